@@ -1,10 +1,18 @@
 /* Elementwise loops over the functions in math/. */
+
+/* Each function is one long chain of dependent steps, too long for the processor to overlap well
+ * with the next. On x86, GCC interleaves independent chains only when asked to. Before version 12
+ * this pragma could discard options given on the command line. */
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "loop.h"
 #include "math/functions.h"
 
 /* The last few elements go through the same code as the others, in a vector padded with ones,
  * which keep every function on its fast path. */
-#define PARTIAL_LOAD(type)                                                                       \
+#define PADDED_LOAD(type)                                                                        \
     INLINE v##type load_padded_##type(const type *from, int64_t count) {                         \
         type lanes[LANES(type)];                                                                 \
         store_##type(lanes, splat_##type(1));                                                    \
@@ -12,33 +20,44 @@
         return load_##type(lanes);                                                               \
     }
 
-PARTIAL_LOAD(f32)
-PARTIAL_LOAD(f64)
+PADDED_LOAD(f32)
+PADDED_LOAD(f64)
 
-#define UNARY_LOOP(name, type)                                                                   \
+#define UNROLLED _Pragma("GCC unroll 4")
+
+/* Takes `batch` vectors at a time, all loaded before any is stored, as `out` may be the input. */
+#define UNARY_LOOP(name, type, batch)                                                            \
     LOOP(name##_##type) {                                                                        \
         const type *x = in[0];                                                                   \
         type *y = out;                                                                           \
-        int64_t i = 0;                                                                           \
-        for (; i <= count - LANES(type); i += LANES(type))                                       \
-            store_##type(y + i, name##_##type(load_##type(x + i)));                              \
-        if (i == count) return;                                                                  \
-        v##type last = name##_##type(load_padded_##type(x + i, count - i));                      \
-        memcpy(y + i, &last, (count - i) * sizeof(type));                                        \
+        enum { lanes = LANES(type) };                                                            \
+        for (; count >= batch * lanes; count -= batch * lanes) {                                 \
+            v##type results[batch];                                                              \
+            UNROLLED for (int k = 0; k < batch; k++, x += lanes)                                 \
+                results[k] = name##_##type(load_##type(x));                                      \
+            UNROLLED for (int k = 0; k < batch; k++, y += lanes) store_##type(y, results[k]);    \
+        }                                                                                        \
+        for (; count >= lanes; count -= lanes, x += lanes, y += lanes)                           \
+            store_##type(y, name##_##type(load_##type(x)));                                      \
+        if (count == 0) return;                                                                  \
+        v##type last = name##_##type(load_padded_##type(x, count));                              \
+        memcpy(y, &last, count * sizeof(type));                                                  \
     }
 
-#define UNARY_LOOPS(name) UNARY_LOOP(name, f32) UNARY_LOOP(name, f64)
+#define UNARY_LOOPS(name, batch) UNARY_LOOP(name, f32, batch) UNARY_LOOP(name, f64, batch)
 
-UNARY_LOOPS(exp)
-UNARY_LOOPS(log)
-UNARY_LOOPS(sin)
-UNARY_LOOPS(cos)
-UNARY_LOOPS(tanh)
-UNARY_LOOPS(erf)
-UNARY_LOOPS(sigmoid)
-UNARY_LOOPS(gelu)
-UNARY_LOOPS(gelu_tanh)
-UNARY_LOOPS(silu)
+/* These branch, and nothing is interleaved across a branch. */
+UNARY_LOOPS(exp, 1)
+UNARY_LOOPS(log, 1)
+UNARY_LOOPS(sin, 1)
+UNARY_LOOPS(cos, 1)
+
+UNARY_LOOPS(tanh, 4)
+UNARY_LOOPS(erf, 4)
+UNARY_LOOPS(sigmoid, 4)
+UNARY_LOOPS(gelu, 4)
+UNARY_LOOPS(gelu_tanh, 4)
+UNARY_LOOPS(silu, 4)
 
 LOOP(pow_f32) {
     const f32 *x = in[0], *y = in[1];

@@ -39,7 +39,6 @@ INLINE vreal TYPED(square_error)(vreal x) {
 INLINE vreal TYPED(horner)(vreal x, const real *c, int count, int stride) {
     int last = (count - 1) / stride * stride;
     vreal sum = SPLAT(c[last]);
-#pragma GCC unroll 32
     for (int i = last - stride; i >= 0; i -= stride) sum = FMA(sum, x, SPLAT(c[i]));
     return sum;
 }
