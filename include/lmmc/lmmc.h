@@ -1,0 +1,20 @@
+/* lmmc's C interface. Build with: cc main.c $(python -m lmmc --cflags --libs)
+ *
+ * A function that fails returns a status, sets lmmc_last_error() and leaves its outputs untouched.
+ * Nothing aborts or prints. Any thread may call any function. */
+#ifndef LMMC_H
+#define LMMC_H
+
+#include "dims.h"
+#include "dtype.h"
+#include "element.h"
+#include "float64.h"
+#include "iter.h"
+#include "memory.h"
+#include "ops.h"
+#include "runtime.h"
+#include "status.h"
+#include "tensor.h"
+#include "view.h"
+
+#endif

@@ -1,0 +1,108 @@
+/* Written by tools/generate. Do not edit. */
+#ifndef LMMC_OP_IDS_H
+#define LMMC_OP_IDS_H
+
+typedef enum lmmc_op_t {
+    /* (input): The same values. */
+    LMMC_OP_COPY = 1,
+    /* (input): The negation. */
+    LMMC_OP_NEG = 2,
+    /* (input): The absolute value. */
+    LMMC_OP_ABS = 3,
+    /* (input): The square root. */
+    LMMC_OP_SQRT = 4,
+    /* (input): The exponential. */
+    LMMC_OP_EXP = 5,
+    /* (input): The natural logarithm. */
+    LMMC_OP_LOG = 6,
+    /* (input): The sine, of radians. */
+    LMMC_OP_SIN = 7,
+    /* (input): The cosine, of radians. */
+    LMMC_OP_COS = 8,
+    /* (input): The hyperbolic tangent. */
+    LMMC_OP_TANH = 9,
+    /* (input): The error function. */
+    LMMC_OP_ERF = 10,
+    /* (input): The input where it is positive, and zero elsewhere. */
+    LMMC_OP_RELU = 11,
+    /* (input): The logistic function, 1 / (1 + exp(-input)). */
+    LMMC_OP_SIGMOID = 12,
+    /* (input): The input times its normal CDF. */
+    LMMC_OP_GELU = 13,
+    /* (input): GELU's tanh approximation. */
+    LMMC_OP_GELU_TANH = 14,
+    /* (input): The input times its sigmoid. */
+    LMMC_OP_SILU = 15,
+    /* (input): Every bit flipped; logical not for bool. */
+    LMMC_OP_BITWISE_NOT = 16,
+    /* (input, other): The sum. */
+    LMMC_OP_ADD = 17,
+    /* (input, other): The difference. */
+    LMMC_OP_SUB = 18,
+    /* (input, other): The product. */
+    LMMC_OP_MUL = 19,
+    /* (input, other): The true quotient. */
+    LMMC_OP_DIV = 20,
+    /* (input, other): The quotient, rounded down. */
+    LMMC_OP_FLOOR_DIVIDE = 21,
+    /* (input, other): The quotient, rounded toward zero. */
+    LMMC_OP_TRUNC_DIVIDE = 22,
+    /* (input, other): The remainder with the divisor's sign. */
+    LMMC_OP_REMAINDER = 23,
+    /* (input, other): The remainder with the dividend's sign. */
+    LMMC_OP_FMOD = 24,
+    /* (input, exponent): The input raised to a power. */
+    LMMC_OP_POW = 25,
+    /* (input, other): Whether input == other. */
+    LMMC_OP_EQ = 26,
+    /* (input, other): Whether input != other. */
+    LMMC_OP_NE = 27,
+    /* (input, other): Whether input < other. */
+    LMMC_OP_LT = 28,
+    /* (input, other): Whether input <= other. */
+    LMMC_OP_LE = 29,
+    /* (input, other): Whether input > other. */
+    LMMC_OP_GT = 30,
+    /* (input, other): Whether input >= other. */
+    LMMC_OP_GE = 31,
+    /* (input, other): The bits set in both. */
+    LMMC_OP_BITWISE_AND = 32,
+    /* (input, other): The bits set in either. */
+    LMMC_OP_BITWISE_OR = 33,
+    /* (input, other): The bits set in exactly one. */
+    LMMC_OP_BITWISE_XOR = 34,
+    /* (input, other): A left shift; a count out of range gives 0. */
+    LMMC_OP_BITWISE_LEFT_SHIFT = 35,
+    /* (input, other): A right shift that keeps the sign. */
+    LMMC_OP_BITWISE_RIGHT_SHIFT = 36,
+    /* (input, other): The lesser of each pair, or NaN if either is. */
+    LMMC_OP_MINIMUM = 37,
+    /* (input, other): The greater of each pair, or NaN if either is. */
+    LMMC_OP_MAXIMUM = 38,
+    /* (condition, input, other): input where the condition holds, else other. */
+    LMMC_OP_WHERE = 39,
+    /* (input, min, max): minimum(maximum(input, min), max). */
+    LMMC_OP_CLAMP = 40,
+    /* (input, other, alpha): input + alpha * other. */
+    LMMC_OP_ADD_SCALED = 41,
+    /* (input, other, alpha): input - alpha * other. */
+    LMMC_OP_SUB_SCALED = 42,
+    /* (input): The sum over axes. */
+    LMMC_OP_SUM = 43,
+    /* (input): The mean over axes. */
+    LMMC_OP_MEAN = 44,
+    /* (input): The least value over axes. */
+    LMMC_OP_AMIN = 45,
+    /* (input): The greatest value over axes. */
+    LMMC_OP_AMAX = 46,
+    /* (input): The row-major index of the first least value over axes. */
+    LMMC_OP_ARGMIN = 47,
+    /* (input): The row-major index of the first greatest value over axes. */
+    LMMC_OP_ARGMAX = 48,
+    /* (input, other): The sum of products of two vectors. */
+    LMMC_OP_DOT = 49,
+    /* (input, other): The matrix product over the last two axes; earlier ones broadcast. */
+    LMMC_OP_MATMUL = 50,
+} lmmc_op_t;
+
+#endif

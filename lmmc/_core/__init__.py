@@ -1,0 +1,1 @@
+"""The engine. These modules are linked into liblmmc.so, and never imported."""

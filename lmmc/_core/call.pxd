@@ -1,0 +1,34 @@
+from libc.stdint cimport int64_t, uint32_t
+
+from lmmc._core.types cimport LMMC_DTYPE_NONE, LMMC_MAX_RANK, lmmc_dtype_t, lmmc_op_t, lmmc_tensor_t
+
+
+cdef enum:
+    MAX_INPUTS = 3
+
+
+# One use of a primitive. Every op, from every door, is described by one of these.
+ctypedef struct Call:
+    lmmc_op_t op
+    const lmmc_tensor_t *inputs[MAX_INPUTS]
+    uint32_t numbers  # a bit for each input that is a bare number, 0-d in a Scalar
+    uint32_t axes  # a bit for each axis to reduce
+    bint keepdim
+    lmmc_dtype_t requested  # the result's dtype, if a copy or a sum is given one
+    bint keeps_order  # lay the result out like the inputs, not row-major
+
+    # What `infer` works out.
+    lmmc_dtype_t input_dtypes[MAX_INPUTS]  # in which the kernel reads them
+    lmmc_dtype_t kernel_dtype  # in which it writes
+    lmmc_dtype_t result_dtype
+    bint is_flat  # every input is contiguous, and has the result's shape
+    int64_t work  # elements times cost, saturating
+    int ndim
+    int64_t dims[LMMC_MAX_RANK]
+
+
+cdef inline void start_call(Call *call, lmmc_op_t op) noexcept nogil:
+    call.op = op
+    call.numbers = call.axes = 0
+    call.keepdim = call.keeps_order = False
+    call.requested = LMMC_DTYPE_NONE

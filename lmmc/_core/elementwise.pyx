@@ -1,0 +1,212 @@
+"""Runs an elementwise kernel, or a copy, over operands of any layout and dtype.
+
+The walk goes tile by tile. An operand that the kernel cannot read where it lies is staged in a
+buffer, which is kept for as long as the same tile comes up again, as it does under broadcasting.
+"""
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.call cimport MAX_INPUTS, Call
+from lmmc._core.dtypes cimport Scalar, same_bits, size_of
+from lmmc._core.native cimport *
+from lmmc._core.plan cimport *
+from lmmc._core.shape cimport magnitude, numel, is_contiguous, product
+from lmmc._core.storage cimport ALIGNMENT, aligned
+from lmmc._core.tile cimport *
+
+
+cdef enum:
+    MAX_OPERANDS = MAX_INPUTS + 1  # the output comes first
+    SQUARE_SIDE = 64
+    # Not a multiple of the page size, or the buffers would compete for the same cache sets.
+    BUFFER_SPACING = TILE_BYTES + 8 * ALIGNMENT
+
+
+ctypedef struct Operand:
+    lmmc_dtype_t stored, wanted
+    int64_t row_stride, column_stride
+    bint staged
+    Scalar converted  # holds an input of one element, in the wanted dtype
+
+
+ctypedef struct Job:
+    loop_t loop  # null for a copy
+    Operand operands[MAX_OPERANDS]
+    int row_axis  # columns run along axis 0
+    int64_t rows, columns, tile_rows, tile_columns
+    bint one_run  # rows are short, so the kernel takes a whole tile as one run
+    Plan grid
+
+
+# The tile that a buffer holds.
+ctypedef struct Staged:
+    char *source
+    int64_t rows, columns
+
+
+cdef inline tile_t stored_tile(const Job *job, const Cursor *cursor, int i) noexcept nogil:
+    return tile_t(cursor.data[i], job.operands[i].row_stride, job.operands[i].column_stride)
+
+
+cdef void compute_tile(const Job *job, const Cursor *cursor, int64_t rows, int64_t columns,
+                       char *buffers, Staged *held) noexcept nogil:
+    cdef char *runs[MAX_OPERANDS]
+    cdef int64_t steps[MAX_OPERANDS]
+    cdef const Operand *operand
+    cdef tile_t tile, output
+    cdef int64_t _, distinct_rows
+    cdef int i, count = job.grid.operands
+    for i in range(count):
+        operand = &job.operands[i]
+        tile = stored_tile(job, cursor, i)
+        if operand.staged:
+            tile = dense_tile(buffers + i * BUFFER_SPACING, columns, size_of(operand.wanted))
+            distinct_rows = rows
+            if operand.row_stride == 0 and not job.one_run:
+                distinct_rows, tile.row_stride = 1, 0
+            if i and not (held[i].source == cursor.data[i] and held[i].rows >= distinct_rows
+                          and held[i].columns == columns):
+                convert_tile(tile, operand.wanted, stored_tile(job, cursor, i), operand.stored,
+                             distinct_rows, columns)
+                held[i] = Staged(cursor.data[i], distinct_rows, columns)
+        runs[i], steps[i] = tile.data, tile.row_stride
+
+    if job.one_run:
+        job.loop(runs[0], <const void **>runs + 1, rows * columns)
+    else:
+        for _ in range(rows):
+            job.loop(runs[0], <const void **>runs + 1, columns)
+            for i in range(count):
+                runs[i] += steps[i]
+
+    operand = &job.operands[0]
+    if operand.staged:
+        output = dense_tile(buffers, columns, size_of(operand.wanted))
+        convert_tile(stored_tile(job, cursor, 0), operand.stored, output, operand.wanted,
+                     rows, columns)
+
+
+cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    cdef const Job *job = <const Job *>context
+    cdef char buffers[MAX_OPERANDS * BUFFER_SPACING + ALIGNMENT]
+    cdef Staged held[MAX_OPERANDS]
+    cdef Cursor cursor
+    cdef int64_t _, rows, columns
+    for _ in range(MAX_OPERANDS):
+        held[_] = Staged(NULL, 0, 0)
+    cursor_seek(&cursor, &job.grid, begin)
+    for _ in range(begin, end):
+        rows = min(job.tile_rows, job.rows - cursor.index[job.row_axis] * job.tile_rows)
+        columns = min(job.tile_columns, job.columns - cursor.index[0] * job.tile_columns)
+        if job.loop != NULL:
+            compute_tile(job, &cursor, rows, columns, aligned(buffers), held)
+        else:
+            convert_tile(stored_tile(job, &cursor, 0), job.operands[0].stored,
+                         stored_tile(job, &cursor, 1), job.operands[1].stored, rows, columns)
+        cursor_advance(&cursor, &job.grid, 0)
+
+
+cdef int crossing_axis(const Plan *plan) noexcept nogil:
+    """The axis along which an input lies, if that is not the output's axis 0. Otherwise 0."""
+    cdef int axis, i, tightest
+    for i in range(1, plan.operands):
+        tightest = 0
+        for axis in range(1, plan.ndim):
+            if 0 < magnitude(plan.strides[axis][i]) < magnitude(plan.strides[tightest][i]):
+                tightest = axis
+        if tightest:
+            return tightest
+    return 0
+
+
+cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
+    cdef Plan *plan = &job.grid
+    cdef int crossing = crossing_axis(plan)
+    job.row_axis = crossing or 1
+    if plan.dims[0] * plan.dims[job.row_axis] < TINY_TILE:
+        job.row_axis = plan_longest_axis(plan, 1)
+    job.rows, job.columns = plan.dims[job.row_axis], plan.dims[0]
+
+    # A transpose wants a square, so that it uses whole cache lines on both sides.
+    cdef int64_t capacity = (TILE_BYTES if crossing else TILE_BYTES // 2) // widest
+    cdef int64_t longest_row = capacity
+    if crossing:
+        longest_row = max(capacity // job.rows // SQUARE_SIDE, 1) * SQUARE_SIDE
+    job.tile_columns = min(job.columns, longest_row)
+    job.tile_rows = min(job.rows, capacity // job.tile_columns)
+    job.one_run = job.columns < SHORT_RUN
+
+
+cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const lmmc_tensor_t *tensors[MAX_OPERANDS]
+    cdef Plan *plan = &job.grid
+    cdef Operand *operand
+    cdef tile_t tile
+    cdef int i, count = OPS[<int>call.op].arity + 1
+    cdef int64_t size, widest = 1
+    tensors[0] = out
+    for i in range(1, count):
+        tensors[i] = call.inputs[i - 1]
+    plan_broadcast(plan, out.ndim, out.dims, tensors, count)
+    plan_follow_memory(plan, 0)
+    plan_merge(plan)
+
+    for i in range(count):
+        operand = &job.operands[i]
+        operand.stored = tensors[i].dtype
+        operand.wanted = call.input_dtypes[i - 1] if i else call.kernel_dtype
+        if i and operand.stored != operand.wanted and numel(tensors[i]) == 1:
+            kernels.cast(&operand.converted, operand.wanted, plan.data[i], operand.stored, 1)
+            plan.data[i], operand.stored = <char *>&operand.converted, operand.wanted
+        widest = max(widest, size_of(operand.wanted))
+    choose_tiles(job, widest)
+
+    for i in range(count):
+        operand = &job.operands[i]
+        tile = tile_t(NULL, plan.strides[job.row_axis][i], plan.strides[0][i])
+        size = size_of(operand.stored)
+        operand.row_stride, operand.column_stride = tile.row_stride, tile.column_stride
+        operand.staged = not (same_bits(operand.stored, operand.wanted) and (
+            is_dense(tile, job.rows, job.columns, size) if job.one_run
+            else has_adjacent_rows(tile, job.columns, size)))
+    plan_step_by(plan, 0, job.tile_columns)
+    plan_step_by(plan, job.row_axis, job.tile_rows)
+
+
+cdef loop_t find_loop(const Call *call) noexcept nogil:
+    cdef const op_facts_t *facts = &OPS[<int>call.op]
+    cdef lmmc_dtype_t last = call.input_dtypes[facts.arity - 1]
+    if facts.rule == RULE_COMPARE and call.input_dtypes[0] != last:
+        return kernels.mixed_sign_loops[<int>call.op][last == LMMC_UINT64]
+    return kernels.loops[<int>call.op][<int>last]
+
+
+cdef inline bint run_flat(const Call *call, loop_t loop, const lmmc_tensor_t *out) noexcept nogil:
+    """One kernel call and no plan, if the operands allow it."""
+    cdef const void *inputs[MAX_INPUTS]
+    cdef int i
+    if loop == NULL:
+        kernels.cast(out.data, out.dtype, call.inputs[0].data, call.inputs[0].dtype, numel(out))
+        return True
+    for i in range(OPS[<int>call.op].arity):
+        if call.inputs[i].dtype != call.input_dtypes[i]:
+            return False
+        inputs[i] = call.inputs[i].data
+    if out.dtype != call.kernel_dtype:
+        return False
+    loop(out.data, inputs, numel(out))
+    return True
+
+
+cdef void run_elementwise(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef Job job
+    cdef bint is_small = call.work < PARALLEL_WORK
+    job.loop = find_loop(call)
+    if is_small and call.is_flat and is_contiguous(out) and run_flat(call, job.loop, out):
+        return
+    plan_job(&job, call, out)
+    cdef int64_t tiles = product(job.grid.ndim, job.grid.dims)
+    if is_small:
+        run_tiles(&job, 0, tiles, 0)
+    else:
+        pool_run(run_tiles, &job, tiles, grain_for(tiles, call.work), lmmc_get_num_threads())

@@ -1,0 +1,11 @@
+from lmmc._core.call cimport Call
+from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
+
+
+cdef extern nogil:
+    # Each takes an inferred call. The first two leave `out` destroyed or untouched on failure.
+    lmmc_status_t allocate_result "lmmc_private_allocate_result"(
+        const Call *call, lmmc_tensor_t *out) noexcept
+    lmmc_status_t execute "lmmc_private_execute"(const Call *call, lmmc_tensor_t *out) noexcept
+    lmmc_status_t execute_into "lmmc_private_execute_into"(
+        const Call *call, const lmmc_tensor_t *out) noexcept

@@ -1,0 +1,180 @@
+"""Carries out an inferred call: allocates or checks the output, settles overlap, and runs it."""
+from libc.stdint cimport int64_t
+from libc.string cimport memcmp
+
+from lmmc._core.api cimport *
+from lmmc._core.call cimport MAX_INPUTS, Call, start_call
+from lmmc._core.dtypes cimport kind_of, name_of, same_bits
+from lmmc._core.elementwise cimport run_elementwise
+from lmmc._core.inference cimport infer
+from lmmc._core.lifetime cimport allocate
+from lmmc._core.matmul cimport run_product
+from lmmc._core.native cimport *
+from lmmc._core.overlap cimport check_distinct_elements, coincides, may_overlap
+from lmmc._core.reduction cimport run_reduction
+from lmmc._core.shape cimport *
+from lmmc._core.storage cimport mark_written
+
+
+cdef int compare_axes(const Call *call, int axis, int other) noexcept nogil:
+    """Which of two axes, counted from the end, the first input with an opinion keeps inside."""
+    cdef int64_t ours, theirs
+    cdef int i
+    for i in range(OPS[<int>call.op].arity):
+        ours = magnitude(broadcast_stride(call.inputs[i], axis))
+        theirs = magnitude(broadcast_stride(call.inputs[i], other))
+        if ours and theirs and ours != theirs:
+            return -1 if ours < theirs else 1
+    return 0
+
+
+cdef void follow_inputs(const Call *call, lmmc_tensor_t *out) noexcept nogil:
+    """Nests a new tensor's axes as the inputs nest theirs."""
+    cdef int order[LMMC_MAX_RANK]  # innermost first
+    cdef int axis, position, inner, verdict
+    for axis in range(out.ndim):
+        order[axis], position = axis, axis
+        for inner in range(axis - 1, -1, -1):
+            verdict = compare_axes(call, axis, order[inner])
+            if verdict > 0:
+                break
+            if verdict < 0:
+                order[position], order[inner], position = order[inner], axis, inner
+    cdef int64_t stride = 1
+    for position in range(out.ndim):
+        axis = out.ndim - 1 - order[position]
+        out.strides[axis] = stride
+        stride *= max(out.dims[axis], 1)
+
+
+cdef inline bint is_elementwise(const Call *call) noexcept nogil:
+    return OPS[<int>call.op].family in (FAMILY_ELEMENTWISE, FAMILY_COPY)
+
+
+cdef lmmc_status_t allocate_result(const Call *call, lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_status_t status = allocate(OPS[<int>call.op].name, call.result_dtype,
+                                         lmmc_dims(call.dims, call.ndim), False, out)
+    if not status and call.keeps_order and call.ndim > 1 and is_elementwise(call):
+        if not call.is_flat:
+            follow_inputs(call, out)
+    return status
+
+
+cdef lmmc_status_t check_divisor(const char *op, const lmmc_tensor_t *divisor) noexcept nogil:
+    """A pass of its own, so that a refused division has written nothing."""
+    cdef lmmc_iter_t walk
+    cdef int64_t i, zero = 0, size = itemsize(divisor)
+    lmmc_iter_init(&divisor, 1, LMMC_ORDER_MEMORY, &walk)
+    while lmmc_iter_next(&walk):
+        for i in range(walk.count):
+            # Most non-zero values show it in their first byte.
+            if walk.data[0][i * walk.strides[0]] == 0:
+                if memcmp(walk.data[0] + i * walk.strides[0], &zero, size) == 0:
+                    return fail(LMMC_STATUS_DIVISION_BY_ZERO, "%s: integer division by zero", op)
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const op_facts_t *facts = &OPS[<int>call.op]
+    cdef lmmc_status_t status = LMMC_STATUS_OK
+    if numel(out) == 0:
+        return status
+    if facts.family == FAMILY_REDUCTION:
+        return run_reduction(call, out)
+    if facts.family == FAMILY_PRODUCT:
+        return run_product(call, out)
+    if facts.divides and kind_of(call.kernel_dtype) == KIND_INTEGER:
+        status = check_divisor(facts.name, call.inputs[1])
+    if not status:
+        run_elementwise(call, out)
+    return status
+
+
+cdef lmmc_status_t execute(const Call *call, lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_status_t status = allocate_result(call, out)
+    if status:
+        return status
+    status = run(call, out)
+    if status:
+        lmmc_tensor_destroy(out)
+    return status
+
+
+cdef bint broadcasts_to(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef int from_end
+    if call.ndim > out.ndim:
+        return False
+    for from_end in range(1, call.ndim + 1):
+        if call.dims[call.ndim - from_end] not in (1, out.dims[out.ndim - from_end]):
+            return False
+    return True
+
+
+cdef lmmc_status_t check_output(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const char *op = OPS[<int>call.op].name
+    cdef lmmc_status_t status = check_arguments(op, out, out) or check_writable(op, out)
+    if status:
+        return status
+    if call.op == LMMC_OP_COPY:
+        if not broadcasts_to(call, out):
+            return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                        "copy: shape %s does not broadcast to the target's shape %s",
+                        dims_text(call.dims, call.ndim), shape_text(out))
+        if call.ndim == 0:
+            return LMMC_STATUS_OK  # a fill, which may write an address twice
+    elif not has_shape(out, call.ndim, call.dims):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                    "%s: the result has shape %s, but the output has shape %s",
+                    op, dims_text(call.dims, call.ndim), shape_text(out))
+    elif kind_of(call.result_dtype) > kind_of(out.dtype):
+        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: a %s result cannot be stored in %s",
+                    op, name_of(call.result_dtype), name_of(out.dtype))
+    return check_distinct_elements(op, out)
+
+
+cdef bint can_write_directly(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef bint elementwise = is_elementwise(call)
+    cdef int i
+    # Elementwise staging converts on the way out, but it would skip a half type's rounding.
+    if out.dtype != call.result_dtype and not (elementwise
+                                               and call.kernel_dtype == call.result_dtype):
+        return False
+    for i in range(OPS[<int>call.op].arity):
+        if elementwise and call.op != LMMC_OP_COPY and coincides(call.inputs[i], out):
+            continue
+        if not call.numbers >> i & 1 and may_overlap(call.inputs[i], out):
+            return False
+    return True
+
+
+cdef lmmc_status_t copy_into(const lmmc_tensor_t *source, const lmmc_tensor_t *out) noexcept nogil:
+    """`source` broadcasts to `out`, and does not overlap it."""
+    cdef Call copy
+    start_call(&copy, LMMC_OP_COPY)
+    copy.inputs[0], copy.requested = source, out.dtype
+    infer(&copy)
+    copy.is_flat = copy.is_flat and has_shape(out, copy.ndim, copy.dims)
+    copy.work = numel(out)
+    return run(&copy, out)
+
+
+cdef lmmc_status_t execute_into(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_tensor_t result
+    cdef lmmc_status_t status = check_output(call, out)
+    if status:
+        return status
+    if call.op == LMMC_OP_COPY and call.inputs[0].dtype == out.dtype and coincides(call.inputs[0],
+                                                                                   out):
+        pass  # as in `a[i] += b`, whose last step assigns a view to itself
+    elif not can_write_directly(call, out):
+        status = execute(call, &result)
+        if not status:
+            copy_into(&result, out)
+            lmmc_tensor_destroy(&result)
+    elif call.op == LMMC_OP_COPY:
+        copy_into(call.inputs[0], out)
+    else:
+        status = run(call, out)
+    if not status:
+        mark_written(out)
+    return status

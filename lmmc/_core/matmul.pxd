@@ -1,0 +1,7 @@
+from lmmc._core.call cimport Call
+from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
+
+
+cdef extern nogil:
+    # The output is not empty, has the result's dtype, and overlaps no input.
+    lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept

@@ -1,0 +1,279 @@
+"""Runs a reducer over any axes, layout and dtype.
+
+A tile is some outputs by some of their elements. When there are few outputs, the elements are cut
+into chunks whose totals are merged in order. Tiles and chunks follow from the layout alone, so the
+result has the same bits on any number of threads.
+"""
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.call cimport Call
+from lmmc._core.dtypes cimport Scalar, same_bits, size_of
+from lmmc._core.native cimport *
+from lmmc._core.plan cimport *
+from lmmc._core.shape cimport *
+from lmmc._core.storage cimport ALIGNMENT, Storage, aligned, storage_new, storage_release
+from lmmc._core.tile cimport *
+
+
+cdef enum:
+    UNSTAGED_TILE = 16384  # elements
+    FEW_OUTPUTS = 16  # too few to fill vectors
+    COLUMN_DEPTH = 8  # rows that the column kernels add at once
+    ENOUGH_PIECES = 64
+    PARTIAL_BYTES = 512 << 10
+
+
+ctypedef struct Job:
+    Reduction *reduction  # whose plans step from tile to tile
+    const reducer_t *reducer
+    int output_axis, length_axis
+    int64_t outputs, length, tile_outputs, tile_length
+    tile_t layouts[3]  # a row per output
+    bint by_rows, staged, weights_staged
+    int64_t elements, steps, chunks  # per output
+    int64_t totals_bytes  # of each array in a tile's totals
+    char *partials  # totals for every tile and chunk, if there are several chunks
+
+
+cdef void finish_totals(lmmc_op_t op, const reducer_t *reducer, totals_t totals, int64_t outputs,
+                        int64_t elements) noexcept nogil:
+    cdef int64_t i
+    reducer.finish(totals, outputs)
+    if op == LMMC_OP_MEAN:
+        for i in range(outputs * size_of(reducer.value_dtype) // 8):
+            (<double *>totals.value)[i] /= elements
+
+
+cdef inline int64_t outputs_at(const Job *job, const Cursor *kept) noexcept nogil:
+    return min(job.tile_outputs, job.outputs - kept.index[job.output_axis] * job.tile_outputs)
+
+
+cdef void store_totals(const Job *job, const Cursor *kept, totals_t totals) noexcept nogil:
+    cdef int64_t outputs = outputs_at(job, kept)
+    cdef lmmc_dtype_t dtype = job.reducer.value_dtype
+    finish_totals(job.reduction.op, job.reducer, totals, outputs, job.elements)
+    convert_tile(tile_t(kept.data[OUTPUT], 0, job.layouts[OUTPUT].row_stride),
+                 job.reduction.dtypes[OUTPUT], dense_tile(totals.value, outputs, size_of(dtype)),
+                 dtype, 1, outputs)
+
+
+cdef void add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64_t end,
+                    totals_t totals) noexcept nogil:
+    """Adds steps `begin` to `end` - 1 of the reduced plan to one tile's totals."""
+    cdef const Reduction *reduction = job.reduction
+    cdef const Plan *plan = &reduction.reduced
+    cdef char buffers[2 * TILE_BYTES + ALIGNMENT]
+    cdef Cursor cursor
+    cdef batch_t batch
+    cdef tile_t tile, staging
+    cdef int64_t step, rows, columns, start, size = size_of(reduction.compute)
+    cdef int i
+    cursor_seek(&cursor, plan, begin)
+    for i in range(INPUT, plan.operands):
+        cursor.data[i] = kept.data[i] + (cursor.data[i] - <char *>NULL)
+    batch.outputs, batch.weights = outputs_at(job, kept), NULL
+    for step in range(begin, end):
+        start = cursor.index[job.length_axis] * job.tile_length
+        batch.length = min(job.tile_length, job.length - start)
+        if OPS[<int>reduction.op].rule == RULE_INDEX:
+            batch.first_index = step // plan.dims[0] * job.length + start
+
+        tile, rows, columns = job.layouts[INPUT], batch.outputs, batch.length
+        tile.data = cursor.data[INPUT]
+        if not job.by_rows:
+            tile, rows, columns = transposed(tile), columns, rows
+        if job.staged:
+            staging = dense_tile(aligned(buffers), columns, size)
+            convert_tile(staging, reduction.compute, tile, reduction.dtypes[INPUT], rows, columns)
+            tile = staging
+        batch.data, batch.stride = tile.data, tile.row_stride
+
+        if plan.operands > WEIGHTS:
+            batch.weights = cursor.data[WEIGHTS]
+        if job.weights_staged:
+            staging = dense_tile(aligned(buffers) + TILE_BYTES, batch.length, size)
+            tile = tile_t(cursor.data[WEIGHTS], 0, job.layouts[WEIGHTS].column_stride)
+            convert_tile(staging, reduction.compute, tile, reduction.dtypes[WEIGHTS],
+                         1, batch.length)
+            batch.weights = staging.data
+
+        if job.by_rows:
+            job.reducer.add_rows(totals, &batch)
+        else:
+            job.reducer.add_columns(totals, &batch)
+        cursor_advance(&cursor, plan, 0)
+
+
+cdef inline totals_t totals_at(const Job *job, char *memory, int64_t piece) noexcept nogil:
+    memory += 2 * piece * job.totals_bytes
+    return totals_t(memory, memory + job.totals_bytes)
+
+
+cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    cdef const Job *job = <const Job *>context
+    cdef char memory[2 * TILE_BYTES + ALIGNMENT]
+    cdef totals_t totals = totals_at(job, aligned(memory), 0)
+    cdef Cursor kept
+    cdef int64_t _
+    cursor_seek(&kept, &job.reduction.kept, begin)
+    for _ in range(begin, end):
+        job.reducer.start(totals, outputs_at(job, &kept))
+        add_tiles(job, &kept, 0, job.steps, totals)
+        store_totals(job, &kept, totals)
+        cursor_advance(&kept, &job.reduction.kept, 0)
+
+
+cdef void run_chunks(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    cdef const Job *job = <const Job *>context
+    cdef int64_t piece, first, steps = ceil_div(job.steps, job.chunks)
+    cdef totals_t totals
+    cdef Cursor kept
+    for piece in range(begin, end):
+        cursor_seek(&kept, &job.reduction.kept, piece // job.chunks)
+        totals = totals_at(job, job.partials, piece)
+        first = piece % job.chunks * steps
+        job.reducer.start(totals, outputs_at(job, &kept))
+        add_tiles(job, &kept, first, min(first + steps, job.steps), totals)
+
+
+cdef void merge_chunks(const Job *job, int64_t tiles) noexcept nogil:
+    cdef Cursor kept
+    cdef totals_t totals
+    cdef int64_t tile, piece
+    for tile in range(tiles):
+        cursor_seek(&kept, &job.reduction.kept, tile)
+        totals = totals_at(job, job.partials, tile * job.chunks)
+        for piece in range(tile * job.chunks + 1, (tile + 1) * job.chunks):
+            job.reducer.merge(totals, totals_at(job, job.partials, piece), outputs_at(job, &kept))
+        store_totals(job, &kept, totals)
+
+
+cdef void choose_axes(Job *job) noexcept nogil:
+    cdef Plan *kept = &job.reduction.kept
+    cdef Plan *reduced = &job.reduction.reduced
+    cdef bint keeps_order = OPS[<int>job.reduction.op].rule == RULE_INDEX
+    cdef int i
+    plan_follow_memory(kept, INPUT)
+    if not keeps_order:
+        plan_follow_memory(reduced, INPUT)
+    plan_merge(kept)
+    plan_merge(reduced)
+
+    job.output_axis = job.length_axis = 0
+    if kept.dims[0] * reduced.dims[0] < TINY_TILE and not keeps_order:
+        job.length_axis = plan_longest_axis(reduced, 0)
+    if kept.dims[0] * reduced.dims[job.length_axis] < TINY_TILE:
+        job.output_axis = plan_longest_axis(kept, 0)
+    job.outputs, job.length = kept.dims[job.output_axis], reduced.dims[job.length_axis]
+    for i in range(kept.operands):
+        job.layouts[i] = tile_t(NULL, kept.strides[job.output_axis][i],
+                                reduced.strides[job.length_axis][i])
+
+
+cdef void choose_tiles(Job *job) noexcept nogil:
+    cdef Reduction *reduction = job.reduction
+    cdef tile_t layout = job.layouts[INPUT]
+    cdef int64_t size = size_of(reduction.compute), length = max(job.length, 1)
+    cdef int64_t total_size = max(size_of(job.reducer.value_dtype), size)
+    cdef int64_t outputs = min(job.outputs, TILE_BYTES // total_size)
+    cdef bint weighted = reduction.kept.operands > WEIGHTS
+    if weighted and job.layouts[WEIGHTS].row_stride != 0:
+        outputs = 1  # a tile's outputs share their weights
+    cdef bint lies_by_rows = magnitude(layout.column_stride) <= magnitude(layout.row_stride)
+    job.by_rows = (outputs == 1 or (lies_by_rows and length >= SHORT_RUN)
+                   or (outputs < FEW_OUTPUTS and length > outputs))
+    job.staged = not same_bits(reduction.dtypes[INPUT], reduction.compute) or (
+        layout.column_stride if job.by_rows else layout.row_stride) != size
+    job.weights_staged = weighted and not (same_bits(reduction.dtypes[WEIGHTS], reduction.compute)
+                                           and job.layouts[WEIGHTS].column_stride == size)
+
+    # The direction in which memory runs gets its fill of the tile first.
+    cdef int64_t capacity = UNSTAGED_TILE
+    if job.staged or job.weights_staged:
+        capacity = TILE_BYTES // size
+    if lies_by_rows:
+        job.tile_length = min(length, capacity)
+        job.tile_outputs = min(outputs, capacity // job.tile_length)
+    else:
+        job.tile_outputs = min(outputs, capacity // min(length, COLUMN_DEPTH))
+        job.tile_length = min(length, max(capacity // job.tile_outputs & -COLUMN_DEPTH,
+                                          min(length, COLUMN_DEPTH)))
+    job.totals_bytes = round_up(job.tile_outputs * total_size, ALIGNMENT)
+
+
+cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
+    cdef Plan *kept = &reduction.kept
+    cdef Plan *reduced = &reduction.reduced
+    cdef Job job
+    job.reduction = reduction
+    job.reducer = kernels.reducers[<int>reduction.op][<int>reduction.compute]
+    job.elements = product(reduced.ndim, reduced.dims)
+    cdef int64_t work
+    if multiply_overflows(product(kept.ndim, kept.dims), max(job.elements, 1), &work):
+        work = PARALLEL_WORK * ENOUGH_PIECES
+    choose_axes(&job)
+    choose_tiles(&job)
+    plan_step_by(kept, job.output_axis, job.tile_outputs)
+    plan_step_by(reduced, job.length_axis, job.tile_length)
+    job.steps = product(reduced.ndim, reduced.dims)
+    cdef int64_t tiles = product(kept.ndim, kept.dims)
+    if work < PARALLEL_WORK:
+        run_tiles(&job, 0, tiles, 0)
+        return LMMC_STATUS_OK
+
+    cdef int threads = lmmc_get_num_threads()
+    cdef int64_t pieces = min(ENOUGH_PIECES, PARTIAL_BYTES // (2 * job.totals_bytes),
+                              work // UNSTAGED_TILE)
+    job.chunks = min(job.steps, pieces // tiles)
+    if job.chunks <= 1:
+        pool_run(run_tiles, &job, tiles, grain_for(tiles, work), threads)
+        return LMMC_STATUS_OK
+    job.chunks = ceil_div(job.steps, ceil_div(job.steps, job.chunks))  # none left empty
+    cdef Storage *partials = storage_new(OPS[<int>reduction.op].name,
+                                         2 * tiles * job.chunks * job.totals_bytes, False)
+    if partials == NULL:
+        return LMMC_STATUS_ALLOCATION_FAILED
+    job.partials = partials.begin
+    pool_run(run_chunks, &job, tiles * job.chunks, 1, threads)
+    merge_chunks(&job, tiles)
+    storage_release(partials)
+    return LMMC_STATUS_OK
+
+
+cdef void reduce_one_run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const reducer_t *reducer = kernels.reducers[<int>call.op][<int>call.input_dtypes[0]]
+    cdef Scalar value, extra
+    cdef totals_t totals = totals_t(<char *>&value, <char *>&extra)
+    cdef batch_t batch = batch_t(<char *>call.inputs[0].data, 0, 1, numel(call.inputs[0]), 0, NULL)
+    reducer.start(totals, 1)
+    reducer.add_rows(totals, &batch)
+    finish_totals(call.op, reducer, totals, 1, batch.length)
+    kernels.cast(out.data, out.dtype, &value, reducer.value_dtype, 1)
+
+
+cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const lmmc_tensor_t *tensor = call.inputs[0]
+    if (call.work <= UNSTAGED_TILE and numel(out) == 1 and tensor.dtype == call.input_dtypes[0]
+            and is_contiguous(tensor)):
+        reduce_one_run(call, out)
+        return LMMC_STATUS_OK
+
+    cdef Reduction reduction
+    cdef int64_t *strides
+    cdef int axis, out_axis = out.ndim
+    cdef bint is_reduced
+    reduction.op, reduction.compute = call.op, call.input_dtypes[0]
+    reduction.dtypes[OUTPUT], reduction.dtypes[INPUT] = out.dtype, tensor.dtype
+    reduction.kept.ndim = reduction.reduced.ndim = 0
+    reduction.kept.operands = reduction.reduced.operands = 2
+    reduction.kept.data[OUTPUT], reduction.kept.data[INPUT] = <char *>out.data, <char *>tensor.data
+    reduction.reduced.data[OUTPUT] = reduction.reduced.data[INPUT] = NULL
+    for axis in range(tensor.ndim - 1, -1, -1):
+        is_reduced = call.axes >> axis & 1
+        out_axis -= call.keepdim or not is_reduced
+        strides = plan_append(&reduction.reduced if is_reduced else &reduction.kept,
+                              tensor.dims[axis])
+        strides[OUTPUT] = 0 if is_reduced else out.strides[out_axis] * itemsize(out)
+        strides[INPUT] = tensor.strides[axis] * itemsize(tensor)
+    return reduce_by_plan(&reduction)

@@ -1,0 +1,172 @@
+"""Counted blocks of memory, the allocator behind them, and a bounded cache of freed ones.
+
+The system takes large blocks back at once, and faulting their pages in again costs several times
+more than an elementwise op on them. The cache spares a chain of ops that cost.
+"""
+from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memmove, memset
+
+from lmmc._core.api cimport *
+from lmmc._core.native cimport (
+    advise_huge_pages,
+    check_forced_isa,
+    counter_add,
+    counter_read,
+    counter_write,
+    fail,
+    lock_allocator,
+    pool_stop,
+    unlock_allocator,
+)
+from lmmc._core.shape cimport refuse_null
+
+
+cdef enum:
+    SMALLEST_CACHED = 64 << 10
+    CACHE_BYTES = 256 << 20
+    CACHE_BLOCKS = 32
+    HUGE_BLOCK = 4 << 20
+
+cdef int64_t live_bytes
+cdef int64_t has_custom_allocator
+# The allocator's lock guards the rest.
+cdef lmmc_allocator_t custom_allocator
+cdef Storage *cache[CACHE_BLOCKS]  # oldest first
+cdef int cached_blocks
+cdef int64_t cached_bytes
+
+
+cdef Storage *remove_from_cache(int position) noexcept nogil:
+    global cached_blocks, cached_bytes
+    cdef Storage *block = cache[position]
+    cached_blocks -= 1
+    cached_bytes -= block.block_size
+    memmove(cache + position, cache + position + 1, (cached_blocks - position) * sizeof(block))
+    return block
+
+
+cdef Storage *take_from_cache(int64_t size) noexcept nogil:
+    """The most recently freed block that fits with little waste: it is likeliest to be warm."""
+    cdef Storage *block = NULL
+    cdef int position
+    lock_allocator()
+    for position in range(cached_blocks - 1, -1, -1):
+        if 0 <= cache[position].block_size - size <= size // 4:
+            block = remove_from_cache(position)
+            break
+    unlock_allocator()
+    return block
+
+
+cdef void put_in_cache(Storage *block) noexcept nogil:
+    global cached_blocks, cached_bytes
+    lock_allocator()
+    while cached_blocks == CACHE_BLOCKS or cached_bytes + block.block_size > CACHE_BYTES:
+        free(remove_from_cache(0))
+    cache[cached_blocks] = block
+    cached_blocks += 1
+    cached_bytes += block.block_size
+    unlock_allocator()
+
+
+cdef Storage *system_block(int64_t size, bint zeroed) noexcept nogil:
+    cdef Storage *block = <Storage *>(calloc(1, size) if zeroed else malloc(size))
+    if block == NULL:
+        lmmc_empty_cache()
+        block = <Storage *>(calloc(1, size) if zeroed else malloc(size))
+    if block != NULL and size >= HUGE_BLOCK:
+        advise_huge_pages(block, size)
+    return block
+
+
+cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept nogil:
+    cdef int64_t block_size = min(size, INT64_MAX // 2) + <int64_t>sizeof(Storage) + ALIGNMENT
+    cdef lmmc_allocator_t allocator = lmmc_allocator_t(NULL, NULL, NULL)
+    cdef Storage *block = NULL
+    if counter_read(&has_custom_allocator):
+        lock_allocator()
+        allocator = custom_allocator
+        unlock_allocator()
+
+    if allocator.allocate != NULL:
+        block = <Storage *>allocator.allocate(allocator.context, block_size)
+    elif zeroed and block_size >= HUGE_BLOCK:
+        block = system_block(block_size, True)  # fresh pages are zero without being touched
+        zeroed = False
+    else:
+        if block_size >= SMALLEST_CACHED:
+            block = take_from_cache(block_size)
+        if block != NULL:
+            block_size = block.block_size
+        else:
+            block = system_block(block_size, False)
+    if block == NULL:
+        fail(LMMC_STATUS_ALLOCATION_FAILED, "%s: could not allocate %ld bytes", op, size)
+        return NULL
+
+    cdef char *data = aligned(<char *>(block + 1))
+    block[0] = Storage(count=1, version=0, begin=data, end=data + size, deleter=NULL,
+                       deleter_context=NULL, block_size=block_size, release=allocator.release,
+                       release_context=allocator.context)
+    if zeroed:
+        memset(data, 0, size)
+    counter_add(&live_bytes, block_size)
+    return block
+
+
+cdef void storage_release(Storage *storage) noexcept nogil:
+    # The last owner has nobody to race with, and can skip the atomic.
+    if counter_read(&storage.count) > 1 and counter_add(&storage.count, -1) > 0:
+        return
+    if storage.deleter != NULL:
+        storage.deleter(storage.deleter_context)
+    counter_add(&live_bytes, -storage.block_size)
+    if storage.release != NULL:
+        storage.release(storage.release_context, storage, storage.block_size)
+    elif SMALLEST_CACHED <= storage.block_size <= CACHE_BYTES:
+        put_in_cache(storage)
+    else:
+        free(storage)
+
+
+cdef extern lmmc_status_t lmmc_set_allocator(const lmmc_allocator_t *allocator) noexcept nogil:
+    global custom_allocator
+    if allocator != NULL and (allocator.allocate == NULL or allocator.release == NULL):
+        return refuse_null("set_allocator")
+    lock_allocator()
+    if allocator != NULL:
+        custom_allocator = allocator[0]
+    else:
+        custom_allocator = lmmc_allocator_t(NULL, NULL, NULL)
+    counter_write(&has_custom_allocator, allocator != NULL)
+    unlock_allocator()
+    return LMMC_STATUS_OK
+
+
+cdef extern lmmc_status_t lmmc_memory_stats(lmmc_memory_stats_t *out) noexcept nogil:
+    if out == NULL:
+        return refuse_null("memory_stats")
+    memset(out, 0, sizeof(out[0]))
+    out.live_bytes = counter_read(&live_bytes)
+    lock_allocator()
+    out.cached_bytes = cached_bytes
+    unlock_allocator()
+    return LMMC_STATUS_OK
+
+
+cdef extern void lmmc_empty_cache() noexcept nogil:
+    lock_allocator()
+    while cached_blocks:
+        free(remove_from_cache(cached_blocks - 1))
+    unlock_allocator()
+
+
+cdef extern lmmc_status_t lmmc_init() noexcept nogil:
+    return check_forced_isa()
+
+
+cdef extern lmmc_status_t lmmc_deinit() noexcept nogil:
+    pool_stop()
+    lmmc_empty_cache()
+    return LMMC_STATUS_OK

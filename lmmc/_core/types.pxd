@@ -1,0 +1,176 @@
+# Written by tools/generate. Do not edit.
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
+
+cdef extern from "lmmc/lmmc.h" nogil:
+    ctypedef enum lmmc_status_t:
+        LMMC_STATUS_OK
+        LMMC_STATUS_INVALID_ARGUMENT
+        LMMC_STATUS_DIMENSION_MISMATCH
+        LMMC_STATUS_ALLOCATION_FAILED
+        LMMC_STATUS_SINGULAR_MATRIX
+        LMMC_STATUS_NOT_IMPLEMENTED
+        LMMC_STATUS_NUMERICAL_FAILURE
+        LMMC_STATUS_NOT_POSITIVE_DEFINITE
+        LMMC_STATUS_CONVERGENCE_FAILED
+        LMMC_STATUS_OUT_OF_RANGE
+        LMMC_STATUS_INDEX_OUT_OF_BOUNDS
+        LMMC_STATUS_EMPTY_INPUT
+        LMMC_STATUS_READ_ONLY
+        LMMC_STATUS_OVERLAP
+        LMMC_STATUS_UNSUPPORTED_DTYPE
+        LMMC_STATUS_DIVISION_BY_ZERO
+        LMMC_STATUS_NEEDS_COPY
+        LMMC_STATUS_WRONG_TYPE
+
+    ctypedef enum lmmc_dtype_t:
+        LMMC_DTYPE_NONE
+        LMMC_BOOL
+        LMMC_INT8
+        LMMC_INT16
+        LMMC_INT32
+        LMMC_INT64
+        LMMC_UINT8
+        LMMC_UINT16
+        LMMC_UINT32
+        LMMC_UINT64
+        LMMC_FLOAT16
+        LMMC_BFLOAT16
+        LMMC_FLOAT32
+        LMMC_FLOAT64
+        LMMC_COMPLEX64
+        LMMC_COMPLEX128
+
+    ctypedef struct lmmc_dims_t:
+        const int64_t *data
+        int64_t size
+
+    enum:
+        LMMC_MAX_RANK
+
+    ctypedef enum lmmc_flag_t:
+        LMMC_OWNS_DATA
+        LMMC_READONLY
+
+    ctypedef enum lmmc_device_t:
+        LMMC_DEVICE_CPU
+
+    ctypedef struct lmmc_storage_t
+
+    ctypedef struct lmmc_tensor_t:
+        void *data
+        lmmc_storage_t *storage
+        lmmc_dtype_t dtype
+        int32_t ndim
+        uint32_t flags
+        lmmc_device_t device
+        uint64_t reserved[4]
+        int64_t dims[LMMC_MAX_RANK]
+        int64_t strides[LMMC_MAX_RANK]
+
+    ctypedef void (*lmmc_deleter_t)(void *context) noexcept nogil
+
+    ctypedef struct lmmc_complex_t:
+        double real
+        double imag
+
+    ctypedef enum lmmc_op_t:
+        LMMC_OP_COPY
+        LMMC_OP_NEG
+        LMMC_OP_ABS
+        LMMC_OP_SQRT
+        LMMC_OP_EXP
+        LMMC_OP_LOG
+        LMMC_OP_SIN
+        LMMC_OP_COS
+        LMMC_OP_TANH
+        LMMC_OP_ERF
+        LMMC_OP_RELU
+        LMMC_OP_SIGMOID
+        LMMC_OP_GELU
+        LMMC_OP_GELU_TANH
+        LMMC_OP_SILU
+        LMMC_OP_BITWISE_NOT
+        LMMC_OP_ADD
+        LMMC_OP_SUB
+        LMMC_OP_MUL
+        LMMC_OP_DIV
+        LMMC_OP_FLOOR_DIVIDE
+        LMMC_OP_TRUNC_DIVIDE
+        LMMC_OP_REMAINDER
+        LMMC_OP_FMOD
+        LMMC_OP_POW
+        LMMC_OP_EQ
+        LMMC_OP_NE
+        LMMC_OP_LT
+        LMMC_OP_LE
+        LMMC_OP_GT
+        LMMC_OP_GE
+        LMMC_OP_BITWISE_AND
+        LMMC_OP_BITWISE_OR
+        LMMC_OP_BITWISE_XOR
+        LMMC_OP_BITWISE_LEFT_SHIFT
+        LMMC_OP_BITWISE_RIGHT_SHIFT
+        LMMC_OP_MINIMUM
+        LMMC_OP_MAXIMUM
+        LMMC_OP_WHERE
+        LMMC_OP_CLAMP
+        LMMC_OP_ADD_SCALED
+        LMMC_OP_SUB_SCALED
+        LMMC_OP_SUM
+        LMMC_OP_MEAN
+        LMMC_OP_AMIN
+        LMMC_OP_AMAX
+        LMMC_OP_ARGMIN
+        LMMC_OP_ARGMAX
+        LMMC_OP_DOT
+        LMMC_OP_MATMUL
+
+    enum:
+        LMMC_MAX_OPERANDS
+
+    ctypedef enum lmmc_order_t:
+        LMMC_ORDER_ROW_MAJOR
+        LMMC_ORDER_MEMORY
+
+    ctypedef struct lmmc_iter_t:
+        char *data[LMMC_MAX_OPERANDS]
+        int64_t strides[LMMC_MAX_OPERANDS]
+        int64_t count
+        int64_t size
+        int64_t opaque[238]
+
+    ctypedef struct lmmc_allocator_t:
+        void *(*allocate)(void *context, size_t size) noexcept nogil
+        void (*release)(void *context, void *block, size_t size) noexcept nogil
+        void *context
+
+    ctypedef struct lmmc_memory_stats_t:
+        int64_t live_bytes
+        int64_t cached_bytes
+        int64_t reserved[6]
+
+    enum:
+        LMMC_TENSOR_MAX_NDIM
+
+    ctypedef double lmmc_real_t
+
+    ctypedef struct lmmc_tensor_nd_t:
+        size_t ndim
+        size_t dims[LMMC_TENSOR_MAX_NDIM]
+        size_t strides[LMMC_TENSOR_MAX_NDIM]
+        lmmc_real_t *data
+        int owns_data
+
+    ctypedef struct lmmc_tensor3_t:
+        size_t dim0
+        size_t dim1
+        size_t dim2
+        size_t stride0
+        size_t stride1
+        size_t stride2
+        lmmc_real_t *data
+        int owns_data
+
+    lmmc_dims_t lmmc_dims(const int64_t *data, int64_t size) noexcept
+    lmmc_dims_t LMMC_DIMS(...) noexcept

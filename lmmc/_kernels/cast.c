@@ -1,0 +1,162 @@
+/* Every conversion between dtypes. Each rounds once, to nearest even.
+ *
+ * The dtypes that C has convert directly. Half and complex ones go through their nearest such
+ * dtype, a block at a time. */
+#include "elementwise.h"
+#include "half.h"
+#include "kernels.h"
+
+typedef void (*cast_t)(void *to, const void *from, int64_t count);
+
+#define CAST(name, To, From, expression)                                                         \
+    static void name(void *to, const void *from, int64_t count) {                                \
+        EACH(i, count) {                                                                         \
+            From x = ((const From *)from)[i];                                                    \
+            ((To *)to)[i] = (expression);                                                        \
+        }                                                                                        \
+    }
+
+/* `high` + 1 is a power of two, so the float bound is exact whichever way `high` converts. */
+#define SATURATE(To, From, low, high)                                                            \
+    (x >= (From)((high) / 2 + 1) * 2 ? (high) : x > (From)(low) ? (To)x : x != x ? 0 : (low))
+
+/* Integers wrap, which signed and unsigned targets do alike. */
+#define FROM_INTEGER(name, From, value)                                                          \
+    CAST(name##_to_b8, b8, From, x != 0)                                                         \
+    CAST(name##_to_u8, u8, From, (u8)(value))                                                    \
+    CAST(name##_to_u16, u16, From, (u16)(value))                                                 \
+    CAST(name##_to_u32, u32, From, (u32)(value))                                                 \
+    CAST(name##_to_u64, u64, From, (u64)(value))                                                 \
+    CAST(name##_to_f32, f32, From, (f32)(value))                                                 \
+    CAST(name##_to_f64, f64, From, (f64)(value))
+#define INTEGER(T) FROM_INTEGER(T, T, x)
+FOR_INTEGERS(INTEGER)
+FROM_INTEGER(b8, b8, (u8)(x != 0))
+
+#define FLOAT(T)                                                                                 \
+    CAST(T##_to_b8, b8, T, x != 0)                                                               \
+    CAST(T##_to_i8, i8, T, SATURATE(i32, T, INT8_MIN, INT8_MAX))                                 \
+    CAST(T##_to_i16, i16, T, SATURATE(i32, T, INT16_MIN, INT16_MAX))                             \
+    CAST(T##_to_i32, i32, T, SATURATE(i32, T, INT32_MIN, INT32_MAX))                             \
+    CAST(T##_to_i64, i64, T, SATURATE(i64, T, INT64_MIN, INT64_MAX))                             \
+    CAST(T##_to_u8, u8, T, SATURATE(i32, T, 0, UINT8_MAX))                                       \
+    CAST(T##_to_u16, u16, T, SATURATE(i32, T, 0, UINT16_MAX))                                    \
+    CAST(T##_to_u32, u32, T, SATURATE(u32, T, 0, UINT32_MAX))                                    \
+    CAST(T##_to_u64, u64, T, SATURATE(u64, T, 0, UINT64_MAX))                                    \
+    CAST(T##_to_f32, f32, T, (f32)x)                                                             \
+    CAST(T##_to_f64, f64, T, (f64)x)
+FOR_FLOATS(FLOAT)
+
+#define COMPLEX(T, Real)                                                                         \
+    CAST(T##_to_b8, b8, T, x != 0)                                                               \
+    CAST(T##_to_##Real, Real, T, __real__ x)                                                     \
+    CAST(Real##_to_##T, T, Real, x)
+COMPLEX(c64, f32)
+COMPLEX(c128, f64)
+CAST(c64_to_c128, c128, c64, x)
+CAST(c128_to_c64, c64, c128, (c64)x)
+
+CAST(bf16_to_f32, f32, u16, widen_bfloat16(x))
+CAST(f32_to_bf16, u16, f32, narrow_to_bfloat16(x))
+
+static void f16_to_f32(void *to, const void *from, int64_t count) {
+    const u16 *in = from;
+    f32 *out = to;
+#if HAS_FLOAT16_VECTORS
+    for (; count >= LANES(f32); count -= LANES(f32), in += LANES(f32), out += LANES(f32))
+        store_f32(out, load_float16(in));
+#endif
+    EACH(i, count) out[i] = widen_float16(in[i]);
+}
+
+static void f32_to_f16(void *to, const void *from, int64_t count) {
+    const f32 *in = from;
+    u16 *out = to;
+#if HAS_FLOAT16_VECTORS
+    for (; count >= LANES(f32); count -= LANES(f32), in += LANES(f32), out += LANES(f32))
+        store_float16(out, load_f32(in));
+#endif
+    EACH(i, count) out[i] = narrow_to_float16(in[i]);
+}
+
+/* On the way to a half type, an inexact step truncates and sets the last bit ("round to odd").
+ * That never makes or breaks a tie, so the last step rounds as a direct conversion would. */
+INLINE f32 to_odd_f32(f64 x) {
+    f32 nearest = (f32)x;
+    u32 truncated = bits_of(nearest) - (__builtin_fabs(nearest) > __builtin_fabs(x));
+    return float_from(truncated | (nearest != x));
+}
+
+INLINE f64 to_odd_f64(u64 x) { return (f64)(x >> 53 ? (x & ~0x7ffull) | !!(x & 0x7ff) << 11 : x); }
+
+CAST(f64_to_odd, f32, f64, to_odd_f32(x))
+CAST(c128_to_odd, f32, c128, to_odd_f32(__real__ x))
+CAST(i32_to_odd, f32, i32, to_odd_f32(x))
+CAST(u32_to_odd, f32, u32, to_odd_f32(x))
+CAST(u64_to_odd, f32, u64, to_odd_f32(to_odd_f64(x)))
+CAST(i64_to_odd, f32, i64, to_odd_f32(x < 0 ? -to_odd_f64(-(u64)x) : to_odd_f64((u64)x)))
+
+static const cast_t TO_ODD[DTYPE_COUNT] = {
+    [LMMC_INT32] = i32_to_odd,   [LMMC_UINT32] = u32_to_odd,  [LMMC_INT64] = i64_to_odd,
+    [LMMC_UINT64] = u64_to_odd,  [LMMC_FLOAT64] = f64_to_odd, [LMMC_COMPLEX128] = c128_to_odd,
+};
+
+#define TARGETS(T, i8, i16, i32, i64)                                                            \
+    [LMMC_BOOL] = T##_to_b8, [LMMC_INT8] = T##_to_##i8, [LMMC_INT16] = T##_to_##i16,             \
+    [LMMC_INT32] = T##_to_##i32, [LMMC_INT64] = T##_to_##i64, [LMMC_UINT8] = T##_to_u8,          \
+    [LMMC_UINT16] = T##_to_u16, [LMMC_UINT32] = T##_to_u32, [LMMC_UINT64] = T##_to_u64,          \
+    [LMMC_FLOAT32] = T##_to_f32, [LMMC_FLOAT64] = T##_to_f64
+#define WRAPPING(T) TARGETS(T, u8, u16, u32, u64)
+#define SATURATING(T) TARGETS(T, i8, i16, i32, i64)
+
+/* By source, then target. */
+static const cast_t DIRECT[DTYPE_COUNT][DTYPE_COUNT] = {
+    [LMMC_BOOL] = {WRAPPING(b8)},
+    [LMMC_INT8] = {WRAPPING(i8)},
+    [LMMC_INT16] = {WRAPPING(i16)},
+    [LMMC_INT32] = {WRAPPING(i32)},
+    [LMMC_INT64] = {WRAPPING(i64)},
+    [LMMC_UINT8] = {WRAPPING(u8)},
+    [LMMC_UINT16] = {WRAPPING(u16)},
+    [LMMC_UINT32] = {WRAPPING(u32)},
+    [LMMC_UINT64] = {WRAPPING(u64)},
+    [LMMC_FLOAT16] = {[LMMC_FLOAT32] = f16_to_f32},
+    [LMMC_BFLOAT16] = {[LMMC_FLOAT32] = bf16_to_f32},
+    [LMMC_FLOAT32] = {SATURATING(f32), [LMMC_FLOAT16] = f32_to_f16, [LMMC_BFLOAT16] = f32_to_bf16,
+                      [LMMC_COMPLEX64] = f32_to_c64},
+    [LMMC_FLOAT64] = {SATURATING(f64), [LMMC_COMPLEX128] = f64_to_c128},
+    [LMMC_COMPLEX64] = {[LMMC_BOOL] = c64_to_b8, [LMMC_FLOAT32] = c64_to_f32,
+                        [LMMC_COMPLEX128] = c64_to_c128},
+    [LMMC_COMPLEX128] = {[LMMC_BOOL] = c128_to_b8, [LMMC_FLOAT64] = c128_to_f64,
+                         [LMMC_COMPLEX64] = c128_to_c64},
+};
+
+static lmmc_dtype_t nearest_c_dtype(lmmc_dtype_t dtype) { return DTYPES[DTYPES[dtype].real].compute; }
+
+void KERNEL(cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_t from_dtype,
+                  int64_t count);
+
+/* Apart, so that direct casts need no stack frame. */
+__attribute__((noinline)) static void cast_in_steps(char *to, lmmc_dtype_t to_dtype,
+                                                    const char *from, lmmc_dtype_t from_dtype,
+                                                    int64_t count) {
+    enum { BLOCK = 512 };
+    _Alignas(64) f64 block[BLOCK];
+    cast_t to_odd = DTYPES[to_dtype].compute != to_dtype ? TO_ODD[from_dtype] : NULL;
+    lmmc_dtype_t middle = nearest_c_dtype(from_dtype);
+    if (middle == from_dtype || to_odd) middle = nearest_c_dtype(to_dtype);
+    for (int64_t done = 0; done < count; done += BLOCK) {
+        int64_t length = count - done < BLOCK ? count - done : BLOCK;
+        const char *source = from + done * DTYPES[from_dtype].size;
+        if (to_odd) to_odd(block, source, length);
+        else DIRECT[from_dtype][middle](block, source, length);
+        KERNEL(cast)(to + done * DTYPES[to_dtype].size, to_dtype, block, middle, length);
+    }
+}
+
+void KERNEL(cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_t from_dtype,
+                  int64_t count) {
+    if (DIRECT[from_dtype][to_dtype]) DIRECT[from_dtype][to_dtype](to, from, count);
+    else if (to_dtype == from_dtype) memcpy(to, from, (size_t)(count * DTYPES[to_dtype].size));
+    else cast_in_steps(to, to_dtype, from, from_dtype, count);
+}

@@ -1,0 +1,68 @@
+/* float16 and bfloat16, to and from float32. Branch-free, so that loops over them vectorise. */
+#ifndef LMMC_HALF_H
+#define LMMC_HALF_H
+
+#include "simd.h"
+
+INLINE u32 bits_of(f32 x) {
+    u32 bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+INLINE f32 float_from(u32 bits) {
+    f32 x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* Drops the low `count` bits, rounding to nearest even. A carry moves into the exponent. */
+INLINE u32 round_off(u32 bits, int count) {
+    return (bits + (1u << (count - 1)) - 1 + (bits >> count & 1)) >> count;
+}
+
+INLINE f32 widen_bfloat16(u16 x) { return float_from((u32)x << 16); }
+
+INLINE u16 narrow_to_bfloat16(f32 x) {
+    u32 bits = bits_of(x);
+    return (u16)(x != x ? bits >> 16 | 0x40 : round_off(bits, 16));
+}
+
+enum { HALF_SHIFT = 23 - 10, HALF_REBIAS = (127 - 15) << 23 };
+
+INLINE f32 widen_float16(u16 x) {
+    i32 magnitude = x & 0x7fff;
+    u32 normal = ((u32)magnitude << HALF_SHIFT) + HALF_REBIAS;
+    u32 special = (normal + HALF_REBIAS) | (magnitude > 0x7c00 ? 0x400000 : 0);
+    u32 subnormal = bits_of((f32)magnitude * 0x1p-24f);
+    u32 bits = magnitude < 0x400 ? subnormal : magnitude < 0x7c00 ? normal : special;
+    return float_from(bits | (u32)(x & 0x8000) << 16);
+}
+
+INLINE u16 narrow_to_float16(f32 x) {
+    u32 sign = bits_of(x) >> 16 & 0x8000, magnitude = bits_of(x) & 0x7fffffff;
+    f32 size = float_from(magnitude);
+    /* Beside 0.5 a float's last place is 2^-24, so the addition itself rounds to a subnormal. */
+    u32 subnormal = bits_of(size + 0.5f) - bits_of(0.5f);
+    u32 normal = round_off(magnitude - HALF_REBIAS, HALF_SHIFT);
+    u32 special = x != x ? 0x7e00 | (magnitude >> HALF_SHIFT & 0x3ff) : 0x7c00;
+    return (u16)(sign | (size < 0x1p-14f ? subnormal : size < 65520.0f ? normal : special));
+}
+
+/* Whole vectors of float16, where the CPU converts them itself. */
+#if defined(__aarch64__)
+#define HAS_FLOAT16_VECTORS 1
+INLINE vf32 load_float16(const u16 *from) { return vcvt_f32_f16((float16x4_t)vld1_u16(from)); }
+INLINE void store_float16(u16 *to, vf32 x) { vst1_u16(to, (uint16x4_t)vcvt_f16_f32(x)); }
+#elif defined(__F16C__)
+#define HAS_FLOAT16_VECTORS 1
+typedef long long half_vector_t __attribute__((vector_size(VECTOR_BYTES / 2), aligned(2)));
+INLINE vf32 load_float16(const u16 *from) { return X86(cvtph_ps)(*(const half_vector_t *)from); }
+INLINE void store_float16(u16 *to, vf32 x) {
+    *(half_vector_t *)to = X86(cvtps_ph)(x, _MM_FROUND_TO_NEAREST_INT);
+}
+#else
+#define HAS_FLOAT16_VECTORS 0
+#endif
+
+#endif

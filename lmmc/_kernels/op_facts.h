@@ -1,0 +1,35 @@
+/* One row of facts per op. */
+#ifndef LMMC_OP_FACTS_H
+#define LMMC_OP_FACTS_H
+
+#include <lmmc/op_ids.h>
+
+#include "dtype_facts.h"
+
+typedef enum { FAMILY_ELEMENTWISE = 1, FAMILY_REDUCTION, FAMILY_PRODUCT, FAMILY_COPY } family_t;
+
+/* How the result's dtype follows from the promoted dtype of the inputs. */
+typedef enum {
+    RULE_SAME,
+    RULE_FLOAT,   /* bool and integers become float32 */
+    RULE_REAL,    /* complex becomes real */
+    RULE_COMPARE, /* bool */
+    RULE_SELECT,  /* the same, but the first input is a condition and takes no part */
+    RULE_WIDEN,   /* bool and integers become 64-bit */
+    RULE_INDEX    /* int64 */
+} rule_t;
+
+typedef struct {
+    const char *name;
+    family_t family;
+    int arity;
+    rule_t rule;
+    int kinds;    /* of the dtypes that it computes in */
+    int cost;     /* per element, where a vector add is 1; decides when threads pay */
+    int divides;  /* an integer zero in the second input is an error */
+    int nonempty; /* a reduction with no answer for no elements */
+} op_facts_t;
+
+#include "op_rows.h"
+
+#endif

@@ -1,0 +1,33 @@
+/* Gathers one instruction set's kernels. */
+#include "kernels.h"
+#include "loop.h"
+
+#define STRING_(name) #name
+#define STRING(name) STRING_(name)
+
+#define ELEMENTWISE(op, dtype, name) LOOP(name);
+#define MIXED_SIGN(op, signed_first, name) LOOP(name);
+#define REDUCER(op, dtype, name) extern const reducer_t KERNEL(name);
+#include "op_kernels.h"
+#undef ELEMENTWISE
+#undef MIXED_SIGN
+#undef REDUCER
+
+extern const multiplier_t KERNEL(multiplier_f32), KERNEL(multiplier_f64), KERNEL(multiplier_u32),
+    KERNEL(multiplier_u64);
+void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
+void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
+
+const kernels_t KERNEL(kernels) = {
+    .name = STRING(ISA),
+    .cast = KERNEL(cast),
+    .copy_tile = KERNEL(copy_tile),
+    .multipliers[LMMC_FLOAT32] = &KERNEL(multiplier_f32),
+    .multipliers[LMMC_FLOAT64] = &KERNEL(multiplier_f64),
+    .multipliers[LMMC_UINT32] = &KERNEL(multiplier_u32),
+    .multipliers[LMMC_UINT64] = &KERNEL(multiplier_u64),
+#define ELEMENTWISE(op, dtype, name) .loops[op][dtype] = KERNEL(name),
+#define MIXED_SIGN(op, signed_first, name) .mixed_sign_loops[op][signed_first] = KERNEL(name),
+#define REDUCER(op, dtype, name) .reducers[op][dtype] = &KERNEL(name),
+#include "op_kernels.h"
+};

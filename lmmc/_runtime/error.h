@@ -1,0 +1,14 @@
+/* This thread's error message. */
+#ifndef LMMC_ERROR_H
+#define LMMC_ERROR_H
+
+#include <lmmc/dims.h>
+
+/* Sets lmmc_last_error() and returns `status`. */
+__attribute__((cold, format(printf, 2, 3)))
+lmmc_status_t lmmc_private_fail(lmmc_status_t status, const char *format, ...);
+
+/* "(2, 3)", for a message. A thread may hold four of these at once. */
+__attribute__((cold)) const char *dims_text(const int64_t *dims, int64_t size);
+
+#endif

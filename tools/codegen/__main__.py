@@ -1,0 +1,41 @@
+"""Rewrites every generated file, or with --check lists the stale ones and fails."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from . import bindings, ops
+
+ROOT = Path(__file__).resolve().parents[2]
+NOTICE = "Written by tools/generate. Do not edit."
+COMMENTS = {".h": "/* {} */", ".md": "<!-- {} -->"}
+
+
+def outputs() -> Iterator[tuple[str, Iterable[str]]]:
+    """In an order where each file is written before another is made from it."""
+    yield "include/lmmc/op_ids.h", ops.ids_header()
+    yield "lmmc/_kernels/op_rows.h", ops.rows_header()
+    yield "lmmc/_kernels/op_kernels.h", ops.kernels_header()
+    yield "lmmc/_ops/regular.pyx", ops.functions()
+    yield "lmmc/_core/types.pxd", bindings.types(ROOT)
+    yield "lmmc/_core/api.pxd", bindings.linked_functions(ROOT)
+    yield "lmmc/capi.pxd", bindings.door(ROOT)
+    yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
+
+
+def main(check: bool) -> int:
+    stale = 0
+    for name, lines in outputs():
+        path = ROOT / name
+        text = "\n".join([COMMENTS.get(path.suffix, "# {}").format(NOTICE), *lines]) + "\n"
+        if path.exists() and path.read_text() == text:
+            continue
+        if check:
+            print(f"{name} is stale: run tools/generate")
+            stale = 1
+        else:
+            path.write_text(text)
+    return stale
+
+
+sys.exit(main("--check" in sys.argv))

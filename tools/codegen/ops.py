@@ -1,0 +1,105 @@
+"""From the op table: the C enum, the engine's rows, the kernel list and the Python functions."""
+
+from collections.abc import Iterator
+
+from .op_table import OPS, Op
+
+KIND_NAMES = {"b": "KIND_BOOL", "i": "KIND_INTEGER", "f": "KIND_FLOAT", "c": "KIND_COMPLEX"}
+BITS = (8, 16, 32, 64)
+KERNEL_TYPES = {
+    "b": {"BOOL": "b8"},
+    "i": {f"INT{n}": f"i{n}" for n in BITS} | {f"UINT{n}": f"u{n}" for n in BITS},
+    "f": {"FLOAT32": "f32", "FLOAT64": "f64"},
+    "c": {"COMPLEX64": "c64", "COMPLEX128": "c128"},
+}
+
+
+def constant(op: Op) -> str:
+    return f"LMMC_OP_{op.name.upper()}"
+
+
+def ids_header() -> Iterator[str]:
+    yield "#ifndef LMMC_OP_IDS_H\n#define LMMC_OP_IDS_H\n\ntypedef enum lmmc_op_t {"
+    for op in OPS:
+        yield f"    /* ({', '.join(op.operands.split())}): {op.doc} */"
+        yield f"    {constant(op)} = {op.id},"
+    yield "} lmmc_op_t;\n\n#endif"
+
+
+def rows_header() -> Iterator[str]:
+    yield f"enum {{ OP_COUNT = {OPS[-1].id + 1} }};\n\nstatic const op_facts_t OPS[OP_COUNT] = {{"
+    for op in OPS:
+        kinds = " | ".join(KIND_NAMES[kind] for kind in op.kinds)
+        yield (
+            f'    [{constant(op)}] = {{"{op.name}", FAMILY_{op.family.upper()}, '
+            f"{len(op.operands.split())}, RULE_{op.rule.upper()}, {kinds}, {op.cost}, "
+            f"{op.divides:d}, {op.nonempty:d}}},"
+        )
+    yield "};"
+
+
+def kernel_types(op: Op) -> dict[str, str]:
+    """The suffix of the op's kernel for each dtype that it computes in."""
+    types = {name: suffix for kind in op.kinds for name, suffix in KERNEL_TYPES[kind].items()}
+    if op.family == "product":
+        return {"UINT64": "u64", "FLOAT32": "f32", "FLOAT64": "f64"} if op.name == "dot" else {}
+    if op.rule == "widen":
+        return {"INT64": "u64", "UINT64": "u64"} | KERNEL_TYPES["f"] | KERNEL_TYPES["c"]
+    if op.rule == "select":  # it moves bits, so the half types need no conversion
+        types |= {"FLOAT16": "u16", "BFLOAT16": "u16"}
+    if op.family == "reduction":
+        types.pop("BOOL", None)  # reduced as uint8
+    if op.signless:
+        return {name: suffix.replace("i", "u") for name, suffix in types.items()}
+    return {} if op.family == "copy" else types
+
+
+def kernels_header() -> Iterator[str]:
+    for op in OPS:
+        macro = "ELEMENTWISE" if op.family == "elementwise" else "REDUCER"
+        for dtype, suffix in kernel_types(op).items():
+            yield f"{macro}({constant(op)}, LMMC_{dtype}, {op.kernel or op.name}_{suffix})"
+        if op.rule == "compare":
+            yield f"MIXED_SIGN({constant(op)}, 0, {op.name}_u64_i64)"
+            yield f"MIXED_SIGN({constant(op)}, 1, {op.name}_i64_u64)"
+
+
+def definition(decorator: str, names: list[str], parameters: str, doc: str, call: str) -> str:
+    name, *aliases = names
+    also = "(" + ", ".join(f'"{alias}"' for alias in aliases) + ")" if aliases else ""
+    return (
+        f"\n\n@{decorator}{also}\ndef {name}({parameters}) -> Tensor:\n"
+        f'    """{doc}"""\n    return {call}'
+    )
+
+
+def functions() -> Iterator[str]:
+    yield (
+        "from lmmc._core.types cimport *\n"
+        "from lmmc._tensor.dispatch cimport binary, reduce, unary\n"
+        "from lmmc._tensor.operators cimport compare\n"
+        "from lmmc._tensor.tensor cimport Tensor\n\n"
+        "from lmmc._ops.registry import function_and_method, method"
+    )
+    out = "*, Tensor out: Tensor | None = None"
+    for op in filter(lambda op: op.regular, OPS):
+        names = [op.name, *op.aliases.split()]
+        if op.family == "reduction":
+            parameters = f"Tensor input not None, dim: Axes = None, keepdim: bool = False, {out}"
+            call = f"reduce({constant(op)}, input, dim, keepdim, LMMC_DTYPE_NONE, out)"
+            yield definition("function_and_method", names, parameters, op.doc, call)
+            continue
+        first, *rest = op.operands.split()
+        others = "".join(f", {name}: Operand" for name in rest)
+        runner = "compare" if op.rule == "compare" else "binary" if rest else "unary"
+        call = f"{runner}({constant(op)}, {', '.join([first, *rest])}, {{}})"
+        parameters = f"{first}: Operand{others}, {out}"
+        yield definition("function_and_method", names, parameters, op.doc, call.format("out"))
+        if op.family == "elementwise":
+            yield definition(
+                "method",
+                [f"{name}_" for name in names],
+                f"Tensor {first} not None{others}",
+                f"`{op.name}`, in place.",
+                call.format(first),
+            )

@@ -1,0 +1,144 @@
+"""Builds liblmmc.so and the extension modules: Cython first, then one parallel Ninja run."""
+
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import ninja
+from Cython.Build import cythonize
+from setuptools import Extension
+from setuptools.command.build_ext import build_ext
+
+PACKAGE = Path("lmmc")
+WORK = Path(os.environ.get("LMMC_BUILD_DIR", "build")) / str(sysconfig.get_config_var("SOABI"))
+LIBRARY = WORK / "liblmmc.so"
+CORE = sorted(PACKAGE.glob("_core/*.pyx"))
+MODULES = sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))
+
+INSTRUCTION_SETS = {"baseline": ""}
+if platform.machine() == "x86_64":
+    INSTRUCTION_SETS["avx2"] = "-mavx2 -mfma -mf16c"
+    INSTRUCTION_SETS["avx512"] = (
+        "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mf16c -mprefer-vector-width=512"
+    )
+
+COMMON = (
+    "-std=gnu11 -fPIC -fno-plt -fwrapv -fno-strict-aliasing -ffp-contract=off -DNDEBUG "
+    "-Wall -Iinclude -Ilmmc"
+)
+# Section flags let the linker drop everything that Cython emits for the interpreter.
+IN_LIBRARY = "-ffunction-sections -fdata-sections -fno-semantic-interposition"
+# Neither maths flag changes a result. They let sqrt and conditional arithmetic vectorise.
+KERNEL = f"{IN_LIBRARY} -O3 -Wextra -fopenmp-simd -fno-math-errno -fno-trapping-math"
+CYTHON = f"-O2 -I{sysconfig.get_path('include')} -DCYTHON_USE_TYPE_SPECS=1"
+
+DIRECTIVES = {"language_level": 3, "cdivision": True, "annotation_typing": False}
+
+RULES = """
+rule compile
+  command = $cc {common} $flags $cflags -MD -MF $out.d -c $in -o $out
+  depfile = $out.d
+  deps = gcc
+  description = compile $out
+rule link
+  command = $cc -shared $cflags $in $flags $ldflags -o $out
+  description = link $out
+"""
+
+
+def module_name(source: Path) -> str:
+    return ".".join(source.with_suffix("").parts)
+
+
+def translate(sources: list[Path]) -> dict[Path, Path]:
+    """Runs Cython where it is needed, and gives each source's C file."""
+    modules = cythonize(
+        [Extension(module_name(source), [str(source)]) for source in sources],
+        build_dir=str(WORK),
+        compiler_directives=DIRECTIVES,
+        nthreads=len(os.sched_getaffinity(0)),
+        emit_linenums=False,
+    )
+    translated = {module.name: Path(module.sources[0]) for module in modules}
+    return {source: translated[module_name(source)] for source in sources}
+
+
+def check_needs_no_initialisation(source: Path, translation: Path) -> None:
+    """No module initialisation runs in liblmmc.so, so what relies on it would fail silently."""
+    if re.search(r"^\w[^(#\n]*=", source.read_text(), re.MULTILINE):
+        sys.exit(f"{source}: a core module cannot initialise a global; it would read as zero")
+    if re.search(r"__Pyx_Import(Function|VoidPtr)", translation.read_text()):
+        sys.exit(f"{source}: core modules share functions only through `cdef extern` blocks")
+
+
+def ninja_script(translations: dict[Path, Path]) -> str:
+    lines = [
+        f"builddir = {WORK}",
+        f"cc = {os.environ.get('CC', 'cc')}",
+        f"cflags = {os.environ.get('CFLAGS', '')}",
+        f"ldflags = {os.environ.get('LDFLAGS', '')}",
+        RULES.format(common=COMMON),
+    ]
+
+    def compile_(source: Path, name: str, flags: str) -> str:
+        target = f"{WORK}/objects/{name}.o"
+        lines.append(f"build {target}: compile {source}\n  flags = {flags}")
+        return target
+
+    objects = [
+        compile_(source, f"{isa}.{source.stem}", f"{KERNEL} -DISA={isa} {flags}")
+        for isa, flags in INSTRUCTION_SETS.items()
+        for source in sorted(PACKAGE.glob("_kernels/*.c"))
+    ]
+    for source in sorted(PACKAGE.glob("_runtime/*.c")):
+        objects.append(compile_(source, module_name(source), f"{IN_LIBRARY} -O2 -Wextra"))
+    for source in CORE:
+        objects.append(compile_(translations[source], module_name(source), f"{IN_LIBRARY} {CYTHON}"))
+    exports = PACKAGE / "_core/exports.map"
+    lines.append(
+        f"build {LIBRARY}: link {' '.join(objects)} | {exports}\n"
+        # nodelete: workers may be asleep in this code when a program calls dlclose.
+        "  flags = -pthread -lm -Wl,--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,"
+        f"-soname,{LIBRARY.name},--version-script={exports}"
+    )
+    for source in MODULES:
+        target = compile_(translations[source], module_name(source), CYTHON)
+        rpath = shlex.quote("$$ORIGIN/" + os.path.relpath(PACKAGE, source.parent))
+        lines.append(
+            f"build {WORK}/{module_name(source)}.so: link {target} || {LIBRARY}\n"
+            f"  flags = {LIBRARY} -Wl,-rpath,{rpath}"
+        )
+    return "\n".join(lines) + "\n"
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Gives the target a new inode, so that a process which has the old one loaded is unharmed."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)
+    shutil.copy2(source, target)
+
+
+class BuildNative(build_ext):
+    def run(self) -> None:
+        translations = translate(CORE + MODULES)
+        for source in CORE:
+            check_needs_no_initialisation(source, translations[source])
+        script = WORK / "build.ninja"
+        script.write_text(ninja_script(translations))
+        jobs = str(len(os.sched_getaffinity(0)))
+        subprocess.run([Path(ninja.BIN_DIR, "ninja"), "-j", jobs, "-f", script], check=True)
+
+        root = Path() if self.inplace else Path(self.build_lib)
+        replace_file(LIBRARY, root / PACKAGE / LIBRARY.name)
+        for name in map(module_name, MODULES):
+            replace_file(WORK / f"{name}.so", root / self.get_ext_filename(name))
+        shutil.copytree("include", root / PACKAGE / "include", dirs_exist_ok=True)
+
+
+EXTENSIONS = [Extension(module_name(source), []) for source in MODULES]
