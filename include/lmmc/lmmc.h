@@ -8,6 +8,7 @@
 #include "dims.h"
 #include "dtype.h"
 #include "element.h"
+#include "exchange.h"
 #include "float64.h"
 #include "iter.h"
 #include "memory.h"

@@ -71,6 +71,10 @@ cdef extern from "lmmc/lmmc.h":
     int lmmc_get_num_threads() noexcept nogil
     lmmc_status_t lmmc_set_num_threads(int count) noexcept nogil
     const char *lmmc_get_isa() noexcept nogil
+    lmmc_status_t lmmc_tensor_to_dlpack(const lmmc_tensor_t *tensor, DLManagedTensorVersioned **out) noexcept nogil
+    lmmc_status_t lmmc_tensor_to_dlpack_legacy(const lmmc_tensor_t *tensor, DLManagedTensor **out) noexcept nogil
+    lmmc_status_t lmmc_tensor_from_dlpack(DLManagedTensorVersioned *managed, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_from_dlpack_legacy(DLManagedTensor *managed, lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_tensor_nd_create(size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil
     lmmc_status_t lmmc_tensor3_create(size_t dim0, size_t dim1, size_t dim2, lmmc_tensor3_t *out) noexcept nogil
     void lmmc_tensor_nd_destroy(lmmc_tensor_nd_t *tensor) noexcept nogil

@@ -150,6 +150,10 @@ cdef extern from "lmmc/lmmc.h" nogil:
         int64_t cached_bytes
         int64_t reserved[6]
 
+    struct DLManagedTensorVersioned
+
+    struct DLManagedTensor
+
     enum:
         LMMC_TENSOR_MAX_NDIM
 

@@ -1,0 +1,1 @@
+"""The Tensor class, and what its operators and methods are built from."""

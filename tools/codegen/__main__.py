@@ -21,6 +21,7 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_core/api.pxd", bindings.linked_functions(ROOT)
     yield "lmmc/capi.pxd", bindings.door(ROOT)
     yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
+    yield "lmmc/_enums.py", bindings.enums(ROOT)
 
 
 def main(check: bool) -> int:

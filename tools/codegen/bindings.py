@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-HEADERS = "status dtype dims tensor element view op_ids ops iter memory runtime float64".split()
+HEADERS = (
+    "status dtype dims tensor element view op_ids ops iter memory runtime exchange float64"
+).split()
 FUNCTION = re.compile(r"LMMC_API ([\w *]+?)(\w+)\(([^)]*)\);")
 TYPE = re.compile(
     r"#define (?P<constant>\w+) \d+"
     r"|(?P<kind>enum|struct) (?P<name>lmmc_\w+_t) \{(?P<body>[^}]*)\}"
     r"|typedef struct \w+ (?P<opaque>\w+);"
     r"|typedef (?P<alias>[^;{]+);"
+    r"|struct (?P<foreign>\w+);"
 )
 
 
@@ -39,7 +42,7 @@ def split(text: str, separator: str) -> list[str]:
 def c_functions(root: Path) -> list[Function]:
     return [
         Function(result, name, [] if parameters == "void" else split(parameters, ","))
-        for result, name, parameters in FUNCTION.findall(declarations(root))
+        for result, name, parameters in FUNCTION.findall(declarations(root).replace("struct ", ""))
     ]
 
 
@@ -59,6 +62,8 @@ def types(root: Path) -> Iterator[str]:
             yield f"    enum:\n        {match['constant']}\n"
         elif match["opaque"]:
             yield f"    ctypedef struct {match['opaque']}\n"
+        elif match["foreign"]:
+            yield f"    struct {match['foreign']}\n"
         elif match["alias"]:
             yield f"    ctypedef {field(match['alias'])}\n"
         else:
@@ -95,3 +100,11 @@ def forwarders(root: Path) -> Iterator[str]:
         arguments = ", ".join(re.split(r"\W", parameter)[-1] for parameter in function.parameters)
         keyword = "" if function.result == "void " else "return "
         yield f"\n\ncdef {function.signature()}:\n    {keyword}api.{function.name}({arguments})"
+
+
+def enums(root: Path) -> Iterator[str]:
+    yield '"""The C enums that Python callers see."""\n\nfrom enum import IntEnum'
+    for name in ("Status", "Op"):
+        yield f'\n\nclass {name}(IntEnum):\n    """`lmmc_{name.lower()}_t`."""\n'
+        for member, value in re.findall(rf"LMMC_{name.upper()}_(\w+) = (\d+)", declarations(root)):
+            yield f"    {member} = {value}"

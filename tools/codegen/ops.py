@@ -66,7 +66,7 @@ def kernels_header() -> Iterator[str]:
 
 def definition(decorator: str, names: list[str], parameters: str, doc: str, call: str) -> str:
     name, *aliases = names
-    also = "(" + ", ".join(f'"{alias}"' for alias in aliases) + ")" if aliases else ""
+    also = ".also(" + ", ".join(f'"{alias}"' for alias in aliases) + ")" if aliases else ""
     return (
         f"\n\n@{decorator}{also}\ndef {name}({parameters}) -> Tensor:\n"
         f'    """{doc}"""\n    return {call}'

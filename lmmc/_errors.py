@@ -1,0 +1,61 @@
+"""Exceptions: each is an `lmmc.Error`, and also the built-in that fits its status."""
+
+import builtins
+
+from lmmc._enums import Status
+
+
+class Error(RuntimeError):
+    """The base of every exception that lmmc raises. `status` is what C would have returned."""
+
+    __module__ = "lmmc"
+    status: Status
+
+
+class BufferError(Error, builtins.BufferError): ...
+
+
+class IndexError(Error, builtins.IndexError): ...
+
+
+class MemoryError(Error, builtins.MemoryError): ...
+
+
+class NotImplementedError(Error, builtins.NotImplementedError): ...
+
+
+class OverflowError(Error, builtins.OverflowError): ...
+
+
+class TypeError(Error, builtins.TypeError): ...
+
+
+class ValueError(Error, builtins.ValueError): ...
+
+
+class ZeroDivisionError(Error, builtins.ZeroDivisionError): ...
+
+
+_CLASSES: dict[int, type[Error]] = {
+    Status.ALLOCATION_FAILED: MemoryError,
+    Status.DIVISION_BY_ZERO: ZeroDivisionError,
+    Status.INDEX_OUT_OF_BOUNDS: IndexError,
+    Status.NOT_IMPLEMENTED: NotImplementedError,
+    Status.OUT_OF_RANGE: OverflowError,
+    Status.UNSUPPORTED_DTYPE: TypeError,
+    Status.WRONG_TYPE: TypeError,
+}
+
+
+def error(status: int, message: str, kind: type[Error] | None = None) -> Error:
+    exception = (kind or _CLASSES.get(status, ValueError))(message)
+    exception.status = Status(status)
+    return exception
+
+
+def invalid(message: str) -> Error:
+    return error(Status.INVALID_ARGUMENT, message)
+
+
+def wrong_type(op: str, expected: str, given: object) -> Error:
+    return error(Status.WRONG_TYPE, f"{op}: expected {expected}, not {type(given).__name__}")

@@ -1,0 +1,120 @@
+"""What a tensor is, and what is in it."""
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.shape cimport itemsize
+from lmmc._tensor.arguments cimport Ints, as_dims, keeps_order, parse_int, parse_ints, to_tuple
+from lmmc._tensor.dispatch cimport alias
+from lmmc._tensor.indexing cimport only_element
+from lmmc._tensor.numbers cimport read_number
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live
+
+from lmmc._errors import error
+from lmmc._ops.registry import function, function_and_method, method
+
+
+cdef int parse_axis(const char *op, Tensor input, dim) except -1:
+    cdef int64_t axis = parse_int(op, dim)
+    cdef int ndim = live(op, input).ndim
+    if not -ndim <= axis < ndim:
+        raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
+                    f"{op.decode()}: axis {axis} is out of range for rank {ndim}")
+    return axis + ndim if axis < 0 else axis
+
+
+cdef object nested_list(const lmmc_tensor_t *tensor, int axis, const char *address):
+    cdef int64_t i
+    if axis == tensor.ndim:
+        return read_number(address, tensor.dtype)
+    PyErr_CheckSignals()
+    cdef int64_t step = tensor.strides[axis] * itemsize(tensor)
+    cdef list items = [None] * tensor.dims[axis]
+    for i in range(tensor.dims[axis]):
+        items[i] = nested_list(tensor, axis + 1, address + i * step)
+    return items
+
+
+@function
+def is_tensor(obj: object) -> bool:
+    """Whether the object is an lmmc Tensor."""
+    return isinstance(obj, Tensor)
+
+
+@method
+def size(Tensor input not None, dim: int | None = None) -> Any:
+    """The shape, or the size of one axis."""
+    return input.shape if dim is None else input.descriptor.dims[parse_axis("size", input, dim)]
+
+
+@method
+def stride(Tensor input not None, dim: int | None = None) -> Any:
+    """The step, in elements, along each axis or along one."""
+    if dim is None:
+        return to_tuple(live("stride", input).strides, input.descriptor.ndim)
+    return input.descriptor.strides[parse_axis("stride", input, dim)]
+
+
+@method.also("ndimension")
+def dim(Tensor input not None) -> int:
+    """The number of axes."""
+    return live("dim", input).ndim
+
+
+@function_and_method
+def numel(Tensor input not None) -> int:
+    """The number of elements."""
+    return lmmc_tensor_numel(live("numel", input))
+
+
+@method
+def element_size(Tensor input not None) -> int:
+    """Bytes per element."""
+    return itemsize(live("element_size", input))
+
+
+@method
+def data_ptr(Tensor input not None) -> int:
+    """The address of the first element."""
+    return <size_t>live("data_ptr", input).data
+
+
+@method
+def is_contiguous(Tensor input not None, memory_format: memory_format | None = None) -> bool:
+    """Whether the elements lie in row-major order without gaps."""
+    keeps_order(memory_format, False)
+    return lmmc_tensor_is_contiguous(live("is_contiguous", input)) != 0
+
+
+@function_and_method
+def is_floating_point(Tensor input not None) -> bool:
+    """Whether the dtype is a real floating-point one."""
+    return kind_of(live("is_floating_point", input).dtype) == KIND_FLOAT
+
+
+@function_and_method
+def is_complex(Tensor input not None) -> bool:
+    """Whether the dtype is a complex one."""
+    return kind_of(live("is_complex", input).dtype) == KIND_COMPLEX
+
+
+@method
+def item(Tensor input not None, *index: Sizes) -> Any:
+    """An element as a Python number: the only one, or the one at an index such as `i, j`."""
+    cdef Ints position
+    cdef void *element
+    if not index:
+        return only_element("item", input)
+    parse_ints("item", index[0] if len(index) == 1 else index, &position)
+    check(lmmc_tensor_at(&input.descriptor, as_dims(&position), &element))
+    return read_number(element, input.descriptor.dtype)
+
+
+@method
+def tolist(Tensor input not None) -> Any:
+    """The elements as nested lists of Python numbers; for a 0-d tensor, the number."""
+    cdef Tensor held = alias(input)  # a signal handler or a finaliser could destroy the input
+    return nested_list(&held.descriptor, 0, <const char *>held.descriptor.data)

@@ -1,0 +1,159 @@
+"""Walking tensors from Python, in row-major order whatever their strides."""
+cimport cython
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._tensor.arguments cimport parse_int, to_tuple
+from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.dispatch cimport alias, finish_view
+from lmmc._tensor.indexing cimport set_item
+from lmmc._tensor.numbers cimport read_number
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, new_tensor
+
+from lmmc._errors import error, invalid
+from lmmc._ops.registry import attribute, function, method
+
+
+@cython.final
+cdef class Rows:
+    """The views along a tensor's first axis."""
+
+    cdef Tensor tensor
+    cdef int64_t position
+
+    def __cinit__(self, Tensor tensor not None):
+        if len(tensor) >= 0:  # refuses a 0-d tensor
+            self.tensor = alias(tensor)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        cdef Tensor row = new_tensor(self.tensor)
+        if self.position == self.tensor.descriptor.dims[0]:
+            raise StopIteration
+        self.position += 1
+        return finish_view(row, self.tensor, lmmc_tensor_select(
+            &self.tensor.descriptor, 0, self.position - 1, &row.descriptor))
+
+
+cdef class Elements:
+    """The elements of broadcast tensors, as Python numbers."""
+
+    cdef list tensors  # aliases of our own, which keep the memory alive
+    cdef lmmc_dtype_t dtypes[LMMC_MAX_OPERANDS]
+    cdef int count
+    cdef int64_t position  # in the current run
+    cdef lmmc_iter_t walk
+
+    def __cinit__(self, *operands):
+        cdef const lmmc_tensor_t *descriptors[LMMC_MAX_OPERANDS]
+        cdef int i
+        if not 1 <= len(operands) <= LMMC_MAX_OPERANDS:
+            raise invalid(f"nditer: takes 1 to {LMMC_MAX_OPERANDS} operands, not {len(operands)}")
+        self.tensors = [alias(as_tensor(operand, LMMC_DTYPE_NONE)) for operand in operands]
+        self.count = len(operands)
+        for i in range(self.count):
+            descriptors[i] = &(<Tensor>self.tensors[i]).descriptor
+            self.dtypes[i] = descriptors[i].dtype
+        check(lmmc_iter_init(descriptors, self.count, LMMC_ORDER_ROW_MAJOR, &self.walk))
+
+    @cython.final
+    cdef inline object element(self, int operand, int64_t position):
+        return read_number(self.walk.data[operand] + position * self.walk.strides[operand],
+                           self.dtypes[operand])
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        cdef int i
+        if self.position == self.walk.count:
+            self.position = 0
+            if not lmmc_iter_next(&self.walk):
+                raise StopIteration
+        self.position += 1
+        if self.count == 1:
+            return self.element(0, self.position - 1)
+        return tuple([self.element(i, self.position - 1) for i in range(self.count)])
+
+
+cdef tuple unravel(const lmmc_tensor_t *tensor, int64_t position):
+    cdef int64_t index[LMMC_MAX_RANK]
+    cdef int axis
+    for axis in range(tensor.ndim - 1, -1, -1):
+        index[axis] = position % tensor.dims[axis]
+        position //= tensor.dims[axis]
+    return to_tuple(index, tensor.ndim)
+
+
+@cython.final
+cdef class Flat(Elements):
+    """One tensor's elements, which can also be read and set by their row-major position."""
+
+    def __len__(self):
+        return lmmc_tensor_numel(&(<Tensor>self.tensors[0]).descriptor)
+
+    cdef tuple index_of(self, key):
+        cdef int64_t position = parse_int("flat", key), size = len(self)
+        if not -size <= position < size:
+            raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
+                        f"flat: index {position} is out of bounds for {size} elements")
+        return unravel(&(<Tensor>self.tensors[0]).descriptor,
+                       position + size if position < 0 else position)
+
+    def __getitem__(self, key):
+        return self.tensors[0].item(self.index_of(key))
+
+    def __setitem__(self, key, value):
+        set_item(self.tensors[0], self.index_of(key), value)
+
+
+@cython.final
+cdef class Enumeration:
+    """One tensor's elements, each with its index."""
+
+    cdef Elements elements
+    cdef int64_t position
+
+    def __cinit__(self, operand):
+        self.elements = Elements(operand)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        value = next(self.elements)
+        self.position += 1
+        return unravel(&(<Tensor>self.elements.tensors[0]).descriptor, self.position - 1), value
+
+
+@method.named("__iter__")
+def iterate(Tensor input not None) -> Iterator[Tensor]:
+    """The views along the first axis."""
+    return Rows(input)
+
+
+@method.named("__contains__")
+def contains(Tensor input not None, element: Operand) -> bool:
+    """Whether any element equals the given one."""
+    return bool(input.eq(element).sum())
+
+
+@attribute
+def flat(Tensor input not None) -> Flat:
+    """An iterator over the elements as numbers. `flat[i]` reads or sets the i-th of them."""
+    return Flat(input)
+
+
+@function
+def ndenumerate(input: Any) -> Iterator[tuple[tuple[int, ...], Any]]:
+    """An iterator of `(index, number)` for every element."""
+    return Enumeration(input)
+
+
+@function
+def nditer(*operands: Any) -> Iterator[Any]:
+    """An iterator over up to 8 broadcast tensors: tuples of numbers, or numbers for one tensor."""
+    return Elements(*operands)

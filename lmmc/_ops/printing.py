@@ -1,0 +1,112 @@
+"""How tensors print."""
+
+from __future__ import annotations
+
+from lmmc._errors import Error
+from lmmc._ops.registry import method
+from lmmc._tensor import dtypes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+    from lmmc._tensor.tensor import Tensor
+
+PRECISION = 4
+LINE_WIDTH = 80
+SUMMARY_THRESHOLD = 1000  # elements
+EDGE_ITEMS = 3
+PREFIX = "tensor("
+IMPLIED_DTYPES = (dtypes.bool, dtypes.int64, dtypes.float32, dtypes.complex64)
+
+
+def edges_of(tensor: Tensor) -> list[int]:
+    """How many items to show at each end of each axis; 0 shows only the first."""
+    edges = list(tensor.shape)
+    if tensor.numel() > SUMMARY_THRESHOLD:
+        edges = [EDGE_ITEMS] * tensor.ndim
+        # Many short axes would still print too much, so the outer ones give way.
+        for axis in range(tensor.ndim):
+            shown = 1
+            for size, edge in zip(tensor.shape, edges, strict=True):
+                shown *= min(size, 2 * edge or 1)
+            if shown > 2 * SUMMARY_THRESHOLD:
+                edges[axis] = 0
+    return edges
+
+
+def shown_items(tensor: Tensor, edges: list[int]) -> Any:
+    """Nested lists of the numbers to print, with an ellipsis wherever some are left out."""
+    if not edges:
+        return tensor.item()
+    size, edge = len(tensor), edges[0]
+    indices: list[Any] = [*range(edge or 1), ..., *range(size - edge, size)]
+    if size <= (2 * edge or 1):
+        indices = list(range(size))
+    return [i if i is ... else shown_items(tensor[i], edges[1:]) for i in indices]
+
+
+def numbers_in(items: Any) -> Iterator[Any]:
+    if isinstance(items, list):
+        for item in items:
+            yield from numbers_in(item)
+    elif items is not ...:
+        yield items
+
+
+def real_formatter(values: list[float]) -> Callable[[float], str]:
+    """One notation for all the values, so that their columns line up."""
+    sizes = [abs(value) for value in values if value and value - value == 0]
+    whole = all(size.is_integer() for size in sizes)
+    spec = "#.0f" if whole else f".{PRECISION}f"
+    if sizes and (max(sizes) > 1e8 or min(sizes) < 1e-4 or max(sizes) > 1000 * min(sizes) and not whole):
+        spec = f".{PRECISION}e"
+    return lambda value: format(value, spec)
+
+
+def formatter(tensor: Tensor, values: list[Any]) -> Callable[[Any], str]:
+    if tensor.is_complex():
+        real = real_formatter([value.real for value in values])
+        imag = real_formatter([value.imag for value in values])
+        return lambda value: f"{real(value.real)}+{imag(value.imag)}j".replace("+-", "-")
+    return real_formatter(values) if tensor.is_floating_point() else str
+
+
+def lay_out(items: Any, ndim: int, indent: int, text: Callable[[Any], str], width: int) -> str:
+    if items is ...:
+        return "..."
+    if ndim == 0:
+        return text(items).rjust(width)
+    parts = [lay_out(item, ndim - 1, indent + 1, text, width) for item in items]
+    if ndim == 1:
+        per_line = max((LINE_WIDTH - indent) // (width + 2), 1)
+        parts = [", ".join(parts[i : i + per_line]) for i in range(0, len(parts), per_line)]
+    separator = "," + "\n" * max(ndim - 1, 1) + " " * (indent + 1)
+    return f"[{separator.join(parts)}]"
+
+
+@method
+def __repr__(input: Tensor) -> str:
+    """The values, summarised if there are over 1,000, and the dtype unless they imply it."""
+    try:
+        count = input.numel()
+    except Error:
+        return f"{PREFIX}<destroyed>)"
+    if count == 0:
+        parts = ["[]"] if input.ndim == 1 else ["[]", f"size={tuple(input.shape)}"]
+    else:
+        items = shown_items(input, edges_of(input))
+        values = list(numbers_in(items))
+        text = formatter(input, values)
+        width = max(len(text(value)) for value in values)
+        parts = [lay_out(items, input.ndim, len(PREFIX), text, width)]
+    if input.dtype not in (IMPLIED_DTYPES if count else (dtypes.float32,)):
+        parts.append(f"dtype={input.dtype}")
+    return f"{PREFIX}{', '.join(parts)})"
+
+
+@method
+def __format__(input: Tensor, spec: str) -> str:
+    """A 0-d tensor formats as its number does."""
+    return format(input.item(), spec) if input.ndim == 0 else object.__format__(input, spec)

@@ -1,0 +1,403 @@
+# Written by tools/generate. Do not edit.
+from lmmc._core.types cimport *
+from lmmc._tensor.dispatch cimport binary, reduce, unary
+from lmmc._tensor.operators cimport compare
+from lmmc._tensor.tensor cimport Tensor
+
+from lmmc._ops.registry import function_and_method, method
+
+
+@function_and_method.also("negative")
+def neg(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The negation."""
+    return unary(LMMC_OP_NEG, input, out)
+
+
+@method.also("negative_")
+def neg_(Tensor input not None) -> Tensor:
+    """`neg`, in place."""
+    return unary(LMMC_OP_NEG, input, input)
+
+
+@function_and_method.also("absolute")
+def abs(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The absolute value."""
+    return unary(LMMC_OP_ABS, input, out)
+
+
+@method.also("absolute_")
+def abs_(Tensor input not None) -> Tensor:
+    """`abs`, in place."""
+    return unary(LMMC_OP_ABS, input, input)
+
+
+@function_and_method
+def sqrt(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The square root."""
+    return unary(LMMC_OP_SQRT, input, out)
+
+
+@method
+def sqrt_(Tensor input not None) -> Tensor:
+    """`sqrt`, in place."""
+    return unary(LMMC_OP_SQRT, input, input)
+
+
+@function_and_method
+def exp(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The exponential."""
+    return unary(LMMC_OP_EXP, input, out)
+
+
+@method
+def exp_(Tensor input not None) -> Tensor:
+    """`exp`, in place."""
+    return unary(LMMC_OP_EXP, input, input)
+
+
+@function_and_method
+def log(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The natural logarithm."""
+    return unary(LMMC_OP_LOG, input, out)
+
+
+@method
+def log_(Tensor input not None) -> Tensor:
+    """`log`, in place."""
+    return unary(LMMC_OP_LOG, input, input)
+
+
+@function_and_method
+def sin(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The sine, of radians."""
+    return unary(LMMC_OP_SIN, input, out)
+
+
+@method
+def sin_(Tensor input not None) -> Tensor:
+    """`sin`, in place."""
+    return unary(LMMC_OP_SIN, input, input)
+
+
+@function_and_method
+def cos(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The cosine, of radians."""
+    return unary(LMMC_OP_COS, input, out)
+
+
+@method
+def cos_(Tensor input not None) -> Tensor:
+    """`cos`, in place."""
+    return unary(LMMC_OP_COS, input, input)
+
+
+@function_and_method
+def tanh(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The hyperbolic tangent."""
+    return unary(LMMC_OP_TANH, input, out)
+
+
+@method
+def tanh_(Tensor input not None) -> Tensor:
+    """`tanh`, in place."""
+    return unary(LMMC_OP_TANH, input, input)
+
+
+@function_and_method
+def erf(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The error function."""
+    return unary(LMMC_OP_ERF, input, out)
+
+
+@method
+def erf_(Tensor input not None) -> Tensor:
+    """`erf`, in place."""
+    return unary(LMMC_OP_ERF, input, input)
+
+
+@function_and_method
+def relu(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The input where it is positive, and zero elsewhere."""
+    return unary(LMMC_OP_RELU, input, out)
+
+
+@method
+def relu_(Tensor input not None) -> Tensor:
+    """`relu`, in place."""
+    return unary(LMMC_OP_RELU, input, input)
+
+
+@function_and_method
+def sigmoid(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The logistic function, 1 / (1 + exp(-input))."""
+    return unary(LMMC_OP_SIGMOID, input, out)
+
+
+@method
+def sigmoid_(Tensor input not None) -> Tensor:
+    """`sigmoid`, in place."""
+    return unary(LMMC_OP_SIGMOID, input, input)
+
+
+@function_and_method
+def silu(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The input times its sigmoid."""
+    return unary(LMMC_OP_SILU, input, out)
+
+
+@method
+def silu_(Tensor input not None) -> Tensor:
+    """`silu`, in place."""
+    return unary(LMMC_OP_SILU, input, input)
+
+
+@function_and_method
+def bitwise_not(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Every bit flipped; logical not for bool."""
+    return unary(LMMC_OP_BITWISE_NOT, input, out)
+
+
+@method
+def bitwise_not_(Tensor input not None) -> Tensor:
+    """`bitwise_not`, in place."""
+    return unary(LMMC_OP_BITWISE_NOT, input, input)
+
+
+@function_and_method.also("multiply")
+def mul(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The product."""
+    return binary(LMMC_OP_MUL, input, other, out)
+
+
+@method.also("multiply_")
+def mul_(Tensor input not None, other: Operand) -> Tensor:
+    """`mul`, in place."""
+    return binary(LMMC_OP_MUL, input, other, input)
+
+
+@function_and_method
+def floor_divide(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The quotient, rounded down."""
+    return binary(LMMC_OP_FLOOR_DIVIDE, input, other, out)
+
+
+@method
+def floor_divide_(Tensor input not None, other: Operand) -> Tensor:
+    """`floor_divide`, in place."""
+    return binary(LMMC_OP_FLOOR_DIVIDE, input, other, input)
+
+
+@function_and_method
+def remainder(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The remainder with the divisor's sign."""
+    return binary(LMMC_OP_REMAINDER, input, other, out)
+
+
+@method
+def remainder_(Tensor input not None, other: Operand) -> Tensor:
+    """`remainder`, in place."""
+    return binary(LMMC_OP_REMAINDER, input, other, input)
+
+
+@function_and_method
+def fmod(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The remainder with the dividend's sign."""
+    return binary(LMMC_OP_FMOD, input, other, out)
+
+
+@method
+def fmod_(Tensor input not None, other: Operand) -> Tensor:
+    """`fmod`, in place."""
+    return binary(LMMC_OP_FMOD, input, other, input)
+
+
+@function_and_method
+def eq(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether input == other."""
+    return compare(LMMC_OP_EQ, input, other, out)
+
+
+@method
+def eq_(Tensor input not None, other: Operand) -> Tensor:
+    """`eq`, in place."""
+    return compare(LMMC_OP_EQ, input, other, input)
+
+
+@function_and_method.also("not_equal")
+def ne(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether input != other."""
+    return compare(LMMC_OP_NE, input, other, out)
+
+
+@method.also("not_equal_")
+def ne_(Tensor input not None, other: Operand) -> Tensor:
+    """`ne`, in place."""
+    return compare(LMMC_OP_NE, input, other, input)
+
+
+@function_and_method.also("less")
+def lt(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether input < other."""
+    return compare(LMMC_OP_LT, input, other, out)
+
+
+@method.also("less_")
+def lt_(Tensor input not None, other: Operand) -> Tensor:
+    """`lt`, in place."""
+    return compare(LMMC_OP_LT, input, other, input)
+
+
+@function_and_method.also("less_equal")
+def le(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether input <= other."""
+    return compare(LMMC_OP_LE, input, other, out)
+
+
+@method.also("less_equal_")
+def le_(Tensor input not None, other: Operand) -> Tensor:
+    """`le`, in place."""
+    return compare(LMMC_OP_LE, input, other, input)
+
+
+@function_and_method.also("greater")
+def gt(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether input > other."""
+    return compare(LMMC_OP_GT, input, other, out)
+
+
+@method.also("greater_")
+def gt_(Tensor input not None, other: Operand) -> Tensor:
+    """`gt`, in place."""
+    return compare(LMMC_OP_GT, input, other, input)
+
+
+@function_and_method.also("greater_equal")
+def ge(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether input >= other."""
+    return compare(LMMC_OP_GE, input, other, out)
+
+
+@method.also("greater_equal_")
+def ge_(Tensor input not None, other: Operand) -> Tensor:
+    """`ge`, in place."""
+    return compare(LMMC_OP_GE, input, other, input)
+
+
+@function_and_method
+def bitwise_and(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The bits set in both."""
+    return binary(LMMC_OP_BITWISE_AND, input, other, out)
+
+
+@method
+def bitwise_and_(Tensor input not None, other: Operand) -> Tensor:
+    """`bitwise_and`, in place."""
+    return binary(LMMC_OP_BITWISE_AND, input, other, input)
+
+
+@function_and_method
+def bitwise_or(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The bits set in either."""
+    return binary(LMMC_OP_BITWISE_OR, input, other, out)
+
+
+@method
+def bitwise_or_(Tensor input not None, other: Operand) -> Tensor:
+    """`bitwise_or`, in place."""
+    return binary(LMMC_OP_BITWISE_OR, input, other, input)
+
+
+@function_and_method
+def bitwise_xor(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The bits set in exactly one."""
+    return binary(LMMC_OP_BITWISE_XOR, input, other, out)
+
+
+@method
+def bitwise_xor_(Tensor input not None, other: Operand) -> Tensor:
+    """`bitwise_xor`, in place."""
+    return binary(LMMC_OP_BITWISE_XOR, input, other, input)
+
+
+@function_and_method
+def bitwise_left_shift(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """A left shift; a count out of range gives 0."""
+    return binary(LMMC_OP_BITWISE_LEFT_SHIFT, input, other, out)
+
+
+@method
+def bitwise_left_shift_(Tensor input not None, other: Operand) -> Tensor:
+    """`bitwise_left_shift`, in place."""
+    return binary(LMMC_OP_BITWISE_LEFT_SHIFT, input, other, input)
+
+
+@function_and_method
+def bitwise_right_shift(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """A right shift that keeps the sign."""
+    return binary(LMMC_OP_BITWISE_RIGHT_SHIFT, input, other, out)
+
+
+@method
+def bitwise_right_shift_(Tensor input not None, other: Operand) -> Tensor:
+    """`bitwise_right_shift`, in place."""
+    return binary(LMMC_OP_BITWISE_RIGHT_SHIFT, input, other, input)
+
+
+@function_and_method
+def minimum(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The lesser of each pair, or NaN if either is."""
+    return binary(LMMC_OP_MINIMUM, input, other, out)
+
+
+@method
+def minimum_(Tensor input not None, other: Operand) -> Tensor:
+    """`minimum`, in place."""
+    return binary(LMMC_OP_MINIMUM, input, other, input)
+
+
+@function_and_method
+def maximum(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The greater of each pair, or NaN if either is."""
+    return binary(LMMC_OP_MAXIMUM, input, other, out)
+
+
+@method
+def maximum_(Tensor input not None, other: Operand) -> Tensor:
+    """`maximum`, in place."""
+    return binary(LMMC_OP_MAXIMUM, input, other, input)
+
+
+@function_and_method
+def amin(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The least value over axes."""
+    return reduce(LMMC_OP_AMIN, input, dim, keepdim, LMMC_DTYPE_NONE, out)
+
+
+@function_and_method
+def amax(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The greatest value over axes."""
+    return reduce(LMMC_OP_AMAX, input, dim, keepdim, LMMC_DTYPE_NONE, out)
+
+
+@function_and_method
+def argmin(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The row-major index of the first least value over axes."""
+    return reduce(LMMC_OP_ARGMIN, input, dim, keepdim, LMMC_DTYPE_NONE, out)
+
+
+@function_and_method
+def argmax(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The row-major index of the first greatest value over axes."""
+    return reduce(LMMC_OP_ARGMAX, input, dim, keepdim, LMMC_DTYPE_NONE, out)
+
+
+@function_and_method
+def dot(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The sum of products of two vectors."""
+    return binary(LMMC_OP_DOT, input, other, out)
+
+
+@function_and_method
+def matmul(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The matrix product over the last two axes; earlier ones broadcast."""
+    return binary(LMMC_OP_MATMUL, input, other, out)

@@ -1,0 +1,70 @@
+"""Parsing the arguments that many functions share."""
+from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.sequence cimport PySequence_Check
+from libc.stdint cimport int64_t
+
+from lmmc._core.types cimport *
+
+from lmmc._errors import error, invalid, wrong_type
+from lmmc._tensor.attributes import contiguous_format, device, preserve_format
+
+
+cdef int64_t parse_any_int(const char *op, value) except? -1:
+    cdef int overflow
+    if not PyIndex_Check(value):
+        raise wrong_type(op.decode(), "an int", value)
+    cdef int64_t result = PyLong_AsLongAndOverflow(PyNumber_Index(value), &overflow)
+    if overflow:
+        raise error(LMMC_STATUS_OUT_OF_RANGE, f"{op.decode()}: an int does not fit in 64 bits")
+    return result
+
+
+cdef bint is_list_of_ints(value) except -1:
+    """Tensors and arrays claim to be both ints and sequences; their rank decides."""
+    if isinstance(value, (str, bytes)) or not PySequence_Check(value):
+        return False
+    return getattr(value, "ndim", 1) != 0
+
+
+cdef int parse_ints(const char *op, value, Ints *out) except -1:
+    """An int, or a sequence of them."""
+    cdef Py_ssize_t i
+    if type(value) is not tuple and (type(value) is int or not is_list_of_ints(value)):
+        out.size, out.data[0] = 1, parse_int(op, value)
+        return 0
+    out.size = len(value)
+    if out.size > LMMC_MAX_RANK:
+        raise invalid(f"{op.decode()}: rank {out.size} is above the limit of {LMMC_MAX_RANK}")
+    for i in range(out.size):
+        out.data[i] = parse_int(op, value[i])
+    return 0
+
+
+cdef int parse_sizes(const char *op, tuple arguments, keyword, Ints *out) except -1:
+    """`f(3, 4)`, `f((3, 4))` or `f(size=(3, 4))`."""
+    if (keyword is None) == (len(arguments) == 0):
+        raise error(LMMC_STATUS_WRONG_TYPE,
+                    f"{op.decode()}: give the sizes once, as in (3, 4) or 3, 4")
+    if keyword is not None:
+        return parse_ints(op, keyword, out)
+    return parse_ints(op, arguments[0] if len(arguments) == 1 else arguments, out)
+
+
+cdef tuple to_tuple(const int64_t *values, int count):
+    cdef int i
+    return tuple([values[i] for i in range(count)])
+
+
+cdef int check_device(value) except -1:
+    if value is not None:
+        device(value)
+    return 0
+
+
+cdef bint keeps_order(memory_format, bint default) except -1:
+    if memory_format is None:
+        return default
+    if memory_format is not preserve_format and memory_format is not contiguous_format:
+        raise wrong_type("memory_format", "lmmc.contiguous_format or lmmc.preserve_format",
+                         memory_format)
+    return memory_format is preserve_format

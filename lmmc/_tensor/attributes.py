@@ -1,0 +1,70 @@
+"""The small value types that describe a tensor: Size, device and memory_format."""
+
+from __future__ import annotations
+
+import enum
+
+from lmmc._enums import Status
+from lmmc._errors import error, wrong_type
+
+
+class Size(tuple[int, ...]):
+    """A tensor's shape: a tuple of ints."""
+
+    __module__ = "lmmc"
+    __slots__ = ()
+
+    def numel(self) -> int:
+        """The number of elements in a tensor of this shape."""
+        count = 1
+        for size in self:
+            count *= size
+        return count
+
+    def __repr__(self) -> str:
+        return f"lmmc.Size({list(self)})"
+
+
+class device:
+    """Where a tensor's memory is. lmmc has one device, `device("cpu")`."""
+
+    __module__ = "lmmc"
+    __slots__ = ()
+    type = "cpu"
+    index = None
+
+    def __init__(self, type: str | device) -> None:
+        if not isinstance(type, str | device):
+            raise wrong_type("device", 'a name such as "cpu"', type)
+        if str(type) not in ("cpu", "cpu:0"):
+            raise error(Status.NOT_IMPLEMENTED, f"device {type!r}: lmmc runs only on 'cpu'")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, device)
+
+    def __hash__(self) -> int:
+        return hash(self.type)
+
+    def __str__(self) -> str:
+        return self.type
+
+    def __repr__(self) -> str:
+        return f"device(type={self.type!r})"
+
+
+class memory_format(enum.Enum):
+    """How a new tensor's elements are laid out: row-major, or nested as its source's are."""
+
+    __module__ = "lmmc"
+    contiguous_format = 0
+    preserve_format = 1
+
+    def __repr__(self) -> str:
+        return f"lmmc.{self.name}"
+
+    __str__ = __repr__
+
+
+CPU = device("cpu")
+contiguous_format = memory_format.contiguous_format
+preserve_format = memory_format.preserve_format

@@ -1,0 +1,166 @@
+"""Tensors from a user's data: numbers, nested sequences, and whatever exports its memory."""
+from cpython.buffer cimport PyObject_CheckBuffer
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.number cimport PyIndex_Check
+from cpython.sequence cimport PySequence_Check
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.shape cimport has_shape, itemsize
+from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints, to_tuple
+from lmmc._tensor.buffers cimport import_buffer
+from lmmc._tensor.dispatch cimport allocate, copy
+from lmmc._tensor.dlpack cimport import_dlpack
+from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live
+
+from lmmc._errors import error, invalid, wrong_type
+from lmmc._tensor.attributes import Size
+
+
+cdef Tensor view_of(source):
+    if isinstance(source, Tensor):
+        live("tensor", source)
+        return source
+    if PyObject_CheckBuffer(source):
+        return import_buffer(source, False)
+    return import_dlpack(source) if hasattr(source, "__dlpack__") else None
+
+
+cdef inline bint is_plain_number(item) except -1:
+    """NumPy's float64 is a Python float too, but unlike one it has a dtype."""
+    return (type(item) is float or type(item) is int
+            or (isinstance(item, (int, float, complex)) and not is_numpy_scalar(item)))
+
+
+cdef Tensor array_in(item):
+    """The item as a tensor if it is any kind of array. None if it is a number or a sequence."""
+    if type(item) is list or type(item) is tuple or is_plain_number(item):
+        return None
+    if not isinstance(item, (Tensor, bytes)) and PyObject_CheckBuffer(item):
+        return import_buffer(item, True)
+    if isinstance(item, Tensor) or hasattr(item, "__dlpack__"):
+        return view_of(item)
+    if hasattr(item, "__array__"):
+        return import_buffer(item.__array__(), True)
+    if isinstance(item, (str, bytes)) or not PySequence_Check(item):
+        raise wrong_type("tensor", "a number, an array or a sequence of them", item)
+    return None
+
+
+cdef lmmc_dtype_t probe(data, Ints *shape) except? LMMC_DTYPE_NONE:
+    """Follows first items down, for the shape and a first guess at the dtype."""
+    cdef Tensor array
+    shape.size = 0
+    while not is_plain_number(data):
+        array = array_in(data)
+        sizes = (len(data),) if array is None else array.shape
+        if shape.size + len(sizes) > LMMC_MAX_RANK:
+            raise invalid(f"tensor: the data nests deeper than the limit of {LMMC_MAX_RANK} axes, "
+                          "or contains itself")
+        for size in sizes:
+            shape.data[shape.size] = size
+            shape.size += 1
+        if array is not None:
+            return array.descriptor.dtype
+        if sizes[0] == 0:
+            return LMMC_FLOAT32
+        data = data[0]
+    return default_dtype(data)
+
+
+# Filling a tensor from nested sequences.
+ctypedef struct Filling:
+    const lmmc_tensor_t *tensor
+    bint infers
+    lmmc_dtype_t wider  # set, and the filling abandoned, when an item needs a wider dtype
+
+
+cdef inline bint needs_wider(Filling *filling, lmmc_dtype_t dtype) noexcept:
+    if filling.infers and dtype != filling.tensor.dtype:
+        lmmc_promote_types(filling.tensor.dtype, dtype, &dtype)
+        if dtype != filling.tensor.dtype:
+            filling.wider = dtype
+    return filling.wider != LMMC_DTYPE_NONE
+
+
+cdef object ragged(const lmmc_tensor_t *tensor, int axis, found):
+    expected = to_tuple(tensor.dims + axis, tensor.ndim - axis)
+    return error(LMMC_STATUS_DIMENSION_MISMATCH,
+                 f"tensor: the data is ragged: at depth {axis}, expected "
+                 f"{f'shape {expected}' if expected else 'a number'} but found {found}")
+
+
+cdef int fill_from_array(Filling *filling, Tensor array, int axis, char *address) except -1:
+    cdef const lmmc_tensor_t *tensor = filling.tensor
+    cdef lmmc_tensor_t part
+    if not has_shape(&array.descriptor, tensor.ndim - axis, tensor.dims + axis):
+        raise ragged(tensor, axis, f"shape {tuple(array.shape)}")
+    if needs_wider(filling, array.descriptor.dtype):
+        return 0
+    return check(lmmc_tensor_wrap(tensor.dtype, lmmc_tensor_shape(&array.descriptor), NULL,
+                                  address, 0, &part)
+                 or lmmc_tensor_copy(&array.descriptor, &part))
+
+
+cdef int fill(Filling *filling, item, int axis, char *address) except -1:
+    cdef const lmmc_tensor_t *tensor = filling.tensor
+    cdef int64_t i
+    if is_plain_number(item):
+        if axis != tensor.ndim:
+            raise ragged(tensor, axis, "a number")
+        if not (filling.infers and needs_wider(filling, default_dtype(item))):
+            write_number("tensor", address, tensor.dtype, item)
+        return 0
+    cdef Tensor array = array_in(item)
+    if array is not None:
+        return fill_from_array(filling, array, axis, address)
+    if axis == tensor.ndim or len(item) != tensor.dims[axis]:
+        raise ragged(tensor, axis, f"a sequence of {len(item)}")
+    PyErr_CheckSignals()
+    for i in range(tensor.dims[axis]):
+        fill(filling, item[i], axis + 1, address + i * tensor.strides[axis] * itemsize(tensor))
+        if filling.wider:
+            break
+    return 0
+
+
+cdef Tensor from_nested(data, lmmc_dtype_t dtype):
+    """One pass in the usual case. It starts again on meeting an item of a wider dtype."""
+    cdef Ints shape
+    cdef lmmc_dtype_t guess = probe(data, &shape)
+    cdef Filling filling = Filling(NULL, dtype == LMMC_DTYPE_NONE, dtype or guess)
+    cdef Tensor result = None
+    while filling.wider:
+        result = allocate("tensor", filling.wider, as_dims(&shape), False)
+        filling.tensor, filling.wider = &result.descriptor, LMMC_DTYPE_NONE
+        fill(&filling, data, 0, <char *>result.descriptor.data)
+    return result
+
+
+cdef Tensor as_tensor(data, lmmc_dtype_t dtype):
+    cdef Tensor array = array_in(data)
+    if array is None:
+        return from_nested(data, dtype)
+    if is_numpy_scalar(data) or (dtype and dtype != array.descriptor.dtype):
+        return copy(array, dtype, True)
+    return array
+
+
+cdef Tensor copy_of(data, lmmc_dtype_t dtype):
+    cdef Tensor array = array_in(data)
+    return from_nested(data, dtype) if array is None else copy(array, dtype, True)
+
+
+cdef Tensor from_constructor_arguments(tuple arguments):
+    cdef Ints shape
+    sizes = arguments or (0,)
+    if len(arguments) == 1:
+        data = arguments[0]
+        if isinstance(data, Size):
+            sizes = data
+        elif PySequence_Check(data) or not PyIndex_Check(data):
+            return copy_of(data, LMMC_FLOAT32)
+    parse_ints("Tensor", sizes, &shape)
+    return allocate("Tensor", LMMC_FLOAT32, as_dims(&shape), True)

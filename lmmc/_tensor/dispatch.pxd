@@ -1,0 +1,18 @@
+from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t
+from lmmc._tensor.tensor cimport Tensor
+
+
+# Operands are Tensors, numbers or ndarrays. With `out`, each writes there and returns it.
+cdef Tensor unary(lmmc_op_t op, x, Tensor out)
+cdef Tensor binary(lmmc_op_t op, a, b, Tensor out)
+cdef Tensor ternary(lmmc_op_t op, a, b, c, Tensor out)
+cdef Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype, Tensor out)
+cdef Tensor copy(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
+cdef Tensor assign(Tensor target, value)
+
+cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed)
+cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
+
+# `view` is a new tensor that a view function of the engine has just filled, giving `status`.
+cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status)
+cdef Tensor alias(Tensor source)

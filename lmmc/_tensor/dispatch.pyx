@@ -1,0 +1,201 @@
+"""The dispatch point. Every computation passes `dispatch`, and every view `finish_view`."""
+from lmmc._core.api cimport *
+from lmmc._core.call cimport MAX_INPUTS, Call, start_call
+from lmmc._core.dtypes cimport Scalar, kind_of
+from lmmc._core.execution cimport allocate_result, execute, execute_into
+from lmmc._core.inference cimport infer
+from lmmc._core.lifetime cimport allocate as allocate_descriptor
+from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT
+from lmmc._core.shape cimport axes_to_mask, has_shape, numel, set_header
+from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
+from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+
+from lmmc._errors import wrong_type
+
+
+cdef enum:
+    # Less work than this is over sooner than the GIL could change hands.
+    GIL_FREE_WORK = 32768
+
+
+# A Python number, as the engine takes it.
+ctypedef struct Number:
+    Scalar value
+    lmmc_tensor_t descriptor
+
+
+cdef lmmc_status_t execute_without_gil(Call *call, lmmc_tensor_t *out, bint is_new) noexcept:
+    """Works on owning copies of the descriptors, since other threads may now destroy a tensor."""
+    cdef lmmc_tensor_t held[MAX_INPUTS + 1]
+    cdef lmmc_status_t status
+    cdef int i, arity = OPS[<int>call.op].arity, count = arity + (not is_new)
+    for i in range(count):
+        lmmc_tensor_alias(call.inputs[i] if i < arity else out, &held[i])
+        if held[i].storage != NULL:
+            lmmc_tensor_retain(&held[i])
+    for i in range(arity):
+        call.inputs[i] = &held[i]
+    with nogil:
+        status = execute(call, out) if is_new else execute_into(call, &held[arity])
+    for i in range(count):
+        lmmc_tensor_destroy(&held[i])
+    return status
+
+
+cdef Tensor dispatch(Call *call, like, Tensor out):
+    """Infers the call, then executes it into `out`, or into a new tensor of `like`'s class."""
+    cdef Tensor result = new_tensor(like) if out is None else out
+    cdef lmmc_tensor_t *target = &result.descriptor
+    check(infer(call))
+    if out is not None:
+        live(OPS[<int>call.op].name, out)
+        if numel(target) == 0 and is_placeholder(call, target):
+            return resize_and_dispatch(call, out)
+    if max(call.work, numel(target)) >= GIL_FREE_WORK:
+        check(execute_without_gil(call, target, out is None))
+    else:
+        check(execute(call, target) if out is None else execute_into(call, target))
+    return result
+
+
+cdef bint is_placeholder(const Call *call, const lmmc_tensor_t *out) noexcept:
+    """As in PyTorch, an empty `out=` takes the result's shape. An in-place target never does."""
+    return (call.op != LMMC_OP_COPY and out != call.inputs[0] and out != call.inputs[1]
+            and not has_shape(out, call.ndim, call.dims))
+
+
+cdef Tensor resize_and_dispatch(Call *call, Tensor out):
+    cdef Tensor resized = allocate(OPS[<int>call.op].name, out.descriptor.dtype,
+                                   lmmc_dims(call.dims, call.ndim), False)
+    take_over(out, dispatch(call, None, resized))
+    return out
+
+
+cdef inline void start(Call *call, lmmc_op_t op) noexcept:
+    start_call(call, op)
+    call.keeps_order = True
+    call.inputs[1] = NULL
+
+
+cdef int bind_number(Call *call, int position, value, Number *number,
+                     lmmc_dtype_t target) except -1:
+    cdef lmmc_dtype_t dtype = parse_number(OPS[<int>call.op].name, value, &number.value, target)
+    set_header(&number.descriptor, &number.value, NULL, dtype, 0, LMMC_READONLY)
+    call.inputs[position] = &number.descriptor
+    call.numbers |= 1u << position
+    return 0
+
+
+cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out):
+    """For operands that are not all plain Tensors."""
+    cdef Call call
+    cdef Number numbers[MAX_INPUTS]
+    cdef lmmc_dtype_t target = LMMC_FLOAT64 if OPS[<int>op].rule == RULE_FLOAT else LMMC_INT64
+    cdef int i
+    like = None
+    start(&call, op)
+    for i in range(len(operands)):
+        operand = operands[i]
+        if not isinstance(operand, Tensor):
+            if is_number(operand):
+                continue
+            if not is_ndarray(operand):
+                raise wrong_type(OPS[<int>op].name.decode(), "a Tensor or a number", operand)
+            operand = operands[i] = as_tensor(operand, LMMC_DTYPE_NONE)
+        call.inputs[i] = &(<Tensor>operand).descriptor
+        if kind_of(call.inputs[i].dtype) >= KIND_FLOAT:
+            target = LMMC_FLOAT64
+        if like is None or isinstance(operand, type(like)):
+            like = operand
+    for i in range(len(operands)):
+        if not isinstance(operands[i], Tensor):
+            bind_number(&call, i, operands[i], &numbers[i], target)
+    return dispatch(&call, like, out)
+
+
+cdef Tensor unary(lmmc_op_t op, x, Tensor out):
+    cdef Call call
+    if type(x) is not Tensor:
+        return dispatch_mixed(op, [x], out)
+    start(&call, op)
+    call.inputs[0] = &(<Tensor>x).descriptor
+    return dispatch(&call, x, out)
+
+
+cdef Tensor binary(lmmc_op_t op, a, b, Tensor out):
+    cdef Call call
+    if type(a) is not Tensor or type(b) is not Tensor:
+        return dispatch_mixed(op, [a, b], out)
+    start(&call, op)
+    call.inputs[0], call.inputs[1] = &(<Tensor>a).descriptor, &(<Tensor>b).descriptor
+    return dispatch(&call, a, out)
+
+
+cdef Tensor ternary(lmmc_op_t op, a, b, c, Tensor out):
+    return dispatch_mixed(op, [a, b, c], out)
+
+
+cdef Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype, Tensor out):
+    cdef const char *name = OPS[<int>op].name
+    cdef Call call
+    cdef Ints listed
+    listed.size = 0
+    if axes is not None:
+        parse_ints(name, axes, &listed)
+    start(&call, op)
+    call.inputs[0], call.keepdim, call.requested = live(name, x), keepdim, dtype
+    check(axes_to_mask(name, as_dims(&listed), x.descriptor.ndim, &call.axes))
+    return dispatch(&call, x, out)
+
+
+cdef inline void start_copy(Call *call, Tensor x, lmmc_dtype_t dtype, bint keeps_order) noexcept:
+    start(call, LMMC_OP_COPY)
+    call.inputs[0], call.requested, call.keeps_order = &x.descriptor, dtype, keeps_order
+
+
+cdef Tensor copy(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
+    cdef Call call
+    start_copy(&call, x, dtype, keeps_order)
+    return dispatch(&call, x, None)
+
+
+cdef Tensor assign(Tensor target, value):
+    """Writes a Tensor or a number into `target`, broadcast and converted."""
+    cdef Call call
+    cdef Number number
+    start(&call, LMMC_OP_COPY)
+    if isinstance(value, Tensor):
+        call.inputs[0] = &(<Tensor>value).descriptor
+    else:
+        call.requested = live("fill", target).dtype
+        bind_number(&call, 0, value, &number, call.requested)
+    return dispatch(&call, None, target)
+
+
+cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):
+    cdef Tensor result = new_tensor(None)
+    check(allocate_descriptor(op, dtype, dims, zeroed, &result.descriptor))
+    return result
+
+
+cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
+    cdef Tensor result = new_tensor(x)
+    cdef Call call
+    start_copy(&call, x, dtype, keeps_order)
+    check(infer(&call) or allocate_result(&call, &result.descriptor))
+    return result
+
+
+cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
+    check(status or lmmc_tensor_retain(&view.descriptor))
+    view._base = source if source._base is None else source._base
+    view.borrows = True
+    return view
+
+
+cdef Tensor alias(Tensor source):
+    cdef Tensor view = new_tensor(source)
+    return finish_view(view, source, lmmc_tensor_alias(&source.descriptor, &view.descriptor))

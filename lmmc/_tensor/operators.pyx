@@ -1,0 +1,100 @@
+"""Python's operators, and the ops in which a Python number needs special care."""
+from libc.stdint cimport UINT64_MAX
+
+from lmmc._core.dtypes cimport Scalar, is_signed, kind_of, size_of
+from lmmc._core.native cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER, OPS, RULE_COMPARE
+from lmmc._core.types cimport *
+from lmmc._tensor.dispatch cimport binary, unary
+from lmmc._tensor.numbers cimport *
+from lmmc._tensor.tensor cimport Tensor
+
+from lmmc._errors import invalid
+
+
+cdef object INFINITY = float("inf")
+cdef object NAN = float("nan")
+cdef object TOO_WIDE_FOR_FLOAT = <object>1 << 1023
+
+
+cdef object nearest_element(lmmc_dtype_t dtype, number):
+    """The dtype's value that equals the number, or else one of the two on either side of it."""
+    cdef Scalar element
+    if kind_of(dtype) == KIND_FLOAT:
+        if isinstance(number, int) and abs(number) >= TOO_WIDE_FOR_FLOAT:
+            number = INFINITY if number > 0 else -INFINITY
+        write_number("compare", &element, dtype, number)
+        return read_number(&element, dtype)
+    highest = UINT64_MAX >> (64 - 8 * size_of(dtype) + is_signed(dtype))
+    return int(min(max(number, -highest - 1 if is_signed(dtype) else 0), highest))
+
+
+cdef Tensor compare_with_number(lmmc_op_t op, Tensor tensor, number, Tensor out):
+    """Compares with a neighbour that the dtype can hold, under an op that answers the same."""
+    cdef bint is_float = kind_of(tensor.descriptor.dtype) == KIND_FLOAT
+    if number != number:
+        nearest = None
+    else:
+        nearest = nearest_element(tensor.descriptor.dtype, number)
+        # A float means the dtype's own nearest, so that tensor(0.1) == 0.1, unless that overflows.
+        if nearest == number or (is_float and isinstance(number, float)
+                                 and abs(nearest) != INFINITY):
+            return binary(op, tensor, nearest, out)
+    if nearest is None or op == LMMC_OP_EQ or op == LMMC_OP_NE:
+        if is_float:
+            return binary(op, tensor, NAN, out)
+        return binary(LMMC_OP_LE if op == LMMC_OP_NE else LMMC_OP_LT, tensor, tensor, out)
+    if op == LMMC_OP_LT or op == LMMC_OP_LE:
+        return binary(LMMC_OP_LE if nearest < number else LMMC_OP_LT, tensor, nearest, out)
+    return binary(LMMC_OP_GT if nearest < number else LMMC_OP_GE, tensor, nearest, out)
+
+
+cdef lmmc_op_t mirrored(lmmc_op_t op) noexcept:
+    if op == LMMC_OP_LT or op == LMMC_OP_GT:
+        return LMMC_OP_GT if op == LMMC_OP_LT else LMMC_OP_LT
+    if op == LMMC_OP_LE or op == LMMC_OP_GE:
+        return LMMC_OP_GE if op == LMMC_OP_LE else LMMC_OP_LE
+    return op
+
+
+cdef Tensor compare(lmmc_op_t op, a, b, Tensor out):
+    if not isinstance(a, Tensor) and isinstance(b, Tensor):
+        return compare(mirrored(op), b, a, out)
+    if isinstance(a, Tensor) and not isinstance(b, Tensor):
+        if not isinstance(b, (int, float)) and is_numpy_scalar(b):
+            b = b.item()
+        if (isinstance(b, (int, float)) and not isinstance(b, bool)
+                and kind_of((<Tensor>a).descriptor.dtype) & (KIND_BOOL | KIND_INTEGER | KIND_FLOAT)):
+            return compare_with_number(op, a, float(b) if isinstance(b, float) else b, out)
+    return binary(op, a, b, out)
+
+
+cdef Tensor power(base, exponent, Tensor out):
+    """The commonest exponents have exact forms that cost a fraction of the general one."""
+    if isinstance(base, Tensor) and not isinstance(exponent, Tensor) and is_number(exponent):
+        kind = kind_of((<Tensor>base).descriptor.dtype)
+        is_int = default_dtype(exponent) == LMMC_INT64
+        if kind <= KIND_INTEGER and is_int and exponent < 0:
+            raise invalid(f"pow: an integer tensor has no negative power, such as {exponent}")
+        if (kind >= KIND_FLOAT or is_int and kind == KIND_INTEGER) and (
+                default_dtype(exponent) != LMMC_COMPLEX64):
+            if exponent == 2:
+                return binary(LMMC_OP_MUL, base, base, out)
+            if exponent == 0.5:
+                return unary(LMMC_OP_SQRT, base, out)
+            if exponent == -1:
+                return binary(LMMC_OP_DIV, 1, base, out)
+    return binary(LMMC_OP_POW, base, exponent, out)
+
+
+cdef inline bint is_operand(value) except -1:
+    return isinstance(value, Tensor) or is_number(value) or is_ndarray(value)
+
+
+cdef object operate(lmmc_op_t op, a, b, Tensor out):
+    if not (is_operand(a) and is_operand(b)):
+        return NotImplemented
+    if OPS[<int>op].rule == RULE_COMPARE:
+        return compare(op, a, b, out)
+    if op == LMMC_OP_POW:
+        return power(a, b, out)
+    return binary(op, a, b, out)

@@ -1,0 +1,22 @@
+from lmmc._core.shape cimport is_valid, refuse_tensor
+from lmmc._core.types cimport lmmc_tensor_t
+from lmmc._tensor.status cimport raise_status
+
+
+cdef class Tensor:
+    # Always owning, or else destroyed. So memory outlives whatever happens to `_base`.
+    cdef lmmc_tensor_t descriptor
+    cdef object _base
+    cdef bint borrows  # the memory is some other object's
+    cdef object __weakref__
+
+
+# A tensor with a destroyed descriptor, of the same class as `like` if that is a Tensor.
+cdef Tensor new_tensor(like)
+cdef void take_over(Tensor tensor, Tensor source) noexcept
+
+
+cdef inline lmmc_tensor_t *live(const char *op, Tensor tensor) except NULL:
+    if not is_valid(&tensor.descriptor):
+        raise_status(refuse_tensor(op, &tensor.descriptor))
+    return &tensor.descriptor

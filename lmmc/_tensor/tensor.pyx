@@ -1,0 +1,280 @@
+"""The Tensor class: its attributes and its slots. The modules in _ops attach its methods.
+
+Slots must be defined here to be called at C speed, so this module and those that implement them
+cimport each other.
+"""
+cimport cython
+
+from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport KIND_INTEGER
+from lmmc._core.shape cimport itemsize, move_descriptor, numel
+from lmmc._tensor.arguments cimport to_tuple
+from lmmc._tensor.buffers cimport export_buffer, release_buffer
+from lmmc._tensor.construction cimport from_constructor_arguments
+from lmmc._tensor.dispatch cimport unary
+from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.indexing cimport get_item, only_element, set_item
+from lmmc._tensor.operators cimport operate
+
+from lmmc._errors import error
+from lmmc._tensor.attributes import CPU, Size
+
+
+@cython.freelist(64)
+cdef class Tensor:
+    """An N-dimensional array of one dtype, with PyTorch's interface.
+
+    `Tensor(3, 4)` gives float32 zeros, and `Tensor([1, 2])` float32 values. See `lmmc.tensor`.
+    """
+
+    def __init__(self, *args: Any) -> None:
+        take_over(self, from_constructor_arguments(args))
+
+    def __dealloc__(self):
+        lmmc_tensor_destroy(&self.descriptor)
+
+    @property
+    def shape(self) -> Size:
+        """The size of each axis."""
+        return Size(to_tuple(live("shape", self).dims, self.descriptor.ndim))
+
+    @property
+    def ndim(self) -> int:
+        """The number of axes."""
+        return live("ndim", self).ndim
+
+    @property
+    def dtype(self) -> dtype:
+        """The element type."""
+        return dtype_object(live("dtype", self).dtype)
+
+    @property
+    def device(self) -> device:
+        """Always the CPU."""
+        return CPU
+
+    @property
+    def itemsize(self) -> int:
+        """Bytes per element."""
+        return itemsize(live("itemsize", self))
+
+    @property
+    def nbytes(self) -> int:
+        """The number of elements times their size."""
+        return numel(live("nbytes", self)) * itemsize(&self.descriptor)
+
+    @property
+    def readonly(self) -> bool:
+        """Whether writes are refused, as they are to a view of read-only memory."""
+        return live("readonly", self).flags & LMMC_READONLY != 0
+
+    @property
+    def owns_data(self) -> bool:
+        """Whether the memory was allocated for this tensor: false for a view."""
+        return not self.borrows and self.descriptor.data != NULL
+
+    @property
+    def base(self) -> Any:
+        """The tensor or array whose memory this is a view of, or None."""
+        return self._base
+
+    def __len__(self) -> int:
+        if live("len", self).ndim == 0:
+            raise error(LMMC_STATUS_WRONG_TYPE, "len: a 0-d tensor has no length")
+        return self.descriptor.dims[0]
+
+    def __getitem__(self, index: Any) -> Tensor:
+        return get_item(self, index)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        set_item(self, index, value)
+
+    def __getbuffer__(self, Py_buffer *buffer, int flags):
+        export_buffer(self, buffer, flags)
+
+    def __releasebuffer__(self, Py_buffer *buffer):
+        release_buffer(buffer)
+
+    def __hash__(self) -> int:
+        return <size_t><void *>self >> 4
+
+    def __bool__(self) -> bool:
+        return only_element("bool", self) != 0
+
+    def __int__(self) -> int:
+        return int(only_element("int", self))
+
+    def __float__(self) -> float:
+        return float(only_element("float", self))
+
+    def __complex__(self) -> complex:
+        return complex(only_element("complex", self))
+
+    def __index__(self) -> int:
+        if kind_of(live("index", self).dtype) > KIND_INTEGER or numel(&self.descriptor) != 1:
+            raise error(LMMC_STATUS_WRONG_TYPE, "only an integer tensor of one element is an int, "
+                                                f"not {self.dtype} of shape {tuple(self.shape)}")
+        return int(only_element("index", self))
+
+    def __pos__(self) -> Tensor:
+        return self
+
+    def __neg__(self) -> Tensor:
+        return unary(LMMC_OP_NEG, self, None)
+
+    def __abs__(self) -> Tensor:
+        return unary(LMMC_OP_ABS, self, None)
+
+    def __invert__(self) -> Tensor:
+        return unary(LMMC_OP_BITWISE_NOT, self, None)
+
+    def __add__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_ADD, self, other, None)
+
+    def __radd__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_ADD, other, self, None)
+
+    def __iadd__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_ADD, self, other, self)
+
+    def __sub__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_SUB, self, other, None)
+
+    def __rsub__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_SUB, other, self, None)
+
+    def __isub__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_SUB, self, other, self)
+
+    def __mul__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_MUL, self, other, None)
+
+    def __rmul__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_MUL, other, self, None)
+
+    def __imul__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_MUL, self, other, self)
+
+    def __truediv__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_DIV, self, other, None)
+
+    def __rtruediv__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_DIV, other, self, None)
+
+    def __itruediv__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_DIV, self, other, self)
+
+    def __floordiv__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_FLOOR_DIVIDE, self, other, None)
+
+    def __rfloordiv__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_FLOOR_DIVIDE, other, self, None)
+
+    def __ifloordiv__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_FLOOR_DIVIDE, self, other, self)
+
+    def __mod__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_REMAINDER, self, other, None)
+
+    def __rmod__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_REMAINDER, other, self, None)
+
+    def __imod__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_REMAINDER, self, other, self)
+
+    def __pow__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_POW, self, other, None)
+
+    def __rpow__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_POW, other, self, None)
+
+    def __ipow__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_POW, self, other, self)
+
+    def __and__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_AND, self, other, None)
+
+    def __rand__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_AND, other, self, None)
+
+    def __iand__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_AND, self, other, self)
+
+    def __or__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_OR, self, other, None)
+
+    def __ror__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_OR, other, self, None)
+
+    def __ior__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_OR, self, other, self)
+
+    def __xor__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_XOR, self, other, None)
+
+    def __rxor__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_XOR, other, self, None)
+
+    def __ixor__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_XOR, self, other, self)
+
+    def __lshift__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_LEFT_SHIFT, self, other, None)
+
+    def __rlshift__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_LEFT_SHIFT, other, self, None)
+
+    def __ilshift__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_LEFT_SHIFT, self, other, self)
+
+    def __rshift__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_RIGHT_SHIFT, self, other, None)
+
+    def __rrshift__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_RIGHT_SHIFT, other, self, None)
+
+    def __irshift__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_BITWISE_RIGHT_SHIFT, self, other, self)
+
+    def __matmul__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_MATMUL, self, other, None)
+
+    def __rmatmul__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_MATMUL, other, self, None)
+
+    def __eq__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_EQ, self, other, None)
+
+    def __ne__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_NE, self, other, None)
+
+    def __lt__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_LT, self, other, None)
+
+    def __le__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_LE, self, other, None)
+
+    def __gt__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_GT, self, other, None)
+
+    def __ge__(self, other: Operand) -> Tensor:
+        return operate(LMMC_OP_GE, self, other, None)
+
+
+Tensor.__module__ = "lmmc"
+
+
+cdef Tensor new_tensor(like):
+    if type(like) is Tensor or not isinstance(like, Tensor):
+        return Tensor.__new__(Tensor)
+    return (<object>Tensor).__new__(type(like))
+
+
+cdef void take_over(Tensor tensor, Tensor source) noexcept:
+    """Moves `source` into `tensor`, and leaves in it what `tensor` had, to be dropped."""
+    cdef lmmc_tensor_t previous = tensor.descriptor
+    move_descriptor(&tensor.descriptor, &source.descriptor)
+    source.descriptor = previous
+    tensor.borrows = source.borrows
+    tensor._base, source._base = source._base, tensor._base

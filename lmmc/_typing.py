@@ -1,0 +1,19 @@
+"""Names for annotations. Nothing imports this at run time."""
+
+from collections.abc import Sequence
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy
+
+from lmmc._tensor.attributes import device
+from lmmc._tensor.dtypes import dtype
+from lmmc._tensor.tensor import Tensor
+
+Array: TypeAlias = numpy.ndarray[Any, Any]
+Number: TypeAlias = bool | int | float | complex
+Operand: TypeAlias = Tensor | Number | Array | numpy.number[Any]
+Shape: TypeAlias = Sequence[SupportsIndex]
+Sizes: TypeAlias = SupportsIndex | Shape
+Axes: TypeAlias = Sizes | None
+DType: TypeAlias = dtype | type[bool] | type[int] | type[float] | type[complex]
+Device: TypeAlias = device | str

@@ -1,0 +1,288 @@
+"""The C interface: to cimport, for C extension modules, and as Python functions.
+
+The Python functions return a `Status` and never raise. Those with a result return it after the
+status, or None there on failure. `last_error()` names the cause.
+"""
+from cpython.pycapsule cimport PyCapsule_New
+
+from lmmc._core cimport api
+from lmmc._core.native cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, OP_COUNT, OPS, counter_read, fail
+from lmmc._core.shape cimport check_arguments, move_descriptor, refuse_null, set_header
+from lmmc._core.storage cimport Storage
+from lmmc._tensor cimport dispatch
+from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints
+from lmmc._tensor.construction cimport view_of
+from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.status cimport check, raise_status
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+
+import functools
+
+from lmmc._enums import Op, Status
+from lmmc._errors import Error, invalid, wrong_type
+
+include "_forwarders.pxi"
+
+
+cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1:
+    cdef Tensor tensor = view_of(source)
+    if tensor is None:
+        raise wrong_type("from_object", "a Tensor, or a buffer or DLPack exporter", source)
+    return check(api.lmmc_tensor_alias(&tensor.descriptor, out) or api.lmmc_tensor_retain(out))
+
+
+cdef object lmmc_to_object(lmmc_tensor_t *tensor):
+    cdef Tensor result = new_tensor(None)
+    cdef lmmc_tensor_t *descriptor = &result.descriptor
+    check(check_arguments("to_object", tensor, tensor))
+    if tensor.storage == NULL:
+        check(api.lmmc_tensor_clone(tensor, descriptor))
+        return result
+    move_descriptor(descriptor, tensor)
+    if tensor.flags & LMMC_OWNS_DATA:
+        set_header(tensor, NULL, NULL, LMMC_DTYPE_NONE, 0, 0)
+    api.lmmc_tensor_retain(descriptor)
+    cdef Storage *storage = <Storage *>descriptor.storage
+    result.borrows = counter_read(&storage.count) > 1 or storage.deleter != NULL
+    return result
+
+
+cdef int lmmc_check(lmmc_status_t status) except -1 nogil:
+    if status:
+        with gil:
+            raise_status(status)
+    return 0
+
+
+# lmmc_python_api_t, which lmmc/python.h reads.
+ctypedef struct PythonApi:
+    int (*from_object)(object, lmmc_tensor_t *) except -1
+    object (*to_object)(lmmc_tensor_t *)
+    int (*check)(lmmc_status_t) except -1 nogil
+
+
+cdef PythonApi python_api
+python_api.from_object = lmmc_from_object
+python_api.to_object = lmmc_to_object
+python_api.check = lmmc_check
+_api = PyCapsule_New(&python_api, "lmmc.capi._api", NULL)
+
+
+cdef object status_of(exception):
+    status = exception.status if isinstance(exception, Error) else (
+        Status.WRONG_TYPE if isinstance(exception, TypeError)
+        else Status.ALLOCATION_FAILED if isinstance(exception, MemoryError)
+        else Status.INVALID_ARGUMENT)
+    message = str(exception).encode(errors="replace")
+    fail(status, "%s", <const char *>message)
+    return status
+
+
+def _gives_status(function):
+    @functools.wraps(function)
+    def guarded(*args, **kwargs):
+        try:
+            function(*args, **kwargs)
+        except Exception as exception:
+            return status_of(exception)
+        return Status.OK
+    return guarded
+
+
+def _gives_status_and_result(function):
+    @functools.wraps(function)
+    def guarded(*args, **kwargs):
+        try:
+            return Status.OK, function(*args, **kwargs)
+        except Exception as exception:
+            return status_of(exception), None
+    return guarded
+
+
+cdef Tensor given(tensor):
+    """None stands for C's null pointer."""
+    if tensor is None:
+        check(refuse_null("capi"))
+    return tensor
+
+
+cdef lmmc_dtype_t required_dtype(dtype) except LMMC_DTYPE_NONE:
+    if dtype is None:
+        raise wrong_type("capi", "a dtype", dtype)
+    return parse_dtype(dtype, LMMC_DTYPE_NONE)
+
+
+cdef Tensor allocated(const char *op, dtype, dims, bint zeroed):
+    cdef Ints sizes
+    parse_ints(op, dims, &sizes)
+    return dispatch.allocate(op, required_dtype(dtype), as_dims(&sizes), zeroed)
+
+
+cdef lmmc_op_t checked(op, int family, int arity) except <lmmc_op_t>0:
+    cdef int64_t code = parse_int("capi", op)
+    if not (0 < code < OP_COUNT and OPS[code].family == family and OPS[code].arity == arity):
+        raise invalid(f"capi: this function does not take {op!r}")
+    return <lmmc_op_t>code
+
+
+def last_error() -> str:
+    """The cause of this thread's latest failure."""
+    return api.lmmc_last_error().decode(errors="replace")
+
+
+def status_string(status: int) -> str:
+    """The status's name in lower case with spaces, or "unknown"."""
+    cdef int code = status if status in range(256) else -1
+    return api.lmmc_status_string(<lmmc_status_t>code).decode()
+
+
+@_gives_status_and_result
+def tensor_create(dtype: DType, dims: Shape) -> Tensor:
+    """A row-major tensor of zeros."""
+    return allocated("create", dtype, dims, True)
+
+
+@_gives_status_and_result
+def tensor_empty(dtype: DType, dims: Shape) -> Tensor:
+    """A row-major tensor of uninitialised elements."""
+    return allocated("empty", dtype, dims, False)
+
+
+@_gives_status
+def tensor_destroy(tensor: Tensor | None) -> None:
+    """Gives up the tensor's hold on its memory now. Its views and exports keep theirs."""
+    if tensor is not None:
+        take_over(tensor, new_tensor(None))
+
+
+@_gives_status_and_result
+def tensor_get(tensor: Tensor, index: Shape) -> Any:
+    """The element at an index that has an entry per axis."""
+    return given(tensor).item(index)
+
+
+@_gives_status
+def tensor_set(tensor: Tensor, index: Shape, value: Number) -> None:
+    """Sets the element at an index that has an entry per axis."""
+    cdef Ints position
+    cdef void *element
+    parse_ints("set", index, &position)
+    check(api.lmmc_tensor_at(live("set", given(tensor)), as_dims(&position), &element))
+    given(tensor)[tuple([position.data[i] for i in range(position.size)])].fill_(value)
+
+
+@_gives_status_and_result
+def tensor_clone(tensor: Tensor) -> Tensor:
+    """A row-major copy."""
+    return dispatch.copy(given(tensor), LMMC_DTYPE_NONE, False)
+
+
+@_gives_status_and_result
+def tensor_cast(tensor: Tensor, dtype: DType) -> Tensor:
+    """A row-major copy in another dtype."""
+    return dispatch.copy(given(tensor), required_dtype(dtype), False)
+
+
+@_gives_status
+def tensor_copy(source: Tensor, target: Tensor) -> None:
+    """Writes `source`, broadcast and converted, into `target`."""
+    dispatch.assign(given(target), given(source))
+
+
+@_gives_status
+def tensor_fill(tensor: Tensor, value: Number) -> None:
+    """Sets every element."""
+    given(tensor).fill_(value)
+
+
+@_gives_status_and_result
+def tensor_reshape(tensor: Tensor, dims: Shape) -> Tensor:
+    """A view in another shape, or `Status.NEEDS_COPY`."""
+    return given(tensor).view(dims)
+
+
+@_gives_status_and_result
+def tensor_permute(tensor: Tensor, axes: Shape) -> Tensor:
+    """A view with the axes in the given order."""
+    return given(tensor).permute(axes)
+
+
+@_gives_status_and_result
+def tensor_transpose(tensor: Tensor, axis0: int, axis1: int) -> Tensor:
+    """A view with two axes swapped."""
+    return given(tensor).transpose(axis0, axis1)
+
+
+@_gives_status_and_result
+def tensor_slice(tensor: Tensor, axis: int, start: int | None, stop: int | None,
+                 step: int) -> Tensor:
+    """The view `start:stop:step` along one axis."""
+    return given(tensor).transpose(0, axis)[start:stop:step].transpose(0, axis)
+
+
+@_gives_status_and_result
+def tensor_select(tensor: Tensor, axis: int, index: int) -> Tensor:
+    """The view at one index of an axis, without that axis."""
+    return given(tensor).select(axis, index)
+
+
+@_gives_status_and_result
+def tensor_expand(tensor: Tensor, dims: Shape) -> Tensor:
+    """A view broadcast to `dims`, where -1 keeps a size."""
+    return given(tensor).expand(dims)
+
+
+@_gives_status_and_result
+def tensor_squeeze(tensor: Tensor, axes: Shape) -> Tensor:
+    """A view without those of `axes` that have size 1. No axes mean all."""
+    return given(tensor).squeeze(*axes)
+
+
+@_gives_status_and_result
+def tensor_unsqueeze(tensor: Tensor, axis: int) -> Tensor:
+    """A view with a new axis of size 1."""
+    return given(tensor).unsqueeze(axis)
+
+
+@_gives_status_and_result
+def tensor_as_strided(tensor: Tensor, dims: Shape, strides: Shape, offset: int) -> Tensor:
+    """A view with any sizes and strides, starting `offset` elements from the tensor's first."""
+    return given(tensor).as_strided(dims, strides, tensor.storage_offset() + offset)
+
+
+@_gives_status_and_result
+def unary(op: Op, x: Tensor, out: Tensor | None = None) -> Tensor:
+    """An elementwise op of one input, into `out` if it is given."""
+    return dispatch.unary(checked(op, FAMILY_ELEMENTWISE, 1), given(x), out)
+
+
+@_gives_status_and_result
+def binary(op: Op, a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
+    """An elementwise op of two inputs, into `out` if it is given."""
+    return dispatch.binary(checked(op, FAMILY_ELEMENTWISE, 2), given(a), given(b), out)
+
+
+@_gives_status_and_result
+def ternary(op: Op, a: Tensor, b: Tensor, c: Tensor, out: Tensor | None = None) -> Tensor:
+    """An elementwise op of three inputs, into `out` if it is given."""
+    return dispatch.ternary(checked(op, FAMILY_ELEMENTWISE, 3), given(a), given(b), given(c), out)
+
+
+@_gives_status_and_result
+def reduce(op: Op, x: Tensor, axes: Shape = (), keepdim: bool = False,
+           out: Tensor | None = None) -> Tensor:
+    """A reduction over `axes`, where none mean all, into `out` if it is given."""
+    return dispatch.reduce(checked(op, FAMILY_REDUCTION, 1), given(x), axes, keepdim,
+                           LMMC_DTYPE_NONE, out)
+
+
+@_gives_status_and_result
+def matmul(a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
+    """The matrix product, into `out` if it is given."""
+    return dispatch.binary(LMMC_OP_MATMUL, given(a), given(b), out)
+
+
+@_gives_status_and_result
+def dot(a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
+    """The sum of products of two vectors, into `out` if it is given."""
+    return dispatch.binary(LMMC_OP_DOT, given(a), given(b), out)

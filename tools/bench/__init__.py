@@ -1,0 +1,1 @@
+"""The benchmark: lmmc beside NumPy and PyTorch, in one process."""
