@@ -18,7 +18,8 @@ cdef const char *lmmc_dtype_name(lmmc_dtype_t dtype) noexcept nogil:
     return api.lmmc_dtype_name(dtype)
 
 
-cdef lmmc_status_t lmmc_promote_types(lmmc_dtype_t a, lmmc_dtype_t b, lmmc_dtype_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_promote_types(
+        lmmc_dtype_t a, lmmc_dtype_t b, lmmc_dtype_t *out) noexcept nogil:
     return api.lmmc_promote_types(a, b, out)
 
 
@@ -34,7 +35,8 @@ cdef lmmc_status_t lmmc_dims_back(lmmc_dims_t dims, int64_t *out) noexcept nogil
     return api.lmmc_dims_back(dims, out)
 
 
-cdef lmmc_status_t lmmc_dims_slice(lmmc_dims_t dims, int64_t start, int64_t length, lmmc_dims_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_dims_slice(
+        lmmc_dims_t dims, int64_t start, int64_t length, lmmc_dims_t *out) noexcept nogil:
     return api.lmmc_dims_slice(dims, start, length, out)
 
 
@@ -42,19 +44,25 @@ cdef int lmmc_dims_equals(lmmc_dims_t a, lmmc_dims_t b) noexcept nogil:
     return api.lmmc_dims_equals(a, b)
 
 
-cdef lmmc_status_t lmmc_tensor_create(lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_create(
+        lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_create(dtype, dims, out)
 
 
-cdef lmmc_status_t lmmc_tensor_empty(lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_empty(
+        lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_empty(dtype, dims, out)
 
 
-cdef lmmc_status_t lmmc_tensor_wrap(lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data, uint32_t flags, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_wrap(
+        lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data, uint32_t flags,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_wrap(dtype, dims, strides, data, flags, out)
 
 
-cdef lmmc_status_t lmmc_tensor_adopt(lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data, uint32_t flags, lmmc_deleter_t deleter, void *context, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_adopt(
+        lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data, uint32_t flags,
+        lmmc_deleter_t deleter, void *context, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_adopt(dtype, dims, strides, data, flags, deleter, context, out)
 
 
@@ -66,15 +74,18 @@ cdef void lmmc_tensor_destroy(lmmc_tensor_t *tensor) noexcept nogil:
     api.lmmc_tensor_destroy(tensor)
 
 
-cdef lmmc_status_t lmmc_tensor_clone(const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_clone(
+        const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_clone(tensor, out)
 
 
-cdef lmmc_status_t lmmc_tensor_cast(const lmmc_tensor_t *tensor, lmmc_dtype_t dtype, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_cast(
+        const lmmc_tensor_t *tensor, lmmc_dtype_t dtype, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_cast(tensor, dtype, out)
 
 
-cdef lmmc_status_t lmmc_tensor_copy(const lmmc_tensor_t *source, const lmmc_tensor_t *target) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_copy(
+        const lmmc_tensor_t *source, const lmmc_tensor_t *target) noexcept nogil:
     return api.lmmc_tensor_copy(source, target)
 
 
@@ -94,127 +105,173 @@ cdef int lmmc_tensor_is_contiguous(const lmmc_tensor_t *tensor) noexcept nogil:
     return api.lmmc_tensor_is_contiguous(tensor)
 
 
-cdef lmmc_status_t lmmc_tensor_at(const lmmc_tensor_t *tensor, lmmc_dims_t index, void **out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_at(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, void **out) noexcept nogil:
     return api.lmmc_tensor_at(tensor, index, out)
 
 
-cdef lmmc_status_t lmmc_tensor_get(const lmmc_tensor_t *tensor, lmmc_dims_t index, double *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_get(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, double *out) noexcept nogil:
     return api.lmmc_tensor_get(tensor, index, out)
 
 
-cdef lmmc_status_t lmmc_tensor_set(const lmmc_tensor_t *tensor, lmmc_dims_t index, double value) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_set(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, double value) noexcept nogil:
     return api.lmmc_tensor_set(tensor, index, value)
 
 
-cdef lmmc_status_t lmmc_tensor_get_int64(const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_get_int64(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t *out) noexcept nogil:
     return api.lmmc_tensor_get_int64(tensor, index, out)
 
 
-cdef lmmc_status_t lmmc_tensor_set_int64(const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t value) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_set_int64(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t value) noexcept nogil:
     return api.lmmc_tensor_set_int64(tensor, index, value)
 
 
-cdef lmmc_status_t lmmc_tensor_get_uint64(const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_get_uint64(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t *out) noexcept nogil:
     return api.lmmc_tensor_get_uint64(tensor, index, out)
 
 
-cdef lmmc_status_t lmmc_tensor_set_uint64(const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t value) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_set_uint64(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t value) noexcept nogil:
     return api.lmmc_tensor_set_uint64(tensor, index, value)
 
 
-cdef lmmc_status_t lmmc_tensor_get_complex(const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_get_complex(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t *out) noexcept nogil:
     return api.lmmc_tensor_get_complex(tensor, index, out)
 
 
-cdef lmmc_status_t lmmc_tensor_set_complex(const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t value) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_set_complex(
+        const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t value) noexcept nogil:
     return api.lmmc_tensor_set_complex(tensor, index, value)
 
 
-cdef lmmc_status_t lmmc_tensor_alias(const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_alias(
+        const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_alias(tensor, out)
 
 
-cdef lmmc_status_t lmmc_tensor_reshape(const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_reshape(
+        const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_reshape(tensor, dims, out)
 
 
-cdef lmmc_status_t lmmc_tensor_permute(const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_permute(
+        const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_permute(tensor, axes, out)
 
 
-cdef lmmc_status_t lmmc_tensor_transpose(const lmmc_tensor_t *tensor, int64_t axis0, int64_t axis1, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_transpose(
+        const lmmc_tensor_t *tensor, int64_t axis0, int64_t axis1,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_transpose(tensor, axis0, axis1, out)
 
 
-cdef lmmc_status_t lmmc_tensor_slice(const lmmc_tensor_t *tensor, int64_t axis, int64_t start, int64_t stop, int64_t step, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_slice(
+        const lmmc_tensor_t *tensor, int64_t axis, int64_t start, int64_t stop, int64_t step,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_slice(tensor, axis, start, stop, step, out)
 
 
-cdef lmmc_status_t lmmc_tensor_select(const lmmc_tensor_t *tensor, int64_t axis, int64_t index, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_select(
+        const lmmc_tensor_t *tensor, int64_t axis, int64_t index,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_select(tensor, axis, index, out)
 
 
-cdef lmmc_status_t lmmc_tensor_expand(const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_expand(
+        const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_expand(tensor, dims, out)
 
 
-cdef lmmc_status_t lmmc_tensor_squeeze(const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_squeeze(
+        const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_squeeze(tensor, axes, out)
 
 
-cdef lmmc_status_t lmmc_tensor_unsqueeze(const lmmc_tensor_t *tensor, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_unsqueeze(
+        const lmmc_tensor_t *tensor, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_unsqueeze(tensor, axis, out)
 
 
-cdef lmmc_status_t lmmc_tensor_as_strided(const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_dims_t strides, int64_t offset, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_reinterpret(
+        const lmmc_tensor_t *tensor, lmmc_dtype_t dtype, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_tensor_reinterpret(tensor, dtype, out)
+
+
+cdef lmmc_status_t lmmc_tensor_as_strided(
+        const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_dims_t strides, int64_t offset,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_as_strided(tensor, dims, strides, offset, out)
 
 
-cdef lmmc_status_t lmmc_unary(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_unary(
+        lmmc_op_t op, const lmmc_tensor_t *x, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_unary(op, x, out)
 
 
-cdef lmmc_status_t lmmc_unary_into(lmmc_op_t op, const lmmc_tensor_t *x, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_unary_into(
+        lmmc_op_t op, const lmmc_tensor_t *x, const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_unary_into(op, x, out)
 
 
-cdef lmmc_status_t lmmc_binary(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_binary(
+        lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_binary(op, a, b, out)
 
 
-cdef lmmc_status_t lmmc_binary_into(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_binary_into(
+        lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
+        const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_binary_into(op, a, b, out)
 
 
-cdef lmmc_status_t lmmc_ternary(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_ternary(
+        lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_ternary(op, a, b, c, out)
 
 
-cdef lmmc_status_t lmmc_ternary_into(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_ternary_into(
+        lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c,
+        const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_ternary_into(op, a, b, c, out)
 
 
-cdef lmmc_status_t lmmc_reduce(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_reduce(
+        lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim,
+        lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_reduce(op, x, axes, keepdim, out)
 
 
-cdef lmmc_status_t lmmc_reduce_into(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_reduce_into(
+        lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim,
+        const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_reduce_into(op, x, axes, keepdim, out)
 
 
-cdef lmmc_status_t lmmc_matmul(const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_matmul(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_matmul(a, b, out)
 
 
-cdef lmmc_status_t lmmc_matmul_into(const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_matmul_into(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_matmul_into(a, b, out)
 
 
-cdef lmmc_status_t lmmc_dot(const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_dot(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_dot(a, b, out)
 
 
-cdef lmmc_status_t lmmc_dot_into(const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_dot_into(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_dot_into(a, b, out)
 
 
@@ -222,7 +279,9 @@ cdef const char *lmmc_op_name(lmmc_op_t op) noexcept nogil:
     return api.lmmc_op_name(op)
 
 
-cdef lmmc_status_t lmmc_iter_init(const lmmc_tensor_t *const *operands, int count, lmmc_order_t order, lmmc_iter_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_iter_init(
+        const lmmc_tensor_t *const *operands, int count, lmmc_order_t order,
+        lmmc_iter_t *out) noexcept nogil:
     return api.lmmc_iter_init(operands, count, order, out)
 
 
@@ -266,27 +325,33 @@ cdef const char *lmmc_get_isa() noexcept nogil:
     return api.lmmc_get_isa()
 
 
-cdef lmmc_status_t lmmc_tensor_to_dlpack(const lmmc_tensor_t *tensor, DLManagedTensorVersioned **out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_to_dlpack(
+        const lmmc_tensor_t *tensor, DLManagedTensorVersioned **out) noexcept nogil:
     return api.lmmc_tensor_to_dlpack(tensor, out)
 
 
-cdef lmmc_status_t lmmc_tensor_to_dlpack_legacy(const lmmc_tensor_t *tensor, DLManagedTensor **out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_to_dlpack_legacy(
+        const lmmc_tensor_t *tensor, DLManagedTensor **out) noexcept nogil:
     return api.lmmc_tensor_to_dlpack_legacy(tensor, out)
 
 
-cdef lmmc_status_t lmmc_tensor_from_dlpack(DLManagedTensorVersioned *managed, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_from_dlpack(
+        DLManagedTensorVersioned *managed, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_from_dlpack(managed, out)
 
 
-cdef lmmc_status_t lmmc_tensor_from_dlpack_legacy(DLManagedTensor *managed, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_from_dlpack_legacy(
+        DLManagedTensor *managed, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_from_dlpack_legacy(managed, out)
 
 
-cdef lmmc_status_t lmmc_tensor_nd_create(size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_nd_create(
+        size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil:
     return api.lmmc_tensor_nd_create(ndim, dims, out)
 
 
-cdef lmmc_status_t lmmc_tensor3_create(size_t dim0, size_t dim1, size_t dim2, lmmc_tensor3_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor3_create(
+        size_t dim0, size_t dim1, size_t dim2, lmmc_tensor3_t *out) noexcept nogil:
     return api.lmmc_tensor3_create(dim0, dim1, dim2, out)
 
 
@@ -298,21 +363,27 @@ cdef void lmmc_tensor3_destroy(lmmc_tensor3_t *tensor) noexcept nogil:
     api.lmmc_tensor3_destroy(tensor)
 
 
-cdef lmmc_status_t lmmc_tensor_nd_get(const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_nd_get(
+        const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t *out) noexcept nogil:
     return api.lmmc_tensor_nd_get(tensor, index, out)
 
 
-cdef lmmc_status_t lmmc_tensor_nd_set(const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t value) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_nd_set(
+        const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t value) noexcept nogil:
     return api.lmmc_tensor_nd_set(tensor, index, value)
 
 
-cdef lmmc_status_t lmmc_tensor_nd_reshape_view(const lmmc_tensor_nd_t *tensor, size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_nd_reshape_view(
+        const lmmc_tensor_nd_t *tensor, size_t ndim, const size_t *dims,
+        lmmc_tensor_nd_t *out) noexcept nogil:
     return api.lmmc_tensor_nd_reshape_view(tensor, ndim, dims, out)
 
 
-cdef lmmc_status_t lmmc_tensor_from_nd(const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_from_nd(
+        const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_from_nd(tensor, out)
 
 
-cdef lmmc_status_t lmmc_tensor_to_nd(const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil:
+cdef lmmc_status_t lmmc_tensor_to_nd(
+        const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil:
     return api.lmmc_tensor_to_nd(tensor, out)

@@ -1,7 +1,7 @@
 """Names for annotations. Nothing imports this at run time."""
 
-from collections.abc import Sequence
-from typing import Any, SupportsIndex, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy
 
@@ -17,3 +17,9 @@ Sizes: TypeAlias = SupportsIndex | Shape
 Axes: TypeAlias = Sizes | None
 DType: TypeAlias = dtype | type[bool] | type[int] | type[float] | type[complex]
 Device: TypeAlias = device | str
+
+
+class Flat(Iterator[Any], Protocol):
+    def __len__(self) -> int: ...
+    def __getitem__(self, position: SupportsIndex, /) -> Any: ...
+    def __setitem__(self, position: SupportsIndex, value: Operand, /) -> None: ...

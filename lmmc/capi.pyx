@@ -6,7 +6,7 @@ status, or None there on failure. `last_error()` names the cause.
 from cpython.pycapsule cimport PyCapsule_New
 
 from lmmc._core cimport api
-from lmmc._core.native cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, OP_COUNT, OPS, counter_read, fail
+from lmmc._core.native cimport *
 from lmmc._core.shape cimport check_arguments, move_descriptor, refuse_null, set_header
 from lmmc._core.storage cimport Storage
 from lmmc._tensor cimport dispatch

@@ -63,7 +63,7 @@ def translate(sources: list[Path]) -> dict[Path, Path]:
         build_dir=str(WORK),
         compiler_directives=DIRECTIVES,
         nthreads=len(os.sched_getaffinity(0)),
-        emit_linenums=False,
+        quiet=True,
     )
     translated = {module.name: Path(module.sources[0]) for module in modules}
     return {source: translated[module_name(source)] for source in sources}
@@ -99,7 +99,9 @@ def ninja_script(translations: dict[Path, Path]) -> str:
     for source in sorted(PACKAGE.glob("_runtime/*.c")):
         objects.append(compile_(source, module_name(source), f"{IN_LIBRARY} -O2 -Wextra"))
     for source in CORE:
-        objects.append(compile_(translations[source], module_name(source), f"{IN_LIBRARY} {CYTHON}"))
+        objects.append(
+            compile_(translations[source], module_name(source), f"{IN_LIBRARY} {CYTHON}")
+        )
     exports = PACKAGE / "_core/exports.map"
     lines.append(
         f"build {LIBRARY}: link {' '.join(objects)} | {exports}\n"
@@ -132,7 +134,8 @@ class BuildNative(build_ext):
         script = WORK / "build.ninja"
         script.write_text(ninja_script(translations))
         jobs = str(len(os.sched_getaffinity(0)))
-        subprocess.run([Path(ninja.BIN_DIR, "ninja"), "-j", jobs, "-f", script], check=True)
+        command = [f"{ninja.BIN_DIR}/ninja", "--quiet", "-j", jobs, "-f", str(script)]
+        subprocess.run(command, check=True)
 
         root = Path() if self.inplace else Path(self.build_lib)
         replace_file(LIBRARY, root / PACKAGE / LIBRARY.name)

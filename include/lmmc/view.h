@@ -39,6 +39,11 @@ LMMC_API lmmc_status_t lmmc_tensor_squeeze(const lmmc_tensor_t *tensor, lmmc_dim
 LMMC_API lmmc_status_t lmmc_tensor_unsqueeze(const lmmc_tensor_t *tensor, int64_t axis,
                                              lmmc_tensor_t *out);
 
+/* The same bytes as another dtype. If the sizes differ, the last axis must be contiguous, and
+ * shrinks or grows to match. */
+LMMC_API lmmc_status_t lmmc_tensor_reinterpret(const lmmc_tensor_t *tensor, lmmc_dtype_t dtype,
+                                               lmmc_tensor_t *out);
+
 /* Any sizes and strides, starting `offset` elements from `tensor->data`. The view must lie inside
  * the storage or, for wrapped memory, between the first and last address of `tensor`. */
 LMMC_API lmmc_status_t lmmc_tensor_as_strided(const lmmc_tensor_t *tensor, lmmc_dims_t dims,

@@ -9,58 +9,113 @@ cdef extern from "lmmc/lmmc.h":
     const char *lmmc_last_error() noexcept nogil
     size_t lmmc_dtype_size(lmmc_dtype_t dtype) noexcept nogil
     const char *lmmc_dtype_name(lmmc_dtype_t dtype) noexcept nogil
-    lmmc_status_t lmmc_promote_types(lmmc_dtype_t a, lmmc_dtype_t b, lmmc_dtype_t *out) noexcept nogil
+    lmmc_status_t lmmc_promote_types(
+            lmmc_dtype_t a, lmmc_dtype_t b, lmmc_dtype_t *out) noexcept nogil
     lmmc_status_t lmmc_dims_at(lmmc_dims_t dims, int64_t index, int64_t *out) noexcept nogil
     lmmc_status_t lmmc_dims_front(lmmc_dims_t dims, int64_t *out) noexcept nogil
     lmmc_status_t lmmc_dims_back(lmmc_dims_t dims, int64_t *out) noexcept nogil
-    lmmc_status_t lmmc_dims_slice(lmmc_dims_t dims, int64_t start, int64_t length, lmmc_dims_t *out) noexcept nogil
+    lmmc_status_t lmmc_dims_slice(
+            lmmc_dims_t dims, int64_t start, int64_t length, lmmc_dims_t *out) noexcept nogil
     int lmmc_dims_equals(lmmc_dims_t a, lmmc_dims_t b) noexcept nogil
-    lmmc_status_t lmmc_tensor_create(lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_empty(lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_wrap(lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data, uint32_t flags, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_adopt(lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data, uint32_t flags, lmmc_deleter_t deleter, void *context, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_create(
+            lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_empty(
+            lmmc_dtype_t dtype, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_wrap(
+            lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data,
+            uint32_t flags, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_adopt(
+            lmmc_dtype_t dtype, lmmc_dims_t dims, const int64_t *strides, void *data,
+            uint32_t flags, lmmc_deleter_t deleter, void *context,
+            lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_tensor_retain(lmmc_tensor_t *tensor) noexcept nogil
     void lmmc_tensor_destroy(lmmc_tensor_t *tensor) noexcept nogil
     lmmc_status_t lmmc_tensor_clone(const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_cast(const lmmc_tensor_t *tensor, lmmc_dtype_t dtype, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_copy(const lmmc_tensor_t *source, const lmmc_tensor_t *target) noexcept nogil
+    lmmc_status_t lmmc_tensor_cast(
+            const lmmc_tensor_t *tensor, lmmc_dtype_t dtype, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_copy(
+            const lmmc_tensor_t *source, const lmmc_tensor_t *target) noexcept nogil
     lmmc_status_t lmmc_tensor_fill(const lmmc_tensor_t *tensor, double value) noexcept nogil
     lmmc_dims_t lmmc_tensor_shape(const lmmc_tensor_t *tensor) noexcept nogil
     int64_t lmmc_tensor_numel(const lmmc_tensor_t *tensor) noexcept nogil
     int lmmc_tensor_is_contiguous(const lmmc_tensor_t *tensor) noexcept nogil
-    lmmc_status_t lmmc_tensor_at(const lmmc_tensor_t *tensor, lmmc_dims_t index, void **out) noexcept nogil
-    lmmc_status_t lmmc_tensor_get(const lmmc_tensor_t *tensor, lmmc_dims_t index, double *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_set(const lmmc_tensor_t *tensor, lmmc_dims_t index, double value) noexcept nogil
-    lmmc_status_t lmmc_tensor_get_int64(const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_set_int64(const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t value) noexcept nogil
-    lmmc_status_t lmmc_tensor_get_uint64(const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_set_uint64(const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t value) noexcept nogil
-    lmmc_status_t lmmc_tensor_get_complex(const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_set_complex(const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t value) noexcept nogil
+    lmmc_status_t lmmc_tensor_at(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, void **out) noexcept nogil
+    lmmc_status_t lmmc_tensor_get(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, double *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_set(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, double value) noexcept nogil
+    lmmc_status_t lmmc_tensor_get_int64(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_set_int64(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, int64_t value) noexcept nogil
+    lmmc_status_t lmmc_tensor_get_uint64(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_set_uint64(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, uint64_t value) noexcept nogil
+    lmmc_status_t lmmc_tensor_get_complex(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_set_complex(
+            const lmmc_tensor_t *tensor, lmmc_dims_t index, lmmc_complex_t value) noexcept nogil
     lmmc_status_t lmmc_tensor_alias(const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_reshape(const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_permute(const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_transpose(const lmmc_tensor_t *tensor, int64_t axis0, int64_t axis1, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_slice(const lmmc_tensor_t *tensor, int64_t axis, int64_t start, int64_t stop, int64_t step, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_select(const lmmc_tensor_t *tensor, int64_t axis, int64_t index, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_expand(const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_squeeze(const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_unsqueeze(const lmmc_tensor_t *tensor, int64_t axis, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_as_strided(const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_dims_t strides, int64_t offset, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_unary(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_unary_into(lmmc_op_t op, const lmmc_tensor_t *x, const lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_binary(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_binary_into(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_ternary(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_ternary_into(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c, const lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_reduce(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_reduce_into(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim, const lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_matmul(const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_matmul_into(const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_dot(const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_dot_into(const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_reshape(
+            const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_permute(
+            const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_transpose(
+            const lmmc_tensor_t *tensor, int64_t axis0, int64_t axis1,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_slice(
+            const lmmc_tensor_t *tensor, int64_t axis, int64_t start, int64_t stop, int64_t step,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_select(
+            const lmmc_tensor_t *tensor, int64_t axis, int64_t index,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_expand(
+            const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_squeeze(
+            const lmmc_tensor_t *tensor, lmmc_dims_t axes, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_unsqueeze(
+            const lmmc_tensor_t *tensor, int64_t axis, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_reinterpret(
+            const lmmc_tensor_t *tensor, lmmc_dtype_t dtype, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_as_strided(
+            const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_dims_t strides, int64_t offset,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_unary(
+            lmmc_op_t op, const lmmc_tensor_t *x, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_unary_into(
+            lmmc_op_t op, const lmmc_tensor_t *x, const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_binary(
+            lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_binary_into(
+            lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_ternary(
+            lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_ternary_into(
+            lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_reduce(
+            lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_reduce_into(
+            lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_matmul(
+            const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_matmul_into(
+            const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_dot(
+            const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_dot_into(
+            const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
     const char *lmmc_op_name(lmmc_op_t op) noexcept nogil
-    lmmc_status_t lmmc_iter_init(const lmmc_tensor_t *const *operands, int count, lmmc_order_t order, lmmc_iter_t *out) noexcept nogil
+    lmmc_status_t lmmc_iter_init(
+            const lmmc_tensor_t *const *operands, int count, lmmc_order_t order,
+            lmmc_iter_t *out) noexcept nogil
     int lmmc_iter_next(lmmc_iter_t *iter) noexcept nogil
     lmmc_status_t lmmc_iter_range(lmmc_iter_t *iter, int64_t begin, int64_t end) noexcept nogil
     lmmc_status_t lmmc_set_allocator(const lmmc_allocator_t *allocator) noexcept nogil
@@ -71,16 +126,28 @@ cdef extern from "lmmc/lmmc.h":
     int lmmc_get_num_threads() noexcept nogil
     lmmc_status_t lmmc_set_num_threads(int count) noexcept nogil
     const char *lmmc_get_isa() noexcept nogil
-    lmmc_status_t lmmc_tensor_to_dlpack(const lmmc_tensor_t *tensor, DLManagedTensorVersioned **out) noexcept nogil
-    lmmc_status_t lmmc_tensor_to_dlpack_legacy(const lmmc_tensor_t *tensor, DLManagedTensor **out) noexcept nogil
-    lmmc_status_t lmmc_tensor_from_dlpack(DLManagedTensorVersioned *managed, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_from_dlpack_legacy(DLManagedTensor *managed, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_nd_create(size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor3_create(size_t dim0, size_t dim1, size_t dim2, lmmc_tensor3_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_to_dlpack(
+            const lmmc_tensor_t *tensor, DLManagedTensorVersioned **out) noexcept nogil
+    lmmc_status_t lmmc_tensor_to_dlpack_legacy(
+            const lmmc_tensor_t *tensor, DLManagedTensor **out) noexcept nogil
+    lmmc_status_t lmmc_tensor_from_dlpack(
+            DLManagedTensorVersioned *managed, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_from_dlpack_legacy(
+            DLManagedTensor *managed, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_nd_create(
+            size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor3_create(
+            size_t dim0, size_t dim1, size_t dim2, lmmc_tensor3_t *out) noexcept nogil
     void lmmc_tensor_nd_destroy(lmmc_tensor_nd_t *tensor) noexcept nogil
     void lmmc_tensor3_destroy(lmmc_tensor3_t *tensor) noexcept nogil
-    lmmc_status_t lmmc_tensor_nd_get(const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_nd_set(const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t value) noexcept nogil
-    lmmc_status_t lmmc_tensor_nd_reshape_view(const lmmc_tensor_nd_t *tensor, size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_from_nd(const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil
-    lmmc_status_t lmmc_tensor_to_nd(const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_nd_get(
+            const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_nd_set(
+            const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t value) noexcept nogil
+    lmmc_status_t lmmc_tensor_nd_reshape_view(
+            const lmmc_tensor_nd_t *tensor, size_t ndim, const size_t *dims,
+            lmmc_tensor_nd_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_from_nd(
+            const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_tensor_to_nd(
+            const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil

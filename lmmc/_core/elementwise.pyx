@@ -5,19 +5,20 @@ buffer, which is kept for as long as the same tile comes up again, as it does un
 """
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
 from lmmc._core.call cimport MAX_INPUTS, Call
 from lmmc._core.dtypes cimport Scalar, same_bits, size_of
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
-from lmmc._core.shape cimport magnitude, numel, is_contiguous, product
+from lmmc._core.shape cimport ceil_div, is_contiguous, itemsize, magnitude, numel, product
 from lmmc._core.storage cimport ALIGNMENT, aligned
 from lmmc._core.tile cimport *
+from lmmc._core.types cimport *
 
 
 cdef enum:
     MAX_OPERANDS = MAX_INPUTS + 1  # the output comes first
     SQUARE_SIDE = 64
+    SPAN = 256  # threads divide a run at multiples of this, so they share no cache line
     # Not a multiple of the page size, or the buffers would compete for the same cache sets.
     BUFFER_SPACING = TILE_BYTES + 8 * ALIGNMENT
 
@@ -129,9 +130,10 @@ cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
 
     # A transpose wants a square, so that it uses whole cache lines on both sides.
     cdef int64_t capacity = (TILE_BYTES if crossing else TILE_BYTES // 2) // widest
-    cdef int64_t longest_row = capacity
-    if crossing:
-        longest_row = max(capacity // job.rows // SQUARE_SIDE, 1) * SQUARE_SIDE
+    cdef int64_t side = SQUARE_SIDE
+    if job.loop == NULL:  # a copy has no buffer to fit
+        capacity, side = 4 * capacity, 2 * side
+    cdef int64_t longest_row = max(capacity // job.rows // side, 1) * side if crossing else capacity
     job.tile_columns = min(job.columns, longest_row)
     job.tile_rows = min(job.rows, capacity // job.tile_columns)
     job.one_run = job.columns < SHORT_RUN
@@ -181,32 +183,50 @@ cdef loop_t find_loop(const Call *call) noexcept nogil:
     return kernels.loops[<int>call.op][<int>last]
 
 
-cdef inline bint run_flat(const Call *call, loop_t loop, const lmmc_tensor_t *out) noexcept nogil:
-    """One kernel call and no plan, if the operands allow it."""
-    cdef const void *inputs[MAX_INPUTS]
+# Operands that are all one run, and in the kernel's dtypes, need no plan.
+ctypedef struct FlatJob:
+    loop_t loop
+    const Call *call
+    const lmmc_tensor_t *out
+    int64_t count
+
+
+cdef inline bint is_one_run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef int i
-    if loop == NULL:
-        kernels.cast(out.data, out.dtype, call.inputs[0].data, call.inputs[0].dtype, numel(out))
-        return True
-    for i in range(OPS[<int>call.op].arity):
-        if call.inputs[i].dtype != call.input_dtypes[i]:
-            return False
-        inputs[i] = call.inputs[i].data
-    if out.dtype != call.kernel_dtype:
-        return False
-    loop(out.data, inputs, numel(out))
-    return True
+    if call.op != LMMC_OP_COPY:
+        for i in range(OPS[<int>call.op].arity):
+            if call.inputs[i].dtype != call.input_dtypes[i]:
+                return False
+    return call.is_flat and out.dtype == call.kernel_dtype and is_contiguous(out)
+
+
+cdef inline void run_span(const FlatJob *job, int64_t first, int64_t count) noexcept nogil:
+    cdef const lmmc_tensor_t *tensor = NULL
+    cdef const void *runs[MAX_INPUTS]
+    cdef char *out = <char *>job.out.data + first * itemsize(job.out)
+    cdef int i
+    for i in range(OPS[<int>job.call.op].arity):
+        tensor = job.call.inputs[i]
+        runs[i] = <char *>tensor.data + first * itemsize(tensor)
+    if job.loop != NULL:
+        job.loop(out, runs, count)
+    else:
+        kernels.cast(out, job.out.dtype, runs[0], tensor.dtype, count)
+
+
+cdef void run_spans(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    cdef const FlatJob *job = <const FlatJob *>context
+    run_span(job, begin * SPAN, min(end * SPAN, job.count) - begin * SPAN)
 
 
 cdef void run_elementwise(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef FlatJob flat = FlatJob(find_loop(call), call, out, numel(out))
     cdef Job job
-    cdef bint is_small = call.work < PARALLEL_WORK
-    job.loop = find_loop(call)
-    if is_small and call.is_flat and is_contiguous(out) and run_flat(call, job.loop, out):
-        return
-    plan_job(&job, call, out)
-    cdef int64_t tiles = product(job.grid.ndim, job.grid.dims)
-    if is_small:
-        run_tiles(&job, 0, tiles, 0)
+    if not is_one_run(call, out):
+        job.loop = flat.loop
+        plan_job(&job, call, out)
+        share_out(run_tiles, &job, product(job.grid.ndim, job.grid.dims), call.work)
+    elif call.work < PARALLEL_WORK:
+        run_span(&flat, 0, flat.count)
     else:
-        pool_run(run_tiles, &job, tiles, grain_for(tiles, call.work), lmmc_get_num_threads())
+        share_out(run_spans, &flat, ceil_div(flat.count, SPAN), call.work)

@@ -3,8 +3,8 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
 from lmmc._core.api cimport *
-from lmmc._core.call cimport MAX_INPUTS, Call, start_call
-from lmmc._core.dtypes cimport kind_of, name_of, same_bits
+from lmmc._core.call cimport Call, start_call
+from lmmc._core.dtypes cimport kind_of, name_of
 from lmmc._core.elementwise cimport run_elementwise
 from lmmc._core.inference cimport infer
 from lmmc._core.lifetime cimport allocate

@@ -24,7 +24,6 @@ from lmmc._core.tile cimport *
 cdef enum:
     SLAB_DEPTH = 256  # in reals
     SLAB_BYTES = 256 << 10
-    PACKED_AT_ONCE = 16  # rows of B, so that each is read along its length
     STAGED_ROWS = 86 * PANEL_ROWS  # bounds a block of C that has to be staged
     FEWEST_ROWS = 16 * PANEL_ROWS  # in a block, to repay packing B again
     PIECES_PER_THREAD = 4
@@ -49,21 +48,18 @@ cdef void add_rotated_rows(cython.floating *panel, int64_t rows, int64_t width) 
         panel += 2 * width
 
 
-cdef void pack_slab(const Job *job, char *slab, tile_t b, int64_t depth,
+cdef void pack_slab(const Job *job, char *slab, tile_t b, int64_t depth, int64_t first_panel,
                     int64_t columns) noexcept nogil:
     cdef lmmc_dtype_t compute = job.product.compute
     cdef int64_t size = size_of(compute), width = job.panel_columns
     cdef int64_t row_bytes = job.parts * width * size, panel_bytes = depth * row_bytes
-    cdef int64_t panel, panels = ceil_div(columns, width), k = 0
-    cdef int64_t step = PACKED_AT_ONCE if b.column_stride <= b.row_stride else depth
+    cdef int64_t panel, panels = ceil_div(columns, width)
     if columns % width:
         memset(slab + (panels - 1) * panel_bytes, 0, panel_bytes)
-    while k < depth:
-        for panel in range(panels):
-            convert_tile(tile_t(slab + panel * panel_bytes + k * row_bytes, row_bytes, size),
-                         compute, tile_from(b, k, panel * width), job.product.dtypes[B],
-                         min(step, depth - k), min(width, columns - panel * width))
-        k += step
+    for panel in range(first_panel, panels):
+        convert_tile(tile_t(slab + panel * panel_bytes, row_bytes, size), compute,
+                     tile_from(b, 0, panel * width), job.product.dtypes[B], depth,
+                     min(width, columns - panel * width))
     if compute == LMMC_COMPLEX64:
         add_rotated_rows(<float *>slab, panels * depth, 2 * width)
     elif compute == LMMC_COMPLEX128:
@@ -73,21 +69,30 @@ cdef void pack_slab(const Job *job, char *slab, tile_t b, int64_t depth,
 cdef void multiply_block(const Job *job, tile_t c, tile_t a, tile_t b, int64_t rows,
                          int64_t columns, char *scratch) noexcept nogil:
     cdef const Product *product = job.product
-    cdef int64_t row, height, depth, k = 0, size = size_of(product.compute)
-    cdef tile_t panel = dense_tile(scratch + job.slab_bytes, job.slab_depth, size), sums = c
+    cdef int64_t row, depth, k = 0, size = size_of(product.compute)
+    cdef tile_t sums = c
+    cdef panels_t panels
+    panels.b, panels.columns = scratch, columns * job.parts
+    panels.a = dense_tile(scratch + job.slab_bytes, job.slab_depth, size)
     if job.stages_c:
-        sums = dense_tile(panel.data + job.panel_bytes, job.block_columns, size)
+        sums = dense_tile(panels.a.data + job.panel_bytes, job.block_columns, size)
+    cdef bint kernel_packs = (rows >= PANEL_ROWS and job.parts == 1 and b.column_stride == size
+                              and same_bits(product.dtypes[B], product.compute))
     while k < product.depth:
         depth = min(job.slab_depth, product.depth - k)
-        pack_slab(job, scratch, tile_from(b, k, 0), depth, columns)
+        panels.depth, panels.accumulates = depth * job.parts, k > 0
+        panels.unpacked = tile_from(b, k, 0)
+        pack_slab(job, scratch, panels.unpacked, depth,
+                  columns // job.panel_columns if kernel_packs else 0, columns)
         row = 0
         while row < rows:
-            height = min(PANEL_ROWS, rows - row)
-            convert_tile(panel, product.compute, tile_from(a, row, k), product.dtypes[A],
-                         height, depth)
-            job.multiplier.multiply_panels(tile_from(sums, row, 0), panel, scratch, height,
-                                           columns * job.parts, depth * job.parts, k > 0)
-            row += height
+            if row > 0 or not kernel_packs:
+                panels.unpacked.data = NULL
+            panels.c, panels.rows = tile_from(sums, row, 0), min(PANEL_ROWS, rows - row)
+            convert_tile(panels.a, product.compute, tile_from(a, row, k), product.dtypes[A],
+                         panels.rows, depth)
+            job.multiplier.multiply_panels(&panels)
+            row += PANEL_ROWS
         k += depth
     if job.stages_c:
         convert_tile(c, product.dtypes[C], sums, product.compute, rows, columns)

@@ -149,11 +149,7 @@ cdef void multiply_small(Product *product, int64_t work) noexcept nogil:
         product.rows = 1
         plan_follow_memory(batch, C)
         plan_merge(batch)
-    cdef int64_t count = product_of(batch.ndim, batch.dims)
-    if work < PARALLEL_WORK:
-        run_small(product, 0, count, 0)
-    else:
-        pool_run(run_small, product, count, grain_for(count, work), lmmc_get_num_threads())
+    share_out(run_small, product, product_of(batch.ndim, batch.dims), work)
 
 
 cdef lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

@@ -8,7 +8,7 @@ cdef extern from "_runtime/error.h" nogil:
     lmmc_status_t fail "lmmc_private_fail"(lmmc_status_t status, const char *format, ...) noexcept
     const char *dims_text(const int64_t *dims, int64_t size) noexcept
 
-cdef extern from "_runtime/atomics.h" nogil:
+cdef extern from "_runtime/builtins.h" nogil:
     int64_t counter_add(int64_t *counter, int64_t change) noexcept
     int64_t counter_read(const int64_t *counter) noexcept
     void counter_write(int64_t *counter, int64_t value) noexcept
@@ -70,10 +70,16 @@ cdef extern from "_kernels/kernels.h" nogil:
         void (*merge)(totals_t totals, totals_t later, int64_t outputs) noexcept nogil
         void (*finish)(totals_t totals, int64_t outputs) noexcept nogil
 
+    ctypedef struct panels_t:
+        tile_t c, a
+        void *b
+        tile_t unpacked
+        int64_t rows, columns, depth
+        bint accumulates
+
     ctypedef struct multiplier_t:
         int64_t panel_columns
-        void (*multiply_panels)(tile_t c, tile_t a, const void *b, int64_t rows, int64_t columns,
-                                int64_t depth, bint accumulate) noexcept nogil
+        void (*multiply_panels)(const panels_t *panels) noexcept nogil
         void (*multiply_small)(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,
                                int64_t depth, int64_t count, const int64_t *steps) noexcept nogil
 

@@ -218,16 +218,11 @@ cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     plan_step_by(reduced, job.length_axis, job.tile_length)
     job.steps = product(reduced.ndim, reduced.dims)
     cdef int64_t tiles = product(kept.ndim, kept.dims)
-    if work < PARALLEL_WORK:
-        run_tiles(&job, 0, tiles, 0)
-        return LMMC_STATUS_OK
-
-    cdef int threads = lmmc_get_num_threads()
     cdef int64_t pieces = min(ENOUGH_PIECES, PARTIAL_BYTES // (2 * job.totals_bytes),
                               work // UNSTAGED_TILE)
     job.chunks = min(job.steps, pieces // tiles)
     if job.chunks <= 1:
-        pool_run(run_tiles, &job, tiles, grain_for(tiles, work), threads)
+        share_out(run_tiles, &job, tiles, work)
         return LMMC_STATUS_OK
     job.chunks = ceil_div(job.steps, ceil_div(job.steps, job.chunks))  # none left empty
     cdef Storage *partials = storage_new(OPS[<int>reduction.op].name,
@@ -235,7 +230,7 @@ cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     if partials == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     job.partials = partials.begin
-    pool_run(run_chunks, &job, tiles * job.chunks, 1, threads)
+    pool_run(run_chunks, &job, tiles * job.chunks, 1, lmmc_get_num_threads())
     merge_chunks(&job, tiles)
     storage_release(partials)
     return LMMC_STATUS_OK

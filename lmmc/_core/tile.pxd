@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
-from lmmc._core.native cimport tile_t
+from lmmc._core.api cimport lmmc_get_num_threads
+from lmmc._core.native cimport pool_run, pool_task_t, tile_t
 from lmmc._core.types cimport lmmc_dtype_t
 
 
@@ -11,7 +12,7 @@ cdef enum:
     # In elements, times an op's cost.
     PARALLEL_WORK = 32768
     GRAIN_WORK = 8192
-    MOST_PIECES = 128
+    MOST_PIECES = 32
 
 
 cdef extern nogil:
@@ -45,3 +46,10 @@ cdef inline bint is_dense(tile_t tile, int64_t rows, int64_t columns, int64_t si
 cdef inline int64_t grain_for(int64_t items, int64_t work) noexcept nogil:
     """Pieces large enough to repay taking one, and numerous enough to even out the threads."""
     return max(GRAIN_WORK // max(work // items, 1), items // MOST_PIECES, 1)
+
+
+cdef inline void share_out(pool_task_t task, void *job, int64_t items, int64_t work) noexcept nogil:
+    if work < PARALLEL_WORK:
+        task(job, 0, items, 0)
+    else:
+        pool_run(task, job, items, grain_for(items, work), lmmc_get_num_threads())

@@ -2,6 +2,7 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport name_of, real_dtype, size_of
 from lmmc._core.native cimport add_overflows, dims_text, fail, multiply_overflows
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport Storage
@@ -240,6 +241,40 @@ cdef extern lmmc_status_t lmmc_tensor_unsqueeze(const lmmc_tensor_t *tensor, int
         out.strides[i + (i >= axis)] = tensor.strides[i]
     out.dims[axis], out.strides[axis] = 1, stride
     return finish(tensor, tensor.ndim + 1, 0, out)
+
+
+cdef bint resize_elements(const lmmc_tensor_t *tensor, int64_t size,
+                          lmmc_tensor_t *layout) noexcept nogil:
+    cdef int64_t old_size = itemsize(tensor)
+    cdef int axis, last = tensor.ndim - 1
+    if last < 0 or (tensor.strides[last] != 1 and tensor.dims[last] > 1):
+        return False
+    for axis in range(last):
+        if tensor.strides[axis] * old_size % size and tensor.dims[axis] > 1:
+            return False
+        layout.strides[axis] = tensor.strides[axis] * old_size // size
+    layout.dims[last], layout.strides[last] = tensor.dims[last] * old_size // size, 1
+    return tensor.dims[last] * old_size % size == 0
+
+
+cdef extern lmmc_status_t lmmc_tensor_reinterpret(const lmmc_tensor_t *tensor, lmmc_dtype_t dtype,
+                                                  lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_status_t status = check_arguments("view", tensor, out)
+    if status:
+        return status
+    if not is_dtype(dtype):
+        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "view: %d is not a dtype", dtype)
+    cdef lmmc_tensor_t layout = tensor[0]
+    if size_of(dtype) != itemsize(tensor) and not resize_elements(tensor, size_of(dtype), &layout):
+        return fail(LMMC_STATUS_NEEDS_COPY,
+                    "view: the rows of %s with shape %s and strides %s are not whole runs of %s",
+                    name_of(tensor.dtype), shape_text(tensor),
+                    dims_text(tensor.strides, tensor.ndim), name_of(dtype))
+    if numel(tensor) and <size_t>tensor.data % size_of(real_dtype(dtype)):
+        return fail(LMMC_STATUS_NEEDS_COPY, "view: the memory is misaligned for %s", name_of(dtype))
+    finish_as(tensor, &layout, 0, out)
+    out.dtype = dtype
+    return LMMC_STATUS_OK
 
 
 cdef extern lmmc_status_t lmmc_tensor_as_strided(const lmmc_tensor_t *tensor, lmmc_dims_t dims,

@@ -57,7 +57,14 @@ CAST(c64_to_c128, c128, c64, x)
 CAST(c128_to_c64, c64, c128, (c64)x)
 
 CAST(bf16_to_f32, f32, u16, widen_bfloat16(x))
-CAST(f32_to_bf16, u16, f32, narrow_to_bfloat16(x))
+
+static void f32_to_bf16(void *to, const void *from, int64_t count) {
+    const f32 *in = from;
+    u16 *out = to;
+    for (; count >= LANES(u16); count -= LANES(u16), in += LANES(u16), out += LANES(u16))
+        store_u16(out, narrow_pair_to_bfloat16(load_f32(in), load_f32(in + LANES(f32))));
+    EACH(i, count) out[i] = narrow_to_bfloat16(in[i]);
+}
 
 static void f16_to_f32(void *to, const void *from, int64_t count) {
     const u16 *in = from;

@@ -2,17 +2,21 @@
 #include "elementwise.h"
 #include "kernels.h"
 
-enum { CACHE_LINE = 64, SHORT_ROW = 8 };
+enum { SHORT_ROW = 8, CROWDING_STRIDE = 1024, BLOCK_ROWS = 128, BLOCK_ROW_BYTES = 128 };
+
+INLINE tile_t moved(tile_t tile, int64_t row, int64_t column) {
+    tile.data += row * tile.row_stride + column * tile.column_stride;
+    return tile;
+}
 
 /* Interleaves the low or high halves of each 16 bytes, by elements of `size`. */
 #if defined(__aarch64__)
 #define ZIP(bits, a, b, high)                                                                    \
     (vu8)(high ? vzip2q_u##bits((vu##bits)a, (vu##bits)b) : vzip1q_u##bits((vu##bits)a, (vu##bits)b))
 #else
-typedef long long native_t __attribute__((vector_size(VECTOR_BYTES)));
 #define ZIP(bits, a, b, high)                                                                    \
-    (vu8)(high ? X86(unpackhi_epi##bits)((native_t)a, (native_t)b)                               \
-               : X86(unpacklo_epi##bits)((native_t)a, (native_t)b))
+    (vu8)(high ? X86(unpackhi_epi##bits)((x86_bits_t)a, (x86_bits_t)b)                               \
+               : X86(unpacklo_epi##bits)((x86_bits_t)a, (x86_bits_t)b))
 #endif
 
 INLINE vu8 zip(vu8 a, vu8 b, int size, bool high) {
@@ -47,21 +51,16 @@ INLINE void transpose_vectors(char *to, int64_t to_stride, const char *from, int
                               int size) {
     const int count = 16 / size;
     vu8 rows[16], zipped[16];
-#pragma GCC unroll 16
-    for (int i = 0; i < count; i++) rows[i] = load_parts(from + i * from_stride, count * from_stride);
-#pragma GCC unroll 4
-    for (int round = 1; round < count; round *= 2) {
-#pragma GCC unroll 16
-        for (int i = 0; i < count; i++) zipped[i] = zip(rows[i / 2], rows[(i + count) / 2], size, i % 2);
-#pragma GCC unroll 16
-        for (int i = 0; i < count; i++) rows[i] = zipped[i];
+    UNROLLED for (int i = 0; i < count; i++) rows[i] = load_parts(from + i * from_stride, count * from_stride);
+    UNROLLED for (int round = 1; round < count; round *= 2) {
+        UNROLLED for (int i = 0; i < count; i++) zipped[i] = zip(rows[i / 2], rows[(i + count) / 2], size, i % 2);
+        UNROLLED for (int i = 0; i < count; i++) rows[i] = zipped[i];
     }
-#pragma GCC unroll 16
-    for (int i = 0; i < count; i++) store_u8((u8 *)to + i * to_stride, rows[i]);
+    UNROLLED for (int i = 0; i < count; i++) store_u8((u8 *)to + i * to_stride, rows[i]);
 }
 
 /* Needs 16 / size rows and a vector of columns. The last steps overlap the ones before. */
-INLINE void transpose(tile_t to, tile_t from, int64_t rows, int64_t columns, int size) {
+INLINE void transpose_directly(tile_t to, tile_t from, int64_t rows, int64_t columns, int size) {
     const int64_t height = 16 / size, width = VECTOR_BYTES / size;
     for (int64_t r = 0; r < rows; r += height) {
         if (r > rows - height) r = rows - height;
@@ -83,6 +82,32 @@ static void copy_rows(tile_t to, tile_t from, int64_t rows, int64_t bytes) {
             store_u8(out + i, load_u8(in + i));
         store_u8(out + bytes - VECTOR_BYTES, load_u8(in + bytes - VECTOR_BYTES));
     }
+}
+
+/* Lines a large power of two apart share a few cache sets, and evict each other half used. So this
+ * finishes each source line at once, into a buffer from which whole target lines are written. */
+INLINE void transpose_by_blocks(tile_t to, tile_t from, int64_t rows, int64_t columns, int size) {
+    _Alignas(64) char block[BLOCK_ROWS * BLOCK_ROW_BYTES];
+    const int64_t width = VECTOR_BYTES / size;
+    int64_t block_rows = rows < BLOCK_ROWS ? rows : BLOCK_ROWS;
+    int64_t block_columns = columns * size < BLOCK_ROW_BYTES ? width : BLOCK_ROW_BYTES / size;
+    for (int64_t r = 0; r < rows; r += block_rows) {
+        if (r > rows - block_rows) r = rows - block_rows;
+        for (int64_t c = 0; c < columns; c += block_columns) {
+            if (c > columns - block_columns) c = columns - block_columns;
+            for (int64_t k = 0; k < block_columns; k += width)
+                transpose_directly((tile_t){block + k * size, BLOCK_ROW_BYTES, size},
+                                   moved(from, r, c + k), block_rows, width, size);
+            copy_rows(moved(to, r, c), (tile_t){block, BLOCK_ROW_BYTES, size}, block_rows,
+                      block_columns * size);
+        }
+    }
+}
+
+INLINE void transpose(tile_t to, tile_t from, int64_t rows, int64_t columns, int size) {
+    if (from.column_stride % CROWDING_STRIDE == 0 && rows * size >= VECTOR_BYTES)
+        transpose_by_blocks(to, from, rows, columns, size);
+    else transpose_directly(to, from, rows, columns, size);
 }
 
 static tile_t flipped(tile_t tile) { return (tile_t){tile.data, tile.column_stride, tile.row_stride}; }

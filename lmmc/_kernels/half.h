@@ -24,8 +24,24 @@ INLINE u32 round_off(u32 bits, int count) {
 INLINE f32 widen_bfloat16(u16 x) { return float_from((u32)x << 16); }
 
 INLINE u16 narrow_to_bfloat16(f32 x) {
-    u32 bits = bits_of(x);
-    return (u16)(x != x ? bits >> 16 | 0x40 : round_off(bits, 16));
+    return x != x ? 0xffff : (u16)round_off(bits_of(x), 16);
+}
+
+/* The same for two vectors. Compilers find a much slower way to pack the halves. */
+INLINE vu16 narrow_pair_to_bfloat16(vf32 a, vf32 b) {
+#define ROUNDED(x) (((vi32)((vu32)x + 0x7fff + ((vu32)x >> 16 & 1)) | (x != x)) >> 16)
+#if defined(__aarch64__)
+    return vuzp1q_u16((vu16)ROUNDED(a), (vu16)ROUNDED(b));
+#else
+    x86_bits_t packed = X86(packs_epi32)((x86_bits_t)ROUNDED(a), (x86_bits_t)ROUNDED(b));
+#if VECTOR_BYTES == 64
+    packed = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+#elif VECTOR_BYTES == 32
+    packed = _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0));
+#endif
+    return (vu16)packed;
+#endif
+#undef ROUNDED
 }
 
 enum { HALF_SHIFT = 23 - 10, HALF_REBIAS = (127 - 15) << 23 };

@@ -13,6 +13,9 @@ typedef double _Complex c128;
 #define PASTE(a, b) PASTE_(a, b)
 #define KERNEL(name) PASTE(ISA, name)
 
+/* For a loop of a few constant steps, whose arrays must end up in registers. */
+#define UNROLLED _Pragma("GCC unroll 16")
+
 /* An elementwise loop over `count` adjacent elements. `out` may be exactly one of the inputs. */
 #define LOOP(name) void KERNEL(name)(void *out, const void *const *in, int64_t count)
 

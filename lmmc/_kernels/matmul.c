@@ -4,8 +4,8 @@
 
 /* PANEL_ROWS times this many accumulators, and a row of the panel, fill the registers. */
 enum { PANEL_VECTORS = VECTOR_REGISTERS / 8 };
+_Static_assert(PANEL_ROWS == 6, "a short panel is taken as 4 or 2 rows, and then 1");
 
-#define UNROLLED _Pragma("GCC unroll 8")
 #define ROW(T, tile, r) ((T *)((tile).data + (r) * (tile).row_stride))
 
 INLINE vu32 fma_u32(vu32 a, vu32 b, vu32 c) { return a * b + c; }
@@ -19,79 +19,96 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 
-/* `rows` in the first function and `columns` in the third are constants, so sums stay in
- * registers. */
-#define MULTIPLIER(T)                                                                            \
-    enum { WIDTH_##T = PANEL_VECTORS * LANES(T) };                                               \
-    INLINE void panels_##T(tile_t c, tile_t a, const T *b, int rows, int64_t columns,            \
-                           int64_t depth, int accumulate) {                                      \
-        for (int64_t first = 0; first < columns; first += WIDTH_##T) {                           \
-            v##T sums[PANEL_ROWS][PANEL_VECTORS];                                                \
-            UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) { \
-                sums[r][v] = (v##T){0};                                                          \
-                __builtin_prefetch(ROW(T, c, r) + first + (v + 1) * LANES(T) - 1, 1);            \
-            }                                                                                    \
-            _Pragma("GCC unroll 4") for (int64_t k = 0; k < depth; k++, b += WIDTH_##T) {        \
-                UNROLLED for (int r = 0; r < rows; r++) {                                        \
-                    v##T factor = splat_##T(ROW(T, a, r)[k]);                                    \
-                    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++)                             \
-                        sums[r][v] = fma_##T(factor, load_##T(b + v * LANES(T)), sums[r][v]);    \
-                }                                                                                \
-            }                                                                                    \
-            if (first + WIDTH_##T <= columns) {                                                  \
-                UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) { \
-                    T *out = ROW(T, c, r) + first + v * LANES(T);                                \
-                    store_##T(out, accumulate ? load_##T(out) + sums[r][v] : sums[r][v]);        \
-                }                                                                                \
-            } else {                                                                             \
-                T edge[PANEL_ROWS][WIDTH_##T];                                                   \
-                UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) \
-                    store_##T(edge[r] + v * LANES(T), sums[r][v]);                               \
-                store_edge_##T(c, edge[0], rows, first, columns, accumulate);                    \
-            }                                                                                    \
-        }                                                                                        \
-    }                                                                                            \
-    static void multiply_panels_##T(tile_t c, tile_t a, const void *b, int64_t rows,             \
-                                    int64_t columns, int64_t depth, int accumulate) {            \
-        if (rows == PANEL_ROWS) {                                                                \
-            panels_##T(c, a, b, PANEL_ROWS, columns, depth, accumulate);                         \
-            return;                                                                              \
-        }                                                                                        \
-        if (rows & 4) panels_##T(c, a, b, 4, columns, depth, accumulate);                        \
-        if (rows & 2) panels_##T(c, a, b, 2, columns, depth, accumulate);                        \
-        c.data = ROW(char, c, rows - 1), a.data = ROW(char, a, rows - 1);                        \
-        if (rows & 1) panels_##T(c, a, b, 1, columns, depth, accumulate);                        \
-    }                                                                                            \
-    INLINE void small_##T(tile_t c, tile_t a, tile_t b, int64_t rows, int columns, int64_t depth, \
-                          int64_t count, const int64_t *steps) {                                 \
-        for (; count > 0; count--, c.data += steps[0], a.data += steps[1], b.data += steps[2]) { \
-            for (int64_t r = 0; r < rows; r++) {                                                 \
-                T sums[SMALL_MATRIX] = {0};                                                      \
-                for (int64_t k = 0; k < depth; k++) {                                            \
-                    T factor = *(const T *)(ROW(char, a, r) + k * a.column_stride);              \
-                    UNROLLED for (int j = 0; j < columns; j++)                                   \
-                        sums[j] = MULTIPLY_ADD(factor, ROW(T, b, k)[j], sums[j]);                \
-                }                                                                                \
-                UNROLLED for (int j = 0; j < columns; j++) ROW(T, c, r)[j] = sums[j];            \
-            }                                                                                    \
-        }                                                                                        \
-    }                                                                                            \
-    static void multiply_small_##T(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,  \
-                                   int64_t depth, int64_t count, const int64_t *steps) {         \
-        UNROLLED for (int width = 1; width <= SMALL_MATRIX; width++)                             \
-            if (columns == width) small_##T(c, a, b, rows, width, depth, count, steps);          \
-    }                                                                                            \
-    const multiplier_t KERNEL(multiplier_##T) = {WIDTH_##T, multiply_panels_##T, multiply_small_##T};
+#define EACH_SUM(r, v, rows)                                                                       \
+    UNROLLED for (int r = 0; r < (rows); r++) UNROLLED for (int v = 0; v < PANEL_VECTORS; v++)
 
-#define EDGE(T)                                                                                  \
-    __attribute__((noinline)) static void store_edge_##T(                                        \
-        tile_t c, const T *sums, int rows, int64_t first, int64_t columns, int accumulate) {     \
-        for (int r = 0; r < rows; r++, sums += PANEL_VECTORS * LANES(T))                         \
-            for (int64_t j = first; j < columns; j++)                                            \
-                ROW(T, c, r)[j] = (accumulate ? ROW(T, c, r)[j] : 0) + sums[j - first];          \
+/* `rows` and `packs` are constants, so that the sums stay in registers. */
+#define PANELS(T)                                                                                  \
+    enum { WIDTH_##T = PANEL_VECTORS * LANES(T) };                                                 \
+    __attribute__((noinline)) static void store_edge_##T(const panels_t *p, const T *sums,         \
+                                                         int rows, int64_t first) {                \
+        for (int r = 0; r < rows; r++, sums += WIDTH_##T)                                          \
+            for (int64_t j = first; j < p->columns; j++)                                           \
+                ROW(T, p->c, r)[j] = (p->accumulates ? ROW(T, p->c, r)[j] : 0) + sums[j - first];  \
+    }                                                                                              \
+    INLINE void panel_##T(const panels_t *p, int64_t first, int rows, bool packs) {                \
+        const tile_t c = p->c, a = p->a, source = p->unpacked;                                     \
+        const int64_t depth = p->depth;                                                            \
+        T *b = (T *)p->b + first * depth;                                                          \
+        v##T sums[PANEL_ROWS][PANEL_VECTORS], row[PANEL_VECTORS];                                  \
+        EACH_SUM(r, v, rows) {                                                                     \
+            sums[r][v] = (v##T){0};                                                                \
+            __builtin_prefetch(ROW(T, c, r) + first + (v + 1) * LANES(T) - 1, 1);                  \
+        }                                                                                          \
+        _Pragma("GCC unroll 4") for (int64_t k = 0; k < depth; k++, b += WIDTH_##T) {              \
+            UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {                                     \
+                const T *from = (packs ? ROW(T, source, k) + first : b) + v * LANES(T);            \
+                row[v] = load_##T(from);                                                           \
+                if (packs) store_##T(b + v * LANES(T), row[v]);                                    \
+                if (packs && v * VECTOR_BYTES % 64 == 0) __builtin_prefetch(from + 2 * WIDTH_##T); \
+            }                                                                                      \
+            EACH_SUM(r, v, rows)                                                                   \
+                sums[r][v] = fma_##T(splat_##T(ROW(T, a, r)[k]), row[v], sums[r][v]);              \
+        }                                                                                          \
+        if (first + WIDTH_##T <= p->columns) {                                                     \
+            bool accumulates = p->accumulates;                                                     \
+            EACH_SUM(r, v, rows) {                                                                 \
+                T *out = ROW(T, c, r) + first + v * LANES(T);                                      \
+                store_##T(out, accumulates ? load_##T(out) + sums[r][v] : sums[r][v]);             \
+            }                                                                                      \
+        } else {                                                                                   \
+            T edge[PANEL_ROWS][WIDTH_##T];                                                         \
+            EACH_SUM(r, v, rows) store_##T(edge[r] + v * LANES(T), sums[r][v]);                    \
+            store_edge_##T(p, edge[0], rows, first);                                               \
+        }                                                                                          \
+    }                                                                                              \
+    INLINE void sweep_##T(const panels_t *p, int64_t first, int rows) {                            \
+        for (; first < p->columns; first += WIDTH_##T) panel_##T(p, first, rows, false);           \
+    }                                                                                              \
+    static void multiply_panels_##T(const panels_t *p) {                                           \
+        int64_t first = 0;                                                                         \
+        if (p->rows == PANEL_ROWS) {                                                               \
+            for (; p->unpacked.data && first + WIDTH_##T <= p->columns; first += WIDTH_##T)        \
+                panel_##T(p, first, PANEL_ROWS, true);                                             \
+            sweep_##T(p, first, PANEL_ROWS);                                                       \
+            return;                                                                                \
+        }                                                                                          \
+        if (p->rows & 4) sweep_##T(p, 0, 4);                                                       \
+        if (p->rows & 2) sweep_##T(p, 0, 2);                                                       \
+        panels_t last = *p;                                                                        \
+        last.c.data = ROW(char, p->c, p->rows - 1), last.a.data = ROW(char, p->a, p->rows - 1);    \
+        if (p->rows & 1) sweep_##T(&last, 0, 1);                                                   \
     }
 
-EDGE(f32) MULTIPLIER(f32)
-EDGE(f64) MULTIPLIER(f64)
-EDGE(u32) MULTIPLIER(u32)
-EDGE(u64) MULTIPLIER(u64)
+/* `columns` is a constant, for the same reason. */
+#define SMALL(T)                                                                                   \
+    INLINE void small_##T(tile_t c, tile_t a, tile_t b, int64_t rows, int columns, int64_t depth,  \
+                          int64_t count, const int64_t *steps) {                                   \
+        for (; count > 0; count--, c.data += steps[0], a.data += steps[1], b.data += steps[2]) {   \
+            for (int64_t r = 0; r < rows; r++) {                                                   \
+                T sums[SMALL_MATRIX] = {0};                                                        \
+                for (int64_t k = 0; k < depth; k++) {                                              \
+                    T factor = *(const T *)(ROW(char, a, r) + k * a.column_stride);                \
+                    UNROLLED for (int j = 0; j < columns; j++)                                     \
+                        sums[j] = MULTIPLY_ADD(factor, ROW(T, b, k)[j], sums[j]);                  \
+                }                                                                                  \
+                UNROLLED for (int j = 0; j < columns; j++) ROW(T, c, r)[j] = sums[j];              \
+            }                                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    static void multiply_small_##T(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,    \
+                                   int64_t depth, int64_t count, const int64_t *steps) {           \
+        UNROLLED for (int width = 1; width <= SMALL_MATRIX; width++)                               \
+            if (columns == width) small_##T(c, a, b, rows, width, depth, count, steps);            \
+    }
+
+#define MULTIPLIER(T)                                                                              \
+    PANELS(T)                                                                                      \
+    SMALL(T)                                                                                       \
+    const multiplier_t KERNEL(multiplier_##T) = {WIDTH_##T, multiply_panels_##T,                   \
+                                                 multiply_small_##T};
+
+MULTIPLIER(f32)
+MULTIPLIER(f64)
+MULTIPLIER(u32)
+MULTIPLIER(u64)

@@ -39,6 +39,10 @@
 #define HAS_FMA 0
 #endif
 
+#if defined(__x86_64__)
+typedef long long x86_bits_t __attribute__((vector_size(VECTOR_BYTES))); /* as intrinsics take */
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define LANES(type) ((int)(VECTOR_BYTES / sizeof(type)))
 

@@ -1,12 +1,12 @@
 /* Sums and sums of products.
  *
- * A few elements at a time are added in their own type, and each such partial sum goes into a
+ * A batch, which is of bounded size, is added in its own type by short chains. Its sum goes into a
  * wider total: a double for float32, and a double with its rounding error for float64. So the
  * error does not grow with the length. A complex number is two reals side by side. */
 #include "elementwise.h"
 #include "kernels.h"
 
-enum { CHAINS = 4, CHAIN_LENGTH = 8, ROW_GROUP = 8 };
+enum { CHAINS = 4, CHAIN_LENGTH = 16, ROW_GROUP = 8 };
 
 INLINE void accumulate_f32(totals_t totals, int64_t i, f64 x) { ((f64 *)totals.value)[i] += x; }
 INLINE void accumulate_u64(totals_t totals, int64_t i, u64 x) { ((u64 *)totals.value)[i] += x; }
@@ -35,33 +35,28 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
     INLINE void add_row_##T(totals_t totals, int64_t at, const T *x, const T *weights,           \
                             int64_t length, int parts, bool weighted) {                          \
         enum { STEP = CHAINS * LANES(T) };                                                       \
+        v##T sums = {0}, rest = {0};                                                             \
         int64_t i = 0;                                                                           \
-        if (length >= STEP) {                                                                    \
-            Wide values[LANES(T)] = {0}, errors[LANES(T)] = {0};                                 \
-            totals_t lanes = {(char *)values, (char *)errors};                                   \
-            while (i + STEP <= length) {                                                         \
-                v##T chains[CHAINS] = {{0}};                                                     \
-                for (int k = 0; k < CHAIN_LENGTH && i + STEP <= length; k++, i += STEP)          \
-                    for (int j = 0; j < CHAINS; j++)                                             \
-                        chains[j] = add_term_##T(chains[j], x, weights, i + j * LANES(T), weighted); \
-                T partial[LANES(T)];                                                             \
-                store_##T(partial, (chains[0] + chains[1]) + (chains[2] + chains[3]));           \
-                EACH(j, LANES(T)) accumulate_##T(lanes, j, partial[j]);                          \
-            }                                                                                    \
-            finish_lanes_##T(lanes, LANES(T));                                                   \
-            for (int half = LANES(T) / 2; half >= parts; half /= 2)                              \
-                for (int j = 0; j < half; j++) values[j] += values[j + half];                    \
-            for (int j = 0; j < parts; j++) accumulate_##T(totals, at + j, values[j]);           \
+        while (i + STEP <= length) {                                                             \
+            v##T chains[CHAINS] = {{0}};                                                         \
+            int64_t end = length - i < CHAIN_LENGTH * STEP ? length : i + CHAIN_LENGTH * STEP;   \
+            for (; i + STEP <= end; i += STEP)                                                   \
+                for (int j = 0; j < CHAINS; j++)                                                 \
+                    chains[j] = add_term_##T(chains[j], x, weights, i + j * LANES(T), weighted); \
+            sums += (chains[0] + chains[1]) + (chains[2] + chains[3]);                           \
         }                                                                                        \
-        v##T rest = {0};                                                                         \
         for (; i + LANES(T) <= length; i += LANES(T))                                            \
             rest = add_term_##T(rest, x, weights, i, weighted);                                  \
+        sums += rest;                                                                            \
+        T lanes[LANES(T)];                                                                       \
+        store_##T(lanes, sums);                                                                  \
+        UNROLLED for (int half = LANES(T) / 2; half >= parts; half /= 2)                         \
+            UNROLLED for (int j = 0; j < half; j++) lanes[j] += lanes[j + half];                 \
         for (int j = 0; j < parts; j++) {                                                        \
-            Wide sum = 0;                                                                        \
-            for (int k = j; k < LANES(T); k += parts) sum += rest[k];                            \
+            Wide tail = 0;                                                                       \
             for (int64_t k = i + j; k < length; k += parts)                                      \
-                sum += weighted ? (Wide)x[k] * weights[k] : x[k];                                \
-            accumulate_##T(totals, at + j, sum);                                                 \
+                tail += weighted ? (Wide)x[k] * weights[k] : x[k];                               \
+            accumulate_##T(totals, at + j, lanes[j] + tail);                                     \
         }                                                                                        \
     }                                                                                            \
     INLINE void add_group_##T(totals_t totals, const batch_t *batch, int64_t first, int rows,    \
@@ -73,16 +68,14 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
             factors[r] = weighted ? ((const T *)batch->weights)[first + r] : 1;                  \
         EACH(i, count) {                                                                         \
             T sum = ((const T *)data)[i] * factors[0];                                           \
-            _Pragma("GCC unroll 8") for (int r = 1; r < rows; r++)                               \
+            UNROLLED for (int r = 1; r < rows; r++)                                              \
                 sum += ((const T *)(data + r * stride))[i] * factors[r];                         \
             accumulate_##T(totals, i, sum);                                                      \
         }                                                                                        \
     }
 
 static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void)count; }
-#define finish_lanes_f32 finish_nothing
-#define finish_lanes_u64 finish_nothing
-#define finish_lanes_f64 finish_f64
+
 SUM_KERNELS(f32, f64)
 SUM_KERNELS(f64, f64)
 SUM_KERNELS(u64, u64)
@@ -90,7 +83,8 @@ SUM_KERNELS(u64, u64)
 #define SUM(name, T, Wide, parts, weighted, value_dtype, finish)                                 \
     static void name##_start(totals_t totals, int64_t outputs) {                                 \
         memset(totals.value, 0, (size_t)outputs * parts * sizeof(Wide));                         \
-        memset(totals.extra, 0, (size_t)outputs * parts * sizeof(Wide));                         \
+        if (_Generic((T)0, f64: true, default: false))                                           \
+            memset(totals.extra, 0, (size_t)outputs * parts * sizeof(Wide));                     \
     }                                                                                            \
     static void name##_rows(totals_t totals, const batch_t *batch) {                             \
         for (int64_t r = 0; r < batch->outputs; r++)                                             \
@@ -104,7 +98,7 @@ SUM_KERNELS(u64, u64)
         for (; r < batch->length; r++) add_group_##T(totals, batch, r, 1, parts, weighted);      \
     }                                                                                            \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                 \
-        finish_lanes_##T(later, outputs * parts);                                                \
+        finish(later, outputs);                                                                  \
         EACH(i, outputs * parts) accumulate_##T(totals, i, ((const Wide *)later.value)[i]);      \
     }                                                                                            \
     const reducer_t KERNEL(name) = {value_dtype,    name##_start, name##_rows,                   \

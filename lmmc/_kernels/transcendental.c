@@ -23,8 +23,6 @@
 PADDED_LOAD(f32)
 PADDED_LOAD(f64)
 
-#define UNROLLED _Pragma("GCC unroll 4")
-
 /* Takes `batch` vectors at a time, all loaded before any is stored, as `out` may be the input. */
 #define UNARY_LOOP(name, type, batch)                                                            \
     LOOP(name##_##type) {                                                                        \

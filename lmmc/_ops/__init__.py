@@ -8,6 +8,7 @@ from lmmc._ops import (  # noqa: F401
     exchange,
     inspection,
     iteration,
+    numpy_protocols,
     printing,
     random,
     reduction,

@@ -20,12 +20,12 @@ cdef enum:
     BLOCK = 512  # elements of a sequence worked out in 64 bits, then converted together
 
 
-cdef inline Tensor sized(const char *op, tuple sizes, size, lmmc_dtype_t dtype, device,
+cdef inline Tensor sized(const char *op, size, tuple sizes, lmmc_dtype_t dtype, device,
                          bint zeroed):
     cdef Ints dims
     if device is not None:
         check_device(device)
-    parse_sizes(op, sizes, size, &dims)
+    parse_sizes(op, size, sizes, &dims)
     return allocate(op, dtype, as_dims(&dims), zeroed)
 
 
@@ -57,24 +57,24 @@ def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = Non
 
 
 @function
-def empty(*sizes: Sizes, size: Shape | None = None, dtype: DType | None = None,
+def empty(size: Sizes, *sizes: int, dtype: DType | None = None,
           device: Device | None = None) -> Tensor:
     """A tensor of uninitialised elements."""
-    return sized("empty", sizes, size, parse_dtype(dtype, LMMC_FLOAT32), device, False)
+    return sized("empty", size, sizes, parse_dtype(dtype, LMMC_FLOAT32), device, False)
 
 
 @function
-def zeros(*sizes: Sizes, size: Shape | None = None, dtype: DType | None = None,
+def zeros(size: Sizes, *sizes: int, dtype: DType | None = None,
           device: Device | None = None) -> Tensor:
     """A tensor of zeros."""
-    return sized("zeros", sizes, size, parse_dtype(dtype, LMMC_FLOAT32), device, True)
+    return sized("zeros", size, sizes, parse_dtype(dtype, LMMC_FLOAT32), device, True)
 
 
 @function
-def ones(*sizes: Sizes, size: Shape | None = None, dtype: DType | None = None,
+def ones(size: Sizes, *sizes: int, dtype: DType | None = None,
          device: Device | None = None) -> Tensor:
     """A tensor of ones."""
-    return assign(sized("ones", sizes, size, parse_dtype(dtype, LMMC_FLOAT32), device, False), 1)
+    return assign(sized("ones", size, sizes, parse_dtype(dtype, LMMC_FLOAT32), device, False), 1)
 
 
 @function
@@ -83,7 +83,7 @@ def full(size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None
     """A tensor of one value, whose type gives the default dtype."""
     fill_value = plain_number(fill_value)
     cdef lmmc_dtype_t code = parse_dtype(dtype, default_dtype(fill_value))
-    return assign(sized("full", (), size, code, device, False), fill_value)
+    return assign(sized("full", size, (), code, device, False), fill_value)
 
 
 @function
@@ -118,7 +118,7 @@ def full_like(Tensor input not None, fill_value: Number | Tensor, *, dtype: DTyp
 def eye(n: int, m: int | None = None, *, dtype: DType | None = None,
         device: Device | None = None) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
-    cdef Tensor result = sized("eye", (n, n if m is None else m), None,
+    cdef Tensor result = sized("eye", (n, n if m is None else m), (),
                                parse_dtype(dtype, LMMC_FLOAT32), device, True)
     cdef int64_t *dims = result.descriptor.dims
     assign(result.as_strided((min(dims[0], dims[1]),), (dims[1] + 1,)), 1)
@@ -159,7 +159,7 @@ cdef void fill_sequence(const Sequence *sequence, const lmmc_tensor_t *out) noex
 
 
 cdef Tensor make_sequence(const char *op, const Sequence *sequence, count, lmmc_dtype_t dtype):
-    cdef Tensor result = sized(op, (count,), None, dtype, None, False)
+    cdef Tensor result = sized(op, count, (), dtype, None, False)
     if kind_of(dtype) == KIND_BOOL:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op.decode()}: not defined for bool")
     with nogil:

@@ -1,11 +1,21 @@
-"""Sharing memory with NumPy and other libraries."""
-from lmmc._core.types cimport *
+"""Sharing memory with NumPy, and with whatever speaks the buffer protocol or DLPack."""
+from cpython.pycapsule cimport PyCapsule_CheckExact
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.dlpack cimport DEVICE_CPU, MAJOR_VERSION
+from lmmc._core.dtypes cimport size_of
+from lmmc._tensor.arguments cimport check_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
-from lmmc._tensor.dispatch cimport alias
+from lmmc._tensor.dispatch cimport copy as copied
+from lmmc._tensor.dlpack cimport export_dlpack, import_dlpack
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.numbers cimport is_ndarray
+from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor
 
-from lmmc._errors import error, wrong_type
+from lmmc import _errors
+from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.registry import function, method
 
 
@@ -28,6 +38,60 @@ def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     except ImportError:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, "numpy: NumPy has no bfloat16; install "
                                                    "ml_dtypes, or call float() first") from None
-    cdef Tensor bits = alias(input)
-    bits.descriptor.dtype = LMMC_UINT16
-    return numpy.asarray(memoryview(bits)).view(ml_dtypes.bfloat16)
+    return to_numpy(input.view(dtype_object(LMMC_UINT16))).view(ml_dtypes.bfloat16)
+
+
+@function
+def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0) -> Tensor:
+    """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
+    from pickle import PickleBuffer  # the standard way to see any contiguous buffer as bytes
+    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_FLOAT32)
+    cdef int64_t elements = parse_int("frombuffer", count), start = parse_int("frombuffer", offset)
+    try:
+        raw = PickleBuffer(buffer).raw()
+    except TypeError:
+        raise wrong_type("frombuffer", "an object with the buffer protocol", buffer) from None
+    except BufferError as cause:
+        raise error(LMMC_STATUS_NEEDS_COPY, f"frombuffer: {cause}") from None
+    if not 0 <= start <= len(raw):
+        raise invalid(f"frombuffer: offset {start} is outside a buffer of {len(raw)} bytes")
+    available, spare = divmod(len(raw) - start, size_of(code))
+    if elements > available or (elements < 0 and spare):
+        raise invalid(f"frombuffer: the {len(raw) - start} bytes from offset {start} do not make "
+                      f"{'whole' if elements < 0 else elements} elements of {dtype_object(code)}")
+    stop = None if elements < 0 else start + elements * size_of(code)
+    cdef Tensor result = import_buffer(raw[start:stop], False)
+    check(lmmc_tensor_reinterpret(&result.descriptor, code, &result.descriptor))
+    result._base = buffer
+    return result
+
+
+@function
+def from_dlpack(source: Any, /, *, device: Device | None = None,
+                copy: bool | None = None) -> Tensor:
+    """A tensor over the memory of a DLPack exporter or capsule, or with `copy` a copy of it."""
+    check_device(device)
+    if not PyCapsule_CheckExact(source) and not hasattr(source, "__dlpack__"):
+        raise wrong_type("from_dlpack", "an object with __dlpack__, or a capsule", source)
+    cdef Tensor result = import_dlpack(source)
+    return copied(result, LMMC_DTYPE_NONE, True) if copy else result
+
+
+@method
+def __dlpack__(Tensor input not None, *, stream: Any = None,
+               max_version: tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None,
+               copy: bool | None = None) -> Any:
+    """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
+    if stream is not None and stream != -1:
+        raise invalid(f"__dlpack__: the CPU has no stream {stream!r}")
+    if dl_device is not None and tuple(dl_device) != (DEVICE_CPU, 0):
+        raise error(LMMC_STATUS_NOT_IMPLEMENTED, f"__dlpack__: cannot export to device {dl_device}",
+                    _errors.BufferError)
+    return export_dlpack(copied(input, LMMC_DTYPE_NONE, True) if copy else input,
+                         max_version is not None and max_version[0] >= MAJOR_VERSION, copy)
+
+
+@method
+def __dlpack_device__(Tensor input not None) -> tuple[int, int]:
+    """DLPack's name for the CPU."""
+    return DEVICE_CPU, 0

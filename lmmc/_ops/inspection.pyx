@@ -1,12 +1,13 @@
 """What a tensor is, and what is in it."""
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
 from lmmc._core.shape cimport itemsize
-from lmmc._tensor.arguments cimport Ints, as_dims, keeps_order, parse_int, parse_ints, to_tuple
+from lmmc._tensor.arguments cimport *
 from lmmc._tensor.dispatch cimport alias
 from lmmc._tensor.indexing cimport only_element
 from lmmc._tensor.numbers cimport read_number
@@ -15,6 +16,17 @@ from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error
 from lmmc._ops.registry import function, function_and_method, method
+
+
+cdef extern from "Python.h":
+    enum:
+        METH_FASTCALL
+    ctypedef struct PyMethodDef:
+        const char *ml_name
+        void *ml_meth
+        int ml_flags
+        const char *ml_doc
+    object PyDescr_NewMethod(PyTypeObject *cls, PyMethodDef *definition)
 
 
 cdef int parse_axis(const char *op, Tensor input, dim) except -1:
@@ -101,16 +113,34 @@ def is_complex(Tensor input not None) -> bool:
     return kind_of(live("is_complex", input).dtype) == KIND_COMPLEX
 
 
+cdef inline object element_at(Tensor input, const Ints *position):
+    cdef void *element
+    check(lmmc_tensor_at(&input.descriptor, as_dims(position), &element))
+    return read_number(element, input.descriptor.dtype)
+
+
 @method
 def item(Tensor input not None, *index: Sizes) -> Any:
     """An element as a Python number: the only one, or the one at an index such as `i, j`."""
     cdef Ints position
-    cdef void *element
     if not index:
         return only_element("item", input)
     parse_ints("item", index[0] if len(index) == 1 else index, &position)
-    check(lmmc_tensor_at(&input.descriptor, as_dims(&position), &element))
-    return read_number(element, input.descriptor.dtype)
+    return element_at(input, &position)
+
+
+cdef object quick_item(Tensor input, PyObject *const *index, Py_ssize_t count):
+    """The interpreter calls a built-in method directly, which halves the cost of `item`."""
+    cdef Ints position
+    if count == input.descriptor.ndim and read_small_ints(index, count, &position):
+        return element_at(input, &position)
+    return item(input, *[<object>index[i] for i in range(count)])
+
+
+cdef bytes ITEM_DOC = b"item($self, /, *index)\n--\n\n" + item.__doc__.encode()
+cdef PyMethodDef ITEM = PyMethodDef(NULL, <void *>quick_item, METH_FASTCALL, NULL)
+ITEM.ml_name, ITEM.ml_doc = "item", ITEM_DOC
+setattr(Tensor, "item", PyDescr_NewMethod(<PyTypeObject *>Tensor, &ITEM))
 
 
 @method

@@ -60,7 +60,9 @@ def real_formatter(values: list[float]) -> Callable[[float], str]:
     sizes = [abs(value) for value in values if value and value - value == 0]
     whole = all(size.is_integer() for size in sizes)
     spec = "#.0f" if whole else f".{PRECISION}f"
-    if sizes and (max(sizes) > 1e8 or min(sizes) < 1e-4 or max(sizes) > 1000 * min(sizes) and not whole):
+    if sizes and (
+        max(sizes) > 1e8 or min(sizes) < 1e-4 or max(sizes) > 1000 * min(sizes) and not whole
+    ):
         spec = f".{PRECISION}e"
     return lambda value: format(value, spec)
 

@@ -63,13 +63,10 @@ def manual_seed(seed: int) -> None:
 
 @function
 def rand(
-    *sizes: Sizes,
-    size: Shape | None = None,
-    dtype: DType | None = None,
-    device: Device | None = None,
+    size: Sizes, *sizes: int, dtype: DType | None = None, device: Device | None = None
 ) -> Tensor:
     """Uniform numbers in [0, 1)."""
-    result = lmmc.empty(*sizes, size=size, dtype=dtype, device=device)
+    result = lmmc.empty(size, *sizes, dtype=dtype, device=device)
     reals = reals_of("rand", result)
     generator().random(dtype=reals.dtype, out=reals)
     if result.itemsize == 2:  # keep only the bits that it holds, or rounding could reach 1
@@ -79,13 +76,10 @@ def rand(
 
 @function
 def randn(
-    *sizes: Sizes,
-    size: Shape | None = None,
-    dtype: DType | None = None,
-    device: Device | None = None,
+    size: Sizes, *sizes: int, dtype: DType | None = None, device: Device | None = None
 ) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
-    result = lmmc.empty(*sizes, size=size, dtype=dtype, device=device)
+    result = lmmc.empty(size, *sizes, dtype=dtype, device=device)
     reals = reals_of("randn", result)
     generator().standard_normal(dtype=reals.dtype, out=reals)
     if result.is_complex():

@@ -1,7 +1,7 @@
 """Decorators that make a plain function one of lmmc's, or one of Tensor's methods, or both.
 
-Each takes aliases, as in `@method.also("absolute_")`. The stubs and the reference are generated from
-these decorators, and from the signatures and docstrings under them.
+Each takes aliases, as in `@method.also("absolute_")`. The stubs and the reference are generated
+from these decorators, and from the signatures and docstrings under them.
 """
 
 from __future__ import annotations

@@ -320,7 +320,8 @@ def bitwise_xor_(Tensor input not None, other: Operand) -> Tensor:
 
 
 @function_and_method
-def bitwise_left_shift(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+def bitwise_left_shift(
+        input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     """A left shift; a count out of range gives 0."""
     return binary(LMMC_OP_BITWISE_LEFT_SHIFT, input, other, out)
 
@@ -332,7 +333,8 @@ def bitwise_left_shift_(Tensor input not None, other: Operand) -> Tensor:
 
 
 @function_and_method
-def bitwise_right_shift(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+def bitwise_right_shift(
+        input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     """A right shift that keeps the sign."""
     return binary(LMMC_OP_BITWISE_RIGHT_SHIFT, input, other, out)
 
@@ -368,25 +370,33 @@ def maximum_(Tensor input not None, other: Operand) -> Tensor:
 
 
 @function_and_method
-def amin(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+def amin(
+        Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+        Tensor out: Tensor | None = None) -> Tensor:
     """The least value over axes."""
     return reduce(LMMC_OP_AMIN, input, dim, keepdim, LMMC_DTYPE_NONE, out)
 
 
 @function_and_method
-def amax(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+def amax(
+        Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+        Tensor out: Tensor | None = None) -> Tensor:
     """The greatest value over axes."""
     return reduce(LMMC_OP_AMAX, input, dim, keepdim, LMMC_DTYPE_NONE, out)
 
 
 @function_and_method
-def argmin(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+def argmin(
+        Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+        Tensor out: Tensor | None = None) -> Tensor:
     """The row-major index of the first least value over axes."""
     return reduce(LMMC_OP_ARGMIN, input, dim, keepdim, LMMC_DTYPE_NONE, out)
 
 
 @function_and_method
-def argmax(Tensor input not None, dim: Axes = None, keepdim: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
+def argmax(
+        Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+        Tensor out: Tensor | None = None) -> Tensor:
     """The row-major index of the first greatest value over axes."""
     return reduce(LMMC_OP_ARGMAX, input, dim, keepdim, LMMC_DTYPE_NONE, out)
 

@@ -7,6 +7,7 @@ from lmmc._core.storage cimport Storage
 from lmmc._core.view cimport try_reshape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints, parse_sizes
 from lmmc._tensor.dispatch cimport alias, copy, finish_view
+from lmmc._tensor.dtypes cimport dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
@@ -36,18 +37,23 @@ cdef int64_t offset_in_storage(Tensor input) except? -1:
 
 
 @method
-def view(Tensor input not None, *sizes: Sizes, size: Shape | None = None) -> Tensor:
-    """The same memory in another shape, where one size may be -1. It never copies."""
+def view(Tensor input not None, size: Sizes | dtype, *sizes: int) -> Tensor:
+    """The same memory in another shape, where one size may be -1, or as another dtype."""
     cdef Ints dims
-    parse_sizes("view", sizes, size, &dims)
+    cdef Tensor result
+    if type(size) is dtype and not sizes:
+        result = new_tensor(input)
+        return finish_view(result, input, lmmc_tensor_reinterpret(
+            &input.descriptor, (<dtype>size).code, &result.descriptor))
+    parse_sizes("view", size, sizes, &dims)
     return view_with(lmmc_tensor_reshape, input, &dims)
 
 
 @function_and_method
-def reshape(Tensor input not None, *sizes: Sizes, shape: Shape | None = None) -> Tensor:
+def reshape(Tensor input not None, shape: Sizes, *sizes: int) -> Tensor:
     """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
     cdef Ints dims
-    parse_sizes("reshape", sizes, shape, &dims)
+    parse_sizes("reshape", shape, sizes, &dims)
     cdef Tensor result = new_tensor(input)
     cdef lmmc_status_t status = try_reshape(&input.descriptor, as_dims(&dims), &result.descriptor)
     if status != LMMC_STATUS_NEEDS_COPY:
@@ -58,10 +64,10 @@ def reshape(Tensor input not None, *sizes: Sizes, shape: Shape | None = None) ->
 
 
 @function_and_method
-def permute(Tensor input not None, *axes: Sizes, dims: Shape | None = None) -> Tensor:
+def permute(Tensor input not None, dims: Sizes, *axes: int) -> Tensor:
     """A view with the axes in the given order."""
     cdef Ints order
-    parse_sizes("permute", axes, dims, &order)
+    parse_sizes("permute", dims, axes, &order)
     return view_with(lmmc_tensor_permute, input, &order)
 
 
@@ -106,20 +112,20 @@ def select(Tensor input not None, dim: int, index: int) -> Tensor:
 
 
 @method
-def expand(Tensor input not None, *sizes: Sizes, size: Shape | None = None) -> Tensor:
+def expand(Tensor input not None, size: Sizes, *sizes: int) -> Tensor:
     """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
     cdef Ints dims
-    parse_sizes("expand", sizes, size, &dims)
+    parse_sizes("expand", size, sizes, &dims)
     return view_with(lmmc_tensor_expand, input, &dims)
 
 
 @function_and_method
-def squeeze(Tensor input not None, *axes: Sizes, dim: Axes = None) -> Tensor:
+def squeeze(Tensor input not None, dim: Axes = None, *axes: int) -> Tensor:
     """A view without the axes of size 1: all of them, or those among the given ones."""
     cdef Ints listed
     listed.size = 0
-    if dim is not None or (axes and axes[0] is not None):
-        parse_sizes("squeeze", axes, dim, &listed)
+    if dim is not None or axes:
+        parse_sizes("squeeze", dim, axes, &listed)
         if listed.size == 0:
             return alias(input)
     return view_with(lmmc_tensor_squeeze, input, &listed)

@@ -26,10 +26,9 @@ cdef bint is_list_of_ints(value) except -1:
     return getattr(value, "ndim", 1) != 0
 
 
-cdef int parse_ints(const char *op, value, Ints *out) except -1:
-    """An int, or a sequence of them."""
+cdef int parse_any_ints(const char *op, value, Ints *out) except -1:
     cdef Py_ssize_t i
-    if type(value) is not tuple and (type(value) is int or not is_list_of_ints(value)):
+    if not is_list_of_ints(value):
         out.size, out.data[0] = 1, parse_int(op, value)
         return 0
     out.size = len(value)
@@ -38,16 +37,6 @@ cdef int parse_ints(const char *op, value, Ints *out) except -1:
     for i in range(out.size):
         out.data[i] = parse_int(op, value[i])
     return 0
-
-
-cdef int parse_sizes(const char *op, tuple arguments, keyword, Ints *out) except -1:
-    """`f(3, 4)`, `f((3, 4))` or `f(size=(3, 4))`."""
-    if (keyword is None) == (len(arguments) == 0):
-        raise error(LMMC_STATUS_WRONG_TYPE,
-                    f"{op.decode()}: give the sizes once, as in (3, 4) or 3, 4")
-    if keyword is not None:
-        return parse_ints(op, keyword, out)
-    return parse_ints(op, arguments[0] if len(arguments) == 1 else arguments, out)
 
 
 cdef tuple to_tuple(const int64_t *values, int count):

@@ -1,12 +1,13 @@
 """`tensor[index]`, to read and to assign: ints, slices, None and the ellipsis."""
 from cpython.number cimport PyIndex_Check
+from cpython.object cimport PyObject
 from cpython.slice cimport PySlice_Unpack
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.shape cimport check_writable, numel, set_header
 from lmmc._core.storage cimport mark_written
-from lmmc._tensor.arguments cimport Ints, PyLong_AsLongAndOverflow, as_dims
+from lmmc._tensor.arguments cimport *
 from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.dispatch cimport alias, assign, finish_view
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
@@ -18,6 +19,13 @@ import operator
 from lmmc._errors import error, invalid, wrong_type
 
 
+cdef extern from "Python.h":
+    ctypedef struct PySliceObject:
+        PyObject *start
+        PyObject *stop
+        PyObject *step
+
+
 cdef object only_element(const char *op, Tensor tensor):
     if numel(live(op, tensor)) != 1:
         raise invalid(f"{op.decode()}: needs a tensor of one element, "
@@ -27,20 +35,7 @@ cdef object only_element(const char *op, Tensor tensor):
 
 cdef inline bint names_one_element(Tensor tensor, index, Ints *position) noexcept:
     """Whether the index is a plain int for every axis. It runs no Python code."""
-    cdef int axis, overflow = 0
-    position.size = tensor.descriptor.ndim
-    if type(index) is int and position.size == 1:
-        position.data[0] = PyLong_AsLongAndOverflow(index, &overflow)
-        return not overflow
-    if type(index) is not tuple or len(<tuple>index) != position.size:
-        return False
-    for axis in range(position.size):
-        if type((<tuple>index)[axis]) is not int:
-            return False
-        position.data[axis] = PyLong_AsLongAndOverflow((<tuple>index)[axis], &overflow)
-        if overflow:
-            return False
-    return True
+    return read_small_int_or_tuple(index, position) and position.size == tensor.descriptor.ndim
 
 
 cdef int64_t parse_position(item) except? -1:
@@ -56,7 +51,24 @@ cdef int64_t parse_position(item) except? -1:
     return position
 
 
-cdef int apply_slice(lmmc_tensor_t *view, int axis, item) except -1:
+cdef inline bint read_bound(PyObject *bound, int64_t open_end, int64_t *out) noexcept:
+    if bound != <PyObject *>None and not is_small_int(bound):
+        return False
+    out[0] = open_end if bound == <PyObject *>None else compact_value(bound)
+    return True
+
+
+cdef inline int apply_slice(lmmc_tensor_t *view, int axis, item) except -1:
+    cdef PySliceObject *bounds = <PySliceObject *>item
+    cdef int64_t start, stop, step
+    if (read_bound(bounds.step, 1, &step)
+            and read_bound(bounds.start, 0 if step > 0 else INT64_MAX, &start)
+            and read_bound(bounds.stop, INT64_MAX if step > 0 else INT64_MIN, &stop)):
+        return check(lmmc_tensor_slice(view, axis, start, stop, step, view))
+    return apply_any_slice(view, axis, item)
+
+
+cdef int apply_any_slice(lmmc_tensor_t *view, int axis, item) except -1:
     cdef Py_ssize_t start, stop, step
     try:
         PySlice_Unpack(item, &start, &stop, &step)
@@ -109,9 +121,14 @@ cdef Tensor get_item(Tensor tensor, index):
     cdef lmmc_tensor_t *source = &tensor.descriptor
     cdef Ints position
     cdef void *element
+    cdef Tensor view
+    if type(index) is slice and source.ndim:
+        view = alias(tensor)
+        apply_slice(&view.descriptor, 0, index)
+        return view
     if not names_one_element(tensor, index, &position):
         return basic_view(tensor, tuple(index) if isinstance(index, tuple) else (index,))
-    cdef Tensor view = new_tensor(tensor)
+    view = new_tensor(tensor)
     check(lmmc_tensor_at(source, as_dims(&position), &element))
     set_header(&view.descriptor, element, source.storage, source.dtype, 0,
                source.flags & ~LMMC_OWNS_DATA)

@@ -63,7 +63,7 @@ cdef Tensor compare(lmmc_op_t op, a, b, Tensor out):
         if not isinstance(b, (int, float)) and is_numpy_scalar(b):
             b = b.item()
         if (isinstance(b, (int, float)) and not isinstance(b, bool)
-                and kind_of((<Tensor>a).descriptor.dtype) & (KIND_BOOL | KIND_INTEGER | KIND_FLOAT)):
+                and KIND_BOOL <= kind_of((<Tensor>a).descriptor.dtype) <= KIND_FLOAT):
             return compare_with_number(op, a, float(b) if isinstance(b, float) else b, out)
     return binary(op, a, b, out)
 

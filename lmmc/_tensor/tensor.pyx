@@ -3,7 +3,7 @@
 Slots must be defined here to be called at C speed, so this module and those that implement them
 cimport each other.
 """
-cimport cython
+from cpython.object cimport PyObject, PyTypeObject
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
@@ -21,7 +21,6 @@ from lmmc._errors import error
 from lmmc._tensor.attributes import CPU, Size
 
 
-@cython.freelist(64)
 cdef class Tensor:
     """An N-dimensional array of one dtype, with PyTorch's interface.
 
@@ -265,10 +264,51 @@ cdef class Tensor:
 Tensor.__module__ = "lmmc"
 
 
+cdef extern from "Python.h":
+    ctypedef struct FreeSlot "PyTypeObject":
+        void (*tp_free)(void *memory) noexcept
+    object PyObject_Init(PyObject *memory, PyTypeObject *cls)
+    void PyObject_GC_Del(void *memory)
+
+cdef extern from *:
+    """
+    #define RESET_BASE(tensor) ((tensor)->_base = Py_NewRef(Py_None))
+    """
+    void RESET_BASE(Tensor tensor)  # Cython's assignment would release the null that is there
+
+cdef enum:
+    SPARE_LIMIT = 64
+
+# Cython's own freelist would clear the whole descriptor and enrol the object with the collector,
+# a quarter of a small call. A plain Tensor refers only to its base, so it is never in a cycle.
+cdef PyObject *spares[SPARE_LIMIT]
+cdef int spare_count = 0
+
+
+cdef void keep_as_spare(void *memory) noexcept:
+    global spare_count
+    if spare_count == SPARE_LIMIT or (<PyObject *>memory).ob_type != <PyTypeObject *>Tensor:
+        PyObject_GC_Del(memory)
+    else:
+        spares[spare_count] = <PyObject *>memory
+        spare_count += 1
+
+
+(<FreeSlot *>Tensor).tp_free = keep_as_spare
+
+
 cdef Tensor new_tensor(like):
-    if type(like) is Tensor or not isinstance(like, Tensor):
+    global spare_count
+    if type(like) is not Tensor and like is not None and isinstance(like, Tensor):
+        return (<object>Tensor).__new__(type(like))
+    if spare_count == 0:
         return Tensor.__new__(Tensor)
-    return (<object>Tensor).__new__(type(like))
+    spare_count -= 1
+    # Deallocation left the descriptor destroyed, and the references null.
+    cdef Tensor tensor = <Tensor>PyObject_Init(spares[spare_count], <PyTypeObject *>Tensor)
+    RESET_BASE(tensor)
+    tensor.borrows = False
+    return tensor
 
 
 cdef void take_over(Tensor tensor, Tensor source) noexcept:

@@ -22,7 +22,12 @@ def report(name: str, target: float, times: dict[str, float]) -> None:
     peer = min(times, key=times.__getitem__)
     ratio = times[peer] / ours
     cells = [name, duration(ours), f"{duration(times[peer])} ({peer.split()[-1]})", f"{ratio:.2f}"]
-    print("|", " | ".join(cells), f"| {target}{'' if ratio >= target else ', **short**'} |", flush=True)
+    print(
+        "|",
+        " | ".join(cells),
+        f"| {target}{'' if ratio >= target else ', **short**'} |",
+        flush=True,
+    )
 
 
 def is_wanted(name: str) -> bool:

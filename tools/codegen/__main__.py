@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from . import bindings, ops
+from . import bindings, ops, stubs
+from .layout import fitted
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTICE = "Written by tools/generate. Do not edit."
@@ -22,6 +23,11 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/capi.pxd", bindings.door(ROOT)
     yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
     yield "lmmc/_enums.py", bindings.enums(ROOT)
+    yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT)
+    yield "lmmc/_tensor/tensor.pyi", stubs.tensor(ROOT)
+    yield "lmmc/_tensor/dtypes.pyi", stubs.dtypes(ROOT)
+    yield "lmmc/capi.pyi", stubs.capi(ROOT)
+    yield "docs/reference.md", stubs.reference(ROOT)
 
 
 def main(check: bool) -> int:
@@ -29,6 +35,8 @@ def main(check: bool) -> int:
     for name, lines in outputs():
         path = ROOT / name
         text = "\n".join([COMMENTS.get(path.suffix, "# {}").format(NOTICE), *lines]) + "\n"
+        if path.suffix in (".pxd", ".pxi", ".pyx"):
+            text = "\n".join(map(fitted, text.split("\n")))
         if path.exists() and path.read_text() == text:
             continue
         if check:

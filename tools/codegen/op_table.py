@@ -89,6 +89,6 @@ OPS = [
     Op(48, "argmax", X, "bif", "The row-major index of the first greatest value over axes.",
        "index", "reduction", nonempty=True),
     Op(49, "dot", XY, "ifc", "The sum of products of two vectors.", family="product"),
-    Op(50, "matmul", XY, "ifc", "The matrix product over the last two axes; earlier ones broadcast.",
-       family="product"),
+    Op(50, "matmul", XY, "ifc",
+       "The matrix product over the last two axes; earlier ones broadcast.", family="product"),
 ]

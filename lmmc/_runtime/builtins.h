@@ -1,6 +1,6 @@
 /* Atomic access to plain integers, and checked arithmetic, in forms that Cython can call. */
-#ifndef LMMC_ATOMICS_H
-#define LMMC_ATOMICS_H
+#ifndef LMMC_BUILTINS_H
+#define LMMC_BUILTINS_H
 
 #include <stdint.h>
 

@@ -1,0 +1,213 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+from lmmc._tensor.tensor import Tensor
+
+def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """input + alpha * other."""
+def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """input - alpha * other."""
+def subtract(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """input - alpha * other."""
+def div(input: Operand, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
+    """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
+def divide(input: Operand, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
+    """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
+def true_divide(input: Operand, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
+    """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
+def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input raised to a power."""
+def gelu(input: Operand, approximate: str = "none", *, out: Tensor | None = None) -> Tensor:
+    """The input times its normal CDF, or with `approximate="tanh"` the tanh form of that."""
+def clamp(input: Operand, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The input, raised to `min` and then lowered to `max`. NaN stays NaN."""
+def clip(input: Operand, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The input, raised to `min` and then lowered to `max`. NaN stays NaN."""
+def where(condition: Operand, input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input` where the condition holds, and `other` elsewhere."""
+def clone(input: Tensor, *, memory_format: memory_format | None = None) -> Tensor:
+    """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
+def promote_types(type1: DType, type2: DType) -> _dtype:
+    """The dtype that an op on tensors of these two dtypes gives."""
+def tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """A copy of a number, an array or nested sequences. Python floats give float32."""
+def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """As `tensor`, but it shares the data's memory where dtype and alignment allow."""
+def empty(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """A tensor of uninitialised elements."""
+def zeros(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """A tensor of zeros."""
+def ones(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """A tensor of ones."""
+def full(size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """A tensor of one value, whose type gives the default dtype."""
+def empty_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """`empty`, with the input's shape, dtype and order in memory."""
+def zeros_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """`zeros`, with the input's shape, dtype and order in memory."""
+def ones_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """`ones`, with the input's shape, dtype and order in memory."""
+def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """`full`, with the input's shape, dtype and order in memory."""
+def eye(n: builtins.int, m: builtins.int | None = None, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """An `n` by `m` matrix with ones on its diagonal; square by default."""
+def arange(start: Any = None, end: Any = None, step: Any = 1, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
+def linspace(start: Any, end: Any, steps: builtins.int, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`steps` evenly spaced numbers from `start` to `end`, both included."""
+def from_numpy(ndarray: Array) -> Tensor:
+    """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
+def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0) -> Tensor:
+    """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
+def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
+    """A tensor over the memory of a DLPack exporter or capsule, or with `copy` a copy of it."""
+def is_tensor(obj: object) -> builtins.bool:
+    """Whether the object is an lmmc Tensor."""
+def numel(input: Tensor) -> builtins.int:
+    """The number of elements."""
+def is_floating_point(input: Tensor) -> builtins.bool:
+    """Whether the dtype is a real floating-point one."""
+def is_complex(input: Tensor) -> builtins.bool:
+    """Whether the dtype is a complex one."""
+def ndenumerate(input: Any) -> Iterator[tuple[tuple[builtins.int, ...], Any]]:
+    """An iterator of `(index, number)` for every element."""
+def nditer(*operands: Any) -> Iterator[Any]:
+    """An iterator over up to 8 broadcast tensors: tuples of numbers, or numbers for one tensor."""
+def manual_seed(seed: builtins.int) -> None:
+    """Makes later random tensors repeatable. The stream is not PyTorch's."""
+def rand(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """Uniform numbers in [0, 1)."""
+def randn(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """Normal numbers of mean 0 and variance 1."""
+def randint(low: builtins.int | None = None, high: builtins.int | Shape | None = None, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """Uniform integers in [low, high), as `randint(high, size)` or `randint(low, high, size)`."""
+def sum(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
+def mean(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """The mean over some axes, or all. Integers need a floating `dtype`."""
+def min(input: Tensor, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
+    """The least element; along one axis, `(values, indices)`; with a tensor, `minimum`."""
+def max(input: Tensor, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
+    """The greatest element; along one axis, `(values, indices)`; with a tensor, `maximum`."""
+def neg(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The negation."""
+def negative(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The negation."""
+def abs(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The absolute value."""
+def absolute(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The absolute value."""
+def sqrt(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The square root."""
+def exp(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The exponential."""
+def log(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The natural logarithm."""
+def sin(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The sine, of radians."""
+def cos(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The cosine, of radians."""
+def tanh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic tangent."""
+def erf(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The error function."""
+def relu(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input where it is positive, and zero elsewhere."""
+def sigmoid(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The logistic function, 1 / (1 + exp(-input))."""
+def silu(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input times its sigmoid."""
+def bitwise_not(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Every bit flipped; logical not for bool."""
+def mul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The product."""
+def multiply(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The product."""
+def floor_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The quotient, rounded down."""
+def remainder(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The remainder with the divisor's sign."""
+def fmod(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The remainder with the dividend's sign."""
+def eq(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input == other."""
+def ne(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input != other."""
+def not_equal(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input != other."""
+def lt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input < other."""
+def less(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input < other."""
+def le(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input <= other."""
+def less_equal(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input <= other."""
+def gt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input > other."""
+def greater(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input > other."""
+def ge(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input >= other."""
+def greater_equal(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether input >= other."""
+def bitwise_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The bits set in both."""
+def bitwise_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The bits set in either."""
+def bitwise_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The bits set in exactly one."""
+def bitwise_left_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """A left shift; a count out of range gives 0."""
+def bitwise_right_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """A right shift that keeps the sign."""
+def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The lesser of each pair, or NaN if either is."""
+def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The greater of each pair, or NaN if either is."""
+def amin(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The least value over axes."""
+def amax(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The greatest value over axes."""
+def argmin(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The row-major index of the first least value over axes."""
+def argmax(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The row-major index of the first greatest value over axes."""
+def dot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The sum of products of two vectors."""
+def matmul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The matrix product over the last two axes; earlier ones broadcast."""
+def get_num_threads() -> builtins.int:
+    """How many threads one op may use, counting the caller's."""
+def set_num_threads(count: builtins.int, /) -> None:
+    """Sets how many threads one op may use, 1 to 256. Results do not depend on it."""
+def get_isa() -> str:
+    """The instruction set in use: "baseline", "avx2" or "avx512". `LMMC_ISA` forces one."""
+def memory_stats() -> dict[str, builtins.int]:
+    """`live_bytes` held by tensors, and `cached_bytes` of freed blocks kept for reuse."""
+def empty_cache() -> None:
+    """Gives the cached blocks back to the system."""
+def get_include() -> str:
+    """The directory to add to the C compiler's include path, for C and Cython code."""
+def reshape(input: Tensor, shape: Sizes, *sizes: builtins.int) -> Tensor:
+    """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
+def permute(input: Tensor, dims: Sizes, *axes: builtins.int) -> Tensor:
+    """A view with the axes in the given order."""
+def transpose(input: Tensor, dim0: builtins.int, dim1: builtins.int) -> Tensor:
+    """A view with two axes swapped."""
+def t(input: Tensor) -> Tensor:
+    """The transpose of a matrix. A vector or a 0-d tensor keeps its shape."""
+def select(input: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
+    """The view at one index of an axis, without that axis."""
+def squeeze(input: Tensor, dim: Axes = None, *axes: builtins.int) -> Tensor:
+    """A view without the axes of size 1: all of them, or those among the given ones."""
+def unsqueeze(input: Tensor, dim: builtins.int) -> Tensor:
+    """A view with a new axis of size 1 at `dim`."""
+def as_strided(input: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
+    """A view with any sizes and strides that stay inside the storage."""

@@ -1,0 +1,425 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+
+class Tensor:
+    def __init__(self, *args: Any) -> None: ...
+    @property
+    def shape(self) -> Size:
+        """The size of each axis."""
+    @property
+    def ndim(self) -> builtins.int:
+        """The number of axes."""
+    @property
+    def dtype(self) -> _dtype:
+        """The element type."""
+    @property
+    def device(self) -> _device:
+        """Always the CPU."""
+    @property
+    def itemsize(self) -> builtins.int:
+        """Bytes per element."""
+    @property
+    def nbytes(self) -> builtins.int:
+        """The number of elements times their size."""
+    @property
+    def readonly(self) -> builtins.bool:
+        """Whether writes are refused, as they are to a view of read-only memory."""
+    @property
+    def owns_data(self) -> builtins.bool:
+        """Whether the memory was allocated for this tensor: false for a view."""
+    @property
+    def base(self) -> Any:
+        """The tensor or array whose memory this is a view of, or None."""
+    def __len__(self) -> builtins.int: ...
+    def __getitem__(self, index: Any) -> Tensor: ...
+    def __setitem__(self, index: Any, value: Any) -> None: ...
+    def __hash__(self) -> builtins.int: ...
+    def __bool__(self) -> builtins.bool: ...
+    def __int__(self) -> builtins.int: ...
+    def __float__(self) -> builtins.float: ...
+    def __complex__(self) -> complex: ...
+    def __index__(self) -> builtins.int: ...
+    def __pos__(self) -> Tensor: ...
+    def __neg__(self) -> Tensor: ...
+    def __abs__(self) -> Tensor: ...
+    def __invert__(self) -> Tensor: ...
+    def __add__(self, other: Operand) -> Tensor: ...
+    def __radd__(self, other: Operand) -> Tensor: ...
+    def __iadd__(self, other: Operand) -> Tensor: ...
+    def __sub__(self, other: Operand) -> Tensor: ...
+    def __rsub__(self, other: Operand) -> Tensor: ...
+    def __isub__(self, other: Operand) -> Tensor: ...
+    def __mul__(self, other: Operand) -> Tensor: ...
+    def __rmul__(self, other: Operand) -> Tensor: ...
+    def __imul__(self, other: Operand) -> Tensor: ...
+    def __truediv__(self, other: Operand) -> Tensor: ...
+    def __rtruediv__(self, other: Operand) -> Tensor: ...
+    def __itruediv__(self, other: Operand) -> Tensor: ...
+    def __floordiv__(self, other: Operand) -> Tensor: ...
+    def __rfloordiv__(self, other: Operand) -> Tensor: ...
+    def __ifloordiv__(self, other: Operand) -> Tensor: ...
+    def __mod__(self, other: Operand) -> Tensor: ...
+    def __rmod__(self, other: Operand) -> Tensor: ...
+    def __imod__(self, other: Operand) -> Tensor: ...
+    def __pow__(self, other: Operand) -> Tensor: ...
+    def __rpow__(self, other: Operand) -> Tensor: ...
+    def __ipow__(self, other: Operand) -> Tensor: ...
+    def __and__(self, other: Operand) -> Tensor: ...
+    def __rand__(self, other: Operand) -> Tensor: ...
+    def __iand__(self, other: Operand) -> Tensor: ...
+    def __or__(self, other: Operand) -> Tensor: ...
+    def __ror__(self, other: Operand) -> Tensor: ...
+    def __ior__(self, other: Operand) -> Tensor: ...
+    def __xor__(self, other: Operand) -> Tensor: ...
+    def __rxor__(self, other: Operand) -> Tensor: ...
+    def __ixor__(self, other: Operand) -> Tensor: ...
+    def __lshift__(self, other: Operand) -> Tensor: ...
+    def __rlshift__(self, other: Operand) -> Tensor: ...
+    def __ilshift__(self, other: Operand) -> Tensor: ...
+    def __rshift__(self, other: Operand) -> Tensor: ...
+    def __rrshift__(self, other: Operand) -> Tensor: ...
+    def __irshift__(self, other: Operand) -> Tensor: ...
+    def __matmul__(self, other: Operand) -> Tensor: ...
+    def __rmatmul__(self, other: Operand) -> Tensor: ...
+    def __eq__(self, other: Operand) -> Tensor: ...  # type: ignore[override]
+    def __ne__(self, other: Operand) -> Tensor: ...  # type: ignore[override]
+    def __lt__(self, other: Operand) -> Tensor: ...
+    def __le__(self, other: Operand) -> Tensor: ...
+    def __gt__(self, other: Operand) -> Tensor: ...
+    def __ge__(self, other: Operand) -> Tensor: ...
+    def add(self, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """input + alpha * other."""
+    def add_(self, other: Operand, *, alpha: Number = 1) -> Tensor:
+        """`add`, in place."""
+    def sub(self, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """input - alpha * other."""
+    def subtract(self, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """input - alpha * other."""
+    def sub_(self, other: Operand, *, alpha: Number = 1) -> Tensor:
+        """`sub`, in place."""
+    def subtract_(self, other: Operand, *, alpha: Number = 1) -> Tensor:
+        """`sub`, in place."""
+    def div(self, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
+        """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
+    def divide(self, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
+        """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
+    def true_divide(self, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
+        """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
+    def div_(self, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+        """`div`, in place."""
+    def divide_(self, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+        """`div`, in place."""
+    def true_divide_(self, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+        """`div`, in place."""
+    def pow(self, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The input raised to a power."""
+    def pow_(self, exponent: Operand) -> Tensor:
+        """`pow`, in place."""
+    def gelu(self, approximate: str = "none", *, out: Tensor | None = None) -> Tensor:
+        """The input times its normal CDF, or with `approximate="tanh"` the tanh form of that."""
+    def gelu_(self, approximate: str = "none") -> Tensor:
+        """`gelu`, in place."""
+    def clamp(self, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None) -> Tensor:
+        """The input, raised to `min` and then lowered to `max`. NaN stays NaN."""
+    def clip(self, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None) -> Tensor:
+        """The input, raised to `min` and then lowered to `max`. NaN stays NaN."""
+    def clamp_(self, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+        """`clamp`, in place."""
+    def clip_(self, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+        """`clamp`, in place."""
+    def where(self, condition: Operand, other: Operand) -> Tensor:
+        """This tensor where the condition holds, and `other` elsewhere."""
+    def where_(self, condition: Operand, other: Operand) -> Tensor:
+        """`where`, in place."""
+    def to(self, target: DType | Device | Tensor | None = None, second: Any = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
+        """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. It is the tensor itself if nothing has to change, unless `copy` is set."""
+    def cpu(self) -> Tensor:
+        """The tensor itself."""
+    def clone(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
+    def contiguous(self, memory_format: memory_format | None = None) -> Tensor:
+        """The tensor itself if it is row-major without gaps, and otherwise a copy that is."""
+    def copy_(self, src: Operand, non_blocking: builtins.bool = False) -> Tensor:
+        """Writes `src`, broadcast and converted, into this tensor."""
+    def fill_(self, value: Number | Tensor) -> Tensor:
+        """Sets every element to a number, or to a 0-d tensor's value."""
+    def zero_(self) -> Tensor:
+        """Sets every element to zero."""
+    def bool(self) -> Tensor:
+        """`to(lmmc.bool)`."""
+    def byte(self) -> Tensor:
+        """`to(lmmc.uint8)`."""
+    def char(self) -> Tensor:
+        """`to(lmmc.int8)`."""
+    def short(self) -> Tensor:
+        """`to(lmmc.int16)`."""
+    def int(self) -> Tensor:
+        """`to(lmmc.int32)`."""
+    def long(self) -> Tensor:
+        """`to(lmmc.int64)`."""
+    def half(self) -> Tensor:
+        """`to(lmmc.float16)`."""
+    def bfloat16(self) -> Tensor:
+        """`to(lmmc.bfloat16)`."""
+    def float(self) -> Tensor:
+        """`to(lmmc.float32)`."""
+    def double(self) -> Tensor:
+        """`to(lmmc.float64)`."""
+    def cfloat(self) -> Tensor:
+        """`to(lmmc.complex64)`."""
+    def cdouble(self) -> Tensor:
+        """`to(lmmc.complex128)`."""
+    def numpy(self, *, force: builtins.bool = False) -> Array:
+        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 needs ml_dtypes."""
+    def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
+        """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
+    def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:
+        """DLPack's name for the CPU."""
+    def size(self, dim: builtins.int | None = None) -> Any:
+        """The shape, or the size of one axis."""
+    def stride(self, dim: builtins.int | None = None) -> Any:
+        """The step, in elements, along each axis or along one."""
+    def dim(self) -> builtins.int:
+        """The number of axes."""
+    def ndimension(self) -> builtins.int:
+        """The number of axes."""
+    def numel(self) -> builtins.int:
+        """The number of elements."""
+    def element_size(self) -> builtins.int:
+        """Bytes per element."""
+    def data_ptr(self) -> builtins.int:
+        """The address of the first element."""
+    def is_contiguous(self, memory_format: memory_format | None = None) -> builtins.bool:
+        """Whether the elements lie in row-major order without gaps."""
+    def is_floating_point(self) -> builtins.bool:
+        """Whether the dtype is a real floating-point one."""
+    def is_complex(self) -> builtins.bool:
+        """Whether the dtype is a complex one."""
+    def item(self, *index: Sizes) -> Any:
+        """An element as a Python number: the only one, or the one at an index such as `i, j`."""
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers; for a 0-d tensor, the number."""
+    def __iter__(self) -> Iterator[Tensor]:
+        """The views along the first axis."""
+    def __contains__(self, element: Operand) -> builtins.bool:
+        """Whether any element equals the given one."""
+    @property
+    def flat(self) -> Flat:
+        """An iterator over the elements as numbers. `flat[i]` reads or sets the i-th of them."""
+    def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> Array:
+        """The tensor as an array, over the same memory unless `dtype` or `copy` needs a copy."""
+    def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:
+        """NumPy computes, and the results are tensors. `ndarray + t` is lmmc's, as `t + ndarray` is."""
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        """NumPy's other functions see arrays, and give what they give for arrays."""
+    def __repr__(self) -> str:
+        """The values, summarised if there are over 1,000, and the dtype unless they imply it."""
+    def __format__(self, spec: str) -> str:
+        """A 0-d tensor formats as its number does."""
+    def sum(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
+    def mean(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The mean over some axes, or all. Integers need a floating `dtype`."""
+    def min(self, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
+        """The least element; along one axis, `(values, indices)`; with a tensor, `minimum`."""
+    def max(self, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
+        """The greatest element; along one axis, `(values, indices)`; with a tensor, `maximum`."""
+    def neg(self, *, out: Tensor | None = None) -> Tensor:
+        """The negation."""
+    def negative(self, *, out: Tensor | None = None) -> Tensor:
+        """The negation."""
+    def neg_(self) -> Tensor:
+        """`neg`, in place."""
+    def negative_(self) -> Tensor:
+        """`neg`, in place."""
+    def abs(self, *, out: Tensor | None = None) -> Tensor:
+        """The absolute value."""
+    def absolute(self, *, out: Tensor | None = None) -> Tensor:
+        """The absolute value."""
+    def abs_(self) -> Tensor:
+        """`abs`, in place."""
+    def absolute_(self) -> Tensor:
+        """`abs`, in place."""
+    def sqrt(self, *, out: Tensor | None = None) -> Tensor:
+        """The square root."""
+    def sqrt_(self) -> Tensor:
+        """`sqrt`, in place."""
+    def exp(self, *, out: Tensor | None = None) -> Tensor:
+        """The exponential."""
+    def exp_(self) -> Tensor:
+        """`exp`, in place."""
+    def log(self, *, out: Tensor | None = None) -> Tensor:
+        """The natural logarithm."""
+    def log_(self) -> Tensor:
+        """`log`, in place."""
+    def sin(self, *, out: Tensor | None = None) -> Tensor:
+        """The sine, of radians."""
+    def sin_(self) -> Tensor:
+        """`sin`, in place."""
+    def cos(self, *, out: Tensor | None = None) -> Tensor:
+        """The cosine, of radians."""
+    def cos_(self) -> Tensor:
+        """`cos`, in place."""
+    def tanh(self, *, out: Tensor | None = None) -> Tensor:
+        """The hyperbolic tangent."""
+    def tanh_(self) -> Tensor:
+        """`tanh`, in place."""
+    def erf(self, *, out: Tensor | None = None) -> Tensor:
+        """The error function."""
+    def erf_(self) -> Tensor:
+        """`erf`, in place."""
+    def relu(self, *, out: Tensor | None = None) -> Tensor:
+        """The input where it is positive, and zero elsewhere."""
+    def relu_(self) -> Tensor:
+        """`relu`, in place."""
+    def sigmoid(self, *, out: Tensor | None = None) -> Tensor:
+        """The logistic function, 1 / (1 + exp(-input))."""
+    def sigmoid_(self) -> Tensor:
+        """`sigmoid`, in place."""
+    def silu(self, *, out: Tensor | None = None) -> Tensor:
+        """The input times its sigmoid."""
+    def silu_(self) -> Tensor:
+        """`silu`, in place."""
+    def bitwise_not(self, *, out: Tensor | None = None) -> Tensor:
+        """Every bit flipped; logical not for bool."""
+    def bitwise_not_(self) -> Tensor:
+        """`bitwise_not`, in place."""
+    def mul(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The product."""
+    def multiply(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The product."""
+    def mul_(self, other: Operand) -> Tensor:
+        """`mul`, in place."""
+    def multiply_(self, other: Operand) -> Tensor:
+        """`mul`, in place."""
+    def floor_divide(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The quotient, rounded down."""
+    def floor_divide_(self, other: Operand) -> Tensor:
+        """`floor_divide`, in place."""
+    def remainder(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The remainder with the divisor's sign."""
+    def remainder_(self, other: Operand) -> Tensor:
+        """`remainder`, in place."""
+    def fmod(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The remainder with the dividend's sign."""
+    def fmod_(self, other: Operand) -> Tensor:
+        """`fmod`, in place."""
+    def eq(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input == other."""
+    def eq_(self, other: Operand) -> Tensor:
+        """`eq`, in place."""
+    def ne(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input != other."""
+    def not_equal(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input != other."""
+    def ne_(self, other: Operand) -> Tensor:
+        """`ne`, in place."""
+    def not_equal_(self, other: Operand) -> Tensor:
+        """`ne`, in place."""
+    def lt(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input < other."""
+    def less(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input < other."""
+    def lt_(self, other: Operand) -> Tensor:
+        """`lt`, in place."""
+    def less_(self, other: Operand) -> Tensor:
+        """`lt`, in place."""
+    def le(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input <= other."""
+    def less_equal(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input <= other."""
+    def le_(self, other: Operand) -> Tensor:
+        """`le`, in place."""
+    def less_equal_(self, other: Operand) -> Tensor:
+        """`le`, in place."""
+    def gt(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input > other."""
+    def greater(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input > other."""
+    def gt_(self, other: Operand) -> Tensor:
+        """`gt`, in place."""
+    def greater_(self, other: Operand) -> Tensor:
+        """`gt`, in place."""
+    def ge(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input >= other."""
+    def greater_equal(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether input >= other."""
+    def ge_(self, other: Operand) -> Tensor:
+        """`ge`, in place."""
+    def greater_equal_(self, other: Operand) -> Tensor:
+        """`ge`, in place."""
+    def bitwise_and(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The bits set in both."""
+    def bitwise_and_(self, other: Operand) -> Tensor:
+        """`bitwise_and`, in place."""
+    def bitwise_or(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The bits set in either."""
+    def bitwise_or_(self, other: Operand) -> Tensor:
+        """`bitwise_or`, in place."""
+    def bitwise_xor(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The bits set in exactly one."""
+    def bitwise_xor_(self, other: Operand) -> Tensor:
+        """`bitwise_xor`, in place."""
+    def bitwise_left_shift(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """A left shift; a count out of range gives 0."""
+    def bitwise_left_shift_(self, other: Operand) -> Tensor:
+        """`bitwise_left_shift`, in place."""
+    def bitwise_right_shift(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """A right shift that keeps the sign."""
+    def bitwise_right_shift_(self, other: Operand) -> Tensor:
+        """`bitwise_right_shift`, in place."""
+    def minimum(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The lesser of each pair, or NaN if either is."""
+    def minimum_(self, other: Operand) -> Tensor:
+        """`minimum`, in place."""
+    def maximum(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The greater of each pair, or NaN if either is."""
+    def maximum_(self, other: Operand) -> Tensor:
+        """`maximum`, in place."""
+    def amin(self, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The least value over axes."""
+    def amax(self, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The greatest value over axes."""
+    def argmin(self, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The row-major index of the first least value over axes."""
+    def argmax(self, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The row-major index of the first greatest value over axes."""
+    def dot(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The sum of products of two vectors."""
+    def matmul(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The matrix product over the last two axes; earlier ones broadcast."""
+    def view(self, size: Sizes | _dtype, *sizes: builtins.int) -> Tensor:
+        """The same memory in another shape, where one size may be -1, or as another dtype."""
+    def reshape(self, shape: Sizes, *sizes: builtins.int) -> Tensor:
+        """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
+    def permute(self, dims: Sizes, *axes: builtins.int) -> Tensor:
+        """A view with the axes in the given order."""
+    def transpose(self, dim0: builtins.int, dim1: builtins.int) -> Tensor:
+        """A view with two axes swapped."""
+    def t(self) -> Tensor:
+        """The transpose of a matrix. A vector or a 0-d tensor keeps its shape."""
+    @property
+    def T(self) -> Tensor:
+        """A view with all axes reversed."""
+    @property
+    def mT(self) -> Tensor:
+        """A view with the last two axes swapped."""
+    def select(self, dim: builtins.int, index: builtins.int) -> Tensor:
+        """The view at one index of an axis, without that axis."""
+    def expand(self, size: Sizes, *sizes: builtins.int) -> Tensor:
+        """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
+    def squeeze(self, dim: Axes = None, *axes: builtins.int) -> Tensor:
+        """A view without the axes of size 1: all of them, or those among the given ones."""
+    def unsqueeze(self, dim: builtins.int) -> Tensor:
+        """A view with a new axis of size 1 at `dim`."""
+    def storage_offset(self) -> builtins.int:
+        """How many elements into its storage the tensor starts."""
+    def as_strided(self, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
+        """A view with any sizes and strides that stay inside the storage."""

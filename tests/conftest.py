@@ -1,0 +1,58 @@
+import gc
+
+import pytest
+
+import lmmc
+from lmmc._ops.runtime import switch_isa
+
+
+def pytest_addoption(parser):
+    parser.addoption("--torch", action="store_true", help="also check against other libraries")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "peers: needs PyTorch or another library; see --torch")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--torch"):
+        for item in items:
+            if item.get_closest_marker("peers") or "torch" in item.fixturenames:
+                item.add_marker(pytest.mark.skip(reason="needs --torch"))
+
+
+@pytest.fixture(scope="session")
+def torch():
+    import torch
+
+    return torch
+
+
+def supported_isas():
+    default = lmmc.get_isa()
+    for name in ("baseline", "avx2", "avx512"):
+        try:
+            switch_isa(name)
+        except lmmc.Error:
+            continue
+        yield name
+    switch_isa(default)
+
+
+@pytest.fixture(params=list(supported_isas()))
+def isa(request):
+    """Runs the test on each instruction set that this CPU has."""
+    default = lmmc.get_isa()
+    switch_isa(request.param)
+    yield request.param
+    switch_isa(default)
+
+
+@pytest.fixture
+def no_leaks():
+    """Fails the test if it leaves tensor memory behind."""
+    gc.collect()
+    before = lmmc.memory_stats()["live_bytes"]
+    yield
+    gc.collect()
+    assert lmmc.memory_stats()["live_bytes"] == before
