@@ -279,6 +279,18 @@ cdef const char *lmmc_op_name(lmmc_op_t op) noexcept nogil:
     return api.lmmc_op_name(op)
 
 
+cdef lmmc_status_t lmmc_index(
+        const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_index(tensor, indices, count, out)
+
+
+cdef lmmc_status_t lmmc_index_put(
+        const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
+        const lmmc_tensor_t *values) noexcept nogil:
+    return api.lmmc_index_put(tensor, indices, count, values)
+
+
 cdef lmmc_status_t lmmc_iter_init(
         const lmmc_tensor_t *const *operands, int count, lmmc_order_t order,
         lmmc_iter_t *out) noexcept nogil:

@@ -17,6 +17,7 @@ from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("lmmc")
 WORK = Path(os.environ.get("LMMC_BUILD_DIR", "build")) / str(sysconfig.get_config_var("SOABI"))
+EXTENSION_SUFFIX = str(sysconfig.get_config_var("EXT_SUFFIX"))
 LIBRARY = WORK / "liblmmc.so"
 CORE = sorted(PACKAGE.glob("_core/*.pyx"))
 MODULES = sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))
@@ -140,7 +141,7 @@ class BuildNative(build_ext):
         root = Path() if self.inplace else Path(self.build_lib)
         replace_file(LIBRARY, root / PACKAGE / LIBRARY.name)
         for name in map(module_name, MODULES):
-            replace_file(WORK / f"{name}.so", root / self.get_ext_filename(name))
+            replace_file(WORK / f"{name}.so", root / (name.replace(".", "/") + EXTENSION_SUFFIX))
         shutil.copytree("include", root / PACKAGE / "include", dirs_exist_ok=True)
 
 

@@ -10,6 +10,7 @@
 #include "element.h"
 #include "exchange.h"
 #include "float64.h"
+#include "index.h"
 #include "iter.h"
 #include "memory.h"
 #include "ops.h"

@@ -113,6 +113,12 @@ cdef extern from "lmmc/lmmc.h":
     lmmc_status_t lmmc_dot_into(
             const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
     const char *lmmc_op_name(lmmc_op_t op) noexcept nogil
+    lmmc_status_t lmmc_index(
+            const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_index_put(
+            const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
+            const lmmc_tensor_t *values) noexcept nogil
     lmmc_status_t lmmc_iter_init(
             const lmmc_tensor_t *const *operands, int count, lmmc_order_t order,
             lmmc_iter_t *out) noexcept nogil

@@ -70,6 +70,22 @@ cdef extern from "_kernels/kernels.h" nogil:
         void (*merge)(totals_t totals, totals_t later, int64_t outputs) noexcept nogil
         void (*finish)(totals_t totals, int64_t outputs) noexcept nogil
 
+    ctypedef struct pieces_t:
+        char *even
+        int64_t step
+        char *base
+        const int64_t *offsets
+        int64_t count, bytes
+
+    ctypedef struct picker_t:
+        void (*gather)(const pieces_t *pieces) noexcept nogil
+        void (*scatter)(const pieces_t *pieces) noexcept nogil
+        bint (*add_offsets)(int64_t *offsets, const int64_t *indices, int64_t count, int64_t size,
+                            int64_t wrap, int64_t stride) noexcept nogil
+        int64_t (*count_true)(const char *mask, int64_t mask_stride, int64_t count) noexcept nogil
+        int64_t (*list_true)(int64_t *offsets, const char *mask, int64_t mask_stride,
+                             int64_t count, int64_t first, int64_t stride) noexcept nogil
+
     ctypedef struct panels_t:
         tile_t c, a
         void *b
@@ -88,6 +104,7 @@ cdef extern from "_kernels/kernels.h" nogil:
         loop_t mixed_sign_loops[OP_COUNT][2]
         const reducer_t *reducers[OP_COUNT][DTYPE_COUNT]
         const multiplier_t *multipliers[DTYPE_COUNT]
+        const picker_t *picker
         void (*cast)(void *to, lmmc_dtype_t to_dtype, const void *source,
                      lmmc_dtype_t source_dtype, int64_t count) noexcept nogil
         void (*copy_tile)(tile_t to, tile_t source, int64_t rows, int64_t columns,

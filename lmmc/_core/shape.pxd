@@ -57,6 +57,14 @@ cdef inline lmmc_status_t check_writable(const char *op,
     return LMMC_STATUS_OK
 
 
+cdef inline lmmc_status_t check_not_owning_input(const char *op, const lmmc_tensor_t *input,
+                                                 const lmmc_tensor_t *out) noexcept nogil:
+    if input == out and out.flags & LMMC_OWNS_DATA:
+        return fail(LMMC_STATUS_INVALID_ARGUMENT,
+                    "%s: overwriting an owning input's descriptor would leak it", op)
+    return LMMC_STATUS_OK
+
+
 cdef inline const char *shape_text(const lmmc_tensor_t *tensor) noexcept nogil:
     return dims_text(tensor.dims, tensor.ndim)
 

@@ -38,6 +38,30 @@ typedef struct {
     void (*finish)(totals_t totals, int64_t outputs); /* leaves the results in `value` */
 } reducer_t;
 
+/* `count` pieces of `bytes` each. On one side they are `step` apart, and on the other at `offsets`
+ * from `base`. They move in order. */
+typedef struct {
+    char *even;
+    int64_t step;
+    char *base;
+    const int64_t *offsets;
+    int64_t count, bytes;
+} pieces_t;
+
+typedef struct {
+    void (*gather)(const pieces_t *pieces);
+    void (*scatter)(const pieces_t *pieces);
+    /* Adds `stride` times each index to its offset. Returns false, with the offsets spoilt, if one
+     * is not below `size` after `wrap` has been added to the negative ones. */
+    int (*add_offsets)(int64_t *offsets, const int64_t *indices, int64_t count, int64_t size,
+                       int64_t wrap, int64_t stride);
+    int64_t (*count_true)(const char *mask, int64_t mask_stride, int64_t count);
+    /* Lists `first` + i * `stride` for each true i, and gives their number. It may write to all
+     * `count` entries. */
+    int64_t (*list_true)(int64_t *offsets, const char *mask, int64_t mask_stride, int64_t count,
+                         int64_t first, int64_t stride);
+} picker_t;
+
 enum { PANEL_ROWS = 6, SMALL_MATRIX = 8 };
 
 /* c = a @ b, or c += a @ b, for up to PANEL_ROWS rows. Rows are adjacent elements throughout. */
@@ -66,6 +90,7 @@ typedef struct {
     loop_t mixed_sign_loops[OP_COUNT][2]; /* uint64 with int64, then int64 with uint64 */
     const reducer_t *reducers[OP_COUNT][DTYPE_COUNT];
     const multiplier_t *multipliers[DTYPE_COUNT];
+    const picker_t *picker;
     /* Adjacent elements. The two sides do not overlap. */
     void (*cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_t from_dtype,
                  int64_t count);

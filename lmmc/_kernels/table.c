@@ -15,11 +15,13 @@
 
 extern const multiplier_t KERNEL(multiplier_f32), KERNEL(multiplier_f64), KERNEL(multiplier_u32),
     KERNEL(multiplier_u64);
+extern const picker_t KERNEL(picker);
 void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
 void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
 
 const kernels_t KERNEL(kernels) = {
     .name = STRING(ISA),
+    .picker = &KERNEL(picker),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),
     .multipliers[LMMC_FLOAT32] = &KERNEL(multiplier_f32),

@@ -14,6 +14,8 @@ from lmmc._tensor.numbers cimport is_ndarray
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor
 
+from importlib import import_module
+
 from lmmc import _errors
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.registry import function, method
@@ -34,7 +36,7 @@ def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     if input.descriptor.dtype != LMMC_BFLOAT16:
         return numpy.asarray(memoryview(input))
     try:
-        import ml_dtypes
+        ml_dtypes = import_module("ml_dtypes")
     except ImportError:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, "numpy: NumPy has no bfloat16; install "
                                                    "ml_dtypes, or call float() first") from None

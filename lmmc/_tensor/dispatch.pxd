@@ -10,6 +10,10 @@ cdef Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtyp
 cdef Tensor copy(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
 cdef Tensor assign(Tensor target, value)
 
+# The tensors are the caller's private aliases. `picks` holds None for each axis kept whole.
+cdef Tensor gather(Tensor x, list picks)
+cdef int scatter(Tensor target, list picks, Tensor values) except -1
+
 cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed)
 cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
 

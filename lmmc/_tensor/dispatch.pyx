@@ -1,11 +1,13 @@
-"""The dispatch point. Every computation passes `dispatch`, and every view `finish_view`."""
+"""The dispatch point: every op passes `dispatch`, every pick `select`, every view `finish_view`."""
 from lmmc._core.api cimport *
 from lmmc._core.call cimport MAX_INPUTS, Call, start_call
 from lmmc._core.dtypes cimport Scalar, kind_of
 from lmmc._core.execution cimport allocate_result, execute, execute_into
+from lmmc._core.index cimport execute_gather, execute_scatter
 from lmmc._core.inference cimport infer
 from lmmc._core.lifetime cimport allocate as allocate_descriptor
 from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT
+from lmmc._core.selection cimport Selection, infer_selection
 from lmmc._core.shape cimport axes_to_mask, has_shape, numel, set_header
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.construction cimport as_tensor
@@ -173,6 +175,40 @@ cdef Tensor assign(Tensor target, value):
         call.requested = live("fill", target).dtype
         bind_number(&call, 0, value, &number, call.requested)
     return dispatch(&call, None, target)
+
+
+cdef int select(const char *op, Tensor x, list picks, Selection *selection) except -1:
+    cdef const lmmc_tensor_t *indices[LMMC_MAX_RANK]
+    cdef int i
+    for i in range(len(picks)):
+        indices[i] = NULL if picks[i] is None else &(<Tensor>picks[i]).descriptor
+    return check(infer_selection(op, &x.descriptor, indices, len(picks), selection))
+
+
+cdef Tensor gather(Tensor x, list picks):
+    cdef Tensor result = new_tensor(x)
+    cdef Selection selection
+    cdef lmmc_status_t status
+    select("index", x, picks, &selection)
+    if selection.work < GIL_FREE_WORK:
+        status = execute_gather(&selection, &result.descriptor)
+    else:
+        with nogil:
+            status = execute_gather(&selection, &result.descriptor)
+    check(status)
+    return result
+
+
+cdef int scatter(Tensor target, list picks, Tensor values) except -1:
+    cdef Selection selection
+    cdef lmmc_status_t status
+    select("assign", target, picks, &selection)
+    if selection.work < GIL_FREE_WORK:
+        status = execute_scatter(&selection, &values.descriptor)
+    else:
+        with nogil:
+            status = execute_scatter(&selection, &values.descriptor)
+    return check(status)
 
 
 cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):

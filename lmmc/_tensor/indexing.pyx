@@ -1,15 +1,22 @@
-"""`tensor[index]`, to read and to assign: ints, slices, None and the ellipsis."""
+"""`tensor[index]`, to read and to assign.
+
+As in PyTorch, ints, slices, None and the ellipsis make a view first. Any tensors, arrays, lists
+and bools then pick from that view.
+"""
 from cpython.number cimport PyIndex_Check
 from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Check
 from cpython.slice cimport PySlice_Unpack
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.shape cimport check_writable, numel, set_header
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport KIND_INTEGER
+from lmmc._core.shape cimport check_writable, numel, product, set_header
 from lmmc._core.storage cimport mark_written
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.construction cimport as_tensor
-from lmmc._tensor.dispatch cimport alias, assign, finish_view
+from lmmc._tensor.dispatch cimport alias, allocate, assign, copy, finish_view, gather, scatter
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
@@ -38,17 +45,39 @@ cdef inline bint names_one_element(Tensor tensor, index, Ints *position) noexcep
     return read_small_int_or_tuple(index, position) and position.size == tensor.descriptor.ndim
 
 
-cdef int64_t parse_position(item) except? -1:
-    cdef int overflow
-    if type(item) is not int:
-        if isinstance(item, bool) or not PyIndex_Check(item) or getattr(item, "ndim", 0):
-            raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                        f"index: expected an int, a slice, None or ..., not {type(item).__name__}")
-        item = operator.index(item)
-    cdef int64_t position = PyLong_AsLongAndOverflow(item, &overflow)
-    if overflow:
-        raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "index: an int does not fit in 64 bits")
-    return position
+cdef object bad_index(reason):
+    return error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, f"index: {reason}")
+
+
+cdef inline bint is_basic(item) noexcept:
+    return type(item) is int or type(item) is slice or item is None or item is Ellipsis
+
+
+cdef object resolved(item):
+    """An item as an int, as a bool, or as a private tensor that has at least one axis."""
+    if isinstance(item, bool):
+        return item
+    if not PySequence_Check(item) and PyIndex_Check(item) and not hasattr(item, "__dlpack__"):
+        return operator.index(item)
+    try:
+        array = as_tensor(item, LMMC_DTYPE_NONE)
+    except (TypeError, OverflowError) as cause:
+        raise bad_index(f"cannot index with this {type(item).__name__} ({cause})") from None
+    cdef Tensor tensor = alias(array)
+    if tensor.descriptor.dtype == LMMC_FLOAT32 and isinstance(item, (list, tuple, range)):
+        if numel(&tensor.descriptor) == 0:  # it has no items to give it a dtype
+            return copy(tensor, LMMC_INT64, False)
+    if kind_of(tensor.descriptor.dtype) > KIND_INTEGER:
+        raise bad_index(f"an index must hold integers or bools, not {tensor.dtype}")
+    return tensor if tensor.descriptor.ndim else only_element("index", tensor)
+
+
+cdef inline int axes_taken(item) noexcept:
+    if item is None or item is Ellipsis or item is True or item is False:
+        return 0
+    if isinstance(item, Tensor) and (<Tensor>item).descriptor.dtype == LMMC_BOOL:
+        return (<Tensor>item).descriptor.ndim
+    return 1
 
 
 cdef inline bint read_bound(PyObject *bound, int64_t open_end, int64_t *out) noexcept:
@@ -79,42 +108,62 @@ cdef int apply_any_slice(lmmc_tensor_t *view, int axis, item) except -1:
     return check(lmmc_tensor_slice(view, axis, start, stop, step, view))
 
 
-cdef Tensor basic_view(Tensor tensor, tuple items):
-    # An alias of our own, which an item's __index__ cannot change under us.
-    cdef Tensor result = alias(tensor)
-    cdef lmmc_tensor_t *view = &result.descriptor
-    cdef int64_t position
-    cdef Py_ssize_t named = 0, ellipses = 0
+cdef int apply_int(lmmc_tensor_t *view, int axis, item, Tensor source, int source_axis) except -1:
+    cdef int overflow
+    cdef int64_t position = PyLong_AsLongAndOverflow(item, &overflow)
+    if overflow or lmmc_tensor_select(view, axis, position, view):
+        raise bad_index(f"{'an int past 64 bits' if overflow else position} is out of bounds for "
+                        f"axis {source_axis} of shape {tuple(source.shape)}")
+    return 0
+
+
+cdef int count_skipped(Tensor tensor, tuple items) except -1:
+    """How many axes the ellipsis stands for."""
+    cdef Py_ssize_t taken = 0, ellipses = 0
     for item in items:
         ellipses += item is Ellipsis
-        named += item is not Ellipsis and item is not None
-    if named > view.ndim or ellipses > 1:
-        raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                    "index: only one ... is allowed" if ellipses > 1
-                    else f"index: {named} indices are too many for shape {tuple(result.shape)}")
+        taken += axes_taken(item)
+    if ellipses > 1:
+        raise bad_index("only one ... is allowed")
+    if taken > tensor.descriptor.ndim:
+        raise bad_index(f"{taken} indices are too many for shape {tuple(tensor.shape)}")
+    return tensor.descriptor.ndim - taken
 
-    cdef int axis = 0, source_axis = 0, skipped = view.ndim - named
-    cdef list new_axes = None
+
+cdef list apply_index(Tensor result, Tensor source, index):
+    """Narrows `result`, a private alias of `source`. Gives what to pick from it, or None."""
+    cdef lmmc_tensor_t *view = &result.descriptor
+    cdef tuple items = tuple(index) if isinstance(index, tuple) else (index,)
     for item in items:
-        if item is None:
-            new_axes = new_axes or []
-            new_axes.append(axis + len(new_axes))
-        elif item is Ellipsis:
-            axis, source_axis = axis + skipped, source_axis + skipped
-        elif type(item) is slice:
-            apply_slice(view, axis, item)
-            axis, source_axis = axis + 1, source_axis + 1
-        else:
-            position = parse_position(item)
-            if lmmc_tensor_select(view, axis, position, view):
-                raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                            f"index: {position} is out of bounds for axis {source_axis} "
-                            f"of shape {tuple(tensor.shape)}")
+        if not is_basic(item):
+            items = tuple([item if is_basic(item) else resolved(item) for item in items])
+            break
+    cdef int width, skipped = count_skipped(result, items)
+    cdef int axis = 0, source_axis = 0  # new axes are not in the view until the end
+    cdef Py_ssize_t added = 0, covered = 0
+    cdef list new_axes = None, picks = None
+    for item in items:
+        if type(item) is int:
+            apply_int(view, axis, item, source, source_axis)
             source_axis += 1
+            continue
+        width = skipped if item is Ellipsis else axes_taken(item)
+        if type(item) is slice:
+            apply_slice(view, axis, item)
+        elif item is not Ellipsis:
+            if item is not None:
+                picks = (picks or []) + [None] * (axis + added - covered)
+                picks.append(item if width else as_tensor([item], LMMC_BOOL))
+                covered = axis + added + max(width, 1)
+            if width == 0:
+                new_axes = new_axes or []
+                new_axes.append(axis + added)
+                added += 1
+        axis, source_axis = axis + width, source_axis + width
     if new_axes is not None:  # last, so that the rank never passes the limit on the way
         for axis in new_axes:
             check(lmmc_tensor_unsqueeze(view, axis, view))
-    return result
+    return picks
 
 
 cdef Tensor get_item(Tensor tensor, index):
@@ -122,26 +171,36 @@ cdef Tensor get_item(Tensor tensor, index):
     cdef Ints position
     cdef void *element
     cdef Tensor view
+    if names_one_element(tensor, index, &position):
+        view = new_tensor(tensor)
+        check(lmmc_tensor_at(source, as_dims(&position), &element))
+        set_header(&view.descriptor, element, source.storage, source.dtype, 0,
+                   source.flags & ~LMMC_OWNS_DATA)
+        return finish_view(view, tensor, LMMC_STATUS_OK)
+    view = alias(tensor)
     if type(index) is slice and source.ndim:
-        view = alias(tensor)
         apply_slice(&view.descriptor, 0, index)
         return view
-    if not names_one_element(tensor, index, &position):
-        return basic_view(tensor, tuple(index) if isinstance(index, tuple) else (index,))
-    view = new_tensor(tensor)
-    check(lmmc_tensor_at(source, as_dims(&position), &element))
-    set_header(&view.descriptor, element, source.storage, source.dtype, 0,
-               source.flags & ~LMMC_OWNS_DATA)
-    return finish_view(view, tensor, LMMC_STATUS_OK)
+    picks = apply_index(view, tensor, index)
+    return view if picks is None else gather(view, picks)
 
 
-cdef Tensor without_extra_axes(Tensor value, int ndim):
-    """Drops leading axes of size 1 that the target does not have."""
-    if value.descriptor.ndim > ndim:
-        value = alias(value)
-        while value.descriptor.ndim > ndim and value.descriptor.dims[0] == 1:
-            lmmc_tensor_select(&value.descriptor, 0, 0, &value.descriptor)
-    return value
+cdef Tensor parse_value(value, lmmc_dtype_t dtype):
+    """A private tensor. Python's numbers are read straight into the target's dtype."""
+    cdef Tensor number
+    if is_number(value):
+        number = allocate("assign", dtype, lmmc_dims(NULL, 0), False)
+        write_number("assign", number.descriptor.data, dtype, value)
+        return number
+    return alias(as_tensor(value, dtype if isinstance(value, (list, tuple, range))
+                           else LMMC_DTYPE_NONE))
+
+
+cdef void drop_extra_axes(lmmc_tensor_t *value, int ndim) noexcept:
+    """Those in front that the target does not have, if they all have size 1."""
+    if value.ndim > ndim and product(value.ndim - ndim, value.dims) == 1:
+        while value.ndim > ndim:
+            lmmc_tensor_select(value, 0, 0, value)
 
 
 cdef int set_item(Tensor tensor, index, value) except -1:
@@ -154,11 +213,11 @@ cdef int set_item(Tensor tensor, index, value) except -1:
         write_number("assign", element, descriptor.dtype, value)
         mark_written(descriptor)
         return 0
-    cdef Tensor target = get_item(tensor, index)
-    if not isinstance(value, Tensor) and not is_number(value):
-        value = as_tensor(value, target.descriptor.dtype if isinstance(value, (list, tuple))
-                          else LMMC_DTYPE_NONE)
-    if isinstance(value, Tensor):
-        value = without_extra_axes(value, target.descriptor.ndim)
-    assign(target, value)
+    cdef Tensor target = alias(tensor)
+    picks = apply_index(target, tensor, index)
+    cdef Tensor values = parse_value(value, target.descriptor.dtype)
+    if picks is not None:
+        return scatter(target, picks, values)
+    drop_extra_axes(&values.descriptor, target.descriptor.ndim)
+    assign(target, values)
     return 0

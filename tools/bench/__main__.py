@@ -8,7 +8,7 @@ import torch
 
 import lmmc
 
-from . import door_rows, engine_rows
+from . import door_rows, engine_rows, indexing_rows
 from .harness import measure
 
 
@@ -39,7 +39,7 @@ print(
     f"NumPy {numpy.__version__}, PyTorch {torch.__version__}\n"
 )
 print("| Row | lmmc | Fastest peer | Ratio | Target |\n|---|--:|--:|--:|--:|")
-for row in itertools.chain(engine_rows.rows(), door_rows.rows()):
+for row in itertools.chain(engine_rows.rows(), indexing_rows.rows(), door_rows.rows()):
     if is_wanted(row.name):
         report(row.name, row.target, measure(row))
 if is_wanted("import"):

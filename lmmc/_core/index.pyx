@@ -1,0 +1,201 @@
+"""Carries out an inferred selection: checks the indices, settles overlap, and moves elements."""
+from libc.stdint cimport int64_t, uint64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport is_signed
+from lmmc._core.lifetime cimport allocate
+from lmmc._core.native cimport dims_text, fail, tile_t
+from lmmc._core.overlap cimport check_distinct_elements, may_overlap
+from lmmc._core.picking cimport Index, move_picked
+from lmmc._core.selection cimport *
+from lmmc._core.shape cimport *
+from lmmc._core.storage cimport mark_written
+from lmmc._core.tile cimport convert_tile, dense_tile
+
+
+cdef enum:
+    BLOCK = 512
+
+
+cdef lmmc_status_t check_run(const Selection *selection, const Pick *pick, const char *data,
+                             int64_t stride, int64_t count) noexcept nogil:
+    cdef int64_t values[BLOCK]
+    cdef int64_t i, size = selection.tensor.dims[pick.axis]
+    cdef bint has_sign = is_signed(pick.by.dtype), is_negative
+    convert_tile(dense_tile(<char *>values, count, 8), LMMC_INT64, tile_t(<char *>data, 0, stride),
+                 pick.by.dtype, 1, count)
+    for i in range(count):
+        if not -size * has_sign <= values[i] < size:
+            is_negative = has_sign and values[i] < 0
+            return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
+                        "%s: index %s%lu is out of bounds for axis %d of shape %s", selection.op,
+                        <const char *>"-" if is_negative else <const char *>"",
+                        <uint64_t>(-values[i] if is_negative else values[i]), pick.axis,
+                        shape_text(selection.tensor))
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t check_bounds(const Selection *selection) noexcept nogil:
+    cdef const Pick *pick
+    cdef lmmc_iter_t walk
+    cdef lmmc_status_t status = LMMC_STATUS_OK
+    cdef int64_t done
+    cdef int i
+    if product(selection.pick_ndim, selection.dims + selection.pick_axis) == 0:
+        return status  # none of them is used
+    for i in range(selection.count):
+        pick = &selection.picks[i]
+        if pick.by.dtype == LMMC_BOOL:
+            continue
+        lmmc_iter_init(&pick.by, 1, LMMC_ORDER_MEMORY, &walk)
+        while not status and lmmc_iter_next(&walk):
+            done = 0
+            while not status and done < walk.count:
+                status = check_run(selection, pick, walk.data[0] + done * walk.strides[0],
+                                   walk.strides[0], min(BLOCK, walk.count - done))
+                done += BLOCK
+    return status
+
+
+cdef lmmc_status_t mask_to_offsets(const Selection *selection, const Pick *pick,
+                                   lmmc_tensor_t *out) noexcept nogil:
+    cdef int64_t room = pick.trues + BLOCK, found = 0, done
+    cdef lmmc_iter_t walk
+    cdef lmmc_status_t status = allocate(selection.op, LMMC_INT64, lmmc_dims(&room, 1), True, out)
+    if status:
+        return status
+    walk_mask(selection, pick, &walk)
+    while lmmc_iter_next(&walk):
+        done = 0
+        while done < walk.count and found < pick.trues:
+            found += list_masked(selection, &walk, done, min(BLOCK, walk.count - done),
+                                 <int64_t *>out.data + found)
+            done += BLOCK
+    out.dims[0] = pick.trues
+    return LMMC_STATUS_OK
+
+
+cdef void expand_to(lmmc_tensor_t *tensor, int ndim, const int64_t *dims) noexcept nogil:
+    """Broadcasts a view that is known to fit, dropping any extra leading axes."""
+    cdef int64_t strides[LMMC_MAX_RANK]
+    cdef int axis
+    for axis in range(ndim):
+        strides[axis] = broadcast_stride(tensor, ndim - 1 - axis)
+    tensor.ndim = ndim
+    for axis in range(ndim):
+        tensor.dims[axis], tensor.strides[axis] = dims[axis], strides[axis]
+
+
+cdef lmmc_status_t prepare(const Selection *selection, const Pick *pick,
+                           Index *index) noexcept nogil:
+    cdef const lmmc_tensor_t *tensor = selection.tensor
+    cdef lmmc_status_t status
+    index.holds_offsets = pick.by.dtype == LMMC_BOOL
+    if index.holds_offsets:
+        status = mask_to_offsets(selection, pick, &index.values)
+    else:
+        status = lmmc_tensor_alias(pick.by, &index.values)
+        index.size = tensor.dims[pick.axis]
+        index.stride = tensor.strides[pick.axis] * itemsize(tensor)
+    if not status:
+        expand_to(&index.values, selection.pick_ndim, selection.dims + selection.pick_axis)
+    return status
+
+
+cdef lmmc_status_t move(const Selection *selection, const lmmc_tensor_t *even,
+                        bint gathers) noexcept nogil:
+    cdef Index indices[LMMC_MAX_RANK]
+    cdef lmmc_status_t status = LMMC_STATUS_OK
+    cdef int i, prepared = 0
+    while not status and not selection.is_lone_mask and prepared < selection.count:
+        status = prepare(selection, &selection.picks[prepared], &indices[prepared])
+        prepared += not status
+    if not status and not move_picked(selection, indices, even, gathers):
+        status = check_bounds(selection) or fail(
+            LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "%s: an index changed while in use", selection.op)
+    for i in range(prepared):
+        lmmc_tensor_destroy(&indices[i].values)
+    return status
+
+
+cdef lmmc_status_t execute_gather(const Selection *selection, lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_status_t status = allocate(selection.op, selection.tensor.dtype,
+                                         lmmc_dims(selection.dims, selection.ndim), False, out)
+    if status:
+        return status
+    status = move(selection, out, True) if numel(out) else check_bounds(selection)
+    if status:
+        lmmc_tensor_destroy(out)
+    return status
+
+
+cdef lmmc_status_t check_values(const Selection *selection,
+                                const lmmc_tensor_t *values) noexcept nogil:
+    cdef int axis, extra = values.ndim - selection.ndim
+    for axis in range(values.ndim):
+        if values.dims[axis] != 1 and (axis < extra
+                                       or values.dims[axis] != selection.dims[axis - extra]):
+            return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                        "%s: shape %s does not broadcast to the target's shape %s", selection.op,
+                        shape_text(values), dims_text(selection.dims, selection.ndim))
+    if values.ndim == 0:
+        return LMMC_STATUS_OK  # a fill, which may write an address twice
+    return check_distinct_elements(selection.op, selection.tensor)
+
+
+cdef lmmc_status_t apart_from(const lmmc_tensor_t *target, const lmmc_tensor_t *tensor,
+                              lmmc_tensor_t *out) noexcept nogil:
+    """The tensor, or a copy of it if writing the target could change it."""
+    if may_overlap(tensor, target):
+        return lmmc_tensor_clone(tensor, out)
+    return lmmc_tensor_alias(tensor, out)
+
+
+cdef lmmc_status_t execute_scatter(Selection *selection,
+                                   const lmmc_tensor_t *values) noexcept nogil:
+    cdef const lmmc_tensor_t *target = selection.tensor
+    cdef lmmc_tensor_t inputs[LMMC_MAX_RANK + 1]  # the picks, then the values
+    cdef int i, held = 0, count = selection.count
+    cdef lmmc_status_t status = (check_arguments(selection.op, values, values)
+                                 or check_writable(selection.op, target)
+                                 or check_values(selection, values) or check_bounds(selection))
+    if status or product(selection.ndim, selection.dims) == 0:
+        return status
+    while not status and held <= count:
+        status = apart_from(target, selection.picks[held].by if held < count else values,
+                            &inputs[held])
+        held += not status
+    if not status:
+        for i in range(count):
+            selection.picks[i].by = &inputs[i]
+        expand_to(&inputs[count], selection.ndim, selection.dims)
+        status = move(selection, &inputs[count], False)
+        mark_written(target)
+    for i in range(held):
+        lmmc_tensor_destroy(&inputs[i])
+    return status
+
+
+cdef extern lmmc_status_t lmmc_index(const lmmc_tensor_t *tensor,
+                                     const lmmc_tensor_t *const *indices, int count,
+                                     lmmc_tensor_t *out) noexcept nogil:
+    cdef Selection selection
+    cdef lmmc_tensor_t result
+    cdef int i
+    cdef lmmc_status_t status = (check_arguments("index", tensor, out)
+                                 or infer_selection("index", tensor, indices, count, &selection)
+                                 or check_not_owning_input("index", tensor, out))
+    for i in range(count):
+        status = status or check_not_owning_input("index", indices[i], out)
+    status = status or execute_gather(&selection, &result)
+    if not status:
+        move_descriptor(out, &result)
+    return status
+
+
+cdef extern lmmc_status_t lmmc_index_put(const lmmc_tensor_t *tensor,
+                                         const lmmc_tensor_t *const *indices, int count,
+                                         const lmmc_tensor_t *values) noexcept nogil:
+    cdef Selection selection
+    return (infer_selection("index_put", tensor, indices, count, &selection)
+            or execute_scatter(&selection, values))

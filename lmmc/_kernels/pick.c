@@ -1,0 +1,82 @@
+/* The inner loops of indexing by tensors and masks. */
+#include "kernels.h"
+#include "loop.h"
+
+enum { PIECES_AHEAD = 4 };
+
+/* `word` is a constant. A piece of up to twice that moves as two words, which may overlap. */
+INLINE void move_by_words(const pieces_t *pieces, bool gathers, int word, bool is_one_word) {
+    const pieces_t p = *pieces;
+    char *even = p.even;
+    _Pragma("GCC unroll 4") for (int64_t i = 0; i < p.count; i++, even += p.step) {
+        char *picked = p.base + p.offsets[i];
+        char *to = gathers ? even : picked, *from = gathers ? picked : even;
+        memcpy(to, from, word);
+        if (!is_one_word) memcpy(to + p.bytes - word, from + p.bytes - word, word);
+    }
+}
+
+INLINE void move(const pieces_t *p, bool gathers) {
+    UNROLLED for (int word = 1; word <= 32; word *= 2) {
+        if (p->bytes >= 2 * word) continue;
+        if (p->bytes == word) move_by_words(p, gathers, word, true);
+        else move_by_words(p, gathers, word, false);
+        return;
+    }
+    for (int64_t i = 0; i < p->count; i++) {
+        if (i + PIECES_AHEAD < p->count) __builtin_prefetch(p->base + p->offsets[i + PIECES_AHEAD]);
+        char *even = p->even + i * p->step, *picked = p->base + p->offsets[i];
+        memcpy(gathers ? even : picked, gathers ? picked : even, (size_t)p->bytes);
+    }
+}
+
+static void gather(const pieces_t *pieces) { move(pieces, true); }
+static void scatter(const pieces_t *pieces) { move(pieces, false); }
+
+static int add_offsets(int64_t *restrict offsets, const int64_t *indices, int64_t count,
+                       int64_t size, int64_t wrap, int64_t stride) {
+    int64_t outside = 0; /* only its sign bit counts */
+    for (int64_t i = 0; i < count; i++) {
+        int64_t index = indices[i];
+        index += index < 0 ? wrap : 0;
+        outside |= index | (size - 1 - index);
+        offsets[i] += index * stride;
+    }
+    return outside >= 0;
+}
+
+static int64_t count_true(const char *mask, int64_t mask_stride, int64_t count) {
+    int64_t total = 0, i = 0;
+    while (mask_stride == 1 && i + LANES(u8) <= count) {
+        vu8 lanes = {0};
+        for (int k = 0; k < UINT8_MAX && i + LANES(u8) <= count; k++, i += LANES(u8))
+            lanes -= (vu8)(load_u8((const u8 *)mask + i) != 0);
+        for (int j = 0; j < LANES(u8); j++) total += lanes[j];
+    }
+    for (; i < count; i++) total += mask[i * mask_stride] != 0;
+    return total;
+}
+
+/* Every offset is written, and a true one is kept: a branch on a random mask would cost far more. */
+static int64_t list_true(int64_t *offsets, const char *mask, int64_t mask_stride, int64_t count,
+                         int64_t first, int64_t stride) {
+    int64_t found = 0, i = 0;
+    for (; mask_stride == 1 && i + LANES(u8) <= count; i += LANES(u8)) {
+        vi8 holds = load_i8((const i8 *)mask + i) != 0;
+        if (!any_lane(holds)) continue;
+        u8 steps[LANES(u8)];
+        store_u8(steps, (vu8)-holds);
+        int64_t offset = first + i * stride;
+        UNROLLED for (int j = 0; j < LANES(u8); j++, offset += stride) {
+            offsets[found] = offset;
+            found += steps[j];
+        }
+    }
+    for (; i < count; i++) {
+        offsets[found] = first + i * stride;
+        found += mask[i * mask_stride] != 0;
+    }
+    return found;
+}
+
+const picker_t KERNEL(picker) = {gather, scatter, add_offsets, count_true, list_true};
