@@ -8,6 +8,9 @@
 
 enum { CHAINS = 4, CHAIN_LENGTH = 16, ROW_GROUP = 8 };
 
+/* How much of a row is added in its own type: a chain of chains, whatever the vector's width. */
+#define ROW_PIECE(T) (CHAIN_LENGTH * CHAIN_LENGTH * CHAINS * LANES(T))
+
 INLINE void accumulate_f32(totals_t totals, int64_t i, f64 x) { ((f64 *)totals.value)[i] += x; }
 INLINE void accumulate_u64(totals_t totals, int64_t i, u64 x) { ((u64 *)totals.value)[i] += x; }
 
@@ -87,9 +90,15 @@ SUM_KERNELS(u64, u64)
             memset(totals.extra, 0, (size_t)outputs * parts * sizeof(Wide));                     \
     }                                                                                            \
     static void name##_rows(totals_t totals, const batch_t *batch) {                             \
-        for (int64_t r = 0; r < batch->outputs; r++)                                             \
-            add_row_##T(totals, r * parts, (const T *)(batch->data + r * batch->stride),         \
-                        batch->weights, batch->length * parts, parts, weighted);                 \
+        for (int64_t r = 0; r < batch->outputs; r++) {                                           \
+            const T *x = (const T *)(batch->data + r * batch->stride), *weights = batch->weights;\
+            for (int64_t left = batch->length * parts; left > 0; left -= ROW_PIECE(T)) {         \
+                int64_t length = left < ROW_PIECE(T) ? left : ROW_PIECE(T);                      \
+                add_row_##T(totals, r * parts, x, weights, length, parts, weighted);             \
+                x += length;                                                                     \
+                if (weighted) weights += length;                                                 \
+            }                                                                                    \
+        }                                                                                        \
     }                                                                                            \
     static void name##_columns(totals_t totals, const batch_t *batch) {                          \
         int64_t r = 0;                                                                           \
