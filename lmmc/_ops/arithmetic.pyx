@@ -10,7 +10,7 @@ from lmmc._ops.registry import function, function_and_method, method
 
 
 cdef Tensor scaled(lmmc_op_t plain, lmmc_op_t with_alpha, input, other, alpha, Tensor out):
-    if type(alpha) is int and alpha == 1:
+    if isinstance(alpha, int) and alpha == 1:
         return binary(plain, input, other, out)
     if not is_number(alpha):
         raise wrong_type("alpha", "a number", alpha)

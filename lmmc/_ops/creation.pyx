@@ -9,7 +9,7 @@ from lmmc._tensor cimport construction
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.dispatch cimport allocate, allocate_like, assign
 from lmmc._tensor.dtypes cimport parse_dtype
-from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
+from lmmc._tensor.numbers cimport builtin_number, default_dtype, is_numpy_scalar, write_number
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import error, invalid
@@ -37,7 +37,10 @@ cdef Tensor shaped_like(Tensor input, dtype, device, memory_format):
 
 cdef object plain_number(value):
     """The Python number that a 0-d tensor or a NumPy scalar stands for."""
-    value = value.item() if isinstance(value, Tensor) or is_numpy_scalar(value) else value
+    if isinstance(value, Tensor):
+        return value.item()
+    if is_numpy_scalar(value):
+        return builtin_number("tensor", value)
     default_dtype(value)
     return value
 
@@ -184,7 +187,8 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, dtype: DType | 
         write_number("arange", &sequence.start, LMMC_FLOAT64, start)
         write_number("arange", &sequence.end, LMMC_FLOAT64, end)
         write_number("arange", &sequence.step, LMMC_FLOAT64, step)
-    if step == 0 or (end - start) * step < 0 or not (is_whole or isfinite((end - start) / step)):
+    leads_away = end < start if step > 0 else end > start
+    if step == 0 or leads_away or not (is_whole or isfinite((end - start) / step)):
         raise invalid(f"arange: steps of {step} do not lead from {start} to {end}")
     if is_whole:
         count = -((start - end) // step)

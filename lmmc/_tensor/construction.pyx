@@ -2,12 +2,13 @@
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyIndex_Check
+from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.shape cimport has_shape, itemsize
-from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints, to_tuple
+from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints, to_tuple
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.dispatch cimport allocate, copy
 from lmmc._tensor.dlpack cimport import_dlpack
@@ -32,6 +33,11 @@ cdef inline bint is_plain_number(item) except -1:
     """NumPy's float64 is a Python float too, but unlike one it has a dtype."""
     return (type(item) is float or type(item) is int
             or (isinstance(item, (int, float, complex)) and not is_numpy_scalar(item)))
+
+
+cdef inline bint is_taken_as_number(item, bint infers) except -1:
+    """Given a dtype, a NumPy scalar is a number like any other, so it cannot wrap silently."""
+    return is_plain_number(item) or (not infers and is_numpy_scalar(item))
 
 
 cdef Tensor array_in(item):
@@ -75,6 +81,7 @@ ctypedef struct Filling:
     const lmmc_tensor_t *tensor
     bint infers
     lmmc_dtype_t wider  # set, and the filling abandoned, when an item needs a wider dtype
+    bint overflowed  # an int did not fit, which is an error unless a later item widens the dtype
 
 
 cdef inline bint needs_wider(Filling *filling, lmmc_dtype_t dtype) noexcept:
@@ -104,15 +111,26 @@ cdef int fill_from_array(Filling *filling, Tensor array, int axis, char *address
                  or lmmc_tensor_copy(&array.descriptor, &part))
 
 
+cdef int write_or_defer(Filling *filling, number, char *address) except -1:
+    try:
+        write_number("tensor", address, filling.tensor.dtype, number)
+    except OverflowError:
+        filling.overflowed = True
+    return 0
+
+
 cdef int fill(Filling *filling, item, int axis, char *address) except -1:
     cdef const lmmc_tensor_t *tensor = filling.tensor
     cdef int64_t i
-    if is_plain_number(item):
+    if is_taken_as_number(item, filling.infers):
         if axis != tensor.ndim:
             raise ragged(tensor, axis, "a number")
-        if not (filling.infers and needs_wider(filling, default_dtype(item))):
-            write_number("tensor", address, tensor.dtype, item)
-        return 0
+        if filling.infers:
+            if needs_wider(filling, default_dtype(item)):
+                return 0
+            if isinstance(item, int) and not is_small_int(<PyObject *>item):
+                return write_or_defer(filling, item, address)
+        return write_number("tensor", address, tensor.dtype, item)
     cdef Tensor array = array_in(item)
     if array is not None:
         return fill_from_array(filling, array, axis, address)
@@ -130,27 +148,31 @@ cdef Tensor from_nested(data, lmmc_dtype_t dtype):
     """One pass in the usual case. It starts again on meeting an item of a wider dtype."""
     cdef Ints shape
     cdef lmmc_dtype_t guess = probe(data, &shape)
-    cdef Filling filling = Filling(NULL, dtype == LMMC_DTYPE_NONE, dtype or guess)
+    cdef Filling filling = Filling(NULL, dtype == LMMC_DTYPE_NONE, dtype or guess, False)
     cdef Tensor result = None
     while filling.wider:
         result = allocate("tensor", filling.wider, as_dims(&shape), False)
-        filling.tensor, filling.wider = &result.descriptor, LMMC_DTYPE_NONE
+        filling = Filling(&result.descriptor, filling.infers, LMMC_DTYPE_NONE, False)
         fill(&filling, data, 0, <char *>result.descriptor.data)
+    if filling.overflowed:
+        return from_nested(data, result.descriptor.dtype)  # which raises, naming the int
     return result
 
 
 cdef Tensor as_tensor(data, lmmc_dtype_t dtype):
     cdef Tensor array = array_in(data)
-    if array is None:
+    if array is None or is_numpy_scalar(data):
         return from_nested(data, dtype)
-    if is_numpy_scalar(data) or (dtype and dtype != array.descriptor.dtype):
+    if dtype and dtype != array.descriptor.dtype:
         return copy(array, dtype, True)
     return array
 
 
 cdef Tensor copy_of(data, lmmc_dtype_t dtype):
     cdef Tensor array = array_in(data)
-    return from_nested(data, dtype) if array is None else copy(array, dtype, True)
+    if array is None or is_numpy_scalar(data):
+        return from_nested(data, dtype)
+    return copy(array, dtype, True)
 
 
 cdef Tensor from_constructor_arguments(tuple arguments):

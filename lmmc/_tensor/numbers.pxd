@@ -7,6 +7,7 @@ from lmmc._core.types cimport *
 cdef bint is_numpy_scalar(value) except -1
 cdef bint is_ndarray(value) except -1
 cdef bint is_number(value) except -1
+cdef object builtin_number(const char *op, value)
 cdef lmmc_dtype_t parse_number(const char *op, value, Scalar *out,
                                lmmc_dtype_t target) except LMMC_DTYPE_NONE
 cdef lmmc_dtype_t default_dtype(number) except LMMC_DTYPE_NONE

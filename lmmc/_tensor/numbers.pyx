@@ -5,8 +5,9 @@ from cpython.complex cimport (
     PyComplex_RealAsDouble,
 )
 from cpython.long cimport PyLong_AsDouble
+from libc.float cimport DBL_MAX
 
-from lmmc._core.dtypes cimport convert, is_signed, kind_of, name_of, store_number
+from lmmc._core.dtypes cimport convert, is_signed, kind_of, name_of, real_dtype, store_number
 from lmmc._core.native cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER
 from lmmc._tensor.arguments cimport PyLong_AsLongAndOverflow
 from lmmc._tensor.status cimport check
@@ -44,16 +45,24 @@ cdef object builtin_number(const char *op, value):
     return number
 
 
+cdef object rounded_to_odd(value, bits):
+    """A wide int cut to a double's digits, in a way that never makes a tie for a narrower float."""
+    excess = bits - sys.float_info.mant_dig
+    kept = value >> excess
+    return value if kept << excess == value else (kept | 1) << excess
+
+
 cdef lmmc_dtype_t parse_wide_int(const char *op, value, Scalar *out,
                                  lmmc_dtype_t target) except LMMC_DTYPE_NONE:
     cdef Py_ssize_t bits = int.bit_length(value)
     if bits == 64 and value > 0:
         out.unsigned_integer = value
         return LMMC_UINT64
-    if kind_of(target) == KIND_INTEGER or bits >= 1024:
+    if kind_of(target) == KIND_INTEGER or abs(value) > DBL_MAX:
         raise error(LMMC_STATUS_OUT_OF_RANGE, f"{op.decode()}: an int of {bits} bits does not fit "
                                               f"in {name_of(target).decode()}")
-    out.real = PyLong_AsDouble(value)
+    out.real = PyLong_AsDouble(value if real_dtype(target) == LMMC_FLOAT64
+                               else rounded_to_odd(value, bits))
     return LMMC_FLOAT64
 
 

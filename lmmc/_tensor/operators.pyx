@@ -1,4 +1,5 @@
 """Python's operators, and the ops in which a Python number needs special care."""
+from libc.float cimport DBL_MAX
 from libc.stdint cimport UINT64_MAX
 
 from lmmc._core.dtypes cimport Scalar, is_signed, kind_of, size_of
@@ -13,14 +14,13 @@ from lmmc._errors import invalid
 
 cdef object INFINITY = float("inf")
 cdef object NAN = float("nan")
-cdef object TOO_WIDE_FOR_FLOAT = <object>1 << 1023
 
 
 cdef object nearest_element(lmmc_dtype_t dtype, number):
     """The dtype's value that equals the number, or else one of the two on either side of it."""
     cdef Scalar element
     if kind_of(dtype) == KIND_FLOAT:
-        if isinstance(number, int) and abs(number) >= TOO_WIDE_FOR_FLOAT:
+        if isinstance(number, int) and abs(number) > DBL_MAX:
             number = INFINITY if number > 0 else -INFINITY
         write_number("compare", &element, dtype, number)
         return read_number(&element, dtype)
@@ -61,7 +61,7 @@ cdef Tensor compare(lmmc_op_t op, a, b, Tensor out):
         return compare(mirrored(op), b, a, out)
     if isinstance(a, Tensor) and not isinstance(b, Tensor):
         if not isinstance(b, (int, float)) and is_numpy_scalar(b):
-            b = b.item()
+            b = builtin_number("compare", b)
         if (isinstance(b, (int, float)) and not isinstance(b, bool)
                 and KIND_BOOL <= kind_of((<Tensor>a).descriptor.dtype) <= KIND_FLOAT):
             return compare_with_number(op, a, float(b) if isinstance(b, float) else b, out)
