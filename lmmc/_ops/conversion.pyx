@@ -10,7 +10,7 @@ from lmmc._tensor.numbers cimport is_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import error
+from lmmc._errors import error, wrong_type
 from lmmc._ops.registry import function, function_and_method, method
 
 
@@ -29,12 +29,13 @@ def to(Tensor input not None, target: DType | Device | Tensor | None = None, sec
 
     It is the tensor itself if nothing has to change, unless `copy` is set.
     """
-    if isinstance(target, Tensor):
-        dtype = target.dtype
-    elif type(target) is dtype_class or isinstance(target, type):
-        dtype = target
-    elif target is not None:
-        device, dtype = target, dtype if second is None else second
+    if type(target) is dtype_class or isinstance(target, (Tensor, type)):
+        if second is not None and not isinstance(second, bool):
+            raise wrong_type("to", "a bool for non_blocking after the dtype", second)
+        dtype = target.dtype if isinstance(target, Tensor) else target
+    else:
+        device = device if target is None else target
+        dtype = dtype if second is None else second
     check_device(device)
     cdef lmmc_dtype_t wanted = parse_dtype(dtype, input.descriptor.dtype)
     cdef bint keep_order = keeps_order(memory_format, True)
@@ -62,6 +63,8 @@ def contiguous(Tensor input not None, memory_format: memory_format | None = None
 @method
 def copy_(Tensor input not None, src: Operand, non_blocking: bool = False) -> Tensor:
     """Writes `src`, broadcast and converted, into this tensor."""
+    if isinstance(src, (list, tuple, range)):  # Python numbers go straight to the target's dtype
+        src = as_tensor(src, live("copy", input).dtype)
     return assign(input, src if is_number(src) else as_tensor(src, LMMC_DTYPE_NONE))
 
 
