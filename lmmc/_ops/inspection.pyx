@@ -16,6 +16,7 @@ from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error
 from lmmc._ops.registry import function, function_and_method, method
+from lmmc._tensor.attributes import Size
 
 
 cdef extern from "Python.h":
@@ -27,6 +28,7 @@ cdef extern from "Python.h":
         int ml_flags
         const char *ml_doc
     object PyDescr_NewMethod(PyTypeObject *cls, PyMethodDef *definition)
+    object subscript_tuple "PyTuple_Type.tp_as_mapping->mp_subscript"(object items, object key)
 
 
 cdef int parse_axis(const char *op, Tensor input, dim) except -1:
@@ -48,6 +50,15 @@ cdef object nested_list(const lmmc_tensor_t *tensor, int axis, const char *addre
     for i in range(tensor.dims[axis]):
         items[i] = nested_list(tensor, axis + 1, address + i * step)
     return items
+
+
+def subscript_size(size, key, /):
+    """A slice of a Size is a Size. This is compiled because `shape[i]` is in every inner loop."""
+    item = subscript_tuple(size, key)
+    return Size(item) if type(key) is slice else item
+
+
+Size.__getitem__ = subscript_size
 
 
 @function

@@ -77,7 +77,7 @@ def formatter(tensor: Tensor, values: list[Any]) -> Callable[[Any], str]:
 
 def lay_out(items: Any, ndim: int, indent: int, text: Callable[[Any], str], width: int) -> str:
     if items is ...:
-        return "..."
+        return "..." if ndim else " ..."
     if ndim == 0:
         return text(items).rjust(width)
     parts = [lay_out(item, ndim - 1, indent + 1, text, width) for item in items]

@@ -7,9 +7,13 @@ import enum
 from lmmc._enums import Status
 from lmmc._errors import error, wrong_type
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 class Size(tuple[int, ...]):
-    """A tensor's shape: a tuple of ints."""
+    """A tensor's shape: a tuple of ints, whose slices and concatenations are Sizes too."""
 
     __module__ = "lmmc"
     __slots__ = ()
@@ -20,6 +24,12 @@ class Size(tuple[int, ...]):
         for size in self:
             count *= size
         return count
+
+    def __add__(self, other: tuple[Any, ...]) -> Size:
+        return Size((*self, *other)) if isinstance(other, tuple) else NotImplemented
+
+    def __radd__(self, other: tuple[Any, ...]) -> Size:
+        return Size((*other, *self)) if isinstance(other, tuple) else NotImplemented
 
     def __repr__(self) -> str:
         return f"lmmc.Size({list(self)})"
@@ -33,11 +43,12 @@ class device:
     type = "cpu"
     index = None
 
-    def __init__(self, type: str | device) -> None:
+    def __init__(self, type: str | device, index: int | None = None) -> None:
         if not isinstance(type, str | device):
             raise wrong_type("device", 'a name such as "cpu"', type)
-        if str(type) not in ("cpu", "cpu:0"):
-            raise error(Status.NOT_IMPLEMENTED, f"device {type!r}: lmmc runs only on 'cpu'")
+        if str(type) not in ("cpu", "cpu:0") or index:
+            name = str(type) if index is None else f"{type}:{index}"
+            raise error(Status.NOT_IMPLEMENTED, f"device {name!r}: lmmc runs only on 'cpu'")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, device)
