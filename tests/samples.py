@@ -1,6 +1,9 @@
 """Seeded random arrays of every dtype and layout, and how to compare tensors with them."""
 
+import contextlib
+
 import numpy as np
+import pytest
 
 import lmmc
 
@@ -53,3 +56,82 @@ def assert_same(tensor, expected):
     """The same shape, dtype and values, where NaN equals NaN."""
     assert isinstance(tensor, lmmc.Tensor)
     np.testing.assert_array_equal(tensor.numpy(), np.asarray(expected), strict=True)
+
+
+def held_as(dtype):
+    """NumPy has no bfloat16, so its values are held in float32."""
+    return "float32" if dtype == "bfloat16" else dtype
+
+
+def rounded(values, dtype):
+    """The values in a dtype. It reaches bfloat16 by way of float32."""
+    with np.errstate(all="ignore"):
+        values = np.asarray(values).astype(held_as(dtype))
+        if dtype != "bfloat16":
+            return values
+        bits = values.view("uint32")
+        bits = np.asarray((bits + 0x7FFF + (bits >> 16 & 1)) >> 16 << 16, "uint32")
+        return np.where(np.isnan(values), values, bits.view("float32"))
+
+
+def sample(rng, shape, dtype):
+    """`random_values`, for bfloat16 too."""
+    return rounded(random_values(rng, shape, held_as(dtype)), dtype)
+
+
+def tensor_of(values, dtype, rng=None):
+    """A copy of values that the dtype holds exactly: row-major, or with `rng` in any layout."""
+    array = np.array(values, held_as(dtype), order="C")
+    if dtype == "bfloat16":
+        array = np.asarray(array.view("uint32") >> 16, "uint16")
+    if rng is not None:
+        array = in_random_layout(rng, array)
+    return lmmc.from_numpy(array).view(getattr(lmmc, dtype))
+
+
+def values_of(tensor):
+    if tensor.dtype is not lmmc.bfloat16:
+        return tensor.numpy()
+    bits = tensor.view(lmmc.uint16).numpy().astype("uint32")
+    return np.asarray(bits << 16, "uint32").view("float32")
+
+
+def name_of(dtype):
+    """For lmmc's dtypes and PyTorch's."""
+    return str(dtype).partition(".")[2]
+
+
+def bytes_of(tensor):
+    return values_of(tensor).tobytes()
+
+
+def assert_holds(tensor, expected, dtype):
+    assert name_of(tensor.dtype) == dtype
+    np.testing.assert_array_equal(values_of(tensor), rounded(expected, dtype), strict=True)
+
+
+def broadcastable_shape(rng, shape):
+    """A shape that broadcasts to the given one."""
+    if rng.random() < 0.5:
+        return shape
+    kept = shape[rng.integers(0, len(shape) + 1) :] if rng.random() < 0.5 else shape
+    return tuple(1 if rng.random() < 0.3 else size for size in kept)
+
+
+@contextlib.contextmanager
+def threads(count):
+    before = lmmc.get_num_threads()
+    lmmc.set_num_threads(count)
+    try:
+        yield
+    finally:
+        lmmc.set_num_threads(before)
+
+
+@contextlib.contextmanager
+def refused(kind, match=None):
+    """Expects an exception that is both an `lmmc.Error` and the given built-in."""
+    with pytest.raises(kind, match=match) as caught:
+        yield
+    assert isinstance(caught.value, lmmc.Error)
+    assert caught.value.status != 0

@@ -1,0 +1,201 @@
+"""One row per elementwise op: its dtypes, and NumPy's way to the answer."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+import lmmc
+
+from samples import ALL_DTYPES, held_as, name_of, rounded, sample, values_of
+
+EPSILON = {"float16": 2**-10, "bfloat16": 2**-7, "float32": 2**-23, "float64": 2**-52}
+EPSILON |= {"complex64": 2**-23, "complex128": 2**-52}
+
+
+def kind(dtype):
+    return np.dtype(held_as(dtype)).kind.replace("u", "i")
+
+
+def as_sampled(rng, operands):
+    return operands
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str  # in the op table
+    arity: int
+    kinds: str  # that it accepts: b(ool), i(nteger), f(loat), c(omplex)
+    reference: Callable
+    result: str = "same"  # or "float", "real", "bool"
+    exact: str = "bif"  # the kinds for which NumPy gives the very same values
+    adjust: Callable = as_sampled  # moves random operands into the op's domain
+    function: str = ""
+    keywords: dict = field(default_factory=dict)
+
+    def __str__(self):
+        return self.name
+
+    def __call__(self, *operands, library=lmmc, **keywords):
+        return getattr(library, self.function or self.name)(*operands, **self.keywords, **keywords)
+
+    def in_place(self, target, *others):
+        return getattr(target, f"{self.function or self.name}_")(*others, **self.keywords)
+
+    @property
+    def dtypes(self):
+        return [dtype for dtype in ALL_DTYPES if kind(dtype) in self.kinds]
+
+    def operands(self, rng, shapes, dtypes):
+        return self.adjust(rng, [sample(rng, *pair) for pair in zip(shapes, dtypes, strict=True)])
+
+    def working_dtype(self, common):
+        return "float32" if self.result == "float" and kind(common) in "bi" else common
+
+    def result_dtype(self, common):
+        if self.result == "real":
+            return {"complex64": "float32", "complex128": "float64"}.get(common, common)
+        return "bool" if self.result == "bool" else self.working_dtype(common)
+
+    def expected(self, operands, common):
+        working = self.working_dtype(common)
+        compute = "float32" if working in ("float16", "bfloat16") else working
+        operands = [rounded(operand, compute) for operand in operands]
+        if kind(working) not in self.exact:
+            operands = [x.astype(np.promote_types(compute, "float64")) for x in operands]
+        with np.errstate(all="ignore"):
+            return rounded(self.reference(*operands), self.result_dtype(common))
+
+    def check(self, result, operands, common):
+        """ULP bounds have their own tests. Here an inexact op only has to be close."""
+        expected, dtype = self.expected(operands, common), self.result_dtype(common)
+        assert name_of(result.dtype) == dtype
+        if kind(self.working_dtype(common)) in self.exact:
+            np.testing.assert_array_equal(values_of(result), expected, strict=True)
+        else:
+            tolerance = EPSILON[dtype] * (1 if result.itemsize == 2 else 32)
+            assert result.shape == expected.shape
+            np.testing.assert_allclose(values_of(result), expected, tolerance, tolerance)
+
+
+def nonzero_divisor(rng, operands):
+    a, b = operands
+    if b.dtype.kind in "iu":
+        b = np.where(rng.random(b.shape) < 0.5, b, b >> (8 * b.itemsize - 3))
+    return [a, np.where(b == 0, np.ones_like(b), b)]
+
+
+def small_second(limit):
+    def adjust(rng, operands):
+        a, b = operands
+        return [a, np.asarray(b % limit, b.dtype) if b.dtype.kind in "iu" else b]
+
+    return adjust
+
+
+def often_equal(rng, operands):
+    signs = [np.sign(x.real).astype(x.dtype) if x.dtype != bool else x for x in operands]
+    pairs = zip(operands, signs, strict=True)
+    return [np.where(rng.random(x.shape) < 0.5, x, sign) for x, sign in pairs]
+
+
+def trunc_divide(a, b):
+    return np.trunc(a / b) if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
+
+
+def power(a, b):
+    return np.where(b == 0, np.ones_like(a), a**b)
+
+
+def gelu_tanh(x):
+    return x / (1 + np.exp(-2 * math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
+
+
+erf, erfc = (np.vectorize(function, otypes="d") for function in (math.erf, math.erfc))
+EVERY = "bifc"
+INEXACT = {"result": "float", "exact": ""}
+COMPARES = {"result": "bool", "exact": EVERY, "adjust": often_equal}
+
+ROWS = [
+    Row("neg", 1, "ifc", np.negative, exact=EVERY),
+    Row("abs", 1, "ifc", np.abs, "real"),
+    Row("sqrt", 1, EVERY, np.sqrt, "float"),
+    Row("exp", 1, EVERY, np.exp, **INEXACT),
+    Row("log", 1, EVERY, np.log, **INEXACT),
+    Row("sin", 1, EVERY, np.sin, **INEXACT),
+    Row("cos", 1, EVERY, np.cos, **INEXACT),
+    Row("tanh", 1, EVERY, np.tanh, **INEXACT),
+    Row("erf", 1, "bif", erf, **INEXACT),
+    Row("relu", 1, "if", lambda x: np.where(x < 0, 0, x)),
+    Row("sigmoid", 1, EVERY, lambda x: 1 / (1 + np.exp(-x)), **INEXACT),
+    Row("gelu", 1, "bif", lambda x: x / 2 * erfc(-x / math.sqrt(2)), **INEXACT),
+    Row(
+        "gelu_tanh",
+        1,
+        "bif",
+        gelu_tanh,
+        **INEXACT,
+        function="gelu",
+        keywords={"approximate": "tanh"},
+    ),
+    Row("silu", 1, EVERY, lambda x: x / (1 + np.exp(-x)), **INEXACT),
+    Row("bitwise_not", 1, "bi", np.invert),
+    Row("add", 2, EVERY, np.add, exact=EVERY),
+    Row("sub", 2, "ifc", np.subtract, exact=EVERY),
+    Row("mul", 2, EVERY, np.multiply),
+    Row("div", 2, EVERY, np.divide, "float", adjust=nonzero_divisor),
+    Row("floor_divide", 2, "if", np.floor_divide, adjust=nonzero_divisor),
+    Row(
+        "trunc_divide",
+        2,
+        "if",
+        trunc_divide,
+        adjust=nonzero_divisor,
+        function="div",
+        keywords={"rounding_mode": "trunc"},
+    ),
+    Row("remainder", 2, "if", np.remainder, adjust=nonzero_divisor),
+    Row("fmod", 2, "if", np.fmod, adjust=nonzero_divisor),
+    Row("pow", 2, "ifc", power, exact="i", adjust=small_second(5)),
+    Row("eq", 2, EVERY, np.equal, **COMPARES),
+    Row("ne", 2, EVERY, np.not_equal, **COMPARES),
+    Row("lt", 2, "bif", np.less, **COMPARES),
+    Row("le", 2, "bif", np.less_equal, **COMPARES),
+    Row("gt", 2, "bif", np.greater, **COMPARES),
+    Row("ge", 2, "bif", np.greater_equal, **COMPARES),
+    Row("bitwise_and", 2, "bi", np.bitwise_and),
+    Row("bitwise_or", 2, "bi", np.bitwise_or),
+    Row("bitwise_xor", 2, "bi", np.bitwise_xor),
+    Row("bitwise_left_shift", 2, "i", np.left_shift, adjust=small_second(70)),
+    Row("bitwise_right_shift", 2, "i", np.right_shift, adjust=small_second(70)),
+    Row("minimum", 2, "bif", np.minimum),
+    Row("maximum", 2, "bif", np.maximum),
+    Row("clamp", 3, "if", lambda x, low, high: np.minimum(np.maximum(x, low), high)),
+    Row("add_scaled", 2, "ifc", lambda a, b: a + 3 * b, function="add", keywords={"alpha": 3}),
+    Row("sub_scaled", 2, "ifc", lambda a, b: a - 3 * b, function="sub", keywords={"alpha": 3}),
+]
+# Its condition keeps its own dtype, so it has its own tests.
+TESTED_APART = {"where"}
+
+
+def special_values(dtype):
+    if kind(dtype) == "b":
+        return np.array([False, True])
+    if kind(dtype) == "i":
+        low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
+        near = [low, low + 1, -7, -2, -1, 0, 1, 2, 7, 8, 31, 32, 63, 64, high - 1, high]
+        return np.array([value for value in near if value >= low], dtype)
+    limits = np.finfo(held_as(dtype))
+    sizes = [0, limits.smallest_subnormal, limits.tiny, 0.5, 1, 2, 3, 7.5, limits.max, np.inf]
+    return rounded([*sizes, *(-float(size) for size in sizes), np.nan], dtype)
+
+
+def promoted(a, b):
+    """PyTorch's rule: the higher kind wins, and NumPy decides within a kind."""
+    if a == b:
+        return a
+    low, high = sorted((a, b), key=lambda dtype: "bifc".index(kind(dtype)))
+    if kind(low) in "bi" and kind(low) != kind(high):
+        return high
+    return np.promote_types(held_as(a), held_as(b)).name

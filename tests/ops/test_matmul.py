@@ -1,0 +1,159 @@
+"""matmul and dot, by the small, matrix-vector and packed methods."""
+
+import itertools
+
+import numpy as np
+import pytest
+from elementwise_table import EPSILON, kind, promoted
+
+import lmmc
+
+from samples import (
+    ALL_DTYPES,
+    INTEGERS,
+    assert_holds,
+    assert_same,
+    broadcastable_shape,
+    bytes_of,
+    random_array,
+    random_shape,
+    refused,
+    rounded,
+    tensor_of,
+    threads,
+)
+
+NUMERIC = ALL_DTYPES[1:]
+SHAPES = {
+    "small": [((3, 3), (3, 3)), ((5, 32), (32, 8)), ((70, 3), (3, 4)), ((3000, 4), (4, 3))],
+    "vector": [
+        ((5,), (5,)), ((40_001,), (40_001,)), ((37, 131), (131,)), ((131,), (131, 37)),
+        ((3, 20_001), (20_001, 1)), ((1, 40), (40, 2100)), ((4, 9, 70), (4, 70, 1)),
+    ],
+    "packed": [
+        ((2, 33), (33, 2)), ((5, 1), (1, 9)), ((6, 40), (40, 64)), ((13, 257), (257, 67)),
+        ((11, 520), (520, 130)), ((530, 9), (9, 17)), ((7, 20), (20, 530)),
+    ],
+    "batched": [
+        ((50, 3, 3), (50, 3, 3)), ((4, 70, 3), (4, 3, 2)), ((5, 7, 40), (40, 20)),
+        ((7, 40), (5, 40, 20)), ((2, 1, 7, 40), (3, 40, 20)), ((40,), (2, 3, 40, 20)),
+        ((2, 3, 20, 40), (40,)), ((9, 1, 40), (40, 20)), ((1,) * 13 + (2, 70, 3), (3,)),
+    ],
+    "empty": [((0, 3), (3, 4)), ((3, 0), (0, 4)), ((0,), (0,)), ((0, 3, 4), (4, 5))],
+}  # fmt: skip
+
+
+def whole_numbers(rng, shape, dtype):
+    """Small enough that every order of summation is exact."""
+    values = rng.integers(0 if dtype[0] == "u" else -9, 10, shape).astype("float64")
+    return values + 1j * rng.integers(-9, 10, shape) if kind(dtype) == "c" else values
+
+
+def check_product(rng, shapes, dtypes):
+    a, b = (whole_numbers(rng, *pair) for pair in zip(shapes, dtypes, strict=True))
+    common, exact = promoted(*dtypes), np.asarray(a @ b)
+    expected = rounded(exact.astype("int64") if kind(common) == "i" else exact, common)
+    for layout in (None, rng):
+        x, y = tensor_of(a, dtypes[0], layout), tensor_of(b, dtypes[1], layout)
+        assert_holds(x @ y, expected, common)
+        out = tensor_of(np.ones(expected.shape), common, rng)
+        assert_holds(lmmc.matmul(x, y, out=out), expected, common)
+
+
+@pytest.mark.parametrize("dtype", NUMERIC)
+@pytest.mark.parametrize("method", SHAPES)
+def test_shapes(method, dtype, isa):
+    rng = np.random.default_rng(0)
+    for shapes in SHAPES[method]:
+        check_product(rng, shapes, [dtype, dtype])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_shapes_and_mixed_dtypes(seed, isa):
+    rng = np.random.default_rng(seed)
+    for _ in range(50):
+        rows, depth, columns = rng.choice([1, 2, 3, 5, 6, 8, 9, 32, 33, 65, 130], 3).tolist()
+        batch = random_shape(rng, 2, (1, 2, 3))
+        shapes = [
+            (*broadcastable_shape(rng, batch), rows, depth),
+            (*broadcastable_shape(rng, batch), depth, columns),
+        ]
+        with threads(rng.choice([1, 3])):
+            check_product(rng, shapes, rng.choice(NUMERIC, 2).tolist())
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+def test_integers_wrap(dtype, isa):
+    rng = np.random.default_rng(1)
+    for shapes in [((3, 3), (3, 3)), ((9, 70), (70,)), ((9, 70), (70, 40))]:
+        a, b = (random_array(rng, shape, dtype) for shape in shapes)
+        assert_same(lmmc.from_numpy(a) @ lmmc.from_numpy(b), a @ b)
+
+
+@pytest.mark.parametrize("size", [3, 40])
+def test_repeated_elements(size):
+    column = np.arange(size, dtype="float32")[:, None]
+    array, tensor = (
+        np.broadcast_to(column, (2, size, size)),
+        lmmc.tensor(column).expand(2, -1, size),
+    )
+    assert_same(tensor @ tensor.mT, array @ array.swapaxes(1, 2))
+    assert_same(tensor.mT @ tensor, array.swapaxes(1, 2) @ array)
+    assert_same(tensor @ tensor[0, 1], array @ array[0, 1])
+
+
+@pytest.mark.parametrize("size", [3, 41])
+def test_nan_and_infinity_reach_only_their_rows_and_columns(size, isa):
+    a, b = np.ones((2, size, size), "float32")
+    a[1, 1], b[2, 2] = np.nan, np.inf
+    expected = (a[:, :, None] * b).sum(1)
+    assert_same(lmmc.from_numpy(a) @ lmmc.from_numpy(b), expected)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64", "float16"])
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        ((200, 300), (300, 270)), ((601, 70), (70, 50)), ((7, 300), (300, 700)),
+        ((5, 40, 300), (5, 300, 70)), ((3, 70_001), (70_001,)), ((9000, 3, 3), (9000, 3, 3)),
+    ],
+)  # fmt: skip
+def test_same_bits_on_any_number_of_threads(shapes, dtype):
+    rng = np.random.default_rng(2)
+    a, b = (random_array(rng, shape, dtype) for shape in shapes)
+    results = set()
+    for count in (1, 2, 7):
+        with threads(count):
+            product = lmmc.from_numpy(a) @ lmmc.from_numpy(b)
+        results.add(bytes_of(product))
+    assert len(results) == 1
+    exact = a.astype("complex128") @ b.astype("complex128")
+    assert abs(product.numpy() - exact).max() <= 16 * EPSILON[dtype] * abs(exact).max()
+
+
+def test_dot():
+    a = np.array([1 + 2j, 3 - 1j], "complex64")
+    assert_same(lmmc.dot(lmmc.tensor(a), lmmc.tensor(a)[::-1]), a @ a[::-1])
+    ones = lmmc.ones(1).expand(17_000_000)
+    assert ones.dot(ones).item() == 17_000_000
+
+
+@pytest.mark.parametrize(("size", "which"), list(itertools.product([3, 70], [0, 1])))
+def test_out_may_be_an_input(size, which):
+    arrays = whole_numbers(np.random.default_rng(3), (2, size, size), "float64")
+    tensors = lmmc.tensor(arrays)
+    assert_same(lmmc.matmul(*tensors, out=tensors[which]), arrays[0] @ arrays[1])
+
+
+def test_bad_operands(no_leaks):
+    for a, b, fault in [
+        ((2, 3), (2, 3), "inner sizes"),
+        ((), (3,), "at least one axis"),
+        ((2, 3, 3), (4, 3, 3), "batch axes"),
+    ]:
+        with refused(ValueError, fault):
+            lmmc.ones(a) @ lmmc.ones(b)
+    with refused(ValueError, "vectors"):
+        lmmc.ones(2, 2).dot(lmmc.ones(2))
+    with refused(TypeError, "bool"):
+        lmmc.eye(2).bool() @ lmmc.eye(2).bool()

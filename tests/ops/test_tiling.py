@@ -1,0 +1,115 @@
+"""Sizes and strides on both sides of each threshold in the iterator and the tile copier."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import lmmc
+
+from samples import (
+    NUMPY_DTYPES,
+    assert_same,
+    broadcastable_shape,
+    in_random_layout,
+    random_array,
+    random_values,
+    threads,
+)
+
+ONE_PER_SIZE = ["uint8", "int16", "float32", "float64", "complex64", "complex128"]
+# complex128 holds every dtype's values but these.
+LOSSLESS = {"int64": "uint64", "uint64": "int64"}
+every_size = pytest.mark.parametrize("dtype", ONE_PER_SIZE)
+
+
+def check_moves(array):
+    """Reads the layout by a copy, a cast and an op, and then writes it by each."""
+    tensor, before = lmmc.from_numpy(array), array.copy()
+    dense = lmmc.from_numpy(before)
+    assert_same(tensor.contiguous(), before)
+    other = LOSSLESS.get(array.dtype.name, "complex128")
+    wide = tensor.to(getattr(lmmc, other), memory_format=lmmc.contiguous_format, copy=True)
+    assert_same(wide, before.astype(other))
+    assert_same(dense + tensor, before + before)
+    lmmc.add(dense, dense, out=tensor)
+    assert_same(tensor, before + before)
+    assert_same(tensor.copy_(wide), before)
+    assert_same(tensor.zero_().copy_(dense), before)
+
+
+@every_size
+def test_transposes(dtype, isa):
+    rng = np.random.default_rng(0)
+    for shape in itertools.product([1, 2, 7, 8, 17, 31, 33, 64, 131], repeat=2):
+        check_moves(random_values(rng, shape, dtype).T)
+    check_moves(random_values(rng, (259, 301), dtype).T)
+
+
+@every_size
+def test_transposes_with_crowding_strides(dtype, isa):
+    rng = np.random.default_rng(1)
+    width = 2048 // np.dtype(dtype).itemsize
+    for rows, columns in [(9, 15), (17, 65), (70, 64), (129, 127), (200, width)]:
+        memory = random_values(rng, (rows, width), dtype)
+        rest = memory[:, columns:].copy()
+        check_moves(memory[:, :columns].T)
+        check_moves(memory[::-1, :columns].T)
+        np.testing.assert_array_equal(memory[:, columns:], rest)
+
+
+@every_size
+@pytest.mark.parametrize("channels", [2, 3, 4, 5])
+def test_interleaving(dtype, channels, isa):
+    rng = np.random.default_rng(2)
+    for pixels in [3, 8, 67, 9001]:
+        check_moves(random_values(rng, (pixels, channels), dtype).T)
+        check_moves(random_values(rng, (channels, pixels), dtype).T)
+        check_moves(random_values(rng, (pixels, channels), dtype)[:, ::-1])
+        check_moves(random_values(rng, (pixels, channels), dtype)[:, 1])
+    check_moves(random_values(rng, (2, 9, 31, channels), dtype).transpose(0, 3, 1, 2))
+
+
+@pytest.mark.parametrize("count", [1, 2, 7])
+@pytest.mark.parametrize("size", [2047, 2049, 32767, 32768, 100_003])
+def test_long_runs(size, count):
+    a, b = random_values(np.random.default_rng(3), (2, size), "float32")
+    with threads(count):
+        assert_same(lmmc.from_numpy(a) * lmmc.from_numpy(b), a * b)
+        assert_same(lmmc.from_numpy(a) * 3, a * 3)
+        assert_same(lmmc.from_numpy(a).double(), a.astype("float64"))
+        check_moves(a[::-1])
+
+
+def large_shape(rng):
+    while True:
+        shape = rng.choice([1, 2, 3, 4, 7, 16, 31, 33, 64, 130, 257, 2100], rng.integers(1, 5))
+        if 100 < shape.prod() < 150_000:
+            return tuple(shape.tolist())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_large_random_layouts(seed, isa):
+    rng = np.random.default_rng(seed)
+    for _ in range(25):
+        shape, dtype = large_shape(rng), rng.choice(NUMPY_DTYPES[1:])
+        mask, a, b = (
+            random_array(rng, broadcastable_shape(rng, shape), each)
+            for each in ("bool", dtype, rng.choice([dtype, "bool"]))
+        )
+        expected = np.where(mask, a, b)
+        operands = [lmmc.from_numpy(x) for x in (mask, a, b)]
+        out = lmmc.from_numpy(in_random_layout(rng, np.zeros_like(expected)))
+        with threads(rng.choice([1, 3])):
+            assert_same(lmmc.where(*operands), expected)
+            assert_same(lmmc.where(*operands, out=out), expected)
+            assert_same(out.add_(operands[2]), expected + b)
+            check_moves(random_array(rng, shape, dtype))
+
+
+def test_rank_16():
+    rng = np.random.default_rng(4)
+    array = random_values(rng, (2,) * 16, "float32").transpose(rng.permutation(16))
+    check_moves(array)
+    other = random_values(rng, (2, 1) * 8, "float32")
+    assert_same(lmmc.from_numpy(array) - lmmc.from_numpy(other), array - other)

@@ -1,0 +1,72 @@
+"""Rows, `flat`, `ndenumerate` and `nditer`."""
+
+import numpy as np
+import pytest
+
+import lmmc
+
+from samples import NUMPY_DTYPES, broadcastable_shape, random_array, random_shape, refused
+
+pytestmark = pytest.mark.usefixtures("no_leaks")
+
+
+@pytest.mark.parametrize("dtype", NUMPY_DTYPES)
+def test_row_major_order_on_any_layout(dtype):
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        array = random_array(rng, random_shape(rng), dtype)
+        tensor = lmmc.from_numpy(array)
+        assert tensor.tolist() == array.tolist()
+        assert list(tensor.flat) == list(lmmc.nditer(tensor)) == array.ravel().tolist()
+        assert list(lmmc.ndenumerate(tensor)) == [(i, x.item()) for i, x in np.ndenumerate(array)]
+        if array.ndim:
+            assert [row.tolist() for row in tensor] == array.tolist()
+
+
+def test_nditer_broadcasts():
+    rng = np.random.default_rng(1)
+    for _ in range(50):
+        shape = random_shape(rng)
+        dtypes = rng.choice(NUMPY_DTYPES, rng.integers(2, 9))
+        arrays = [random_array(rng, broadcastable_shape(rng, shape), dtype) for dtype in dtypes]
+        columns = [x.ravel().tolist() for x in np.broadcast_arrays(*arrays)]
+        assert list(lmmc.nditer(*map(lmmc.from_numpy, arrays))) == list(zip(*columns, strict=True))
+
+
+def test_rows_are_views():
+    x = lmmc.zeros(2, 2)
+    for i, row in enumerate(x.T):
+        row += i
+        assert row.base is x
+    assert x.tolist() == [[0, 1], [0, 1]]
+    assert [row.item() for row in reversed(x[0])] == [1, 0]
+
+
+def test_flat_gets_and_sets():
+    x = lmmc.arange(6).view(2, 3).T
+    assert (len(x.flat), x.flat[1], x.flat[-2]) == (6, 3, 2)
+    x.flat[3] = 9
+    assert x.tolist() == [[0, 3], [1, 9], [2, 5]]
+    for position in (6, -7):
+        with refused(IndexError):
+            x.flat[position] = 0
+
+
+@pytest.mark.parametrize("walk", [iter, lmmc.nditer, lmmc.ndenumerate])
+def test_iterators_keep_the_memory_and_stay_exhausted(walk):
+    iterator = walk(lmmc.arange(3))
+    assert len(list(iterator)) == 3
+    assert list(iterator) == list(iterator) == []
+
+
+def test_contains():
+    assert 2 in lmmc.arange(4).view(2, 2)
+    assert 2.5 not in lmmc.arange(4)
+
+
+def test_bad_operands():
+    with refused(TypeError, "0-d"):
+        iter(lmmc.tensor(1))
+    for operands in [[], [lmmc.ones(1)] * 9, [lmmc.ones(2), lmmc.ones(3)]]:
+        with refused(ValueError):
+            lmmc.nditer(*operands)
