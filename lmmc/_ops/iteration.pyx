@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._tensor.arguments cimport parse_int, to_tuple
+from lmmc._tensor.arguments cimport is_list_of_ints, parse_int, to_tuple
 from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.dispatch cimport alias, finish_view
 from lmmc._tensor.indexing cimport set_item
@@ -12,6 +12,7 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 
 from lmmc._errors import error, invalid
+from lmmc._ops.creation import arange
 from lmmc._ops.registry import attribute, function, method
 
 
@@ -103,11 +104,32 @@ cdef class Flat(Elements):
         return unravel(&(<Tensor>self.tensors[0]).descriptor,
                        position + size if position < 0 else position)
 
+    cdef tuple indices_of(self, key):
+        """An index tensor per axis, for a slice or a list of positions, or a mask over them."""
+        if isinstance(key, slice):
+            picked = range(len(self))[key]
+            positions = arange(len(picked)) * (picked.step if len(picked) > 1 else 1) + picked.start
+        else:
+            positions = arange(len(self))[key]  # which checks them, and makes them non-negative
+        indices = []
+        for size in reversed(self.tensors[0].shape or (1,)):
+            indices.append(positions % max(size, 1))
+            positions = positions // max(size, 1)
+        return tuple(reversed(indices))
+
+    cdef Tensor with_an_axis(self):
+        return self.tensors[0] if self.tensors[0].ndim else self.tensors[0][None]
+
     def __getitem__(self, key):
+        if isinstance(key, slice) or is_list_of_ints(key):
+            return self.with_an_axis()[self.indices_of(key)]
         return self.tensors[0].item(self.index_of(key))
 
     def __setitem__(self, key, value):
-        set_item(self.tensors[0], self.index_of(key), value)
+        if isinstance(key, slice) or is_list_of_ints(key):
+            set_item(self.with_an_axis(), self.indices_of(key), value)
+        else:
+            set_item(self.tensors[0], self.index_of(key), value)
 
 
 @cython.final
@@ -143,7 +165,7 @@ def contains(Tensor input not None, element: Operand) -> bool:
 
 @attribute
 def flat(Tensor input not None) -> Flat:
-    """An iterator over the elements as numbers. `flat[i]` reads or sets the i-th of them."""
+    """An iterator over the elements as numbers. `flat[...]` reads or sets them by position."""
     return Flat(input)
 
 

@@ -19,6 +19,7 @@ cdef extern from "Python.h":
     int64_t compact_value "__Pyx_PyLong_CompactValue"(PyObject *number)
 
 cdef int64_t parse_any_int(const char *op, value) except? -1
+cdef bint is_list_of_ints(value) except -1
 cdef int parse_any_ints(const char *op, value, Ints *out) except -1
 cdef tuple to_tuple(const int64_t *values, int count)
 cdef int check_device(value) except -1

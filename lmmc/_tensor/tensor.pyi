@@ -212,7 +212,7 @@ class Tensor:
         """Whether any element equals the given one."""
     @property
     def flat(self) -> Flat:
-        """An iterator over the elements as numbers. `flat[i]` reads or sets the i-th of them."""
+        """An iterator over the elements as numbers. `flat[...]` reads or sets them by position."""
     def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> Array:
         """The tensor as an array, over the same memory unless `dtype` or `copy` needs a copy."""
     def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:

@@ -102,10 +102,13 @@ cdef class Tensor:
         return only_element("bool", self) != 0
 
     def __int__(self) -> int:
-        return int(only_element("int", self))
+        number = only_real("int", self)
+        if number - number != 0:
+            raise error(LMMC_STATUS_OUT_OF_RANGE, f"int: no int equals {number}")
+        return int(number)
 
     def __float__(self) -> float:
-        return float(only_element("float", self))
+        return float(only_real("float", self))
 
     def __complex__(self) -> complex:
         return complex(only_element("complex", self))
@@ -262,6 +265,13 @@ cdef class Tensor:
 
 
 Tensor.__module__ = "lmmc"
+
+
+cdef object only_real(const char *op, Tensor tensor):
+    number = only_element(op, tensor)
+    if isinstance(number, complex):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op.decode()}: not defined for {tensor.dtype}")
+    return number
 
 
 cdef extern from "Python.h":

@@ -70,3 +70,19 @@ def test_bad_operands():
     for operands in [[], [lmmc.ones(1)] * 9, [lmmc.ones(2), lmmc.ones(3)]]:
         with refused(ValueError):
             lmmc.nditer(*operands)
+
+
+@pytest.mark.parametrize(
+    "key", [np.s_[::5], np.s_[::-2], np.s_[7:3], [0, -1, 4], [[1], [2]], np.arange(12) % 3 == 0]
+)
+def test_flat_takes_slices_lists_and_masks(key):
+    array = np.arange(12).reshape(3, 4).T
+    tensor = lmmc.tensor(array)
+    assert tensor.flat[key].tolist() == array.flat[key].tolist()
+    array.flat[key] = tensor.flat[key] = -1
+    assert tensor.tolist() == array.tolist()
+
+
+def test_flat_slices_of_the_smallest_tensors():
+    assert lmmc.tensor(5).flat[:].tolist() == [5]
+    assert lmmc.zeros(0, 3).flat[::-1].tolist() == []

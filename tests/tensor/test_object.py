@@ -152,3 +152,13 @@ def test_an_uninitialised_tensor_is_refused():
     for name in ["exp", "sum", "clone", "tolist", "t", "float", "zero_", "stride", "__iter__"]:
         with refused(ValueError, "never initialised"):
             getattr(x, name)()
+
+
+@pytest.mark.parametrize(
+    "convert, value, kind",
+    [(int, float("nan"), OverflowError), (int, float("inf"), OverflowError), (float, 1j, TypeError)],
+)
+def test_an_element_with_no_such_python_number_is_refused(convert, value, kind):
+    with pytest.raises(kind) as caught:
+        convert(lmmc.tensor(value))
+    assert isinstance(caught.value, lmmc.Error)
