@@ -1,5 +1,8 @@
-"""The LMMC maths library's float64 tensors, as adapters over the engine."""
-from libc.stdint cimport UINTPTR_MAX, int64_t, uintptr_t
+"""The LMMC maths library's float64 tensors, as adapters over the engine.
+
+Their sizes overflow where size_t does, later than the engine's, so they have checks of their own.
+"""
+from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
@@ -8,41 +11,45 @@ from lmmc._core.native cimport dims_text, fail
 from lmmc._core.shape cimport *
 
 
+cdef extern from * nogil:
+    bint sum_wraps "__builtin_add_overflow"(size_t a, size_t b, size_t *sum) noexcept
+    bint product_wraps "__builtin_mul_overflow"(size_t a, size_t b, size_t *product) noexcept
+
+
 cdef lmmc_status_t refuse(const char *op, const char *cause) noexcept nogil:
     return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: %s", op, cause)
 
 
 cdef lmmc_status_t check_sizes(const char *op, size_t ndim, const size_t *dims,
-                               int64_t *count) noexcept nogil:
+                               size_t *byte_count) noexcept nogil:
+    cdef size_t axis
+    byte_count[0] = sizeof(double)
     if dims == NULL:
         return refuse_null(op)
     if not 1 <= ndim <= LMMC_TENSOR_MAX_NDIM:
         return refuse(op, "the rank must be 1 to 8")
-    # A size_t too large for int64 reads as negative, and is refused as such.
-    cdef lmmc_status_t status = check_shape(op, LMMC_FLOAT64,
-                                            lmmc_dims(<const int64_t *>dims, ndim), count)
-    return status or (refuse(op, "a size is zero") if count[0] == 0 else LMMC_STATUS_OK)
+    for axis in range(ndim):
+        if dims[axis] == 0:
+            return refuse(op, "a size is zero")
+        if product_wraps(byte_count[0], dims[axis], byte_count):
+            return refuse(op, "the byte count overflows")
+    return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t to_engine(const char *op, const lmmc_tensor_nd_t *tensor,
-                             lmmc_tensor_t *out) noexcept nogil:
-    cdef int64_t count, low, high
-    cdef size_t axis
-    if tensor == NULL or tensor.data == NULL or out == NULL:
+cdef lmmc_status_t check_descriptor(const char *op, const lmmc_tensor_nd_t *tensor,
+                                    size_t *byte_count) noexcept nogil:
+    if tensor == NULL or tensor.data == NULL:
         return refuse_null(op)
-    cdef lmmc_status_t status = check_sizes(op, tensor.ndim, tensor.dims, &count)
+    cdef lmmc_status_t status = check_sizes(op, tensor.ndim, tensor.dims, byte_count)
     if status:
         return status
-    cdef const int64_t *dims = <const int64_t *>tensor.dims
-    cdef const int64_t *strides = <const int64_t *>tensor.strides
+    cdef size_t axis, reach, address = <size_t>tensor.data
     for axis in range(tensor.ndim):
-        if strides[axis] <= 0:
-            return refuse(op, "a stride is zero, or overflows")
-    if (not byte_span(tensor.ndim, dims, strides, sizeof(double), &low, &high)
-            or <uintptr_t>high > UINTPTR_MAX - <uintptr_t>tensor.data):
-        return refuse(op, "the last element's address overflows")
-    if lmmc_tensor_wrap(LMMC_FLOAT64, lmmc_dims(dims, tensor.ndim), strides, tensor.data, 0, out):
-        return LMMC_STATUS_INVALID_ARGUMENT
+        if tensor.strides[axis] == 0:
+            return refuse(op, "a stride is zero")
+        if (product_wraps(tensor.strides[axis], (tensor.dims[axis] - 1) * sizeof(double), &reach)
+                or sum_wraps(address, reach, &address)):
+            return refuse(op, "the last element's address overflows")
     return LMMC_STATUS_OK
 
 
@@ -61,31 +68,45 @@ cdef lmmc_tensor_nd_t row_major(size_t ndim, const size_t *dims, double *data,
 
 cdef lmmc_status_t locate(const char *op, const lmmc_tensor_nd_t *tensor, const size_t *index,
                           double **element) noexcept nogil:
-    cdef lmmc_tensor_t view
-    cdef size_t axis
-    cdef lmmc_status_t status = to_engine(op, tensor, &view) if index else refuse_null(op)
+    cdef size_t axis, byte_count, offset = 0
+    if index == NULL:
+        return refuse_null(op)
+    cdef lmmc_status_t status = check_descriptor(op, tensor, &byte_count)
     if status:
         return status
     for axis in range(tensor.ndim):
         if index[axis] >= tensor.dims[axis]:
             return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: index %s is out of bounds for shape %s",
-                        op, dims_text(<const int64_t *>index, view.ndim), shape_text(&view))
-    return lmmc_tensor_at(&view, lmmc_dims(<const int64_t *>index, view.ndim), <void **>element)
+                        op, dims_text(<const int64_t *>index, tensor.ndim),
+                        dims_text(<const int64_t *>tensor.dims, tensor.ndim))
+        offset += index[axis] * tensor.strides[axis]
+    element[0] = tensor.data + offset
+    return LMMC_STATUS_OK
 
 
 cdef extern lmmc_status_t lmmc_tensor_from_nd(const lmmc_tensor_nd_t *tensor,
                                               lmmc_tensor_t *out) noexcept nogil:
-    return to_engine("from_nd", tensor, out)
+    cdef int64_t strides[LMMC_TENSOR_MAX_NDIM]
+    cdef size_t axis, byte_count
+    cdef lmmc_status_t status = check_descriptor("from_nd", tensor, &byte_count)
+    if status:
+        return status
+    for axis in range(tensor.ndim):  # an axis that never steps may have any stride at all
+        strides[axis] = tensor.strides[axis] if tensor.dims[axis] > 1 else 1
+    if lmmc_tensor_wrap(LMMC_FLOAT64, lmmc_dims(<const int64_t *>tensor.dims, tensor.ndim), strides,
+                        tensor.data, 0, out):
+        return LMMC_STATUS_INVALID_ARGUMENT
+    return LMMC_STATUS_OK
 
 
 cdef extern lmmc_status_t lmmc_tensor_to_nd(const lmmc_tensor_t *tensor,
                                             lmmc_tensor_nd_t *out) noexcept nogil:
-    cdef int64_t count
+    cdef size_t byte_count
     cdef int axis
     cdef lmmc_status_t status = (
         check_arguments("to_nd", tensor, out)
         or check_writable("to_nd", tensor)  # the other struct has no flag to carry it
-        or check_sizes("to_nd", tensor.ndim, <const size_t *>tensor.dims, &count))
+        or check_sizes("to_nd", tensor.ndim, <const size_t *>tensor.dims, &byte_count))
     if status:
         return status
     if tensor.dtype != LMMC_FLOAT64:
@@ -103,17 +124,17 @@ cdef extern lmmc_status_t lmmc_tensor_to_nd(const lmmc_tensor_t *tensor,
 
 cdef extern lmmc_status_t lmmc_tensor_nd_create(size_t ndim, const size_t *dims,
                                                 lmmc_tensor_nd_t *out) noexcept nogil:
-    cdef int64_t count
+    cdef size_t byte_count
     if out == NULL:
         return refuse_null("nd_create")
-    cdef lmmc_status_t status = check_sizes("nd_create", ndim, dims, &count)
+    cdef lmmc_status_t status = check_sizes("nd_create", ndim, dims, &byte_count)
     if status:
         return status
     # Not the engine's storage: callers may hand `destroy` a block of their own from malloc.
-    cdef double *data = <double *>calloc(count, sizeof(double))
+    cdef double *data = <double *>calloc(1, byte_count)
     if data == NULL:
-        return fail(LMMC_STATUS_ALLOCATION_FAILED, "nd_create: could not allocate %ld bytes",
-                    count * <int64_t>sizeof(double))
+        return fail(LMMC_STATUS_ALLOCATION_FAILED, "nd_create: could not allocate %zu bytes",
+                    byte_count)
     out[0] = row_major(ndim, dims, data, True)
     return LMMC_STATUS_OK
 
@@ -148,21 +169,20 @@ cdef extern lmmc_status_t lmmc_tensor_nd_reshape_view(const lmmc_tensor_nd_t *te
                                                       const size_t *dims,
                                                       lmmc_tensor_nd_t *out) noexcept nogil:
     cdef const char *op = "nd_reshape_view"
-    cdef lmmc_tensor_t view
-    cdef int64_t count
-    cdef size_t axis
+    cdef size_t axis, old_bytes = 0, new_bytes = 0
     if out == NULL:
         return refuse_null(op)
-    cdef lmmc_status_t status = to_engine(op, tensor, &view) or check_sizes(op, ndim, dims, &count)
+    cdef lmmc_status_t status = (check_descriptor(op, tensor, &old_bytes)
+                                 or check_sizes(op, ndim, dims, &new_bytes))
     if status:
         return status
     if out == tensor and tensor.owns_data:
         return refuse(op, "overwriting an owning input would leak it")
-    if count != numel(&view):
+    if new_bytes != old_bytes:
         return refuse(op, "the element counts differ")
-    set_row_major_strides(&view)
+    cdef lmmc_tensor_nd_t expected = row_major(tensor.ndim, tensor.dims, NULL, False)
     for axis in range(tensor.ndim):
-        if tensor.strides[axis] != <size_t>view.strides[axis]:
+        if tensor.strides[axis] != expected.strides[axis]:
             return refuse(op, "the strides are not row-major")
     out[0] = row_major(ndim, dims, tensor.data, False)
     return LMMC_STATUS_OK
