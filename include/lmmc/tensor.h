@@ -44,8 +44,8 @@ LMMC_API lmmc_status_t lmmc_tensor_wrap(lmmc_dtype_t dtype, lmmc_dims_t dims,
                                         const int64_t *strides, void *data, uint32_t flags,
                                         lmmc_tensor_t *out);
 
-/* As `wrap`, but owning: the last `destroy` calls `deleter(context)`, on its own thread. After a
- * failure the memory is still the caller's. */
+/* As `wrap`, but owning: the last `destroy` calls `deleter(context)`, on its own thread, unless
+ * that is null. After a failure the memory is still the caller's. */
 LMMC_API lmmc_status_t lmmc_tensor_adopt(lmmc_dtype_t dtype, lmmc_dims_t dims,
                                          const int64_t *strides, void *data, uint32_t flags,
                                          lmmc_deleter_t deleter, void *context, lmmc_tensor_t *out);

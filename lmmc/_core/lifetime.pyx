@@ -51,7 +51,9 @@ cdef lmmc_status_t describe(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims
         set_row_major_strides(out)
     else:
         memmove(out.strides, strides, dims.size * sizeof(int64_t))
-    if not byte_span(out.ndim, out.dims, out.strides, size_of(dtype), low, high):
+    cdef uintptr_t address = <uintptr_t>out.data
+    if (not byte_span(out.ndim, out.dims, out.strides, size_of(dtype), low, high)
+            or not address + low[0] <= address <= address + high[0]):
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: strides %s overflow for shape %s",
                     op, dims_text(out.strides, out.ndim), shape_text(out))
     return LMMC_STATUS_OK

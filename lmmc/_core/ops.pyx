@@ -163,4 +163,5 @@ cdef extern lmmc_status_t lmmc_tensor_fill(const lmmc_tensor_t *tensor,
                                            double value) noexcept nogil:
     cdef lmmc_tensor_t number
     set_header(&number, &value, NULL, LMMC_FLOAT64, 0, 0)
-    return check_arguments("fill", tensor, tensor) or lmmc_tensor_copy(&number, tensor)
+    return (check_arguments("fill", tensor, tensor) or check_writable("fill", tensor)
+            or lmmc_tensor_copy(&number, tensor))
