@@ -22,11 +22,11 @@ static int list_supported(const kernels_t *tables[3]) {
     return count;
 }
 
+/* No name means the best table. */
 static lmmc_status_t find(const char *name, const kernels_t **table) {
     const kernels_t *tables[3];
     int count = list_supported(tables);
-    *table = tables[count - 1];
-    if (name == NULL || *name == '\0') return LMMC_STATUS_OK;
+    if (name == NULL || *name == '\0') name = tables[count - 1]->name;
     for (int i = 0; i < count; i++) {
         if (strcmp(name, tables[i]->name) == 0) {
             *table = tables[i];
@@ -48,5 +48,5 @@ lmmc_status_t check_forced_isa(void) {
 const char *lmmc_get_isa(void) { return active_kernels->name; }
 
 __attribute__((constructor)) static void choose_kernels(void) {
-    lmmc_private_set_isa(getenv("LMMC_ISA"));
+    if (lmmc_private_set_isa(getenv("LMMC_ISA")) != LMMC_STATUS_OK) lmmc_private_set_isa(NULL);
 }

@@ -129,9 +129,13 @@ static void *worker_main(void *argument) {
 }
 
 static void start_workers(int count) {
-    sigset_t all, before; /* signals belong to the program's own threads */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    /* Signals belong to the program's own threads. Faults are the exception: a blocked one would
+     * kill the process without running the handler that reports or repairs it. */
+    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
     for (; pool.worker_count < count; pool.worker_count++) {
         pthread_t *worker = &pool.workers[pool.worker_count];
         if (pthread_create(worker, NULL, worker_main, (void *)(intptr_t)(pool.worker_count + 1)))
