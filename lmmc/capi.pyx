@@ -4,6 +4,7 @@ The Python functions return a `Status` and never raise. Those with a result retu
 status, or None there on failure. `last_error()` names the cause.
 """
 from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport INT64_MAX, INT64_MIN
 
 from lmmc._core cimport api
 from lmmc._core.native cimport *
@@ -56,12 +57,14 @@ cdef int lmmc_check(lmmc_status_t status) except -1 nogil:
 
 # lmmc_python_api_t, which lmmc/python.h reads.
 ctypedef struct PythonApi:
+    size_t size
     int (*from_object)(object, lmmc_tensor_t *) except -1
     object (*to_object)(lmmc_tensor_t *)
     int (*check)(lmmc_status_t) except -1 nogil
 
 
 cdef PythonApi python_api
+python_api.size = sizeof(PythonApi)
 python_api.from_object = lmmc_from_object
 python_api.to_object = lmmc_to_object
 python_api.check = lmmc_check
@@ -69,10 +72,14 @@ _api = PyCapsule_New(&python_api, "lmmc.capi._api", NULL)
 
 
 cdef object status_of(exception):
-    status = exception.status if isinstance(exception, Error) else (
-        Status.WRONG_TYPE if isinstance(exception, TypeError)
-        else Status.ALLOCATION_FAILED if isinstance(exception, MemoryError)
-        else Status.INVALID_ARGUMENT)
+    if isinstance(exception, Error) and hasattr(exception, "status"):
+        status = exception.status
+    elif isinstance(exception, TypeError):
+        status = Status.WRONG_TYPE
+    elif isinstance(exception, MemoryError):
+        status = Status.ALLOCATION_FAILED
+    else:
+        status = Status.INVALID_ARGUMENT
     message = str(exception).encode(errors="replace")
     fail(status, "%s", <const char *>message)
     return status
@@ -103,7 +110,21 @@ cdef Tensor given(tensor):
     """None stands for C's null pointer."""
     if tensor is None:
         check(refuse_null("capi"))
+    if not isinstance(tensor, Tensor):
+        raise wrong_type("capi", "a Tensor", tensor)
     return tensor
+
+
+ctypedef lmmc_status_t (*ListView)(const lmmc_tensor_t *tensor, lmmc_dims_t items,
+                                   lmmc_tensor_t *out) noexcept nogil
+
+
+cdef Tensor view_with(const char *op, ListView function, Tensor tensor, items):
+    cdef Ints listed
+    parse_ints(op, items, &listed)
+    cdef Tensor view = new_tensor(tensor)
+    return dispatch.finish_view(view, tensor,
+                                function(&tensor.descriptor, as_dims(&listed), &view.descriptor))
 
 
 cdef lmmc_dtype_t required_dtype(dtype) except LMMC_DTYPE_NONE:
@@ -132,7 +153,7 @@ def last_error() -> str:
 
 def status_string(status: int) -> str:
     """The status's name in lower case with spaces, or "unknown"."""
-    cdef int code = status if status in range(256) else -1
+    cdef int code = status if isinstance(status, int) and 0 <= status < 256 else -1
     return api.lmmc_status_string(<lmmc_status_t>code).decode()
 
 
@@ -152,7 +173,7 @@ def tensor_empty(dtype: DType, dims: Shape) -> Tensor:
 def tensor_destroy(tensor: Tensor | None) -> None:
     """Gives up the tensor's hold on its memory now. Its views and exports keep theirs."""
     if tensor is not None:
-        take_over(tensor, new_tensor(None))
+        take_over(given(tensor), new_tensor(None))
 
 
 @_gives_status_and_result
@@ -198,13 +219,13 @@ def tensor_fill(tensor: Tensor, value: Number) -> None:
 @_gives_status_and_result
 def tensor_reshape(tensor: Tensor, dims: Shape) -> Tensor:
     """A view in another shape, or `Status.NEEDS_COPY`."""
-    return given(tensor).view(dims)
+    return view_with("reshape", api.lmmc_tensor_reshape, given(tensor), dims)
 
 
 @_gives_status_and_result
 def tensor_permute(tensor: Tensor, axes: Shape) -> Tensor:
     """A view with the axes in the given order."""
-    return given(tensor).permute(axes)
+    return view_with("permute", api.lmmc_tensor_permute, given(tensor), axes)
 
 
 @_gives_status_and_result
@@ -217,7 +238,15 @@ def tensor_transpose(tensor: Tensor, axis0: int, axis1: int) -> Tensor:
 def tensor_slice(tensor: Tensor, axis: int, start: int | None, stop: int | None,
                  step: int) -> Tensor:
     """The view `start:stop:step` along one axis."""
-    return given(tensor).transpose(0, axis)[start:stop:step].transpose(0, axis)
+    cdef int64_t along = parse_int("slice", axis), by = parse_int("slice", step)
+    cdef int64_t first = 0 if by > 0 else INT64_MAX, last = INT64_MAX if by > 0 else INT64_MIN
+    if start is not None:
+        first = parse_int("slice", start)
+    if stop is not None:
+        last = parse_int("slice", stop)
+    cdef Tensor source = given(tensor), view = new_tensor(source)
+    return dispatch.finish_view(view, source, api.lmmc_tensor_slice(
+        &source.descriptor, along, first, last, by, &view.descriptor))
 
 
 @_gives_status_and_result
@@ -229,13 +258,13 @@ def tensor_select(tensor: Tensor, axis: int, index: int) -> Tensor:
 @_gives_status_and_result
 def tensor_expand(tensor: Tensor, dims: Shape) -> Tensor:
     """A view broadcast to `dims`, where -1 keeps a size."""
-    return given(tensor).expand(dims)
+    return view_with("expand", api.lmmc_tensor_expand, given(tensor), dims)
 
 
 @_gives_status_and_result
 def tensor_squeeze(tensor: Tensor, axes: Shape) -> Tensor:
     """A view without those of `axes` that have size 1. No axes mean all."""
-    return given(tensor).squeeze(*axes)
+    return view_with("squeeze", api.lmmc_tensor_squeeze, given(tensor), axes)
 
 
 @_gives_status_and_result
@@ -247,7 +276,13 @@ def tensor_unsqueeze(tensor: Tensor, axis: int) -> Tensor:
 @_gives_status_and_result
 def tensor_as_strided(tensor: Tensor, dims: Shape, strides: Shape, offset: int) -> Tensor:
     """A view with any sizes and strides, starting `offset` elements from the tensor's first."""
-    return given(tensor).as_strided(dims, strides, tensor.storage_offset() + offset)
+    cdef Ints sizes, steps
+    parse_ints("as_strided", dims, &sizes)
+    parse_ints("as_strided", strides, &steps)
+    cdef int64_t first = parse_int("as_strided", offset)
+    cdef Tensor source = given(tensor), view = new_tensor(source)
+    return dispatch.finish_view(view, source, api.lmmc_tensor_as_strided(
+        &source.descriptor, as_dims(&sizes), as_dims(&steps), first, &view.descriptor))
 
 
 @_gives_status_and_result

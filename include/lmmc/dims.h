@@ -32,11 +32,13 @@ LMMC_END_DECLS
 /* LMMC_DIMS(2, 3) lists its arguments, and LMMC_DIMS() is empty. The list lives to the end of the
  * block in C, and of the statement in C++. */
 #ifdef __cplusplus
+extern "C++" { /* in case the includer has opened an extern "C" block */
 template <typename... Ints> struct lmmc_private_dims {
     int64_t values[sizeof...(Ints) + 1];
     explicit lmmc_private_dims(Ints... ints) : values{static_cast<int64_t>(ints)...} {}
     lmmc_dims_t list() const { return lmmc_dims(values, sizeof...(Ints)); }
 };
+}
 #define LMMC_DIMS(...) (lmmc_private_dims{__VA_ARGS__}.list())
 #else
 #define LMMC_DIMS(...)                                                                           \

@@ -1,7 +1,7 @@
 /* For C extension modules: tensors to and from Python objects, without a copy.
  *
- * Call lmmc_import() once in each source file that uses these, with the GIL held, as they all
- * need. They return -1 or NULL with an exception set. Link as for a plain C program. */
+ * These need the GIL, and on failure return -1 or NULL with an exception set. Link as for a plain
+ * C program. */
 #ifndef LMMC_PYTHON_H
 #define LMMC_PYTHON_H
 
@@ -9,40 +9,53 @@
 
 #include "lmmc.h"
 
+LMMC_BEGIN_DECLS
+
 /* Later releases only append to this. */
 typedef struct lmmc_python_api_t {
+    size_t size; /* of the struct in the lmmc that is running */
     int (*from_object)(PyObject *object, lmmc_tensor_t *out);
     PyObject *(*to_object)(lmmc_tensor_t *tensor);
     int (*check)(lmmc_status_t status);
 } lmmc_python_api_t;
 
-static inline const lmmc_python_api_t **lmmc_private_python_api(void) {
+static inline const lmmc_python_api_t *lmmc_private_python_api(void) {
     static const lmmc_python_api_t *api;
-    return &api;
+    if (api != NULL) return api;
+    PyObject *module = PyImport_ImportModule("lmmc.capi");
+    if (module == NULL) return NULL;
+    Py_DECREF(module);
+    const lmmc_python_api_t *found =
+        (const lmmc_python_api_t *)PyCapsule_Import("lmmc.capi._api", 0);
+    if (found != NULL && found->size < sizeof *found) {
+        PyErr_SetString(PyExc_ImportError, "this module was built for a later release of lmmc");
+        return NULL;
+    }
+    return api = found;
 }
 
-static inline int lmmc_import(void) {
-    PyObject *module = PyImport_ImportModule("lmmc.capi");
-    if (module == NULL) return -1;
-    Py_DECREF(module);
-    *lmmc_private_python_api() = (const lmmc_python_api_t *)PyCapsule_Import("lmmc.capi._api", 0);
-    return *lmmc_private_python_api() == NULL ? -1 : 0;
-}
+/* Imports lmmc now, which the functions below otherwise do on first use. */
+static inline int lmmc_import(void) { return lmmc_private_python_api() ? 0 : -1; }
 
 /* An owning descriptor over a Tensor, or over any buffer or DLPack exporter. */
 static inline int lmmc_from_object(PyObject *object, lmmc_tensor_t *out) {
-    return (*lmmc_private_python_api())->from_object(object, out);
+    const lmmc_python_api_t *api = lmmc_private_python_api();
+    return api ? api->from_object(object, out) : -1;
 }
 
 /* A new Tensor. It moves an owner, leaving it destroyed, retains a view, and copies wrapped
- * memory. */
+ * memory. After a failure the descriptor is as it was. */
 static inline PyObject *lmmc_to_object(lmmc_tensor_t *tensor) {
-    return (*lmmc_private_python_api())->to_object(tensor);
+    const lmmc_python_api_t *api = lmmc_private_python_api();
+    return api ? api->to_object(tensor) : NULL;
 }
 
 /* Raises the exception that matches a status other than LMMC_STATUS_OK. */
 static inline int lmmc_check(lmmc_status_t status) {
-    return (*lmmc_private_python_api())->check(status);
+    const lmmc_python_api_t *api = lmmc_private_python_api();
+    return api ? api->check(status) : -1;
 }
+
+LMMC_END_DECLS
 
 #endif
