@@ -24,7 +24,7 @@ def read(path: Path) -> Any:
     try:
         with path.open("rb") as file:
             array = np.lib.format.read_array(file, allow_pickle=False)
-    except (OSError, ValueError, MemoryError) as cause:
+    except Exception as cause:  # a damaged header can raise nearly anything
         sys.exit(f"Cannot read {path} as a .npy file: {cause}")
     if array.dtype.kind not in "biuf" or array.size < 2:
         sys.exit(f"{path} holds {array.dtype} {array.shape}; it needs two or more real numbers.")
@@ -38,7 +38,8 @@ def as_columns(data: Any) -> Any:
 
 def standardise(table: lmmc.Tensor) -> lmmc.Tensor:
     """Gives each column mean 0 and variance 1, by writing through a transposed view."""
-    result = table.to(lmmc.float64, copy=True)
+    # Measured from the first row, a constant column is exactly zero however its mean would round.
+    result = table - table[0].to(lmmc.float64)
     columns = result.T
     columns -= columns.mean(1, keepdim=True)
     spread = (columns * columns).mean(1, keepdim=True).sqrt()
@@ -47,7 +48,7 @@ def standardise(table: lmmc.Tensor) -> lmmc.Tensor:
 
 
 def standardise_with_numpy(table: Any) -> Any:
-    result = table.astype(np.float64)
+    result = table - table[0].astype(np.float64)
     columns = result.T
     columns -= columns.mean(1, keepdims=True)
     spread = np.sqrt((columns * columns).mean(1, keepdims=True))
