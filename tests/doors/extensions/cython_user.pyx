@@ -1,0 +1,106 @@
+# cython: language_level=3
+"""A user's Cython module: built with lmmc's include path alone, and linked against nothing."""
+from libc.stdlib cimport free, malloc
+
+from lmmc.capi cimport *
+
+
+def last_column(obj):         # a Tensor, an ndarray, or any buffer or DLPack exporter
+    cdef lmmc_tensor_t t, column
+    cdef lmmc_status_t status
+    lmmc_from_object(obj, &t)                      # owning, no copy
+    with nogil:
+        status = lmmc_tensor_select(&t, 1, t.dims[1] - 1, &column)
+    try:
+        lmmc_check(status)                         # raises the matching exception
+        return lmmc_to_object(&column)  # moves an owner, retains a view, copies raw memory
+    finally:
+        lmmc_tensor_destroy(&t)
+
+
+def round_trip(obj):
+    """The object as a Tensor, and whether the owning descriptor was moved into that."""
+    cdef lmmc_tensor_t t
+    lmmc_from_object(obj, &t)
+    return lmmc_to_object(&t), t.data == NULL
+
+
+def from_the_stack():
+    cdef double values[2]
+    cdef lmmc_tensor_t t
+    values[:] = [1, 2]
+    lmmc_check(lmmc_tensor_wrap(LMMC_FLOAT64, LMMC_DIMS(2), NULL, values, LMMC_READONLY, &t))
+    result = lmmc_to_object(&t)
+    values[0] = -1
+    return result
+
+
+cdef int deleter_calls = 0
+
+
+cdef void count_and_free(void *block) noexcept nogil:
+    global deleter_calls
+    deleter_calls += 1
+    free(block)
+
+
+def from_the_heap():
+    cdef void *block = malloc(8)
+    cdef lmmc_tensor_t t
+    lmmc_check(lmmc_tensor_adopt(LMMC_INT8, LMMC_DIMS(8), NULL, block, 0, count_and_free, block,
+                                 &t))
+    return lmmc_to_object(&t)
+
+
+def blocks_freed():
+    return deleter_calls
+
+
+def sum_of_even_squares(int64_t count):
+    """Creates, fills, slices and computes, all without the GIL."""
+    cdef lmmc_tensor_t numbers, even, total
+    cdef int64_t i
+    with nogil:
+        lmmc_check(lmmc_tensor_create(LMMC_INT64, lmmc_dims(&count, 1), &numbers))
+        try:
+            for i in range(count):
+                lmmc_check(lmmc_tensor_set_int64(&numbers, LMMC_DIMS(i), i))
+            lmmc_check(lmmc_tensor_slice(&numbers, 0, 0, count, 2, &even))
+            lmmc_check(lmmc_binary_into(LMMC_OP_MUL, &even, &even, &even))
+            lmmc_check(lmmc_reduce(LMMC_OP_SUM, &even, LMMC_DIMS(), False, &total))
+        finally:
+            lmmc_tensor_destroy(&numbers)
+    return lmmc_to_object(&total)
+
+
+def fill_and_release_without_the_gil(obj, double value):
+    cdef lmmc_tensor_t t
+    cdef lmmc_status_t status
+    lmmc_from_object(obj, &t)
+    with nogil:
+        status = lmmc_tensor_fill(&t, value)
+        lmmc_tensor_destroy(&t)
+    lmmc_check(status)
+
+
+def destroyed_to_object():
+    cdef lmmc_tensor_t t
+    lmmc_check(lmmc_tensor_create(LMMC_BOOL, LMMC_DIMS(), &t))
+    lmmc_tensor_destroy(&t)
+    return lmmc_to_object(&t)
+
+
+def null_to_object():
+    return lmmc_to_object(NULL)
+
+
+def into_null(obj):
+    lmmc_from_object(obj, NULL)
+
+
+def check(int status):
+    lmmc_check(<lmmc_status_t>status)
+
+
+def thread_count():
+    return lmmc_get_num_threads()

@@ -1,0 +1,59 @@
+"""The build refuses a core module that would misbehave where no module initialisation runs."""
+
+import importlib
+from pathlib import Path
+
+import pytest
+from Cython.Compiler.Main import compile_single
+from Cython.Compiler.Options import CompilationOptions
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    pytest.importorskip("ninja")
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    native_build = importlib.import_module("native_build")
+    (tmp_path / "ordinary.pxd").write_text("cdef int helper() noexcept nogil\n")
+    (tmp_path / "variable.pxd").write_text("cdef int shared\n")
+    (tmp_path / "linked.pxd").write_text("cdef extern nogil:\n    int helper() noexcept\n")
+
+    def run(code):
+        source = tmp_path / "module.pyx"
+        source.write_text(code)
+        result = compile_single(str(source), CompilationOptions(language_level=3), None)
+        assert result.num_errors == 0
+        native_build.check_needs_no_initialisation(source, Path(result.c_file))
+
+    return run
+
+
+def returning(expression):
+    return f"\ncdef int answer() noexcept nogil:\n    cdef int x = {expression}\n    return x\n"
+
+
+def test_constants_zeroed_globals_and_linked_functions_pass(check):
+    code = "from linked cimport helper\ncdef enum:\n    LIMIT = 4\ncdef int count  # starts = 0\n"
+    check(code + returning("helper() + LIMIT + count"))
+
+
+@pytest.mark.parametrize(
+    "code", ["cdef int g = 42", "cdef int g\ng = 42", "cdef int g[2]\ng[:] = [1, 2]"]
+)
+def test_an_initialised_global_is_refused(check, code):
+    with pytest.raises(SystemExit, match="cannot initialise a global"):
+        check(code + returning("0"))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from ordinary cimport helper" + returning("helper()"),
+        "from variable cimport shared" + returning("shared"),
+    ],
+    ids=["function", "variable"],
+)
+def test_an_ordinary_cimport_is_refused(check, code):
+    with pytest.raises(SystemExit, match="only through `cdef extern`"):
+        check(code)

@@ -1,0 +1,60 @@
+"""Imports point one way."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[2] / "lmmc"
+SOURCES = [
+    path
+    for path in sorted(PACKAGE.rglob("*"))
+    if path.suffix in {".py", ".pyx", ".pxd", ".pxi", ".c", ".h"}
+    and not path.is_relative_to(PACKAGE / "include")
+]
+
+# A module may use its own level and those below. Whatever is not listed stands on top.
+LEVELS = {"_enums": 0, "_errors": 1, "_kernels": 2, "_runtime": 2}
+LEVELS |= {"_core": 3, "_tensor": 4, "_ops": 5}
+TOP = 6
+
+
+def used_parts(text):
+    """The top-level parts of lmmc that source code imports. "" is the package itself."""
+    parts = set(re.findall(r'(?:#include|cdef extern from) "(?:\.\./)*(_\w+)/', text))
+    parts |= set(re.findall(r"^\s*(?:from|c?import) lmmc\.(\w+)", text, re.MULTILINE))
+    for names in re.findall(r"^\s*from lmmc c?import (\([^)]*|.*)", text, re.MULTILINE):
+        parts |= set(re.findall(r"(\w+)(?: as \w+)?", re.sub("#.*", "", names)))
+    if re.search(r"^\s*(c?import lmmc\b(?!\.)|from \.)", text, re.MULTILINE):
+        parts.add("")
+    return parts
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("from lmmc._ops.views cimport x\n    import lmmc.nn", {"_ops", "nn"}),
+        ("from lmmc import (\n    _errors as e,  # why\n    capi,\n)", {"_errors", "capi"}),
+        ('#include "../_core/x.h"\n#include <lmmc/tensor.h>', {"_core"}),
+        ("import lmmc", {""}),
+        ("from .. import nn", {""}),
+    ],
+)
+def test_every_form_of_import_is_seen(text, parts):
+    assert used_parts(text) == parts
+
+
+def test_no_module_imports_from_a_higher_level():
+    assert SOURCES
+    upward = [
+        f"{path.relative_to(PACKAGE)} uses lmmc.{part}"
+        for path in SOURCES
+        for part in used_parts(path.read_text()) - {"_typing"}  # only type checkers import it
+        if LEVELS.get(part, TOP) > LEVELS.get(Path(path.relative_to(PACKAGE).parts[0]).stem, TOP)
+    ]
+    assert upward == []
+
+
+def test_the_core_imports_nothing_from_python():
+    pattern = re.compile(r"^\s*(import |from \S+ import |(from|cimport) cpython)", re.MULTILINE)
+    assert [path for path in PACKAGE.glob("_core/*.p??") if pattern.search(path.read_text())] == []
