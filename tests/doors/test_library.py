@@ -59,9 +59,11 @@ def test_the_flags_come_apart_and_one_kind_is_required():
     assert subprocess.run([sys.executable, "-m", "lmmc"], capture_output=True).returncode == 2
 
 
-def test_each_header_stands_alone():
-    python = ["-isystem", sysconfig.get_path("include")]
-    run(*CC, "-std=c11", *STRICT, *python, "-fsyntax-only", "-xc", *HEADERS.glob("*.h"))
+def test_each_header_stands_alone(tmp_path):
+    for header in HEADERS.glob("*.h"):
+        (tmp_path / f"{header.stem}.c").write_text(f"#include <lmmc/{header.name}>\n")
+    paths = [*flags("--cflags"), "-isystem", sysconfig.get_path("include")]
+    run(*CC, "-std=c11", *STRICT, *paths, "-fsyntax-only", *tmp_path.glob("*.c"))
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
