@@ -10,7 +10,7 @@ typedef struct lmmc_complex_t {
     double real, imag;
 } lmmc_complex_t;
 
-/* The element's address. */
+/* The element's address. Whether it may be written is the caller's to check. */
 LMMC_API lmmc_status_t lmmc_tensor_at(const lmmc_tensor_t *tensor, lmmc_dims_t index, void **out);
 
 /* These convert as `cast` does. `get` refuses a complex tensor. */

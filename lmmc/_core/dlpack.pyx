@@ -100,6 +100,7 @@ cdef void drop_legacy_import(void *managed) noexcept nogil:
 
 cdef lmmc_status_t adopt_layout(const Layout *layout, uint32_t flags, lmmc_deleter_t deleter,
                                 void *managed, lmmc_tensor_t *out) noexcept nogil:
+    cdef void *data = <char *>layout.data + (layout.byte_offset if layout.data != NULL else 0)
     cdef int dtype
     if layout.device_type != DEVICE_CPU:
         return fail(LMMC_STATUS_NOT_IMPLEMENTED,
@@ -109,8 +110,7 @@ cdef lmmc_status_t adopt_layout(const Layout *layout, uint32_t flags, lmmc_delet
         if (layout.type_code == type_code(<lmmc_dtype_t>dtype) and layout.lanes == 1
                 and layout.bits == 8 * size_of(<lmmc_dtype_t>dtype)):
             return lmmc_tensor_adopt(<lmmc_dtype_t>dtype, lmmc_dims(layout.shape, layout.ndim),
-                                     layout.strides, layout.data + layout.byte_offset, flags,
-                                     deleter, managed, out)
+                                     layout.strides, data, flags, deleter, managed, out)
     return fail(LMMC_STATUS_UNSUPPORTED_DTYPE,
                 "from_dlpack: no dtype matches type code %d with %d bits and %d lanes",
                 layout.type_code, layout.bits, layout.lanes)

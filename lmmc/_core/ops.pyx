@@ -47,13 +47,10 @@ cdef lmmc_status_t produce(Call *call, lmmc_tensor_t *out) noexcept nogil:
     cdef const char *op = OPS[<int>call.op].name
     cdef lmmc_tensor_t result
     cdef int i
-    if out == NULL:
-        return refuse_null(op)
+    cdef lmmc_status_t status = LMMC_STATUS_OK if out != NULL else refuse_null(op)
     for i in range(OPS[<int>call.op].arity):
-        if call.inputs[i] == out and out.flags & LMMC_OWNS_DATA:
-            return fail(LMMC_STATUS_INVALID_ARGUMENT,
-                        "%s: overwriting an owning input's descriptor would leak it", op)
-    cdef lmmc_status_t status = infer(call) or execute(call, &result)
+        status = status or check_not_owning_input(op, call.inputs[i], out)
+    status = status or infer(call) or execute(call, &result)
     if not status:
         move_descriptor(out, &result)
     return status

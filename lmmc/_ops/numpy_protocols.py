@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import lmmc
+from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error
 from lmmc._ops.registry import method as tensor_method
@@ -60,12 +60,12 @@ def __array_ufunc__(input: Tensor, ufunc: Any, method: str, /, *inputs: Any, **o
         return NotImplemented
     if method == "__call__" and ufunc.__name__ in OPERATORS and not options:
         if isinstance(inputs[0], numpy.ndarray | numpy.generic):
-            return getattr(lmmc, OPERATORS[ufunc.__name__])(*inputs)
+            return getattr(_ops, OPERATORS[ufunc.__name__])(*inputs)
     results = getattr(ufunc, method)(*unwrapped(inputs), **unwrapped(options))
     if method == "at":
         return None
     tensors = tuple(
-        lmmc.as_tensor(result) if output is None else output
+        _ops.as_tensor(result) if output is None else output
         for result, output in zip(results if ufunc.nout > 1 else [results], outputs, strict=True)
     )
     return tensors if ufunc.nout > 1 else tensors[0]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import operator
 
-import lmmc
+from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.registry import function
+from lmmc._tensor import dtypes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def reals_of(op: str, tensor: Tensor) -> Array:
     if not (tensor.is_floating_point() or tensor.is_complex()):
         raise error(Status.UNSUPPORTED_DTYPE, f"{op}: not defined for {tensor.dtype}")
     if tensor.itemsize == 2:
-        tensor = lmmc.empty_like(tensor, dtype=lmmc.float32)
+        tensor = _ops.empty_like(tensor, dtype=dtypes.float32)
     array = tensor.numpy().reshape(-1)
     return array.view(array.real.dtype)
 
@@ -66,11 +67,11 @@ def rand(
     size: Sizes, *sizes: int, dtype: DType | None = None, device: Device | None = None
 ) -> Tensor:
     """Uniform numbers in [0, 1)."""
-    result = lmmc.empty(size, *sizes, dtype=dtype, device=device)
+    result = _ops.empty(size, *sizes, dtype=dtype, device=device)
     reals = reals_of("rand", result)
     generator().random(dtype=reals.dtype, out=reals)
     if result.itemsize == 2:  # keep only the bits that it holds, or rounding could reach 1
-        reals -= reals % 2.0 ** (-11 if result.dtype is lmmc.float16 else -8)
+        reals -= reals % 2.0 ** (-11 if result.dtype is dtypes.float16 else -8)
     return finish(result, reals)
 
 
@@ -79,7 +80,7 @@ def randn(
     size: Sizes, *sizes: int, dtype: DType | None = None, device: Device | None = None
 ) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
-    result = lmmc.empty(size, *sizes, dtype=dtype, device=device)
+    result = _ops.empty(size, *sizes, dtype=dtype, device=device)
     reals = reals_of("randn", result)
     generator().standard_normal(dtype=reals.dtype, out=reals)
     if result.is_complex():
@@ -103,10 +104,10 @@ def randint(
     first, stop = [whole_number("randint", bound) for bound in [0, *bounds][-2:]]
     if first >= stop:
         raise invalid(f"randint: low must be less than high, but they are {first} and {stop}")
-    result = lmmc.empty(shape, dtype=dtype or lmmc.int64, device=device)
-    drawn_as = lmmc.uint64 if first >= 0 else lmmc.int64
-    lmmc.tensor([first, stop - 1], dtype=drawn_as)  # refuses bounds past 64 bits
-    if lmmc.tensor([first, stop - 1], dtype=result.dtype).tolist() != [first, stop - 1]:
+    result = _ops.empty(shape, dtype=dtype or dtypes.int64, device=device)
+    drawn_as = dtypes.uint64 if first >= 0 else dtypes.int64
+    _ops.tensor([first, stop - 1], dtype=drawn_as)  # refuses bounds past 64 bits
+    if _ops.tensor([first, stop - 1], dtype=result.dtype).tolist() != [first, stop - 1]:
         raise error(Status.OUT_OF_RANGE, f"randint: {result.dtype} cannot hold [{first}, {stop})")
     drawn = generator().integers(first, stop, result.shape, "uint64" if first >= 0 else "int64")
     return result.copy_(drawn)

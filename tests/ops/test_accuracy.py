@@ -89,7 +89,8 @@ def test_float32_pow(isa):
 @pytest.mark.parametrize("name", [*BOUNDS, "sqrt"])
 def test_halves_round_the_float32_result_once(name, dtype):
     halves = lmmc.from_numpy(np.arange(65536, dtype="uint16")).view(getattr(lmmc, dtype))
-    singles = lmmc.from_numpy(values_of(halves).astype("float32"))
+    with np.errstate(invalid="ignore"):  # Arm flags the signalling NaNs
+        singles = lmmc.from_numpy(values_of(halves).astype("float32"))
     assert_holds(ROW[name](halves), ROW[name](singles).numpy(), dtype)
 
 

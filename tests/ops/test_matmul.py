@@ -127,7 +127,9 @@ def test_same_bits_on_any_number_of_threads(shapes, dtype):
             product = lmmc.from_numpy(a) @ lmmc.from_numpy(b)
         results.add(bytes_of(product))
     assert len(results) == 1
-    exact = a.astype("complex128") @ b.astype("complex128")
+    # Over a long row the reference's own rounding would show, unless it sums pairwise.
+    a, b = a.astype("complex128"), b.astype("complex128")
+    exact = np.ascontiguousarray(a * b).sum(-1) if b.ndim == 1 else a @ b
     assert abs(product.numpy() - exact).max() <= 16 * EPSILON[dtype] * abs(exact).max()
 
 
