@@ -32,8 +32,8 @@ BINARY(minimum, b8, (a != 0) & (b != 0))
 BINARY(maximum, b8, (a | b) != 0)
 
 #define EXTREMES(T, a_is_nan)                                                                    \
-    INLINE T least_##T(T a, T b) { return (a < b) | (a_is_nan) ? a : b; }                        \
-    INLINE T greatest_##T(T a, T b) { return (a > b) | (a_is_nan) ? a : b; }                     \
+    INLINE T least_##T(T a, T b) { return ((a < b) | (a_is_nan)) ? a : b; }                      \
+    INLINE T greatest_##T(T a, T b) { return ((a > b) | (a_is_nan)) ? a : b; }                   \
     BINARY(minimum, T, least_##T(a, b))                                                          \
     BINARY(maximum, T, greatest_##T(a, b))                                                       \
     TERNARY(clamp, T, least_##T(greatest_##T(a, b), c))

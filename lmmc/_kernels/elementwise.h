@@ -6,6 +6,9 @@
 
 /* Tells the compiler that iterations are independent, so it needs no overlap checks. */
 #define EACH(i, count) _Pragma("omp simd") for (int64_t i = 0; i < (count); i++)
+#if defined(__clang__) /* which warns of each such loop that has no vector form */
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 #define UNARY_TO(Out, op, T, expression)                                                         \
     LOOP(op##_##T) {                                                                             \

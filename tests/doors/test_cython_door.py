@@ -155,3 +155,15 @@ def test_the_extension_shares_pythons_engine_without_linking_it(user):
     seen = user.thread_count()
     lmmc.set_num_threads(before)
     assert seen == 11
+
+
+def test_a_tensor_is_a_typed_memoryview(user):
+    tensor = lmmc.arange(6, dtype=lmmc.float64).view(2, 3)
+    user.double_in_place(tensor.T[::-2])
+    assert tensor.tolist() == [[0, 1, 4], [6, 4, 10]]
+    frozen = lmmc.frombuffer(bytes(memoryview(tensor)), dtype=lmmc.float64).view(2, 3)
+    assert user.last_of(frozen) == 10
+    with pytest.raises(BufferError, match="read-only"):
+        user.double_in_place(frozen)
+    with pytest.raises(BufferError, match="contiguous"):
+        user.last_of(tensor.T)

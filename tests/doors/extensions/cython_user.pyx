@@ -104,3 +104,14 @@ def check(int status):
 
 def thread_count():
     return lmmc_get_num_threads()
+
+
+def double_in_place(double[:, :] values):
+    cdef Py_ssize_t i, j
+    for i in range(values.shape[0]):
+        for j in range(values.shape[1]):
+            values[i, j] *= 2
+
+
+def last_of(const double[:, ::1] values):
+    return values[values.shape[0] - 1, values.shape[1] - 1]
