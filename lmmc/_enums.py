@@ -80,3 +80,4 @@ class Op(IntEnum):
     ARGMAX = 48
     DOT = 49
     MATMUL = 50
+    CUBE = 51

@@ -103,6 +103,8 @@ typedef enum lmmc_op_t {
     LMMC_OP_DOT = 49,
     /* (input, other): The matrix product over the last two axes; earlier ones broadcast. */
     LMMC_OP_MATMUL = 50,
+    /* (input): The input times itself twice. */
+    LMMC_OP_CUBE = 51,
 } lmmc_op_t;
 
 #endif

@@ -125,6 +125,7 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_ARGMAX
         LMMC_OP_DOT
         LMMC_OP_MATMUL
+        LMMC_OP_CUBE
 
     enum:
         LMMC_MAX_OPERANDS

@@ -16,6 +16,7 @@ UNARY(bitwise_not, b8, x == 0)
 
 #define RING(T)                                                                                  \
     UNARY(neg, T, -x)                                                                            \
+    UNARY(cube, T, x * x * x)                                                                    \
     BINARY(add, T, a + b)                                                                        \
     BINARY(sub, T, a - b)                                                                        \
     BINARY(mul, T, a * b)                                                                        \

@@ -23,6 +23,7 @@ enum { MOST_MULTIPLIED_POWER = 100 };
     }                                                                                            \
     UNARY(neg, T, -x)                                                                            \
     UNARY_TO(Real, abs, T, fabs(x))                                                              \
+    UNARY(cube, T, product_##T(product_##T(x, x), x))                                            \
     UNARY(sqrt, T, sqrt(x))                                                                      \
     UNARY(exp, T, exp(x))                                                                        \
     UNARY(log, T, log(x))                                                                        \

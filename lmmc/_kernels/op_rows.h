@@ -1,5 +1,5 @@
 /* Written by tools/generate. Do not edit. */
-enum { OP_COUNT = 51 };
+enum { OP_COUNT = 52 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0},
@@ -52,4 +52,5 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_ARGMAX] = {"argmax", FAMILY_REDUCTION, 1, RULE_INDEX, KIND_BOOL | KIND_INTEGER | KIND_FLOAT, 1, 0, 1},
     [LMMC_OP_DOT] = {"dot", FAMILY_PRODUCT, 2, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0},
     [LMMC_OP_MATMUL] = {"matmul", FAMILY_PRODUCT, 2, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0},
+    [LMMC_OP_CUBE] = {"cube", FAMILY_ELEMENTWISE, 1, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0},
 };

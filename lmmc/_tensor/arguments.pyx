@@ -1,6 +1,8 @@
 """Parsing the arguments that many functions share."""
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.sequence cimport PySequence_Check
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport int64_t
 
 from lmmc._core.types cimport *
@@ -41,7 +43,12 @@ cdef int parse_any_ints(const char *op, value, Ints *out) except -1:
 
 cdef tuple to_tuple(const int64_t *values, int count):
     cdef int i
-    return tuple([values[i] for i in range(count)])
+    cdef tuple result = PyTuple_New(count)
+    for i in range(count):
+        item = <object>values[i]
+        Py_INCREF(item)
+        PyTuple_SET_ITEM(result, i, item)
+    return result
 
 
 cdef int check_device(value) except -1:

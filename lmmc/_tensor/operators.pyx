@@ -69,7 +69,7 @@ cdef Tensor compare(lmmc_op_t op, a, b, Tensor out):
 
 
 cdef Tensor power(base, exponent, Tensor out):
-    """The commonest exponents have exact forms that cost a fraction of the general one."""
+    """The commonest exponents have forms, as in PyTorch, that cost a fraction of the general one."""
     if isinstance(base, Tensor) and not isinstance(exponent, Tensor) and is_number(exponent):
         kind = kind_of((<Tensor>base).descriptor.dtype)
         is_int = default_dtype(exponent) == LMMC_INT64
@@ -79,6 +79,8 @@ cdef Tensor power(base, exponent, Tensor out):
                 default_dtype(exponent) != LMMC_COMPLEX64):
             if exponent == 2:
                 return binary(LMMC_OP_MUL, base, base, out)
+            if exponent == 3:
+                return unary(LMMC_OP_CUBE, base, out)
             if exponent == 0.5:
                 return unary(LMMC_OP_SQRT, base, out)
             if exponent == -1:

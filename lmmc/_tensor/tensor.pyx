@@ -4,6 +4,7 @@ Slots must be defined here to be called at C speed, so this module and those tha
 cimport each other.
 """
 from cpython.object cimport PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
@@ -21,6 +22,20 @@ from lmmc._errors import error
 from lmmc._tensor.attributes import CPU, Size
 
 
+cdef extern from "Python.h":
+    ctypedef struct FreeSlot "PyTypeObject":
+        void (*tp_free)(void *memory) noexcept
+    object PyObject_Init(PyObject *memory, PyTypeObject *cls)
+    void Py_SET_TYPE(object instance, PyTypeObject *cls)
+    void PyObject_GC_Del(void *memory)
+
+cdef extern from *:
+    """
+    #define RESET_BASE(tensor) ((tensor)->_base = Py_NewRef(Py_None))
+    """
+    void RESET_BASE(Tensor tensor)  # Cython's assignment would release the null that is there
+
+
 cdef class Tensor:
     """An N-dimensional array of one dtype, with PyTorch's interface.
 
@@ -36,7 +51,7 @@ cdef class Tensor:
     @property
     def shape(self) -> Size:
         """The size of each axis."""
-        return Size(to_tuple(live("shape", self).dims, self.descriptor.ndim))
+        return shape_of(live("shape", self))
 
     @property
     def ndim(self) -> int:
@@ -267,24 +282,22 @@ cdef class Tensor:
 Tensor.__module__ = "lmmc"
 
 
+cdef object shape_of(const lmmc_tensor_t *tensor):
+    """A Size is laid out as a tuple, so a new tuple can become one for far less than a copy."""
+    sizes = to_tuple(tensor.dims, tensor.ndim)
+    if not sizes:
+        return Size()  # the empty tuple is shared
+    Py_SET_TYPE(sizes, <PyTypeObject *>Size)
+    Py_INCREF(Size)
+    return sizes
+
+
 cdef object only_real(const char *op, Tensor tensor):
     number = only_element(op, tensor)
     if isinstance(number, complex):
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op.decode()}: not defined for {tensor.dtype}")
     return number
 
-
-cdef extern from "Python.h":
-    ctypedef struct FreeSlot "PyTypeObject":
-        void (*tp_free)(void *memory) noexcept
-    object PyObject_Init(PyObject *memory, PyTypeObject *cls)
-    void PyObject_GC_Del(void *memory)
-
-cdef extern from *:
-    """
-    #define RESET_BASE(tensor) ((tensor)->_base = Py_NewRef(Py_None))
-    """
-    void RESET_BASE(Tensor tensor)  # Cython's assignment would release the null that is there
 
 cdef enum:
     SPARE_LIMIT = 64

@@ -176,7 +176,7 @@ ROWS = [
     Row("sub_scaled", 2, "ifc", lambda a, b: a - 3 * b, function="sub", keywords={"alpha": 3}),
 ]
 # Its condition keeps its own dtype, so it has its own tests.
-TESTED_APART = {"where"}
+TESTED_APART = {"cube", "where"}
 
 
 def special_values(dtype):

@@ -156,6 +156,12 @@ def test_whole_complex_powers_are_exact(dtype):
     assert result.tolist() == [-1, -27, 32j, 1, 0.125j]
 
 
+@pytest.mark.parametrize("dtype", ["int8", "uint64", "float32", "float64", "complex64"])
+def test_a_cube_is_two_multiplications(dtype, isa):
+    array = (np.arange(-40, 41) * (1 + 2j if dtype == "complex64" else 1)).astype(dtype)
+    assert_same(lmmc.from_numpy(array) ** 3, array * array * array)
+
+
 def test_integer_powers():
     with refused(ValueError, "negative power"):
         lmmc.tensor([2]) ** -1

@@ -91,4 +91,5 @@ OPS = [
     Op(49, "dot", XY, "ifc", "The sum of products of two vectors.", family="product"),
     Op(50, "matmul", XY, "ifc",
        "The matrix product over the last two axes; earlier ones broadcast.", family="product"),
+    Op(51, "cube", X, "ifc", "The input times itself twice.", signless=True, regular=False),
 ]
