@@ -1,5 +1,6 @@
 """Names for annotations. Nothing imports this at run time."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
@@ -17,6 +18,7 @@ Sizes: TypeAlias = SupportsIndex | Shape
 Axes: TypeAlias = Sizes | None
 DType: TypeAlias = dtype | type[bool] | type[int] | type[float] | type[complex]
 Device: TypeAlias = device | str
+FilePath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 
 class Flat(Iterator[Any], Protocol):

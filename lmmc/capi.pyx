@@ -51,6 +51,8 @@ cdef object lmmc_to_object(lmmc_tensor_t *tensor):
 cdef int lmmc_check(lmmc_status_t status) except -1 nogil:
     if status:
         with gil:
+            if status not in Status.__members__.values():
+                raise invalid(f"check: {<int>status} is not a status")
             raise_status(status)
     return 0
 

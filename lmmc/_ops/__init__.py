@@ -9,11 +9,14 @@ from lmmc._ops import (  # noqa: F401
     inspection,
     iteration,
     numpy_protocols,
+    pickling,
     printing,
     random,
     reduction,
     regular,
     runtime,
+    saving,
+    sharing,
     views,
 )
 from lmmc._ops.registry import FUNCTIONS

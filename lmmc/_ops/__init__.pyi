@@ -79,6 +79,8 @@ def ndenumerate(input: Any) -> Iterator[tuple[tuple[builtins.int, ...], Any]]:
     """An iterator of `(index, number)` for every element."""
 def nditer(*operands: Any) -> Iterator[Any]:
     """An iterator over up to 8 broadcast tensors: tuples of numbers, or numbers for one tensor."""
+def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor) -> Tensor:
+    """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
 def manual_seed(seed: builtins.int) -> None:
     """Makes later random tensors repeatable. The stream is not PyTorch's."""
 def rand(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
@@ -195,6 +197,12 @@ def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
 def get_include() -> str:
     """The directory to add to the C compiler's include path, for C and Cython code."""
+def save(obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
+    """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
+def load(path: FilePath, mmap: builtins.bool = False) -> Any:
+    """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
+def load_metadata(path: FilePath) -> dict[str, str]:
+    """A .safetensors file's metadata. The other formats have none."""
 def reshape(input: Tensor, shape: Sizes, *sizes: builtins.int) -> Tensor:
     """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
 def permute(input: Tensor, dims: Sizes, *axes: builtins.int) -> Tensor:

@@ -219,6 +219,14 @@ class Tensor:
         """NumPy computes, and the results are tensors. `ndarray + t` is lmmc's, as `t + ndarray` is."""
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         """NumPy's other functions see arrays, and give what they give for arrays."""
+    def __reduce_ex__(self, protocol: SupportsIndex, /) -> Any:
+        """Only the tensor's own elements. From protocol 5, dense ones go without a copy."""
+    def __copy__(self) -> Tensor:
+        """As in PyTorch, another tensor over the same memory."""
+    def __deepcopy__(self, memo: dict[builtins.int, Any]) -> Tensor:
+        """A copy of the elements, and of a subclass's attributes."""
+    def __sizeof__(self) -> builtins.int:
+        """Includes the elements, even of a view, since schedulers such as Dask's budget by it."""
     def __repr__(self) -> str:
         """The values, summarised if there are over 1,000, and the dtype unless they imply it."""
     def __format__(self, spec: str) -> str:
@@ -395,6 +403,10 @@ class Tensor:
         """The sum of products of two vectors."""
     def matmul(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
         """The matrix product over the last two axes; earlier ones broadcast."""
+    def is_shared(self) -> builtins.bool:
+        """Whether the memory is shared between processes, as it is after `share_memory_`."""
+    def share_memory_(self) -> Tensor:
+        """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
     def view(self, size: Sizes | _dtype, *sizes: builtins.int) -> Tensor:
         """The same memory in another shape, where one size may be -1, or as another dtype."""
     def reshape(self, shape: Sizes, *sizes: builtins.int) -> Tensor:

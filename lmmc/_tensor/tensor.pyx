@@ -3,6 +3,7 @@
 Slots must be defined here to be called at C speed, so this module and those that implement them
 cimport each other.
 """
+cimport cython
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 
@@ -36,6 +37,7 @@ cdef extern from *:
     void RESET_BASE(Tensor tensor)  # Cython's assignment would release the null that is there
 
 
+@cython.auto_pickle(False)
 cdef class Tensor:
     """An N-dimensional array of one dtype, with PyTorch's interface.
 

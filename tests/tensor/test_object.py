@@ -156,7 +156,11 @@ def test_an_uninitialised_tensor_is_refused():
 
 @pytest.mark.parametrize(
     "convert, value, kind",
-    [(int, float("nan"), OverflowError), (int, float("inf"), OverflowError), (float, 1j, TypeError)],
+    [
+        (int, float("nan"), OverflowError),
+        (int, float("inf"), OverflowError),
+        (float, 1j, TypeError),
+    ],
 )
 def test_an_element_with_no_such_python_number_is_refused(convert, value, kind):
     with pytest.raises(kind) as caught:

@@ -1,0 +1,105 @@
+"""The file formats, chosen by suffix. This package is imported on first use."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from lmmc._enums import Status
+from lmmc._errors import Error, error, invalid, wrong_type
+from lmmc._ops.formats import npy, npz, safetensors
+from lmmc._ops.formats.files import replacing
+from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
+
+# The name under which a format of named tensors holds a bare one.
+LONE = "__tensor__"
+
+# The dtype that each format cannot hold, and a format that can.
+GAPS = {
+    ".npy": (dtypes.bfloat16, ".safetensors"),
+    ".npz": (dtypes.bfloat16, ".safetensors"),
+    ".safetensors": (dtypes.complex128, ".npz"),
+}
+
+
+def parse_path(op: str, path: object) -> tuple[Path, str]:
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise wrong_type(op, "a path", path)
+    parsed = Path(os.fsdecode(path))
+    if parsed.suffix.lower() not in GAPS:
+        raise invalid(f"{op}: {parsed.name!r} must end in .npy, .npz or .safetensors")
+    return parsed, parsed.suffix.lower()
+
+
+def check_text(text: object, what: str) -> None:
+    if not isinstance(text, str):
+        raise wrong_type("save", f"a str for each {what}", text)
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise invalid(f"save: the {what} {text!r} is not valid Unicode")
+
+
+def named_tensors(obj: object, suffix: str) -> dict[str, Tensor]:
+    if isinstance(obj, Tensor):
+        tensors = {LONE: obj}
+    elif not isinstance(obj, Mapping):
+        raise wrong_type("save", "a Tensor or a dict of them", obj)
+    elif suffix == ".npy":
+        raise invalid("save: .npy holds one tensor; use .npz or .safetensors for a dict")
+    elif LONE in obj:
+        raise invalid(f"save: the name {LONE!r} is reserved for a tensor saved alone")
+    else:
+        tensors = dict(obj)
+    missing, alternative = GAPS[suffix]
+    for name, tensor in tensors.items():
+        check_text(name, "name")
+        if not isinstance(tensor, Tensor):
+            raise wrong_type("save", f"a Tensor for {name!r}", tensor)
+        if tensor.dtype is missing:
+            message = f"save: {suffix} cannot hold {missing}; {alternative} can"
+            raise error(Status.UNSUPPORTED_DTYPE, message)
+    return tensors
+
+
+def save(obj: object, path: object, metadata: Mapping[str, str] | None) -> None:
+    target, suffix = parse_path("save", path)
+    tensors = named_tensors(obj, suffix)
+    if metadata is not None:
+        if suffix != ".safetensors":
+            raise invalid(f"save: {suffix} cannot hold metadata; .safetensors can")
+        if not isinstance(metadata, Mapping):
+            raise wrong_type("save", "a dict as metadata", metadata)
+        for text in (*metadata, *metadata.values()):
+            check_text(text, "metadata key and value")
+    with replacing(target) as file:
+        if suffix == ".npy":
+            npy.write(file, tensors[LONE])
+        elif suffix == ".npz":
+            npz.write(file, tensors)
+        else:
+            safetensors.write(file, tensors, metadata)
+
+
+def naming(source: Path, cause: Error) -> Error:
+    return error(cause.status, f"load: {str(source)!r}: {cause}")
+
+
+def load(path: object, mapped: bool) -> Tensor | dict[str, Tensor]:
+    source, suffix = parse_path("load", path)
+    with source.open("rb") as file:
+        try:
+            if suffix == ".npy":
+                return npy.read(file, mapped)
+            tensors = (npz if suffix == ".npz" else safetensors).read(file, mapped)
+        except Error as cause:
+            raise naming(source, cause) from None
+    lone: Tensor | None = tensors[LONE] if list(tensors) == [LONE] else None
+    return tensors if lone is None else lone
+
+
+def load_metadata(path: object) -> dict[str, str]:
+    source, suffix = parse_path("load", path)
+    with source.open("rb") as file:
+        try:
+            return safetensors.read_header(file).metadata if suffix == ".safetensors" else {}
+        except Error as cause:
+            raise naming(source, cause) from None

@@ -1,0 +1,142 @@
+"""The safetensors format: a length, that many bytes of JSON, and every tensor's bytes."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, BinaryIO, NamedTuple, TypeGuard
+
+from lmmc import _ops
+from lmmc._enums import Status
+from lmmc._errors import error, invalid
+from lmmc._ops.formats.files import ALIGNMENT, HEADER_LIMIT, map_of, size_of
+from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
+
+LENGTH_BYTES = 8
+METADATA = "__metadata__"
+MAX_RANK = 16
+DTYPES = {
+    "BOOL": dtypes.bool, "I8": dtypes.int8, "I16": dtypes.int16, "I32": dtypes.int32,
+    "I64": dtypes.int64, "U8": dtypes.uint8, "U16": dtypes.uint16, "U32": dtypes.uint32,
+    "U64": dtypes.uint64, "F16": dtypes.float16, "BF16": dtypes.bfloat16, "F32": dtypes.float32,
+    "F64": dtypes.float64, "C64": dtypes.complex64,
+}  # fmt: skip
+CODES = {dtype: code for code, dtype in DTYPES.items()}
+
+
+class Entry(NamedTuple):
+    begin: int  # in bytes from the end of the header
+    end: int
+    dtype: dtypes.dtype
+    shape: list[int]
+
+
+class Header(NamedTuple):
+    data_start: int
+    entries: dict[str, Entry]
+    metadata: dict[str, str]
+
+
+def without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise ValueError(f"{key!r} appears twice")
+        fields[key] = value
+    return fields
+
+
+def is_sizes(value: object) -> TypeGuard[list[int]]:
+    return isinstance(value, list) and all(type(n) is int and 0 <= n < 2**64 for n in value)
+
+
+def parse_entry(name: str, fields: Any) -> Entry:
+    fields = fields if isinstance(fields, dict) else {}
+    code, shape, offsets = map(fields.get, ("dtype", "shape", "data_offsets"))
+    if not (isinstance(code, str) and is_sizes(shape) and is_sizes(offsets) and len(offsets) == 2):
+        raise invalid(f"{name!r} needs a dtype, a shape and two data_offsets")
+    begin, end = offsets
+    if code not in DTYPES:
+        raise error(Status.UNSUPPORTED_DTYPE, f"{name!r} has dtype {code!r}, which lmmc lacks")
+    if len(shape) > MAX_RANK:
+        raise invalid(f"{name!r} has rank {len(shape)}, above the limit of {MAX_RANK}")
+    claimed = math.prod(shape) * DTYPES[code].itemsize
+    if claimed != end - begin:
+        raise invalid(
+            f"{name!r} claims shape {tuple(shape)} of {code}, or {claimed:,} bytes, "
+            f"over {end - begin:,}"
+        )
+    return Entry(begin, end, DTYPES[code], shape)
+
+
+def check_coverage(entries: dict[str, Entry], data_bytes: int) -> None:
+    reached = 0
+    for name, entry in sorted(entries.items(), key=lambda item: item[1][:2]):
+        if entry.begin != reached:
+            raise invalid(f"{name!r} begins at byte {entry.begin:,} of the data, not {reached:,}")
+        reached = entry.end
+    if reached != data_bytes:
+        raise invalid(f"the header claims {reached:,} bytes of data, but {data_bytes:,} follow it")
+
+
+def read_header(file: BinaryIO) -> Header:
+    size, length = size_of(file), int.from_bytes(file.read(LENGTH_BYTES), "little")
+    if length > HEADER_LIMIT:
+        raise invalid(f"the header claims {length:,} bytes, over the limit of 100 MB")
+    if LENGTH_BYTES + length > size:
+        raise invalid(f"the file ends after {size:,} bytes, inside its header")
+    try:
+        fields = json.loads(file.read(length).decode(), object_pairs_hook=without_duplicates)
+    except (ValueError, RecursionError) as cause:
+        raise invalid(f"the header is not valid JSON: {cause}") from None
+    if not isinstance(fields, dict):
+        raise invalid("the header is not a JSON object")
+    metadata = fields.pop(METADATA, None) or {}
+    if not isinstance(metadata, dict) or not all(isinstance(v, str) for v in metadata.values()):
+        raise invalid(f"{METADATA} must map text to text")
+    entries = {name: parse_entry(name, entry) for name, entry in fields.items()}
+    check_coverage(entries, size - LENGTH_BYTES - length)
+    return Header(LENGTH_BYTES + length, entries, metadata)
+
+
+def bytes_of(tensor: Tensor) -> Any:
+    """The buffer of a contiguous tensor, whatever its dtype."""
+    return tensor.view(-1).view(dtypes.uint8)
+
+
+def read(file: BinaryIO, mapped: bool) -> dict[str, Tensor]:
+    header = read_header(file)
+    whole = map_of(file) if mapped else None
+    tensors = {}
+    for name, (begin, end, dtype, shape) in header.entries.items():
+        start = header.data_start + begin
+        if whole is not None and start % dtype.itemsize == 0:
+            tensor = _ops.frombuffer(whole[start : start + end - begin], dtype=dtype).view(shape)
+        else:
+            tensor = _ops.empty(shape, dtype=dtype)
+            file.seek(start)
+            if file.readinto(bytes_of(tensor)) != end - begin:  # type: ignore[attr-defined]
+                raise invalid(f"the file shrank while {name!r} was being read")
+        tensors[name] = tensor
+    return tensors
+
+
+def write(file: BinaryIO, tensors: dict[str, Tensor], metadata: Mapping[str, str] | None) -> None:
+    if METADATA in tensors:
+        raise invalid(f"save: .safetensors reserves the name {METADATA!r}; .npz can hold it")
+    # The format allows no padding between tensors. With the widest first, all are aligned.
+    in_file_order = sorted(tensors, key=lambda name: -tensors[name].itemsize)
+    offsets, reached = {}, 0
+    for name in in_file_order:
+        offsets[name] = [reached, reached := reached + tensors[name].nbytes]
+    fields: dict[str, object] = {} if metadata is None else {METADATA: dict(metadata)}
+    for name, tensor in tensors.items():
+        code = CODES[tensor.dtype]
+        fields[name] = {"dtype": code, "shape": tensor.shape, "data_offsets": offsets[name]}
+    header = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
+    header += b" " * (-(LENGTH_BYTES + len(header)) % ALIGNMENT)
+    if len(header) > HEADER_LIMIT:
+        raise invalid(f"save: the header would take {len(header):,} bytes; the limit is 100 MB")
+    file.write(len(header).to_bytes(LENGTH_BYTES, "little") + header)
+    for name in in_file_order:
+        file.write(bytes_of(tensors[name].contiguous()))

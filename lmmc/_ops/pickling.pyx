@@ -1,0 +1,95 @@
+"""pickle, copy and deepcopy."""
+from lmmc._core.types cimport *
+from lmmc._tensor.dispatch cimport alias, copy
+from lmmc._tensor.tensor cimport Tensor, take_over
+
+from lmmc._errors import error, invalid, wrong_type
+from lmmc._ops.exchange import frombuffer
+from lmmc._ops.registry import function, method
+from lmmc._tensor.dtypes import BY_NAME, uint8
+
+
+cdef enum:
+    PICKLE_VERSION = 1
+
+
+def as_instance(Tensor tensor not None, cls: type) -> Tensor:
+    """Moves a tensor that nothing else holds into an instance of `cls`, without __init__."""
+    if not (isinstance(cls, type) and issubclass(cls, Tensor)):
+        raise wrong_type("rebuild_tensor", "a subclass of Tensor", cls)
+    if cls is Tensor:
+        return tensor
+    cdef Tensor result = (<object>Tensor).__new__(cls)
+    take_over(result, tensor)
+    return result
+
+
+cdef Tensor with_state(Tensor tensor, state):
+    """Sets a subclass's attributes, as pickle would."""
+    if state is not None and hasattr(tensor, "__setstate__"):
+        tensor.__setstate__(state)
+    elif state is not None:
+        attributes, slots = state if isinstance(state, tuple) else (state, {})
+        if attributes:
+            vars(tensor).update(attributes)
+        for name, value in slots.items():
+            setattr(tensor, name, value)
+    return tensor
+
+
+@function
+def rebuild_tensor(version: int, dtype: str, shape: Shape, axes: Shape, data: Any,
+                   cls: type = Tensor) -> Tensor:
+    """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
+    if version != PICKLE_VERSION:
+        raise error(LMMC_STATUS_NOT_IMPLEMENTED,
+                    f"rebuild_tensor: this lmmc reads pickles of version 1, not {version!r}")
+    if not isinstance(dtype, str) or dtype not in BY_NAME:
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"rebuild_tensor: {dtype!r} is not a dtype")
+    if not (isinstance(shape, tuple) and isinstance(axes, tuple)
+            and all([type(axis) is int for axis in axes])
+            and sorted(axes) == list(range(len(shape))) and -1 not in shape):
+        raise invalid(f"rebuild_tensor: axes {axes!r} and shape {shape!r} are no layout")
+    raw = frombuffer(data, dtype=uint8)
+    # Pickle's own copy of in-band data is `bytes`, whether or not the original was writable.
+    if type(data) is bytes or raw.data_ptr() % BY_NAME[dtype].itemsize:
+        raw = raw.clone()
+    nested = raw.view(BY_NAME[dtype]).view([shape[axis] for axis in axes])
+    return as_instance(nested.permute([axes.index(axis) for axis in range(len(axes))]), cls)
+
+
+rebuild_tensor.__module__ = "lmmc"
+
+
+@method
+def __reduce_ex__(Tensor input not None, protocol: SupportsIndex, /) -> Any:
+    """Only the tensor's own elements. From protocol 5, dense ones go without a copy."""
+    from pickle import PickleBuffer
+    strides = input.stride()
+    axes = tuple(sorted(range(input.ndim), key=strides.__getitem__, reverse=True))
+    raw = input.permute(axes).contiguous().view(-1).view(uint8)
+    data = PickleBuffer(raw) if protocol >= 5 else bytes(memoryview(raw))
+    arguments = (PICKLE_VERSION, input.dtype.__reduce__(), tuple(input.shape), axes, data)
+    if type(input) is Tensor:
+        return rebuild_tensor, arguments
+    return rebuild_tensor, (*arguments, type(input)), input.__getstate__()
+
+
+@method
+def __copy__(Tensor input not None) -> Tensor:
+    """As in PyTorch, another tensor over the same memory."""
+    return with_state(alias(input), input.__getstate__())
+
+
+@method
+def __deepcopy__(Tensor input not None, memo: dict[int, Any]) -> Tensor:
+    """A copy of the elements, and of a subclass's attributes."""
+    from copy import deepcopy
+    result = memo[id(input)] = copy(input, LMMC_DTYPE_NONE, True)
+    return with_state(result, deepcopy(input.__getstate__(), memo))
+
+
+@method
+def __sizeof__(Tensor input not None) -> int:
+    """Includes the elements, even of a view, since schedulers such as Dask's budget by it."""
+    return object.__sizeof__(input) + (input.nbytes if input.descriptor.data != NULL else 0)

@@ -1,0 +1,39 @@
+"""Tensors to and from files."""
+
+from __future__ import annotations
+
+from lmmc._ops.registry import function
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from lmmc._tensor.tensor import Tensor
+    from lmmc._typing import FilePath
+
+
+@function
+def save(
+    obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None
+) -> None:
+    """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
+    from lmmc._ops import formats
+
+    formats.save(obj, path, metadata)
+
+
+@function
+def load(path: FilePath, mmap: bool = False) -> Any:
+    """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
+    from lmmc._ops import formats
+
+    return formats.load(path, mmap)
+
+
+@function
+def load_metadata(path: FilePath) -> dict[str, str]:
+    """A .safetensors file's metadata. The other formats have none."""
+    from lmmc._ops import formats
+
+    return formats.load_metadata(path)

@@ -1,0 +1,98 @@
+"""Shared memory, and how `multiprocessing` passes it. This module is imported on first use.
+
+A segment is an anonymous file, passed by descriptor. It has no name to clean up: the kernel frees
+it when the last process lets go, even if that process is killed.
+"""
+
+import mmap
+import os
+import weakref
+from multiprocessing import reduction
+from typing import Any
+
+from lmmc import _ops
+from lmmc._ops.pickling import as_instance  # type: ignore[import-not-found]
+from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
+
+SIZE_STEP = 16  # a segment is the next multiple of this, so that none is empty
+
+
+class Segment(mmap.mmap):
+    descriptor: int
+    address: int
+
+
+# By inode. One mapping per segment lets the engine see when two tensors of it overlap.
+SEGMENTS: weakref.WeakValueDictionary[int, Segment] = weakref.WeakValueDictionary()
+
+
+def segment_over(descriptor: int) -> Segment:
+    inode = os.fstat(descriptor).st_ino
+    segment = SEGMENTS.get(inode)
+    if segment is None:
+        segment = Segment(descriptor, 0)
+        segment.address = _ops.frombuffer(segment, dtype=dtypes.uint8).data_ptr()
+        segment.descriptor = os.dup(descriptor)
+        weakref.finalize(segment, os.close, segment.descriptor).atexit = False
+        SEGMENTS[inode] = segment
+    return segment
+
+
+def segment_of(tensor: Tensor) -> Segment | None:
+    address = tensor.data_ptr()
+    # A list of references, since another thread may add a segment meanwhile.
+    for segment in filter(None, [reference() for reference in SEGMENTS.valuerefs()]):
+        if 0 <= address - segment.address < len(segment):
+            return segment
+    return None
+
+
+def tensor_in(
+    segment: Segment,
+    offset: int,
+    dtype: dtypes.dtype,
+    shape: tuple[int, ...],
+    strides: tuple[int, ...],
+    readonly: bool,
+    cls: type[Tensor],
+) -> Tensor:
+    # Whatever class is in shared memory here must be passed on by reference too.
+    reduction.register(cls, reduce_tensor)
+    memory = memoryview(segment).toreadonly() if readonly else segment
+    # A complex element need only be aligned as its parts are.
+    first, skipped = divmod(offset, dtype.itemsize)
+    count = (len(segment) - skipped) // dtype.itemsize
+    elements = _ops.frombuffer(memory, dtype=dtype, count=count, offset=skipped)
+    result: Tensor = as_instance(elements.as_strided(shape, strides, first), cls)
+    return result
+
+
+def shared_copy(tensor: Tensor) -> Tensor:
+    with open(os.memfd_create("lmmc"), "wb") as file:
+        # Reserving the pages now makes a shortage an error, not a fault at the first write.
+        os.posix_fallocate(file.fileno(), 0, (tensor.nbytes // SIZE_STEP + 1) * SIZE_STEP)
+        segment = segment_over(file.fileno())
+    layout = (tensor.dtype, tuple(tensor.shape), _ops.empty_like(tensor).stride())
+    tensor_in(segment, 0, *layout, False, Tensor).copy_(tensor)
+    return tensor_in(segment, 0, *layout, tensor.readonly, type(tensor))
+
+
+def reduce_tensor(tensor: Tensor) -> Any:
+    segment = segment_of(tensor)
+    if segment is None:
+        return tensor.__reduce_ex__(4)
+    layout = (tensor.dtype, tuple(tensor.shape), tensor.stride(), tensor.readonly, type(tensor))
+    return tensor_in, (segment, tensor.data_ptr() - segment.address, *layout), tensor.__getstate__()
+
+
+def receive_segment(handle: Any) -> Segment:
+    with open(handle.detach(), "rb") as file:
+        return segment_over(file.fileno())
+
+
+def reduce_segment(segment: Segment) -> Any:
+    return receive_segment, (reduction.DupFd(segment.descriptor),)
+
+
+reduction.register(Segment, reduce_segment)

@@ -1,0 +1,41 @@
+"""Moving a tensor into memory that other processes can map."""
+from cpython.object cimport PyObject
+
+from lmmc._core.native cimport counter_read
+from lmmc._core.storage cimport Storage
+from lmmc._tensor.tensor cimport Tensor, live, take_over
+
+from lmmc._errors import invalid
+from lmmc._ops.registry import method
+
+
+cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(PyObject *instance)
+
+
+cdef bint has_other_users(Tensor tensor) except -1:
+    """Whether a view or an export, other than a base that nobody else can reach, has its memory."""
+    cdef Storage *storage = <Storage *>live("share_memory_", tensor).storage
+    cdef bint has_hidden_base = (isinstance(tensor._base, Tensor)
+                                 and Py_REFCNT(<PyObject *>tensor._base) == 1
+                                 and (<Tensor>tensor._base).descriptor.storage == <void *>storage)
+    return counter_read(&storage.count) > 1 + has_hidden_base
+
+
+@method
+def is_shared(Tensor input not None) -> bool:
+    """Whether the memory is shared between processes, as it is after `share_memory_`."""
+    from lmmc._ops.segments import segment_of
+    return segment_of(input) is not None
+
+
+@method
+def share_memory_(Tensor input not None) -> Tensor:
+    """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
+    from lmmc._ops.segments import shared_copy
+    if not is_shared(input):
+        if has_other_users(input):
+            raise invalid("share_memory_: other views or exports of this memory would be left "
+                          "behind; share it before making them, or share a clone")
+        take_over(input, shared_copy(input))
+    return input

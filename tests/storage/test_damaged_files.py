@@ -1,0 +1,115 @@
+import io
+import json
+import struct
+import tracemalloc
+import warnings
+import zipfile
+
+import numpy as np
+import pytest
+
+import lmmc
+
+
+def safetensors(header, data=b""):
+    text = header if isinstance(header, bytes) else json.dumps(header).encode()
+    return len(text).to_bytes(8, "little") + text + data
+
+
+def entry(shape, begin, end, dtype="F32"):
+    return {"dtype": dtype, "shape": shape, "data_offsets": [begin, end]}
+
+
+def npy(shape, data, descr="<f4"):
+    file = io.BytesIO()
+    fields = {"descr": descr, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, fields)
+    return file.getvalue() + data
+
+
+def npz(member, method=zipfile.ZIP_STORED, claimed_size=None):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", method) as archive:
+        archive.writestr("a.npy", member)
+        archive.filelist[0].file_size = claimed_size or len(member)
+    return file.getvalue()
+
+
+HUGE = npy((10**9,), b"")
+CASES = [
+    ("safetensors", safetensors({"a": entry([100], 0, 4)}, bytes(4)), "400 bytes, over 4"),
+    ("safetensors", safetensors({"a": entry([10**9], 0, 4 * 10**9)}, bytes(4)), "but 4 follow"),
+    ("safetensors", safetensors({"a": entry([1], 0, 4)}, bytes(8)), "but 8 follow"),
+    ("safetensors", safetensors({"a": entry([1], 4, 8)}, bytes(8)), "begins at byte 4"),
+    ("safetensors", safetensors(dict.fromkeys("ab", entry([1], 0, 4)), bytes(4)), "'b' begins"),
+    ("safetensors", safetensors({"a": entry([-1], 0, 4)}), "needs a dtype"),
+    ("safetensors", safetensors({"a": entry([True], 0, 4)}, bytes(4)), "needs a dtype"),
+    ("safetensors", safetensors({"a": 5}), "needs a dtype"),
+    ("safetensors", safetensors({"a": entry([0, 2**40, 2**40], 0, 0)}), "too large"),
+    ("safetensors", safetensors({"a": entry([1] * 17, 0, 4)}, bytes(4)), "rank 17"),
+    ("safetensors", safetensors({"a": entry([1], 0, 1, "F8_E4M3")}, b"a"), "F8_E4M3"),
+    ("safetensors", safetensors({"__metadata__": {"a": 1}}), "text to text"),
+    ("safetensors", safetensors(b'{"a": 1, "a": 1}'), "appears twice"),
+    ("safetensors", safetensors(b"[]"), "not a JSON object"),
+    ("safetensors", safetensors(b"[" * 100_000), "not valid JSON"),
+    ("safetensors", safetensors(b"{\xff}"), "not valid JSON"),
+    ("safetensors", (100_000_001).to_bytes(8, "little") + b"{}", "limit of 100 MB"),
+    ("safetensors", b"", "ends after 0 bytes"),
+    ("npy", npy((100,), bytes(4)), "400 bytes, but 4 follow"),
+    ("npy", HUGE, "but 0 follow"),
+    ("npy", npy((1,), bytes(8)), "but 8 follow"),
+    ("npy", npy((-1, -1), bytes(4)), r"\(-1, -1\)"),
+    ("npy", npy((1,) * 17, bytes(4)), "rank 17"),
+    ("npy", npy((1,), bytes(8), "|O"), "pickled objects"),
+    ("npy", npy((1,), bytes(4), "<U1"), "not numbers"),
+    ("npy", b"\x93NUMPY\x02\x00" + struct.pack("<I", 2**32 - 1), "limit is 100 MB"),
+    ("npy", b"1,2,3\n4,5,6\n", "magic string"),
+    ("npy", b"", "not a valid .npy header"),
+    ("npz", npz(npy((100,), bytes(4))), "'a.npy': .* but 4 follow"),
+    ("npz", npz(HUGE, claimed_size=len(HUGE) + 4 * 10**9), "cannot hold"),
+    ("npz", npz(HUGE, zipfile.ZIP_DEFLATED, len(HUGE) + 4 * 10**9), "cannot hold"),
+    ("npz", npz(npy((1,), bytes(4)))[:-30], "not a whole zip"),
+    ("npz", b"", "not a whole zip"),
+]
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+@pytest.mark.parametrize("suffix, data, message", CASES, ids=[case[2] for case in CASES])
+def test_a_damaged_file_is_refused_before_any_large_allocation(
+    tmp_path, suffix, data, message, mmap
+):
+    path = tmp_path / f"bad.{suffix}"
+    path.write_bytes(data)
+    tracemalloc.start()
+    try:
+        with pytest.raises(lmmc.Error, match=f"bad.{suffix}.*{message}"):
+            lmmc.load(path, mmap)
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+@pytest.mark.parametrize("name", ["a.npy", "a.npz", "compressed.npz", "a.safetensors"])
+def test_every_truncation_is_refused_and_every_bad_byte_is_survived(tmp_path, name, mmap):
+    path = tmp_path / name
+    lmmc.save(lmmc.arange(6.0), path)
+    if name == "compressed.npz":
+        np.savez_compressed(path, a=np.arange(6.0))
+    whole = path.read_bytes()
+    for size in range(len(whole)):
+        path.write_bytes(whole[:size])
+        with pytest.raises(lmmc.Error):
+            lmmc.load(path, mmap)
+    refusals = 0
+    for position in range(len(whole)):
+        for flip in (0x01, 0xFF):
+            path.write_bytes(
+                whole[:position] + bytes([whole[position] ^ flip]) + whole[position + 1 :]
+            )
+            try:
+                with warnings.catch_warnings(action="ignore"):  # NumPy's, about odd headers
+                    lmmc.load(path, mmap)
+            except lmmc.Error:
+                refusals += 1
+    assert refusals > 50

@@ -1,0 +1,101 @@
+import gc
+import multiprocessing
+import os
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from shared_workers import Labelled, add_shifted, serve
+
+import lmmc
+
+from samples import NUMPY_DTYPES, assert_same, random_array, random_shape
+
+# Python warns of any fork in a process with threads, and lmmc's workers are threads.
+pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+
+
+@pytest.fixture(params=["fork", "spawn"])
+def context(request):
+    return multiprocessing.get_context(request.param)
+
+
+def segments_held():
+    links = [os.path.realpath(entry) for entry in Path("/proc/self/fd").iterdir()]
+    return sum(
+        "memfd:lmmc" in line for line in [*links, *Path("/proc/self/maps").read_text().split()]
+    )
+
+
+@pytest.fixture(autouse=True)
+def no_segment_left():
+    yield
+    gc.collect()
+    assert segments_held() == 0
+
+
+def finish(process):
+    process.join(60)
+    assert process.exitcode == 0
+
+
+def test_sharing_keeps_the_values():
+    rng = np.random.default_rng(0)
+    for dtype in NUMPY_DTYPES * 5:
+        array = random_array(rng, random_shape(rng), dtype)
+        array.flags.writeable = rng.random() < 0.7
+        tensor = lmmc.from_numpy(array)
+        assert not tensor.is_shared() and tensor.share_memory_() is tensor
+        assert_same(tensor, array)
+        assert tensor.is_shared() and tensor[...].is_shared() and not tensor.clone().is_shared()
+        assert tensor.readonly != array.flags.writeable
+        assert tensor.data_ptr() == tensor.share_memory_().data_ptr() and segments_held()
+
+
+def test_views_are_never_left_behind():
+    tensor = lmmc.zeros(4)
+    for other in (lambda: tensor[1:], tensor.numpy):
+        held = other()
+        with pytest.raises(ValueError, match="left behind"):
+            tensor.share_memory_()
+    del held
+    with pytest.raises(ValueError, match="left behind"):
+        tensor[1:].share_memory_()
+    view = lmmc.zeros(4).view(2, 2)
+    assert tensor.share_memory_().is_shared() and view.share_memory_().is_shared()
+
+
+def test_a_child_writes_through_overlapping_views(context):
+    tensor, private = (2 ** lmmc.arange(40)).share_memory_(), lmmc.ones(2)
+    process = context.Process(target=add_shifted, args=(tensor[1:], tensor[:-1], private))
+    process.start()
+    finish(process)
+    assert tensor.tolist() == [1] + [3 << i for i in range(39)] and private.tolist() == [1, 1]
+
+
+def test_queues_pass_shared_tensors_both_ways(context):
+    requests, replies = context.SimpleQueue(), context.Queue()
+    process = context.Process(target=serve, args=(requests, replies))
+    process.start()
+    tensor = Labelled([[1, 2], [3, 4]]).share_memory_()
+    column = tensor[::-1, 1]
+    column.label = "second"
+    requests.put(column)
+    cls, label, strides, theirs = replies.get(timeout=60)
+    theirs.fill_(5)
+    requests.put(None)
+    finish(process)
+    assert (cls, label, strides) == (Labelled, "second", (-2,))
+    assert tensor.tolist() == [[1, -2], [3, -4]] and theirs.tolist() == [5, 5]
+
+
+def test_plain_pickle_copies():
+    assert not pickle.loads(pickle.dumps(lmmc.ones(2).share_memory_())).is_shared()
+
+
+def test_a_segment_has_no_name_to_outlive_a_killed_process():
+    tensor = lmmc.ones(1000).share_memory_()
+    paths = Path("/proc/self/fd").iterdir()
+    links = [path.stat().st_nlink for path in paths if "memfd:lmmc" in os.path.realpath(path)]
+    assert tensor.is_shared() and set(links) == {0}
