@@ -4,7 +4,7 @@ Dask places the chunks and moves the results. lmmc does the arithmetic on each.
 """
 
 import numpy as np
-from dask import delayed
+from dask.delayed import delayed
 from dask.distributed import Client, LocalCluster
 
 import lmmc

@@ -11,8 +11,6 @@ from lmmc._core.storage cimport mark_written
 
 cdef inline lmmc_status_t locate(const char *op, const lmmc_tensor_t *tensor, lmmc_dims_t index,
                                  void **out) noexcept nogil:
-    cdef int64_t position, offset = 0
-    cdef int axis
     if not is_valid(tensor):
         return refuse_tensor(op, tensor)
     if index.size != tensor.ndim:
@@ -20,16 +18,11 @@ cdef inline lmmc_status_t locate(const char *op, const lmmc_tensor_t *tensor, lm
                     op, shape_text(tensor), tensor.ndim, index.size)
     if out == NULL or (index.size and index.data == NULL):
         return refuse_null(op)
-    for axis in range(tensor.ndim):
-        position = index.data[axis]
-        if position < 0:
-            position += tensor.dims[axis]
-        if <uint64_t>position >= <uint64_t>tensor.dims[axis]:
-            return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                        "%s: index %s is out of bounds for shape %s",
-                        op, dims_text(index.data, index.size), shape_text(tensor))
-        offset += position * tensor.strides[axis]
-    out[0] = <char *>tensor.data + offset * itemsize(tensor)
+    cdef char *element = element_or_null(tensor, index.data)
+    if element == NULL:
+        return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "%s: index %s is out of bounds for shape %s",
+                    op, dims_text(index.data, index.size), shape_text(tensor))
+    out[0] = element
     return LMMC_STATUS_OK
 
 

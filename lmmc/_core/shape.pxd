@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from lmmc._core.native cimport DTYPE_COUNT, DTYPES, dims_text, fail, multiply_overflows
 from lmmc._core.types cimport *
@@ -105,6 +105,18 @@ cdef inline bint is_contiguous(const lmmc_tensor_t *tensor) noexcept nogil:
             return numel(tensor) == 0
         expected *= tensor.dims[axis]
     return True
+
+
+cdef inline char *element_or_null(const lmmc_tensor_t *tensor, const int64_t *index) noexcept nogil:
+    """The address at an index with an entry per axis. Null if that is out of bounds."""
+    cdef int64_t position, offset = 0
+    cdef int axis
+    for axis in range(tensor.ndim):
+        position = index[axis] + tensor.dims[axis] if index[axis] < 0 else index[axis]
+        if <uint64_t>position >= <uint64_t>tensor.dims[axis]:
+            return NULL
+        offset += position * tensor.strides[axis]
+    return <char *>tensor.data + offset * itemsize(tensor)
 
 
 cdef inline void set_row_major_strides(lmmc_tensor_t *tensor) noexcept nogil:

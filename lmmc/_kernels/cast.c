@@ -61,8 +61,12 @@ CAST(bf16_to_f32, f32, u16, widen_bfloat16(x))
 static void f32_to_bf16(void *to, const void *from, int64_t count) {
     const f32 *in = from;
     u16 *out = to;
-    for (; count >= LANES(u16); count -= LANES(u16), in += LANES(u16), out += LANES(u16))
+#pragma GCC unroll 2
+    for (int64_t left = count / LANES(u16); left > 0; left--, in += LANES(u16), out += LANES(u16)) {
+        __builtin_prefetch(in + 512);
         store_u16(out, narrow_pair_to_bfloat16(load_f32(in), load_f32(in + LANES(f32))));
+    }
+    count %= LANES(u16);
     EACH(i, count) out[i] = narrow_to_bfloat16(in[i]);
 }
 

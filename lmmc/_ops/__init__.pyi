@@ -1,7 +1,7 @@
 # Written by tools/generate. Do not edit.
 import builtins
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
-from lmmc._core.shape cimport itemsize
+from lmmc._core.shape cimport element_or_null, itemsize
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.dispatch cimport alias
 from lmmc._tensor.indexing cimport only_element
@@ -124,27 +124,26 @@ def is_complex(Tensor input not None) -> bool:
     return kind_of(live("is_complex", input).dtype) == KIND_COMPLEX
 
 
-cdef inline object element_at(Tensor input, const Ints *position):
-    cdef void *element
-    check(lmmc_tensor_at(&input.descriptor, as_dims(position), &element))
-    return read_number(element, input.descriptor.dtype)
-
-
 @method
 def item(Tensor input not None, *index: Sizes) -> Any:
     """An element as a Python number: the only one, or the one at an index such as `i, j`."""
     cdef Ints position
+    cdef void *element
     if not index:
         return only_element("item", input)
     parse_ints("item", index[0] if len(index) == 1 else index, &position)
-    return element_at(input, &position)
+    check(lmmc_tensor_at(&input.descriptor, as_dims(&position), &element))
+    return read_number(element, input.descriptor.dtype)
 
 
 cdef object quick_item(Tensor input, PyObject *const *index, Py_ssize_t count):
     """The interpreter calls a built-in method directly, which halves the cost of `item`."""
     cdef Ints position
+    cdef char *element = NULL  # as a destroyed tensor's is
     if count == input.descriptor.ndim and read_small_ints(index, count, &position):
-        return element_at(input, &position)
+        element = element_or_null(&input.descriptor, position.data)
+    if element != NULL:
+        return read_number(element, input.descriptor.dtype)
     return item(input, *[<object>index[i] for i in range(count)])
 
 

@@ -58,7 +58,7 @@ cdef object resolved(item):
     if isinstance(item, bool):
         return item
     if not PySequence_Check(item) and PyIndex_Check(item) and not hasattr(item, "__dlpack__"):
-        return operator.index(item)
+        return int(operator.index(item))
     try:
         array = as_tensor(item, LMMC_DTYPE_NONE)
     except (TypeError, OverflowError) as cause:
@@ -73,11 +73,11 @@ cdef object resolved(item):
 
 
 cdef inline int axes_taken(item) noexcept:
+    if type(item) is slice or type(item) is int:
+        return 1
     if item is None or item is Ellipsis or item is True or item is False:
         return 0
-    if isinstance(item, Tensor) and (<Tensor>item).descriptor.dtype == LMMC_BOOL:
-        return (<Tensor>item).descriptor.ndim
-    return 1
+    return (<Tensor>item).descriptor.ndim if (<Tensor>item).descriptor.dtype == LMMC_BOOL else 1
 
 
 cdef inline bint read_bound(PyObject *bound, int64_t open_end, int64_t *out) noexcept:
@@ -133,7 +133,8 @@ cdef int count_skipped(Tensor tensor, tuple items) except -1:
 cdef list apply_index(Tensor result, Tensor source, index):
     """Narrows `result`, a private alias of `source`. Gives what to pick from it, or None."""
     cdef lmmc_tensor_t *view = &result.descriptor
-    cdef tuple items = tuple(index) if isinstance(index, tuple) else (index,)
+    cdef tuple items = <tuple>index if type(index) is tuple else (
+        tuple(index) if isinstance(index, tuple) else (index,))
     for item in items:
         if not is_basic(item):
             items = tuple([item if is_basic(item) else resolved(item) for item in items])

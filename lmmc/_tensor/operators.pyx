@@ -69,7 +69,7 @@ cdef Tensor compare(lmmc_op_t op, a, b, Tensor out):
 
 
 cdef Tensor power(base, exponent, Tensor out):
-    """The commonest exponents have forms, as in PyTorch, that cost a fraction of the general one."""
+    """As in PyTorch, the commonest exponents have forms far cheaper than the general one."""
     if isinstance(base, Tensor) and not isinstance(exponent, Tensor) and is_number(exponent):
         kind = kind_of((<Tensor>base).descriptor.dtype)
         is_int = default_dtype(exponent) == LMMC_INT64
