@@ -41,8 +41,8 @@ template <typename... Ints> struct lmmc_private_dims {
 }
 #define LMMC_DIMS(...) (lmmc_private_dims{__VA_ARGS__}.list())
 #else
-#define LMMC_DIMS(...)                                                                           \
-    lmmc_dims((const int64_t[]){0, __VA_ARGS__} + 1,                                             \
+#define LMMC_DIMS(...)                                                                             \
+    lmmc_dims((const int64_t[]){0, __VA_ARGS__} + 1,                                               \
               (int64_t)(sizeof((const int64_t[]){0, __VA_ARGS__}) / sizeof(int64_t)) - 1)
 #endif
 

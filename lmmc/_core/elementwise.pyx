@@ -93,8 +93,9 @@ cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexce
     cdef Staged held[MAX_OPERANDS]
     cdef Cursor cursor
     cdef int64_t _, rows, columns
-    for _ in range(MAX_OPERANDS):
-        held[_] = Staged(NULL, 0, 0)
+    cdef int i
+    for i in range(MAX_OPERANDS):
+        held[i] = Staged(NULL, 0, 0)
     cursor_seek(&cursor, &job.grid, begin)
     for _ in range(begin, end):
         rows = min(job.tile_rows, job.rows - cursor.index[job.row_axis] * job.tile_rows)

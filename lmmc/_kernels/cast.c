@@ -8,48 +8,48 @@
 
 typedef void (*cast_t)(void *to, const void *from, int64_t count);
 
-#define CAST(name, To, From, expression)                                                         \
-    static void name(void *to, const void *from, int64_t count) {                                \
-        EACH(i, count) {                                                                         \
-            From x = ((const From *)from)[i];                                                    \
-            ((To *)to)[i] = (expression);                                                        \
-        }                                                                                        \
+#define CAST(name, To, From, expression)                                                           \
+    static void name(void *to, const void *from, int64_t count) {                                  \
+        EACH(i, count) {                                                                           \
+            From x = ((const From *)from)[i];                                                      \
+            ((To *)to)[i] = (expression);                                                          \
+        }                                                                                          \
     }
 
 /* `high` + 1 is a power of two, so the float bound is exact whichever way `high` converts. */
-#define SATURATE(To, From, low, high)                                                            \
+#define SATURATE(To, From, low, high)                                                              \
     (x >= (From)((high) / 2 + 1) * 2 ? (high) : x > (From)(low) ? (To)x : x != x ? 0 : (low))
 
 /* Integers wrap, which signed and unsigned targets do alike. */
-#define FROM_INTEGER(name, From, value)                                                          \
-    CAST(name##_to_b8, b8, From, x != 0)                                                         \
-    CAST(name##_to_u8, u8, From, (u8)(value))                                                    \
-    CAST(name##_to_u16, u16, From, (u16)(value))                                                 \
-    CAST(name##_to_u32, u32, From, (u32)(value))                                                 \
-    CAST(name##_to_u64, u64, From, (u64)(value))                                                 \
-    CAST(name##_to_f32, f32, From, (f32)(value))                                                 \
+#define FROM_INTEGER(name, From, value)                                                            \
+    CAST(name##_to_b8, b8, From, x != 0)                                                           \
+    CAST(name##_to_u8, u8, From, (u8)(value))                                                      \
+    CAST(name##_to_u16, u16, From, (u16)(value))                                                   \
+    CAST(name##_to_u32, u32, From, (u32)(value))                                                   \
+    CAST(name##_to_u64, u64, From, (u64)(value))                                                   \
+    CAST(name##_to_f32, f32, From, (f32)(value))                                                   \
     CAST(name##_to_f64, f64, From, (f64)(value))
 #define INTEGER(T) FROM_INTEGER(T, T, x)
 FOR_INTEGERS(INTEGER)
 FROM_INTEGER(b8, b8, (u8)(x != 0))
 
-#define FLOAT(T)                                                                                 \
-    CAST(T##_to_b8, b8, T, x != 0)                                                               \
-    CAST(T##_to_i8, i8, T, SATURATE(i32, T, INT8_MIN, INT8_MAX))                                 \
-    CAST(T##_to_i16, i16, T, SATURATE(i32, T, INT16_MIN, INT16_MAX))                             \
-    CAST(T##_to_i32, i32, T, SATURATE(i32, T, INT32_MIN, INT32_MAX))                             \
-    CAST(T##_to_i64, i64, T, SATURATE(i64, T, INT64_MIN, INT64_MAX))                             \
-    CAST(T##_to_u8, u8, T, SATURATE(i32, T, 0, UINT8_MAX))                                       \
-    CAST(T##_to_u16, u16, T, SATURATE(i32, T, 0, UINT16_MAX))                                    \
-    CAST(T##_to_u32, u32, T, SATURATE(u32, T, 0, UINT32_MAX))                                    \
-    CAST(T##_to_u64, u64, T, SATURATE(u64, T, 0, UINT64_MAX))                                    \
-    CAST(T##_to_f32, f32, T, (f32)x)                                                             \
+#define FLOAT(T)                                                                                   \
+    CAST(T##_to_b8, b8, T, x != 0)                                                                 \
+    CAST(T##_to_i8, i8, T, SATURATE(i32, T, INT8_MIN, INT8_MAX))                                   \
+    CAST(T##_to_i16, i16, T, SATURATE(i32, T, INT16_MIN, INT16_MAX))                               \
+    CAST(T##_to_i32, i32, T, SATURATE(i32, T, INT32_MIN, INT32_MAX))                               \
+    CAST(T##_to_i64, i64, T, SATURATE(i64, T, INT64_MIN, INT64_MAX))                               \
+    CAST(T##_to_u8, u8, T, SATURATE(i32, T, 0, UINT8_MAX))                                         \
+    CAST(T##_to_u16, u16, T, SATURATE(i32, T, 0, UINT16_MAX))                                      \
+    CAST(T##_to_u32, u32, T, SATURATE(u32, T, 0, UINT32_MAX))                                      \
+    CAST(T##_to_u64, u64, T, SATURATE(u64, T, 0, UINT64_MAX))                                      \
+    CAST(T##_to_f32, f32, T, (f32)x)                                                               \
     CAST(T##_to_f64, f64, T, (f64)x)
 FOR_FLOATS(FLOAT)
 
-#define COMPLEX(T, Real)                                                                         \
-    CAST(T##_to_b8, b8, T, x != 0)                                                               \
-    CAST(T##_to_##Real, Real, T, __real__ x)                                                     \
+#define COMPLEX(T, Real)                                                                           \
+    CAST(T##_to_b8, b8, T, x != 0)                                                                 \
+    CAST(T##_to_##Real, Real, T, __real__ x)                                                       \
     CAST(Real##_to_##T, T, Real, x)
 COMPLEX(c64, f32)
 COMPLEX(c128, f64)
@@ -112,10 +112,10 @@ static const cast_t TO_ODD[DTYPE_COUNT] = {
     [LMMC_UINT64] = u64_to_odd,  [LMMC_FLOAT64] = f64_to_odd, [LMMC_COMPLEX128] = c128_to_odd,
 };
 
-#define TARGETS(T, i8, i16, i32, i64)                                                            \
-    [LMMC_BOOL] = T##_to_b8, [LMMC_INT8] = T##_to_##i8, [LMMC_INT16] = T##_to_##i16,             \
-    [LMMC_INT32] = T##_to_##i32, [LMMC_INT64] = T##_to_##i64, [LMMC_UINT8] = T##_to_u8,          \
-    [LMMC_UINT16] = T##_to_u16, [LMMC_UINT32] = T##_to_u32, [LMMC_UINT64] = T##_to_u64,          \
+#define TARGETS(T, i8, i16, i32, i64)                                                              \
+    [LMMC_BOOL] = T##_to_b8, [LMMC_INT8] = T##_to_##i8, [LMMC_INT16] = T##_to_##i16,               \
+    [LMMC_INT32] = T##_to_##i32, [LMMC_INT64] = T##_to_##i64, [LMMC_UINT8] = T##_to_u8,            \
+    [LMMC_UINT16] = T##_to_u16, [LMMC_UINT32] = T##_to_u32, [LMMC_UINT64] = T##_to_u64,            \
     [LMMC_FLOAT32] = T##_to_f32, [LMMC_FLOAT64] = T##_to_f64
 #define WRAPPING(T) TARGETS(T, u8, u16, u32, u64)
 #define SATURATING(T) TARGETS(T, i8, i16, i32, i64)
@@ -142,7 +142,9 @@ static const cast_t DIRECT[DTYPE_COUNT][DTYPE_COUNT] = {
                          [LMMC_COMPLEX64] = c128_to_c64},
 };
 
-static lmmc_dtype_t nearest_c_dtype(lmmc_dtype_t dtype) { return DTYPES[DTYPES[dtype].real].compute; }
+static lmmc_dtype_t nearest_c_dtype(lmmc_dtype_t dtype) {
+    return DTYPES[DTYPES[dtype].real].compute;
+}
 
 void KERNEL(cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_t from_dtype,
                   int64_t count);

@@ -8,18 +8,18 @@ FOR_UNSIGNED(EQUALITY)
 FOR_FLOATS(EQUALITY)
 FOR_COMPLEX(EQUALITY)
 
-#define ORDER(T)                                                                                 \
-    COMPARE(lt, T, a < b)                                                                        \
-    COMPARE(le, T, a <= b)                                                                       \
-    COMPARE(gt, T, a > b)                                                                        \
+#define ORDER(T)                                                                                   \
+    COMPARE(lt, T, a < b)                                                                          \
+    COMPARE(le, T, a <= b)                                                                         \
+    COMPARE(gt, T, a > b)                                                                          \
     COMPARE(ge, T, a >= b)
 FOR_INTEGERS(ORDER)
 FOR_FLOATS(ORDER)
 
 /* No dtype holds both int64 and uint64, so those pairs have exact loops of their own. */
-#define SPECIAL_PAIRS(op, is)                                                                    \
-    COMPARE(op, b8, (a != 0) is (b != 0))                                                        \
-    BINARY_LOOP(op##_i64_u64, b8, i64, u64, a < 0 ? 0 is 1 : (u64)a is b)                        \
+#define SPECIAL_PAIRS(op, is)                                                                      \
+    COMPARE(op, b8, (a != 0) is (b != 0))                                                          \
+    BINARY_LOOP(op##_i64_u64, b8, i64, u64, a < 0 ? 0 is 1 : (u64)a is b)                          \
     BINARY_LOOP(op##_u64_i64, b8, u64, i64, b < 0 ? 1 is 0 : a is (u64)b)
 SPECIAL_PAIRS(eq, ==)
 SPECIAL_PAIRS(ne, !=)
@@ -31,11 +31,11 @@ SPECIAL_PAIRS(ge, >=)
 BINARY(minimum, b8, (a != 0) & (b != 0))
 BINARY(maximum, b8, (a | b) != 0)
 
-#define EXTREMES(T, a_is_nan)                                                                    \
-    INLINE T least_##T(T a, T b) { return ((a < b) | (a_is_nan)) ? a : b; }                      \
-    INLINE T greatest_##T(T a, T b) { return ((a > b) | (a_is_nan)) ? a : b; }                   \
-    BINARY(minimum, T, least_##T(a, b))                                                          \
-    BINARY(maximum, T, greatest_##T(a, b))                                                       \
+#define EXTREMES(T, a_is_nan)                                                                      \
+    INLINE T least_##T(T a, T b) { return ((a < b) | (a_is_nan)) ? a : b; }                        \
+    INLINE T greatest_##T(T a, T b) { return ((a > b) | (a_is_nan)) ? a : b; }                     \
+    BINARY(minimum, T, least_##T(a, b))                                                            \
+    BINARY(maximum, T, greatest_##T(a, b))                                                         \
     TERNARY(clamp, T, least_##T(greatest_##T(a, b), c))
 #define INTEGER_EXTREMES(T) EXTREMES(T, 0)
 #define FLOAT_EXTREMES(T) EXTREMES(T, a != a)

@@ -11,11 +11,12 @@ INLINE tile_t moved(tile_t tile, int64_t row, int64_t column) {
 
 /* Interleaves the low or high halves of each 16 bytes, by elements of `size`. */
 #if defined(__aarch64__)
-#define ZIP(bits, a, b, high)                                                                    \
-    (vu8)(high ? vzip2q_u##bits((vu##bits)a, (vu##bits)b) : vzip1q_u##bits((vu##bits)a, (vu##bits)b))
+#define ZIP(bits, a, b, high)                                                                      \
+    (vu8)(high ? vzip2q_u##bits((vu##bits)a, (vu##bits)b)                                          \
+               : vzip1q_u##bits((vu##bits)a, (vu##bits)b))
 #else
-#define ZIP(bits, a, b, high)                                                                    \
-    (vu8)(high ? X86(unpackhi_epi##bits)((x86_bits_t)a, (x86_bits_t)b)                               \
+#define ZIP(bits, a, b, high)                                                                      \
+    (vu8)(high ? X86(unpackhi_epi##bits)((x86_bits_t)a, (x86_bits_t)b)                             \
                : X86(unpacklo_epi##bits)((x86_bits_t)a, (x86_bits_t)b))
 #endif
 
@@ -51,9 +52,11 @@ INLINE void transpose_vectors(char *to, int64_t to_stride, const char *from, int
                               int size) {
     const int count = 16 / size;
     vu8 rows[16], zipped[16];
-    UNROLLED for (int i = 0; i < count; i++) rows[i] = load_parts(from + i * from_stride, count * from_stride);
+    UNROLLED for (int i = 0; i < count; i++)
+        rows[i] = load_parts(from + i * from_stride, count * from_stride);
     UNROLLED for (int round = 1; round < count; round *= 2) {
-        UNROLLED for (int i = 0; i < count; i++) zipped[i] = zip(rows[i / 2], rows[(i + count) / 2], size, i % 2);
+        UNROLLED for (int i = 0; i < count; i++)
+            zipped[i] = zip(rows[i / 2], rows[(i + count) / 2], size, i % 2);
         UNROLLED for (int i = 0; i < count; i++) rows[i] = zipped[i];
     }
     UNROLLED for (int i = 0; i < count; i++) store_u8((u8 *)to + i * to_stride, rows[i]);
@@ -110,7 +113,9 @@ INLINE void transpose(tile_t to, tile_t from, int64_t rows, int64_t columns, int
     else transpose_directly(to, from, rows, columns, size);
 }
 
-static tile_t flipped(tile_t tile) { return (tile_t){tile.data, tile.column_stride, tile.row_stride}; }
+static tile_t flipped(tile_t tile) {
+    return (tile_t){tile.data, tile.column_stride, tile.row_stride};
+}
 
 /* Complex numbers are aligned only as their parts are. */
 typedef u64 bytes8 __attribute__((aligned(4)));
@@ -122,60 +127,60 @@ typedef struct {
 #define COLUMN(T, tile, c) ((T *)((tile).data + (c) * (tile).column_stride))
 
 /* A constant `step` or `width` lets the compiler use whole vectors and shuffles. */
-#define COPY_TILE(T)                                                                             \
-    INLINE void gather_##T(tile_t to, tile_t from, int64_t rows, int64_t columns, int step) {    \
-        for (int64_t r = 0; r < rows; r++) {                                                     \
-            T *restrict out = ROW(T, to, r);                                                     \
-            const T *restrict in = ROW(T, from, r);                                              \
-            for (int64_t c = 0; c < columns; c++) out[c] = in[c * step];                         \
-        }                                                                                        \
-    }                                                                                            \
-    INLINE void deinterleave_##T(tile_t to, const T *in, int64_t columns, int width) {           \
-        EACH(c, columns) {                                                                       \
-            for (int r = 0; r < width; r++) ROW(T, to, r)[c] = in[c * width + r];                \
-        }                                                                                        \
-    }                                                                                            \
-    INLINE void interleave_##T(T *out, tile_t from, int64_t rows, int width) {                   \
-        EACH(r, rows) {                                                                          \
-            for (int c = 0; c < width; c++) out[r * width + c] = COLUMN(T, from, c)[r];          \
-        }                                                                                        \
-    }                                                                                            \
-    static void scatter_##T(tile_t to, tile_t from, int64_t rows, int64_t columns) {             \
-        for (int64_t r = 0; r < rows; r++) {                                                     \
-            char *out = ROW(char, to, r), *in = ROW(char, from, r);                              \
-            _Pragma("GCC unroll 4") for (int64_t c = 0; c < columns; c++) {                      \
-                *(T *)out = *(const T *)in;                                                      \
-                out += to.column_stride;                                                         \
-                in += from.column_stride;                                                        \
-            }                                                                                    \
-        }                                                                                        \
-    }                                                                                            \
-    /* Returns false if the layouts have no vector form. */                                      \
-    static bool shuffle_##T(tile_t to, tile_t from, int64_t rows, int64_t columns) {             \
-        const int64_t size = sizeof(T), step = from.column_stride;                               \
-        bool crossed = from.row_stride == size && rows > 1;                                      \
-        bool packs = crossed && to.row_stride == columns * size;                                 \
-        bool unpacks = crossed && step == rows * size;                                           \
-        if (packs && columns == 2) interleave_##T((T *)to.data, from, rows, 2);                  \
-        else if (packs && columns == 3) interleave_##T((T *)to.data, from, rows, 3);             \
-        else if (packs && columns == 4) interleave_##T((T *)to.data, from, rows, 4);             \
-        else if (columns < SHORT_ROW) return false;                                              \
-        else if (unpacks && rows == 2) deinterleave_##T(to, (T *)from.data, columns, 2);         \
-        else if (unpacks && rows == 3) deinterleave_##T(to, (T *)from.data, columns, 3);         \
-        else if (unpacks && rows == 4) deinterleave_##T(to, (T *)from.data, columns, 4);         \
-        else if (step == 0) gather_##T(to, from, rows, columns, 0);                              \
-        else if (step == -size) gather_##T(to, from, rows, columns, -1);                         \
-        else if (crossed && rows * size >= 16 && columns * size >= VECTOR_BYTES)                 \
-            transpose(to, from, rows, columns, size);                                            \
-        else if (step == 2 * size) gather_##T(to, from, rows, columns, 2);                       \
-        else return false;                                                                       \
-        return true;                                                                             \
-    }                                                                                            \
-    static void copy_##T(tile_t to, tile_t from, int64_t rows, int64_t columns) {                \
-        if (to.column_stride == sizeof(T) && shuffle_##T(to, from, rows, columns)) return;       \
-        if (columns < SHORT_ROW && columns < rows)                                               \
-            scatter_##T(flipped(to), flipped(from), columns, rows);                              \
-        else scatter_##T(to, from, rows, columns);                                               \
+#define COPY_TILE(T)                                                                               \
+    INLINE void gather_##T(tile_t to, tile_t from, int64_t rows, int64_t columns, int step) {      \
+        for (int64_t r = 0; r < rows; r++) {                                                       \
+            T *restrict out = ROW(T, to, r);                                                       \
+            const T *restrict in = ROW(T, from, r);                                                \
+            for (int64_t c = 0; c < columns; c++) out[c] = in[c * step];                           \
+        }                                                                                          \
+    }                                                                                              \
+    INLINE void deinterleave_##T(tile_t to, const T *in, int64_t columns, int width) {             \
+        EACH(c, columns) {                                                                         \
+            for (int r = 0; r < width; r++) ROW(T, to, r)[c] = in[c * width + r];                  \
+        }                                                                                          \
+    }                                                                                              \
+    INLINE void interleave_##T(T *out, tile_t from, int64_t rows, int width) {                     \
+        EACH(r, rows) {                                                                            \
+            for (int c = 0; c < width; c++) out[r * width + c] = COLUMN(T, from, c)[r];            \
+        }                                                                                          \
+    }                                                                                              \
+    static void scatter_##T(tile_t to, tile_t from, int64_t rows, int64_t columns) {               \
+        for (int64_t r = 0; r < rows; r++) {                                                       \
+            char *out = ROW(char, to, r), *in = ROW(char, from, r);                                \
+            _Pragma("GCC unroll 4") for (int64_t c = 0; c < columns; c++) {                        \
+                *(T *)out = *(const T *)in;                                                        \
+                out += to.column_stride;                                                           \
+                in += from.column_stride;                                                          \
+            }                                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    /* Returns false if the layouts have no vector form. */                                        \
+    static bool shuffle_##T(tile_t to, tile_t from, int64_t rows, int64_t columns) {               \
+        const int64_t size = sizeof(T), step = from.column_stride;                                 \
+        bool crossed = from.row_stride == size && rows > 1;                                        \
+        bool packs = crossed && to.row_stride == columns * size;                                   \
+        bool unpacks = crossed && step == rows * size;                                             \
+        if (packs && columns == 2) interleave_##T((T *)to.data, from, rows, 2);                    \
+        else if (packs && columns == 3) interleave_##T((T *)to.data, from, rows, 3);               \
+        else if (packs && columns == 4) interleave_##T((T *)to.data, from, rows, 4);               \
+        else if (columns < SHORT_ROW) return false;                                                \
+        else if (unpacks && rows == 2) deinterleave_##T(to, (T *)from.data, columns, 2);           \
+        else if (unpacks && rows == 3) deinterleave_##T(to, (T *)from.data, columns, 3);           \
+        else if (unpacks && rows == 4) deinterleave_##T(to, (T *)from.data, columns, 4);           \
+        else if (step == 0) gather_##T(to, from, rows, columns, 0);                                \
+        else if (step == -size) gather_##T(to, from, rows, columns, -1);                           \
+        else if (crossed && rows * size >= 16 && columns * size >= VECTOR_BYTES)                   \
+            transpose(to, from, rows, columns, size);                                              \
+        else if (step == 2 * size) gather_##T(to, from, rows, columns, 2);                         \
+        else return false;                                                                         \
+        return true;                                                                               \
+    }                                                                                              \
+    static void copy_##T(tile_t to, tile_t from, int64_t rows, int64_t columns) {                  \
+        if (to.column_stride == sizeof(T) && shuffle_##T(to, from, rows, columns)) return;         \
+        if (columns < SHORT_ROW && columns < rows)                                                 \
+            scatter_##T(flipped(to), flipped(from), columns, rows);                                \
+        else scatter_##T(to, from, rows, columns);                                                 \
     }
 
 COPY_TILE(u8)

@@ -10,35 +10,35 @@
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
 
-#define UNARY_TO(Out, op, T, expression)                                                         \
-    LOOP(op##_##T) {                                                                             \
-        const T *xs = in[0];                                                                     \
-        EACH(i, count) {                                                                         \
-            T x = xs[i];                                                                         \
-            ((Out *)out)[i] = (expression);                                                      \
-        }                                                                                        \
+#define UNARY_TO(Out, op, T, expression)                                                           \
+    LOOP(op##_##T) {                                                                               \
+        const T *xs = in[0];                                                                       \
+        EACH(i, count) {                                                                           \
+            T x = xs[i];                                                                           \
+            ((Out *)out)[i] = (expression);                                                        \
+        }                                                                                          \
     }
 
-#define BINARY_LOOP(name, Out, A, B, expression)                                                 \
-    LOOP(name) {                                                                                 \
-        const A *as = in[0];                                                                     \
-        const B *bs = in[1];                                                                     \
-        EACH(i, count) {                                                                         \
-            A a = as[i];                                                                         \
-            B b = bs[i];                                                                         \
-            ((Out *)out)[i] = (expression);                                                      \
-        }                                                                                        \
+#define BINARY_LOOP(name, Out, A, B, expression)                                                   \
+    LOOP(name) {                                                                                   \
+        const A *as = in[0];                                                                       \
+        const B *bs = in[1];                                                                       \
+        EACH(i, count) {                                                                           \
+            A a = as[i];                                                                           \
+            B b = bs[i];                                                                           \
+            ((Out *)out)[i] = (expression);                                                        \
+        }                                                                                          \
     }
 
-#define TERNARY_LOOP(name, A, T, expression)                                                     \
-    LOOP(name) {                                                                                 \
-        const A *as = in[0];                                                                     \
-        const T *bs = in[1], *cs = in[2];                                                        \
-        EACH(i, count) {                                                                         \
-            A a = as[i];                                                                         \
-            T b = bs[i], c = cs[i];                                                              \
-            ((T *)out)[i] = (expression);                                                        \
-        }                                                                                        \
+#define TERNARY_LOOP(name, A, T, expression)                                                       \
+    LOOP(name) {                                                                                   \
+        const A *as = in[0];                                                                       \
+        const T *bs = in[1], *cs = in[2];                                                          \
+        EACH(i, count) {                                                                           \
+            A a = as[i];                                                                           \
+            T b = bs[i], c = cs[i];                                                                \
+            ((T *)out)[i] = (expression);                                                          \
+        }                                                                                          \
     }
 
 #define UNARY(op, T, expression) UNARY_TO(T, op, T, expression)

@@ -18,106 +18,107 @@ static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void
 
 #define ROW(T, batch, r) ((const T *)((batch)->data + (r) * (batch)->stride))
 
-#define EXTREME(name, T, KIND, dtype, is, worst)                                                 \
-    INLINE v##T name##_pick(v##T x, v##T best) {                                                 \
-        return select_##T(KIND##_REPLACES(x, is, best), x, best);                                \
-    }                                                                                            \
-    static T name##_of(const T *x, int64_t length, T best) {                                     \
-        T lanes[LANES(T)];                                                                       \
-        if (length > LANES(T)) {                                                                 \
-            /* Starting from the last vector covers the tail. */                                 \
-            v##T last = load_##T(x + length - LANES(T)), chains[CHAINS] = {last, last, last, last}; \
-            int64_t i = 0;                                                                       \
-            for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T))                      \
-                for (int j = 0; j < CHAINS; j++)                                                 \
-                    chains[j] = name##_pick(load_##T(x + i + j * LANES(T)), chains[j]);          \
-            for (; i + LANES(T) <= length; i += LANES(T))                                        \
-                chains[0] = name##_pick(load_##T(x + i), chains[0]);                             \
-            store_##T(lanes, name##_pick(name##_pick(chains[0], chains[1]),                      \
-                                         name##_pick(chains[2], chains[3])));                    \
-            x = lanes, length = LANES(T);                                                        \
-        }                                                                                        \
-        _Pragma("GCC unroll 1") for (int64_t i = 0; i < length; i++)                             \
-            best = KIND##_REPLACES(x[i], is, best) ? x[i] : best;                                \
-        return best;                                                                             \
-    }                                                                                            \
-    static void name##_start(totals_t totals, int64_t outputs) {                                 \
-        for (int64_t i = 0; i < outputs; i++) ((T *)totals.value)[i] = worst;                    \
-    }                                                                                            \
-    static void name##_rows(totals_t totals, const batch_t *batch) {                             \
-        T *best = (T *)totals.value;                                                             \
-        for (int64_t r = 0; r < batch->outputs; r++)                                             \
-            best[r] = name##_of(ROW(T, batch, r), batch->length, best[r]);                       \
-    }                                                                                            \
-    static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                 \
-        T *best = (T *)totals.value;                                                             \
-        const T *x = (const T *)later.value;                                                     \
-        EACH(i, outputs) best[i] = KIND##_REPLACES(x[i], is, best[i]) ? x[i] : best[i];          \
-    }                                                                                            \
-    static void name##_columns(totals_t totals, const batch_t *batch) {                          \
-        for (int64_t r = 0; r < batch->length; r++)                                              \
-            name##_merge(totals, (totals_t){(char *)ROW(T, batch, r), NULL}, batch->outputs);    \
-    }                                                                                            \
-    const reducer_t KERNEL(name) = {dtype,          name##_start, name##_rows,                   \
+#define EXTREME(name, T, KIND, dtype, is, worst)                                                   \
+    INLINE v##T name##_pick(v##T x, v##T best) {                                                   \
+        return select_##T(KIND##_REPLACES(x, is, best), x, best);                                  \
+    }                                                                                              \
+    static T name##_of(const T *x, int64_t length, T best) {                                       \
+        T lanes[LANES(T)];                                                                         \
+        if (length > LANES(T)) {                                                                   \
+            /* Starting from the last vector covers the tail. */                                   \
+            v##T last = load_##T(x + length - LANES(T));                                           \
+            v##T chains[CHAINS] = {last, last, last, last};                                        \
+            int64_t i = 0;                                                                         \
+            for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T))                        \
+                for (int j = 0; j < CHAINS; j++)                                                   \
+                    chains[j] = name##_pick(load_##T(x + i + j * LANES(T)), chains[j]);            \
+            for (; i + LANES(T) <= length; i += LANES(T))                                          \
+                chains[0] = name##_pick(load_##T(x + i), chains[0]);                               \
+            store_##T(lanes, name##_pick(name##_pick(chains[0], chains[1]),                        \
+                                         name##_pick(chains[2], chains[3])));                      \
+            x = lanes, length = LANES(T);                                                          \
+        }                                                                                          \
+        _Pragma("GCC unroll 1") for (int64_t i = 0; i < length; i++)                               \
+            best = KIND##_REPLACES(x[i], is, best) ? x[i] : best;                                  \
+        return best;                                                                               \
+    }                                                                                              \
+    static void name##_start(totals_t totals, int64_t outputs) {                                   \
+        for (int64_t i = 0; i < outputs; i++) ((T *)totals.value)[i] = worst;                      \
+    }                                                                                              \
+    static void name##_rows(totals_t totals, const batch_t *batch) {                               \
+        T *best = (T *)totals.value;                                                               \
+        for (int64_t r = 0; r < batch->outputs; r++)                                               \
+            best[r] = name##_of(ROW(T, batch, r), batch->length, best[r]);                         \
+    }                                                                                              \
+    static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
+        T *best = (T *)totals.value;                                                               \
+        const T *x = (const T *)later.value;                                                       \
+        EACH(i, outputs) best[i] = KIND##_REPLACES(x[i], is, best[i]) ? x[i] : best[i];            \
+    }                                                                                              \
+    static void name##_columns(totals_t totals, const batch_t *batch) {                            \
+        for (int64_t r = 0; r < batch->length; r++)                                                \
+            name##_merge(totals, (totals_t){(char *)ROW(T, batch, r), NULL}, batch->outputs);      \
+    }                                                                                              \
+    const reducer_t KERNEL(name) = {dtype,          name##_start, name##_rows,                     \
                                     name##_columns, name##_merge, finish_nothing};
 
 /* `value` holds the indices. An element equal to `worst` never wins, which leaves index 0. */
-#define POSITION(name, extreme, T, KIND, is)                                                     \
-    static void name##_start(totals_t totals, int64_t outputs) {                                 \
-        memset(totals.value, 0, (size_t)outputs * sizeof(i64));                                  \
-        extreme##_start((totals_t){totals.extra, NULL}, outputs);                                \
-    }                                                                                            \
-    static void name##_rows(totals_t totals, const batch_t *batch) {                             \
-        T *best = (T *)totals.extra;                                                             \
-        for (int64_t r = 0; r < batch->outputs; r++) {                                           \
-            const T *x = ROW(T, batch, r);                                                       \
-            int64_t winning_block = -1;                                                          \
-            for (int64_t i = 0; i < batch->length; i += SEARCH_BLOCK) {                          \
-                int64_t left = batch->length - i;                                                \
+#define POSITION(name, extreme, T, KIND, is)                                                       \
+    static void name##_start(totals_t totals, int64_t outputs) {                                   \
+        memset(totals.value, 0, (size_t)outputs * sizeof(i64));                                    \
+        extreme##_start((totals_t){totals.extra, NULL}, outputs);                                  \
+    }                                                                                              \
+    static void name##_rows(totals_t totals, const batch_t *batch) {                               \
+        T *best = (T *)totals.extra;                                                               \
+        for (int64_t r = 0; r < batch->outputs; r++) {                                             \
+            const T *x = ROW(T, batch, r);                                                         \
+            int64_t winning_block = -1;                                                            \
+            for (int64_t i = 0; i < batch->length; i += SEARCH_BLOCK) {                            \
+                int64_t left = batch->length - i;                                                  \
                 T found = extreme##_of(x + i, left < SEARCH_BLOCK ? left : SEARCH_BLOCK, best[r]); \
-                if (KIND##_BEATS(found, is, best[r])) best[r] = found, winning_block = i;        \
-            }                                                                                    \
-            if (winning_block >= 0)                                                              \
-                ((i64 *)totals.value)[r] =                                                       \
-                    batch->first_index + find_##T(x, winning_block, batch->length, best[r]);     \
-        }                                                                                        \
-    }                                                                                            \
-    static void name##_columns(totals_t totals, const batch_t *batch) {                          \
-        T *best = (T *)totals.extra;                                                             \
-        i64 *index = (i64 *)totals.value;                                                        \
-        for (int64_t r = 0; r < batch->length; r++) {                                            \
-            const T *x = ROW(T, batch, r);                                                       \
-            int64_t here = batch->first_index + r, outputs = batch->outputs;                     \
-            EACH(i, outputs) {                                                                   \
-                bool wins = KIND##_BEATS(x[i], is, best[i]);                                     \
-                index[i] = wins ? here : index[i];                                               \
-                best[i] = wins ? x[i] : best[i];                                                 \
-            }                                                                                    \
-        }                                                                                        \
-    }                                                                                            \
-    static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                 \
-        T *best = (T *)totals.extra, *x = (T *)later.extra;                                      \
-        for (int64_t i = 0; i < outputs; i++)                                                    \
-            if (KIND##_BEATS(x[i], is, best[i]))                                                 \
-                best[i] = x[i], ((i64 *)totals.value)[i] = ((i64 *)later.value)[i];              \
-    }                                                                                            \
-    const reducer_t KERNEL(name) = {LMMC_INT64,     name##_start, name##_rows,                   \
+                if (KIND##_BEATS(found, is, best[r])) best[r] = found, winning_block = i;          \
+            }                                                                                      \
+            if (winning_block >= 0)                                                                \
+                ((i64 *)totals.value)[r] =                                                         \
+                    batch->first_index + find_##T(x, winning_block, batch->length, best[r]);       \
+        }                                                                                          \
+    }                                                                                              \
+    static void name##_columns(totals_t totals, const batch_t *batch) {                            \
+        T *best = (T *)totals.extra;                                                               \
+        i64 *index = (i64 *)totals.value;                                                          \
+        for (int64_t r = 0; r < batch->length; r++) {                                              \
+            const T *x = ROW(T, batch, r);                                                         \
+            int64_t here = batch->first_index + r, outputs = batch->outputs;                       \
+            EACH(i, outputs) {                                                                     \
+                bool wins = KIND##_BEATS(x[i], is, best[i]);                                       \
+                index[i] = wins ? here : index[i];                                                 \
+                best[i] = wins ? x[i] : best[i];                                                   \
+            }                                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
+        T *best = (T *)totals.extra, *x = (T *)later.extra;                                        \
+        for (int64_t i = 0; i < outputs; i++)                                                      \
+            if (KIND##_BEATS(x[i], is, best[i]))                                                   \
+                best[i] = x[i], ((i64 *)totals.value)[i] = ((i64 *)later.value)[i];                \
+    }                                                                                              \
+    const reducer_t KERNEL(name) = {LMMC_INT64,     name##_start, name##_rows,                     \
                                     name##_columns, name##_merge, finish_nothing};
 
 #define INTEGER_MATCHES(x, wanted) ((x) == (wanted))
 #define FLOAT_MATCHES(x, wanted) (((x) == (wanted)) | ((x) != (x)))
 
-#define EXTREMES(T, KIND, dtype, lowest, highest)                                                \
-    /* The first match from `i` on. The last index stands in if a racing writer removed it. */   \
-    static int64_t find_##T(const T *x, int64_t i, int64_t length, T wanted) {                   \
-        while (i + LANES(T) < length && !any_lane(KIND##_MATCHES(load_##T(x + i), wanted)))      \
-            i += LANES(T);                                                                       \
-        while (i + 1 < length && !KIND##_MATCHES(x[i], wanted)) i++;                             \
-        return i;                                                                                \
-    }                                                                                            \
-    EXTREME(amin_##T, T, KIND, dtype, <, highest)                                                \
-    EXTREME(amax_##T, T, KIND, dtype, >, lowest)                                                 \
-    POSITION(argmin_##T, amin_##T, T, KIND, <)                                                   \
+#define EXTREMES(T, KIND, dtype, lowest, highest)                                                  \
+    /* The first match from `i` on. The last index stands in if a racing writer removed it. */     \
+    static int64_t find_##T(const T *x, int64_t i, int64_t length, T wanted) {                     \
+        while (i + LANES(T) < length && !any_lane(KIND##_MATCHES(load_##T(x + i), wanted)))        \
+            i += LANES(T);                                                                         \
+        while (i + 1 < length && !KIND##_MATCHES(x[i], wanted)) i++;                               \
+        return i;                                                                                  \
+    }                                                                                              \
+    EXTREME(amin_##T, T, KIND, dtype, <, highest)                                                  \
+    EXTREME(amax_##T, T, KIND, dtype, >, lowest)                                                   \
+    POSITION(argmin_##T, amin_##T, T, KIND, <)                                                     \
     POSITION(argmax_##T, amax_##T, T, KIND, >)
 
 EXTREMES(i8, INTEGER, LMMC_INT8, INT8_MIN, INT8_MAX)

@@ -12,8 +12,8 @@ INLINE vu32 fma_u32(vu32 a, vu32 b, vu32 c) { return a * b + c; }
 INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
 
 #if HAS_FMA
-#define MULTIPLY_ADD(a, b, c)                                                                    \
-    _Generic((c), f32: __builtin_fmaf((f32)(a), (f32)(b), (f32)(c)),                             \
+#define MULTIPLY_ADD(a, b, c)                                                                      \
+    _Generic((c), f32: __builtin_fmaf((f32)(a), (f32)(b), (f32)(c)),                               \
              f64: __builtin_fma((f64)(a), (f64)(b), (f64)(c)), default: (a) * (b) + (c))
 #else
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))

@@ -57,7 +57,7 @@ static int64_t count_true(const char *mask, int64_t mask_stride, int64_t count) 
     return total;
 }
 
-/* Every offset is written, and a true one is kept: a branch on a random mask would cost far more. */
+/* Every offset is written, and a true one is kept: a branch on a random mask costs far more. */
 static int64_t list_true(int64_t *offsets, const char *mask, int64_t mask_stride, int64_t count,
                          int64_t first, int64_t stride) {
     int64_t found = 0, i = 0;

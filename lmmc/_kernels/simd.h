@@ -48,19 +48,19 @@ typedef long long x86_bits_t __attribute__((vector_size(VECTOR_BYTES))); /* as i
 
 /* Declares the scalar `name`, the vector `vname`, and its unaligned load, store, splat and select.
  * A mask has all bits set in the lanes where a comparison held. */
-#define VECTOR_TYPE(name, type, mask_type)                                                       \
-    typedef type name;                                                                           \
-    typedef type v##name __attribute__((vector_size(VECTOR_BYTES)));                             \
-    INLINE v##name load_##name(const type *from) {                                               \
-        v##name x;                                                                               \
-        memcpy(&x, from, sizeof x);                                                              \
-        return x;                                                                                \
-    }                                                                                            \
-    INLINE void store_##name(type *to, v##name x) { memcpy(to, &x, sizeof x); }                  \
-    /* Subtracting zero, unlike adding it, keeps -0.0. */                                        \
-    INLINE v##name splat_##name(type x) { return x - (v##name){0}; }                             \
-    INLINE v##name select_##name(mask_type mask, v##name yes, v##name no) {                      \
-        return (v##name)((mask & (mask_type)yes) | (~mask & (mask_type)no));                     \
+#define VECTOR_TYPE(name, type, mask_type)                                                         \
+    typedef type name;                                                                             \
+    typedef type v##name __attribute__((vector_size(VECTOR_BYTES)));                               \
+    INLINE v##name load_##name(const type *from) {                                                 \
+        v##name x;                                                                                 \
+        memcpy(&x, from, sizeof x);                                                                \
+        return x;                                                                                  \
+    }                                                                                              \
+    INLINE void store_##name(type *to, v##name x) { memcpy(to, &x, sizeof x); }                    \
+    /* Subtracting zero, unlike adding it, keeps -0.0. */                                          \
+    INLINE v##name splat_##name(type x) { return x - (v##name){0}; }                               \
+    INLINE v##name select_##name(mask_type mask, v##name yes, v##name no) {                        \
+        return (v##name)((mask & (mask_type)yes) | (~mask & (mask_type)no));                       \
     }
 
 VECTOR_TYPE(i8, int8_t, vi8)

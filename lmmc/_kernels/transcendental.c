@@ -12,34 +12,34 @@
 
 /* The last few elements go through the same code as the others, in a vector padded with ones,
  * which keep every function on its fast path. */
-#define PADDED_LOAD(type)                                                                        \
-    INLINE v##type load_padded_##type(const type *from, int64_t count) {                         \
-        type lanes[LANES(type)];                                                                 \
-        store_##type(lanes, splat_##type(1));                                                    \
-        memcpy(lanes, from, count * sizeof(type));                                               \
-        return load_##type(lanes);                                                               \
+#define PADDED_LOAD(type)                                                                          \
+    INLINE v##type load_padded_##type(const type *from, int64_t count) {                           \
+        type lanes[LANES(type)];                                                                   \
+        store_##type(lanes, splat_##type(1));                                                      \
+        memcpy(lanes, from, count * sizeof(type));                                                 \
+        return load_##type(lanes);                                                                 \
     }
 
 PADDED_LOAD(f32)
 PADDED_LOAD(f64)
 
 /* Takes `batch` vectors at a time, all loaded before any is stored, as `out` may be the input. */
-#define UNARY_LOOP(name, type, batch)                                                            \
-    LOOP(name##_##type) {                                                                        \
-        const type *x = in[0];                                                                   \
-        type *y = out;                                                                           \
-        enum { lanes = LANES(type) };                                                            \
-        for (; count >= batch * lanes; count -= batch * lanes) {                                 \
-            v##type results[batch];                                                              \
-            UNROLLED for (int k = 0; k < batch; k++, x += lanes)                                 \
-                results[k] = name##_##type(load_##type(x));                                      \
-            UNROLLED for (int k = 0; k < batch; k++, y += lanes) store_##type(y, results[k]);    \
-        }                                                                                        \
-        for (; count >= lanes; count -= lanes, x += lanes, y += lanes)                           \
-            store_##type(y, name##_##type(load_##type(x)));                                      \
-        if (count == 0) return;                                                                  \
-        v##type last = name##_##type(load_padded_##type(x, count));                              \
-        memcpy(y, &last, count * sizeof(type));                                                  \
+#define UNARY_LOOP(name, type, batch)                                                              \
+    LOOP(name##_##type) {                                                                          \
+        const type *x = in[0];                                                                     \
+        type *y = out;                                                                             \
+        enum { lanes = LANES(type) };                                                              \
+        for (; count >= batch * lanes; count -= batch * lanes) {                                   \
+            v##type results[batch];                                                                \
+            UNROLLED for (int k = 0; k < batch; k++, x += lanes)                                   \
+                results[k] = name##_##type(load_##type(x));                                        \
+            UNROLLED for (int k = 0; k < batch; k++, y += lanes) store_##type(y, results[k]);      \
+        }                                                                                          \
+        for (; count >= lanes; count -= lanes, x += lanes, y += lanes)                             \
+            store_##type(y, name##_##type(load_##type(x)));                                        \
+        if (count == 0) return;                                                                    \
+        v##type last = name##_##type(load_padded_##type(x, count));                                \
+        memcpy(y, &last, count * sizeof(type));                                                    \
     }
 
 #define UNARY_LOOPS(name, batch) UNARY_LOOP(name, f32, batch) UNARY_LOOP(name, f64, batch)

@@ -78,7 +78,10 @@ TEST(refusals_change_nothing) {
     lmmc_tensor_destroy(&t);
 }
 
-static void *allocate_some(void *left, size_t size) { return (*(int *)left)-- ? malloc(size) : NULL; }
+static void *allocate_some(void *left, size_t size) {
+    return (*(int *)left)-- ? malloc(size) : NULL;
+}
+
 static void release(void *left, void *block, size_t size) { (void)left, (void)size, free(block); }
 
 TEST(each_allocation_may_fail) {
