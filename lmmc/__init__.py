@@ -10,4 +10,7 @@ from lmmc._tensor.attributes import preserve_format as preserve_format
 from lmmc._tensor.dtypes import *  # noqa: F403
 from lmmc._tensor.tensor import Tensor as Tensor
 
+# isort: split
+from lmmc import capi as capi  # last: it cimports the modules above
+
 __version__ = "0.1.0"

@@ -58,4 +58,5 @@ def invalid(message: str) -> Error:
 
 
 def wrong_type(op: str, expected: str, given: object) -> Error:
-    return error(Status.WRONG_TYPE, f"{op}: expected {expected}, not {type(given).__name__}")
+    name = f"{type(given).__module__}.{type(given).__name__}".removeprefix("builtins.")
+    return error(Status.WRONG_TYPE, f"{op}: expected {expected}, not {name}")

@@ -135,7 +135,8 @@ class BuildNative(build_ext):
         script = WORK / "build.ninja"
         script.write_text(ninja_script(translations))
         jobs = str(len(os.sched_getaffinity(0)))
-        command = [f"{ninja.BIN_DIR}/ninja", "--quiet", "-j", jobs, "-f", str(script)]
+        # In pip's isolated build the directory is empty, and Ninja is on the path.
+        command = [os.path.join(ninja.BIN_DIR, "ninja"), "--quiet", "-j", jobs, "-f", str(script)]
         subprocess.run(command, check=True)
 
         root = Path() if self.inplace else Path(self.build_lib)

@@ -42,7 +42,7 @@ cdef lmmc_status_t describe(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims
     if count and data == NULL:
         return refuse_null(op)
     if count and <uintptr_t>data % size_of(real_dtype(dtype)):
-        return fail(LMMC_STATUS_NEEDS_COPY, "%s: the memory is not aligned for %s",
+        return fail(LMMC_STATUS_NEEDS_COPY, "%s: the memory is misaligned for %s",
                     op, name_of(dtype))
     set_header(out, data if data else &nowhere, NULL, dtype, dims.size, flags)
     if dims.size:

@@ -68,6 +68,11 @@ def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0) -
     return result
 
 
+def mark_read_only(Tensor tensor not None) -> None:
+    """For a tensor that nothing else holds yet."""
+    tensor.descriptor.flags |= LMMC_READONLY
+
+
 @function
 def from_dlpack(source: Any, /, *, device: Device | None = None,
                 copy: bool | None = None) -> Tensor:
@@ -75,7 +80,7 @@ def from_dlpack(source: Any, /, *, device: Device | None = None,
     check_device(device)
     if not PyCapsule_CheckExact(source) and not hasattr(source, "__dlpack__"):
         raise wrong_type("from_dlpack", "an object with __dlpack__, or a capsule", source)
-    cdef Tensor result = import_dlpack(source)
+    cdef Tensor result = import_dlpack(source, copy)
     return copied(result, LMMC_DTYPE_NONE, True) if copy else result
 
 

@@ -32,10 +32,14 @@ def is_shared(Tensor input not None) -> bool:
 @method
 def share_memory_(Tensor input not None) -> Tensor:
     """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
-    from lmmc._ops.segments import shared_copy
+    from lmmc._ops.segments import segment_of, shared_copy
     if not is_shared(input):
         if has_other_users(input):
             raise invalid("share_memory_: other views or exports of this memory would be left "
                           "behind; share it before making them, or share a clone")
-        take_over(input, shared_copy(input))
+        moved = shared_copy(input)
+        take_over(input, moved)
+        if input.was_exported:
+            # Some readers give the buffer back and go on using it, trusting the object to keep it.
+            segment_of(input).former_memory = moved
     return input

@@ -79,6 +79,7 @@ cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
     elif source.ndim == 0:
         buffer.shape = NULL
     buffer.obj = tensor
+    tensor.was_exported = True
     return 0
 
 
@@ -161,6 +162,9 @@ cdef Tensor import_buffer(source, bint may_copy):
     cdef bint is_bfloat16 = False
     exporter = source
     if is_ndarray(source) or is_numpy_scalar(source):
+        if hasattr(type(source), "filled"):
+            raise error(LMMC_STATUS_WRONG_TYPE, "tensor: a masked array's mask would be lost; "
+                                                "pass its filled(value), or its data")
         if source.dtype.kind not in "biufc":
             is_bfloat16 = source.dtype.name == "bfloat16"  # from ml_dtypes; it has no format
             if not is_bfloat16:

@@ -26,7 +26,7 @@ cdef Tensor view_of(source):
         return source
     if PyObject_CheckBuffer(source):
         return import_buffer(source, False)
-    return import_dlpack(source) if hasattr(source, "__dlpack__") else None
+    return import_dlpack(source, False) if hasattr(source, "__dlpack__") else None
 
 
 cdef inline bint is_plain_number(item) except -1:
@@ -46,10 +46,13 @@ cdef Tensor array_in(item):
         return None
     if not isinstance(item, (Tensor, bytes)) and PyObject_CheckBuffer(item):
         return import_buffer(item, True)
-    if isinstance(item, Tensor) or hasattr(item, "__dlpack__"):
+    if isinstance(item, Tensor):
         return view_of(item)
-    if hasattr(item, "__array__"):
-        return import_buffer(item.__array__(), True)
+    if hasattr(item, "__dlpack__"):
+        return import_dlpack(item, True)
+    if hasattr(item, "__array__") or hasattr(item, "__array_interface__"):
+        import numpy
+        return import_buffer(numpy.asarray(item), True)
     if isinstance(item, (str, bytes)) or not PySequence_Check(item):
         raise wrong_type("tensor", "a number, an array or a sequence of them", item)
     return None
@@ -182,7 +185,7 @@ cdef Tensor from_constructor_arguments(tuple arguments):
         data = arguments[0]
         if isinstance(data, Size):
             sizes = data
-        elif PySequence_Check(data) or not PyIndex_Check(data):
+        elif PySequence_Check(data) or not PyIndex_Check(data) or hasattr(data, "__dlpack__"):
             return copy_of(data, LMMC_FLOAT32)
     parse_ints("Tensor", sizes, &shape)
     return allocate("Tensor", LMMC_FLOAT32, as_dims(&shape), True)

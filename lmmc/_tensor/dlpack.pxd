@@ -1,6 +1,6 @@
 from lmmc._tensor.tensor cimport Tensor
 
 
-# From an object with __dlpack__, or a capsule.
-cdef Tensor import_dlpack(source)
+# From an object with __dlpack__, or a capsule. What cannot be shared is copied if `may_copy`.
+cdef Tensor import_dlpack(source, bint may_copy)
 cdef object export_dlpack(Tensor tensor, bint versioned, bint is_copy)

@@ -4,6 +4,7 @@ from cpython.ref cimport PyObject
 
 from lmmc._core.api cimport *
 from lmmc._core.dlpack cimport *
+from lmmc._tensor.dispatch cimport alias
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 
@@ -44,25 +45,51 @@ cdef object export_dlpack(Tensor tensor, bint versioned, bint is_copy):
     return PyCapsule_New(managed, "dltensor_versioned", <PyCapsule_Destructor>drop_unless_taken)
 
 
-cdef Tensor import_dlpack(source):
-    cdef Tensor result = new_tensor(None)
-    capsule = source
-    if not PyCapsule_CheckExact(source):
-        result._base = source
-        try:
-            capsule = source.__dlpack__(max_version=(MAJOR_VERSION, MINOR_VERSION))
-        except TypeError:  # a producer from before the versioned protocol
-            capsule = source.__dlpack__()
+cdef object request_capsule(source):
+    try:
+        return source.__dlpack__(max_version=(MAJOR_VERSION, MINOR_VERSION))
+    except TypeError:  # a producer from before the versioned protocol
+        return source.__dlpack__()
+    except BufferError as cause:
+        raise error(LMMC_STATUS_NEEDS_COPY, f"from_dlpack: {cause}", _errors.BufferError) from cause
+
+
+cdef lmmc_status_t take_capsule(capsule, lmmc_tensor_t *out) except? LMMC_STATUS_WRONG_TYPE:
+    cdef lmmc_status_t status
     if PyCapsule_IsValid(capsule, "dltensor_versioned"):
-        check(lmmc_tensor_from_dlpack(
-            <DLManagedTensorVersioned *>PyCapsule_GetPointer(capsule, "dltensor_versioned"),
-            &result.descriptor))
-        PyCapsule_SetName(capsule, "used_dltensor_versioned")
+        status = lmmc_tensor_from_dlpack(
+            <DLManagedTensorVersioned *>PyCapsule_GetPointer(capsule, "dltensor_versioned"), out)
+        if not status:
+            PyCapsule_SetName(capsule, "used_dltensor_versioned")
     elif PyCapsule_IsValid(capsule, "dltensor"):
-        check(lmmc_tensor_from_dlpack_legacy(
-            <DLManagedTensor *>PyCapsule_GetPointer(capsule, "dltensor"), &result.descriptor))
-        PyCapsule_SetName(capsule, "used_dltensor")
+        status = lmmc_tensor_from_dlpack_legacy(
+            <DLManagedTensor *>PyCapsule_GetPointer(capsule, "dltensor"), out)
+        if not status:
+            PyCapsule_SetName(capsule, "used_dltensor")
     else:
         raise invalid("from_dlpack: not a DLPack capsule, or one that was used already")
+    return status
+
+
+cdef Tensor import_dlpack(source, bint may_copy):
+    if isinstance(source, Tensor):
+        return alias(source)
+    cdef Tensor result = new_tensor(None)
     result.borrows = True
+    if PyCapsule_CheckExact(source):
+        check(take_capsule(source, &result.descriptor))
+        return result
+    # PyTorch defers conjugation and negation. It refuses to export the first, but drops the second.
+    if hasattr(source, "resolve_neg"):
+        if may_copy:
+            source = source.detach() if source.requires_grad else source
+            source = source.resolve_conj().resolve_neg()
+        elif source.is_neg():
+            raise error(LMMC_STATUS_NEEDS_COPY, "from_dlpack: the tensor is a negated view, which "
+                                                "cannot be shared; lmmc.tensor() copies it")
+    cdef lmmc_status_t status = take_capsule(request_capsule(source), &result.descriptor)
+    if status == LMMC_STATUS_NEEDS_COPY and may_copy:  # it is misaligned
+        return import_dlpack(source.__dlpack__(copy=True), False)
+    check(status)
+    result._base = source
     return result

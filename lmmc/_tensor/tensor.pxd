@@ -8,6 +8,7 @@ cdef class Tensor:
     cdef lmmc_tensor_t descriptor
     cdef object _base
     cdef bint borrows  # the memory is some other object's
+    cdef bint was_exported  # through the buffer protocol
     cdef object __weakref__
 
 

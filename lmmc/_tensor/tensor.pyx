@@ -49,6 +49,10 @@ cdef class Tensor:
 
     def __dealloc__(self):
         lmmc_tensor_destroy(&self.descriptor)
+        if self._base is not None and type(self._base) is not Tensor:
+            # Round trips through NumPy can chain without end. A tuple frees its items without
+            # recursing deeply, so one is made the last holder.
+            self._base = (self._base,)
 
     @property
     def shape(self) -> Size:
@@ -131,10 +135,11 @@ cdef class Tensor:
         return complex(only_element("complex", self))
 
     def __index__(self) -> int:
-        if kind_of(live("index", self).dtype) > KIND_INTEGER or numel(&self.descriptor) != 1:
-            raise error(LMMC_STATUS_WRONG_TYPE, "only an integer tensor of one element is an int, "
+        # Any more, and NumPy would take an index array or a mask of one element for an int.
+        if kind_of(live("index", self).dtype) != KIND_INTEGER or self.descriptor.ndim:
+            raise error(LMMC_STATUS_WRONG_TYPE, "only a 0-d integer tensor is an int, "
                                                 f"not {self.dtype} of shape {tuple(self.shape)}")
-        return int(only_element("index", self))
+        return only_element("index", self)
 
     def __pos__(self) -> Tensor:
         return self
@@ -332,7 +337,7 @@ cdef Tensor new_tensor(like):
     # Deallocation left the descriptor destroyed, and the references null.
     cdef Tensor tensor = <Tensor>PyObject_Init(spares[spare_count], <PyTypeObject *>Tensor)
     RESET_BASE(tensor)
-    tensor.borrows = False
+    tensor.borrows = tensor.was_exported = False
     return tensor
 
 

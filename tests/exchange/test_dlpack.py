@@ -133,3 +133,30 @@ def test_what_cannot_be_imported_stays_with_its_capsule(offset, value, message, 
     ctypes.c_int32.from_address(address + offset).value = value
     with pytest.raises(lmmc.Error, match=message):
         lmmc.from_dlpack(capsule)
+
+
+def test_what_pytorch_cannot_share_is_copied_or_refused(torch):
+    complexes = torch.tensor([1 + 2j])
+    misaligned = torch.frombuffer(bytearray(9), dtype=torch.float32, offset=1).fill_(3)
+    for source, values, reason in [
+        (complexes.conj().imag, [-2], "negated"),
+        (complexes.conj(), [1 - 2j], "conjugate"),
+        (torch.nn.Parameter(torch.ones(1)), [1], "gradient"),
+        (misaligned, [3, 3], "misaligned"),
+    ]:
+        assert lmmc.tensor(source).tolist() == lmmc.as_tensor(source).tolist() == values
+        with pytest.raises(lmmc.Error, match=reason):
+            lmmc.from_dlpack(source)
+
+
+def test_the_constructor_takes_another_librarys_tensor_as_data(torch):
+    assert lmmc.Tensor(torch.tensor([3])).tolist() == [3]
+
+
+@pytest.mark.parametrize("trip", [lambda t: lmmc.from_numpy(t.numpy()), lmmc.from_dlpack])
+def test_a_long_chain_of_round_trips_is_freed(trip, no_leaks):
+    tensor = lmmc.ones(2)
+    for _ in range(200_000):
+        tensor = trip(tensor)
+    assert tensor.tolist() == [1, 1]
+    del tensor

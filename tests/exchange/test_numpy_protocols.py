@@ -72,3 +72,24 @@ def test_array_copies_only_when_it_must():
     assert tensor.__array__(np.int8).tolist() == [0, 1, 2]
     with pytest.raises(ValueError, match="copy"):
         tensor.__array__(np.float64, copy=False)
+
+
+def test_a_tensor_of_one_element_indexes_an_array_as_an_array_does():
+    array = np.array([5.0])
+    array[lmmc.tensor([False])] = 9
+    assert array.tolist() == [5] and ARRAY[lmmc.tensor([1])].tolist() == [[4, 2]]
+    assert ARRAY[lmmc.tensor(True)].shape == (1, 2, 2) and ARRAY[lmmc.tensor(1)].shape == (2,)
+    assert bytes(lmmc.tensor([3], dtype=lmmc.uint8)) == b"\3"
+
+
+@pytest.mark.parametrize("use", [operator.mul, np.maximum, lmmc.Tensor.copy_])
+def test_a_mask_is_never_dropped(use):
+    with pytest.raises(TypeError, match="filled"):
+        use(lmmc.ones(2), np.ma.array([1.0, -999], mask=[False, True]))
+
+
+def test_the_array_interface_is_read():
+    class Image:
+        __array_interface__ = ARRAY.__array_interface__
+
+    assert_same(lmmc.tensor(Image()), ARRAY)

@@ -113,3 +113,9 @@ def test_every_truncation_is_refused_and_every_bad_byte_is_survived(tmp_path, na
             except lmmc.Error:
                 refusals += 1
     assert refusals > 50
+
+
+def test_metadata_is_read_whatever_the_dtypes(tmp_path):
+    header = {"__metadata__": {"a": "b"}, "x": entry([1], 0, 1, "F8_E4M3")}
+    (tmp_path / "a.safetensors").write_bytes(safetensors(header, b"x"))
+    assert lmmc.load_metadata(tmp_path / "a.safetensors") == {"a": "b"}

@@ -46,6 +46,7 @@ def test_npy_interchanges_with_numpy(tmp_path, mmap):
         for variant in (array, np.array(array, order="F"), swapped):
             np.save(path, variant)
             assert_same(lmmc.load(path, mmap), array)
+            assert lmmc.load(path, mmap).readonly == mmap
 
 
 @both_ways
@@ -147,6 +148,7 @@ ONE = lmmc.ones(1)
         ({"a": [1]}, "a.npz", None, "Tensor for 'a'"),
         ({1: ONE}, "a.safetensors", None, "str for each name"),
         ({"a": ONE, "b\0": ONE}, "a.npz", None, "cannot hold the name"),
+        ({"__MACOSX/a": ONE}, "a.npz", None, "cannot hold the name"),
         ({"\ud800": ONE}, "a.safetensors", None, "not valid Unicode"),
         ({"__metadata__": ONE}, "a.safetensors", None, "reserves"),
         ({"__tensor__": ONE}, "a.npz", None, "reserved"),

@@ -99,3 +99,11 @@ def test_a_segment_has_no_name_to_outlive_a_killed_process():
     paths = Path("/proc/self/fd").iterdir()
     links = [path.stat().st_nlink for path in paths if "memfd:lmmc" in os.path.realpath(path)]
     assert tensor.is_shared() and set(links) == {0}
+
+
+def test_a_reader_that_gave_its_buffer_back_does_not_dangle():
+    tensor = lmmc.ones(1000)
+    reader = np.ndarray(1000, np.float32, buffer=tensor)
+    tensor.share_memory_()
+    others = [lmmc.full(1000, 7.0) for _ in range(9)]
+    assert reader.tolist() == [1] * 1000 and others

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, wrong_type
+from lmmc._ops.exchange import mark_read_only  # type: ignore[import-not-found]
 from lmmc._ops.formats import npy, npz, safetensors
 from lmmc._ops.formats.files import replacing
 from lmmc._tensor import dtypes
@@ -88,12 +89,15 @@ def load(path: object, mapped: bool) -> Tensor | dict[str, Tensor]:
     with source.open("rb") as file:
         try:
             if suffix == ".npy":
-                return npy.read(file, mapped)
-            tensors = (npz if suffix == ".npz" else safetensors).read(file, mapped)
+                tensors = {LONE: npy.read(file, mapped)}
+            else:
+                tensors = (npz if suffix == ".npz" else safetensors).read(file, mapped)
         except Error as cause:
             raise naming(source, cause) from None
-    lone: Tensor | None = tensors[LONE] if list(tensors) == [LONE] else None
-    return tensors if lone is None else lone
+    if mapped:  # those that had to be copied too, so that no program depends on a file's alignment
+        for tensor in tensors.values():
+            mark_read_only(tensor)
+    return tensors[LONE] if list(tensors) == [LONE] else tensors
 
 
 def load_metadata(path: object) -> dict[str, str]:

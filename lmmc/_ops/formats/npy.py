@@ -40,8 +40,9 @@ def checked_header(file: IO[bytes], size: int) -> Header:
     except Exception as cause:  # NumPy evaluates the header, which can raise nearly anything
         raise invalid(f"not a valid .npy header: {cause}") from None
     if header.dtype.kind not in "biufc":
-        reason = "pickled objects, which are never loaded" if header.dtype.hasobject else None
-        raise error(Status.UNSUPPORTED_DTYPE, f"it holds {reason or header.dtype}, not numbers")
+        held = "pickled objects" if header.dtype.hasobject else header.dtype
+        message = f"it holds {held}, not numbers; only numpy.load can read that"
+        raise error(Status.UNSUPPORTED_DTYPE, message)
     claimed, present = math.prod(header.shape) * header.dtype.itemsize, size - file.tell()
     if claimed != present or min(header.shape, default=0) < 0:
         raise invalid(

@@ -71,7 +71,7 @@ def aligned_member(name: str, offset: int) -> zipfile.ZipInfo:
     """A member to write at `offset`, whose header is padded so that its data can be mapped."""
     member = zipfile.ZipInfo(f"{name}.npy")
     name_bytes = len(member.filename.encode())
-    if "\0" in name or name_bytes > LONGEST_NAME:
+    if "\0" in name or name_bytes > LONGEST_NAME or not is_array(member):
         raise invalid(f"save: .npz cannot hold the name {name[:80]!r}; .safetensors can")
     padding = -(offset + LOCAL_HEADER.size + name_bytes + EXTRA_FIELD.size + ZIP64_FIELD_BYTES)
     padding %= ALIGNMENT

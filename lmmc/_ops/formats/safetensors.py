@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 class Header(NamedTuple):
     data_start: int
-    entries: dict[str, Entry]
+    fields: dict[str, Any]  # one for each tensor, not yet checked
     metadata: dict[str, str]
 
 
@@ -94,9 +94,7 @@ def read_header(file: BinaryIO) -> Header:
     metadata = fields.pop(METADATA, None) or {}
     if not isinstance(metadata, dict) or not all(isinstance(v, str) for v in metadata.values()):
         raise invalid(f"{METADATA} must map text to text")
-    entries = {name: parse_entry(name, entry) for name, entry in fields.items()}
-    check_coverage(entries, size - LENGTH_BYTES - length)
-    return Header(LENGTH_BYTES + length, entries, metadata)
+    return Header(LENGTH_BYTES + length, fields, metadata)
 
 
 def bytes_of(tensor: Tensor) -> Any:
@@ -106,9 +104,11 @@ def bytes_of(tensor: Tensor) -> Any:
 
 def read(file: BinaryIO, mapped: bool) -> dict[str, Tensor]:
     header = read_header(file)
+    entries = {name: parse_entry(name, fields) for name, fields in header.fields.items()}
+    check_coverage(entries, size_of(file) - header.data_start)
     whole = map_of(file) if mapped else None
     tensors = {}
-    for name, (begin, end, dtype, shape) in header.entries.items():
+    for name, (begin, end, dtype, shape) in entries.items():
         start = header.data_start + begin
         if whole is not None and start % dtype.itemsize == 0:
             tensor = _ops.frombuffer(whole[start : start + end - begin], dtype=dtype).view(shape)
