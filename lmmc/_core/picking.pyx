@@ -8,7 +8,7 @@ from libc.string cimport memset
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport is_signed, same_bits, size_of
-from lmmc._core.native cimport counter_read, counter_write, kernels, pieces_t, tile_t
+from lmmc._core.native cimport counter_read, counter_write, kernels, pieces_t, pool_run, tile_t
 from lmmc._core.plan cimport *
 from lmmc._core.selection cimport Selection, axes_of, list_masked, walk_mask
 from lmmc._core.shape cimport ceil_div, itemsize, numel, product
@@ -19,6 +19,7 @@ from lmmc._core.tile cimport *
 cdef enum:
     BLOCK = 1024  # offsets
     FEW_PLACES = 16
+    LONG_RUN = 256  # elements; enough for a thread to take as its part of each run
     PICK_COST = 2
 
 cdef enum:
@@ -188,6 +189,17 @@ cdef void run_others(void *job, int64_t begin, int64_t end, int _slot) noexcept 
     move_share(<Job *>job, 0, (<Job *>job).units, begin, end)
 
 
+cdef void run_part_of_runs(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    cdef Job job = (<Job *>context)[0]
+    cdef int side
+    job.run = end - begin
+    for side in range(2):
+        job.others.data[side] += begin * job.run_strides[side]
+    move_share(&job, 0, job.units, 0, job.other_count)
+    if job.failed:
+        counter_write(&(<Job *>context).failed, True)
+
+
 cdef void plan_others(Job *job, const lmmc_tensor_t *even) noexcept nogil:
     cdef const Selection *selection = job.selection
     cdef const lmmc_tensor_t *tensor = selection.tensor
@@ -218,6 +230,7 @@ cdef void plan_others(Job *job, const lmmc_tensor_t *even) noexcept nogil:
 cdef bint move_picked(const Selection *selection, const Index *indices, const lmmc_tensor_t *even,
                       bint gathers) noexcept nogil:
     cdef Job job
+    cdef int threads
     job.selection, job.indices, job.gathers, job.failed = selection, indices, gathers, False
     job.dtypes[EVEN], job.dtypes[PICKED] = even.dtype, selection.tensor.dtype
     axes_of(even, selection.pick_axis, selection.pick_ndim, &job.places)
@@ -230,6 +243,9 @@ cdef bint move_picked(const Selection *selection, const Index *indices, const lm
     # Integer indices may repeat, so one thread must make all the writes to an element, in order.
     if job.units > job.other_count and (gathers or selection.is_lone_mask):
         share_out(run_units, &job, job.units, work)
+    elif job.other_count == 1 and work >= PARALLEL_WORK:
+        threads = min(lmmc_get_num_threads(), max(job.run // LONG_RUN, 1))
+        pool_run(run_part_of_runs, &job, job.run, ceil_div(job.run, threads), threads)
     else:
         share_out(run_others, &job, job.other_count, work)
     return not counter_read(&job.failed)

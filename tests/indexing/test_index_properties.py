@@ -102,7 +102,7 @@ LARGE = [
     ((200_003,), "i"), ((3001, 67), "i"), ((67, 3001), "si"), ((30_011, 3), "i"),
     ((30_011, 7), "si"), ((301, 5, 307), "isi"), ((5, 3001, 9), "si"), ((400, 500), "ii"),
     ((200_003,), "m"), ((3001, 67), "m"), ((67, 3001), "sm"), ((401, 503), "M"),
-    ((3, 201, 203, 2), "sM"),
+    ((3, 201, 203, 2), "sM"), ((101, 1031), "i"), ((7, 40_001), "i"),
 ]  # fmt: skip
 
 
@@ -127,8 +127,9 @@ def test_large_selections_on_several_threads(isa, shape, kinds, dtype):
         np.testing.assert_array_equal(array, expected)
 
 
-def test_the_last_duplicate_wins_in_a_large_write():
-    tensor = lmmc.zeros(10, 3, dtype=lmmc.int64)
+@pytest.mark.parametrize("width", [3, 1001])
+def test_the_last_duplicate_wins_in_a_large_write(width):
+    tensor = lmmc.zeros(10, width, dtype=lmmc.int64)
     positions = lmmc.arange(100_000)
     tensor[positions % 10] = positions[:, None]
-    assert tensor.tolist() == [[99_990 + row] * 3 for row in range(10)]
+    assert tensor.tolist() == [[99_990 + row] * width for row in range(10)]
