@@ -117,16 +117,10 @@ cdef Tensor given(tensor):
     return tensor
 
 
-ctypedef lmmc_status_t (*ListView)(const lmmc_tensor_t *tensor, lmmc_dims_t items,
-                                   lmmc_tensor_t *out) noexcept nogil
-
-
-cdef Tensor view_with(const char *op, ListView function, Tensor tensor, items):
+cdef Tensor view_with(const char *op, dispatch.ListView function, Tensor tensor, items):
     cdef Ints listed
     parse_ints(op, items, &listed)
-    cdef Tensor view = new_tensor(tensor)
-    return dispatch.finish_view(view, tensor,
-                                function(&tensor.descriptor, as_dims(&listed), &view.descriptor))
+    return dispatch.view_with(function, tensor, as_dims(&listed))
 
 
 cdef lmmc_dtype_t required_dtype(dtype) except LMMC_DTYPE_NONE:

@@ -123,7 +123,6 @@ typedef struct {
     u64 low, high;
 } bytes16;
 
-#define ROW(T, tile, r) ((T *)((tile).data + (r) * (tile).row_stride))
 #define COLUMN(T, tile, c) ((T *)((tile).data + (c) * (tile).column_stride))
 
 /* A constant `step` or `width` lets the compiler use whole vectors and shuffles. */

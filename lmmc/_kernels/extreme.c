@@ -14,9 +14,7 @@ enum { CHAINS = 4, SEARCH_BLOCK = 4096 };
 #define INTEGER_REPLACES INTEGER_BEATS
 #define FLOAT_REPLACES(x, is, best) (((x) is (best)) | ((x) != (x)))
 
-static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void)count; }
-
-#define ROW(T, batch, r) ((const T *)((batch)->data + (r) * (batch)->stride))
+#define LINE(T, batch, r) ((const T *)((batch)->data + (r) * (batch)->stride))
 
 #define EXTREME(name, T, KIND, dtype, is, worst)                                                   \
     INLINE v##T name##_pick(v##T x, v##T best) {                                                   \
@@ -48,7 +46,7 @@ static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void
     static void name##_rows(totals_t totals, const batch_t *batch) {                               \
         T *best = (T *)totals.value;                                                               \
         for (int64_t r = 0; r < batch->outputs; r++)                                               \
-            best[r] = name##_of(ROW(T, batch, r), batch->length, best[r]);                         \
+            best[r] = name##_of(LINE(T, batch, r), batch->length, best[r]);                        \
     }                                                                                              \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
         T *best = (T *)totals.value;                                                               \
@@ -57,7 +55,7 @@ static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void
     }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
         for (int64_t r = 0; r < batch->length; r++)                                                \
-            name##_merge(totals, (totals_t){(char *)ROW(T, batch, r), NULL}, batch->outputs);      \
+            name##_merge(totals, (totals_t){(char *)LINE(T, batch, r), NULL}, batch->outputs);     \
     }                                                                                              \
     const reducer_t KERNEL(name) = {dtype,          name##_start, name##_rows,                     \
                                     name##_columns, name##_merge, finish_nothing};
@@ -71,7 +69,7 @@ static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void
     static void name##_rows(totals_t totals, const batch_t *batch) {                               \
         T *best = (T *)totals.extra;                                                               \
         for (int64_t r = 0; r < batch->outputs; r++) {                                             \
-            const T *x = ROW(T, batch, r);                                                         \
+            const T *x = LINE(T, batch, r);                                                        \
             int64_t winning_block = -1;                                                            \
             for (int64_t i = 0; i < batch->length; i += SEARCH_BLOCK) {                            \
                 int64_t left = batch->length - i;                                                  \
@@ -87,7 +85,7 @@ static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void
         T *best = (T *)totals.extra;                                                               \
         i64 *index = (i64 *)totals.value;                                                          \
         for (int64_t r = 0; r < batch->length; r++) {                                              \
-            const T *x = ROW(T, batch, r);                                                         \
+            const T *x = LINE(T, batch, r);                                                        \
             int64_t here = batch->first_index + r, outputs = batch->outputs;                       \
             EACH(i, outputs) {                                                                     \
                 bool wins = KIND##_BEATS(x[i], is, best[i]);                                       \

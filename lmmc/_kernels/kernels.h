@@ -12,6 +12,8 @@ typedef struct {
     int64_t row_stride, column_stride;
 } tile_t;
 
+#define ROW(T, tile, r) ((T *)((tile).data + (r) * (tile).row_stride))
+
 /* `count` adjacent elements of each operand. `out` may be exactly one of the inputs. */
 typedef void (*loop_t)(void *out, const void *const *in, int64_t count);
 
@@ -37,6 +39,8 @@ typedef struct {
     void (*merge)(totals_t totals, totals_t later, int64_t outputs);
     void (*finish)(totals_t totals, int64_t outputs); /* leaves the results in `value` */
 } reducer_t;
+
+static inline void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void)count; }
 
 /* `count` pieces of `bytes` each. On one side they are `step` apart, and on the other at `offsets`
  * from `base`. They move in order. */

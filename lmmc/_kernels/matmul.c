@@ -6,8 +6,6 @@
 enum { PANEL_VECTORS = VECTOR_REGISTERS / 8 };
 _Static_assert(PANEL_ROWS == 6, "a short panel is taken as 4 or 2 rows, and then 1");
 
-#define ROW(T, tile, r) ((T *)((tile).data + (r) * (tile).row_stride))
-
 INLINE vu32 fma_u32(vu32 a, vu32 b, vu32 c) { return a * b + c; }
 INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
 

@@ -77,8 +77,6 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
         }                                                                                          \
     }
 
-static void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void)count; }
-
 SUM_KERNELS(f32, f64)
 SUM_KERNELS(f64, f64)
 SUM_KERNELS(u64, u64)

@@ -6,23 +6,13 @@ from lmmc._core.shape cimport itemsize
 from lmmc._core.storage cimport Storage
 from lmmc._core.view cimport try_reshape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints, parse_sizes
-from lmmc._tensor.dispatch cimport alias, copy, finish_view
+from lmmc._tensor.dispatch cimport alias, copy, finish_view, view_with
 from lmmc._tensor.dtypes cimport dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
 from lmmc._errors import invalid
 from lmmc._ops.registry import attribute, function_and_method, method
-
-
-ctypedef lmmc_status_t (*ListView)(const lmmc_tensor_t *tensor, lmmc_dims_t items,
-                                   lmmc_tensor_t *out) noexcept nogil
-
-
-cdef Tensor view_with(ListView function, Tensor input, const Ints *items):
-    cdef Tensor result = new_tensor(input)
-    return finish_view(result, input,
-                       function(&input.descriptor, as_dims(items), &result.descriptor))
 
 
 cdef Tensor swapped(Tensor input, int64_t axis0, int64_t axis1):
@@ -46,7 +36,7 @@ def view(Tensor input not None, size: Sizes | dtype, *sizes: int) -> Tensor:
         return finish_view(result, input, lmmc_tensor_reinterpret(
             &input.descriptor, (<dtype>size).code, &result.descriptor))
     parse_sizes("view", size, sizes, &dims)
-    return view_with(lmmc_tensor_reshape, input, &dims)
+    return view_with(lmmc_tensor_reshape, input, as_dims(&dims))
 
 
 @function_and_method
@@ -68,7 +58,7 @@ def permute(Tensor input not None, dims: Sizes, *axes: int) -> Tensor:
     """A view with the axes in the given order."""
     cdef Ints order
     parse_sizes("permute", dims, axes, &order)
-    return view_with(lmmc_tensor_permute, input, &order)
+    return view_with(lmmc_tensor_permute, input, as_dims(&order))
 
 
 @function_and_method
@@ -93,7 +83,7 @@ def T(Tensor input not None) -> Tensor:
     order.size = input.descriptor.ndim
     for axis in range(order.size):
         order.data[axis] = order.size - 1 - axis
-    return view_with(lmmc_tensor_permute, input, &order)
+    return view_with(lmmc_tensor_permute, input, as_dims(&order))
 
 
 @attribute
@@ -116,7 +106,7 @@ def expand(Tensor input not None, size: Sizes, *sizes: int) -> Tensor:
     """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
     cdef Ints dims
     parse_sizes("expand", size, sizes, &dims)
-    return view_with(lmmc_tensor_expand, input, &dims)
+    return view_with(lmmc_tensor_expand, input, as_dims(&dims))
 
 
 @function_and_method
@@ -128,7 +118,7 @@ def squeeze(Tensor input not None, dim: Axes = None, *axes: int) -> Tensor:
         parse_sizes("squeeze", dim, axes, &listed)
         if listed.size == 0:
             return alias(input)
-    return view_with(lmmc_tensor_squeeze, input, &listed)
+    return view_with(lmmc_tensor_squeeze, input, as_dims(&listed))
 
 
 @function_and_method

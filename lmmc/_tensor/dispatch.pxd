@@ -1,6 +1,9 @@
-from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t
+from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t, lmmc_tensor_t
 from lmmc._tensor.tensor cimport Tensor
 
+
+ctypedef lmmc_status_t (*ListView)(const lmmc_tensor_t *tensor, lmmc_dims_t items,
+                                   lmmc_tensor_t *out) noexcept nogil
 
 # Operands are Tensors, numbers or ndarrays. With `out`, each writes there and returns it.
 cdef Tensor unary(lmmc_op_t op, x, Tensor out)
@@ -20,3 +23,4 @@ cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
 # `view` is a new tensor that a view function of the engine has just filled, giving `status`.
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status)
 cdef Tensor alias(Tensor source)
+cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items)

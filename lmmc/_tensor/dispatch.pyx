@@ -235,3 +235,8 @@ cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
 cdef Tensor alias(Tensor source):
     cdef Tensor view = new_tensor(source)
     return finish_view(view, source, lmmc_tensor_alias(&source.descriptor, &view.descriptor))
+
+
+cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items):
+    cdef Tensor view = new_tensor(source)
+    return finish_view(view, source, function(&source.descriptor, items, &view.descriptor))
