@@ -11,6 +11,8 @@ from lmmc._tensor.dtypes import *  # noqa: F403
 from lmmc._tensor.tensor import Tensor as Tensor
 
 # isort: split
-from lmmc import capi as capi  # last: it cimports the modules above
+from lmmc import capi as capi  # last: these use the modules above
+from lmmc import fft as fft
+from lmmc import linalg as linalg
 
 __version__ = "0.1.0"

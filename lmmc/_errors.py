@@ -15,6 +15,9 @@ class Error(RuntimeError):
 class BufferError(Error, builtins.BufferError): ...
 
 
+class ImportError(Error, builtins.ImportError): ...
+
+
 class IndexError(Error, builtins.IndexError): ...
 
 
@@ -55,6 +58,15 @@ def error(status: int, message: str, kind: type[Error] | None = None) -> Error:
 
 def invalid(message: str) -> Error:
     return error(Status.INVALID_ARGUMENT, message)
+
+
+def mismatch(message: str) -> Error:
+    return error(Status.DIMENSION_MISMATCH, message)
+
+
+def unsupported(op: str, dtype: object) -> Error:
+    name = str(dtype).removeprefix("lmmc.")
+    return error(Status.UNSUPPORTED_DTYPE, f"{op}: not defined for {name}")
 
 
 def wrong_type(op: str, expected: str, given: object) -> Error:

@@ -5,16 +5,21 @@
 #ifndef LMMC_H
 #define LMMC_H
 
+#include "contract.h"
 #include "dims.h"
 #include "dtype.h"
 #include "element.h"
 #include "exchange.h"
 #include "float64.h"
+#include "gather.h"
 #include "index.h"
 #include "iter.h"
+#include "join.h"
 #include "memory.h"
 #include "ops.h"
+#include "order.h"
 #include "runtime.h"
+#include "scan.h"
 #include "status.h"
 #include "tensor.h"
 #include "view.h"

@@ -1,10 +1,11 @@
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t
 
+from lmmc._core.native cimport multiply_overflows
 from lmmc._core.types cimport LMMC_DTYPE_NONE, LMMC_MAX_RANK, lmmc_dtype_t, lmmc_op_t, lmmc_tensor_t
 
 
 cdef enum:
-    MAX_INPUTS = 3
+    MAX_INPUTS = 4
 
 
 # One use of a primitive. Every op, from every door, is described by one of these.
@@ -14,6 +15,10 @@ ctypedef struct Call:
     uint32_t numbers  # a bit for each input that is a bare number, 0-d in a Scalar
     uint32_t axes  # a bit for each axis to reduce
     bint keepdim
+    # Only the ops that take these set them.
+    int64_t axis  # to work along; inference makes it non-negative
+    int64_t count  # such as top-k's k
+    double parameter  # such as a norm's order
     lmmc_dtype_t requested  # the result's dtype, if a copy or a sum is given one
     bint keeps_order  # lay the result out like the inputs, not row-major
 
@@ -32,3 +37,14 @@ cdef inline void start_call(Call *call, lmmc_op_t op) noexcept nogil:
     call.numbers = call.axes = 0
     call.keepdim = call.keeps_order = False
     call.requested = LMMC_DTYPE_NONE
+
+
+cdef inline int64_t saturating_product(int64_t a, int64_t b) noexcept nogil:
+    return INT64_MAX if multiply_overflows(a, b, &a) else a
+
+
+cdef inline void set_shape(Call *call, int ndim, const int64_t *dims) noexcept nogil:
+    cdef int axis
+    call.ndim = ndim
+    for axis in range(ndim):
+        call.dims[axis] = dims[axis]

@@ -9,3 +9,5 @@ cdef extern nogil:
     lmmc_status_t execute "lmmc_private_execute"(const Call *call, lmmc_tensor_t *out) noexcept
     lmmc_status_t execute_into "lmmc_private_execute_into"(
         const Call *call, const lmmc_tensor_t *out) noexcept
+    # Converts and broadcasts `source`, which does not overlap `out`.
+    lmmc_status_t copy_into(const lmmc_tensor_t *source, const lmmc_tensor_t *out) noexcept

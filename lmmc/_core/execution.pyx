@@ -6,12 +6,15 @@ from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
 from lmmc._core.dtypes cimport kind_of, name_of
 from lmmc._core.elementwise cimport run_elementwise
+from lmmc._core.gather cimport run_gather
 from lmmc._core.inference cimport infer
 from lmmc._core.lifetime cimport allocate
 from lmmc._core.matmul cimport run_product
 from lmmc._core.native cimport *
+from lmmc._core.order cimport run_order
 from lmmc._core.overlap cimport check_distinct_elements, coincides, may_overlap
 from lmmc._core.reduction cimport run_reduction
+from lmmc._core.scan cimport run_scan
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport mark_written
 
@@ -83,6 +86,12 @@ cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogi
         return run_reduction(call, out)
     if facts.family == FAMILY_PRODUCT:
         return run_product(call, out)
+    if facts.family == FAMILY_SCAN:
+        return run_scan(call, out)
+    if facts.family == FAMILY_GATHER:
+        return run_gather(call, out)
+    if facts.family == FAMILY_ORDER:
+        return run_order(call, out)
     if facts.divides and kind_of(call.kernel_dtype) == KIND_INTEGER:
         status = check_divisor(facts.name, call.inputs[1])
     if not status:
@@ -133,22 +142,22 @@ cdef lmmc_status_t check_output(const Call *call, const lmmc_tensor_t *out) noex
 
 
 cdef bint can_write_directly(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef bint elementwise = is_elementwise(call)
+    cdef const op_facts_t *facts = &OPS[<int>call.op]
     cdef int i
     # Elementwise staging converts on the way out, but it would skip a half type's rounding.
-    if out.dtype != call.result_dtype and not (elementwise
+    if out.dtype != call.result_dtype and not (is_elementwise(call)
                                                and call.kernel_dtype == call.result_dtype):
         return False
-    for i in range(OPS[<int>call.op].arity):
-        if elementwise and call.op != LMMC_OP_COPY and coincides(call.inputs[i], out):
-            continue
+    for i in range(facts.arity):
+        if facts.family == FAMILY_ELEMENTWISE or (facts.updates and i == 0):
+            if coincides(call.inputs[i], out):
+                continue
         if not call.numbers >> i & 1 and may_overlap(call.inputs[i], out):
             return False
     return True
 
 
 cdef lmmc_status_t copy_into(const lmmc_tensor_t *source, const lmmc_tensor_t *out) noexcept nogil:
-    """`source` broadcasts to `out`, and does not overlap it."""
     cdef Call copy
     start_call(&copy, LMMC_OP_COPY)
     copy.inputs[0], copy.requested = source, out.dtype

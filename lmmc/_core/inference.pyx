@@ -1,9 +1,12 @@
 """A call's result shape and dtypes. It reads no tensor's elements, only bare numbers."""
-from libc.stdint cimport INT64_MAX, int64_t
-
-from lmmc._core.call cimport Call
+from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.dtypes cimport *
+from lmmc._core.gather cimport infer_gather
+from lmmc._core.matmul cimport infer_product
 from lmmc._core.native cimport *
+from lmmc._core.order cimport infer_order
+from lmmc._core.reduction cimport infer_reduction
+from lmmc._core.scan cimport infer_scan
 from lmmc._core.shape cimport *
 from lmmc._core.types cimport *
 
@@ -71,17 +74,6 @@ cdef lmmc_status_t infer_dtypes(Call *call, const op_facts_t *facts) noexcept no
     return LMMC_STATUS_OK
 
 
-cdef inline int64_t saturating_product(int64_t a, int64_t b) noexcept nogil:
-    return INT64_MAX if multiply_overflows(a, b, &a) else a
-
-
-cdef inline void set_shape(Call *call, int ndim, const int64_t *dims) noexcept nogil:
-    cdef int axis
-    call.ndim = ndim
-    for axis in range(ndim):
-        call.dims[axis] = dims[axis]
-
-
 cdef lmmc_status_t infer_broadcast(Call *call, const op_facts_t *facts) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
     cdef int i
@@ -102,63 +94,20 @@ cdef lmmc_status_t infer_broadcast(Call *call, const op_facts_t *facts) noexcept
     return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept nogil:
-    cdef const lmmc_tensor_t *tensor = call.inputs[0]
-    cdef int axis
-    cdef bint reduced
-    call.ndim, call.work = 0, 1
-    for axis in range(tensor.ndim):
-        reduced = call.axes >> axis & 1
-        if reduced and facts.nonempty and tensor.dims[axis] == 0:
-            return fail(LMMC_STATUS_EMPTY_INPUT, "%s: axis %d of shape %s has no elements",
-                        facts.name, axis, shape_text(tensor))
-        if call.keepdim or not reduced:
-            call.dims[call.ndim] = 1 if reduced else tensor.dims[axis]
-            call.ndim += 1
-        call.work *= max(tensor.dims[axis], 1)
-    return LMMC_STATUS_OK
-
-
-cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept nogil:
-    cdef const lmmc_tensor_t *a = call.inputs[0]
-    cdef const lmmc_tensor_t *b = call.inputs[1]
-    cdef const char *fault = NULL
-    cdef int axis
-    set_shape(call, max(a.ndim - 2, 0), a.dims)
-    if call.op == LMMC_OP_DOT and (a.ndim != 1 or b.ndim != 1):
-        fault = "both must be vectors"
-    elif a.ndim == 0 or b.ndim == 0:
-        fault = "both need at least one axis"
-    elif a.dims[a.ndim - 1] != b.dims[max(b.ndim - 2, 0)]:
-        fault = "their inner sizes differ"
-    elif not broadcast_with(&call.ndim, call.dims, max(b.ndim - 2, 0), b.dims):
-        fault = "their batch axes do not broadcast"
-    if fault != NULL:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: cannot multiply shapes %s and %s: %s",
-                    facts.name, shape_text(a), shape_text(b), fault)
-    if a.ndim > 1:
-        call.dims[call.ndim] = a.dims[a.ndim - 2]
-        call.ndim += 1
-    if b.ndim > 1:
-        call.dims[call.ndim] = b.dims[b.ndim - 1]
-        call.ndim += 1
-    call.work = max(a.dims[a.ndim - 1], 1)
-    for axis in range(call.ndim):
-        call.work = saturating_product(call.work, call.dims[axis])
-    return LMMC_STATUS_OK
-
-
 cdef lmmc_status_t infer(Call *call) noexcept nogil:
     cdef const op_facts_t *facts = &OPS[<int>call.op]
     cdef int i
     for i in range(facts.arity):
         if not is_valid(call.inputs[i]):
             return refuse_tensor(facts.name, call.inputs[i])
-    cdef lmmc_status_t status = infer_dtypes(call, facts)
-    if status:
-        return status
+    if facts.family == FAMILY_ELEMENTWISE or facts.family == FAMILY_COPY:
+        return infer_dtypes(call, facts) or infer_broadcast(call, facts)
     if facts.family == FAMILY_REDUCTION:
         return infer_reduction(call, facts)
     if facts.family == FAMILY_PRODUCT:
         return infer_product(call, facts)
-    return infer_broadcast(call, facts)
+    if facts.family == FAMILY_SCAN:
+        return infer_scan(call, facts)
+    if facts.family == FAMILY_GATHER:
+        return infer_gather(call, facts)
+    return infer_order(call, facts)

@@ -2,13 +2,14 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.call cimport Call
+from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.dtypes cimport kind_of, same_bits, size_of
 from lmmc._core.gemm cimport *
+from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
 from lmmc._core.reduction cimport Reduction, reduce_by_plan
-from lmmc._core.shape cimport broadcast_stride, itemsize, magnitude
+from lmmc._core.shape cimport broadcast_stride, broadcast_with, itemsize, magnitude, shape_text
 from lmmc._core.shape cimport product as product_of
 from lmmc._core.tile cimport *
 
@@ -150,6 +151,38 @@ cdef void multiply_small(Product *product, int64_t work) noexcept nogil:
         plan_follow_memory(batch, C)
         plan_merge(batch)
     share_out(run_small, product, product_of(batch.ndim, batch.dims), work)
+
+
+cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept nogil:
+    cdef const lmmc_tensor_t *a = call.inputs[0]
+    cdef const lmmc_tensor_t *b = call.inputs[1]
+    cdef const char *fault = NULL
+    cdef int axis
+    cdef lmmc_status_t status = infer_dtypes(call, facts)
+    if status:
+        return status
+    set_shape(call, max(a.ndim - 2, 0), a.dims)
+    if call.op == LMMC_OP_DOT and (a.ndim != 1 or b.ndim != 1):
+        fault = "both must be vectors"
+    elif a.ndim == 0 or b.ndim == 0:
+        fault = "both need at least one axis"
+    elif a.dims[a.ndim - 1] != b.dims[max(b.ndim - 2, 0)]:
+        fault = "their inner sizes differ"
+    elif not broadcast_with(&call.ndim, call.dims, max(b.ndim - 2, 0), b.dims):
+        fault = "their batch axes do not broadcast"
+    if fault != NULL:
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: cannot multiply shapes %s and %s: %s",
+                    facts.name, shape_text(a), shape_text(b), fault)
+    if a.ndim > 1:
+        call.dims[call.ndim] = a.dims[a.ndim - 2]
+        call.ndim += 1
+    if b.ndim > 1:
+        call.dims[call.ndim] = b.dims[b.ndim - 1]
+        call.ndim += 1
+    call.work = max(a.dims[a.ndim - 1], 1)
+    for axis in range(call.ndim):
+        call.work = saturating_product(call.work, call.dims[axis])
+    return LMMC_STATUS_OK
 
 
 cdef lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

@@ -31,6 +31,7 @@ cdef extern from "_kernels/kernels.h" nogil:
         DTYPE_COUNT, OP_COUNT, PANEL_ROWS, SMALL_MATRIX
         KIND_BOOL, KIND_INTEGER, KIND_FLOAT, KIND_COMPLEX
         FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_PRODUCT, FAMILY_COPY
+        FAMILY_SCAN, FAMILY_GATHER, FAMILY_ORDER
         RULE_SAME, RULE_FLOAT, RULE_REAL, RULE_COMPARE, RULE_SELECT, RULE_WIDEN, RULE_INDEX
 
     ctypedef struct dtype_facts_t:
@@ -42,7 +43,7 @@ cdef extern from "_kernels/kernels.h" nogil:
     ctypedef struct op_facts_t:
         const char *name
         int family, arity, rule, kinds, cost
-        bint divides, nonempty
+        bint divides, nonempty, updates
 
     const dtype_facts_t *DTYPES
     const op_facts_t *OPS
@@ -52,39 +53,6 @@ cdef extern from "_kernels/kernels.h" nogil:
         int64_t row_stride, column_stride
 
     ctypedef void (*loop_t)(void *out, const void *const *inputs, int64_t count) noexcept nogil
-
-    ctypedef struct totals_t:
-        char *value
-        char *extra
-
-    ctypedef struct batch_t:
-        const char *data
-        int64_t stride, outputs, length, first_index
-        const void *weights
-
-    ctypedef struct reducer_t:
-        lmmc_dtype_t value_dtype
-        void (*start)(totals_t totals, int64_t outputs) noexcept nogil
-        void (*add_rows)(totals_t totals, const batch_t *batch) noexcept nogil
-        void (*add_columns)(totals_t totals, const batch_t *batch) noexcept nogil
-        void (*merge)(totals_t totals, totals_t later, int64_t outputs) noexcept nogil
-        void (*finish)(totals_t totals, int64_t outputs) noexcept nogil
-
-    ctypedef struct pieces_t:
-        char *even
-        int64_t step
-        char *base
-        const int64_t *offsets
-        int64_t count, bytes
-
-    ctypedef struct picker_t:
-        void (*gather)(const pieces_t *pieces) noexcept nogil
-        void (*scatter)(const pieces_t *pieces) noexcept nogil
-        bint (*add_offsets)(int64_t *offsets, const int64_t *indices, int64_t count, int64_t size,
-                            int64_t wrap, int64_t stride) noexcept nogil
-        int64_t (*count_true)(const char *mask, int64_t mask_stride, int64_t count) noexcept nogil
-        int64_t (*list_true)(int64_t *offsets, const char *mask, int64_t mask_stride,
-                             int64_t count, int64_t first, int64_t stride) noexcept nogil
 
     ctypedef struct panels_t:
         tile_t c, a
@@ -102,9 +70,7 @@ cdef extern from "_kernels/kernels.h" nogil:
     ctypedef struct kernels_t:
         loop_t loops[OP_COUNT][DTYPE_COUNT]
         loop_t mixed_sign_loops[OP_COUNT][2]
-        const reducer_t *reducers[OP_COUNT][DTYPE_COUNT]
         const multiplier_t *multipliers[DTYPE_COUNT]
-        const picker_t *picker
         void (*cast)(void *to, lmmc_dtype_t to_dtype, const void *source,
                      lmmc_dtype_t source_dtype, int64_t count) noexcept nogil
         void (*copy_tile)(tile_t to, tile_t source, int64_t rows, int64_t columns,

@@ -3,12 +3,8 @@ from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
 from lmmc._core.execution cimport execute, execute_into
 from lmmc._core.inference cimport infer
-from lmmc._core.native cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, OP_COUNT, OPS, fail
+from lmmc._core.native cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, OPS, fail
 from lmmc._core.shape cimport *
-
-
-cdef inline bint is_op(lmmc_op_t op) noexcept nogil:
-    return <unsigned>op - 1u < <unsigned>OP_COUNT - 1u
 
 
 cdef extern const char *lmmc_op_name(lmmc_op_t op) noexcept nogil:

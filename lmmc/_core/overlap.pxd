@@ -5,4 +5,5 @@ cdef extern nogil:
     bint may_overlap "lmmc_private_may_overlap"(const lmmc_tensor_t *a,
                                                 const lmmc_tensor_t *b) noexcept
     bint coincides(const lmmc_tensor_t *tensor, const lmmc_tensor_t *out) noexcept
-    lmmc_status_t check_distinct_elements(const char *op, const lmmc_tensor_t *tensor) noexcept
+    lmmc_status_t check_distinct_elements "lmmc_private_check_distinct_elements"(
+        const char *op, const lmmc_tensor_t *tensor) noexcept

@@ -8,7 +8,8 @@ from libc.string cimport memset
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport is_signed, same_bits, size_of
-from lmmc._core.native cimport counter_read, counter_write, kernels, pieces_t, pool_run, tile_t
+from lmmc._core.native cimport counter_read, counter_write, pool_run, tile_t
+from lmmc._core.picker cimport picker, pieces_t
 from lmmc._core.plan cimport *
 from lmmc._core.selection cimport Selection, axes_of, list_masked, walk_mask
 from lmmc._core.shape cimport ceil_div, itemsize, numel, product
@@ -47,7 +48,7 @@ cdef void move_pieces(const Job *job, pieces_t pieces, int64_t even_stride) noex
     if even_stride == job.run_strides[PICKED] == pieces.bytes:
         pieces.bytes, calls = job.run * pieces.bytes, 1
     for _ in range(calls):
-        (kernels.picker.gather if job.gathers else kernels.picker.scatter)(&pieces)
+        (picker.gather if job.gathers else picker.scatter)(&pieces)
         pieces.even += even_stride
         pieces.base += job.run_strides[PICKED]
 
@@ -126,8 +127,8 @@ cdef bint add_index(const Index *index, int64_t first, int64_t count,
         if index.holds_offsets:
             for i in range(walk.count):
                 offsets[i] += values[i]
-        elif not kernels.picker.add_offsets(offsets, values, walk.count, index.size,
-                                            index.size * is_signed(tensor.dtype), index.stride):
+        elif not picker.add_offsets(offsets, values, walk.count, index.size,
+                                    index.size * is_signed(tensor.dtype), index.stride):
             return False
         offsets += walk.count
     return True

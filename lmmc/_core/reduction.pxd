@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.call cimport Call
+from lmmc._core.native cimport op_facts_t
 from lmmc._core.plan cimport Plan
 from lmmc._core.types cimport lmmc_dtype_t, lmmc_op_t, lmmc_status_t, lmmc_tensor_t
 
@@ -19,6 +20,7 @@ ctypedef struct Reduction:
 
 
 cdef extern nogil:
+    lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept
     # The output is not empty, has the result's dtype, and overlaps no input.
     lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noexcept
     lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept

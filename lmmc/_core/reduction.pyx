@@ -9,8 +9,10 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
 from lmmc._core.dtypes cimport Scalar, same_bits, size_of
+from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
+from lmmc._core.reducer cimport *
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport ALIGNMENT, Storage, aligned, storage_new, storage_release
 from lmmc._core.tile cimport *
@@ -207,7 +209,7 @@ cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     cdef Plan *reduced = &reduction.reduced
     cdef Job job
     job.reduction = reduction
-    job.reducer = kernels.reducers[<int>reduction.op][<int>reduction.compute]
+    job.reducer = reducers[<int>reduction.op][<int>reduction.compute]
     job.elements = product(reduced.ndim, reduced.dims)
     cdef int64_t work
     if multiply_overflows(product(kept.ndim, kept.dims), max(job.elements, 1), &work):
@@ -236,8 +238,28 @@ cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     return LMMC_STATUS_OK
 
 
+cdef lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept nogil:
+    cdef const lmmc_tensor_t *tensor = call.inputs[0]
+    cdef int axis
+    cdef bint reduced
+    cdef lmmc_status_t status = infer_dtypes(call, facts)
+    if status:
+        return status
+    call.ndim, call.work = 0, 1
+    for axis in range(tensor.ndim):
+        reduced = call.axes >> axis & 1
+        if reduced and facts.nonempty and tensor.dims[axis] == 0:
+            return fail(LMMC_STATUS_EMPTY_INPUT, "%s: axis %d of shape %s has no elements",
+                        facts.name, axis, shape_text(tensor))
+        if call.keepdim or not reduced:
+            call.dims[call.ndim] = 1 if reduced else tensor.dims[axis]
+            call.ndim += 1
+        call.work *= max(tensor.dims[axis], 1)
+    return LMMC_STATUS_OK
+
+
 cdef void reduce_one_run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef const reducer_t *reducer = kernels.reducers[<int>call.op][<int>call.input_dtypes[0]]
+    cdef const reducer_t *reducer = reducers[<int>call.op][<int>call.input_dtypes[0]]
     cdef Scalar value, extra
     cdef totals_t totals = totals_t(<char *>&value, <char *>&extra)
     cdef batch_t batch = batch_t(<char *>call.inputs[0].data, 0, 1, numel(call.inputs[0]), 0, NULL)

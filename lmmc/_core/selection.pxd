@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint32_t
 
-from lmmc._core.native cimport kernels
+from lmmc._core.picker cimport picker
 from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_iter_t, lmmc_status_t, lmmc_tensor_t
 
 
@@ -48,5 +48,5 @@ cdef inline int64_t list_masked(const Selection *selection, const lmmc_iter_t *w
                                 int64_t count, int64_t *offsets) noexcept nogil:
     """The byte offsets of the true places in part of `walk_mask`'s run. Gives their number."""
     cdef int64_t start = walk.data[1] - <char *>selection.tensor.data + first * walk.strides[1]
-    return kernels.picker.list_true(offsets, walk.data[0] + first * walk.strides[0],
-                                    walk.strides[0], count, start, walk.strides[1])
+    return picker.list_true(offsets, walk.data[0] + first * walk.strides[0],
+                            walk.strides[0], count, start, walk.strides[1])

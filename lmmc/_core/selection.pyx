@@ -4,7 +4,8 @@ from libc.string cimport memcpy
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of, name_of
-from lmmc._core.native cimport KIND_INTEGER, dims_text, fail, kernels
+from lmmc._core.native cimport KIND_INTEGER, dims_text, fail
+from lmmc._core.picker cimport picker
 from lmmc._core.shape cimport *
 
 
@@ -37,7 +38,7 @@ cdef int64_t count_by_chunks(Selection *selection, const lmmc_tensor_t *mask) no
     for chunk in range(ceil_div(walk.size, size)):
         lmmc_iter_range(&walk, chunk * size, min((chunk + 1) * size, walk.size))
         while lmmc_iter_next(&walk):
-            trues += kernels.picker.count_true(walk.data[0], walk.strides[0], walk.count)
+            trues += picker.count_true(walk.data[0], walk.strides[0], walk.count)
         selection.chunk_starts[chunk + 1] = trues
     return trues
 

@@ -6,7 +6,15 @@
 
 #include "dtype_facts.h"
 
-typedef enum { FAMILY_ELEMENTWISE = 1, FAMILY_REDUCTION, FAMILY_PRODUCT, FAMILY_COPY } family_t;
+typedef enum {
+    FAMILY_ELEMENTWISE = 1,
+    FAMILY_REDUCTION,
+    FAMILY_PRODUCT,
+    FAMILY_COPY,
+    FAMILY_SCAN,
+    FAMILY_GATHER,
+    FAMILY_ORDER
+} family_t;
 
 /* How the result's dtype follows from the promoted dtype of the inputs. */
 typedef enum {
@@ -28,6 +36,7 @@ typedef struct {
     int cost;     /* per element, where a vector add is 1; decides when threads pay */
     int divides;  /* an integer zero in the second input is an error */
     int nonempty; /* a reduction with no answer for no elements */
+    int updates;  /* the result is the first input with some elements changed */
 } op_facts_t;
 
 #include "op_rows.h"

@@ -16,12 +16,18 @@
 extern const multiplier_t KERNEL(multiplier_f32), KERNEL(multiplier_f64), KERNEL(multiplier_u32),
     KERNEL(multiplier_u64);
 extern const picker_t KERNEL(picker);
+extern const scanner_t KERNEL(scanner);
+extern const gatherer_t KERNEL(gatherer);
+extern const orderer_t KERNEL(orderer);
 void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
 void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
 
 const kernels_t KERNEL(kernels) = {
     .name = STRING(ISA),
     .picker = &KERNEL(picker),
+    .scanner = &KERNEL(scanner),
+    .gatherer = &KERNEL(gatherer),
+    .orderer = &KERNEL(orderer),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),
     .multipliers[LMMC_FLOAT32] = &KERNEL(multiplier_f32),

@@ -61,6 +61,20 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, dtype: DType | 
     """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
 def linspace(start: Any, end: Any, steps: builtins.int, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """`steps` evenly spaced numbers from `start` to `end`, both included."""
+def manual_seed(seed: builtins.int) -> None:
+    """Makes later random tensors repeatable. The stream is not PyTorch's."""
+def rand(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """Uniform numbers in [0, 1)."""
+def randn(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """Normal numbers of mean 0 and variance 1."""
+def randint(low: builtins.int | None = None, high: builtins.int | Shape | None = None, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """Uniform integers in [low, high), as `randint(high, size)` or `randint(low, high, size)`."""
+def save(obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
+    """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
+def load(path: FilePath, mmap: builtins.bool = False) -> Any:
+    """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
+def load_metadata(path: FilePath) -> dict[str, str]:
+    """A .safetensors file's metadata. The other formats have none."""
 def from_numpy(ndarray: Array) -> Tensor:
     """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
 def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0) -> Tensor:
@@ -81,14 +95,6 @@ def nditer(*operands: Any) -> Iterator[Any]:
     """An iterator over up to 8 broadcast tensors: tuples of numbers, or numbers for one tensor."""
 def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
-def manual_seed(seed: builtins.int) -> None:
-    """Makes later random tensors repeatable. The stream is not PyTorch's."""
-def rand(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
-    """Uniform numbers in [0, 1)."""
-def randn(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
-    """Normal numbers of mean 0 and variance 1."""
-def randint(low: builtins.int | None = None, high: builtins.int | Shape | None = None, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
-    """Uniform integers in [low, high), as `randint(high, size)` or `randint(low, high, size)`."""
 def sum(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
     """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
 def mean(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
@@ -197,12 +203,6 @@ def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
 def get_include() -> str:
     """The directory to add to the C compiler's include path, for C and Cython code."""
-def save(obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
-    """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
-def load(path: FilePath, mmap: builtins.bool = False) -> Any:
-    """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
-def load_metadata(path: FilePath) -> dict[str, str]:
-    """A .safetensors file's metadata. The other formats have none."""
 def reshape(input: Tensor, shape: Sizes, *sizes: builtins.int) -> Tensor:
     """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
 def permute(input: Tensor, dims: Sizes, *axes: builtins.int) -> Tensor:

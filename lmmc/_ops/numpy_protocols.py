@@ -5,7 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error
-from lmmc._ops.registry import method as tensor_method
+from lmmc._ops.registry import method
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -41,7 +41,7 @@ def is_foreign(kind: type, protocol: str) -> bool:
     return hasattr(kind, protocol) and not issubclass(kind, Tensor | numpy.ndarray)
 
 
-@tensor_method
+@method
 def __array__(input: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
     """The tensor as an array, over the same memory unless `dtype` or `copy` needs a copy."""
     array = input.numpy()
@@ -50,7 +50,7 @@ def __array__(input: Tensor, dtype: Any = None, copy: bool | None = None) -> Arr
     return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
 
 
-@tensor_method
+@method
 def __array_ufunc__(input: Tensor, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:
     """NumPy computes, and the results are tensors. `ndarray + t` is lmmc's, as `t + ndarray` is."""
     import numpy
@@ -71,7 +71,7 @@ def __array_ufunc__(input: Tensor, ufunc: Any, method: str, /, *inputs: Any, **o
     return tensors if ufunc.nout > 1 else tensors[0]
 
 
-@tensor_method
+@method
 def __array_function__(input: Tensor, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
     """NumPy's other functions see arrays, and give what they give for arrays."""
     if any(is_foreign(kind, "__array_function__") for kind in types):

@@ -1,3 +1,4 @@
+from lmmc._core.call cimport Call, start_call
 from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t, lmmc_tensor_t
 from lmmc._tensor.tensor cimport Tensor
 
@@ -5,10 +6,21 @@ from lmmc._tensor.tensor cimport Tensor
 ctypedef lmmc_status_t (*ListView)(const lmmc_tensor_t *tensor, lmmc_dims_t items,
                                    lmmc_tensor_t *out) noexcept nogil
 
+
+cdef inline void start(Call *call, lmmc_op_t op) noexcept:
+    start_call(call, op)
+    call.keeps_order = True
+    call.inputs[1] = NULL
+
+
+# Infers a started call, then executes it into `out`, or into a new tensor of `like`'s class.
+cdef Tensor dispatch(Call *call, like, Tensor out)
+
 # Operands are Tensors, numbers or ndarrays. With `out`, each writes there and returns it.
 cdef Tensor unary(lmmc_op_t op, x, Tensor out)
 cdef Tensor binary(lmmc_op_t op, a, b, Tensor out)
 cdef Tensor ternary(lmmc_op_t op, a, b, c, Tensor out)
+cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out)
 cdef Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype, Tensor out)
 cdef Tensor copy(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
 cdef Tensor assign(Tensor target, value)

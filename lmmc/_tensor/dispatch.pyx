@@ -1,6 +1,6 @@
 """The dispatch point: every op passes `dispatch`, every pick `select`, every view `finish_view`."""
 from lmmc._core.api cimport *
-from lmmc._core.call cimport MAX_INPUTS, Call, start_call
+from lmmc._core.call cimport MAX_INPUTS, Call
 from lmmc._core.dtypes cimport Scalar, kind_of
 from lmmc._core.execution cimport allocate_result, execute, execute_into
 from lmmc._core.index cimport execute_gather, execute_scatter
@@ -48,7 +48,6 @@ cdef lmmc_status_t execute_without_gil(Call *call, lmmc_tensor_t *out, bint is_n
 
 
 cdef Tensor dispatch(Call *call, like, Tensor out):
-    """Infers the call, then executes it into `out`, or into a new tensor of `like`'s class."""
     cdef Tensor result = new_tensor(like) if out is None else out
     cdef lmmc_tensor_t *target = &result.descriptor
     check(infer(call))
@@ -74,12 +73,6 @@ cdef Tensor resize_and_dispatch(Call *call, Tensor out):
                                    lmmc_dims(call.dims, call.ndim), False)
     take_over(out, dispatch(call, None, resized))
     return out
-
-
-cdef inline void start(Call *call, lmmc_op_t op) noexcept:
-    start_call(call, op)
-    call.keeps_order = True
-    call.inputs[1] = NULL
 
 
 cdef int bind_number(Call *call, int position, value, Number *number,

@@ -1,11 +1,10 @@
 """Every row of the elementwise table, over dtypes, shapes and layouts."""
 
 import itertools
-import pathlib
-import runpy
 
 import numpy as np
 import pytest
+from codegen.op_table import OPS
 from elementwise_table import ROWS, TESTED_APART, kind, promoted, special_values
 
 import lmmc
@@ -28,8 +27,7 @@ binary_rows = pytest.mark.parametrize("row", [row for row in ROWS if row.arity =
 
 
 def test_every_op_has_a_row():
-    table = runpy.run_path(str(pathlib.Path(__file__).parents[2] / "tools/codegen/op_table.py"))
-    listed = {op.name for op in table["OPS"] if op.family == "elementwise"}
+    listed = {op.name for op in OPS if op.family == "elementwise"}
     assert listed == {row.name for row in ROWS} | TESTED_APART
 
 

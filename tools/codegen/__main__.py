@@ -23,7 +23,13 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/capi.pxd", bindings.door(ROOT)
     yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
     yield "lmmc/_enums.py", bindings.enums(ROOT)
-    yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT)
+    yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
+    yield "lmmc/_ops/index.py", stubs.index(ROOT)
+    yield "lmmc/linalg.pyi", stubs.functions(ROOT, "linalg_function")
+    yield "lmmc/fft.pyi", stubs.functions(ROOT, "fft_function")
+    for source in sorted(ROOT.glob("lmmc/_ops/*.pyx")):
+        if source not in stubs.op_modules(ROOT):
+            yield f"lmmc/_ops/{source.stem}.pyi", stubs.helpers(source)
     yield "lmmc/_tensor/tensor.pyi", stubs.tensor(ROOT)
     yield "lmmc/_tensor/dtypes.pyi", stubs.dtypes(ROOT)
     yield "lmmc/capi.pyi", stubs.capi(ROOT)

@@ -12,6 +12,7 @@ KERNEL_TYPES = {
     "f": {"FLOAT32": "f32", "FLOAT64": "f64"},
     "c": {"COMPLEX64": "c64", "COMPLEX128": "c128"},
 }
+SUFFIXES = {name: suffix for types in KERNEL_TYPES.values() for name, suffix in types.items()}
 
 
 def constant(op: Op) -> str:
@@ -33,7 +34,7 @@ def rows_header() -> Iterator[str]:
         yield (
             f'    [{constant(op)}] = {{"{op.name}", FAMILY_{op.family.upper()}, '
             f"{len(op.operands.split())}, RULE_{op.rule.upper()}, {kinds}, {op.cost}, "
-            f"{op.divides:d}, {op.nonempty:d}}},"
+            f"{op.divides:d}, {op.nonempty:d}, {op.updates:d}}},"
         )
     yield "};"
 
@@ -41,8 +42,10 @@ def rows_header() -> Iterator[str]:
 def kernel_types(op: Op) -> dict[str, str]:
     """The suffix of the op's kernel for each dtype that it computes in."""
     types = {name: suffix for kind in op.kinds for name, suffix in KERNEL_TYPES[kind].items()}
-    if op.family == "product":
-        return {"UINT64": "u64", "FLOAT32": "f32", "FLOAT64": "f64"} if op.name == "dot" else {}
+    if op.dtypes:
+        return {name: SUFFIXES[name] for name in op.dtypes.split()}
+    if op.family not in ("elementwise", "reduction"):
+        return {}
     if op.rule == "widen":
         return {"INT64": "u64", "UINT64": "u64"} | KERNEL_TYPES["f"] | KERNEL_TYPES["c"]
     if op.rule == "select":  # it moves bits, so the half types need no conversion
@@ -51,7 +54,7 @@ def kernel_types(op: Op) -> dict[str, str]:
         types.pop("BOOL", None)  # reduced as uint8
     if op.signless:
         return {name: suffix.replace("i", "u") for name, suffix in types.items()}
-    return {} if op.family == "copy" else types
+    return types
 
 
 def kernels_header() -> Iterator[str]:

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 DEFINITION = re.compile(
-    r"^ *(?:@(?P<decorator>\w+)(?:\.(?P<naming>also|named)\((?P<names>[^)]*)\))?\n *)?"
+    r"^ *(?:@(?P<decorator>\w+)(?P<options>[^\n]*)\n *)?"
     r"def (?P<name>\w+)\((?P<parameters>(?:(?!def ).)*?)\) -> (?P<result>[^:]+):\n"
     r'(?: *"""(?P<doc>.*?)""")?',
     re.MULTILINE | re.DOTALL,
 )
+OPTION = re.compile(r"\.(also|named)\(([^)]*)\)")
+REGISTERS = r"^@(\w*function|method|attribute)"
 # Tensor's own methods and attributes hide these names inside its class.
 HIDDEN = {
     r"\b(bool|int|float)\b": r"builtins.\1",
@@ -35,6 +37,7 @@ class Definition(NamedTuple):
     parameters: str
     result: str
     doc: str
+    kind: str
 
     def stubs(self, in_class: bool = False) -> Iterator[str]:
         signature = f"({self.parameters}) -> {self.result}"
@@ -52,33 +55,52 @@ class Definition(NamedTuple):
 
 
 def definitions(path: Path) -> Iterator[Definition]:
+    kind = path.parent.name if path.parent.name in ("composite", "delegated") else "native"
     for match in DEFINITION.finditer(path.read_text()):
-        names = re.findall(r"\w+", match["names"] or "")
-        name = names.pop() if match["naming"] == "named" else match["name"]
+        options = match["options"] or ""
+        quoted = {key: re.findall(r"\w+", names) for key, names in OPTION.findall(options)}
+        name, aliases = quoted.get("named", [match["name"]])[0], quoted.get("also", [])
         parameters = " ".join(match["parameters"].split()).rstrip(",")
         parameters = re.sub(r"Tensor (\w+) not None", r"\1: Tensor", parameters)
         parameters = re.sub(r"Tensor (\w+):", r"\1:", parameters)
         doc = " ".join((match["doc"] or "").split())
-        yield Definition(match["decorator"] or "", name, names, parameters, match["result"], doc)
+        decorator = match["decorator"] or ""
+        yield Definition(decorator, name, aliases, parameters, match["result"], doc, kind)
+        if ".in_place" in options:
+            parameters = re.sub(r"(, \*)?, out: [^=]*= None$", "", parameters)
+            aliases = [f"{alias}_" for alias in aliases]
+            doc = f"`{name}`, in place."
+            yield Definition("method", f"{name}_", aliases, parameters, "Tensor", doc, kind)
 
 
-def registered(root: Path, *words: str) -> list[Definition]:
-    """The definitions in _ops whose decorator's name holds one of the words."""
-    paths = [*root.glob("lmmc/_ops/*.pyx"), *root.glob("lmmc/_ops/*.py")]
-    found = [definition for path in sorted(paths) for definition in definitions(path)]
-    return [definition for definition in found if any(w in definition.decorator for w in words)]
+def op_modules(root: Path) -> list[Path]:
+    """The modules in _ops that register something."""
+    paths = [*root.glob("lmmc/_ops/**/*.pyx"), *root.glob("lmmc/_ops/**/*.py")]
+    return sorted(path for path in paths if re.search(REGISTERS, path.read_text(), re.MULTILINE))
+
+
+def registered(root: Path, *decorators: str) -> list[Definition]:
+    found = [definition for path in op_modules(root) for definition in definitions(path)]
+    return [definition for definition in found if definition.decorator in decorators]
+
+
+def index(root: Path) -> Iterator[str]:
+    yield "MODULES = ("
+    for path in op_modules(root):
+        yield f'    "{".".join(path.relative_to(root).with_suffix("").parts)}",'
+    yield ")"
 
 
 def tensor_members(root: Path) -> list[Definition]:
     in_class = definitions(root / "lmmc/_tensor/tensor.pyx")
-    return [*in_class, *registered(root, "method", "attribute")]
+    return [*in_class, *registered(root, "method", "function_and_method", "attribute")]
 
 
-def functions(root: Path) -> Iterator[str]:
+def functions(root: Path, *decorators: str) -> Iterator[str]:
     yield IMPORTS
     yield "from lmmc._tensor.dtypes import dtype as _dtype"
     yield "from lmmc._tensor.tensor import Tensor\n"
-    for definition in registered(root, "function"):
+    for definition in registered(root, *decorators):
         yield from definition.stubs()
 
 
@@ -86,6 +108,14 @@ def tensor(root: Path) -> Iterator[str]:
     yield f"{IMPORTS}\nfrom lmmc._tensor.dtypes import dtype as _dtype\n\nclass Tensor:"
     for definition in tensor_members(root):
         yield from definition.stubs(in_class=True)
+
+
+def helpers(path: Path) -> Iterator[str]:
+    """For a compiled module whose functions the typed Python ones call."""
+    yield f"{IMPORTS}\nfrom lmmc._tensor.dtypes import dtype as _dtype"
+    yield "from lmmc._tensor.tensor import Tensor\n"
+    for definition in definitions(path):
+        yield from definition.stubs()
 
 
 def dtypes(root: Path) -> Iterator[str]:
@@ -127,9 +157,8 @@ def reference_table(members: list[Definition], drops_first: bool) -> Iterator[st
 
 def reference(root: Path) -> Iterator[str]:
     yield "# Python reference\n\n[The Python door](python.md) has the rules that these share."
-    everything = registered(root, "function") + tensor_members(root)
-    both = [member for member in registered(root, "function") if "method" in member.decorator]
-    rest = [member for member in everything if member not in both]
+    both = registered(root, "function_and_method")
+    rest = [m for m in registered(root, "function") + tensor_members(root) if m not in both]
     yield "\n## Functions\n"
     yield from reference_table([member for member in rest if member.decorator == "function"], False)
     yield "\n## Functions that are also methods\n\n`lmmc.f(t, ...)` and `t.f(...)` are the same.\n"

@@ -1,0 +1,21 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex
+
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+from lmmc._tensor.tensor import Tensor
+
+def as_int(op: str, value: Any) -> builtins.int:
+    """A plain int of at most 64 bits, from anything that is one."""
+def as_ints(op: str, values: Any) -> tuple[builtins.int, ...]:
+    """A tuple of up to 16 ints, from one int or a sequence."""
+def as_axis(op: str, dim: Any, ndim: builtins.int) -> builtins.int:
+    """A non-negative axis. As in PyTorch, a 0-d tensor answers to axes 0 and -1."""
+def as_axes(op: str, dims: Any, ndim: builtins.int) -> tuple[builtins.int, ...]:
+    """Distinct non-negative axes in the order given, from one int or a sequence."""
+def check_inexact(op: str, input: Tensor) -> None:
+    """Refuses bool and integer tensors."""

@@ -1,0 +1,61 @@
+"""Reading and refusing arguments, for the ops that are written in Python."""
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t, uint32_t
+
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport KIND_FLOAT
+from lmmc._core.types cimport *
+from lmmc._tensor.arguments cimport Ints, is_small_int, parse_any_int, parse_any_ints
+from lmmc._tensor.arguments cimport read_small_int_or_tuple, to_tuple
+from lmmc._tensor.tensor cimport Tensor
+
+from lmmc._errors import error, invalid, unsupported
+
+
+cdef int read_ints(str op, values, Ints *out) except -1:
+    return 0 if read_small_int_or_tuple(values, out) else parse_any_ints(op.encode(), values, out)
+
+
+cdef int64_t checked_axis(str op, int64_t axis, int ndim) except -1:
+    cdef int64_t count = max(ndim, 1)
+    if not -count <= axis < count:
+        raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
+                    f"{op}: axis {axis} is out of range for rank {ndim}")
+    return axis + count if axis < 0 else axis
+
+
+def as_int(op: str, value: Any) -> int:
+    """A plain int of at most 64 bits, from anything that is one."""
+    return value if is_small_int(<PyObject *>value) else parse_any_int(op.encode(), value)
+
+
+def as_ints(op: str, values: Any) -> tuple[int, ...]:
+    """A tuple of up to 16 ints, from one int or a sequence."""
+    cdef Ints ints
+    read_ints(op, values, &ints)
+    return to_tuple(ints.data, ints.size)
+
+
+def as_axis(op: str, dim: Any, ndim: int) -> int:
+    """A non-negative axis. As in PyTorch, a 0-d tensor answers to axes 0 and -1."""
+    return checked_axis(op, as_int(op, dim), ndim)
+
+
+def as_axes(op: str, dims: Any, ndim: int) -> tuple[int, ...]:
+    """Distinct non-negative axes in the order given, from one int or a sequence."""
+    cdef Ints axes
+    cdef uint32_t seen = 0
+    cdef int i
+    read_ints(op, dims, &axes)
+    for i in range(axes.size):
+        axes.data[i] = checked_axis(op, axes.data[i], ndim)
+        if seen >> axes.data[i] & 1:
+            raise invalid(f"{op}: axis {axes.data[i]} is named twice")
+        seen |= 1u << axes.data[i]
+    return to_tuple(axes.data, axes.size)
+
+
+def check_inexact(op: str, Tensor input not None) -> None:
+    """Refuses bool and integer tensors."""
+    if kind_of(input.descriptor.dtype) < KIND_FLOAT:
+        raise unsupported(op, input.dtype)

@@ -1,0 +1,1 @@
+"""Composite ops: a few lines each over other ops."""

@@ -1,0 +1,51 @@
+"""The one place where tensors go to NumPy or SciPy, and their answers come back."""
+
+from __future__ import annotations
+
+import importlib
+
+from lmmc import _ops
+from lmmc._enums import Status
+from lmmc._errors import ImportError, error
+from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+def library(op: str, name: str) -> Any:
+    """A module of NumPy or SciPy, such as "scipy.linalg", imported on first use."""
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as missing:
+        message = f'{op}: needs SciPy; install it with: pip install "lmmc[scipy]"'
+        raise error(Status.NOT_IMPLEMENTED, message, ImportError) from missing
+
+
+def lent(value: Any) -> Any:
+    if not isinstance(value, Tensor):
+        return value
+    return (value.float() if value.dtype is dtypes.bfloat16 else value).numpy()
+
+
+def returned(value: Any, numpy: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(returned(item, numpy) for item in value)
+    if isinstance(value, (numpy.ndarray, numpy.generic)):
+        return _ops.from_numpy(numpy.asarray(value))
+    return value
+
+
+def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Calls `routine` with arrays over the tensors' memory, and wraps the arrays that it returns.
+
+    Nothing is copied, except that bfloat16 goes as float32. The routine must return fresh arrays
+    and leave its arguments alone.
+    """
+    import numpy
+
+    with numpy.errstate(all="ignore"):
+        return returned(routine(*map(lent, arguments), **options), numpy)

@@ -1,0 +1,63 @@
+"""`out=` and in-place forms, for the ops that compute their result first and then store it."""
+from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport KIND_INTEGER
+from lmmc._core.overlap cimport check_distinct_elements
+from lmmc._core.shape cimport check_writable, has_shape, numel
+from lmmc._tensor.dispatch cimport allocate, assign
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, take_over
+
+from lmmc._errors import error, wrong_type
+
+
+cdef bint needs_resizing(str op, Tensor result, out, bint may_resize) except -1:
+    """Refuses an output that cannot take the result."""
+    if not isinstance(out, Tensor):
+        raise wrong_type(op, "a Tensor as out", out)
+    name = op.encode()
+    cdef lmmc_tensor_t *target = live(name, <Tensor>out)
+    check(check_writable(name, target) or check_distinct_elements(name, target))
+    if kind_of(result.descriptor.dtype) > kind_of(target.dtype):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    f"{op}: a {result.dtype} result cannot be stored in {out.dtype}")
+    if has_shape(target, result.descriptor.ndim, result.descriptor.dims):
+        return False
+    if may_resize and numel(target) == 0:
+        return True
+    raise error(LMMC_STATUS_DIMENSION_MISMATCH,
+                f"{op}: the result has shape {tuple(result.shape)}, "
+                f"but the output has shape {tuple(out.shape)}")
+
+
+cdef Tensor store(str op, Tensor result, out):
+    if needs_resizing(op, result, out, True):
+        dims = lmmc_dims(result.descriptor.dims, result.descriptor.ndim)
+        take_over(out, allocate(op.encode(), (<Tensor>out).descriptor.dtype, dims, False))
+    return assign(out, result)
+
+
+def deliver(op: str, Tensor result not None, out: Tensor | None) -> Tensor:
+    """The result, or `out` with the result in it."""
+    return result if out is None else store(op, result, out)
+
+
+def deliver_all(op: str, results: Any, out: Any) -> Any:
+    """`deliver` for a tuple of results. Every output is checked before the first is written."""
+    if out is None:
+        return results
+    if not isinstance(out, (tuple, list)) or len(out) != len(results):
+        raise wrong_type(op, f"a tuple of {len(results)} tensors as out", out)
+    for result, target in zip(results, out):
+        needs_resizing(op, result, target, True)
+        is_exact = kind_of((<Tensor>result).descriptor.dtype) == KIND_INTEGER
+        if is_exact and result.dtype != target.dtype:  # a narrower one would wrap indices
+            raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                        f"{op}: an output must be {result.dtype}, not {target.dtype}")
+    return type(results)([store(op, result, target) for result, target in zip(results, out)])
+
+
+def write_back(op: str, target: Tensor, Tensor result not None) -> Tensor:
+    """Stores the result of an in-place op, whose target never changes shape."""
+    needs_resizing(op, result, target, False)
+    return assign(target, result)

@@ -1,0 +1,113 @@
+"""How a row of the sample table is written.
+
+    @samples("cumsum", "cumprod")
+    def _(make):
+        yield call(make(3, 4), 1)
+        yield call(make(), 0, dtype=attr("float64"))
+        yield call(make(3), 5)  # PyTorch refuses it, so lmmc must
+
+Each row runs for every dtype, in several layouts, with and without NaN and infinities, and in each
+form that exists: function, method, `out=`, in place, and aliases. PyTorch gives the answers.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from samples import ALL_DTYPES, rounded
+
+FLOATS = ["float16", "bfloat16", "float32", "float64"]
+COMPLEX = ["complex64", "complex128"]
+INEXACT = FLOATS + COMPLEX
+REAL = [dtype for dtype in ALL_DTYPES if dtype not in COMPLEX]
+LAPACK = ["float32", "float64", *COMPLEX]
+
+
+class Values(NamedTuple):
+    """Becomes a tensor of each library. It may sit inside list and tuple arguments."""
+
+    array: np.ndarray
+    dtype: str
+
+
+@dataclass
+class attr:
+    """Becomes an attribute of each library, such as a dtype or a memory format."""
+
+    name: str
+
+
+@dataclass
+class Call:
+    arguments: tuple
+    options: dict
+
+
+def call(*arguments, **options):
+    return Call(arguments, options)
+
+
+class Maker:
+    """Makes a row's tensors, in the dtype under test unless told otherwise."""
+
+    def __init__(self, dtype, seed, with_specials):
+        self.dtype, self.with_specials = dtype, with_specials
+        self.rng = np.random.default_rng(seed)
+
+    def __call__(self, *shape, low=-9, high=9, dtype=None):
+        """Random values in [low, high], or in the part of that which the dtype holds."""
+        dtype = dtype or self.dtype
+        if dtype == "bool":
+            return self.mask(*shape)
+        if dtype not in INEXACT:
+            low = int(np.ceil(max(low, 0) if dtype.startswith("u") else low))
+            return self.of(self.rng.integers(low, max(low, high), shape, endpoint=True), dtype)
+        values = np.asarray(self.rng.uniform(low, high, shape))
+        if dtype in COMPLEX:
+            values = values + 1j * self.rng.uniform(low, high, shape)
+        elif self.with_specials:
+            specials = self.rng.choice([np.nan, np.inf, -np.inf, 0.0, -0.0], shape)
+            values = np.where(self.rng.random(shape) < 0.25, specials, values)
+        return self.of(values, dtype)
+
+    def of(self, values, dtype=None):
+        """The given values."""
+        return Values(rounded(values, dtype or self.dtype), dtype or self.dtype)
+
+    def mask(self, *shape):
+        return self.of(self.rng.random(shape) < 0.5, "bool")
+
+    def indices(self, size, *shape):
+        """int64 values in [0, size), which may repeat."""
+        return self.of(self.rng.integers(0, max(size, 1), shape), "int64")
+
+
+@dataclass
+class Row:
+    name: str  # such as "cumsum", "linalg.svd", "real", or "fill_" if it works only in place
+    calls: Callable[[Maker], Iterable[Call]]
+    dtypes: list[str] = field(default_factory=ALL_DTYPES.copy)
+    finite: bool = False  # leave out NaN and infinities
+    slack: float = 1  # times the usual tolerance, of a few roundings
+    # For an answer that is not unique: maps (library, result, *arguments) to one that is.
+    canonical: Callable[..., Any] | None = None
+
+
+ROWS: list[Row] = []
+TESTED_APART: dict[str, str] = {}
+
+
+def samples(*names, **options):
+    """Adds a row for each name. A name may have several rows. For the options, see Row."""
+
+    def add(calls):
+        ROWS.extend(Row(name, calls, **options) for name in names)
+
+    return add
+
+
+def tested_apart(file, names):
+    """For what PyTorch cannot answer, such as random numbers. `file`, under tests/, uses each."""
+    TESTED_APART.update(dict.fromkeys(names.split(), file))

@@ -1,0 +1,10 @@
+"""One row of facts per primitive op, in a file per family. After an edit, run tools/generate.
+
+Ids are part of the C ABI: a new row takes the next one, and none is ever renumbered.
+"""
+
+from . import arithmetic, gathers, orders, products, reductions, scans, transcendental
+from .row import Op as Op
+
+FAMILIES = (arithmetic, gathers, orders, products, reductions, scans, transcendental)
+OPS = sorted((op for family in FAMILIES for op in family.ROWS), key=lambda op: op.id)

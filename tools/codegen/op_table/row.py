@@ -1,0 +1,30 @@
+"""What a row of the op table says."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Family = Literal["elementwise", "reduction", "product", "copy", "scan", "gather", "order"]
+Rule = Literal["same", "float", "real", "compare", "select", "widen", "index"]
+
+
+@dataclass(frozen=True)
+class Op:
+    id: int
+    name: str
+    operands: str  # their names, as Python's keywords have them
+    kinds: str  # that it computes in: b(ool), i(nteger), f(loat), c(omplex)
+    doc: str
+    rule: Rule = "same"  # see rule_t in op_facts.h
+    family: Family = "elementwise"
+    aliases: str = ""
+    cost: int = 1  # per element, where a vector add is 1
+    signless: bool = False  # the unsigned kernel serves signed integers too
+    divides: bool = False  # an integer zero as second operand is an error
+    nonempty: bool = False  # a reduction with no answer for no elements
+    updates: bool = False  # the result is its first operand with some elements changed
+    dtypes: str = ""  # those with a kernel, as "BOOL FLOAT32", where `kinds` does not tell
+    kernel: str = ""  # another op's, where the two share one
+    regular: bool = True  # its Python function and in-place form come from this row
+
+
+X, XY = "input", "input other"
