@@ -5,6 +5,8 @@ import pytest
 import lmmc
 from lmmc._ops.runtime import switch_isa
 
+pytest.register_assert_rewrite("referee")
+
 
 def pytest_addoption(parser):
     parser.addoption("--torch", action="store_true", help="also check against other libraries")

@@ -111,3 +111,16 @@ def samples(*names, **options):
 def tested_apart(file, names):
     """For what PyTorch cannot answer, such as random numbers. `file`, under tests/, uses each."""
     TESTED_APART.update(dict.fromkeys(names.split(), file))
+
+
+DIFFERENCES: dict[str, list[Callable[..., bool]]] = {}
+
+
+def differs(names, reason, when):
+    """Excuses the calls for which `when(*arguments, **options)` holds, here and in op_db.
+
+    It sees PyTorch's tensors. The reason is a rule in docs/python.md, or a fault of PyTorch's.
+    """
+    assert reason
+    for name in names.split():
+        DIFFERENCES.setdefault(name, []).append(when)
