@@ -105,6 +105,64 @@ typedef enum lmmc_op_t {
     LMMC_OP_MATMUL = 50,
     /* (input): The input times itself twice. */
     LMMC_OP_CUBE = 51,
+    /* (input): The reciprocal of the square root. */
+    LMMC_OP_RSQRT = 100,
+    /* (input): Two raised to the input. */
+    LMMC_OP_EXP2 = 101,
+    /* (input): exp(input) - 1, accurate near zero. */
+    LMMC_OP_EXPM1 = 102,
+    /* (input): The logarithm to base 2. */
+    LMMC_OP_LOG2 = 103,
+    /* (input): The logarithm to base 10. */
+    LMMC_OP_LOG10 = 104,
+    /* (input): log(1 + input), accurate near zero. */
+    LMMC_OP_LOG1P = 105,
+    /* (input): The tangent, of radians. */
+    LMMC_OP_TAN = 106,
+    /* (input): sin(pi input) / (pi input), and 1 at zero. */
+    LMMC_OP_SINC = 107,
+    /* (input): The inverse sine. */
+    LMMC_OP_ASIN = 108,
+    /* (input): The inverse cosine. */
+    LMMC_OP_ACOS = 109,
+    /* (input): The inverse tangent. */
+    LMMC_OP_ATAN = 110,
+    /* (input, other): The angle of the point with x = other and y = input. */
+    LMMC_OP_ATAN2 = 111,
+    /* (input): The angle from the positive real axis. */
+    LMMC_OP_ANGLE = 112,
+    /* (input, other): sqrt(input^2 + other^2), without overflow on the way. */
+    LMMC_OP_HYPOT = 113,
+    /* (input): The hyperbolic sine. */
+    LMMC_OP_SINH = 114,
+    /* (input): The hyperbolic cosine. */
+    LMMC_OP_COSH = 115,
+    /* (input): The inverse hyperbolic sine. */
+    LMMC_OP_ASINH = 116,
+    /* (input): The inverse hyperbolic cosine. */
+    LMMC_OP_ACOSH = 117,
+    /* (input): The inverse hyperbolic tangent. */
+    LMMC_OP_ATANH = 118,
+    /* (input, other): log(exp(input) + exp(other)). */
+    LMMC_OP_LOGADDEXP = 119,
+    /* (input, other): log2(2^input + 2^other). */
+    LMMC_OP_LOGADDEXP2 = 120,
+    /* (input, other): input log(other), or 0 where input is 0 and other is no NaN. */
+    LMMC_OP_XLOGY = 121,
+    /* (input): log(input / (1 - input)). */
+    LMMC_OP_LOGIT = 122,
+    /* (input, eps): The logit of the input clamped to [eps, 1 - eps]. */
+    LMMC_OP_LOGIT_CLAMPED = 123,
+    /* (input): 1 - erf(input), accurate where that is small. */
+    LMMC_OP_ERFC = 124,
+    /* (input): The inverse of the error function. */
+    LMMC_OP_ERFINV = 125,
+    /* (input): The logarithm of the gamma function's magnitude. */
+    LMMC_OP_LGAMMA = 126,
+    /* (input): The derivative of lgamma. */
+    LMMC_OP_DIGAMMA = 127,
+    /* (input): The modified Bessel function of the first kind and order 0. */
+    LMMC_OP_I0 = 128,
 } lmmc_op_t;
 
 #endif

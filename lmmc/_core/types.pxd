@@ -126,6 +126,35 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_DOT
         LMMC_OP_MATMUL
         LMMC_OP_CUBE
+        LMMC_OP_RSQRT
+        LMMC_OP_EXP2
+        LMMC_OP_EXPM1
+        LMMC_OP_LOG2
+        LMMC_OP_LOG10
+        LMMC_OP_LOG1P
+        LMMC_OP_TAN
+        LMMC_OP_SINC
+        LMMC_OP_ASIN
+        LMMC_OP_ACOS
+        LMMC_OP_ATAN
+        LMMC_OP_ATAN2
+        LMMC_OP_ANGLE
+        LMMC_OP_HYPOT
+        LMMC_OP_SINH
+        LMMC_OP_COSH
+        LMMC_OP_ASINH
+        LMMC_OP_ACOSH
+        LMMC_OP_ATANH
+        LMMC_OP_LOGADDEXP
+        LMMC_OP_LOGADDEXP2
+        LMMC_OP_XLOGY
+        LMMC_OP_LOGIT
+        LMMC_OP_LOGIT_CLAMPED
+        LMMC_OP_ERFC
+        LMMC_OP_ERFINV
+        LMMC_OP_LGAMMA
+        LMMC_OP_DIGAMMA
+        LMMC_OP_I0
 
     enum:
         LMMC_MAX_OPERANDS

@@ -191,6 +191,68 @@ def dot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The sum of products of two vectors."""
 def matmul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The matrix product over the last two axes; earlier ones broadcast."""
+def rsqrt(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The reciprocal of the square root."""
+def exp2(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Two raised to the input."""
+def expm1(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """exp(input) - 1, accurate near zero."""
+def log2(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 2."""
+def log10(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 10."""
+def log1p(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """log(1 + input), accurate near zero."""
+def tan(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The tangent, of radians."""
+def sinc(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """sin(pi input) / (pi input), and 1 at zero."""
+def asin(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse sine."""
+def arcsin(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse sine."""
+def acos(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse cosine."""
+def arccos(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse cosine."""
+def atan(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse tangent."""
+def arctan(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse tangent."""
+def atan2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The angle of the point with x = other and y = input."""
+def arctan2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The angle of the point with x = other and y = input."""
+def hypot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """sqrt(input^2 + other^2), without overflow on the way."""
+def sinh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic sine."""
+def cosh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic cosine."""
+def asinh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic sine."""
+def arcsinh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic sine."""
+def acosh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic cosine."""
+def arccosh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic cosine."""
+def atanh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic tangent."""
+def arctanh(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic tangent."""
+def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """input log(other), or 0 where input is 0 and other is no NaN."""
+def erfc(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """1 - erf(input), accurate where that is small."""
+def erfinv(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of the error function."""
+def lgamma(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the gamma function's magnitude."""
+def digamma(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The derivative of lgamma."""
+def i0(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The modified Bessel function of the first kind and order 0."""
 def get_num_threads() -> builtins.int:
     """How many threads one op may use, counting the caller's."""
 def set_num_threads(count: builtins.int, /) -> None:
@@ -203,6 +265,14 @@ def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
 def get_include() -> str:
     """The directory to add to the C compiler's include path, for C and Cython code."""
+def logit(input: Operand, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+    """log(input / (1 - input)), with the input first clamped to [eps, 1 - eps] if that is given."""
+def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """log(exp(input) + exp(other)), without overflow on the way."""
+def logaddexp2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """log2(2^input + 2^other), without overflow on the way."""
+def angle(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The angle from the positive real axis, in radians: pi for a negative real number."""
 def reshape(input: Tensor, shape: Sizes, *sizes: builtins.int) -> Tensor:
     """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
 def permute(input: Tensor, dims: Sizes, *axes: builtins.int) -> Tensor:

@@ -15,5 +15,6 @@ MODULES = (
     "lmmc._ops.regular",
     "lmmc._ops.runtime",
     "lmmc._ops.sharing",
+    "lmmc._ops.transcendental",
     "lmmc._ops.views",
 )

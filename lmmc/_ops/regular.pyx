@@ -411,3 +411,291 @@ def dot(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> 
 def matmul(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     """The matrix product over the last two axes; earlier ones broadcast."""
     return binary(LMMC_OP_MATMUL, input, other, out)
+
+
+@function_and_method
+def rsqrt(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The reciprocal of the square root."""
+    return unary(LMMC_OP_RSQRT, input, out)
+
+
+@method
+def rsqrt_(Tensor input not None) -> Tensor:
+    """`rsqrt`, in place."""
+    return unary(LMMC_OP_RSQRT, input, input)
+
+
+@function_and_method
+def exp2(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Two raised to the input."""
+    return unary(LMMC_OP_EXP2, input, out)
+
+
+@method
+def exp2_(Tensor input not None) -> Tensor:
+    """`exp2`, in place."""
+    return unary(LMMC_OP_EXP2, input, input)
+
+
+@function_and_method
+def expm1(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """exp(input) - 1, accurate near zero."""
+    return unary(LMMC_OP_EXPM1, input, out)
+
+
+@method
+def expm1_(Tensor input not None) -> Tensor:
+    """`expm1`, in place."""
+    return unary(LMMC_OP_EXPM1, input, input)
+
+
+@function_and_method
+def log2(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 2."""
+    return unary(LMMC_OP_LOG2, input, out)
+
+
+@method
+def log2_(Tensor input not None) -> Tensor:
+    """`log2`, in place."""
+    return unary(LMMC_OP_LOG2, input, input)
+
+
+@function_and_method
+def log10(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 10."""
+    return unary(LMMC_OP_LOG10, input, out)
+
+
+@method
+def log10_(Tensor input not None) -> Tensor:
+    """`log10`, in place."""
+    return unary(LMMC_OP_LOG10, input, input)
+
+
+@function_and_method
+def log1p(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """log(1 + input), accurate near zero."""
+    return unary(LMMC_OP_LOG1P, input, out)
+
+
+@method
+def log1p_(Tensor input not None) -> Tensor:
+    """`log1p`, in place."""
+    return unary(LMMC_OP_LOG1P, input, input)
+
+
+@function_and_method
+def tan(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The tangent, of radians."""
+    return unary(LMMC_OP_TAN, input, out)
+
+
+@method
+def tan_(Tensor input not None) -> Tensor:
+    """`tan`, in place."""
+    return unary(LMMC_OP_TAN, input, input)
+
+
+@function_and_method
+def sinc(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """sin(pi input) / (pi input), and 1 at zero."""
+    return unary(LMMC_OP_SINC, input, out)
+
+
+@method
+def sinc_(Tensor input not None) -> Tensor:
+    """`sinc`, in place."""
+    return unary(LMMC_OP_SINC, input, input)
+
+
+@function_and_method.also("arcsin")
+def asin(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The inverse sine."""
+    return unary(LMMC_OP_ASIN, input, out)
+
+
+@method.also("arcsin_")
+def asin_(Tensor input not None) -> Tensor:
+    """`asin`, in place."""
+    return unary(LMMC_OP_ASIN, input, input)
+
+
+@function_and_method.also("arccos")
+def acos(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The inverse cosine."""
+    return unary(LMMC_OP_ACOS, input, out)
+
+
+@method.also("arccos_")
+def acos_(Tensor input not None) -> Tensor:
+    """`acos`, in place."""
+    return unary(LMMC_OP_ACOS, input, input)
+
+
+@function_and_method.also("arctan")
+def atan(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The inverse tangent."""
+    return unary(LMMC_OP_ATAN, input, out)
+
+
+@method.also("arctan_")
+def atan_(Tensor input not None) -> Tensor:
+    """`atan`, in place."""
+    return unary(LMMC_OP_ATAN, input, input)
+
+
+@function_and_method.also("arctan2")
+def atan2(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The angle of the point with x = other and y = input."""
+    return binary(LMMC_OP_ATAN2, input, other, out)
+
+
+@method.also("arctan2_")
+def atan2_(Tensor input not None, other: Operand) -> Tensor:
+    """`atan2`, in place."""
+    return binary(LMMC_OP_ATAN2, input, other, input)
+
+
+@function_and_method
+def hypot(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """sqrt(input^2 + other^2), without overflow on the way."""
+    return binary(LMMC_OP_HYPOT, input, other, out)
+
+
+@method
+def hypot_(Tensor input not None, other: Operand) -> Tensor:
+    """`hypot`, in place."""
+    return binary(LMMC_OP_HYPOT, input, other, input)
+
+
+@function_and_method
+def sinh(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The hyperbolic sine."""
+    return unary(LMMC_OP_SINH, input, out)
+
+
+@method
+def sinh_(Tensor input not None) -> Tensor:
+    """`sinh`, in place."""
+    return unary(LMMC_OP_SINH, input, input)
+
+
+@function_and_method
+def cosh(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The hyperbolic cosine."""
+    return unary(LMMC_OP_COSH, input, out)
+
+
+@method
+def cosh_(Tensor input not None) -> Tensor:
+    """`cosh`, in place."""
+    return unary(LMMC_OP_COSH, input, input)
+
+
+@function_and_method.also("arcsinh")
+def asinh(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic sine."""
+    return unary(LMMC_OP_ASINH, input, out)
+
+
+@method.also("arcsinh_")
+def asinh_(Tensor input not None) -> Tensor:
+    """`asinh`, in place."""
+    return unary(LMMC_OP_ASINH, input, input)
+
+
+@function_and_method.also("arccosh")
+def acosh(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic cosine."""
+    return unary(LMMC_OP_ACOSH, input, out)
+
+
+@method.also("arccosh_")
+def acosh_(Tensor input not None) -> Tensor:
+    """`acosh`, in place."""
+    return unary(LMMC_OP_ACOSH, input, input)
+
+
+@function_and_method.also("arctanh")
+def atanh(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic tangent."""
+    return unary(LMMC_OP_ATANH, input, out)
+
+
+@method.also("arctanh_")
+def atanh_(Tensor input not None) -> Tensor:
+    """`atanh`, in place."""
+    return unary(LMMC_OP_ATANH, input, input)
+
+
+@function_and_method
+def xlogy(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """input log(other), or 0 where input is 0 and other is no NaN."""
+    return binary(LMMC_OP_XLOGY, input, other, out)
+
+
+@method
+def xlogy_(Tensor input not None, other: Operand) -> Tensor:
+    """`xlogy`, in place."""
+    return binary(LMMC_OP_XLOGY, input, other, input)
+
+
+@function_and_method
+def erfc(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """1 - erf(input), accurate where that is small."""
+    return unary(LMMC_OP_ERFC, input, out)
+
+
+@method
+def erfc_(Tensor input not None) -> Tensor:
+    """`erfc`, in place."""
+    return unary(LMMC_OP_ERFC, input, input)
+
+
+@function_and_method
+def erfinv(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The inverse of the error function."""
+    return unary(LMMC_OP_ERFINV, input, out)
+
+
+@method
+def erfinv_(Tensor input not None) -> Tensor:
+    """`erfinv`, in place."""
+    return unary(LMMC_OP_ERFINV, input, input)
+
+
+@function_and_method
+def lgamma(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The logarithm of the gamma function's magnitude."""
+    return unary(LMMC_OP_LGAMMA, input, out)
+
+
+@method
+def lgamma_(Tensor input not None) -> Tensor:
+    """`lgamma`, in place."""
+    return unary(LMMC_OP_LGAMMA, input, input)
+
+
+@function_and_method
+def digamma(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The derivative of lgamma."""
+    return unary(LMMC_OP_DIGAMMA, input, out)
+
+
+@method
+def digamma_(Tensor input not None) -> Tensor:
+    """`digamma`, in place."""
+    return unary(LMMC_OP_DIGAMMA, input, input)
+
+
+@function_and_method
+def i0(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The modified Bessel function of the first kind and order 0."""
+    return unary(LMMC_OP_I0, input, out)
+
+
+@method
+def i0_(Tensor input not None) -> Tensor:
+    """`i0`, in place."""
+    return unary(LMMC_OP_I0, input, input)

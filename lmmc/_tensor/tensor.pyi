@@ -403,10 +403,144 @@ class Tensor:
         """The sum of products of two vectors."""
     def matmul(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
         """The matrix product over the last two axes; earlier ones broadcast."""
+    def rsqrt(self, *, out: Tensor | None = None) -> Tensor:
+        """The reciprocal of the square root."""
+    def rsqrt_(self) -> Tensor:
+        """`rsqrt`, in place."""
+    def exp2(self, *, out: Tensor | None = None) -> Tensor:
+        """Two raised to the input."""
+    def exp2_(self) -> Tensor:
+        """`exp2`, in place."""
+    def expm1(self, *, out: Tensor | None = None) -> Tensor:
+        """exp(input) - 1, accurate near zero."""
+    def expm1_(self) -> Tensor:
+        """`expm1`, in place."""
+    def log2(self, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm to base 2."""
+    def log2_(self) -> Tensor:
+        """`log2`, in place."""
+    def log10(self, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm to base 10."""
+    def log10_(self) -> Tensor:
+        """`log10`, in place."""
+    def log1p(self, *, out: Tensor | None = None) -> Tensor:
+        """log(1 + input), accurate near zero."""
+    def log1p_(self) -> Tensor:
+        """`log1p`, in place."""
+    def tan(self, *, out: Tensor | None = None) -> Tensor:
+        """The tangent, of radians."""
+    def tan_(self) -> Tensor:
+        """`tan`, in place."""
+    def sinc(self, *, out: Tensor | None = None) -> Tensor:
+        """sin(pi input) / (pi input), and 1 at zero."""
+    def sinc_(self) -> Tensor:
+        """`sinc`, in place."""
+    def asin(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse sine."""
+    def arcsin(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse sine."""
+    def asin_(self) -> Tensor:
+        """`asin`, in place."""
+    def arcsin_(self) -> Tensor:
+        """`asin`, in place."""
+    def acos(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse cosine."""
+    def arccos(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse cosine."""
+    def acos_(self) -> Tensor:
+        """`acos`, in place."""
+    def arccos_(self) -> Tensor:
+        """`acos`, in place."""
+    def atan(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse tangent."""
+    def arctan(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse tangent."""
+    def atan_(self) -> Tensor:
+        """`atan`, in place."""
+    def arctan_(self) -> Tensor:
+        """`atan`, in place."""
+    def atan2(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The angle of the point with x = other and y = input."""
+    def arctan2(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The angle of the point with x = other and y = input."""
+    def atan2_(self, other: Operand) -> Tensor:
+        """`atan2`, in place."""
+    def arctan2_(self, other: Operand) -> Tensor:
+        """`atan2`, in place."""
+    def hypot(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """sqrt(input^2 + other^2), without overflow on the way."""
+    def hypot_(self, other: Operand) -> Tensor:
+        """`hypot`, in place."""
+    def sinh(self, *, out: Tensor | None = None) -> Tensor:
+        """The hyperbolic sine."""
+    def sinh_(self) -> Tensor:
+        """`sinh`, in place."""
+    def cosh(self, *, out: Tensor | None = None) -> Tensor:
+        """The hyperbolic cosine."""
+    def cosh_(self) -> Tensor:
+        """`cosh`, in place."""
+    def asinh(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse hyperbolic sine."""
+    def arcsinh(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse hyperbolic sine."""
+    def asinh_(self) -> Tensor:
+        """`asinh`, in place."""
+    def arcsinh_(self) -> Tensor:
+        """`asinh`, in place."""
+    def acosh(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse hyperbolic cosine."""
+    def arccosh(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse hyperbolic cosine."""
+    def acosh_(self) -> Tensor:
+        """`acosh`, in place."""
+    def arccosh_(self) -> Tensor:
+        """`acosh`, in place."""
+    def atanh(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse hyperbolic tangent."""
+    def arctanh(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse hyperbolic tangent."""
+    def atanh_(self) -> Tensor:
+        """`atanh`, in place."""
+    def arctanh_(self) -> Tensor:
+        """`atanh`, in place."""
+    def xlogy(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """input log(other), or 0 where input is 0 and other is no NaN."""
+    def xlogy_(self, other: Operand) -> Tensor:
+        """`xlogy`, in place."""
+    def erfc(self, *, out: Tensor | None = None) -> Tensor:
+        """1 - erf(input), accurate where that is small."""
+    def erfc_(self) -> Tensor:
+        """`erfc`, in place."""
+    def erfinv(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse of the error function."""
+    def erfinv_(self) -> Tensor:
+        """`erfinv`, in place."""
+    def lgamma(self, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm of the gamma function's magnitude."""
+    def lgamma_(self) -> Tensor:
+        """`lgamma`, in place."""
+    def digamma(self, *, out: Tensor | None = None) -> Tensor:
+        """The derivative of lgamma."""
+    def digamma_(self) -> Tensor:
+        """`digamma`, in place."""
+    def i0(self, *, out: Tensor | None = None) -> Tensor:
+        """The modified Bessel function of the first kind and order 0."""
+    def i0_(self) -> Tensor:
+        """`i0`, in place."""
     def is_shared(self) -> builtins.bool:
         """Whether the memory is shared between processes, as it is after `share_memory_`."""
     def share_memory_(self) -> Tensor:
         """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
+    def logit(self, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+        """log(input / (1 - input)), with the input first clamped to [eps, 1 - eps] if that is given."""
+    def logit_(self, eps: builtins.float | None = None) -> Tensor:
+        """`logit`, in place."""
+    def logaddexp(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """log(exp(input) + exp(other)), without overflow on the way."""
+    def logaddexp2(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """log2(2^input + 2^other), without overflow on the way."""
+    def angle(self, *, out: Tensor | None = None) -> Tensor:
+        """The angle from the positive real axis, in radians: pi for a negative real number."""
     def view(self, size: Sizes | _dtype, *sizes: builtins.int) -> Tensor:
         """The same memory in another shape, where one size may be -1, or as another dtype."""
     def reshape(self, shape: Sizes, *sizes: builtins.int) -> Tensor:
