@@ -243,6 +243,18 @@ cdef lmmc_status_t lmmc_ternary_into(
     return api.lmmc_ternary_into(op, a, b, c, out)
 
 
+cdef lmmc_status_t lmmc_elementwise(
+        lmmc_op_t op, const lmmc_tensor_t *const *inputs, int count,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_elementwise(op, inputs, count, out)
+
+
+cdef lmmc_status_t lmmc_elementwise_into(
+        lmmc_op_t op, const lmmc_tensor_t *const *inputs, int count,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_elementwise_into(op, inputs, count, out)
+
+
 cdef lmmc_status_t lmmc_reduce(
         lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim,
         lmmc_tensor_t *out) noexcept nogil:
@@ -277,6 +289,17 @@ cdef lmmc_status_t lmmc_dot_into(
 
 cdef const char *lmmc_op_name(lmmc_op_t op) noexcept nogil:
     return api.lmmc_op_name(op)
+
+
+cdef lmmc_status_t lmmc_scan(
+        lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_scan(op, x, axis, out)
+
+
+cdef lmmc_status_t lmmc_scan_into(
+        lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_scan_into(op, x, axis, out)
 
 
 cdef lmmc_status_t lmmc_index(

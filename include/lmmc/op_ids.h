@@ -163,6 +163,118 @@ typedef enum lmmc_op_t {
     LMMC_OP_DIGAMMA = 127,
     /* (input): The modified Bessel function of the first kind and order 0. */
     LMMC_OP_I0 = 128,
+    /* (input): The least whole number that is not less. */
+    LMMC_OP_CEIL = 150,
+    /* (input): The greatest whole number that is not greater. */
+    LMMC_OP_FLOOR = 151,
+    /* (input): The whole part, toward zero. */
+    LMMC_OP_TRUNC = 152,
+    /* (input): The nearest whole number; ties go to even. */
+    LMMC_OP_ROUND = 153,
+    /* (input, n): round(input * n) / n. */
+    LMMC_OP_ROUND_TO_FRACTION = 154,
+    /* (input, n): round(input / n) * n. */
+    LMMC_OP_ROUND_TO_MULTIPLE = 155,
+    /* (input): The input less its whole part. */
+    LMMC_OP_FRAC = 156,
+    /* (input): -1, 0 or 1; NaN gives 0. */
+    LMMC_OP_SIGN = 157,
+    /* (input): `sign`, and for a complex number its direction. */
+    LMMC_OP_SGN = 158,
+    /* (input): Whether the sign bit is set, as it is in -0.0. */
+    LMMC_OP_SIGNBIT = 159,
+    /* (input): 1 / input. */
+    LMMC_OP_RECIPROCAL = 160,
+    /* (input): The input times itself. */
+    LMMC_OP_SQUARE = 161,
+    /* (input): pow(input, -2). */
+    LMMC_OP_INVERSE_SQUARE = 162,
+    /* (input): pow(input, -0.5). */
+    LMMC_OP_INVERSE_ROOT = 163,
+    /* (input): Degrees as radians. */
+    LMMC_OP_DEG2RAD = 164,
+    /* (input): Radians as degrees. */
+    LMMC_OP_RAD2DEG = 165,
+    /* (input): The complex conjugate. */
+    LMMC_OP_CONJ = 166,
+    /* (input): Whether either part is NaN. */
+    LMMC_OP_ISNAN = 167,
+    /* (input): Whether either part is infinite. */
+    LMMC_OP_ISINF = 168,
+    /* (input): Whether no part is infinite or NaN. */
+    LMMC_OP_ISFINITE = 169,
+    /* (input): Whether it is minus infinity. */
+    LMMC_OP_ISNEGINF = 170,
+    /* (input): Whether it is plus infinity. */
+    LMMC_OP_ISPOSINF = 171,
+    /* (input): Whether the imaginary part is zero. */
+    LMMC_OP_ISREAL = 172,
+    /* (input): Whether it is zero. */
+    LMMC_OP_LOGICAL_NOT = 173,
+    /* (input, other): Whether neither is zero. */
+    LMMC_OP_LOGICAL_AND = 174,
+    /* (input, other): Whether either is not zero. */
+    LMMC_OP_LOGICAL_OR = 175,
+    /* (input, other): Whether exactly one is zero. */
+    LMMC_OP_LOGICAL_XOR = 176,
+    /* (input, other): The input's magnitude with the other's sign. */
+    LMMC_OP_COPYSIGN = 177,
+    /* (input, other): The next float from the input toward the other. */
+    LMMC_OP_NEXTAFTER = 178,
+    /* (input, other): The lesser of each pair, passing over NaN. */
+    LMMC_OP_FMIN = 179,
+    /* (input, other): The greater of each pair, passing over NaN. */
+    LMMC_OP_FMAX = 180,
+    /* (input, other): The greatest common divisor. */
+    LMMC_OP_GCD = 181,
+    /* (input, other): The least common multiple. */
+    LMMC_OP_LCM = 182,
+    /* (input, values): 0 below zero, 1 above it, and `values` at zero. */
+    LMMC_OP_HEAVISIDE = 183,
+    /* (input, other): input * 2 ** other, exact for a whole power. */
+    LMMC_OP_LDEXP = 184,
+    /* (input): The m of input = m * 2 ** e, with 0.5 <= abs(m) < 1. */
+    LMMC_OP_MANTISSA = 185,
+    /* (input): The e that goes with the mantissa; 0 if there is none. */
+    LMMC_OP_EXPONENT = 186,
+    /* (input, end, weight): input + weight * (end - input), exact at 0 and 1. */
+    LMMC_OP_LERP = 187,
+    /* (input, tensor1, tensor2, value): input + value * tensor1 * tensor2. */
+    LMMC_OP_ADDCMUL = 188,
+    /* (input, tensor1, tensor2, value): input + value * tensor1 / tensor2. */
+    LMMC_OP_ADDCDIV = 189,
+    /* (input, nan, posinf, neginf): The input, with NaN and each infinity replaced. */
+    LMMC_OP_NAN_TO_NUM = 190,
+    /* (input, lambd): Zero where abs(input) <= lambd, else the input. */
+    LMMC_OP_HARDSHRINK = 191,
+    /* (input, weight): The input where it is positive, else input * weight. */
+    LMMC_OP_PRELU = 192,
+    /* (input, other, rtol, atol): Whether equal, or finitely apart by at most atol + rtol * abs(other). */
+    LMMC_OP_ISCLOSE = 193,
+    /* (input, other, rtol, atol): Whether close, or both NaN. */
+    LMMC_OP_ISCLOSE_OR_NAN = 194,
+    /* (real, imag): real + imag * i. */
+    LMMC_OP_COMPLEX = 195,
+    /* (abs, angle): abs * (cos(angle) + sin(angle) * i). */
+    LMMC_OP_POLAR = 196,
+    /* (input): The running sum. */
+    LMMC_OP_CUMSUM = 200,
+    /* (input): The running product. */
+    LMMC_OP_CUMPROD = 201,
+    /* (input): The least value so far, or NaN from the first on. */
+    LMMC_OP_CUMMIN = 202,
+    /* (input): The greatest value so far, or NaN from the first on. */
+    LMMC_OP_CUMMAX = 203,
+    /* (input): The index of the latest least value or NaN so far. */
+    LMMC_OP_CUMARGMIN = 204,
+    /* (input): The index of the latest greatest value or NaN so far. */
+    LMMC_OP_CUMARGMAX = 205,
+    /* (input): The logarithm of the running sum of exponentials. */
+    LMMC_OP_LOGCUMSUMEXP = 206,
+    /* (input): The exponentials, scaled to sum to 1. */
+    LMMC_OP_SOFTMAX = 207,
+    /* (input): The logarithm of the softmax. */
+    LMMC_OP_LOG_SOFTMAX = 208,
 } lmmc_op_t;
 
 #endif

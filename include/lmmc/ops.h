@@ -26,6 +26,12 @@ LMMC_API lmmc_status_t lmmc_ternary_into(lmmc_op_t op, const lmmc_tensor_t *a,
                                          const lmmc_tensor_t *b, const lmmc_tensor_t *c,
                                          const lmmc_tensor_t *out);
 
+/* Any elementwise op, such as one of four inputs. `count` must be the number that it takes. */
+LMMC_API lmmc_status_t lmmc_elementwise(lmmc_op_t op, const lmmc_tensor_t *const *inputs, int count,
+                                        lmmc_tensor_t *out);
+LMMC_API lmmc_status_t lmmc_elementwise_into(lmmc_op_t op, const lmmc_tensor_t *const *inputs,
+                                             int count, const lmmc_tensor_t *out);
+
 /* An empty list of axes means all of them. `keepdim` leaves each reduced axis at size 1. */
 LMMC_API lmmc_status_t lmmc_reduce(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes,
                                    int keepdim, lmmc_tensor_t *out);

@@ -98,6 +98,12 @@ cdef extern from "lmmc/lmmc.h":
     lmmc_status_t lmmc_ternary_into(
             lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c,
             const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_elementwise(
+            lmmc_op_t op, const lmmc_tensor_t *const *inputs, int count,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_elementwise_into(
+            lmmc_op_t op, const lmmc_tensor_t *const *inputs, int count,
+            const lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_reduce(
             lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes, int keepdim,
             lmmc_tensor_t *out) noexcept nogil
@@ -113,6 +119,11 @@ cdef extern from "lmmc/lmmc.h":
     lmmc_status_t lmmc_dot_into(
             const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
     const char *lmmc_op_name(lmmc_op_t op) noexcept nogil
+    lmmc_status_t lmmc_scan(
+            lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_scan_into(
+            lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis,
+            const lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_index(
             const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
             lmmc_tensor_t *out) noexcept nogil

@@ -178,7 +178,7 @@ cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcep
 
 cdef loop_t find_loop(const Call *call) noexcept nogil:
     cdef const op_facts_t *facts = &OPS[<int>call.op]
-    cdef lmmc_dtype_t last = call.input_dtypes[facts.arity - 1]
+    cdef lmmc_dtype_t last = call.input_dtypes[facts.arity - facts.parameters - 1]
     if facts.rule == RULE_COMPARE and call.input_dtypes[0] != last:
         return kernels.mixed_sign_loops[<int>call.op][last == LMMC_UINT64]
     return kernels.loops[<int>call.op][<int>last]

@@ -29,39 +29,62 @@ cdef inline bint differ_in_sign_only(lmmc_dtype_t a, lmmc_dtype_t b,
     return common == LMMC_FLOAT64 and kind_of(a) == kind_of(b) == KIND_INTEGER
 
 
+cdef inline bint floats_integers(const op_facts_t *facts) noexcept nogil:
+    return facts.rule == RULE_FLOAT or (facts.rule == RULE_REAL and not facts.kinds & KIND_INTEGER)
+
+
+cdef inline lmmc_dtype_t produced_from(lmmc_dtype_t dtype, int rule) noexcept nogil:
+    if rule == RULE_REAL:
+        return real_dtype(dtype)
+    if rule == RULE_COMPARE or rule == RULE_TEST:
+        return LMMC_BOOL
+    if rule == RULE_COMPLEX:
+        return promote(dtype, LMMC_COMPLEX64)
+    if rule == RULE_EXPONENT:
+        return LMMC_INT32
+    return LMMC_INT64 if rule == RULE_INDEX else dtype
+
+
+cdef lmmc_status_t infer_parameter(Call *call, int i, lmmc_dtype_t compute) noexcept nogil:
+    call.input_dtypes[i] = real_dtype(compute) if kind_of(compute) >= KIND_FLOAT else LMMC_FLOAT64
+    if kind_of(call.inputs[i].dtype) == KIND_COMPLEX:
+        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: argument %d must be real, not complex",
+                    OPS[<int>call.op].name, i + 1)
+    return LMMC_STATUS_OK
+
+
 cdef lmmc_status_t infer_dtypes(Call *call, const op_facts_t *facts) noexcept nogil:
-    cdef int i, first = facts.rule == RULE_SELECT
-    cdef lmmc_dtype_t common = call.requested or common_dtype(call, first, facts.arity)
-    cdef lmmc_status_t status
-    if facts.rule == RULE_FLOAT and kind_of(common) < KIND_FLOAT:
+    cdef int i, first = facts.rule == RULE_SELECT, end = facts.arity - facts.parameters
+    cdef lmmc_dtype_t common = call.requested or common_dtype(call, first, end)
+    cdef lmmc_status_t status = LMMC_STATUS_OK
+    if facts.rule == RULE_LOGICAL:
+        common = LMMC_BOOL
+    elif floats_integers(facts) and kind_of(common) < KIND_FLOAT:
         common = LMMC_FLOAT32
     if not kind_of(common) & facts.kinds:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: not defined for %s",
                     facts.name, name_of(common))
 
     cdef lmmc_dtype_t compute = compute_dtype(common), result = common
-    if facts.rule == RULE_SELECT or facts.family == FAMILY_COPY:
+    if facts.rule == RULE_SELECT or facts.family == FAMILY_COPY or facts.halves:
         compute = common
     elif facts.rule == RULE_WIDEN and kind_of(common) < KIND_FLOAT:
         compute = LMMC_UINT64 if common == LMMC_UINT64 else LMMC_INT64
         result = call.requested or compute
     elif facts.family == FAMILY_REDUCTION and common == LMMC_BOOL:
         compute = LMMC_UINT8
-    call.kernel_dtype, call.result_dtype = compute, result
-    if facts.rule == RULE_REAL:
-        call.kernel_dtype, call.result_dtype = real_dtype(compute), real_dtype(result)
-    elif facts.rule == RULE_COMPARE:
-        call.kernel_dtype = call.result_dtype = LMMC_BOOL
-    elif facts.rule == RULE_INDEX:
-        call.kernel_dtype = call.result_dtype = LMMC_INT64
+    call.kernel_dtype = produced_from(compute, facts.rule)
+    call.result_dtype = produced_from(result, facts.rule)
 
     for i in range(first, facts.arity):
         call.input_dtypes[i] = compute
-        if call.numbers >> i & 1:
+        if i >= end:
+            status = infer_parameter(call, i, compute)
+        elif call.numbers >> i & 1:
             status = check_fits(facts.name, <const Scalar *>call.inputs[i].data,
                                 call.inputs[i].dtype, common)
-            if status:
-                return status
+        if status:
+            return status
     if facts.rule == RULE_SELECT:
         call.input_dtypes[0] = LMMC_BOOL
         if call.inputs[0].dtype != LMMC_BOOL:

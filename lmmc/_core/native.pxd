@@ -33,6 +33,7 @@ cdef extern from "_kernels/kernels.h" nogil:
         FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_PRODUCT, FAMILY_COPY
         FAMILY_SCAN, FAMILY_GATHER, FAMILY_ORDER
         RULE_SAME, RULE_FLOAT, RULE_REAL, RULE_COMPARE, RULE_SELECT, RULE_WIDEN, RULE_INDEX
+        RULE_TEST, RULE_LOGICAL, RULE_COMPLEX, RULE_EXPONENT
 
     ctypedef struct dtype_facts_t:
         const char *name
@@ -42,8 +43,8 @@ cdef extern from "_kernels/kernels.h" nogil:
 
     ctypedef struct op_facts_t:
         const char *name
-        int family, arity, rule, kinds, cost
-        bint divides, nonempty, updates
+        int family, arity, rule, kinds, cost, parameters
+        bint divides, nonempty, updates, halves
 
     const dtype_facts_t *DTYPES
     const op_facts_t *OPS

@@ -1,9 +1,11 @@
 """The C functions that compute. Each describes a call, infers it and executes it."""
+from libc.stdint cimport int64_t
+
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
 from lmmc._core.execution cimport execute, execute_into
 from lmmc._core.inference cimport infer
-from lmmc._core.native cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, OPS, fail
+from lmmc._core.native cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS, fail
 from lmmc._core.shape cimport *
 
 
@@ -26,6 +28,27 @@ cdef lmmc_status_t elementwise(Call *call, lmmc_op_t op, int arity, const lmmc_t
         return fail(LMMC_STATUS_INVALID_ARGUMENT,
                     "op %d (%s) is not an elementwise op of %d inputs", op, lmmc_op_name(op), arity)
     return describe(call, op, a, b, c)
+
+
+cdef lmmc_status_t listed(Call *call, lmmc_op_t op, const lmmc_tensor_t *const *inputs,
+                          int count) noexcept nogil:
+    cdef int i
+    cdef lmmc_status_t status = elementwise(call, op, count, NULL, NULL, NULL)
+    if status:
+        return status
+    if inputs == NULL:
+        return refuse_null(OPS[<int>op].name)
+    for i in range(count):
+        call.inputs[i] = inputs[i]
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t scan(Call *call, lmmc_op_t op, const lmmc_tensor_t *x,
+                        int64_t axis) noexcept nogil:
+    if not is_op(op) or OPS[<int>op].family != FAMILY_SCAN:
+        return fail(LMMC_STATUS_INVALID_ARGUMENT, "op %d (%s) is not a scan", op, lmmc_op_name(op))
+    call.axis = axis
+    return describe(call, op, x, NULL, NULL)
 
 
 cdef lmmc_status_t reduction(Call *call, lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes,
@@ -92,6 +115,30 @@ cdef extern lmmc_status_t lmmc_ternary_into(lmmc_op_t op, const lmmc_tensor_t *a
                                             const lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
     return elementwise(&call, op, 3, a, b, c) or store(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_elementwise(lmmc_op_t op, const lmmc_tensor_t *const *inputs,
+                                           int count, lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    return listed(&call, op, inputs, count) or produce(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_elementwise_into(lmmc_op_t op, const lmmc_tensor_t *const *inputs,
+                                                int count, const lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    return listed(&call, op, inputs, count) or store(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_scan(lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis,
+                                    lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    return scan(&call, op, x, axis) or produce(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_scan_into(lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis,
+                                         const lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    return scan(&call, op, x, axis) or store(&call, out)
 
 
 cdef extern lmmc_status_t lmmc_reduce(lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes,

@@ -1,4 +1,4 @@
-/* Comparisons, and the ops that choose between values. NaN wins every choice. */
+/* Comparisons, and the ops that choose between values. NaN wins unless the op says not. */
 #include "elementwise.h"
 
 #define COMPARE(op, T, expression) BINARY_LOOP(op##_##T, b8, T, T, expression)
@@ -30,17 +30,39 @@ SPECIAL_PAIRS(ge, >=)
 
 BINARY(minimum, b8, (a != 0) & (b != 0))
 BINARY(maximum, b8, (a | b) != 0)
+BINARY(fmin, b8, (a != 0) & (b != 0))
+BINARY(fmax, b8, (a | b) != 0)
 
 #define EXTREMES(T, a_is_nan)                                                                      \
     INLINE T least_##T(T a, T b) { return ((a < b) | (a_is_nan)) ? a : b; }                        \
     INLINE T greatest_##T(T a, T b) { return ((a > b) | (a_is_nan)) ? a : b; }                     \
     BINARY(minimum, T, least_##T(a, b))                                                            \
     BINARY(maximum, T, greatest_##T(a, b))                                                         \
+    BINARY(fmin, T, ((b < a) | (a_is_nan)) ? b : a)                                                \
+    BINARY(fmax, T, ((b > a) | (a_is_nan)) ? b : a)                                                \
     TERNARY(clamp, T, least_##T(greatest_##T(a, b), c))
 #define INTEGER_EXTREMES(T) EXTREMES(T, 0)
 #define FLOAT_EXTREMES(T) EXTREMES(T, a != a)
 FOR_INTEGERS(INTEGER_EXTREMES)
 FOR_FLOATS(FLOAT_EXTREMES)
+
+#define STEPS(T, is_negative)                                                                      \
+    UNARY(sign, T, (is_negative) ? (T)-1 : (T)(x > 0))                                             \
+    UNARY(sgn, T, (is_negative) ? (T)-1 : (T)(x > 0))                                              \
+    BINARY(heaviside, T, a == 0 ? b : (T)(a > 0))
+#define UNSIGNED_STEPS(T) STEPS(T, false)
+#define SIGNED_STEPS(T) STEPS(T, x < 0)
+FOR_UNSIGNED(UNSIGNED_STEPS)
+FOR_SIGNED(SIGNED_STEPS)
+FOR_FLOATS(SIGNED_STEPS)
+UNARY(sign, b8, x != 0)
+UNARY(sgn, b8, x != 0)
+BINARY(heaviside, b8, (a | b) != 0)
+
+#define RECTIFIERS(T)                                                                              \
+    BINARY(hardshrink, T, (a >= -b) & (a <= b) ? 0 : a)                                            \
+    BINARY(prelu, T, a > 0 ? a : a * b)
+FOR_FLOATS(RECTIFIERS)
 
 #define WHERE(T) TERNARY_LOOP(where_##T, b8, T, a ? b : c)
 WHERE(b8)

@@ -41,9 +41,23 @@
         }                                                                                          \
     }
 
+#define QUATERNARY_LOOP(name, Out, A, B, C, expression)                                            \
+    LOOP(name) {                                                                                   \
+        const A *as = in[0];                                                                       \
+        const B *bs = in[1];                                                                       \
+        const C *cs = in[2], *ds = in[3];                                                          \
+        EACH(i, count) {                                                                           \
+            A a = as[i];                                                                           \
+            B b = bs[i];                                                                           \
+            C c = cs[i], d = ds[i];                                                                \
+            ((Out *)out)[i] = (expression);                                                        \
+        }                                                                                          \
+    }
+
 #define UNARY(op, T, expression) UNARY_TO(T, op, T, expression)
 #define BINARY(op, T, expression) BINARY_LOOP(op##_##T, T, T, T, expression)
 #define TERNARY(op, T, expression) TERNARY_LOOP(op##_##T, T, T, expression)
+#define QUATERNARY(op, T, expression) QUATERNARY_LOOP(op##_##T, T, T, T, T, expression)
 
 #define FOR_SIGNED(define) define(i8) define(i16) define(i32) define(i64)
 #define FOR_UNSIGNED(define) define(u8) define(u16) define(u32) define(u64)

@@ -15,6 +15,12 @@ def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None
     """input - alpha * other."""
 def subtract(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """input - alpha * other."""
+def rsub(input: Operand, other: Operand, alpha: Number = 1) -> Tensor:
+    """other - alpha * input."""
+def addcmul(input: Operand, tensor1: Operand, tensor2: Operand, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
+    """input + value * tensor1 * tensor2."""
+def addcdiv(input: Operand, tensor1: Operand, tensor2: Operand, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
+    """input + value * tensor1 / tensor2."""
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
     """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
 def divide(input: Operand, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
@@ -23,14 +29,34 @@ def true_divide(input: Operand, other: Operand, *, rounding_mode: str | None = N
     """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
 def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
     """The input raised to a power."""
+def square(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input times itself. Bool gives int64."""
+def positive(input: Tensor) -> Tensor:
+    """The input itself."""
+def round(input: Operand, *, decimals: builtins.int = 0, out: Tensor | None = None) -> Tensor:
+    """The nearest multiple of 10 ** -decimals. Ties go to even."""
+def hardshrink(input: Operand, lambd: builtins.float = 0.5, *, out: Tensor | None = None) -> Tensor:
+    """Zero where abs(input) <= lambd, and the input elsewhere."""
+def prelu(input: Tensor, weight: Tensor) -> Tensor:
+    """The input where it is positive, else times `weight`: one, or one per index of axis 1."""
 def gelu(input: Operand, approximate: str = "none", *, out: Tensor | None = None) -> Tensor:
     """The input times its normal CDF, or with `approximate="tanh"` the tanh form of that."""
 def clamp(input: Operand, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None) -> Tensor:
     """The input, raised to `min` and then lowered to `max`. NaN stays NaN."""
 def clip(input: Operand, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None) -> Tensor:
     """The input, raised to `min` and then lowered to `max`. NaN stays NaN."""
-def where(condition: Operand, input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input` where the condition holds, and `other` elsewhere."""
+def clamp_min(input: Operand, min: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input, raised to `min`."""
+def clamp_max(input: Operand, max: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input, lowered to `max`."""
+def where(condition: Operand, input: Operand | None = None, other: Operand | None = None, *, out: Tensor | None = None) -> Any:
+    """`input` where the condition holds, else `other`; with neither, its indices on each axis."""
+def isclose(input: Operand, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
+    """Whether each pair is equal, or finitely apart by at most atol + rtol * abs(other)."""
+def allclose(input: Operand, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
+    """Whether `isclose` holds everywhere."""
+def equal(input: Tensor, other: Tensor) -> builtins.bool:
+    """Whether the shapes and all the values are equal. NaN equals nothing."""
 def clone(input: Tensor, *, memory_format: memory_format | None = None) -> Tensor:
     """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
 def promote_types(type1: DType, type2: DType) -> _dtype:
@@ -93,6 +119,26 @@ def ndenumerate(input: Any) -> Iterator[tuple[tuple[builtins.int, ...], Any]]:
     """An iterator of `(index, number)` for every element."""
 def nditer(*operands: Any) -> Iterator[Any]:
     """An iterator over up to 8 broadcast tensors: tuples of numbers, or numbers for one tensor."""
+def frexp(input: Tensor, *, out: Any = None) -> Any:
+    """`(mantissa, exponent)`, such that input = mantissa * 2 ** exponent."""
+def nan_to_num(input: Tensor, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Replaces NaN and the infinities, by default with zero and the dtype's finite extremes."""
+def complex(real: Operand, imag: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Complex numbers from their real and imaginary parts."""
+def polar(abs: Operand, angle: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Complex numbers from their magnitudes and angles."""
+def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex conjugate. A real tensor gives itself."""
+def conj(input: Tensor) -> Tensor:
+    """The complex conjugate, as a copy and never a lazy view. A real tensor gives itself."""
+def resolve_conj(input: Tensor) -> Tensor:
+    """The input itself, since no conjugation or negation is ever pending."""
+def resolve_neg(input: Tensor) -> Tensor:
+    """The input itself, since no conjugation or negation is ever pending."""
+def is_conj(input: Tensor) -> builtins.bool:
+    """False, since no conjugation or negation is ever pending."""
+def is_neg(input: Tensor) -> builtins.bool:
+    """False, since no conjugation or negation is ever pending."""
 def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
 def sum(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
@@ -253,6 +299,66 @@ def digamma(input: Operand, *, out: Tensor | None = None) -> Tensor:
     """The derivative of lgamma."""
 def i0(input: Operand, *, out: Tensor | None = None) -> Tensor:
     """The modified Bessel function of the first kind and order 0."""
+def ceil(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The least whole number that is not less."""
+def floor(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The greatest whole number that is not greater."""
+def trunc(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The whole part, toward zero."""
+def fix(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The whole part, toward zero."""
+def frac(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input less its whole part."""
+def sign(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """-1, 0 or 1; NaN gives 0."""
+def sgn(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`sign`, and for a complex number its direction."""
+def signbit(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether the sign bit is set, as it is in -0.0."""
+def reciprocal(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """1 / input."""
+def deg2rad(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Degrees as radians."""
+def rad2deg(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Radians as degrees."""
+def isnan(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether either part is NaN."""
+def isinf(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether either part is infinite."""
+def isfinite(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether no part is infinite or NaN."""
+def isneginf(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is minus infinity."""
+def isposinf(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is plus infinity."""
+def isreal(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether the imaginary part is zero."""
+def logical_not(input: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is zero."""
+def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether neither is zero."""
+def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether either is not zero."""
+def logical_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether exactly one is zero."""
+def copysign(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The input's magnitude with the other's sign."""
+def nextafter(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The next float from the input toward the other."""
+def fmin(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The lesser of each pair, passing over NaN."""
+def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The greater of each pair, passing over NaN."""
+def gcd(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The greatest common divisor."""
+def lcm(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The least common multiple."""
+def heaviside(input: Operand, values: Operand, *, out: Tensor | None = None) -> Tensor:
+    """0 below zero, 1 above it, and `values` at zero."""
+def ldexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """input * 2 ** other, exact for a whole power."""
+def lerp(input: Operand, end: Operand, weight: Operand, *, out: Tensor | None = None) -> Tensor:
+    """input + weight * (end - input), exact at 0 and 1."""
 def get_num_threads() -> builtins.int:
     """How many threads one op may use, counting the caller's."""
 def set_num_threads(count: builtins.int, /) -> None:

@@ -1,20 +1,41 @@
 """The elementwise ops whose arguments are not just their operands."""
-from lmmc._core.types cimport *
-from lmmc._tensor.dispatch cimport binary, ternary, unary
+from libc.math cimport pow as real_power
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._tensor.arguments cimport parse_int
+from lmmc._tensor.dispatch cimport binary, dispatch_mixed, ternary, unary
 from lmmc._tensor.numbers cimport is_number
 from lmmc._tensor.operators cimport power
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import invalid, wrong_type
+from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.registry import function, function_and_method, method
+
+
+cdef object as_number(str name, value):
+    if not is_number(value):
+        raise wrong_type(name, "a number", value)
+    return value
 
 
 cdef Tensor scaled(lmmc_op_t plain, lmmc_op_t with_alpha, input, other, alpha, Tensor out):
     if isinstance(alpha, int) and alpha == 1:
         return binary(plain, input, other, out)
-    if not is_number(alpha):
-        raise wrong_type("alpha", "a number", alpha)
-    return ternary(with_alpha, input, other, alpha, out)
+    return ternary(with_alpha, input, other, as_number("alpha", alpha), out)
+
+
+cdef Tensor add_term(lmmc_op_t op, input, tensor1, tensor2, value, Tensor out):
+    return dispatch_mixed(op, [input, tensor1, tensor2, as_number("value", value)], out)
+
+
+cdef Tensor rounded(input, decimals, Tensor out):
+    cdef int64_t places = parse_int("round", decimals)
+    if places == 0:
+        return unary(LMMC_OP_ROUND, input, out)
+    if places > 0:
+        return binary(LMMC_OP_ROUND_TO_FRACTION, input, real_power(10, places), out)
+    return binary(LMMC_OP_ROUND_TO_MULTIPLE, input, real_power(10, -<double>places), out)
 
 
 cdef lmmc_op_t division(rounding_mode) except <lmmc_op_t>0:
@@ -69,6 +90,40 @@ def sub_(Tensor input not None, other: Operand, *, alpha: Number = 1) -> Tensor:
     return scaled(LMMC_OP_SUB, LMMC_OP_SUB_SCALED, input, other, alpha, input)
 
 
+@function
+def rsub(input: Operand, other: Operand, alpha: Number = 1) -> Tensor:
+    """other - alpha * input."""
+    return scaled(LMMC_OP_SUB, LMMC_OP_SUB_SCALED, other, input, alpha, None)
+
+
+@function_and_method
+def addcmul(input: Operand, tensor1: Operand, tensor2: Operand, *, value: Number = 1,
+            Tensor out: Tensor | None = None) -> Tensor:
+    """input + value * tensor1 * tensor2."""
+    return add_term(LMMC_OP_ADDCMUL, input, tensor1, tensor2, value, out)
+
+
+@method
+def addcmul_(Tensor input not None, tensor1: Operand, tensor2: Operand, *,
+             value: Number = 1) -> Tensor:
+    """`addcmul`, in place."""
+    return add_term(LMMC_OP_ADDCMUL, input, tensor1, tensor2, value, input)
+
+
+@function_and_method
+def addcdiv(input: Operand, tensor1: Operand, tensor2: Operand, *, value: Number = 1,
+            Tensor out: Tensor | None = None) -> Tensor:
+    """input + value * tensor1 / tensor2."""
+    return add_term(LMMC_OP_ADDCDIV, input, tensor1, tensor2, value, out)
+
+
+@method
+def addcdiv_(Tensor input not None, tensor1: Operand, tensor2: Operand, *,
+             value: Number = 1) -> Tensor:
+    """`addcdiv`, in place."""
+    return add_term(LMMC_OP_ADDCDIV, input, tensor1, tensor2, value, input)
+
+
 @function_and_method.also("divide", "true_divide")
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None,
         Tensor out: Tensor | None = None) -> Tensor:
@@ -92,6 +147,58 @@ def pow(input: Operand, exponent: Operand, *, Tensor out: Tensor | None = None) 
 def pow_(Tensor input not None, exponent: Operand) -> Tensor:
     """`pow`, in place."""
     return power(input, exponent, input)
+
+
+@function_and_method
+def square(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The input times itself. Bool gives int64."""
+    return power(input, 2, out)
+
+
+@method
+def square_(Tensor input not None) -> Tensor:
+    """`square`, in place."""
+    return power(input, 2, input)
+
+
+@function_and_method
+def positive(Tensor input not None) -> Tensor:
+    """The input itself."""
+    if live("positive", input).dtype == LMMC_BOOL:
+        raise unsupported("positive", input.dtype)
+    return input
+
+
+@function_and_method
+def round(input: Operand, *, decimals: int = 0, Tensor out: Tensor | None = None) -> Tensor:
+    """The nearest multiple of 10 ** -decimals. Ties go to even."""
+    return rounded(input, decimals, out)
+
+
+@method
+def round_(Tensor input not None, *, decimals: int = 0) -> Tensor:
+    """`round`, in place."""
+    return rounded(input, decimals, input)
+
+
+@function_and_method
+def hardshrink(input: Operand, lambd: float = 0.5, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Zero where abs(input) <= lambd, and the input elsewhere."""
+    return binary(LMMC_OP_HARDSHRINK, input, as_number("lambd", lambd), out)
+
+
+@function_and_method
+def prelu(Tensor input not None, Tensor weight not None) -> Tensor:
+    """The input where it is positive, else times `weight`: one, or one per index of axis 1."""
+    cdef int ndim = live("prelu", input).ndim
+    cdef int64_t channels = input.descriptor.dims[1] if ndim > 1 else 1
+    if live("prelu", weight).ndim:
+        if weight.descriptor.ndim > 1 or weight.descriptor.dims[0] not in (1, channels):
+            raise mismatch(f"prelu: an input of shape {tuple(input.shape)} takes 1 or {channels} "
+                           f"weights in a vector, not shape {tuple(weight.shape)}")
+        if ndim == 0 or ndim > 2:
+            weight = weight.view((weight.descriptor.dims[0],) + (1,) * (ndim - 2) if ndim else ())
+    return binary(LMMC_OP_PRELU, input, weight, None)
 
 
 @function_and_method
@@ -120,10 +227,36 @@ def clamp_(Tensor input not None, min: Operand | None = None,
     return clamped(input, min, max, input)
 
 
+@function_and_method
+def clamp_min(input: Operand, min: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The input, raised to `min`."""
+    return binary(LMMC_OP_MAXIMUM, input, min, out)
+
+
+@method
+def clamp_min_(Tensor input not None, min: Operand) -> Tensor:
+    """`clamp_min`, in place."""
+    return binary(LMMC_OP_MAXIMUM, input, min, input)
+
+
+@function_and_method
+def clamp_max(input: Operand, max: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The input, lowered to `max`."""
+    return binary(LMMC_OP_MINIMUM, input, max, out)
+
+
+@method
+def clamp_max_(Tensor input not None, max: Operand) -> Tensor:
+    """`clamp_max`, in place."""
+    return binary(LMMC_OP_MINIMUM, input, max, input)
+
+
 @function
-def where(condition: Operand, input: Operand, other: Operand, *,
-          Tensor out: Tensor | None = None) -> Tensor:
-    """`input` where the condition holds, and `other` elsewhere."""
+def where(condition: Operand, input: Operand | None = None, other: Operand | None = None, *,
+          Tensor out: Tensor | None = None) -> Any:
+    """`input` where the condition holds, else `other`; with neither, its indices on each axis."""
+    if input is None and other is None and out is None and isinstance(condition, Tensor):
+        return condition.nonzero(as_tuple=True)
     return ternary(LMMC_OP_WHERE, condition, input, other, out)
 
 

@@ -1,6 +1,7 @@
 # Written by tools/generate. Do not edit.
 MODULES = (
     "lmmc._ops.arithmetic",
+    "lmmc._ops.closeness",
     "lmmc._ops.conversion",
     "lmmc._ops.creation",
     "lmmc._ops.delegated.random",
@@ -9,6 +10,7 @@ MODULES = (
     "lmmc._ops.inspection",
     "lmmc._ops.iteration",
     "lmmc._ops.numpy_protocols",
+    "lmmc._ops.parts",
     "lmmc._ops.pickling",
     "lmmc._ops.printing",
     "lmmc._ops.reduction",

@@ -1,6 +1,6 @@
 # Written by tools/generate. Do not edit.
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch cimport binary, reduce, unary
+from lmmc._tensor.dispatch cimport binary, reduce, ternary, unary
 from lmmc._tensor.operators cimport compare
 from lmmc._tensor.tensor cimport Tensor
 
@@ -699,3 +699,299 @@ def i0(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
 def i0_(Tensor input not None) -> Tensor:
     """`i0`, in place."""
     return unary(LMMC_OP_I0, input, input)
+
+
+@function_and_method
+def ceil(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The least whole number that is not less."""
+    return unary(LMMC_OP_CEIL, input, out)
+
+
+@method
+def ceil_(Tensor input not None) -> Tensor:
+    """`ceil`, in place."""
+    return unary(LMMC_OP_CEIL, input, input)
+
+
+@function_and_method
+def floor(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The greatest whole number that is not greater."""
+    return unary(LMMC_OP_FLOOR, input, out)
+
+
+@method
+def floor_(Tensor input not None) -> Tensor:
+    """`floor`, in place."""
+    return unary(LMMC_OP_FLOOR, input, input)
+
+
+@function_and_method.also("fix")
+def trunc(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The whole part, toward zero."""
+    return unary(LMMC_OP_TRUNC, input, out)
+
+
+@method.also("fix_")
+def trunc_(Tensor input not None) -> Tensor:
+    """`trunc`, in place."""
+    return unary(LMMC_OP_TRUNC, input, input)
+
+
+@function_and_method
+def frac(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The input less its whole part."""
+    return unary(LMMC_OP_FRAC, input, out)
+
+
+@method
+def frac_(Tensor input not None) -> Tensor:
+    """`frac`, in place."""
+    return unary(LMMC_OP_FRAC, input, input)
+
+
+@function_and_method
+def sign(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """-1, 0 or 1; NaN gives 0."""
+    return unary(LMMC_OP_SIGN, input, out)
+
+
+@method
+def sign_(Tensor input not None) -> Tensor:
+    """`sign`, in place."""
+    return unary(LMMC_OP_SIGN, input, input)
+
+
+@function_and_method
+def sgn(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """`sign`, and for a complex number its direction."""
+    return unary(LMMC_OP_SGN, input, out)
+
+
+@method
+def sgn_(Tensor input not None) -> Tensor:
+    """`sgn`, in place."""
+    return unary(LMMC_OP_SGN, input, input)
+
+
+@function_and_method
+def signbit(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether the sign bit is set, as it is in -0.0."""
+    return unary(LMMC_OP_SIGNBIT, input, out)
+
+
+@function_and_method
+def reciprocal(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """1 / input."""
+    return unary(LMMC_OP_RECIPROCAL, input, out)
+
+
+@method
+def reciprocal_(Tensor input not None) -> Tensor:
+    """`reciprocal`, in place."""
+    return unary(LMMC_OP_RECIPROCAL, input, input)
+
+
+@function_and_method
+def deg2rad(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Degrees as radians."""
+    return unary(LMMC_OP_DEG2RAD, input, out)
+
+
+@method
+def deg2rad_(Tensor input not None) -> Tensor:
+    """`deg2rad`, in place."""
+    return unary(LMMC_OP_DEG2RAD, input, input)
+
+
+@function_and_method
+def rad2deg(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Radians as degrees."""
+    return unary(LMMC_OP_RAD2DEG, input, out)
+
+
+@method
+def rad2deg_(Tensor input not None) -> Tensor:
+    """`rad2deg`, in place."""
+    return unary(LMMC_OP_RAD2DEG, input, input)
+
+
+@function_and_method
+def isnan(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether either part is NaN."""
+    return unary(LMMC_OP_ISNAN, input, out)
+
+
+@function_and_method
+def isinf(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether either part is infinite."""
+    return unary(LMMC_OP_ISINF, input, out)
+
+
+@function_and_method
+def isfinite(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether no part is infinite or NaN."""
+    return unary(LMMC_OP_ISFINITE, input, out)
+
+
+@function_and_method
+def isneginf(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether it is minus infinity."""
+    return unary(LMMC_OP_ISNEGINF, input, out)
+
+
+@function_and_method
+def isposinf(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether it is plus infinity."""
+    return unary(LMMC_OP_ISPOSINF, input, out)
+
+
+@function_and_method
+def isreal(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether the imaginary part is zero."""
+    return unary(LMMC_OP_ISREAL, input, out)
+
+
+@function_and_method
+def logical_not(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether it is zero."""
+    return unary(LMMC_OP_LOGICAL_NOT, input, out)
+
+
+@method
+def logical_not_(Tensor input not None) -> Tensor:
+    """`logical_not`, in place."""
+    return unary(LMMC_OP_LOGICAL_NOT, input, input)
+
+
+@function_and_method
+def logical_and(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether neither is zero."""
+    return binary(LMMC_OP_LOGICAL_AND, input, other, out)
+
+
+@method
+def logical_and_(Tensor input not None, other: Operand) -> Tensor:
+    """`logical_and`, in place."""
+    return binary(LMMC_OP_LOGICAL_AND, input, other, input)
+
+
+@function_and_method
+def logical_or(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether either is not zero."""
+    return binary(LMMC_OP_LOGICAL_OR, input, other, out)
+
+
+@method
+def logical_or_(Tensor input not None, other: Operand) -> Tensor:
+    """`logical_or`, in place."""
+    return binary(LMMC_OP_LOGICAL_OR, input, other, input)
+
+
+@function_and_method
+def logical_xor(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """Whether exactly one is zero."""
+    return binary(LMMC_OP_LOGICAL_XOR, input, other, out)
+
+
+@method
+def logical_xor_(Tensor input not None, other: Operand) -> Tensor:
+    """`logical_xor`, in place."""
+    return binary(LMMC_OP_LOGICAL_XOR, input, other, input)
+
+
+@function_and_method
+def copysign(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The input's magnitude with the other's sign."""
+    return binary(LMMC_OP_COPYSIGN, input, other, out)
+
+
+@method
+def copysign_(Tensor input not None, other: Operand) -> Tensor:
+    """`copysign`, in place."""
+    return binary(LMMC_OP_COPYSIGN, input, other, input)
+
+
+@function_and_method
+def nextafter(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The next float from the input toward the other."""
+    return binary(LMMC_OP_NEXTAFTER, input, other, out)
+
+
+@method
+def nextafter_(Tensor input not None, other: Operand) -> Tensor:
+    """`nextafter`, in place."""
+    return binary(LMMC_OP_NEXTAFTER, input, other, input)
+
+
+@function_and_method
+def fmin(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The lesser of each pair, passing over NaN."""
+    return binary(LMMC_OP_FMIN, input, other, out)
+
+
+@function_and_method
+def fmax(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The greater of each pair, passing over NaN."""
+    return binary(LMMC_OP_FMAX, input, other, out)
+
+
+@function_and_method
+def gcd(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The greatest common divisor."""
+    return binary(LMMC_OP_GCD, input, other, out)
+
+
+@method
+def gcd_(Tensor input not None, other: Operand) -> Tensor:
+    """`gcd`, in place."""
+    return binary(LMMC_OP_GCD, input, other, input)
+
+
+@function_and_method
+def lcm(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The least common multiple."""
+    return binary(LMMC_OP_LCM, input, other, out)
+
+
+@method
+def lcm_(Tensor input not None, other: Operand) -> Tensor:
+    """`lcm`, in place."""
+    return binary(LMMC_OP_LCM, input, other, input)
+
+
+@function_and_method
+def heaviside(input: Operand, values: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """0 below zero, 1 above it, and `values` at zero."""
+    return binary(LMMC_OP_HEAVISIDE, input, values, out)
+
+
+@method
+def heaviside_(Tensor input not None, values: Operand) -> Tensor:
+    """`heaviside`, in place."""
+    return binary(LMMC_OP_HEAVISIDE, input, values, input)
+
+
+@function_and_method
+def ldexp(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """input * 2 ** other, exact for a whole power."""
+    return binary(LMMC_OP_LDEXP, input, other, out)
+
+
+@method
+def ldexp_(Tensor input not None, other: Operand) -> Tensor:
+    """`ldexp`, in place."""
+    return binary(LMMC_OP_LDEXP, input, other, input)
+
+
+@function_and_method
+def lerp(
+        input: Operand, end: Operand, weight: Operand, *,
+        Tensor out: Tensor | None = None) -> Tensor:
+    """input + weight * (end - input), exact at 0 and 1."""
+    return ternary(LMMC_OP_LERP, input, end, weight, out)
+
+
+@method
+def lerp_(Tensor input not None, end: Operand, weight: Operand) -> Tensor:
+    """`lerp`, in place."""
+    return ternary(LMMC_OP_LERP, input, end, weight, input)

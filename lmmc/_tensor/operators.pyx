@@ -5,7 +5,7 @@ from libc.stdint cimport UINT64_MAX
 from lmmc._core.dtypes cimport Scalar, is_signed, kind_of, size_of
 from lmmc._core.native cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER, OPS, RULE_COMPARE
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch cimport binary, unary
+from lmmc._tensor.dispatch cimport binary, ternary, unary
 from lmmc._tensor.numbers cimport *
 from lmmc._tensor.tensor cimport Tensor
 
@@ -78,13 +78,21 @@ cdef Tensor power(base, exponent, Tensor out):
         if (kind >= KIND_FLOAT or is_int and kind == KIND_INTEGER) and (
                 default_dtype(exponent) != LMMC_COMPLEX64):
             if exponent == 2:
-                return binary(LMMC_OP_MUL, base, base, out)
+                return unary(LMMC_OP_SQUARE, base, out)
             if exponent == 3:
                 return unary(LMMC_OP_CUBE, base, out)
             if exponent == 0.5:
                 return unary(LMMC_OP_SQRT, base, out)
             if exponent == -1:
-                return binary(LMMC_OP_DIV, 1, base, out)
+                return unary(LMMC_OP_RECIPROCAL, base, out)
+            if exponent == 0:
+                return ternary(LMMC_OP_WHERE, True, 1, base, out)  # ones, of the base's shape
+            if exponent == 1 and kind <= KIND_FLOAT:
+                return binary(LMMC_OP_MUL, base, 1, out)
+            if exponent == -2 and kind == KIND_FLOAT:
+                return unary(LMMC_OP_INVERSE_SQUARE, base, out)
+            if exponent == -0.5 and kind == KIND_FLOAT:
+                return unary(LMMC_OP_INVERSE_ROOT, base, out)
     return binary(LMMC_OP_POW, base, exponent, out)
 
 

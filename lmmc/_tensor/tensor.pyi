@@ -106,6 +106,14 @@ class Tensor:
         """`sub`, in place."""
     def subtract_(self, other: Operand, *, alpha: Number = 1) -> Tensor:
         """`sub`, in place."""
+    def addcmul(self, tensor1: Operand, tensor2: Operand, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
+        """input + value * tensor1 * tensor2."""
+    def addcmul_(self, tensor1: Operand, tensor2: Operand, *, value: Number = 1) -> Tensor:
+        """`addcmul`, in place."""
+    def addcdiv(self, tensor1: Operand, tensor2: Operand, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
+        """input + value * tensor1 / tensor2."""
+    def addcdiv_(self, tensor1: Operand, tensor2: Operand, *, value: Number = 1) -> Tensor:
+        """`addcdiv`, in place."""
     def div(self, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
         """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
     def divide(self, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
@@ -122,6 +130,20 @@ class Tensor:
         """The input raised to a power."""
     def pow_(self, exponent: Operand) -> Tensor:
         """`pow`, in place."""
+    def square(self, *, out: Tensor | None = None) -> Tensor:
+        """The input times itself. Bool gives int64."""
+    def square_(self) -> Tensor:
+        """`square`, in place."""
+    def positive(self) -> Tensor:
+        """The input itself."""
+    def round(self, *, decimals: builtins.int = 0, out: Tensor | None = None) -> Tensor:
+        """The nearest multiple of 10 ** -decimals. Ties go to even."""
+    def round_(self, *, decimals: builtins.int = 0) -> Tensor:
+        """`round`, in place."""
+    def hardshrink(self, lambd: builtins.float = 0.5, *, out: Tensor | None = None) -> Tensor:
+        """Zero where abs(input) <= lambd, and the input elsewhere."""
+    def prelu(self, weight: Tensor) -> Tensor:
+        """The input where it is positive, else times `weight`: one, or one per index of axis 1."""
     def gelu(self, approximate: str = "none", *, out: Tensor | None = None) -> Tensor:
         """The input times its normal CDF, or with `approximate="tanh"` the tanh form of that."""
     def gelu_(self, approximate: str = "none") -> Tensor:
@@ -134,10 +156,24 @@ class Tensor:
         """`clamp`, in place."""
     def clip_(self, min: Operand | None = None, max: Operand | None = None) -> Tensor:
         """`clamp`, in place."""
+    def clamp_min(self, min: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The input, raised to `min`."""
+    def clamp_min_(self, min: Operand) -> Tensor:
+        """`clamp_min`, in place."""
+    def clamp_max(self, max: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The input, lowered to `max`."""
+    def clamp_max_(self, max: Operand) -> Tensor:
+        """`clamp_max`, in place."""
     def where(self, condition: Operand, other: Operand) -> Tensor:
         """This tensor where the condition holds, and `other` elsewhere."""
     def where_(self, condition: Operand, other: Operand) -> Tensor:
         """`where`, in place."""
+    def isclose(self, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
+        """Whether each pair is equal, or finitely apart by at most atol + rtol * abs(other)."""
+    def allclose(self, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
+        """Whether `isclose` holds everywhere."""
+    def equal(self, other: Tensor) -> builtins.bool:
+        """Whether the shapes and all the values are equal. NaN equals nothing."""
     def to(self, target: DType | Device | Tensor | None = None, second: Any = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
         """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. It is the tensor itself if nothing has to change, unless `copy` is set."""
     def cpu(self) -> Tensor:
@@ -219,6 +255,26 @@ class Tensor:
         """NumPy computes, and the results are tensors. `ndarray + t` is lmmc's, as `t + ndarray` is."""
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         """NumPy's other functions see arrays, and give what they give for arrays."""
+    def frexp(self, *, out: Any = None) -> Any:
+        """`(mantissa, exponent)`, such that input = mantissa * 2 ** exponent."""
+    def nan_to_num(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+        """Replaces NaN and the infinities, by default with zero and the dtype's finite extremes."""
+    def nan_to_num_(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None) -> Tensor:
+        """`nan_to_num`, in place."""
+    def conj_physical(self, *, out: Tensor | None = None) -> Tensor:
+        """The complex conjugate. A real tensor gives itself."""
+    def conj_physical_(self) -> Tensor:
+        """`conj_physical`, in place."""
+    def conj(self) -> Tensor:
+        """The complex conjugate, as a copy and never a lazy view. A real tensor gives itself."""
+    def resolve_conj(self) -> Tensor:
+        """The input itself, since no conjugation or negation is ever pending."""
+    def resolve_neg(self) -> Tensor:
+        """The input itself, since no conjugation or negation is ever pending."""
+    def is_conj(self) -> builtins.bool:
+        """False, since no conjugation or negation is ever pending."""
+    def is_neg(self) -> builtins.bool:
+        """False, since no conjugation or negation is ever pending."""
     def __reduce_ex__(self, protocol: SupportsIndex, /) -> Any:
         """Only the tensor's own elements. From protocol 5, dense ones go without a copy."""
     def __copy__(self) -> Tensor:
@@ -527,6 +583,108 @@ class Tensor:
         """The modified Bessel function of the first kind and order 0."""
     def i0_(self) -> Tensor:
         """`i0`, in place."""
+    def ceil(self, *, out: Tensor | None = None) -> Tensor:
+        """The least whole number that is not less."""
+    def ceil_(self) -> Tensor:
+        """`ceil`, in place."""
+    def floor(self, *, out: Tensor | None = None) -> Tensor:
+        """The greatest whole number that is not greater."""
+    def floor_(self) -> Tensor:
+        """`floor`, in place."""
+    def trunc(self, *, out: Tensor | None = None) -> Tensor:
+        """The whole part, toward zero."""
+    def fix(self, *, out: Tensor | None = None) -> Tensor:
+        """The whole part, toward zero."""
+    def trunc_(self) -> Tensor:
+        """`trunc`, in place."""
+    def fix_(self) -> Tensor:
+        """`trunc`, in place."""
+    def frac(self, *, out: Tensor | None = None) -> Tensor:
+        """The input less its whole part."""
+    def frac_(self) -> Tensor:
+        """`frac`, in place."""
+    def sign(self, *, out: Tensor | None = None) -> Tensor:
+        """-1, 0 or 1; NaN gives 0."""
+    def sign_(self) -> Tensor:
+        """`sign`, in place."""
+    def sgn(self, *, out: Tensor | None = None) -> Tensor:
+        """`sign`, and for a complex number its direction."""
+    def sgn_(self) -> Tensor:
+        """`sgn`, in place."""
+    def signbit(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether the sign bit is set, as it is in -0.0."""
+    def reciprocal(self, *, out: Tensor | None = None) -> Tensor:
+        """1 / input."""
+    def reciprocal_(self) -> Tensor:
+        """`reciprocal`, in place."""
+    def deg2rad(self, *, out: Tensor | None = None) -> Tensor:
+        """Degrees as radians."""
+    def deg2rad_(self) -> Tensor:
+        """`deg2rad`, in place."""
+    def rad2deg(self, *, out: Tensor | None = None) -> Tensor:
+        """Radians as degrees."""
+    def rad2deg_(self) -> Tensor:
+        """`rad2deg`, in place."""
+    def isnan(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether either part is NaN."""
+    def isinf(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether either part is infinite."""
+    def isfinite(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether no part is infinite or NaN."""
+    def isneginf(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether it is minus infinity."""
+    def isposinf(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether it is plus infinity."""
+    def isreal(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether the imaginary part is zero."""
+    def logical_not(self, *, out: Tensor | None = None) -> Tensor:
+        """Whether it is zero."""
+    def logical_not_(self) -> Tensor:
+        """`logical_not`, in place."""
+    def logical_and(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether neither is zero."""
+    def logical_and_(self, other: Operand) -> Tensor:
+        """`logical_and`, in place."""
+    def logical_or(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether either is not zero."""
+    def logical_or_(self, other: Operand) -> Tensor:
+        """`logical_or`, in place."""
+    def logical_xor(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """Whether exactly one is zero."""
+    def logical_xor_(self, other: Operand) -> Tensor:
+        """`logical_xor`, in place."""
+    def copysign(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The input's magnitude with the other's sign."""
+    def copysign_(self, other: Operand) -> Tensor:
+        """`copysign`, in place."""
+    def nextafter(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The next float from the input toward the other."""
+    def nextafter_(self, other: Operand) -> Tensor:
+        """`nextafter`, in place."""
+    def fmin(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The lesser of each pair, passing over NaN."""
+    def fmax(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The greater of each pair, passing over NaN."""
+    def gcd(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The greatest common divisor."""
+    def gcd_(self, other: Operand) -> Tensor:
+        """`gcd`, in place."""
+    def lcm(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The least common multiple."""
+    def lcm_(self, other: Operand) -> Tensor:
+        """`lcm`, in place."""
+    def heaviside(self, values: Operand, *, out: Tensor | None = None) -> Tensor:
+        """0 below zero, 1 above it, and `values` at zero."""
+    def heaviside_(self, values: Operand) -> Tensor:
+        """`heaviside`, in place."""
+    def ldexp(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """input * 2 ** other, exact for a whole power."""
+    def ldexp_(self, other: Operand) -> Tensor:
+        """`ldexp`, in place."""
+    def lerp(self, end: Operand, weight: Operand, *, out: Tensor | None = None) -> Tensor:
+        """input + weight * (end - input), exact at 0 and 1."""
+    def lerp_(self, end: Operand, weight: Operand) -> Tensor:
+        """`lerp`, in place."""
     def is_shared(self) -> builtins.bool:
         """Whether the memory is shared between processes, as it is after `share_memory_`."""
     def share_memory_(self) -> Tensor:

@@ -34,7 +34,7 @@ def rows_header() -> Iterator[str]:
         yield (
             f'    [{constant(op)}] = {{"{op.name}", FAMILY_{op.family.upper()}, '
             f"{len(op.operands.split())}, RULE_{op.rule.upper()}, {kinds}, {op.cost}, "
-            f"{op.divides:d}, {op.nonempty:d}, {op.updates:d}}},"
+            f"{op.divides:d}, {op.nonempty:d}, {op.updates:d}, {op.parameters}, {op.halves:d}}},"
         )
     yield "};"
 
@@ -50,6 +50,8 @@ def kernel_types(op: Op) -> dict[str, str]:
         return {"INT64": "u64", "UINT64": "u64"} | KERNEL_TYPES["f"] | KERNEL_TYPES["c"]
     if op.rule == "select":  # it moves bits, so the half types need no conversion
         types |= {"FLOAT16": "u16", "BFLOAT16": "u16"}
+    if op.halves:
+        types |= {"FLOAT16": "f16", "BFLOAT16": "bf16"}
     if op.family == "reduction":
         types.pop("BOOL", None)  # reduced as uint8
     if op.signless:
@@ -79,7 +81,7 @@ def definition(decorator: str, names: list[str], parameters: str, doc: str, call
 def functions() -> Iterator[str]:
     yield (
         "from lmmc._core.types cimport *\n"
-        "from lmmc._tensor.dispatch cimport binary, reduce, unary\n"
+        "from lmmc._tensor.dispatch cimport binary, reduce, ternary, unary\n"
         "from lmmc._tensor.operators cimport compare\n"
         "from lmmc._tensor.tensor cimport Tensor\n\n"
         "from lmmc._ops.registry import function_and_method, method"
@@ -94,11 +96,11 @@ def functions() -> Iterator[str]:
             continue
         first, *rest = op.operands.split()
         others = "".join(f", {name}: Operand" for name in rest)
-        runner = "compare" if op.rule == "compare" else "binary" if rest else "unary"
+        runner = "compare" if op.rule == "compare" else ("unary", "binary", "ternary")[len(rest)]
         call = f"{runner}({constant(op)}, {', '.join([first, *rest])}, {{}})"
         parameters = f"{first}: Operand{others}, {out}"
         yield definition("function_and_method", names, parameters, op.doc, call.format("out"))
-        if op.family == "elementwise":
+        if op.family == "elementwise" and op.in_place and op.rule != "test":
             yield definition(
                 "method",
                 [f"{name}_" for name in names],

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 Family = Literal["elementwise", "reduction", "product", "copy", "scan", "gather", "order"]
-Rule = Literal["same", "float", "real", "compare", "select", "widen", "index"]
+Rule = Literal[
+    "same", "float", "real", "compare", "select", "widen", "index",
+    "test", "logical", "complex", "exponent",
+]
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,12 @@ class Op:
     divides: bool = False  # an integer zero as second operand is an error
     nonempty: bool = False  # a reduction with no answer for no elements
     updates: bool = False  # the result is its first operand with some elements changed
+    parameters: int = 0  # how many of the last operands are real settings, outside promotion
+    halves: bool = False  # the half types have kernels of their own
     dtypes: str = ""  # those with a kernel, as "BOOL FLOAT32", where `kinds` does not tell
     kernel: str = ""  # another op's, where the two share one
     regular: bool = True  # its Python function and in-place form come from this row
+    in_place: bool = True  # it has an in-place form; a test never does
 
 
 X, XY = "input", "input other"

@@ -1,0 +1,47 @@
+/* Complex numbers from their parts, and the complex forms of the ops that round only a little. */
+#include <tgmath.h>
+
+#include "complex_product.h"
+#include "elementwise.h"
+
+enum { BLOCK = 512 };
+
+#define REAL(T) UNARY(conj, T, x)
+UNARY(conj, b8, x != 0)
+FOR_UNSIGNED(REAL)
+FOR_FLOATS(REAL)
+
+#define COMPLEX(T, Real)                                                                           \
+    LOOP(cos_##Real);                                                                              \
+    LOOP(sin_##Real);                                                                              \
+    LOOP(polar_##Real) {                                                                           \
+        for (int64_t first = 0; first < count; first += BLOCK) {                                   \
+            const Real *sizes = (const Real *)in[0] + first;                                       \
+            const void *angles = (const Real *)in[1] + first;                                      \
+            int64_t length = count - first < BLOCK ? count - first : BLOCK;                        \
+            Real cosines[BLOCK], sines[BLOCK];                                                     \
+            T *z = (T *)out + first;                                                               \
+            KERNEL(cos_##Real)(cosines, &angles, length);                                          \
+            KERNEL(sin_##Real)(sines, &angles, length);                                            \
+            EACH(i, length) z[i] = __builtin_complex(sizes[i] * cosines[i], sizes[i] * sines[i]);  \
+        }                                                                                          \
+    }                                                                                              \
+    static T scaled_##T(T x, T power) {                                                            \
+        Real turn = cimag(power) * (Real)M_LN2, size = exp2(creal(power));                         \
+        return (turn == 0 ? x : product_##T(x, __builtin_complex(cos(turn), sin(turn)))) * size;   \
+    }                                                                                              \
+    INLINE T lerp_##T(T from, T to, T weight) {                                                    \
+        bool is_near = creal(weight) * creal(weight) + cimag(weight) * cimag(weight) < (Real)0.25; \
+        return (is_near ? from : to) + product_##T(is_near ? weight : weight - 1, to - from);      \
+    }                                                                                              \
+    BINARY_LOOP(complex_##Real, T, Real, Real, __builtin_complex(a, b))                            \
+    UNARY(conj, T, __builtin_complex(creal(x), -cimag(x)))                                         \
+    UNARY(sgn, T, x == 0 ? 0 : x / fabs(x))                                                        \
+    UNARY(square, T, product_##T(x, x))                                                            \
+    UNARY(reciprocal, T, 1 / x)                                                                    \
+    BINARY(ldexp, T, scaled_##T(a, b))                                                             \
+    TERNARY(lerp, T, lerp_##T(a, b, c))                                                            \
+    QUATERNARY(addcmul, T, a + product_##T(product_##T(d, b), c))                                  \
+    QUATERNARY(addcdiv, T, a + product_##T(d, b) / c)
+COMPLEX(c64, f32)
+COMPLEX(c128, f64)
