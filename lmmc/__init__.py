@@ -1,13 +1,19 @@
 """N-D tensors for Python, Cython and C, on one small, fast engine."""
 
+import builtins as _builtins  # `float` and others are dtypes here
+
 from lmmc._errors import Error as Error
 from lmmc._ops import *  # noqa: F403
 from lmmc._tensor.attributes import Size as Size
+from lmmc._tensor.attributes import channels_last as channels_last
+from lmmc._tensor.attributes import channels_last_3d as channels_last_3d
 from lmmc._tensor.attributes import contiguous_format as contiguous_format
 from lmmc._tensor.attributes import device as device
 from lmmc._tensor.attributes import memory_format as memory_format
 from lmmc._tensor.attributes import preserve_format as preserve_format
 from lmmc._tensor.dtypes import *  # noqa: F403
+from lmmc._tensor.limits import finfo as finfo
+from lmmc._tensor.limits import iinfo as iinfo
 from lmmc._tensor.tensor import Tensor as Tensor
 
 # isort: split
@@ -16,3 +22,17 @@ from lmmc import fft as fft
 from lmmc import linalg as linalg
 
 __version__ = "0.1.0"
+
+pi = 3.141592653589793
+e = 2.718281828459045
+inf = _builtins.float("inf")
+nan = _builtins.float("nan")
+newaxis = None
+
+
+def __getattr__(name: str) -> object:
+    """Imports the submodules that most programs never use, on first use."""
+    if name not in ("array_api", "return_types", "testing"):
+        raise AttributeError(f"module 'lmmc' has no attribute {name!r}")
+    __import__(f"lmmc.{name}")
+    return globals()[name]

@@ -51,27 +51,75 @@ def clamp_max(input: Operand, max: Operand, *, out: Tensor | None = None) -> Ten
     """The input, lowered to `max`."""
 def where(condition: Operand, input: Operand | None = None, other: Operand | None = None, *, out: Tensor | None = None) -> Any:
     """`input` where the condition holds, else `other`; with neither, its indices on each axis."""
+def broadcast_to(input: Tensor, size: Sizes, *sizes: builtins.int) -> Tensor:
+    """`expand`, under NumPy's name."""
+def broadcast_shapes(*shapes: Sizes) -> Size:
+    """The shape that tensors of these shapes broadcast to."""
+def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
+    """The tensors, expanded to one shape."""
 def isclose(input: Operand, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
     """Whether each pair is equal, or finitely apart by at most atol + rtol * abs(other)."""
 def allclose(input: Operand, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
     """Whether `isclose` holds everywhere."""
 def equal(input: Tensor, other: Tensor) -> builtins.bool:
     """Whether the shapes and all the values are equal. NaN equals nothing."""
+def real(input: Tensor) -> Tensor:
+    """A view of the real parts. A real tensor is its own."""
+def imag(input: Tensor) -> Tensor:
+    """A view of a complex tensor's imaginary parts."""
+def view_as_real(input: Tensor) -> Tensor:
+    """A complex tensor as pairs of real and imaginary parts, along a new last axis."""
+def view_as_complex(input: Tensor) -> Tensor:
+    """Adjacent float32 or float64 pairs along the last axis, as complex numbers."""
+def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
+    """A tensor, or a tuple of several, with a 0-d one viewed as a vector."""
+def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> Any:
+    """A tensor, or a tuple of several, with one of a lower rank viewed as a row."""
+def atleast_3d(*tensors: Tensor | Sequence[Tensor]) -> Any:
+    """`atleast_2d`, and then a matrix gains a last axis."""
+def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> tuple[Tensor, ...]:
+    """Views of each vector along its own axis of a grid. "xy" swaps the first two axes."""
+def cartesian_prod(*tensors: Tensor) -> Tensor:
+    """A row for each way to pick one element from each vector. One vector is its own product."""
+def narrow_copy(input: Tensor, dim: builtins.int, start: builtins.int, length: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """A contiguous copy of what `narrow` gives."""
+def diag_embed(input: Tensor, offset: builtins.int = 0, dim1: builtins.int = -2, dim2: builtins.int = -1) -> Tensor:
+    """Matrices across two new axes, of zeros but for the input's last axis on a diagonal."""
+def diagflat(input: Tensor, offset: builtins.int = 0) -> Tensor:
+    """A matrix of zeros, with all the input's elements on a diagonal."""
+def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """A copy of a matrix's diagonal, or `diagflat` of a vector."""
+def select_scatter(input: Tensor, src: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
+    """A copy with `src` in the place that `select` gives."""
+def slice_scatter(input: Tensor, src: Tensor, dim: builtins.int = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
+    """A copy with `src` at `start:end:step` along an axis."""
+def diagonal_scatter(input: Tensor, src: Tensor, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1) -> Tensor:
+    """A copy with `src` in the place that `diagonal` gives."""
+def as_strided_scatter(input: Tensor, src: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
+    """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
 def clone(input: Tensor, *, memory_format: memory_format | None = None) -> Tensor:
     """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
 def promote_types(type1: DType, type2: DType) -> _dtype:
     """The dtype that an op on tensors of these two dtypes gives."""
+def result_type(tensor: Tensor | Number, other: Tensor | Number) -> _dtype:
+    """The dtype that arithmetic on two tensors or numbers gives."""
+def can_cast(from_: DType, to: DType) -> builtins.bool:
+    """Whether a result may be stored in `to`: not if that is of a lower kind."""
 def tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A copy of a number, an array or nested sequences. Python floats give float32."""
 def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """As `tensor`, but it shares the data's memory where dtype and alignment allow."""
-def empty(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def get_default_dtype() -> _dtype:
+    """float32: the dtype of Python floats, and of new tensors."""
+def empty(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
     """A tensor of uninitialised elements."""
-def zeros(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`empty`, with any strides, over just enough memory."""
+def zeros(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A tensor of zeros."""
-def ones(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def ones(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A tensor of ones."""
-def full(size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A tensor of one value, whose type gives the default dtype."""
 def empty_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
     """`empty`, with the input's shape, dtype and order in memory."""
@@ -81,12 +129,8 @@ def ones_like(input: Tensor, *, dtype: DType | None = None, device: Device | Non
     """`ones`, with the input's shape, dtype and order in memory."""
 def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
     """`full`, with the input's shape, dtype and order in memory."""
-def eye(n: builtins.int, m: builtins.int | None = None, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
-def arange(start: Any = None, end: Any = None, step: Any = 1, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
-    """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
-def linspace(start: Any, end: Any, steps: builtins.int, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
-    """`steps` evenly spaced numbers from `start` to `end`, both included."""
 def manual_seed(seed: builtins.int) -> None:
     """Makes later random tensors repeatable. The stream is not PyTorch's."""
 def rand(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
@@ -105,6 +149,8 @@ def from_numpy(ndarray: Array) -> Tensor:
     """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
 def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0) -> Tensor:
     """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
+def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
+    """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
 def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
     """A tensor over the memory of a DLPack exporter or capsule, or with `copy` a copy of it."""
 def is_tensor(obj: object) -> builtins.bool:
@@ -115,6 +161,14 @@ def is_floating_point(input: Tensor) -> builtins.bool:
     """Whether the dtype is a real floating-point one."""
 def is_complex(input: Tensor) -> builtins.bool:
     """Whether the dtype is a complex one."""
+def is_signed(input: Tensor) -> builtins.bool:
+    """Whether the dtype holds negative numbers."""
+def is_nonzero(input: Tensor) -> builtins.bool:
+    """Whether the only element is not zero."""
+def is_same_size(input: Tensor, other: Tensor) -> builtins.bool:
+    """Whether the two have one shape."""
+def get_device(input: Tensor) -> builtins.int:
+    """-1, which stands for the CPU."""
 def ndenumerate(input: Any) -> Iterator[tuple[tuple[builtins.int, ...], Any]]:
     """An iterator of `(index, number)` for every element."""
 def nditer(*operands: Any) -> Iterator[Any]:
@@ -359,6 +413,10 @@ def ldexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
     """input * 2 ** other, exact for a whole power."""
 def lerp(input: Operand, end: Operand, weight: Operand, *, out: Tensor | None = None) -> Tensor:
     """input + weight * (end - input), exact at 0 and 1."""
+def as_strided_(input: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
+    """`as_strided`, in place."""
+def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: memory_format | None = None) -> Tensor:
+    """`resize_`, to another tensor's shape."""
 def get_num_threads() -> builtins.int:
     """How many threads one op may use, counting the caller's."""
 def set_num_threads(count: builtins.int, /) -> None:
@@ -371,6 +429,36 @@ def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
 def get_include() -> str:
     """The directory to add to the C compiler's include path, for C and Cython code."""
+def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
+def linspace(start: Any, end: Any, steps: builtins.int, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`steps` evenly spaced numbers from `start` to `end`, both included."""
+def logspace(start: Any, end: Any, steps: builtins.int, base: builtins.float = 10.0, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
+def narrow(input: Tensor, dim: builtins.int, start: builtins.int | Tensor, length: builtins.int) -> Tensor:
+    """A view of `length` positions along an axis, from `start`."""
+def split(tensor: Tensor, split_size_or_sections: Sizes, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """Views along an axis: of the listed sizes, or of one size with perhaps a shorter last."""
+def unsafe_split(input: Tensor, split_size: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """`split` by one size. It is as safe as that here."""
+def split_with_sizes(input: Tensor, split_sizes: Shape, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """Views of the listed sizes along an axis."""
+def unsafe_split_with_sizes(input: Tensor, split_sizes: Shape, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """Views of the listed sizes along an axis."""
+def chunk(input: Tensor, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
+def unsafe_chunk(input: Tensor, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
+def tensor_split(input: Tensor, indices_or_sections: Sizes | Tensor | None = None, dim: builtins.int = 0, *, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+    """Views along an axis: so many, with sizes within 1 of each other, or cut at the indices."""
+def hsplit(input: Tensor, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+    """`tensor_split` along axis 1, or a vector's only one. Sections must be equal."""
+def vsplit(input: Tensor, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+    """`tensor_split` along axis 0. Sections must be equal."""
+def dsplit(input: Tensor, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+    """`tensor_split` along axis 2. Sections must be equal."""
+def unbind(input: Tensor, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """The view at each index of an axis, without that axis."""
 def logit(input: Operand, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
     """log(input / (1 - input)), with the input first clamped to [eps, 1 - eps] if that is given."""
 def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
@@ -381,12 +469,30 @@ def angle(input: Operand, *, out: Tensor | None = None) -> Tensor:
     """The angle from the positive real axis, in radians: pi for a negative real number."""
 def reshape(input: Tensor, shape: Sizes, *sizes: builtins.int) -> Tensor:
     """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
+def flatten(input: Tensor, start_dim: builtins.int = 0, end_dim: builtins.int = -1) -> Tensor:
+    """`reshape`, with the axes from `start_dim` to `end_dim` merged into one."""
+def ravel(input: Tensor) -> Tensor:
+    """The elements as a contiguous vector: a view if the input is contiguous, else a copy."""
+def unflatten(input: Tensor, dim: builtins.int, sizes: Shape) -> Tensor:
+    """A view with one axis cut into several, where one size may be -1."""
 def permute(input: Tensor, dims: Sizes, *axes: builtins.int) -> Tensor:
     """A view with the axes in the given order."""
+def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
+    """A view with some axes moved to new places, and the rest in their old order."""
+def moveaxis(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
+    """A view with some axes moved to new places, and the rest in their old order."""
 def transpose(input: Tensor, dim0: builtins.int, dim1: builtins.int) -> Tensor:
     """A view with two axes swapped."""
+def swapdims(input: Tensor, dim0: builtins.int, dim1: builtins.int) -> Tensor:
+    """A view with two axes swapped."""
+def swapaxes(input: Tensor, axis0: builtins.int, axis1: builtins.int) -> Tensor:
+    """`transpose`, under NumPy's names."""
 def t(input: Tensor) -> Tensor:
     """The transpose of a matrix. A vector or a 0-d tensor keeps its shape."""
+def adjoint(input: Tensor) -> Tensor:
+    """The conjugate transpose over the last two axes: a view, but a copy if complex."""
+def diagonal(input: Tensor, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1) -> Tensor:
+    """A view of the diagonal across two axes, which give way to a new last one."""
 def select(input: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
     """The view at one index of an axis, without that axis."""
 def squeeze(input: Tensor, dim: Axes = None, *axes: builtins.int) -> Tensor:

@@ -1,38 +1,88 @@
-"""New tensors: from data, constant, or evenly spaced."""
-from libc.math cimport ceil, isfinite
-from libc.stdint cimport int64_t, uint64_t
-
+"""New tensors: from data, uninitialised, or constant."""
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport Scalar, convert, kind_of, size_of
-from lmmc._core.native cimport KIND_BOOL
+from lmmc._core.lifetime cimport allocate
+from lmmc._core.shape cimport has_shape
 from lmmc._tensor cimport construction
 from lmmc._tensor.arguments cimport *
-from lmmc._tensor.dispatch cimport allocate, allocate_like, assign
-from lmmc._tensor.dtypes cimport parse_dtype
-from lmmc._tensor.numbers cimport builtin_number, default_dtype, is_numpy_scalar, write_number
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.dispatch cimport assign
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
+from lmmc._tensor.layouts cimport *
+from lmmc._tensor.numbers cimport builtin_number, default_dtype, is_numpy_scalar
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 
-from lmmc._errors import error, invalid
-from lmmc._ops.registry import function
+from lmmc._errors import error, invalid, mismatch, wrong_type
+from lmmc._ops.outputs import deliver
+from lmmc._ops.registry import function, method
+from lmmc._ops.storages import Storage
 
 
-cdef enum:
-    BLOCK = 512  # elements of a sequence worked out in 64 bits, then converted together
+cdef lmmc_dtype_t result_dtype(const char *op, dtype, out,
+                               lmmc_dtype_t default) except LMMC_DTYPE_NONE:
+    if out is None:
+        return parse_dtype(dtype, default)
+    if not isinstance(out, Tensor):
+        raise wrong_type(op.decode(), "a Tensor as out", out)
+    cdef lmmc_dtype_t code = live(op, out).dtype
+    if parse_dtype(dtype, code) != code:
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    f"{op.decode()}: dtype is {dtype}, but out is {out.dtype}")
+    return code
 
 
-cdef inline Tensor sized(const char *op, size, tuple sizes, lmmc_dtype_t dtype, device,
-                         bint zeroed):
+cdef inline Tensor allocate_as(const char *op, like, lmmc_dtype_t dtype, const Ints *dims,
+                               bint zeroed):
+    cdef Tensor result = new_tensor(like)
+    check(allocate(op, dtype, as_dims(dims), zeroed, &result.descriptor))
+    return result
+
+
+cdef Tensor constant(const char *op, like, size, tuple sizes, value, lmmc_dtype_t dtype, device,
+                     out):
+    """A tensor of `like`'s class, filled with a number unless that is None."""
     cdef Ints dims
+    cdef bint is_zero = type(value) is int and value == 0
     if device is not None:
         check_device(device)
     parse_sizes(op, size, sizes, &dims)
-    return allocate(op, dtype, as_dims(&dims), zeroed)
+    if out is not None and has_shape(&(<Tensor>out).descriptor, dims.size, dims.data):
+        return out if value is None else assign(out, value)
+    cdef Tensor result = allocate_as(op, like, dtype, &dims, is_zero)
+    if value is not None and not is_zero:
+        assign(result, value)
+    return result if out is None else deliver(op.decode(), result, out)
 
 
-cdef Tensor shaped_like(Tensor input, dtype, device, memory_format):
+cdef Tensor constant_as(const char *op, Tensor input, size, tuple sizes, value, dtype, device):
+    return constant(op, input, size, sizes, value, parse_dtype(dtype, live(op, input).dtype),
+                    device, None)
+
+
+cdef Tensor shaped_like(const char *op, Tensor input, dtype, device, memory_format):
     check_device(device)
-    return allocate_like(input, parse_dtype(dtype, LMMC_DTYPE_NONE),
-                         keeps_order(memory_format, True))
+    return allocate_in_layout(op, input, parse_dtype(dtype, LMMC_DTYPE_NONE),
+                              parse_layout(op, memory_format, PRESERVED))
+
+
+cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, device):
+    cdef Ints dims, strides, room
+    check_device(device)
+    parse_ints(op, size, &dims)
+    parse_ints(op, stride, &strides)
+    shape, steps = to_tuple(dims.data, dims.size), to_tuple(strides.data, strides.size)
+    if dims.size != strides.size:
+        raise mismatch(f"{op.decode()}: strides {steps} do not match shape {shape}")
+    before = after = 0  # elements on each side of the first, as Python ints that cannot overflow
+    for length, step in zip(shape, steps):
+        if length < 0:
+            raise invalid(f"{op.decode()}: shape {shape} has a negative size")
+        before, after = before - min(step, 0) * (length - 1), after + max(step, 0) * (length - 1)
+    before, count = (0, 0) if 0 in shape else (before, before + 1 + after)
+    room.size, room.data[0] = 1, parse_int(op, count)
+    cdef Tensor result = allocate_as(op, like, dtype, &room, False)
+    check(lmmc_tensor_as_strided(&result.descriptor, as_dims(&dims), as_dims(&strides), before,
+                                 &result.descriptor))
+    return result
 
 
 cdef object plain_number(value):
@@ -60,170 +110,151 @@ def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = Non
 
 
 @function
-def empty(size: Sizes, *sizes: int, dtype: DType | None = None,
-          device: Device | None = None) -> Tensor:
-    """A tensor of uninitialised elements."""
-    return sized("empty", size, sizes, parse_dtype(dtype, LMMC_FLOAT32), device, False)
+def get_default_dtype() -> dtype:
+    """float32: the dtype of Python floats, and of new tensors."""
+    return dtype_object(LMMC_FLOAT32)
 
 
 @function
-def zeros(size: Sizes, *sizes: int, dtype: DType | None = None,
+def empty(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
+          device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """A tensor of uninitialised elements."""
+    if memory_format is not None and out is not None:
+        raise invalid("empty: memory_format cannot go with out")
+    cdef Tensor result = constant("empty", None, size, sizes, None,
+                                  result_dtype("empty", dtype, out, LMMC_FLOAT32), device, out)
+    if memory_format is not None:
+        set_strides("empty", &result.descriptor, parse_layout("empty", memory_format, ROW_MAJOR))
+    return result
+
+
+@function
+def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None,
+                  device: Device | None = None) -> Tensor:
+    """`empty`, with any strides, over just enough memory."""
+    return strided("empty_strided", None, size, stride, parse_dtype(dtype, LMMC_FLOAT32), device)
+
+
+@function
+def zeros(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
           device: Device | None = None) -> Tensor:
     """A tensor of zeros."""
-    return sized("zeros", size, sizes, parse_dtype(dtype, LMMC_FLOAT32), device, True)
+    cdef lmmc_dtype_t code = result_dtype("zeros", dtype, out, LMMC_FLOAT32)
+    return constant("zeros", None, size, sizes, 0, code, device, out)
 
 
 @function
-def ones(size: Sizes, *sizes: int, dtype: DType | None = None,
+def ones(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
          device: Device | None = None) -> Tensor:
     """A tensor of ones."""
-    return assign(sized("ones", size, sizes, parse_dtype(dtype, LMMC_FLOAT32), device, False), 1)
+    cdef lmmc_dtype_t code = result_dtype("ones", dtype, out, LMMC_FLOAT32)
+    return constant("ones", None, size, sizes, 1, code, device, out)
 
 
 @function
-def full(size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None,
-         device: Device | None = None) -> Tensor:
+def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None,
+         dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A tensor of one value, whose type gives the default dtype."""
     fill_value = plain_number(fill_value)
-    cdef lmmc_dtype_t code = parse_dtype(dtype, default_dtype(fill_value))
-    return assign(sized("full", size, (), code, device, False), fill_value)
+    cdef lmmc_dtype_t code = result_dtype("full", dtype, out, default_dtype(fill_value))
+    return constant("full", None, size, (), fill_value, code, device, out)
 
 
 @function
 def empty_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
                memory_format: memory_format | None = None) -> Tensor:
     """`empty`, with the input's shape, dtype and order in memory."""
-    return shaped_like(input, dtype, device, memory_format)
+    return shaped_like("empty_like", input, dtype, device, memory_format)
 
 
 @function
 def zeros_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
                memory_format: memory_format | None = None) -> Tensor:
     """`zeros`, with the input's shape, dtype and order in memory."""
-    return assign(shaped_like(input, dtype, device, memory_format), 0)
+    return assign(shaped_like("zeros_like", input, dtype, device, memory_format), 0)
 
 
 @function
 def ones_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
               memory_format: memory_format | None = None) -> Tensor:
     """`ones`, with the input's shape, dtype and order in memory."""
-    return assign(shaped_like(input, dtype, device, memory_format), 1)
+    return assign(shaped_like("ones_like", input, dtype, device, memory_format), 1)
 
 
 @function
 def full_like(Tensor input not None, fill_value: Number | Tensor, *, dtype: DType | None = None,
               device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
     """`full`, with the input's shape, dtype and order in memory."""
-    return assign(shaped_like(input, dtype, device, memory_format), plain_number(fill_value))
+    return assign(shaped_like("full_like", input, dtype, device, memory_format),
+                  plain_number(fill_value))
 
 
 @function
-def eye(n: int, m: int | None = None, *, dtype: DType | None = None,
+def eye(n: int, m: int | None = None, *, out: Tensor | None = None, dtype: DType | None = None,
         device: Device | None = None) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
-    cdef Tensor result = sized("eye", (n, n if m is None else m), (),
-                               parse_dtype(dtype, LMMC_FLOAT32), device, True)
-    cdef int64_t *dims = result.descriptor.dims
-    assign(result.as_strided((min(dims[0], dims[1]),), (dims[1] + 1,)), 1)
+    cdef Tensor result = constant("eye", None, (n, n if m is None else m), (), 0,
+                                  result_dtype("eye", dtype, out, LMMC_FLOAT32), device, None)
+    assign(result.diagonal(), 1)
+    return deliver("eye", result, out)
+
+
+cdef Tensor in_class_of(Tensor input, Tensor fresh):
+    cdef Tensor result = new_tensor(input)
+    take_over(result, fresh)
     return result
 
 
-# Element i is start + i * step, up to `turn`. From there it counts back from `end`, so that both
-# ends are exact. `source` says which field of each Scalar is in use.
-ctypedef struct Sequence:
-    lmmc_dtype_t source
-    Scalar start, step, end
-    int64_t turn
-
-
-cdef void fill_sequence(const Sequence *sequence, const lmmc_tensor_t *out) noexcept nogil:
-    cdef Scalar block[BLOCK]
-    cdef double *reals = <double *>block
-    cdef const Scalar *origin
-    cdef int64_t i, steps, count, done = 0, total = out.dims[0]
-    while done < total:
-        count = min(BLOCK, (sequence.turn if done < sequence.turn else total) - done)
-        origin = &sequence.start if done < sequence.turn else &sequence.end
-        steps = done if done < sequence.turn else done - (total - 1)
-        if sequence.source == LMMC_FLOAT64:
-            for i in range(count):
-                reals[i] = origin.real + (steps + i) * sequence.step.real
-        elif sequence.source == LMMC_COMPLEX128:
-            for i in range(count):
-                block[i].pair.real = origin.pair.real + (steps + i) * sequence.step.pair.real
-                block[i].pair.imag = origin.pair.imag + (steps + i) * sequence.step.pair.imag
-        else:
-            for i in range(count):
-                (<uint64_t *>block)[i] = (origin.unsigned_integer
-                                          + (steps + i) * sequence.step.unsigned_integer)
-        convert(<char *>out.data + done * size_of(out.dtype), out.dtype, block, sequence.source,
-                count)
-        done += count
-
-
-cdef Tensor make_sequence(const char *op, const Sequence *sequence, count, lmmc_dtype_t dtype):
-    cdef Tensor result = sized(op, count, (), dtype, None, False)
-    if kind_of(dtype) == KIND_BOOL:
-        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op.decode()}: not defined for bool")
-    with nogil:
-        fill_sequence(sequence, &result.descriptor)
-    return result
-
-
-@function
-def arange(start: Any = None, end: Any = None, step: Any = 1, *, dtype: DType | None = None,
-           device: Device | None = None) -> Tensor:
-    """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
-    cdef Sequence sequence
-    cdef Scalar unused
+@method.named("new_tensor")
+def new_tensor_method(Tensor input not None, data: Any, *, dtype: DType | None = None,
+                      device: Device | None = None) -> Tensor:
+    """`lmmc.tensor`, in this tensor's dtype by default."""
     check_device(device)
-    if end is None or start is None:
-        start, end = 0, start if end is None else end
-    start, end, step = plain_number(start), plain_number(end), plain_number(step)
-    is_whole = isinstance(start, int) and isinstance(end, int) and isinstance(step, int)
-    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_INT64 if is_whole else LMMC_FLOAT32)
-    if not is_whole:
-        sequence.source = LMMC_FLOAT64
-        write_number("arange", &sequence.start, LMMC_FLOAT64, start)
-        write_number("arange", &sequence.end, LMMC_FLOAT64, end)
-        write_number("arange", &sequence.step, LMMC_FLOAT64, step)
-    leads_away = end < start if step > 0 else end > start
-    if step == 0 or leads_away or not (is_whole or isfinite((end - start) / step)):
-        raise invalid(f"arange: steps of {step} do not lead from {start} to {end}")
-    if is_whole:
-        count = -((start - end) // step)
-        last = start + max(count - 1, 0) * step
-        sequence.source = LMMC_UINT64 if min(start, last) >= 0 else LMMC_INT64
-        for bound in (start, last):
-            write_number("arange", &unused, sequence.source, bound)
-            write_number("arange", &unused, code, bound)
-        sequence.start.unsigned_integer = start & 0xFFFFFFFFFFFFFFFF
-        sequence.step.unsigned_integer = step & 0xFFFFFFFFFFFFFFFF
-    else:
-        count = int(<object>ceil((end - start) / step))
-    sequence.turn = parse_int("arange", count)
-    return make_sequence("arange", &sequence, count, code)
+    cdef lmmc_dtype_t code = parse_dtype(dtype, live("new_tensor", input).dtype)
+    return in_class_of(input, construction.copy_of(data, code))
 
 
-@function
-def linspace(start: Any, end: Any, steps: int, *, dtype: DType | None = None,
+@method
+def new(Tensor input not None, *args: Any, device: Device | None = None) -> Tensor:
+    """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
+    cdef lmmc_dtype_t code = live("new", input).dtype
+    check_device(device)
+    if len(args) == 1 and isinstance(args[0], (Tensor, Storage)):
+        return input.new_empty(0).set_(args[0])
+    return in_class_of(input, construction.from_constructor_arguments("new", args, code))
+
+
+@method
+def new_empty(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
+              device: Device | None = None) -> Tensor:
+    """`lmmc.empty`, in this tensor's dtype by default."""
+    return constant_as("new_empty", input, size, sizes, None, dtype, device)
+
+
+@method
+def new_zeros(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
+              device: Device | None = None) -> Tensor:
+    """`lmmc.zeros`, in this tensor's dtype by default."""
+    return constant_as("new_zeros", input, size, sizes, 0, dtype, device)
+
+
+@method
+def new_ones(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
              device: Device | None = None) -> Tensor:
-    """`steps` evenly spaced numbers from `start` to `end`, both included."""
-    cdef Sequence sequence
-    cdef Scalar unused
-    check_device(device)
-    start, end = plain_number(start), plain_number(end)
-    is_complex = isinstance(start, complex) or isinstance(end, complex)
-    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_COMPLEX64 if is_complex else LMMC_FLOAT32)
-    cdef int64_t count = parse_int("linspace", steps)
-    sequence.source = LMMC_COMPLEX128 if is_complex else LMMC_FLOAT64
-    sequence.turn = count - count // 2
-    for bound in (start, end):
-        write_number("linspace", &unused, code, bound)
-    intervals = max(count - 1, 1)
-    write_number("linspace", &sequence.start, sequence.source, start)
-    write_number("linspace", &sequence.end, sequence.source, end)
-    # Halves first, since the whole distance may overflow.
-    write_number("linspace", &sequence.step, sequence.source, (end / 2 - start / 2) / intervals * 2
-                 if count > 2 else 0)
-    return make_sequence("linspace", &sequence, count, code)
+    """`lmmc.ones`, in this tensor's dtype by default."""
+    return constant_as("new_ones", input, size, sizes, 1, dtype, device)
+
+
+@method
+def new_full(Tensor input not None, size: Sizes, fill_value: Number | Tensor, *,
+             dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`lmmc.full`, in this tensor's dtype by default."""
+    return constant_as("new_full", input, size, (), plain_number(fill_value), dtype, device)
+
+
+@method
+def new_empty_strided(Tensor input not None, size: Shape, stride: Shape, *,
+                      dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    cdef lmmc_dtype_t code = parse_dtype(dtype, live("new_empty_strided", input).dtype)
+    return strided("new_empty_strided", input, size, stride, code, device)

@@ -1,4 +1,5 @@
 """Sharing memory with NumPy, and with whatever speaks the buffer protocol or DLPack."""
+from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.pycapsule cimport PyCapsule_CheckExact
 from libc.stdint cimport int64_t
 
@@ -7,10 +8,11 @@ from lmmc._core.dlpack cimport DEVICE_CPU, MAJOR_VERSION
 from lmmc._core.dtypes cimport size_of
 from lmmc._tensor.arguments cimport check_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
+from lmmc._tensor.construction cimport as_tensor, copy_of, view_of
 from lmmc._tensor.dispatch cimport copy as copied
 from lmmc._tensor.dlpack cimport export_dlpack, import_dlpack
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
-from lmmc._tensor.numbers cimport is_ndarray
+from lmmc._tensor.numbers cimport is_ndarray, is_numpy_scalar
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor
 
@@ -34,7 +36,9 @@ def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 needs ml_dtypes."""
     import numpy
     if input.descriptor.dtype != LMMC_BFLOAT16:
-        return numpy.asarray(memoryview(input))
+        was_exported, buffer = input.was_exported, memoryview(input)
+        input.was_exported = was_exported  # this array keeps its buffer, and so the memory
+        return numpy.asarray(buffer)
     try:
         ml_dtypes = import_module("ml_dtypes")
     except ImportError:
@@ -65,6 +69,28 @@ def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0) -
     cdef Tensor result = import_buffer(raw[start:stop], False)
     check(lmmc_tensor_reinterpret(&result.descriptor, code, &result.descriptor))
     result._base = buffer
+    return result
+
+
+@function
+def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None,
+            copy: bool | None = None) -> Tensor:
+    """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
+    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
+    check_device(device)
+    if PyCapsule_CheckExact(obj):
+        obj = import_dlpack(obj, copy is not False)
+    elif PyObject_CheckBuffer(obj) and not (hasattr(obj, "__dlpack__") or is_numpy_scalar(obj)):
+        obj = frombuffer(obj, dtype=dtype)
+    if copy is None:
+        return as_tensor(obj, code)
+    if copy:
+        return copy_of(obj, code)
+    cdef Tensor result = None if is_numpy_scalar(obj) else view_of(obj)
+    if result is None or (code and code != result.descriptor.dtype):
+        raise error(LMMC_STATUS_NEEDS_COPY,
+                    f"asarray: copy is False, but this {type(obj).__name__} cannot be shared"
+                    + (f" as {dtype_object(code)}" if code else ""))
     return result
 
 

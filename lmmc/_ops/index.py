@@ -1,7 +1,12 @@
 # Written by tools/generate. Do not edit.
 MODULES = (
     "lmmc._ops.arithmetic",
+    "lmmc._ops.broadcasting",
     "lmmc._ops.closeness",
+    "lmmc._ops.complex_views",
+    "lmmc._ops.composite.dim_order",
+    "lmmc._ops.composite.grids",
+    "lmmc._ops.composite.placing",
     "lmmc._ops.conversion",
     "lmmc._ops.creation",
     "lmmc._ops.delegated.random",
@@ -15,8 +20,12 @@ MODULES = (
     "lmmc._ops.printing",
     "lmmc._ops.reduction",
     "lmmc._ops.regular",
+    "lmmc._ops.resizing",
     "lmmc._ops.runtime",
+    "lmmc._ops.sequences",
     "lmmc._ops.sharing",
+    "lmmc._ops.splitting",
+    "lmmc._ops.storages",
     "lmmc._ops.transcendental",
     "lmmc._ops.views",
 )

@@ -4,18 +4,19 @@ from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport is_signed as is_signed_dtype
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
-from lmmc._core.shape cimport element_or_null, itemsize
+from lmmc._core.shape cimport element_or_null, has_shape, itemsize
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.dispatch cimport alias
 from lmmc._tensor.indexing cimport only_element
+from lmmc._tensor.layouts cimport *
 from lmmc._tensor.numbers cimport read_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import error
-from lmmc._ops.registry import function, function_and_method, method
+from lmmc._ops.registry import attribute, function, function_and_method, method
 from lmmc._tensor.attributes import Size
 
 
@@ -33,11 +34,7 @@ cdef extern from "Python.h":
 
 cdef int parse_axis(const char *op, Tensor input, dim) except -1:
     cdef int64_t axis = parse_int(op, dim)
-    cdef int ndim = live(op, input).ndim
-    if not -ndim <= axis < ndim:
-        raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                    f"{op.decode()}: axis {axis} is out of range for rank {ndim}")
-    return axis + ndim if axis < 0 else axis
+    return axis_within(op, axis, live(op, input).ndim)
 
 
 cdef object nested_list(const lmmc_tensor_t *tensor, int axis, const char *address):
@@ -94,6 +91,12 @@ def numel(Tensor input not None) -> int:
 
 
 @method
+def nelement(Tensor input not None) -> int:
+    """`numel`."""
+    return lmmc_tensor_numel(live("nelement", input))
+
+
+@method
 def element_size(Tensor input not None) -> int:
     """Bytes per element."""
     return itemsize(live("element_size", input))
@@ -107,9 +110,9 @@ def data_ptr(Tensor input not None) -> int:
 
 @method
 def is_contiguous(Tensor input not None, memory_format: memory_format | None = None) -> bool:
-    """Whether the elements lie in row-major order without gaps."""
-    keeps_order(memory_format, False)
-    return lmmc_tensor_is_contiguous(live("is_contiguous", input)) != 0
+    """Whether the elements lie without gaps, in row-major order or the given one."""
+    cdef Layout layout = parse_layout("is_contiguous", memory_format, ROW_MAJOR)
+    return has_layout(live("is_contiguous", input), layout)
 
 
 @function_and_method
@@ -122,6 +125,54 @@ def is_floating_point(Tensor input not None) -> bool:
 def is_complex(Tensor input not None) -> bool:
     """Whether the dtype is a complex one."""
     return kind_of(live("is_complex", input).dtype) == KIND_COMPLEX
+
+
+@function_and_method
+def is_signed(Tensor input not None) -> bool:
+    """Whether the dtype holds negative numbers."""
+    return is_signed_dtype(live("is_signed", input).dtype)
+
+
+@function_and_method
+def is_nonzero(Tensor input not None) -> bool:
+    """Whether the only element is not zero."""
+    return only_element("is_nonzero", input) != 0
+
+
+@function_and_method
+def is_same_size(Tensor input not None, Tensor other not None) -> bool:
+    """Whether the two have one shape."""
+    cdef lmmc_tensor_t *theirs = live("is_same_size", other)
+    return has_shape(live("is_same_size", input), theirs.ndim, theirs.dims)
+
+
+@method
+def is_set_to(Tensor input not None, Tensor tensor not None) -> bool:
+    """Whether the two have one storage, and the same offset, sizes and strides in it."""
+    cdef lmmc_tensor_t *a = live("is_set_to", input)
+    cdef lmmc_tensor_t *b = live("is_set_to", tensor)
+    return (a.storage == b.storage and a.data == b.data and has_shape(a, b.ndim, b.dims)
+            and lmmc_dims_equals(lmmc_dims(a.strides, a.ndim), lmmc_dims(b.strides, b.ndim)) != 0)
+
+
+@attribute
+def is_cpu(Tensor input not None) -> bool:
+    """Always true."""
+    return live("is_cpu", input).device == LMMC_DEVICE_CPU
+
+
+@attribute
+def is_cuda(Tensor input not None) -> bool:
+    """Always false."""
+    live("is_cuda", input)
+    return False
+
+
+@function_and_method
+def get_device(Tensor input not None) -> int:
+    """-1, which stands for the CPU."""
+    live("get_device", input)
+    return -1
 
 
 @method

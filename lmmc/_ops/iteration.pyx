@@ -3,17 +3,19 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.overlap cimport check_distinct_elements
+from lmmc._core.shape cimport check_writable, itemsize
 from lmmc._tensor.arguments cimport is_list_of_ints, parse_int, to_tuple
 from lmmc._tensor.construction cimport as_tensor
-from lmmc._tensor.dispatch cimport alias, finish_view
+from lmmc._tensor.dispatch cimport alias, allocate_like, assign, finish_view
 from lmmc._tensor.indexing cimport set_item
-from lmmc._tensor.numbers cimport read_number
+from lmmc._tensor.numbers cimport read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 
-from lmmc._errors import error, invalid
-from lmmc._ops.creation import arange
+from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.registry import attribute, function, method
+from lmmc._ops.sequences import arange
 
 
 @cython.final
@@ -179,3 +181,39 @@ def ndenumerate(input: Any) -> Iterator[tuple[tuple[int, ...], Any]]:
 def nditer(*operands: Any) -> Iterator[Any]:
     """An iterator over up to 8 broadcast tensors: tuples of numbers, or numbers for one tensor."""
     return Elements(*operands)
+
+
+cdef Tensor map_in_place(const char *op, Tensor input, callback, tuple others):
+    """Collects the answers apart, so the callback may fail, or do anything to the tensors."""
+    cdef Tensor target = alias(input)
+    cdef lmmc_tensor_t *descriptor = &target.descriptor
+    check(check_writable(op, descriptor) or check_distinct_elements(op, descriptor))
+    if not callable(callback):
+        raise wrong_type(op.decode(), "a callable", callback)
+    cdef Tensor answers = allocate_like(target, LMMC_DTYPE_NONE, False)
+    cdef char *address = <char *>answers.descriptor.data
+    for values in Elements(target, *[other.expand_as(target) for other in others]):
+        answer = callback(*values) if others else callback(values)
+        write_number(op, address, descriptor.dtype,
+                     answer.item() if isinstance(answer, Tensor) else answer)
+        address += itemsize(descriptor)
+    assign(target, answers)
+    return input
+
+
+@method
+def apply_(Tensor input not None, callable: Any) -> Tensor:
+    """Replaces each element `a` with `callable(a)`, at the speed of Python."""
+    return map_in_place("apply_", input, callable, ())
+
+
+@method
+def map_(Tensor input not None, Tensor other not None, callable: Any) -> Tensor:
+    """Replaces each element `a` with `callable(a, b)`, where `b` is from the broadcast `other`."""
+    return map_in_place("map_", input, callable, (other,))
+
+
+@method
+def map2_(Tensor input not None, Tensor x not None, Tensor y not None, callable: Any) -> Tensor:
+    """`map_`, with two other tensors."""
+    return map_in_place("map2_", input, callable, (x, y))

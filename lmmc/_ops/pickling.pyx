@@ -1,4 +1,4 @@
-"""pickle, copy and deepcopy."""
+"""pickle, copy and deepcopy, and the instances of subclasses that they make."""
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch cimport alias, copy
 from lmmc._tensor.tensor cimport Tensor, take_over
@@ -13,15 +13,21 @@ cdef enum:
     PICKLE_VERSION = 1
 
 
-def as_instance(Tensor tensor not None, cls: type) -> Tensor:
+def as_instance(Tensor tensor not None, cls: type, op: str = "rebuild_tensor") -> Tensor:
     """Moves a tensor that nothing else holds into an instance of `cls`, without __init__."""
     if not (isinstance(cls, type) and issubclass(cls, Tensor)):
-        raise wrong_type("rebuild_tensor", "a subclass of Tensor", cls)
-    if cls is Tensor:
+        raise wrong_type(op, "a subclass of Tensor", cls)
+    if cls is type(tensor):
         return tensor
     cdef Tensor result = (<object>Tensor).__new__(cls)
     take_over(result, tensor)
     return result
+
+
+@method
+def as_subclass(Tensor input not None, cls: builtins.type[Tensor]) -> Tensor:
+    """A view that is an instance of `cls`, made without calling its `__init__`."""
+    return as_instance(alias(input), cls, "as_subclass")
 
 
 cdef Tensor with_state(Tensor tensor, state):

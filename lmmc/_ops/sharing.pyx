@@ -3,7 +3,8 @@ from cpython.object cimport PyObject
 
 from lmmc._core.native cimport counter_read
 from lmmc._core.storage cimport Storage
-from lmmc._tensor.tensor cimport Tensor, live, take_over
+from lmmc._ops.resizing cimport move_to
+from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid
 from lmmc._ops.registry import method
@@ -32,14 +33,10 @@ def is_shared(Tensor input not None) -> bool:
 @method
 def share_memory_(Tensor input not None) -> Tensor:
     """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
-    from lmmc._ops.segments import segment_of, shared_copy
+    from lmmc._ops.segments import shared_copy
     if not is_shared(input):
         if has_other_users(input):
             raise invalid("share_memory_: other views or exports of this memory would be left "
                           "behind; share it before making them, or share a clone")
-        moved = shared_copy(input)
-        take_over(input, moved)
-        if input.was_exported:
-            # Some readers give the buffer back and go on using it, trusting the object to keep it.
-            segment_of(input).former_memory = moved
+        move_to(input, shared_copy(input))
     return input

@@ -23,7 +23,8 @@ cdef bint is_list_of_ints(value) except -1
 cdef int parse_any_ints(const char *op, value, Ints *out) except -1
 cdef tuple to_tuple(const int64_t *values, int count)
 cdef int check_device(value) except -1
-cdef bint keeps_order(memory_format, bint default) except -1
+# A non-negative axis. A 0-d tensor has none.
+cdef int axis_within(const char *op, int64_t axis, int ndim) except -1
 
 
 cdef inline bint is_small_int(PyObject *value) noexcept:

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.types cimport *
 
 from lmmc._errors import error, invalid, wrong_type
-from lmmc._tensor.attributes import contiguous_format, device, preserve_format
+from lmmc._tensor.attributes import device
 
 
 cdef int64_t parse_any_int(const char *op, value) except? -1:
@@ -57,10 +57,8 @@ cdef int check_device(value) except -1:
     return 0
 
 
-cdef bint keeps_order(memory_format, bint default) except -1:
-    if memory_format is None:
-        return default
-    if memory_format is not preserve_format and memory_format is not contiguous_format:
-        raise wrong_type("memory_format", "lmmc.contiguous_format or lmmc.preserve_format",
-                         memory_format)
-    return memory_format is preserve_format
+cdef int axis_within(const char *op, int64_t axis, int ndim) except -1:
+    if not -ndim <= axis < ndim:
+        raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
+                    f"{op.decode()}: axis {axis} is out of range for rank {ndim}")
+    return axis + ndim if axis < 0 else axis

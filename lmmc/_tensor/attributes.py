@@ -64,11 +64,13 @@ class device:
 
 
 class memory_format(enum.Enum):
-    """How a new tensor's elements are laid out: row-major, or nested as its source's are."""
+    """How axes nest in memory: row-major, as a source's do, or with axis 1 innermost."""
 
     __module__ = "lmmc"
     contiguous_format = 0
     preserve_format = 1
+    channels_last = 2
+    channels_last_3d = 3
 
     def __repr__(self) -> str:
         return f"lmmc.{self.name}"
@@ -79,3 +81,5 @@ class memory_format(enum.Enum):
 CPU = device("cpu")
 contiguous_format = memory_format.contiguous_format
 preserve_format = memory_format.preserve_format
+channels_last = memory_format.channels_last
+channels_last_3d = memory_format.channels_last_3d

@@ -178,7 +178,7 @@ cdef Tensor copy_of(data, lmmc_dtype_t dtype):
     return copy(array, dtype, True)
 
 
-cdef Tensor from_constructor_arguments(tuple arguments):
+cdef Tensor from_constructor_arguments(const char *op, tuple arguments, lmmc_dtype_t dtype):
     cdef Ints shape
     sizes = arguments or (0,)
     if len(arguments) == 1:
@@ -186,6 +186,6 @@ cdef Tensor from_constructor_arguments(tuple arguments):
         if isinstance(data, Size):
             sizes = data
         elif PySequence_Check(data) or not PyIndex_Check(data) or hasattr(data, "__dlpack__"):
-            return copy_of(data, LMMC_FLOAT32)
-    parse_ints("Tensor", sizes, &shape)
-    return allocate("Tensor", LMMC_FLOAT32, as_dims(&shape), True)
+            return copy_of(data, dtype)
+    parse_ints(op, sizes, &shape)
+    return allocate(op, dtype, as_dims(&shape), True)

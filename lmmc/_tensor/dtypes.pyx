@@ -1,13 +1,13 @@
 """The dtype objects: one per element type."""
 cimport cython
 
-from lmmc._core.dtypes cimport is_signed, kind_of, name_of, size_of
+from lmmc._core.dtypes cimport is_signed, kind_of, name_of, real_dtype, size_of
 from lmmc._core.native cimport DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT
 from lmmc._core.types cimport *
 
 import builtins
 
-from lmmc._errors import wrong_type
+from lmmc._errors import unsupported, wrong_type
 
 
 @cython.final
@@ -38,6 +38,17 @@ cdef class dtype:
     def is_signed(self) -> bool:
         """Whether it holds negative numbers."""
         return is_signed(self.code)
+
+    def to_real(self) -> dtype:
+        """The type of a complex type's parts. Any other stays as it is."""
+        return dtype_object(real_dtype(self.code))
+
+    def to_complex(self) -> dtype:
+        """The narrowest complex type that holds this floating-point or complex one."""
+        if kind_of(self.code) < KIND_FLOAT:
+            raise unsupported("to_complex", self)
+        return dtype_object(LMMC_COMPLEX128 if real_dtype(self.code) == LMMC_FLOAT64
+                            else LMMC_COMPLEX64)
 
     def __repr__(self) -> str:
         return "lmmc." + name_of(self.code).decode()

@@ -168,50 +168,100 @@ class Tensor:
         """This tensor where the condition holds, and `other` elsewhere."""
     def where_(self, condition: Operand, other: Operand) -> Tensor:
         """`where`, in place."""
+    def expand(self, size: Sizes, *sizes: builtins.int) -> Tensor:
+        """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
+    def broadcast_to(self, size: Sizes, *sizes: builtins.int) -> Tensor:
+        """`expand`, under NumPy's name."""
+    def expand_as(self, other: Tensor) -> Tensor:
+        """`expand`, to another tensor's shape."""
     def isclose(self, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
         """Whether each pair is equal, or finitely apart by at most atol + rtol * abs(other)."""
     def allclose(self, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
         """Whether `isclose` holds everywhere."""
     def equal(self, other: Tensor) -> builtins.bool:
         """Whether the shapes and all the values are equal. NaN equals nothing."""
-    def to(self, target: DType | Device | Tensor | None = None, second: Any = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
-        """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. It is the tensor itself if nothing has to change, unless `copy` is set."""
-    def cpu(self) -> Tensor:
-        """The tensor itself."""
+    @property
+    def real(self) -> Tensor:
+        """`lmmc.real`. Assigning to it writes the real parts."""
+    @property
+    def imag(self) -> Tensor:
+        """`lmmc.imag`. Assigning to it writes the imaginary parts."""
+    def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
+        """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
+    def narrow_copy(self, dim: builtins.int, start: builtins.int, length: builtins.int, *, out: Tensor | None = None) -> Tensor:
+        """A contiguous copy of what `narrow` gives."""
+    def diag_embed(self, offset: builtins.int = 0, dim1: builtins.int = -2, dim2: builtins.int = -1) -> Tensor:
+        """Matrices across two new axes, of zeros but for the input's last axis on a diagonal."""
+    def diagflat(self, offset: builtins.int = 0) -> Tensor:
+        """A matrix of zeros, with all the input's elements on a diagonal."""
+    def diag(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+        """A copy of a matrix's diagonal, or `diagflat` of a vector."""
+    def fill_diagonal_(self, fill_value: Number | Tensor, wrap: builtins.bool = False) -> Tensor:
+        """Fills the main diagonal. With `wrap`, a tall matrix's starts again after skipping a row."""
+    def select_scatter(self, src: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
+        """A copy with `src` in the place that `select` gives."""
+    def slice_scatter(self, src: Tensor, dim: builtins.int = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
+        """A copy with `src` at `start:end:step` along an axis."""
+    def diagonal_scatter(self, src: Tensor, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1) -> Tensor:
+        """A copy with `src` in the place that `diagonal` gives."""
+    def as_strided_scatter(self, src: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
+        """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
+    def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
+        """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
+    def type_as(self, other: Tensor) -> Tensor:
+        """`to(other.dtype)`."""
+    def type(self, dtype: Any = None, non_blocking: builtins.bool = False, *, memory_format: memory_format | None = None) -> Any:
+        """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
+    def cpu(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """The tensor itself, unless it must change its memory format."""
     def clone(self, *, memory_format: memory_format | None = None) -> Tensor:
         """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
     def contiguous(self, memory_format: memory_format | None = None) -> Tensor:
-        """The tensor itself if it is row-major without gaps, and otherwise a copy that is."""
+        """The tensor itself if it `is_contiguous`, and otherwise a copy that is."""
     def copy_(self, src: Operand, non_blocking: builtins.bool = False) -> Tensor:
         """Writes `src`, broadcast and converted, into this tensor."""
     def fill_(self, value: Number | Tensor) -> Tensor:
         """Sets every element to a number, or to a 0-d tensor's value."""
     def zero_(self) -> Tensor:
         """Sets every element to zero."""
-    def bool(self) -> Tensor:
+    def bool(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.bool)`."""
-    def byte(self) -> Tensor:
+    def byte(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.uint8)`."""
-    def char(self) -> Tensor:
+    def char(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.int8)`."""
-    def short(self) -> Tensor:
+    def short(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.int16)`."""
-    def int(self) -> Tensor:
+    def int(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.int32)`."""
-    def long(self) -> Tensor:
+    def long(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.int64)`."""
-    def half(self) -> Tensor:
+    def half(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.float16)`."""
-    def bfloat16(self) -> Tensor:
+    def bfloat16(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.bfloat16)`."""
-    def float(self) -> Tensor:
+    def float(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.float32)`."""
-    def double(self) -> Tensor:
+    def double(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.float64)`."""
-    def cfloat(self) -> Tensor:
+    def cfloat(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.complex64)`."""
-    def cdouble(self) -> Tensor:
+    def cdouble(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.complex128)`."""
+    def new_tensor(self, data: Any, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+        """`lmmc.tensor`, in this tensor's dtype by default."""
+    def new(self, *args: Any, device: Device | None = None) -> Tensor:
+        """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
+    def new_empty(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+        """`lmmc.empty`, in this tensor's dtype by default."""
+    def new_zeros(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+        """`lmmc.zeros`, in this tensor's dtype by default."""
+    def new_ones(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+        """`lmmc.ones`, in this tensor's dtype by default."""
+    def new_full(self, size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+        """`lmmc.full`, in this tensor's dtype by default."""
+    def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+        """`lmmc.empty_strided`, in this tensor's dtype by default."""
     def numpy(self, *, force: builtins.bool = False) -> Array:
         """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 needs ml_dtypes."""
     def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
@@ -228,16 +278,34 @@ class Tensor:
         """The number of axes."""
     def numel(self) -> builtins.int:
         """The number of elements."""
+    def nelement(self) -> builtins.int:
+        """`numel`."""
     def element_size(self) -> builtins.int:
         """Bytes per element."""
     def data_ptr(self) -> builtins.int:
         """The address of the first element."""
     def is_contiguous(self, memory_format: memory_format | None = None) -> builtins.bool:
-        """Whether the elements lie in row-major order without gaps."""
+        """Whether the elements lie without gaps, in row-major order or the given one."""
     def is_floating_point(self) -> builtins.bool:
         """Whether the dtype is a real floating-point one."""
     def is_complex(self) -> builtins.bool:
         """Whether the dtype is a complex one."""
+    def is_signed(self) -> builtins.bool:
+        """Whether the dtype holds negative numbers."""
+    def is_nonzero(self) -> builtins.bool:
+        """Whether the only element is not zero."""
+    def is_same_size(self, other: Tensor) -> builtins.bool:
+        """Whether the two have one shape."""
+    def is_set_to(self, tensor: Tensor) -> builtins.bool:
+        """Whether the two have one storage, and the same offset, sizes and strides in it."""
+    @property
+    def is_cpu(self) -> builtins.bool:
+        """Always true."""
+    @property
+    def is_cuda(self) -> builtins.bool:
+        """Always false."""
+    def get_device(self) -> builtins.int:
+        """-1, which stands for the CPU."""
     def item(self, *index: Sizes) -> Any:
         """An element as a Python number: the only one, or the one at an index such as `i, j`."""
     def tolist(self) -> Any:
@@ -249,6 +317,12 @@ class Tensor:
     @property
     def flat(self) -> Flat:
         """An iterator over the elements as numbers. `flat[...]` reads or sets them by position."""
+    def apply_(self, callable: Any) -> Tensor:
+        """Replaces each element `a` with `callable(a)`, at the speed of Python."""
+    def map_(self, other: Tensor, callable: Any) -> Tensor:
+        """Replaces each element `a` with `callable(a, b)`, where `b` is from the broadcast `other`."""
+    def map2_(self, x: Tensor, y: Tensor, callable: Any) -> Tensor:
+        """`map_`, with two other tensors."""
     def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> Array:
         """The tensor as an array, over the same memory unless `dtype` or `copy` needs a copy."""
     def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:
@@ -275,6 +349,8 @@ class Tensor:
         """False, since no conjugation or negation is ever pending."""
     def is_neg(self) -> builtins.bool:
         """False, since no conjugation or negation is ever pending."""
+    def as_subclass(self, cls: builtins.type[Tensor]) -> Tensor:
+        """A view that is an instance of `cls`, made without calling its `__init__`."""
     def __reduce_ex__(self, protocol: SupportsIndex, /) -> Any:
         """Only the tensor's own elements. From protocol 5, dense ones go without a copy."""
     def __copy__(self) -> Tensor:
@@ -685,10 +761,58 @@ class Tensor:
         """input + weight * (end - input), exact at 0 and 1."""
     def lerp_(self, end: Operand, weight: Operand) -> Tensor:
         """`lerp`, in place."""
+    def squeeze_(self, dim: Axes = None, *axes: builtins.int) -> Tensor:
+        """`squeeze`, in place."""
+    def unsqueeze_(self, dim: builtins.int) -> Tensor:
+        """`unsqueeze`, in place."""
+    def transpose_(self, dim0: builtins.int, dim1: builtins.int) -> Tensor:
+        """`transpose`, in place."""
+    def swapdims_(self, dim0: builtins.int, dim1: builtins.int) -> Tensor:
+        """`transpose`, in place."""
+    def swapaxes_(self, axis0: builtins.int, axis1: builtins.int) -> Tensor:
+        """`swapaxes`, in place."""
+    def t_(self) -> Tensor:
+        """`t`, in place."""
+    def as_strided_(self, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
+        """`as_strided`, in place."""
+    def resize_(self, size: Sizes, *sizes: builtins.int, memory_format: memory_format | None = None) -> Tensor:
+        """Lays a new shape over the storage. Past its end, this tensor alone moves, and gains zeros."""
+    def resize_as_(self, the_template: Tensor, *, memory_format: memory_format | None = None) -> Tensor:
+        """`resize_`, to another tensor's shape."""
+    def set_(self, source: Tensor | Storage | None = None, storage_offset: builtins.int = 0, size: Shape | None = None, stride: Shape | None = None) -> Tensor:
+        """Makes this a view of a tensor or a storage, or of a part of its memory; or else empty."""
     def is_shared(self) -> builtins.bool:
         """Whether the memory is shared between processes, as it is after `share_memory_`."""
     def share_memory_(self) -> Tensor:
         """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
+    def narrow(self, dim: builtins.int, start: builtins.int | Tensor, length: builtins.int) -> Tensor:
+        """A view of `length` positions along an axis, from `start`."""
+    def split(self, split_size: Sizes, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+        """`lmmc.split`."""
+    def unsafe_split(self, split_size: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+        """`split` by one size. It is as safe as that here."""
+    def split_with_sizes(self, split_sizes: Shape, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+        """Views of the listed sizes along an axis."""
+    def unsafe_split_with_sizes(self, split_sizes: Shape, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+        """Views of the listed sizes along an axis."""
+    def chunk(self, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+        """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
+    def unsafe_chunk(self, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+        """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
+    def tensor_split(self, indices_or_sections: Sizes | Tensor | None = None, dim: builtins.int = 0, *, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+        """Views along an axis: so many, with sizes within 1 of each other, or cut at the indices."""
+    def hsplit(self, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+        """`tensor_split` along axis 1, or a vector's only one. Sections must be equal."""
+    def vsplit(self, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+        """`tensor_split` along axis 0. Sections must be equal."""
+    def dsplit(self, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+        """`tensor_split` along axis 2. Sections must be equal."""
+    def unbind(self, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+        """The view at each index of an axis, without that axis."""
+    def storage(self) -> Storage:
+        """All the memory that this tensor is a view of, as elements of its dtype."""
+    def untyped_storage(self) -> Storage:
+        """All the memory that this tensor is a view of, as bytes."""
     def logit(self, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
         """log(input / (1 - input)), with the input first clamped to [eps, 1 - eps] if that is given."""
     def logit_(self, eps: builtins.float | None = None) -> Tensor:
@@ -699,14 +823,32 @@ class Tensor:
         """log2(2^input + 2^other), without overflow on the way."""
     def angle(self, *, out: Tensor | None = None) -> Tensor:
         """The angle from the positive real axis, in radians: pi for a negative real number."""
-    def view(self, size: Sizes | _dtype, *sizes: builtins.int) -> Tensor:
+    def view(self, size: Sizes | _dtype | None = None, *sizes: builtins.int, dtype: DType | None = None) -> Tensor:
         """The same memory in another shape, where one size may be -1, or as another dtype."""
+    def view_as(self, other: Tensor) -> Tensor:
+        """`view`, in another tensor's shape."""
     def reshape(self, shape: Sizes, *sizes: builtins.int) -> Tensor:
         """The elements in another shape, where one size may be -1: a view if possible, else a copy."""
+    def reshape_as(self, other: Tensor) -> Tensor:
+        """`reshape`, to another tensor's shape."""
+    def flatten(self, start_dim: builtins.int = 0, end_dim: builtins.int = -1) -> Tensor:
+        """`reshape`, with the axes from `start_dim` to `end_dim` merged into one."""
+    def ravel(self) -> Tensor:
+        """The elements as a contiguous vector: a view if the input is contiguous, else a copy."""
+    def unflatten(self, dim: builtins.int, sizes: Shape) -> Tensor:
+        """A view with one axis cut into several, where one size may be -1."""
     def permute(self, dims: Sizes, *axes: builtins.int) -> Tensor:
         """A view with the axes in the given order."""
+    def movedim(self, source: Sizes, destination: Sizes) -> Tensor:
+        """A view with some axes moved to new places, and the rest in their old order."""
+    def moveaxis(self, source: Sizes, destination: Sizes) -> Tensor:
+        """A view with some axes moved to new places, and the rest in their old order."""
     def transpose(self, dim0: builtins.int, dim1: builtins.int) -> Tensor:
         """A view with two axes swapped."""
+    def swapdims(self, dim0: builtins.int, dim1: builtins.int) -> Tensor:
+        """A view with two axes swapped."""
+    def swapaxes(self, axis0: builtins.int, axis1: builtins.int) -> Tensor:
+        """`transpose`, under NumPy's names."""
     def t(self) -> Tensor:
         """The transpose of a matrix. A vector or a 0-d tensor keeps its shape."""
     @property
@@ -715,10 +857,20 @@ class Tensor:
     @property
     def mT(self) -> Tensor:
         """A view with the last two axes swapped."""
+    def adjoint(self) -> Tensor:
+        """The conjugate transpose over the last two axes: a view, but a copy if complex."""
+    @property
+    def mH(self) -> Tensor:
+        """`adjoint()`."""
+    @property
+    def H(self) -> Tensor:
+        """`adjoint()`, of one matrix."""
+    def diagonal(self, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1) -> Tensor:
+        """A view of the diagonal across two axes, which give way to a new last one."""
+    def unfold(self, dimension: builtins.int, size: builtins.int, step: builtins.int) -> Tensor:
+        """A view of windows of `size` along an axis, `step` apart, each on a new last axis."""
     def select(self, dim: builtins.int, index: builtins.int) -> Tensor:
         """The view at one index of an axis, without that axis."""
-    def expand(self, size: Sizes, *sizes: builtins.int) -> Tensor:
-        """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
     def squeeze(self, dim: Axes = None, *axes: builtins.int) -> Tensor:
         """A view without the axes of size 1: all of them, or those among the given ones."""
     def unsqueeze(self, dim: builtins.int) -> Tensor:

@@ -45,7 +45,7 @@ cdef class Tensor:
     """
 
     def __init__(self, *args: Any) -> None:
-        take_over(self, from_constructor_arguments(args))
+        take_over(self, from_constructor_arguments("Tensor", args, LMMC_FLOAT32))
 
     def __dealloc__(self):
         lmmc_tensor_destroy(&self.descriptor)

@@ -1,0 +1,149 @@
+"""Vectors of evenly spaced numbers."""
+from libc.math cimport ceil, isfinite
+from libc.stdint cimport int64_t, uint64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport Scalar, convert, kind_of, size_of
+from lmmc._core.native cimport KIND_BOOL, KIND_COMPLEX
+from lmmc._ops.creation cimport plain_number, result_dtype
+from lmmc._tensor.arguments cimport check_device, parse_int
+from lmmc._tensor.dispatch cimport allocate
+from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.numbers cimport write_number
+from lmmc._tensor.tensor cimport Tensor
+
+from lmmc._errors import invalid, unsupported
+from lmmc._ops.outputs import deliver
+from lmmc._ops.registry import function
+
+
+cdef enum:
+    BLOCK = 512  # elements of a sequence worked out in 64 bits, then converted together
+
+
+# Element i is start + i * step, up to `turn`. From there it counts back from `end`, so that both
+# ends are exact. `source` says which field of each Scalar is in use.
+ctypedef struct Sequence:
+    lmmc_dtype_t source
+    Scalar start, step, end
+    int64_t turn
+
+
+cdef void fill_sequence(const Sequence *sequence, const lmmc_tensor_t *out) noexcept nogil:
+    cdef Scalar block[BLOCK]
+    cdef double *reals = <double *>block
+    cdef const Scalar *origin
+    cdef int64_t i, steps, count, done = 0, total = out.dims[0]
+    while done < total:
+        count = min(BLOCK, (sequence.turn if done < sequence.turn else total) - done)
+        origin = &sequence.start if done < sequence.turn else &sequence.end
+        steps = done if done < sequence.turn else done - (total - 1)
+        if sequence.source == LMMC_FLOAT64:
+            for i in range(count):
+                reals[i] = origin.real + (steps + i) * sequence.step.real
+        elif sequence.source == LMMC_COMPLEX128:
+            for i in range(count):
+                block[i].pair.real = origin.pair.real + (steps + i) * sequence.step.pair.real
+                block[i].pair.imag = origin.pair.imag + (steps + i) * sequence.step.pair.imag
+        else:
+            for i in range(count):
+                (<uint64_t *>block)[i] = (origin.unsigned_integer
+                                          + (steps + i) * sequence.step.unsigned_integer)
+        convert(<char *>out.data + done * size_of(out.dtype), out.dtype, block, sequence.source,
+                count)
+        done += count
+
+
+cdef int refuse_bool(const char *op, lmmc_dtype_t dtype) except -1:
+    if kind_of(dtype) == KIND_BOOL:
+        raise unsupported(op.decode(), dtype_object(dtype))
+    return 0
+
+
+cdef Tensor make_sequence(const char *op, const Sequence *sequence, int64_t count,
+                          lmmc_dtype_t dtype):
+    refuse_bool(op, dtype)
+    cdef Tensor result = allocate(op, dtype, lmmc_dims(&count, 1), False)
+    with nogil:
+        fill_sequence(sequence, &result.descriptor)
+    return result
+
+
+@function
+def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | None = None,
+           dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
+    cdef Sequence sequence
+    cdef Scalar unused
+    check_device(device)
+    if end is None or start is None:
+        start, end = 0, start if end is None else end
+    start, end, step = plain_number(start), plain_number(end), plain_number(step)
+    is_whole = isinstance(start, int) and isinstance(end, int) and isinstance(step, int)
+    cdef lmmc_dtype_t code = result_dtype("arange", dtype, out,
+                                          LMMC_INT64 if is_whole else LMMC_FLOAT32)
+    if not is_whole:
+        sequence.source = LMMC_FLOAT64
+        write_number("arange", &sequence.start, LMMC_FLOAT64, start)
+        write_number("arange", &sequence.end, LMMC_FLOAT64, end)
+        write_number("arange", &sequence.step, LMMC_FLOAT64, step)
+    leads_away = end < start if step > 0 else end > start
+    if step == 0 or leads_away or not (is_whole or isfinite((end - start) / step)):
+        raise invalid(f"arange: steps of {step} do not lead from {start} to {end}")
+    if is_whole:
+        count = -((start - end) // step)
+        last = start + max(count - 1, 0) * step
+        sequence.source = LMMC_UINT64 if min(start, last) >= 0 else LMMC_INT64
+        for bound in (start, last):
+            write_number("arange", &unused, sequence.source, bound)
+            write_number("arange", &unused, code, bound)
+        sequence.start.unsigned_integer = start & 0xFFFFFFFFFFFFFFFF
+        sequence.step.unsigned_integer = step & 0xFFFFFFFFFFFFFFFF
+    else:
+        count = int(<object>ceil((end - start) / step))
+    sequence.turn = parse_int("arange", count)
+    return deliver("arange", make_sequence("arange", &sequence, sequence.turn, code), out)
+
+
+cdef inline lmmc_dtype_t dtype_between(start, end) noexcept:
+    is_complex = isinstance(start, complex) or isinstance(end, complex)
+    return LMMC_COMPLEX64 if is_complex else LMMC_FLOAT32
+
+
+cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_t dtype):
+    cdef Sequence sequence
+    cdef Scalar unused
+    sequence.source = LMMC_FLOAT64 if dtype_between(start, end) == LMMC_FLOAT32 else LMMC_COMPLEX128
+    sequence.turn = count - count // 2
+    for bound in (start, end):
+        write_number(op, &unused, dtype, bound)
+    write_number(op, &sequence.start, sequence.source, start)
+    write_number(op, &sequence.end, sequence.source, end)
+    # Halves first, since the whole distance may overflow.
+    write_number(op, &sequence.step, sequence.source,
+                 (end / 2 - start / 2) / (count - 1) * 2 if count > 2 else 0)
+    return make_sequence(op, &sequence, count, dtype)
+
+
+@function
+def linspace(start: Any, end: Any, steps: int, *, out: Tensor | None = None,
+             dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`steps` evenly spaced numbers from `start` to `end`, both included."""
+    check_device(device)
+    start, end = plain_number(start), plain_number(end)
+    cdef lmmc_dtype_t code = result_dtype("linspace", dtype, out, dtype_between(start, end))
+    result = evenly_spaced("linspace", start, end, parse_int("linspace", steps), code)
+    return deliver("linspace", result, out)
+
+
+@function
+def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, out: Tensor | None = None,
+             dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
+    check_device(device)
+    start, end = plain_number(start), plain_number(end)
+    cdef lmmc_dtype_t code = result_dtype("logspace", dtype, out, dtype_between(start, end))
+    refuse_bool("logspace", code)
+    exponents = evenly_spaced("logspace", start, end, parse_int("logspace", steps),
+                              LMMC_COMPLEX128 if kind_of(code) == KIND_COMPLEX else LMMC_FLOAT64)
+    return deliver("logspace", (plain_number(base) ** exponents).to(dtype_object(code)), out)

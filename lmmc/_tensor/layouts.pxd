@@ -1,0 +1,22 @@
+from lmmc._core.types cimport lmmc_dtype_t, lmmc_tensor_t
+from lmmc._tensor.tensor cimport Tensor
+
+
+# A `memory_format`. The value of a channels-last one is the rank that it is for.
+ctypedef enum Layout:
+    ROW_MAJOR
+    PRESERVED
+    CHANNELS_LAST = 4
+    CHANNELS_LAST_3D = 5
+
+
+cdef int parse_any_layout(const char *op, memory_format) except -1
+cdef bint has_layout(const lmmc_tensor_t *tensor, Layout layout) noexcept
+# Gives a shape the strides of a layout. It refuses PRESERVED, and a rank that does not suit.
+cdef int set_strides(const char *op, lmmc_tensor_t *tensor, Layout layout) except -1
+cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_dtype_t dtype, Layout layout)
+cdef Tensor copy_in_layout(const char *op, Tensor x, lmmc_dtype_t dtype, Layout layout)
+
+
+cdef inline Layout parse_layout(const char *op, memory_format, Layout default) except <Layout>-1:
+    return default if memory_format is None else <Layout>parse_any_layout(op, memory_format)

@@ -1,0 +1,74 @@
+"""Memory formats: how a tensor's axes nest in memory."""
+from lmmc._core.api cimport *
+from lmmc._core.shape cimport is_contiguous, move_descriptor, set_row_major_strides
+from lmmc._tensor.dispatch cimport allocate_like, assign, copy
+from lmmc._tensor.tensor cimport Tensor
+
+from lmmc._errors import invalid, wrong_type
+from lmmc._tensor.attributes import (
+    channels_last,
+    channels_last_3d,
+    contiguous_format,
+    preserve_format,
+)
+
+
+cdef int parse_any_layout(const char *op, memory_format) except -1:
+    if memory_format is contiguous_format:
+        return ROW_MAJOR
+    if memory_format is preserve_format:
+        return PRESERVED
+    if memory_format is channels_last:
+        return CHANNELS_LAST
+    if memory_format is channels_last_3d:
+        return CHANNELS_LAST_3D
+    raise wrong_type(op.decode(), "a memory_format such as lmmc.contiguous_format", memory_format)
+
+
+cdef void move_channels_last(lmmc_tensor_t *tensor) noexcept:
+    cdef int axis
+    for axis in range(1, tensor.ndim - 1):
+        lmmc_tensor_transpose(tensor, axis, axis + 1, tensor)
+
+
+cdef void move_channels_back(lmmc_tensor_t *tensor) noexcept:
+    cdef int axis
+    for axis in range(tensor.ndim - 2, 0, -1):
+        lmmc_tensor_transpose(tensor, axis, axis + 1, tensor)
+
+
+cdef bint has_layout(const lmmc_tensor_t *tensor, Layout layout) noexcept:
+    cdef lmmc_tensor_t nested
+    if layout < CHANNELS_LAST:
+        return is_contiguous(tensor)
+    move_descriptor(&nested, tensor)
+    move_channels_last(&nested)
+    return tensor.ndim == <int>layout and is_contiguous(&nested)
+
+
+cdef int set_strides(const char *op, lmmc_tensor_t *tensor, Layout layout) except -1:
+    if layout == ROW_MAJOR:
+        set_row_major_strides(tensor)
+        return 0
+    if layout == PRESERVED:
+        raise invalid(f"{op.decode()}: preserve_format has no layout to preserve here")
+    if tensor.ndim != <int>layout:
+        raise invalid(f"{op.decode()}: channels_last{'' if layout == CHANNELS_LAST else '_3d'} "
+                      f"needs {<int>layout} axes, not {tensor.ndim}")
+    move_channels_last(tensor)
+    set_row_major_strides(tensor)
+    move_channels_back(tensor)
+    return 0
+
+
+cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_dtype_t dtype, Layout layout):
+    cdef Tensor result = allocate_like(like, dtype, layout == PRESERVED)
+    if layout >= CHANNELS_LAST:
+        set_strides(op, &result.descriptor, layout)
+    return result
+
+
+cdef Tensor copy_in_layout(const char *op, Tensor x, lmmc_dtype_t dtype, Layout layout):
+    if layout < CHANNELS_LAST:
+        return copy(x, dtype, layout == PRESERVED)
+    return assign(allocate_in_layout(op, x, dtype, layout), x)
