@@ -21,6 +21,12 @@ class ImportError(Error, builtins.ImportError): ...
 class IndexError(Error, builtins.IndexError): ...
 
 
+class LinAlgError(Error, builtins.ValueError):
+    """A matrix is singular or not positive definite, or an iteration on it did not converge."""
+
+    __module__ = "lmmc.linalg"
+
+
 class MemoryError(Error, builtins.MemoryError): ...
 
 
@@ -41,10 +47,13 @@ class ZeroDivisionError(Error, builtins.ZeroDivisionError): ...
 
 _CLASSES: dict[int, type[Error]] = {
     Status.ALLOCATION_FAILED: MemoryError,
+    Status.CONVERGENCE_FAILED: LinAlgError,
     Status.DIVISION_BY_ZERO: ZeroDivisionError,
     Status.INDEX_OUT_OF_BOUNDS: IndexError,
     Status.NOT_IMPLEMENTED: NotImplementedError,
+    Status.NOT_POSITIVE_DEFINITE: LinAlgError,
     Status.OUT_OF_RANGE: OverflowError,
+    Status.SINGULAR_MATRIX: LinAlgError,
     Status.UNSUPPORTED_DTYPE: TypeError,
     Status.WRONG_TYPE: TypeError,
 }

@@ -15,25 +15,25 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_imported: dict[str, Any] = {}
+
 
 def library(op: str, name: str) -> Any:
     """A module of NumPy or SciPy, such as "scipy.linalg", imported on first use."""
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as missing:
-        message = f'{op}: needs SciPy; install it with: pip install "lmmc[scipy]"'
-        raise error(Status.NOT_IMPLEMENTED, message, ImportError) from missing
-
-
-def lent(value: Any) -> Any:
-    if not isinstance(value, Tensor):
-        return value
-    return (value.float() if value.dtype is dtypes.bfloat16 else value).numpy()
+    if name not in _imported:
+        try:
+            _imported[name] = importlib.import_module(name)
+        except ModuleNotFoundError as missing:
+            if not name.startswith("scipy"):
+                raise
+            message = f'{op}: needs SciPy; install it with: pip install "lmmc[scipy]"'
+            raise error(Status.NOT_IMPLEMENTED, message, ImportError) from missing
+    return _imported[name]
 
 
 def returned(value: Any, numpy: Any) -> Any:
     if isinstance(value, tuple):
-        return tuple(returned(item, numpy) for item in value)
+        return tuple([returned(item, numpy) for item in value])
     if isinstance(value, (numpy.ndarray, numpy.generic)):
         return _ops.from_numpy(numpy.asarray(value))
     return value
@@ -47,5 +47,22 @@ def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> An
     """
     import numpy
 
+    lent = []
+    for value in arguments:
+        if isinstance(value, Tensor):
+            value = (value.float() if value.dtype is dtypes.bfloat16 else value).numpy()
+        lent.append(value)
     with numpy.errstate(all="ignore"):
-        return returned(routine(*map(lent, arguments), **options), numpy)
+        return returned(routine(*lent, **options), numpy)
+
+
+def delegate_into(routine: Callable[..., object], *arguments: Any) -> None:
+    """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its arguments.
+
+    Those then own their memory, and nothing needs wrapping. No tensor may be bfloat16.
+    """
+    import numpy
+
+    lent = [numpy.asarray(value) if isinstance(value, Tensor) else value for value in arguments]
+    with numpy.errstate(all="ignore"):
+        routine(*lent)

@@ -1,0 +1,155 @@
+"""Ranks, pseudo-inverses and least squares, all from singular values."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._ops.delegated.spectra import hermitian_eigensystem, singular_system, singular_values
+from lmmc._ops.matrices import (
+    EPSILON,
+    batches_broadcast,
+    check_dtype,
+    check_matrices,
+    holds_vectors,
+)
+from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops.registry import function_and_method, linalg_function
+from lmmc._ops.results import named_result
+from lmmc._tensor.dtypes import float64, int64
+from lmmc._tensor.tensor import Tensor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, TypeAlias
+
+    Tolerance: TypeAlias = Tensor | float | None
+
+LeastSquares = named_result("linalg_lstsq", "solution residuals rank singular_values")
+
+
+def per_matrix(op: str, tolerance: Tensor | float) -> Tensor:
+    """A tolerance that broadcasts against a batch of singular values."""
+    if isinstance(tolerance, Tensor):
+        if not tolerance.is_complex():
+            return tolerance.unsqueeze(-1)
+    elif hasattr(tolerance, "__float__"):
+        return _ops.tensor(float(tolerance), dtype=float64)
+    raise wrong_type(op, "a real tolerance", tolerance)
+
+
+def are_significant(op: str, A: Tensor, S: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
+    """Which of A's singular values, in any order, are above both tolerances."""
+    largest = S.amax(-1, True) if S.size(-1) else S
+    if rtol is None:
+        relative = largest * (EPSILON[A.dtype] * max(A.shape[-2:]))
+    else:
+        relative = largest * per_matrix(op, rtol)
+    if atol is None:
+        return S > relative
+    absolute = per_matrix(op, atol)
+    if rtol is None:  # a positive atol replaces the default rtol
+        return S > absolute.where(absolute > 0, relative)
+    return S > absolute.maximum(relative)
+
+
+@linalg_function
+def matrix_rank(
+    input: Tensor,
+    tol: Tensor | float | None = None,
+    hermitian: bool = False,
+    *,
+    atol: Tensor | float | None = None,
+    rtol: Tensor | float | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """How many singular values are above `atol`, and above `rtol` times the largest."""
+    op = "linalg.matrix_rank"
+    if tol is not None:
+        if atol is not None or rtol is not None:
+            raise invalid(f"{op}: tol cannot be given with atol or rtol")
+        atol, rtol = tol, 0.0
+    if hermitian:
+        S = hermitian_eigensystem(op, input, False)[0].abs()
+    else:
+        S = singular_values(op, input)
+    return deliver(op, are_significant(op, input, S, atol, rtol).sum(-1), out)
+
+
+def reciprocals(values: Tensor, is_kept: Tensor) -> Tensor:
+    return (1 / values).where(is_kept, 0)
+
+
+def pseudo_inverse(op: str, A: Tensor, hermitian: bool, atol: Tolerance, rtol: Tolerance) -> Tensor:
+    if hermitian:
+        values, U = hermitian_eigensystem(op, A, True)
+        V = U
+    else:
+        U, values, Vh = singular_system(op, A)
+        V = Vh.mH
+    is_kept = are_significant(op, A, values.abs(), atol, rtol)
+    return (V * reciprocals(values, is_kept).unsqueeze(-2)) @ U.mH
+
+
+@linalg_function
+def pinv(
+    input: Tensor,
+    rcond: Tensor | float | None = None,
+    hermitian: bool = False,
+    *,
+    atol: Tensor | float | None = None,
+    rtol: Tensor | float | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The pseudo-inverse, which takes as zero the singular values that `matrix_rank` does."""
+    if rcond is not None:
+        if atol is not None or rtol is not None:
+            raise invalid("linalg.pinv: rcond cannot be given with atol or rtol")
+        atol, rtol = 0.0, rcond
+    return deliver("linalg.pinv", pseudo_inverse("linalg.pinv", input, hermitian, atol, rtol), out)
+
+
+@function_and_method
+def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
+    """The older `linalg.pinv`."""
+    return pseudo_inverse("pinverse", input, False, None, rcond)
+
+
+@linalg_function
+def lstsq(
+    input: Tensor,
+    b: Tensor,
+    rcond: float | None = None,
+    *,
+    driver: str | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Any:
+    """The shortest X that brings A X nearest to B. `driver` picks only which extras are filled."""
+    op = "linalg.lstsq"
+    shape = check_matrices(op, input)
+    check_dtype(op, "the right-hand side", b, input.dtype)
+    driver = "gelsy" if driver is None else str(driver).lower()
+    if driver not in ("gels", "gelsy", "gelsd", "gelss"):
+        raise invalid(f"{op}: driver must be 'gels', 'gelsy', 'gelsd' or 'gelss', not {driver!r}")
+    is_vector = holds_vectors(input, b)
+    B = b.unsqueeze(-1) if is_vector else b
+    if B.ndim != len(shape) or B.size(-2) != shape[-2] or not batches_broadcast(shape, B.shape):
+        raise mismatch(f"{op}: A of shape {shape} does not fit B of shape {tuple(b.shape)}")
+    if driver == "gels":  # it takes the rank to be full
+        rcond = 0.0
+    elif rcond is not None and rcond < 0:  # LAPACK's way to ask for the rounding error
+        rcond = EPSILON[input.dtype] / 2
+
+    U, S, Vh = singular_system(op, input)
+    is_kept = are_significant(op, input, S, None, rcond)
+    X = Vh.mH @ (reciprocals(S, is_kept).unsqueeze(-1) * (U.mH @ B))
+
+    is_tall = shape[-2] > shape[-1]
+    if is_tall and driver != "gelsy" and (driver == "gels" or is_kept.all()):
+        residuals = (input @ X - B).abs().square().sum(-2)
+    else:
+        residuals = _ops.empty(0, dtype=S.dtype)
+    rank = _ops.empty(0, dtype=int64) if driver == "gels" else is_kept.sum(-1)
+    values = S if driver in ("gelsd", "gelss") else _ops.empty(0, dtype=S.dtype)
+    results = LeastSquares((X.squeeze(-1) if is_vector else X, residuals, rank, values))
+    return deliver_all(op, results, out)

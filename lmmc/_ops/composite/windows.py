@@ -1,0 +1,115 @@
+"""Window functions. Each is worked out in float64 and rounded once."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._errors import invalid, unsupported
+from lmmc._ops.checks import as_int
+from lmmc._ops.registry import function
+from lmmc._tensor.dtypes import float64
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from lmmc._tensor.tensor import Tensor
+    from lmmc._typing import Device, DType
+
+PI = 3.141592653589793
+
+
+def window(
+    op: str,
+    length: int,
+    periodic: bool,
+    dtype: DType | None,
+    device: Device | None,
+    curve: Callable[[Tensor], Tensor],
+) -> Tensor:
+    """Samples a curve on [-1, 1]. A periodic window leaves out the right end."""
+    if (length := as_int(op, length)) < 0:
+        raise invalid(f"{op}: the length cannot be negative, but is {length}")
+    result = _ops.ones(length, dtype=dtype, device=device)
+    if not result.is_floating_point():
+        raise unsupported(op, result.dtype)
+    if length > 1:
+        span = length if periodic else length - 1
+        result.copy_(curve(_ops.arange(-span, 2 * length - span, 2, dtype=float64).div_(span)))
+    return result
+
+
+def raised_cosine(alpha: float, beta: float) -> Callable[[Tensor], Tensor]:
+    return lambda x: x.mul_(PI).cos_().mul_(beta).add_(alpha)
+
+
+@function
+def hann_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DType | None = None,
+    device: Device | None = None,
+) -> Tensor:
+    """One period of a cosine, from 0 to 1 and back."""
+    return window("hann_window", window_length, periodic, dtype, device, raised_cosine(0.5, 0.5))
+
+
+@function
+def hamming_window(
+    window_length: int,
+    periodic: bool = True,
+    alpha: float = 0.54,
+    beta: float = 0.46,
+    *,
+    dtype: DType | None = None,
+    device: Device | None = None,
+) -> Tensor:
+    """One period of `alpha - beta * cos`."""
+    curve = raised_cosine(alpha, beta)
+    return window("hamming_window", window_length, periodic, dtype, device, curve)
+
+
+@function
+def blackman_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DType | None = None,
+    device: Device | None = None,
+) -> Tensor:
+    """One period of `0.42 - 0.5 * cos(x) + 0.08 * cos(2 * x)`."""
+
+    def curve(x: Tensor) -> Tensor:
+        cosine = x.mul_(PI).cos_()
+        return (cosine * 0.16).add_(0.34).mul_(cosine.add_(1))  # factored, so the ends are 0
+
+    return window("blackman_window", window_length, periodic, dtype, device, curve)
+
+
+@function
+def bartlett_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DType | None = None,
+    device: Device | None = None,
+) -> Tensor:
+    """A triangle, from 0 to 1 and back."""
+    return window("bartlett_window", window_length, periodic, dtype, device, lambda x: 1 - x.abs_())
+
+
+@function
+def kaiser_window(
+    window_length: int,
+    periodic: bool = True,
+    beta: float = 12.0,
+    *,
+    dtype: DType | None = None,
+    device: Device | None = None,
+) -> Tensor:
+    """`i0(beta * sqrt(1 - x**2)) / i0(beta)`, for x from -1 to 1."""
+
+    def curve(x: Tensor) -> Tensor:
+        return (1 - x * x).sqrt_().mul_(beta).i0().div_(_ops.tensor(beta, dtype=float64).i0())
+
+    return window("kaiser_window", window_length, periodic, dtype, device, curve)

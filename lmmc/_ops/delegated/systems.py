@@ -1,0 +1,172 @@
+"""Square systems, inverses and determinants."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._errors import mismatch
+from lmmc._ops.delegated import lapack
+from lmmc._ops.matrices import (
+    REAL_OF,
+    are_finite,
+    check_nonsingular,
+    check_square,
+    check_system,
+    column_major,
+    holds_vectors,
+    is_surely_finite,
+)
+from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops.registry import function_and_method, linalg_function
+from lmmc._ops.results import named_result
+from lmmc._tensor.dtypes import float64, int32
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from lmmc._tensor.tensor import Tensor
+
+# NumPy's determinant is the exponential of a sum of logarithms. In single precision that costs
+# more digits than eliminating in a small matrix does, so up to this order it is done in double.
+WIDENED_ORDER = 128
+
+CheckedInverse = named_result("linalg_inv_ex", "inverse info")
+CheckedSolution = named_result("linalg_solve_ex", "result info")
+LinalgLogDeterminant = named_result("linalg_slogdet", "sign logabsdet")
+LogDeterminant = named_result("slogdet", "sign logabsdet")
+
+
+def are_singular(A: Tensor) -> Tensor:
+    zeros = _ops.zeros(A.size(-1), 1, dtype=A.dtype)
+    return lapack.solve(A, zeros).isnan().any((-2, -1)) & are_finite(A)
+
+
+def first_zero_pivots(A: Tensor) -> Tensor:
+    def fails(matrices: Tensor, is_kept: Tensor) -> Tensor:
+        # A pivot depends on no later column, so those can be any that are in general position.
+        order = matrices.size(-1)
+        scattered = _ops.arange(1, order**2 + 1, dtype=float64).square().sin().view(order, order)
+        return are_singular(matrices.where(is_kept, scattered.to(matrices.dtype)))
+
+    return lapack.first_failures(A, are_singular(A), fails)
+
+
+def info_of(op: str, A: Tensor, X: Tensor, check_errors: bool) -> Tensor:
+    """LAPACK's `info` for A, which has given the solution X."""
+    if X.numel() and is_surely_finite(X):
+        return _ops.zeros(A.shape[:-2], dtype=int32)
+    info = first_zero_pivots(A)
+    if check_errors:
+        check_nonsingular(op, info)
+    return info
+
+
+def inverted(op: str, A: Tensor, check_errors: bool = True) -> tuple[Tensor, Tensor]:
+    X = column_major(check_square(op, A), A.dtype)
+    if X.numel():
+        lapack.run("inv", A, X)
+    return X, info_of(op, A, X, check_errors)
+
+
+def solved(
+    op: str, A: Tensor, B: Tensor, left: bool = True, check_errors: bool = True
+) -> tuple[Tensor, Tensor]:
+    if holds_vectors(A, B):
+        if not left:
+            raise mismatch(f"{op}: X A = B needs matrices as B, not vectors {tuple(B.shape)}")
+        check_system(op, A, columns := B.unsqueeze(-1))
+        X = lapack.solve(A, columns).squeeze(-1)
+    else:
+        check_system(op, A, B, left)
+        X = lapack.solve(A, B) if left else lapack.solve(A.mT, B.mT).mT
+    return X, info_of(op, A if left else A.mT, X, check_errors)
+
+
+@linalg_function
+def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix."""
+    return deliver("linalg.inv", inverted("linalg.inv", A)[0], out)
+
+
+@linalg_function
+def inv_ex(A: Tensor, *, check_errors: bool = False, out: Sequence[Tensor] | None = None) -> Any:
+    """`inv`, and the place from 1 of the first zero pivot, or 0."""
+    results = CheckedInverse(inverted("linalg.inv_ex", A, check_errors))
+    return deliver_all("linalg.inv_ex", results, out)
+
+
+@function_and_method
+def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix."""
+    return deliver("inverse", inverted("inverse", input)[0], out)
+
+
+@linalg_function
+def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
+    """X in A X = B, where B holds matrices or vectors; or in X A = B if not `left`."""
+    return deliver("linalg.solve", solved("linalg.solve", A, B, left)[0], out)
+
+
+@linalg_function
+def solve_ex(
+    A: Tensor,
+    B: Tensor,
+    *,
+    left: bool = True,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> Any:
+    """`solve`, and the place from 1 of the first zero pivot, or 0."""
+    results = CheckedSolution(solved("linalg.solve_ex", A, B, left, check_errors))
+    return deliver_all("linalg.solve_ex", results, out)
+
+
+def determinant(op: str, A: Tensor) -> Tensor:
+    shape = check_square(op, A)
+    result = _ops.ones(shape[:-2], dtype=A.dtype)
+    if A.numel():
+        wide = _ops.promote_types(A.dtype, float64) if shape[-1] <= WIDENED_ORDER else A.dtype
+        result = result.to(wide)
+        lapack.run("det", A.to(wide), result)
+    return result.to(A.dtype)
+
+
+def log_determinant(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
+    batch = check_square(op, A)[:-2]
+    sign, magnitude = _ops.ones(batch, dtype=A.dtype), _ops.zeros(batch, dtype=REAL_OF[A.dtype])
+    if A.numel():
+        lapack.run("slogdet", A, sign, magnitude)
+    return sign, magnitude
+
+
+@linalg_function.named("det")
+def linalg_det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The determinant of each matrix."""
+    return deliver("linalg.det", determinant("linalg.det", A), out)
+
+
+@function_and_method
+def det(input: Tensor) -> Tensor:
+    """The determinant of each matrix."""
+    return determinant("det", input)
+
+
+@linalg_function.named("slogdet")
+def linalg_slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The sign of each determinant, and the logarithm of its magnitude."""
+    results = LinalgLogDeterminant(log_determinant("linalg.slogdet", A))
+    return deliver_all("linalg.slogdet", results, out)
+
+
+@function_and_method
+def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The sign of each determinant, and the logarithm of its magnitude."""
+    return deliver_all("slogdet", LogDeterminant(log_determinant("slogdet", input)), out)
+
+
+@function_and_method
+def logdet(input: Tensor) -> Tensor:
+    """The logarithm of each determinant, which is NaN for a negative real one."""
+    sign, magnitude = log_determinant("logdet", input)
+    return sign.log() + magnitude
