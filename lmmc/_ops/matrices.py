@@ -40,7 +40,9 @@ def check_square(op: str, A: Tensor, any_dtype: bool = False) -> tuple[int, ...]
 
 def check_dtype(op: str, name: str, tensor: Tensor, expected: dtype) -> None:
     if tensor.dtype is not expected:
-        raise error(Status.UNSUPPORTED_DTYPE, f"{op}: {name} must be {expected}, not {tensor.dtype}")
+        raise error(
+            Status.UNSUPPORTED_DTYPE, f"{op}: {name} must be {expected}, not {tensor.dtype}"
+        )
 
 
 def check_system(op: str, A: Tensor, B: Tensor, left: bool = True) -> None:

@@ -6,19 +6,26 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
 from lmmc._ops.checks import as_axes, as_ints, check_inexact
-from lmmc._ops.composite.norms import vector_norm
 from lmmc._ops.delegated.spectra import singular_values
 from lmmc._ops.delegated.systems import inverted
 from lmmc._ops.matrices import check_matrices
 from lmmc._ops.outputs import deliver
-from lmmc._ops.registry import linalg_function
+from lmmc._ops.registry import FUNCTIONS, linalg_function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import Axes, DType, Shape
 
 INFINITY = float("inf")
+
+
+def vector_norm(input: Tensor, ord: float, dim: Axes, keepdim: bool, dtype: DType | None) -> Tensor:
+    linalg: dict[str, Any] = FUNCTIONS["lmmc.linalg"]
+    result: Tensor = linalg["vector_norm"](input, ord, dim, keepdim, dtype=dtype)
+    return result
 
 
 def widened(op: str, input: Tensor, dtype: DType | None) -> Tensor:
@@ -52,10 +59,10 @@ def norm_of_matrices(
     if len(axes) != 2:
         raise invalid(f"{op}: a matrix has two axes, not {axes}")
     if ord == "fro":
-        return vector_norm(input, 2, axes, keepdim, dtype=dtype)
+        return vector_norm(input, 2, axes, keepdim, dtype)
     if ord in (1, -1, INFINITY, -INFINITY):
         summed, compared = axes if ord in (1, -1) else axes[::-1]
-        sums = vector_norm(input, 1, summed, True, dtype=dtype)
+        sums = vector_norm(input, 1, summed, True, dtype)
         kept = extreme(op, sums, compared, ord in (1, INFINITY))
     elif ord in (2, -2, "nuc"):
         S = singular_values(op, widened(op, input, dtype).movedim(axes, (-2, -1)))
@@ -101,7 +108,7 @@ def norm(
     elif isinstance(ord, str):
         raise invalid(f"linalg.norm: order {ord!r} needs two axes")
     else:
-        result = vector_norm(input, 2 if ord is None else ord, dim, keepdim, dtype=dtype)
+        result = vector_norm(input, 2 if ord is None else ord, dim, keepdim, dtype)
     return deliver("linalg.norm", result, out)
 
 
@@ -117,6 +124,8 @@ def cond(input: Tensor, p: float | str | None = None, *, out: Tensor | None = No
     else:
         inverse, _ = inverted(op, input, check_errors=False)
         is_undefined = inverse.isnan().any((-2, -1))
-        inverse_norm = norm_of_matrices(op, inverse.masked_fill(is_undefined[..., None, None], 0), p)
+        inverse_norm = norm_of_matrices(
+            op, inverse.masked_fill(is_undefined[..., None, None], 0), p
+        )
         result = (norm_of_matrices(op, input, p) * inverse_norm).masked_fill(is_undefined, INFINITY)
     return deliver(op, result, out)

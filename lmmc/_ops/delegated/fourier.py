@@ -131,108 +131,234 @@ def along_many(
 
 
 @fft_function
-def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def fft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The discrete Fourier transform along an axis, which is cut or padded to `n`."""
     return along_one("fft.fft", any_to_complex, False, input, n, dim, norm, out)
 
 
 @fft_function
-def fft2(input: Tensor, s: Axes = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def fft2(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`fft` over two axes, by default the last."""
     return along_many("fft.fft2", any_to_complex, False, input, s, dim, norm, out)
 
 
 @fft_function
-def fftn(input: Tensor, s: Axes = None, dim: Axes = None, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def fftn(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`fft` over several axes, by default all."""
     return along_many("fft.fftn", any_to_complex, False, input, s, dim, norm, out)
 
 
 @fft_function
-def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def ifft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse of `fft`."""
     return along_one("fft.ifft", any_to_complex, True, input, n, dim, norm, out)
 
 
 @fft_function
-def ifft2(input: Tensor, s: Axes = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def ifft2(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`ifft` over two axes, by default the last."""
     return along_many("fft.ifft2", any_to_complex, True, input, s, dim, norm, out)
 
 
 @fft_function
-def ifftn(input: Tensor, s: Axes = None, dim: Axes = None, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def ifftn(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`ifft` over several axes, by default all."""
     return along_many("fft.ifftn", any_to_complex, True, input, s, dim, norm, out)
 
 
 @fft_function
-def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def rfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`fft` of a real signal, without the negative frequencies."""
     return along_one("fft.rfft", real_to_half, False, input, n, dim, norm, out)
 
 
 @fft_function
-def rfft2(input: Tensor, s: Axes = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def rfft2(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`rfft` over two axes, by default the last. Only the last of them is halved."""
     return along_many("fft.rfft2", real_to_half, False, input, s, dim, norm, out)
 
 
 @fft_function
-def rfftn(input: Tensor, s: Axes = None, dim: Axes = None, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def rfftn(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`rfft` over several axes, by default all. Only the last of them is halved."""
     return along_many("fft.rfftn", real_to_half, False, input, s, dim, norm, out)
 
 
 @fft_function
-def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def irfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse of `rfft`, with `n` points: an even number by default."""
     return along_one("fft.irfft", half_to_real, True, input, n, dim, norm, out)
 
 
 @fft_function
-def irfft2(input: Tensor, s: Axes = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def irfft2(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`irfft` over two axes, by default the last. Only the last of them is halved."""
     return along_many("fft.irfft2", half_to_real, True, input, s, dim, norm, out)
 
 
 @fft_function
-def irfftn(input: Tensor, s: Axes = None, dim: Axes = None, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def irfftn(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`irfft` over several axes, by default all. Only the last of them is halved."""
     return along_many("fft.irfftn", half_to_real, True, input, s, dim, norm, out)
 
 
 @fft_function
-def hfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def hfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The real `fft` of a Hermitian signal of `n` points, given its first half."""
     return along_one("fft.hfft", half_to_real, False, input, n, dim, norm, out)
 
 
 @fft_function
-def hfft2(input: Tensor, s: Axes = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def hfft2(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`hfft` over two axes, by default the last. Only the last of them is halved."""
     return along_many("fft.hfft2", half_to_real, False, input, s, dim, norm, out)
 
 
 @fft_function
-def hfftn(input: Tensor, s: Axes = None, dim: Axes = None, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def hfftn(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`hfft` over several axes, by default all. Only the last of them is halved."""
     return along_many("fft.hfftn", half_to_real, False, input, s, dim, norm, out)
 
 
 @fft_function
-def ihfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def ihfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse of `hfft`."""
     return along_one("fft.ihfft", real_to_half, True, input, n, dim, norm, out)
 
 
 @fft_function
-def ihfft2(input: Tensor, s: Axes = None, dim: Axes = (-2, -1), norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def ihfft2(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`ihfft` over two axes, by default the last. Only the last of them is halved."""
     return along_many("fft.ihfft2", real_to_half, True, input, s, dim, norm, out)
 
 
 @fft_function
-def ihfftn(input: Tensor, s: Axes = None, dim: Axes = None, norm: str | None = None, *, out: Tensor | None = None) -> Tensor:
+def ihfftn(
+    input: Tensor,
+    s: Axes = None,
+    dim: Axes = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """`ihfft` over several axes, by default all. Only the last of them is halved."""
     return along_many("fft.ihfftn", real_to_half, True, input, s, dim, norm, out)

@@ -19,7 +19,7 @@ from lmmc._ops.matrices import (
     identity,
 )
 from lmmc._ops.outputs import deliver, deliver_all
-from lmmc._ops.registry import function_and_method, function, linalg_function
+from lmmc._ops.registry import function, function_and_method, linalg_function
 from lmmc._ops.results import named_result
 from lmmc._tensor.dtypes import bool as bool_dtype
 from lmmc._tensor.dtypes import complex64, complex128, float32, float64, int32

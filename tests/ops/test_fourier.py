@@ -1,0 +1,57 @@
+"""Fourier transforms at sizes that the samples do not reach, against NumPy in double precision."""
+
+import numpy as np
+import pytest
+from normwise import assert_near
+
+import lmmc
+
+from op_samples.table import LAPACK
+from samples import tensor_of
+
+
+@pytest.mark.parametrize("dtype", LAPACK)
+@pytest.mark.parametrize("shape", [(37, 256), (6, 5, 211)])
+def test_transforms_on_any_axis_and_layout(dtype, shape):
+    rng = np.random.default_rng(0)
+    real, imaginary = rng.standard_normal((2, *shape)).astype("float32").astype("float64")
+    signal = real + 1j * imaginary if "complex" in dtype else real
+    for name in "fft ifft irfft hfft".split() + ["rfft", "ihfft"] * (signal is real):
+        ours, theirs = getattr(lmmc.fft, name), getattr(np.fft, name)
+        for axis in range(len(shape)):
+            for n in (None, 20, 301):
+                assert_near(ours(tensor_of(signal, dtype, rng), n, axis), theirs(signal, n, axis))
+    for name in ["fftn", "ifftn", "irfftn"] + ["rfftn"] * (signal is real):
+        ours, theirs = getattr(lmmc.fft, name), getattr(np.fft, name)
+        assert_near(ours(tensor_of(signal, dtype, rng), norm="ortho"), theirs(signal, norm="ortho"))
+
+
+def test_an_empty_batch():
+    assert lmmc.fft.fft(lmmc.ones(0, 4)).shape == (0, 4)
+    assert lmmc.fft.irfft2(lmmc.ones(0, 3, 4)).shape == (0, 3, 6)
+
+
+def test_non_finite_signals_give_no_warning():
+    assert not lmmc.fft.fft(lmmc.tensor([np.inf, -np.inf, 1, 2]))[:3].isfinite().any()
+
+
+@pytest.mark.parametrize("hop", [64, 100])
+def test_istft_undoes_stft(hop):
+    signal = np.random.default_rng(0).standard_normal((2, 4000)).astype("float32")
+    options = {"n_fft": 400, "hop_length": hop, "window": lmmc.hann_window(400)}
+    spectra = lmmc.tensor(signal).stft(**options, return_complex=True)
+    assert_near(spectra.istft(**options, length=4000), signal)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
+def test_windows_are_rounded_once(dtype):
+    def assert_rounded(ours, expected):
+        rounding = np.finfo(dtype)
+        np.testing.assert_allclose(
+            ours.double(), expected, rounding.eps / 2, rounding.smallest_subnormal + 1e-15
+        )
+
+    for name in ("hann", "hamming", "blackman", "bartlett"):
+        window = getattr(lmmc, f"{name}_window")(101, False, dtype=getattr(lmmc, dtype))
+        assert_rounded(window, getattr(np, "hanning" if name == "hann" else name)(101))
+    assert_rounded(lmmc.kaiser_window(101, False, dtype=getattr(lmmc, dtype)), np.kaiser(101, 12))
