@@ -81,6 +81,12 @@ def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -
     """Views of each vector along its own axis of a grid. "xy" swaps the first two axes."""
 def cartesian_prod(*tensors: Tensor) -> Tensor:
     """A row for each way to pick one element from each vector. One vector is its own product."""
+def pinverse(input: Tensor, rcond: builtins.float = 1e-15) -> Tensor:
+    """The older `linalg.pinv`."""
+def matrix_power(input: Tensor, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix to a whole power, which may be negative."""
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each matrix."""
 def narrow_copy(input: Tensor, dim: builtins.int, start: builtins.int, length: builtins.int, *, out: Tensor | None = None) -> Tensor:
     """A contiguous copy of what `narrow` gives."""
 def diag_embed(input: Tensor, offset: builtins.int = 0, dim1: builtins.int = -2, dim2: builtins.int = -1) -> Tensor:
@@ -97,6 +103,20 @@ def diagonal_scatter(input: Tensor, src: Tensor, offset: builtins.int = 0, dim1:
     """A copy with `src` in the place that `diagonal` gives."""
 def as_strided_scatter(input: Tensor, src: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
     """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
+def stft(input: Tensor, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
+    """The transforms of windowed frames of a signal, as frequencies by frames."""
+def istft(input: Tensor, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
+    """The signal whose `stft` is nearest to the input, cut or padded to `length`."""
+def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """One period of a cosine, from 0 to 1 and back."""
+def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """One period of `alpha - beta * cos`."""
+def blackman_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """One period of `0.42 - 0.5 * cos(x) + 0.08 * cos(2 * x)`."""
+def bartlett_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """A triangle, from 0 to 1 and back."""
+def kaiser_window(window_length: builtins.int, periodic: builtins.bool = True, beta: builtins.float = 12.0, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """`i0(beta * sqrt(1 - x**2)) / i0(beta)`, for x from -1 to 1."""
 def clone(input: Tensor, *, memory_format: memory_format | None = None) -> Tensor:
     """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
 def promote_types(type1: DType, type2: DType) -> _dtype:
@@ -131,6 +151,26 @@ def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None
     """`full`, with the input's shape, dtype and order in memory."""
 def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
+def qr(input: Tensor, some: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The older `linalg.qr`, which is reduced if `some`."""
+def geqrf(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
+    """R with Q's reflectors below it, and their scales, as LAPACK packs them."""
+def orgqr(input: Tensor, input2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The first columns of Q, from what `geqrf` gives."""
+def ormqr(input: Tensor, input2: Tensor, input3: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
+def lu(A: Tensor, pivot: builtins.bool = True, get_infos: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
+    """The older `linalg.lu_factor_ex`, which gives `info` only if asked. Needs SciPy."""
+def lu_unpack(LU_data: Tensor, LU_pivots: Tensor, unpack_data: builtins.bool = True, unpack_pivots: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+    """P, L and U from what `linalg.lu_factor` gives; those not asked for are empty. Needs SciPy."""
+def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The older `linalg.lu_solve`, which takes B first. Needs SciPy."""
+def cholesky(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The older `linalg.cholesky`."""
+def cholesky_solve(input: Tensor, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """X in A X = `input`, given the Cholesky factor of A."""
+def cholesky_inverse(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of A, given its Cholesky factor."""
 def manual_seed(seed: builtins.int) -> None:
     """Makes later random tensors repeatable. The stream is not PyTorch's."""
 def rand(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
@@ -145,6 +185,18 @@ def load(path: FilePath, mmap: builtins.bool = False) -> Any:
     """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
 def load_metadata(path: FilePath) -> dict[str, str]:
     """A .safetensors file's metadata. The other formats have none."""
+def svd(input: Tensor, some: builtins.bool = True, compute_uv: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
+def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix."""
+def det(input: Tensor) -> Tensor:
+    """The determinant of each matrix."""
+def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The sign of each determinant, and the logarithm of its magnitude."""
+def logdet(input: Tensor) -> Tensor:
+    """The logarithm of each determinant, which is NaN for a negative real one."""
+def triangular_solve(input: Tensor, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
 def from_numpy(ndarray: Array) -> Tensor:
     """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
 def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0) -> Tensor:

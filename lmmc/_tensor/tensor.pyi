@@ -188,6 +188,12 @@ class Tensor:
         """`lmmc.imag`. Assigning to it writes the imaginary parts."""
     def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
         """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
+    def pinverse(self, rcond: builtins.float = 1e-15) -> Tensor:
+        """The older `linalg.pinv`."""
+    def matrix_power(self, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
+        """Each matrix to a whole power, which may be negative."""
+    def matrix_exp(self) -> Tensor:
+        """The exponential of each matrix."""
     def narrow_copy(self, dim: builtins.int, start: builtins.int, length: builtins.int, *, out: Tensor | None = None) -> Tensor:
         """A contiguous copy of what `narrow` gives."""
     def diag_embed(self, offset: builtins.int = 0, dim1: builtins.int = -2, dim2: builtins.int = -1) -> Tensor:
@@ -206,6 +212,10 @@ class Tensor:
         """A copy with `src` in the place that `diagonal` gives."""
     def as_strided_scatter(self, src: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
         """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
+    def stft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
+        """The transforms of windowed frames of a signal, as frequencies by frames."""
+    def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
+        """The signal whose `stft` is nearest to the input, cut or padded to `length`."""
     def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
         """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
     def type_as(self, other: Tensor) -> Tensor:
@@ -262,6 +272,36 @@ class Tensor:
         """`lmmc.full`, in this tensor's dtype by default."""
     def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
         """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    def qr(self, some: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The older `linalg.qr`, which is reduced if `some`."""
+    def geqrf(self, *, out: Sequence[Tensor] | None = None) -> Any:
+        """R with Q's reflectors below it, and their scales, as LAPACK packs them."""
+    def orgqr(self, input2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The first columns of Q, from what `geqrf` gives."""
+    def ormqr(self, input2: Tensor, input3: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
+    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
+        """The older `linalg.lu_factor_ex`, which gives `info` only if asked. Needs SciPy."""
+    def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The older `linalg.lu_solve`, which takes B first. Needs SciPy."""
+    def cholesky(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The older `linalg.cholesky`."""
+    def cholesky_solve(self, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """X in A X = `input`, given the Cholesky factor of A."""
+    def cholesky_inverse(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The inverse of A, given its Cholesky factor."""
+    def svd(self, some: builtins.bool = True, compute_uv: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
+    def inverse(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse of each matrix."""
+    def det(self) -> Tensor:
+        """The determinant of each matrix."""
+    def slogdet(self, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The sign of each determinant, and the logarithm of its magnitude."""
+    def logdet(self) -> Tensor:
+        """The logarithm of each determinant, which is NaN for a negative real one."""
+    def triangular_solve(self, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
     def numpy(self, *, force: builtins.bool = False) -> Array:
         """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 needs ml_dtypes."""
     def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:

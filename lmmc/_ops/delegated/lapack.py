@@ -50,12 +50,14 @@ def first_failures(A: Tensor, failed: Tensor, fails: Callable[[Tensor, Tensor], 
     It bisects. `fails(matrices, is_kept)` says which fail within the columns that a row of bools
     picks from each.
     """
+    info = _ops.zeros(failed.shape, dtype=int32)
+    if not failed.any():
+        return info
     order = A.size(-1)
     matrices, columns = A[failed], _ops.arange(order)
     sound = _ops.zeros(len(matrices), dtype=int32)
     for bit in reversed(range(order.bit_length())):
         tried = (sound + (1 << bit)).clamp(max=order - 1)
         sound = sound.where(fails(matrices, columns < tried[:, None, None]), tried)
-    info = _ops.zeros(failed.shape, dtype=int32)
     info[failed] = sound + 1
     return info
