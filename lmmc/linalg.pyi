@@ -1,4 +1,5 @@
 # Written by tools/generate. Do not edit.
+from lmmc._errors import LinAlgError as LinAlgError
 import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex

@@ -1,11 +1,13 @@
 """lmmc's functions and Tensor's methods, one module per family. Importing one registers them."""
 
 import lmmc._tensor.tensor  # noqa: F401  (first: it and its helpers cimport each other)
-from lmmc._ops.index import MODULES
-from lmmc._ops.registry import FUNCTIONS
+from lmmc._ops import index, registry
 
-for module in MODULES:
-    __import__(module)
+for source in index.IMPORTED_AT_ONCE:
+    __import__(source)
+for source, definitions in index.IMPORTED_ON_USE.items():
+    for decorator, *names in definitions:
+        getattr(registry, decorator).entry(source, names)
 
-globals().update(FUNCTIONS["lmmc"])
-__all__ = sorted(FUNCTIONS["lmmc"])
+__all__ = sorted(registry.FUNCTIONS["lmmc"])
+globals().update(registry.FUNCTIONS["lmmc"])

@@ -64,9 +64,6 @@ def rebuild_tensor(version: int, dtype: str, shape: Shape, axes: Shape, data: An
     return as_instance(nested.permute([axes.index(axis) for axis in range(len(axes))]), cls)
 
 
-rebuild_tensor.__module__ = "lmmc"
-
-
 @method
 def __reduce_ex__(Tensor input not None, protocol: SupportsIndex, /) -> Any:
     """Only the tensor's own elements. From protocol 5, dense ones go without a copy."""

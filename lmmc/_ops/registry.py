@@ -1,31 +1,37 @@
 """Decorators that make a plain function one of lmmc's, or one of Tensor's methods, or both.
 
 They take options, as in `@function_and_method.also("fix").in_place`. The stubs and the reference
-are generated from these decorators, and from the signatures and docstrings under them.
+are generated from these decorators, and from the signatures and docstrings under them. So is an
+index, which lets an op written in Python have its entry before its module is imported.
 """
 
 from __future__ import annotations
 
+from lmmc._errors import wrong_type
+from lmmc._ops.entry import Entry
 from lmmc._ops.outputs import write_back
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False  # importing typing would take longer than all of lmmc
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any, TypeVar
 
     Function = TypeVar("Function", bound=Callable[..., Any])
 
-FUNCTIONS: dict[str, dict[str, object]] = {"lmmc": {}, "lmmc.linalg": {}, "lmmc.fft": {}}
+FUNCTIONS: dict[str, dict[str, Entry]] = {"lmmc": {}, "lmmc.linalg": {}, "lmmc.fft": {}}
+METHODS: dict[str, Entry] = {}
 
 
-def in_place_form(compute: Callable[..., Tensor]) -> Callable[..., Tensor]:
+def in_place_form(compute: Entry) -> Callable[..., Tensor]:
     name = f"{compute.__name__}_"
 
-    def in_place(input: Tensor, *arguments: Any, **options: Any) -> Tensor:
+    def in_place(input: Tensor, *arguments: Any, out: None = None, **options: Any) -> Tensor:
+        if out is not None:
+            raise wrong_type(name, "no out", out)
         return write_back(name, input, compute(input, *arguments, **options))
 
-    in_place.__name__, in_place.__doc__ = name, f"`{compute.__name__}`, in place."
+    in_place.__doc__ = f"`{compute.__name__}`, in place."
     return in_place
 
 
@@ -53,17 +59,27 @@ class Registrar:
         """Adds the method `name_`, which writes the result back to the input."""
         return self.changed(has_in_place_form=True)
 
+    def entry(self, source: str, names: Sequence[str]) -> Entry:
+        """The entry under these names, the first being its own. It is made if it is new."""
+        entry = (FUNCTIONS[self.module] if self.module else METHODS).get(names[0])
+        if entry is None:
+            entry = Entry(names[0], self.module, source)
+            for name in names:
+                if self.module:
+                    FUNCTIONS[self.module][name] = entry
+                if self.is_method:
+                    METHODS[name] = entry
+                    setattr(Tensor, name, entry)
+        return entry
+
     def __call__(self, target: Function) -> Function:
-        if self.name:
-            target.__name__ = self.name
-        for name in (target.__name__, *self.aliases):
-            if self.module:
-                FUNCTIONS[self.module][name] = target
-            if self.is_method:
-                setattr(Tensor, name, target)
-            if self.has_in_place_form:
-                setattr(Tensor, f"{name}_", in_place_form(target))
-        return target
+        names = (self.name or target.__name__, *self.aliases)
+        entry = self.entry(target.__module__, names)
+        entry.bind(target)
+        if self.has_in_place_form:
+            in_place = method.entry(target.__module__, [f"{name}_" for name in names])
+            in_place.bind(in_place_form(entry))
+        return entry  # type: ignore[return-value]
 
 
 function = Registrar("lmmc")

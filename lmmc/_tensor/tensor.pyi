@@ -212,6 +212,10 @@ class Tensor:
         """A copy with `src` in the place that `diagonal` gives."""
     def as_strided_scatter(self, src: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
         """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
+    def __repr__(self) -> str:
+        """The values, summarised if there are many, and the dtype unless they imply it."""
+    def __format__(self, spec: str) -> str:
+        """A 0-d tensor formats as its number does."""
     def stft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
         """The transforms of windowed frames of a signal, as frequencies by frames."""
     def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
@@ -399,10 +403,6 @@ class Tensor:
         """A copy of the elements, and of a subclass's attributes."""
     def __sizeof__(self) -> builtins.int:
         """Includes the elements, even of a view, since schedulers such as Dask's budget by it."""
-    def __repr__(self) -> str:
-        """The values, summarised if there are over 1,000, and the dtype unless they imply it."""
-    def __format__(self, spec: str) -> str:
-        """A 0-d tensor formats as its number does."""
     def sum(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
         """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
     def mean(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:

@@ -43,9 +43,7 @@ def in_lmmc(torch, value):
 def is_beyond_lmmc(torch, value):
     """Sparse layouts, complex32, other devices and ranks above 16."""
     if isinstance(value, torch.Tensor):
-        return (
-            value.layout != torch.strided or value.ndim > 16 or is_beyond_lmmc(torch, value.dtype)
-        )
+        return value.layout != torch.strided or value.ndim > 16 or value.dtype is torch.complex32
     return value is torch.complex32 or (isinstance(value, str) and value in ("cuda", "meta"))
 
 

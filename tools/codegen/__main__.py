@@ -25,10 +25,11 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_enums.py", bindings.enums(ROOT)
     yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
     yield "lmmc/_ops/index.py", stubs.index(ROOT)
-    yield "lmmc/linalg.pyi", stubs.functions(ROOT, "linalg_function")
+    errors = "from lmmc._errors import LinAlgError as LinAlgError"
+    yield "lmmc/linalg.pyi", [errors, *stubs.functions(ROOT, "linalg_function")]
     yield "lmmc/fft.pyi", stubs.functions(ROOT, "fft_function")
     for source in sorted(ROOT.glob("lmmc/_ops/*.pyx")):
-        if source not in stubs.op_modules(ROOT):
+        if source not in stubs.op_modules(ROOT) and "cdef class" not in source.read_text():
             yield f"lmmc/_ops/{source.stem}.pyi", stubs.helpers(source)
     yield "lmmc/_tensor/tensor.pyi", stubs.tensor(ROOT)
     yield "lmmc/_tensor/dtypes.pyi", stubs.dtypes(ROOT)

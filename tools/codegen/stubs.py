@@ -54,8 +54,12 @@ class Definition(NamedTuple):
             yield textwrap.indent(lines, "    " if in_class else "")
 
 
+def kind_of(path: Path) -> str:
+    return next((part for part in path.parts[-3:] if part in ("composite", "delegated")), "native")
+
+
 def definitions(path: Path) -> Iterator[Definition]:
-    kind = path.parent.name if path.parent.name in ("composite", "delegated") else "native"
+    kind = kind_of(path)
     for match in DEFINITION.finditer(path.read_text()):
         options = match["options"] or ""
         quoted = {key: re.findall(r"\w+", names) for key, names in OPTION.findall(options)}
@@ -85,10 +89,20 @@ def registered(root: Path, *decorators: str) -> list[Definition]:
 
 
 def index(root: Path) -> Iterator[str]:
-    yield "MODULES = ("
-    for path in op_modules(root):
-        yield f'    "{".".join(path.relative_to(root).with_suffix("").parts)}",'
-    yield ")"
+    """Importing every module would make `import lmmc` take twice as long."""
+    modules = {".".join(p.relative_to(root).with_suffix("").parts): p for p in op_modules(root)}
+    on_use = {name: path for name, path in modules.items() if kind_of(path) != "native"}
+    yield "IMPORTED_AT_ONCE = ("
+    yield from (f'    "{name}",' for name in modules if name not in on_use)
+    yield ")\nIMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {"
+    for name, path in on_use.items():
+        yield f'    "{name}": ['
+        for definition in definitions(path):
+            if re.match(REGISTERS, f"@{definition.decorator}"):
+                words = [definition.decorator, definition.name, *definition.aliases]
+                yield "        (" + ", ".join(f'"{word}"' for word in words) + "),"
+        yield "    ],"
+    yield "}"
 
 
 def tensor_members(root: Path) -> list[Definition]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from lmmc._errors import Error
-from lmmc._ops.registry import method
+from lmmc._errors import Error, invalid
+from lmmc._ops.checks import as_int
+from lmmc._ops.registry import function, method
 from lmmc._tensor import dtypes
 
 TYPE_CHECKING = False
@@ -13,10 +14,13 @@ if TYPE_CHECKING:
 
     from lmmc._tensor.tensor import Tensor
 
-PRECISION = 4
-LINE_WIDTH = 80
-SUMMARY_THRESHOLD = 1000  # elements
-EDGE_ITEMS = 3
+PROFILES: dict[str, dict[str, Any]] = {
+    "default": {"precision": 4, "threshold": 1000, "edgeitems": 3, "linewidth": 80},
+    "short": {"precision": 2, "threshold": 1000, "edgeitems": 2, "linewidth": 80},
+    "full": {"precision": 4, "threshold": float("inf"), "edgeitems": 3, "linewidth": 80},
+}
+OPTIONS = PROFILES["default"] | {"sci_mode": None}
+MOST_SUMMARISED = 2000  # elements, unless the options ask for more
 PREFIX = "tensor("
 IMPLIED_DTYPES = (dtypes.bool, dtypes.int64, dtypes.float32, dtypes.complex64)
 
@@ -24,14 +28,15 @@ IMPLIED_DTYPES = (dtypes.bool, dtypes.int64, dtypes.float32, dtypes.complex64)
 def edges_of(tensor: Tensor) -> list[int]:
     """How many items to show at each end of each axis; 0 shows only the first."""
     edges = list(tensor.shape)
-    if tensor.numel() > SUMMARY_THRESHOLD:
-        edges = [EDGE_ITEMS] * tensor.ndim
+    if tensor.numel() > OPTIONS["threshold"]:
+        edges = [OPTIONS["edgeitems"]] * tensor.ndim
+        limit = max(MOST_SUMMARISED, (2 * OPTIONS["edgeitems"]) ** 2)
         # Many short axes would still print too much, so the outer ones give way.
         for axis in range(tensor.ndim):
             shown = 1
             for size, edge in zip(tensor.shape, edges, strict=True):
                 shown *= min(size, 2 * edge or 1)
-            if shown > 2 * SUMMARY_THRESHOLD:
+            if shown > limit:
                 edges[axis] = 0
     return edges
 
@@ -59,11 +64,13 @@ def real_formatter(values: list[float]) -> Callable[[float], str]:
     """One notation for all the values, so that their columns line up."""
     sizes = [abs(value) for value in values if value and value - value == 0]
     whole = all(size.is_integer() for size in sizes)
-    spec = "#.0f" if whole else f".{PRECISION}f"
-    if sizes and (
-        max(sizes) > 1e8 or min(sizes) < 1e-4 or max(sizes) > 1000 * min(sizes) and not whole
-    ):
-        spec = f".{PRECISION}e"
+    scientific = OPTIONS["sci_mode"]
+    if scientific is None and sizes:
+        least, greatest = min(sizes), max(sizes)
+        scientific = greatest > 1e8 or least < 1e-4 or (greatest > 1000 * least and not whole)
+    spec = f".{OPTIONS['precision']}{'e' if scientific else 'f'}"
+    if whole and not scientific:
+        spec = "#.0f"
     return lambda value: format(value, spec)
 
 
@@ -82,7 +89,7 @@ def lay_out(items: Any, ndim: int, indent: int, text: Callable[[Any], str], widt
         return text(items).rjust(width)
     parts = [lay_out(item, ndim - 1, indent + 1, text, width) for item in items]
     if ndim == 1:
-        per_line = max((LINE_WIDTH - indent) // (width + 2), 1)
+        per_line = max((OPTIONS["linewidth"] - indent) // (width + 2), 1)
         parts = [", ".join(parts[i : i + per_line]) for i in range(0, len(parts), per_line)]
     separator = "," + "\n" * max(ndim - 1, 1) + " " * (indent + 1)
     return f"[{separator.join(parts)}]"
@@ -90,7 +97,7 @@ def lay_out(items: Any, ndim: int, indent: int, text: Callable[[Any], str], widt
 
 @method
 def __repr__(input: Tensor) -> str:
-    """The values, summarised if there are over 1,000, and the dtype unless they imply it."""
+    """The values, summarised if there are many, and the dtype unless they imply it."""
     try:
         count = input.numel()
     except Error:
@@ -112,3 +119,26 @@ def __repr__(input: Tensor) -> str:
 def __format__(input: Tensor, spec: str) -> str:
     """A 0-d tensor formats as its number does."""
     return format(input.item(), spec) if input.ndim == 0 else object.__format__(input, spec)
+
+
+@function
+def set_printoptions(
+    precision: int | None = None,
+    threshold: float | None = None,
+    edgeitems: int | None = None,
+    linewidth: int | None = None,
+    profile: str | None = None,
+    sci_mode: bool | None = None,
+) -> None:
+    """Sets how tensors print. The other options override a "default", "short" or "full" profile."""
+    if profile not in (None, *PROFILES):
+        raise invalid(f"set_printoptions: no profile is named {profile!r}")
+    chosen = PROFILES[profile] if profile else {}
+    given = dict(precision=precision, threshold=threshold, edgeitems=edgeitems, linewidth=linewidth)
+    for name, value in given.items():
+        if value is not None:
+            is_limit = name == "threshold" and isinstance(value, float)
+            chosen = chosen | {name: value if is_limit else as_int("set_printoptions", value)}
+            if not value >= 0:
+                raise invalid(f"set_printoptions: {name} must be 0 or more, not {value}")
+    OPTIONS.update(chosen, sci_mode=sci_mode)

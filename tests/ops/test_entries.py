@@ -1,0 +1,75 @@
+"""What every op does alike, whichever way it is written."""
+
+import copy
+import inspect
+import pickle
+import subprocess
+import sys
+
+import pytest
+from public_names import MEMBERS
+
+import lmmc
+from lmmc._ops.entry import Entry
+
+from samples import refused
+
+ENTRIES = {name: member for name, member in MEMBERS if isinstance(member, Entry)}
+
+
+def test_numpy_keywords_are_understood():
+    x = lmmc.ones(2, 3)
+    assert x.sum(axis=0, keepdims=True).tolist() == [[2, 2, 2]]
+    assert lmmc.unsqueeze(x, axis=-1).shape == (2, 3, 1)
+    with refused(TypeError, "sum: .*'axis'"):
+        x.sum(dim=0, axis=1)
+    with refused(TypeError, "exp: .*'axis'"):
+        x.exp(axis=1)
+
+
+@pytest.mark.parametrize(
+    ("message", "call"),
+    [
+        ("sum: .*list", lambda: lmmc.sum([1.0])),
+        ("sum: .*'colour'", lambda: lmmc.ones(1).sum(colour=1)),
+        ("float: .*argument", lambda: lmmc.ones(1).float(1, 2, 3)),
+        ("save: .*missing", lambda: lmmc.save()),
+        ("diagflat: expected a Tensor, not list", lambda: lmmc.diagflat([1.0])),
+        ("diagflat: expected a Tensor as input, not int", lambda: lmmc.diagflat(input=1)),
+    ],
+)
+def test_a_call_that_does_not_fit_is_refused_by_name(message, call):
+    with refused(TypeError, message):
+        call()
+
+
+def test_an_exception_from_the_callers_own_code_passes_unchanged():
+    class Broken:
+        def __index__(self):
+            raise TypeError("mine")
+
+    with pytest.raises(TypeError, match="^mine$") as caught:
+        lmmc.ones(1).sum(Broken())
+    assert not isinstance(caught.value, lmmc.Error)
+
+
+def test_every_op_is_documented_and_pickles_by_name():
+    for name, entry in ENTRIES.items():
+        assert entry.__doc__, name
+        assert inspect.signature(entry) is not None
+        assert pickle.loads(pickle.dumps(entry)) is copy.deepcopy(entry) is entry
+
+
+def test_a_method_binds_to_its_tensor():
+    total = lmmc.ones(3).sum
+    assert total().item() == 3
+    assert list(inspect.signature(total).parameters)[0] == "dim"
+
+
+def test_threads_may_race_to_make_the_first_call():
+    program = """if True:
+        import lmmc, concurrent.futures as futures
+        with futures.ThreadPoolExecutor(8) as pool:
+            assert set(pool.map(repr, [lmmc.ones(1)] * 8)) == {"tensor([1.])"}
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
