@@ -20,6 +20,7 @@
 #include "order.h"
 #include "runtime.h"
 #include "scan.h"
+#include "statistics.h"
 #include "status.h"
 #include "tensor.h"
 #include "view.h"

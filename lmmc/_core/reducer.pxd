@@ -6,9 +6,13 @@ from lmmc._core.types cimport lmmc_dtype_t
 
 
 cdef extern from "_kernels/kernels.h" nogil:
+    enum:
+        MOST_PLANES
+
     ctypedef struct totals_t:
         char *value
-        char *extra
+        int64_t plane_bytes, count
+        double parameter
 
     ctypedef struct batch_t:
         const char *data
@@ -17,6 +21,7 @@ cdef extern from "_kernels/kernels.h" nogil:
 
     ctypedef struct reducer_t:
         lmmc_dtype_t value_dtype
+        int planes, entry_size
         void (*start)(totals_t totals, int64_t outputs) noexcept nogil
         void (*add_rows)(totals_t totals, const batch_t *batch) noexcept nogil
         void (*add_columns)(totals_t totals, const batch_t *batch) noexcept nogil

@@ -4,11 +4,12 @@ A tile is some outputs by some of their elements. When there are few outputs, th
 into chunks whose totals are merged in order. Tiles and chunks follow from the layout alone, so the
 result has the same bits on any number of threads.
 """
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
-from lmmc._core.dtypes cimport Scalar, same_bits, size_of
+from lmmc._core.dtypes cimport Scalar, kind_of, real_dtype, same_bits, size_of
 from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
@@ -23,28 +24,37 @@ cdef enum:
     FEW_OUTPUTS = 16  # too few to fill vectors
     COLUMN_DEPTH = 8  # rows that the column kernels add at once
     ENOUGH_PIECES = 64
+    TOTALS_BYTES = 32 << 10  # the most for one tile
     PARTIAL_BYTES = 512 << 10
+
+
+ctypedef struct Method:
+    const reducer_t *reducer
+    lmmc_dtype_t compute  # in which the elements are read
+    loop_t magnitudes  # if not null, the reducer gets |x|
+    double parameter
 
 
 ctypedef struct Job:
     Reduction *reduction  # whose plans step from tile to tile
-    const reducer_t *reducer
+    Method method
     int output_axis, length_axis
     int64_t outputs, length, tile_outputs, tile_length
     tile_t layouts[3]  # a row per output
     bint by_rows, staged, weights_staged
-    int64_t elements, steps, chunks  # per output
-    int64_t totals_bytes  # of each array in a tile's totals
+    int64_t steps, chunks  # per output
+    int64_t plane_bytes  # in a tile's totals
     char *partials  # totals for every tile and chunk, if there are several chunks
+    int64_t partial_counts[ENOUGH_PIECES]
 
 
-cdef void finish_totals(lmmc_op_t op, const reducer_t *reducer, totals_t totals, int64_t outputs,
-                        int64_t elements) noexcept nogil:
+cdef void finish_totals(lmmc_op_t op, const reducer_t *reducer, totals_t totals,
+                        int64_t outputs) noexcept nogil:
     cdef int64_t i
     reducer.finish(totals, outputs)
     if op == LMMC_OP_MEAN:
         for i in range(outputs * size_of(reducer.value_dtype) // 8):
-            (<double *>totals.value)[i] /= elements
+            (<double *>totals.value)[i] /= totals.count
 
 
 cdef inline int64_t outputs_at(const Job *job, const Cursor *kept) noexcept nogil:
@@ -53,28 +63,42 @@ cdef inline int64_t outputs_at(const Job *job, const Cursor *kept) noexcept nogi
 
 cdef void store_totals(const Job *job, const Cursor *kept, totals_t totals) noexcept nogil:
     cdef int64_t outputs = outputs_at(job, kept)
-    cdef lmmc_dtype_t dtype = job.reducer.value_dtype
-    finish_totals(job.reduction.op, job.reducer, totals, outputs, job.elements)
+    cdef lmmc_dtype_t dtype = job.method.reducer.value_dtype
+    finish_totals(job.reduction.op, job.method.reducer, totals, outputs)
     convert_tile(tile_t(kept.data[OUTPUT], 0, job.layouts[OUTPUT].row_stride),
                  job.reduction.dtypes[OUTPUT], dense_tile(totals.value, outputs, size_of(dtype)),
                  dtype, 1, outputs)
 
 
-cdef void add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64_t end,
-                    totals_t totals) noexcept nogil:
-    """Adds steps `begin` to `end` - 1 of the reduced plan to one tile's totals."""
+cdef tile_t take_magnitudes(const Method *method, char *buffer, tile_t tile, int64_t rows,
+                            int64_t columns) noexcept nogil:
+    cdef tile_t result = dense_tile(buffer, columns, size_of(real_dtype(method.compute)))
+    cdef const void *source
+    cdef int64_t row
+    if tile.row_stride == columns * size_of(method.compute):
+        rows, columns = 1, rows * columns
+    for row in range(rows):
+        source = tile_from(tile, row, 0).data
+        method.magnitudes(tile_from(result, row, 0).data, &source, columns)
+    return result
+
+
+cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64_t end,
+                        totals_t totals) noexcept nogil:
+    """Starts one tile's totals, and adds steps `begin` to `end` - 1 of the reduced plan."""
     cdef const Reduction *reduction = job.reduction
     cdef const Plan *plan = &reduction.reduced
     cdef char buffers[2 * TILE_BYTES + ALIGNMENT]
     cdef Cursor cursor
     cdef batch_t batch
     cdef tile_t tile, staging
-    cdef int64_t step, rows, columns, start, size = size_of(reduction.compute)
+    cdef int64_t step, rows, columns, start, size = size_of(job.method.compute)
     cdef int i
     cursor_seek(&cursor, plan, begin)
     for i in range(INPUT, plan.operands):
         cursor.data[i] = kept.data[i] + (cursor.data[i] - <char *>NULL)
     batch.outputs, batch.weights = outputs_at(job, kept), NULL
+    job.method.reducer.start(totals, batch.outputs)
     for step in range(begin, end):
         start = cursor.index[job.length_axis] * job.tile_length
         batch.length = min(job.tile_length, job.length - start)
@@ -87,8 +111,10 @@ cdef void add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64_t e
             tile, rows, columns = transposed(tile), columns, rows
         if job.staged:
             staging = dense_tile(aligned(buffers), columns, size)
-            convert_tile(staging, reduction.compute, tile, reduction.dtypes[INPUT], rows, columns)
+            convert_tile(staging, job.method.compute, tile, reduction.dtypes[INPUT], rows, columns)
             tile = staging
+        if job.method.magnitudes != NULL:
+            tile = take_magnitudes(&job.method, aligned(buffers) + TILE_BYTES, tile, rows, columns)
         batch.data, batch.stride = tile.data, tile.row_stride
 
         if plan.operands > WEIGHTS:
@@ -96,38 +122,38 @@ cdef void add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64_t e
         if job.weights_staged:
             staging = dense_tile(aligned(buffers) + TILE_BYTES, batch.length, size)
             tile = tile_t(cursor.data[WEIGHTS], 0, job.layouts[WEIGHTS].column_stride)
-            convert_tile(staging, reduction.compute, tile, reduction.dtypes[WEIGHTS],
+            convert_tile(staging, job.method.compute, tile, reduction.dtypes[WEIGHTS],
                          1, batch.length)
             batch.weights = staging.data
 
         if job.by_rows:
-            job.reducer.add_rows(totals, &batch)
+            job.method.reducer.add_rows(totals, &batch)
         else:
-            job.reducer.add_columns(totals, &batch)
+            job.method.reducer.add_columns(totals, &batch)
+        totals.count += batch.length
         cursor_advance(&cursor, plan, 0)
+    return totals
 
 
 cdef inline totals_t totals_at(const Job *job, char *memory, int64_t piece) noexcept nogil:
-    memory += 2 * piece * job.totals_bytes
-    return totals_t(memory, memory + job.totals_bytes)
+    memory += piece * job.method.reducer.planes * job.plane_bytes
+    return totals_t(memory, job.plane_bytes, 0, job.method.parameter)
 
 
 cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
     cdef const Job *job = <const Job *>context
-    cdef char memory[2 * TILE_BYTES + ALIGNMENT]
+    cdef char memory[TOTALS_BYTES + ALIGNMENT]
     cdef totals_t totals = totals_at(job, aligned(memory), 0)
     cdef Cursor kept
     cdef int64_t _
     cursor_seek(&kept, &job.reduction.kept, begin)
     for _ in range(begin, end):
-        job.reducer.start(totals, outputs_at(job, &kept))
-        add_tiles(job, &kept, 0, job.steps, totals)
-        store_totals(job, &kept, totals)
+        store_totals(job, &kept, add_tiles(job, &kept, 0, job.steps, totals))
         cursor_advance(&kept, &job.reduction.kept, 0)
 
 
 cdef void run_chunks(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
-    cdef const Job *job = <const Job *>context
+    cdef Job *job = <Job *>context
     cdef int64_t piece, first, steps = ceil_div(job.steps, job.chunks)
     cdef totals_t totals
     cdef Cursor kept
@@ -135,19 +161,23 @@ cdef void run_chunks(void *context, int64_t begin, int64_t end, int _slot) noexc
         cursor_seek(&kept, &job.reduction.kept, piece // job.chunks)
         totals = totals_at(job, job.partials, piece)
         first = piece % job.chunks * steps
-        job.reducer.start(totals, outputs_at(job, &kept))
-        add_tiles(job, &kept, first, min(first + steps, job.steps), totals)
+        totals = add_tiles(job, &kept, first, min(first + steps, job.steps), totals)
+        job.partial_counts[piece] = totals.count
 
 
 cdef void merge_chunks(const Job *job, int64_t tiles) noexcept nogil:
     cdef Cursor kept
-    cdef totals_t totals
+    cdef totals_t totals, later
     cdef int64_t tile, piece
     for tile in range(tiles):
         cursor_seek(&kept, &job.reduction.kept, tile)
         totals = totals_at(job, job.partials, tile * job.chunks)
+        totals.count = job.partial_counts[tile * job.chunks]
         for piece in range(tile * job.chunks + 1, (tile + 1) * job.chunks):
-            job.reducer.merge(totals, totals_at(job, job.partials, piece), outputs_at(job, &kept))
+            later = totals_at(job, job.partials, piece)
+            later.count = job.partial_counts[piece]
+            job.method.reducer.merge(totals, later, outputs_at(job, &kept))
+            totals.count += later.count
         store_totals(job, &kept, totals)
 
 
@@ -176,23 +206,24 @@ cdef void choose_axes(Job *job) noexcept nogil:
 cdef void choose_tiles(Job *job) noexcept nogil:
     cdef Reduction *reduction = job.reduction
     cdef tile_t layout = job.layouts[INPUT]
-    cdef int64_t size = size_of(reduction.compute), length = max(job.length, 1)
-    cdef int64_t total_size = max(size_of(job.reducer.value_dtype), size)
-    cdef int64_t outputs = min(job.outputs, TILE_BYTES // total_size)
+    cdef int64_t size = size_of(job.method.compute), length = max(job.length, 1)
+    cdef int64_t entry_size = job.method.reducer.entry_size
+    cdef int64_t room = TOTALS_BYTES // job.method.reducer.planes & -ALIGNMENT
+    cdef int64_t outputs = min(job.outputs, min(room, TILE_BYTES) // entry_size)
     cdef bint weighted = reduction.kept.operands > WEIGHTS
     if weighted and job.layouts[WEIGHTS].row_stride != 0:
         outputs = 1  # a tile's outputs share their weights
     cdef bint lies_by_rows = magnitude(layout.column_stride) <= magnitude(layout.row_stride)
     job.by_rows = (outputs == 1 or (lies_by_rows and length >= SHORT_RUN)
                    or (outputs < FEW_OUTPUTS and length > outputs))
-    job.staged = not same_bits(reduction.dtypes[INPUT], reduction.compute) or (
+    job.staged = not same_bits(reduction.dtypes[INPUT], job.method.compute) or (
         layout.column_stride if job.by_rows else layout.row_stride) != size
-    job.weights_staged = weighted and not (same_bits(reduction.dtypes[WEIGHTS], reduction.compute)
+    job.weights_staged = weighted and not (same_bits(reduction.dtypes[WEIGHTS], job.method.compute)
                                            and job.layouts[WEIGHTS].column_stride == size)
 
     # The direction in which memory runs gets its fill of the tile first.
     cdef int64_t capacity = UNSTAGED_TILE
-    if job.staged or job.weights_staged:
+    if job.staged or job.weights_staged or job.method.magnitudes != NULL:
         capacity = TILE_BYTES // size
     if lies_by_rows:
         job.tile_length = min(length, capacity)
@@ -201,18 +232,16 @@ cdef void choose_tiles(Job *job) noexcept nogil:
         job.tile_outputs = min(outputs, capacity // min(length, COLUMN_DEPTH))
         job.tile_length = min(length, max(capacity // job.tile_outputs & -COLUMN_DEPTH,
                                           min(length, COLUMN_DEPTH)))
-    job.totals_bytes = round_up(job.tile_outputs * total_size, ALIGNMENT)
+    job.plane_bytes = round_up(job.tile_outputs * entry_size, ALIGNMENT)
 
 
-cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
+cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcept nogil:
     cdef Plan *kept = &reduction.kept
     cdef Plan *reduced = &reduction.reduced
     cdef Job job
-    job.reduction = reduction
-    job.reducer = reducers[<int>reduction.op][<int>reduction.compute]
-    job.elements = product(reduced.ndim, reduced.dims)
-    cdef int64_t work
-    if multiply_overflows(product(kept.ndim, kept.dims), max(job.elements, 1), &work):
+    job.reduction, job.method = reduction, method
+    cdef int64_t work, elements = product(reduced.ndim, reduced.dims)
+    if multiply_overflows(product(kept.ndim, kept.dims), max(elements, 1), &work):
         work = PARALLEL_WORK * ENOUGH_PIECES
     choose_axes(&job)
     choose_tiles(&job)
@@ -220,15 +249,15 @@ cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     plan_step_by(reduced, job.length_axis, job.tile_length)
     job.steps = product(reduced.ndim, reduced.dims)
     cdef int64_t tiles = product(kept.ndim, kept.dims)
-    cdef int64_t pieces = min(ENOUGH_PIECES, PARTIAL_BYTES // (2 * job.totals_bytes),
-                              work // UNSTAGED_TILE)
+    cdef int64_t totals_bytes = method.reducer.planes * job.plane_bytes
+    cdef int64_t pieces = min(ENOUGH_PIECES, PARTIAL_BYTES // totals_bytes, work // UNSTAGED_TILE)
     job.chunks = min(job.steps, pieces // tiles)
     if job.chunks <= 1:
         share_out(run_tiles, &job, tiles, work)
         return LMMC_STATUS_OK
     job.chunks = ceil_div(job.steps, ceil_div(job.steps, job.chunks))  # none left empty
     cdef Storage *partials = storage_new(OPS[<int>reduction.op].name,
-                                         2 * tiles * job.chunks * job.totals_bytes, False)
+                                         tiles * job.chunks * totals_bytes, False)
     if partials == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     job.partials = partials.begin
@@ -238,17 +267,30 @@ cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     return LMMC_STATUS_OK
 
 
+cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
+    cdef const reducer_t *reducer = reducers[<int>reduction.op][<int>reduction.compute]
+    return reduce_by_method(reduction, Method(reducer, reduction.compute, NULL, 0))
+
+
+cdef inline bint tests_truth(lmmc_op_t op) noexcept nogil:
+    return op == LMMC_OP_ALL or op == LMMC_OP_ANY or op == LMMC_OP_COUNT_NONZERO
+
+
 cdef lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
     cdef int axis
-    cdef bint reduced
+    cdef bint reduced, nonempty = facts.nonempty
     cdef lmmc_status_t status = infer_dtypes(call, facts)
     if status:
         return status
+    if tests_truth(call.op):
+        call.result_dtype = LMMC_INT64 if call.op == LMMC_OP_COUNT_NONZERO else LMMC_BOOL
+    elif call.op == LMMC_OP_VECTOR_NORM:
+        nonempty = call.parameter < 0 or call.parameter == INFINITY
     call.ndim, call.work = 0, 1
     for axis in range(tensor.ndim):
         reduced = call.axes >> axis & 1
-        if reduced and facts.nonempty and tensor.dims[axis] == 0:
+        if reduced and nonempty and tensor.dims[axis] == 0:
             return fail(LMMC_STATUS_EMPTY_INPUT, "%s: axis %d of shape %s has no elements",
                         facts.name, axis, shape_text(tensor))
         if call.keepdim or not reduced:
@@ -258,34 +300,67 @@ cdef lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept
     return LMMC_STATUS_OK
 
 
-cdef void reduce_one_run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef const reducer_t *reducer = reducers[<int>call.op][<int>call.input_dtypes[0]]
-    cdef Scalar value, extra
-    cdef totals_t totals = totals_t(<char *>&value, <char *>&extra)
+cdef Method choose_method(const Call *call) noexcept nogil:
+    """Several ops, or orders of a norm, come down to another's reducer."""
+    cdef lmmc_op_t op = call.op
+    cdef lmmc_dtype_t stored = call.inputs[0].dtype, terms = call.input_dtypes[0]
+    cdef Method method = Method(NULL, terms, NULL, 0)
+    if op == LMMC_OP_VAR or op == LMMC_OP_STD or op == LMMC_OP_VECTOR_NORM:
+        method.parameter = call.parameter
+    if (op == LMMC_OP_SUM or op == LMMC_OP_NANSUM) and kind_of(terms) == KIND_INTEGER:
+        op = LMMC_OP_COUNT_NONZERO if stored == LMMC_BOOL else LMMC_OP_SUM
+    elif op == LMMC_OP_VECTOR_NORM and method.parameter == 0:
+        op = LMMC_OP_COUNT_NONZERO
+    elif op == LMMC_OP_VECTOR_NORM:
+        terms = real_dtype(terms)
+        if method.parameter == 2 and call.inputs[0].ndim < LMMC_MAX_RANK:
+            method.compute = terms  # a complex number's parts lie along one more axis
+        else:
+            method.magnitudes = kernels.loops[<int>LMMC_OP_ABS][<int>method.compute]
+        if method.parameter == 1:
+            op = LMMC_OP_SUM
+        elif abs(method.parameter) == INFINITY:
+            op = LMMC_OP_AMAX if method.parameter > 0 else LMMC_OP_AMIN
+    if tests_truth(op) and stored == LMMC_BOOL:  # any non-zero byte is true, as it stands
+        method.compute, terms = LMMC_BOOL, LMMC_UINT8
+    method.reducer = reducers[<int>op][<int>terms]
+    return method
+
+
+cdef void reduce_one_run(const Call *call, const Method *method,
+                         const lmmc_tensor_t *out) noexcept nogil:
+    cdef Scalar planes[MOST_PLANES]
+    cdef totals_t totals = totals_t(<char *>planes, sizeof(Scalar), 0, method.parameter)
     cdef batch_t batch = batch_t(<char *>call.inputs[0].data, 0, 1, numel(call.inputs[0]), 0, NULL)
-    reducer.start(totals, 1)
-    reducer.add_rows(totals, &batch)
-    finish_totals(call.op, reducer, totals, 1, batch.length)
-    kernels.cast(out.data, out.dtype, &value, reducer.value_dtype, 1)
+    method.reducer.start(totals, 1)
+    method.reducer.add_rows(totals, &batch)
+    totals.count = batch.length
+    finish_totals(call.op, method.reducer, totals, 1)
+    kernels.cast(out.data, out.dtype, planes, method.reducer.value_dtype, 1)
 
 
 cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
-    if (call.work <= UNSTAGED_TILE and numel(out) == 1 and tensor.dtype == call.input_dtypes[0]
-            and is_contiguous(tensor)):
-        reduce_one_run(call, out)
+    cdef Method method = choose_method(call)
+    if (call.work <= UNSTAGED_TILE and numel(out) == 1 and tensor.dtype == method.compute
+            and method.magnitudes == NULL and is_contiguous(tensor)):
+        reduce_one_run(call, &method, out)
         return LMMC_STATUS_OK
 
     cdef Reduction reduction
     cdef int64_t *strides
     cdef int axis, out_axis = out.ndim
     cdef bint is_reduced
-    reduction.op, reduction.compute = call.op, call.input_dtypes[0]
+    reduction.op = call.op
     reduction.dtypes[OUTPUT], reduction.dtypes[INPUT] = out.dtype, tensor.dtype
     reduction.kept.ndim = reduction.reduced.ndim = 0
     reduction.kept.operands = reduction.reduced.operands = 2
     reduction.kept.data[OUTPUT], reduction.kept.data[INPUT] = <char *>out.data, <char *>tensor.data
     reduction.reduced.data[OUTPUT] = reduction.reduced.data[INPUT] = NULL
+    if kind_of(tensor.dtype) == KIND_COMPLEX and kind_of(method.compute) == KIND_FLOAT:
+        reduction.dtypes[INPUT] = real_dtype(tensor.dtype)
+        strides = plan_append(&reduction.reduced, 2)
+        strides[OUTPUT], strides[INPUT] = 0, size_of(reduction.dtypes[INPUT])
     for axis in range(tensor.ndim - 1, -1, -1):
         is_reduced = call.axes >> axis & 1
         out_axis -= call.keepdim or not is_reduced
@@ -293,4 +368,4 @@ cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noe
                               tensor.dims[axis])
         strides[OUTPUT] = 0 if is_reduced else out.strides[out_axis] * itemsize(out)
         strides[INPUT] = tensor.strides[axis] * itemsize(tensor)
-    return reduce_by_plan(&reduction)
+    return reduce_by_method(&reduction, method)

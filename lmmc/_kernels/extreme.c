@@ -2,10 +2,9 @@
  * first wins. */
 #include <math.h>
 
-#include "elementwise.h"
-#include "kernels.h"
+#include "totals.h"
 
-enum { CHAINS = 4, SEARCH_BLOCK = 4096 };
+enum { SEARCH_BLOCK = 4096 };
 
 /* For scalars and vectors alike. */
 #define INTEGER_BEATS(x, is, best) ((x) is (best))
@@ -13,8 +12,6 @@ enum { CHAINS = 4, SEARCH_BLOCK = 4096 };
 /* Cheaper, where it does not matter which of two NaNs wins. */
 #define INTEGER_REPLACES INTEGER_BEATS
 #define FLOAT_REPLACES(x, is, best) (((x) is (best)) | ((x) != (x)))
-
-#define LINE(T, batch, r) ((const T *)((batch)->data + (r) * (batch)->stride))
 
 #define EXTREME(name, T, KIND, dtype, is, worst)                                                   \
     INLINE v##T name##_pick(v##T x, v##T best) {                                                   \
@@ -55,19 +52,18 @@ enum { CHAINS = 4, SEARCH_BLOCK = 4096 };
     }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
         for (int64_t r = 0; r < batch->length; r++)                                                \
-            name##_merge(totals, (totals_t){(char *)LINE(T, batch, r), NULL}, batch->outputs);     \
+            name##_merge(totals, (totals_t){.value = (char *)LINE(T, batch, r)}, batch->outputs);  \
     }                                                                                              \
-    const reducer_t KERNEL(name) = {dtype,          name##_start, name##_rows,                     \
-                                    name##_columns, name##_merge, finish_nothing};
+    REDUCER(name, name, dtype, 1, sizeof(T), finish_nothing)
 
 /* `value` holds the indices. An element equal to `worst` never wins, which leaves index 0. */
 #define POSITION(name, extreme, T, KIND, is)                                                       \
     static void name##_start(totals_t totals, int64_t outputs) {                                   \
         memset(totals.value, 0, (size_t)outputs * sizeof(i64));                                    \
-        extreme##_start((totals_t){totals.extra, NULL}, outputs);                                  \
+        extreme##_start((totals_t){.value = PLANE(char, totals, 1)}, outputs);                     \
     }                                                                                              \
     static void name##_rows(totals_t totals, const batch_t *batch) {                               \
-        T *best = (T *)totals.extra;                                                               \
+        T *best = PLANE(T, totals, 1);                                                             \
         for (int64_t r = 0; r < batch->outputs; r++) {                                             \
             const T *x = LINE(T, batch, r);                                                        \
             int64_t winning_block = -1;                                                            \
@@ -82,7 +78,7 @@ enum { CHAINS = 4, SEARCH_BLOCK = 4096 };
         }                                                                                          \
     }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
-        T *best = (T *)totals.extra;                                                               \
+        T *best = PLANE(T, totals, 1);                                                             \
         i64 *index = (i64 *)totals.value;                                                          \
         for (int64_t r = 0; r < batch->length; r++) {                                              \
             const T *x = LINE(T, batch, r);                                                        \
@@ -95,13 +91,12 @@ enum { CHAINS = 4, SEARCH_BLOCK = 4096 };
         }                                                                                          \
     }                                                                                              \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
-        T *best = (T *)totals.extra, *x = (T *)later.extra;                                        \
+        T *best = PLANE(T, totals, 1), *x = PLANE(T, later, 1);                                    \
         for (int64_t i = 0; i < outputs; i++)                                                      \
             if (KIND##_BEATS(x[i], is, best[i]))                                                   \
                 best[i] = x[i], ((i64 *)totals.value)[i] = ((i64 *)later.value)[i];                \
     }                                                                                              \
-    const reducer_t KERNEL(name) = {LMMC_INT64,     name##_start, name##_rows,                     \
-                                    name##_columns, name##_merge, finish_nothing};
+    REDUCER(name, name, LMMC_INT64, 2, sizeof(i64), finish_nothing)
 
 #define INTEGER_MATCHES(x, wanted) ((x) == (wanted))
 #define FLOAT_MATCHES(x, wanted) (((x) == (wanted)) | ((x) != (x)))

@@ -4,9 +4,15 @@
 
 #include <lmmc/dtype.h>
 
-/* Running results for several outputs. `extra` holds rounding errors, or the best values so far. */
+enum { MOST_PLANES = 4 };
+
+/* Running results for several outputs, in planes: arrays with an entry for each. The first is
+ * `value`. Those after it hold such things as rounding errors, or the best elements so far. */
 typedef struct {
-    char *value, *extra;
+    char *value;
+    int64_t plane_bytes;
+    int64_t count;    /* of the elements that each total has taken in */
+    double parameter; /* such as a norm's order */
 } totals_t;
 
 /* `length` further elements for each of `outputs` totals. */
@@ -20,13 +26,12 @@ typedef struct {
 
 typedef struct {
     lmmc_dtype_t value_dtype;
+    int planes, entry_size;
     void (*start)(totals_t totals, int64_t outputs);
     void (*add_rows)(totals_t totals, const batch_t *batch);    /* an output's elements adjacent */
     void (*add_columns)(totals_t totals, const batch_t *batch); /* the outputs adjacent */
     void (*merge)(totals_t totals, totals_t later, int64_t outputs);
     void (*finish)(totals_t totals, int64_t outputs); /* leaves the results in `value` */
 } reducer_t;
-
-static inline void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void)count; }
 
 #endif

@@ -1,18 +1,19 @@
 """The reductions whose arguments or results are not the regular ones."""
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport compute_dtype, kind_of
-from lmmc._core.native cimport KIND_FLOAT
+from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
 from lmmc._tensor.arguments cimport parse_int
-from lmmc._tensor.dispatch cimport assign, binary, copy, reduce
+from lmmc._tensor.dispatch cimport binary, copy, reduce, ternary
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.tensor cimport Tensor, live
 
-from collections import namedtuple
-
-from lmmc._errors import error, wrong_type
+from lmmc._errors import error
+from lmmc._ops.outputs import deliver_all
 from lmmc._ops.registry import function_and_method
+from lmmc._ops.results import named_result
 
-Extremes = namedtuple("Extremes", ["values", "indices"], module=__name__)
+cdef object Least = named_result("min", "values indices")
+cdef object Greatest = named_result("max", "values indices")
 
 
 cdef inline bint widens(lmmc_dtype_t dtype, lmmc_dtype_t wider) noexcept:
@@ -34,21 +35,14 @@ cdef Tensor accumulate(lmmc_op_t op, Tensor input, dim, bint keepdim, dtype, Ten
     return reduce(op, input, dim, keepdim, wanted, out)
 
 
-cdef int check_pair(str op, out, Tensor indices) except -1:
-    """Refuses a bad second output now, before the first is written."""
-    if not (isinstance(out, (tuple, list)) and len(out) == 2
-            and isinstance(out[0], Tensor) and isinstance(out[1], Tensor)):
-        raise wrong_type(op, "a pair of tensors as out", out)
-    cdef Tensor target = out[1]
-    assign(target, target)  # changes nothing, but makes the checks that any write would
-    if target.descriptor.dtype != LMMC_INT64:
-        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
-                    f"{op}: the output for indices must be int64, not {target.dtype}")
-    if target.numel() and target.shape != indices.shape:
-        raise error(LMMC_STATUS_DIMENSION_MISMATCH,
-                    f"{op}: the indices have shape {tuple(indices.shape)}, "
-                    f"but their output has shape {tuple(target.shape)}")
-    return 0
+cdef Tensor test_truth(lmmc_op_t op, Tensor input, dim, bint keepdim, Tensor out):
+    if isinstance(dim, (tuple, list)) and not dim:  # no axes, where other reductions take all
+        result = binary(LMMC_OP_NE, input, 0, out)
+    else:
+        result = reduce(op, input, dim, keepdim, LMMC_DTYPE_NONE, out)
+    if out is None and input.descriptor.dtype == LMMC_UINT8:  # PyTorch's masks were once bytes
+        return copy(result, LMMC_UINT8, True)
+    return result
 
 
 cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_op, Tensor input,
@@ -64,13 +58,9 @@ cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_o
         return reduce(value_op, input, None, keepdim, LMMC_DTYPE_NONE, out)
     axis = parse_int(op, dim)
     indices = reduce(index_op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
-    if out is None:
-        return Extremes(reduce(value_op, input, axis, keepdim, LMMC_DTYPE_NONE, None), indices)
-    # Either output may overlap the input, so the indices are stored last. Adding zero stores them
-    # by the rules of `out=`, which a copy does not follow.
-    check_pair(op.decode(), out, indices)
-    values = reduce(value_op, input, axis, keepdim, LMMC_DTYPE_NONE, out[0])
-    return Extremes(values, binary(LMMC_OP_ADD, indices, 0, out[1]))
+    values = reduce(value_op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
+    results = (Least if value_op == LMMC_OP_AMIN else Greatest)((values, indices))
+    return results if out is None else deliver_all(op.decode(), results, out)
 
 
 @function_and_method
@@ -85,6 +75,46 @@ def mean(Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
          dtype: DType | None = None, Tensor out: Tensor | None = None) -> Tensor:
     """The mean over some axes, or all. Integers need a floating `dtype`."""
     return accumulate(LMMC_OP_MEAN, input, dim, keepdim, dtype, out)
+
+
+@function_and_method
+def nansum(Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+           dtype: DType | None = None, Tensor out: Tensor | None = None) -> Tensor:
+    """`sum`, with NaN taken as zero."""
+    cdef lmmc_dtype_t stored = input.descriptor.dtype
+    cdef lmmc_dtype_t wanted = parse_dtype(dtype, stored if out is None else out.descriptor.dtype)
+    # The kernels are for real floats, and a conversion to bool would make NaN true.
+    if kind_of(stored) <= kind_of(wanted) < KIND_COMPLEX:
+        return accumulate(LMMC_OP_NANSUM, input, dim, keepdim, dtype, out)
+    numbers = ternary(LMMC_OP_WHERE, binary(LMMC_OP_EQ, input, input, None), input, False, None)
+    return accumulate(LMMC_OP_SUM, numbers, dim, keepdim, dtype, out)
+
+
+@function_and_method
+def prod(Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+         dtype: DType | None = None, Tensor out: Tensor | None = None) -> Tensor:
+    """The product over some axes, or all. Its dtype is that of `sum`."""
+    return accumulate(LMMC_OP_PROD, input, dim, keepdim, dtype, out)
+
+
+@function_and_method
+def all(Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+        Tensor out: Tensor | None = None) -> Tensor:
+    """Whether every element is non-zero, over some axes or all. uint8 gives uint8."""
+    return test_truth(LMMC_OP_ALL, input, dim, keepdim, out)
+
+
+@function_and_method
+def any(Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
+        Tensor out: Tensor | None = None) -> Tensor:
+    """Whether some element is non-zero, over some axes or all. uint8 gives uint8."""
+    return test_truth(LMMC_OP_ANY, input, dim, keepdim, out)
+
+
+@function_and_method
+def count_nonzero(Tensor input not None, dim: Axes = None) -> Tensor:
+    """How many elements are non-zero, over some axes or all."""
+    return reduce(LMMC_OP_COUNT_NONZERO, input, dim, False, LMMC_DTYPE_NONE, None)
 
 
 @function_and_method

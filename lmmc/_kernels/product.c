@@ -1,0 +1,63 @@
+/* Products over axes. Integers wrap, and single precision is multiplied in double. */
+#include <complex.h>
+
+#include "totals.h"
+
+INLINE u64 times_u64(u64 a, u64 b) { return a * b; }
+INLINE f64 times_f64(f64 a, f64 b) { return a * b; }
+
+/* The schoolbook product. C's operator would call the library to rescue infinities. */
+INLINE c128 times_c128(c128 a, c128 b) {
+    return __builtin_complex(creal(a) * creal(b) + -cimag(a) * cimag(b),
+                             creal(a) * cimag(b) + cimag(a) * creal(b));
+}
+
+#define PRODUCT(name, T, Wide, dtype)                                                              \
+    static void name##_start(totals_t totals, int64_t outputs) {                                   \
+        for (int64_t i = 0; i < outputs; i++) PLANE(Wide, totals, 0)[i] = 1;                       \
+    }                                                                                              \
+    INLINE Wide name##_of(const T *x, int64_t length, Wide product) {                              \
+        enum { STEP = CHAINS * LANES(Wide) };                                                      \
+        int64_t i = 0;                                                                             \
+        if (length >= STEP) {                                                                      \
+            Wide lanes[STEP];                                                                      \
+            EACH(j, STEP) lanes[j] = x[j];                                                         \
+            for (i = STEP; i + STEP <= length; i += STEP)                                          \
+                EACH(j, STEP) lanes[j] = times_##Wide(lanes[j], x[i + j]);                         \
+            UNROLLED for (int half = STEP / 2; half > 0; half /= 2)                                \
+                EACH(j, half) lanes[j] = times_##Wide(lanes[j], lanes[j + half]);                  \
+            product = times_##Wide(product, lanes[0]);                                             \
+        }                                                                                          \
+        for (; i < length; i++) product = times_##Wide(product, x[i]);                             \
+        return product;                                                                            \
+    }                                                                                              \
+    static void name##_rows(totals_t totals, const batch_t *batch) {                               \
+        Wide *product = PLANE(Wide, totals, 0);                                                    \
+        for (int64_t r = 0; r < batch->outputs; r++)                                               \
+            product[r] = name##_of(LINE(T, batch, r), batch->length, product[r]);                  \
+    }                                                                                              \
+    INLINE void name##_group(Wide *products, batch_t batch, int64_t first, int rows) {             \
+        EACH(i, batch.outputs) {                                                                   \
+            Wide product = products[i];                                                            \
+            UNROLLED for (int r = 0; r < rows; r++)                                                \
+                product = times_##Wide(product, LINE(T, &batch, first + r)[i]);                    \
+            products[i] = product;                                                                 \
+        }                                                                                          \
+    }                                                                                              \
+    static void name##_columns(totals_t totals, const batch_t *batch) {                            \
+        int64_t r = 0;                                                                             \
+        for (; r + ROW_GROUP <= batch->length; r += ROW_GROUP)                                     \
+            name##_group(PLANE(Wide, totals, 0), *batch, r, ROW_GROUP);                            \
+        for (; r < batch->length; r++) name##_group(PLANE(Wide, totals, 0), *batch, r, 1);         \
+    }                                                                                              \
+    static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
+        Wide *product = PLANE(Wide, totals, 0);                                                    \
+        EACH(i, outputs) product[i] = times_##Wide(product[i], PLANE(Wide, later, 0)[i]);          \
+    }                                                                                              \
+    REDUCER(name, name, dtype, 1, sizeof(Wide), finish_nothing)
+
+PRODUCT(prod_u64, u64, u64, LMMC_UINT64)
+PRODUCT(prod_f32, f32, f64, LMMC_FLOAT64)
+PRODUCT(prod_f64, f64, f64, LMMC_FLOAT64)
+PRODUCT(prod_c64, c64, c128, LMMC_COMPLEX128)
+PRODUCT(prod_c128, c128, c128, LMMC_COMPLEX128)

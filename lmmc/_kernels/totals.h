@@ -1,0 +1,64 @@
+/* What the reducers' sources share. */
+#ifndef LMMC_KERNELS_TOTALS_H
+#define LMMC_KERNELS_TOTALS_H
+
+#include "elementwise.h"
+#include "reducer.h"
+
+/* Along a row, several short chains of vectors run side by side. Down columns, a group of rows is
+ * combined before it touches the totals. */
+enum { CHAINS = 4, CHAIN_LENGTH = 16, ROW_GROUP = 8 };
+
+#define LINE(T, batch, r) ((const T *)((batch)->data + (r) * (batch)->stride))
+#define PLANE(T, totals, index) ((T *)((totals).value + (index) * (totals).plane_bytes))
+
+/* Defines the reducer `name` from the functions `steps`_start, _rows, _columns and _merge. */
+#define REDUCER(name, steps, value_dtype, planes, entry_size, finish)                              \
+    const reducer_t KERNEL(name) = {value_dtype,  planes,          entry_size,    steps##_start,   \
+                                    steps##_rows, steps##_columns, steps##_merge, finish};
+
+INLINE int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+
+INLINE void clear_planes(totals_t totals, int planes, int64_t count) {
+    for (int plane = 0; plane < planes; plane++)
+        memset(PLANE(f64, totals, plane), 0, (size_t)count * sizeof(f64));
+}
+
+/* What rounding took from `sum`, which is a + b. */
+INLINE f64 addition_error(f64 a, f64 b, f64 sum) {
+    f64 taken = sum - a;
+    return (a - (sum - taken)) + (b - taken);
+}
+
+/* Each adds to a total that is wider than its terms. For f64 the second plane has the error. */
+INLINE void accumulate_f32(totals_t totals, int64_t i, f64 x) { PLANE(f64, totals, 0)[i] += x; }
+INLINE void accumulate_u64(totals_t totals, int64_t i, u64 x) { PLANE(u64, totals, 0)[i] += x; }
+INLINE void accumulate_f64(totals_t totals, int64_t i, f64 x) {
+    f64 before = PLANE(f64, totals, 0)[i], sum = before + x;
+    PLANE(f64, totals, 0)[i] = sum;
+    PLANE(f64, totals, 1)[i] += addition_error(before, x, sum);
+}
+
+static inline void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void)count; }
+
+static inline void finish_f64(totals_t totals, int64_t count) {
+    f64 *value = PLANE(f64, totals, 0), *error = PLANE(f64, totals, 1);
+    /* An infinite total leaves NaN as its error. */
+    EACH(i, count) value[i] += error[i] == error[i] ? error[i] : 0;
+}
+
+/* Adds up a vector's lanes, pairwise, into its first `parts`. */
+#define FOLD(T)                                                                                    \
+    INLINE v##T fold_##T(v##T x, int parts) {                                                      \
+        T lanes[LANES(T)];                                                                         \
+        store_##T(lanes, x);                                                                       \
+        UNROLLED for (int half = LANES(T) / 2; half >= parts; half /= 2)                           \
+            UNROLLED for (int j = 0; j < half; j++) lanes[j] += lanes[j + half];                   \
+        return load_##T(lanes);                                                                    \
+    }
+
+FOLD(f32)
+FOLD(f64)
+FOLD(u64)
+
+#endif

@@ -1,0 +1,97 @@
+"""Variances, vector norms and logsumexp."""
+from lmmc._core.api cimport *
+from lmmc._core.call cimport Call
+from lmmc._core.dtypes cimport kind_of, name_of
+from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT, OPS
+from lmmc._core.shape cimport axes_to_mask
+from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
+from lmmc._tensor.dispatch cimport dispatch, reduce, start
+from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live
+
+from lmmc._errors import error, wrong_type
+from lmmc._ops.outputs import deliver
+from lmmc._ops.registry import function_and_method, linalg_function
+
+
+cdef Tensor reduce_with(lmmc_op_t op, Tensor input, parameter, axes, bint keepdim,
+                        lmmc_dtype_t dtype, Tensor out):
+    cdef const char *name = OPS[<int>op].name
+    cdef Call call
+    cdef Ints listed
+    start(&call, op)
+    try:
+        call.parameter = parameter
+    except TypeError:
+        raise wrong_type(name.decode(), "a real number", parameter) from None
+    listed.size = 0
+    if axes is not None:
+        parse_ints(name, axes, &listed)
+    call.inputs[0], call.keepdim, call.requested = live(name, input), keepdim, dtype
+    check(axes_to_mask(name, as_dims(&listed), input.descriptor.ndim, &call.axes))
+    return dispatch(&call, input, out)
+
+
+cdef Tensor spread(lmmc_op_t op, Tensor input, dim, unbiased, bint keepdim, correction, Tensor out):
+    if isinstance(dim, bool) and unbiased is None:  # as in `var(False)`
+        dim, unbiased = None, dim
+    if correction is None:
+        correction = unbiased is None or bool(unbiased)
+    elif unbiased is not None:
+        raise error(LMMC_STATUS_WRONG_TYPE,
+                    f"{OPS[<int>op].name.decode()}: give unbiased or correction, not both")
+    return reduce_with(op, input, correction, dim, keepdim, LMMC_DTYPE_NONE, out)
+
+
+@function_and_method
+def var(Tensor input not None, dim: Axes = None, unbiased: bool | None = None,
+        keepdim: bool = False, *, correction: float | None = None,
+        Tensor out: Tensor | None = None) -> Tensor:
+    """The variance over some axes, or all. It divides by the count less `correction`, or less 1."""
+    return spread(LMMC_OP_VAR, input, dim, unbiased, keepdim, correction, out)
+
+
+@function_and_method
+def std(Tensor input not None, dim: Axes = None, unbiased: bool | None = None,
+        keepdim: bool = False, *, correction: float | None = None,
+        Tensor out: Tensor | None = None) -> Tensor:
+    """The square root of `var`."""
+    return spread(LMMC_OP_STD, input, dim, unbiased, keepdim, correction, out)
+
+
+cdef lmmc_dtype_t widened(const char *op, Tensor input, dtype) except? LMMC_DTYPE_NONE:
+    """A dtype to compute in, which must be of the input's kind and hold all its values."""
+    cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_DTYPE_NONE), common = LMMC_DTYPE_NONE
+    cdef lmmc_dtype_t stored = live(op, input).dtype
+    if not wanted or kind_of(stored) < KIND_FLOAT:
+        return LMMC_DTYPE_NONE
+    lmmc_promote_types(stored, wanted, &common)
+    if common != wanted or kind_of(wanted) != kind_of(stored):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op.decode()}: {name_of(wanted).decode()} "
+                    f"is not a wider form of {name_of(stored).decode()}")
+    return wanted
+
+
+@linalg_function
+def vector_norm(Tensor x not None, ord: float = 2, dim: Axes = None, keepdim: bool = False, *,
+                dtype: DType | None = None, Tensor out: Tensor | None = None) -> Tensor:
+    """`sum(abs(x) ** ord) ** (1 / ord)` over some axes, or all. Order 0 counts the non-zeros."""
+    cdef lmmc_dtype_t wanted = widened("vector_norm", x, dtype)
+    return reduce_with(LMMC_OP_VECTOR_NORM, x, ord, dim, keepdim, wanted, out)
+
+
+cdef Tensor complex_logsumexp(Tensor input, dim, bint keepdim):
+    # Any shift near the greatest real part would do, and this one exists for no elements too.
+    shift = input.real.logsumexp(dim, True).nan_to_num(0, 0, 0)
+    result = (input - shift).exp_().sum(dim, keepdim).log_()
+    return result.add_(shift.reshape(result.shape))
+
+
+@function_and_method
+def logsumexp(Tensor input not None, dim: Axes, keepdim: bool = False, *,
+              Tensor out: Tensor | None = None) -> Tensor:
+    """`log(sum(exp(input)))` over some axes, without overflow."""
+    if kind_of(input.descriptor.dtype) == KIND_COMPLEX:
+        return deliver("logsumexp", complex_logsumexp(input, dim, keepdim), out)
+    return reduce(LMMC_OP_LOGSUMEXP, input, dim, keepdim, LMMC_DTYPE_NONE, out)
