@@ -166,3 +166,12 @@ class Op(IntEnum):
     LOGCUMSUMEXP = 206
     SOFTMAX = 207
     LOG_SOFTMAX = 208
+    PROD = 210
+    NANSUM = 211
+    ALL = 212
+    ANY = 213
+    COUNT_NONZERO = 214
+    LOGSUMEXP = 215
+    VAR = 216
+    STD = 217
+    VECTOR_NORM = 218

@@ -291,6 +291,42 @@ cdef const char *lmmc_op_name(lmmc_op_t op) noexcept nogil:
     return api.lmmc_op_name(op)
 
 
+cdef lmmc_status_t lmmc_var(
+        const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_var(x, correction, axes, keepdim, out)
+
+
+cdef lmmc_status_t lmmc_var_into(
+        const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_var_into(x, correction, axes, keepdim, out)
+
+
+cdef lmmc_status_t lmmc_std(
+        const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_std(x, correction, axes, keepdim, out)
+
+
+cdef lmmc_status_t lmmc_std_into(
+        const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_std_into(x, correction, axes, keepdim, out)
+
+
+cdef lmmc_status_t lmmc_vector_norm(
+        const lmmc_tensor_t *x, double order, lmmc_dims_t axes, int keepdim,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_vector_norm(x, order, axes, keepdim, out)
+
+
+cdef lmmc_status_t lmmc_vector_norm_into(
+        const lmmc_tensor_t *x, double order, lmmc_dims_t axes, int keepdim,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_vector_norm_into(x, order, axes, keepdim, out)
+
+
 cdef lmmc_status_t lmmc_scan(
         lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_scan(op, x, axis, out)

@@ -82,3 +82,5 @@ def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The sign of each determinant, and the logarithm of its magnitude."""
 def solve_triangular(input: Tensor, B: Tensor, *, upper: builtins.bool, left: builtins.bool = True, unitriangular: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """X in A X = B, or in X A = B if not `left`, reading only one triangle of A."""
+def vector_norm(x: Tensor, ord: builtins.float = 2, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """`sum(abs(x) ** ord) ** (1 / ord)` over some axes, or all. Order 0 counts the non-zeros."""

@@ -275,6 +275,24 @@ typedef enum lmmc_op_t {
     LMMC_OP_SOFTMAX = 207,
     /* (input): The logarithm of the softmax. */
     LMMC_OP_LOG_SOFTMAX = 208,
+    /* (input): The product over axes. */
+    LMMC_OP_PROD = 210,
+    /* (input): The sum over axes of all but NaN. */
+    LMMC_OP_NANSUM = 211,
+    /* (input): Whether every element over axes is non-zero. */
+    LMMC_OP_ALL = 212,
+    /* (input): Whether some element over axes is non-zero. */
+    LMMC_OP_ANY = 213,
+    /* (input): How many elements over axes are non-zero. */
+    LMMC_OP_COUNT_NONZERO = 214,
+    /* (input): The logarithm of the sum of exponentials over axes. */
+    LMMC_OP_LOGSUMEXP = 215,
+    /* (input): The variance over axes. */
+    LMMC_OP_VAR = 216,
+    /* (input): The standard deviation over axes. */
+    LMMC_OP_STD = 217,
+    /* (input): The norm of the elements over axes. */
+    LMMC_OP_VECTOR_NORM = 218,
 } lmmc_op_t;
 
 #endif

@@ -119,6 +119,24 @@ cdef extern from "lmmc/lmmc.h":
     lmmc_status_t lmmc_dot_into(
             const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *out) noexcept nogil
     const char *lmmc_op_name(lmmc_op_t op) noexcept nogil
+    lmmc_status_t lmmc_var(
+            const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_var_into(
+            const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_std(
+            const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_std_into(
+            const lmmc_tensor_t *x, double correction, lmmc_dims_t axes, int keepdim,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_vector_norm(
+            const lmmc_tensor_t *x, double order, lmmc_dims_t axes, int keepdim,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_vector_norm_into(
+            const lmmc_tensor_t *x, double order, lmmc_dims_t axes, int keepdim,
+            const lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_scan(
             lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis, lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_scan_into(

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
-from lmmc._core.dtypes cimport Scalar, kind_of, real_dtype, same_bits, size_of
+from lmmc._core.dtypes cimport Scalar, kind_of, name_of, real_dtype, same_bits, size_of
 from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
@@ -283,6 +283,9 @@ cdef lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept
     cdef lmmc_status_t status = infer_dtypes(call, facts)
     if status:
         return status
+    if facts.rule == RULE_REAL and kind_of(tensor.dtype) < KIND_FLOAT:
+        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: not defined for %s",
+                    facts.name, name_of(tensor.dtype))
     if tests_truth(call.op):
         call.result_dtype = LMMC_INT64 if call.op == LMMC_OP_COUNT_NONZERO else LMMC_BOOL
     elif call.op == LMMC_OP_VECTOR_NORM:

@@ -211,6 +211,15 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_LOGCUMSUMEXP
         LMMC_OP_SOFTMAX
         LMMC_OP_LOG_SOFTMAX
+        LMMC_OP_PROD
+        LMMC_OP_NANSUM
+        LMMC_OP_ALL
+        LMMC_OP_ANY
+        LMMC_OP_COUNT_NONZERO
+        LMMC_OP_LOGSUMEXP
+        LMMC_OP_VAR
+        LMMC_OP_STD
+        LMMC_OP_VECTOR_NORM
 
     enum:
         LMMC_MAX_OPERANDS

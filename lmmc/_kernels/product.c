@@ -1,16 +1,9 @@
 /* Products over axes. Integers wrap, and single precision is multiplied in double. */
-#include <complex.h>
-
+#include "complex_product.h"
 #include "totals.h"
 
-INLINE u64 times_u64(u64 a, u64 b) { return a * b; }
-INLINE f64 times_f64(f64 a, f64 b) { return a * b; }
-
-/* The schoolbook product. C's operator would call the library to rescue infinities. */
-INLINE c128 times_c128(c128 a, c128 b) {
-    return __builtin_complex(creal(a) * creal(b) + -cimag(a) * cimag(b),
-                             creal(a) * cimag(b) + cimag(a) * creal(b));
-}
+INLINE u64 product_u64(u64 a, u64 b) { return a * b; }
+INLINE f64 product_f64(f64 a, f64 b) { return a * b; }
 
 #define PRODUCT(name, T, Wide, dtype)                                                              \
     static void name##_start(totals_t totals, int64_t outputs) {                                   \
@@ -23,12 +16,12 @@ INLINE c128 times_c128(c128 a, c128 b) {
             Wide lanes[STEP];                                                                      \
             EACH(j, STEP) lanes[j] = x[j];                                                         \
             for (i = STEP; i + STEP <= length; i += STEP)                                          \
-                EACH(j, STEP) lanes[j] = times_##Wide(lanes[j], x[i + j]);                         \
+                EACH(j, STEP) lanes[j] = product_##Wide(lanes[j], x[i + j]);                       \
             UNROLLED for (int half = STEP / 2; half > 0; half /= 2)                                \
-                EACH(j, half) lanes[j] = times_##Wide(lanes[j], lanes[j + half]);                  \
-            product = times_##Wide(product, lanes[0]);                                             \
+                EACH(j, half) lanes[j] = product_##Wide(lanes[j], lanes[j + half]);                \
+            product = product_##Wide(product, lanes[0]);                                           \
         }                                                                                          \
-        for (; i < length; i++) product = times_##Wide(product, x[i]);                             \
+        for (; i < length; i++) product = product_##Wide(product, x[i]);                           \
         return product;                                                                            \
     }                                                                                              \
     static void name##_rows(totals_t totals, const batch_t *batch) {                               \
@@ -40,7 +33,7 @@ INLINE c128 times_c128(c128 a, c128 b) {
         EACH(i, batch.outputs) {                                                                   \
             Wide product = products[i];                                                            \
             UNROLLED for (int r = 0; r < rows; r++)                                                \
-                product = times_##Wide(product, LINE(T, &batch, first + r)[i]);                    \
+                product = product_##Wide(product, LINE(T, &batch, first + r)[i]);                  \
             products[i] = product;                                                                 \
         }                                                                                          \
     }                                                                                              \
@@ -52,7 +45,7 @@ INLINE c128 times_c128(c128 a, c128 b) {
     }                                                                                              \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
         Wide *product = PLANE(Wide, totals, 0);                                                    \
-        EACH(i, outputs) product[i] = times_##Wide(product[i], PLANE(Wide, later, 0)[i]);          \
+        EACH(i, outputs) product[i] = product_##Wide(product[i], PLANE(Wide, later, 0)[i]);        \
     }                                                                                              \
     REDUCER(name, name, dtype, 1, sizeof(Wide), finish_nothing)
 

@@ -253,6 +253,16 @@ def sum(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtyp
     """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
 def mean(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
     """The mean over some axes, or all. Integers need a floating `dtype`."""
+def nansum(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """`sum`, with NaN taken as zero."""
+def prod(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """The product over some axes, or all. Its dtype is that of `sum`."""
+def all(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Whether every element is non-zero, over some axes or all. uint8 gives uint8."""
+def any(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Whether some element is non-zero, over some axes or all. uint8 gives uint8."""
+def count_nonzero(input: Tensor, dim: Axes = None) -> Tensor:
+    """How many elements are non-zero, over some axes or all."""
 def min(input: Tensor, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
     """The least element; along one axis, `(values, indices)`; with a tensor, `minimum`."""
 def max(input: Tensor, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
@@ -513,6 +523,12 @@ def dsplit(input: Tensor, indices_or_sections: Sizes | None = None, *more: built
     """`tensor_split` along axis 2. Sections must be equal."""
 def unbind(input: Tensor, dim: builtins.int = 0) -> tuple[Tensor, ...]:
     """The view at each index of an axis, without that axis."""
+def var(input: Tensor, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+    """The variance over some axes, or all. It divides by the count less `correction`, or less 1."""
+def std(input: Tensor, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+    """The square root of `var`."""
+def logsumexp(input: Tensor, dim: Axes, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`log(sum(exp(input)))` over some axes, without overflow."""
 def logit(input: Operand, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
     """log(input / (1 - input)), with the input first clamped to [eps, 1 - eps] if that is given."""
 def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:

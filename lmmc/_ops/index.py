@@ -19,6 +19,7 @@ IMPORTED_AT_ONCE = (
     "lmmc._ops.sequences",
     "lmmc._ops.sharing",
     "lmmc._ops.splitting",
+    "lmmc._ops.statistics",
     "lmmc._ops.storages",
     "lmmc._ops.transcendental",
     "lmmc._ops.views",

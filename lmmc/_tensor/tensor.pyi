@@ -407,6 +407,16 @@ class Tensor:
         """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
     def mean(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
         """The mean over some axes, or all. Integers need a floating `dtype`."""
+    def nansum(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """`sum`, with NaN taken as zero."""
+    def prod(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The product over some axes, or all. Its dtype is that of `sum`."""
+    def all(self, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """Whether every element is non-zero, over some axes or all. uint8 gives uint8."""
+    def any(self, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """Whether some element is non-zero, over some axes or all. uint8 gives uint8."""
+    def count_nonzero(self, dim: Axes = None) -> Tensor:
+        """How many elements are non-zero, over some axes or all."""
     def min(self, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
         """The least element; along one axis, `(values, indices)`; with a tensor, `minimum`."""
     def max(self, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
@@ -849,6 +859,12 @@ class Tensor:
         """`tensor_split` along axis 2. Sections must be equal."""
     def unbind(self, dim: builtins.int = 0) -> tuple[Tensor, ...]:
         """The view at each index of an axis, without that axis."""
+    def var(self, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+        """The variance over some axes, or all. It divides by the count less `correction`, or less 1."""
+    def std(self, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+        """The square root of `var`."""
+    def logsumexp(self, dim: Axes, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """`log(sum(exp(input)))` over some axes, without overflow."""
     def storage(self) -> Storage:
         """All the memory that this tensor is a view of, as elements of its dtype."""
     def untyped_storage(self) -> Storage:

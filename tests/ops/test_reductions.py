@@ -201,7 +201,7 @@ def test_a_refused_pair_of_outputs_changes_neither():
             lmmc.max(tensor, 0, out=out)
         assert not out[0].numpy().any() and not out[1].numpy().any()
     for out in [lmmc.zeros(2, 2), (lmmc.zeros(2),), (1, 2)]:
-        with refused(TypeError, "pair"):
+        with refused(TypeError, "tuple of 2|a Tensor"):
             lmmc.max(tensor, 0, out=out)
 
 
