@@ -175,3 +175,4 @@ class Op(IntEnum):
     VAR = 216
     STD = 217
     VECTOR_NORM = 218
+    CONTRACT = 240

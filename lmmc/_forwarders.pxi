@@ -338,6 +338,18 @@ cdef lmmc_status_t lmmc_scan_into(
     return api.lmmc_scan_into(op, x, axis, out)
 
 
+cdef lmmc_status_t lmmc_contract(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_dims_t axes_a, lmmc_dims_t axes_b,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_contract(a, b, axes_a, axes_b, out)
+
+
+cdef lmmc_status_t lmmc_contract_into(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_dims_t axes_a, lmmc_dims_t axes_b,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_contract_into(a, b, axes_a, axes_b, out)
+
+
 cdef lmmc_status_t lmmc_index(
         const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
         lmmc_tensor_t *out) noexcept nogil:

@@ -143,6 +143,12 @@ cdef lmmc_status_t lmmc_scan(
         lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis, lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_scan_into(
         lmmc_op_t op, const lmmc_tensor_t *x, int64_t axis, const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_contract(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_dims_t axes_a, lmmc_dims_t axes_b,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_contract_into(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_dims_t axes_a, lmmc_dims_t axes_b,
+        const lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_index(
         const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
         lmmc_tensor_t *out) noexcept nogil

@@ -34,6 +34,14 @@ def norm(input: Tensor, ord: builtins.float | str | None = None, dim: Axes = Non
     """`vector_norm` over one axis, or `matrix_norm` over two. By default, the 2-norm of all."""
 def cond(input: Tensor, p: builtins.float | str | None = None, *, out: Tensor | None = None) -> Tensor:
     """The norm of each matrix times that of its inverse, in the 2-norm by default."""
+def cross(input: Tensor, other: Tensor, *, dim: builtins.int = -1, out: Tensor | None = None) -> Tensor:
+    """The cross products of the 3-vectors along an axis. The other axes broadcast."""
+def matmul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The same as `lmmc.matmul`."""
+def vecdot(x: Tensor, y: Tensor, *, dim: builtins.int = -1, out: Tensor | None = None) -> Tensor:
+    """The sums of products along an axis, after broadcasting, with the first conjugated."""
+def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The product of a chain of matrices, in the cheapest order. Either end may be a vector."""
 def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> Any:
     """Q with orthonormal columns and upper triangular R: 'reduced', 'complete', or just 'r'."""
 def householder_product(input: Tensor, tau: Tensor, *, out: Tensor | None = None) -> Tensor:

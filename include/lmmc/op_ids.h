@@ -293,6 +293,8 @@ typedef enum lmmc_op_t {
     LMMC_OP_STD = 217,
     /* (input): The norm of the elements over axes. */
     LMMC_OP_VECTOR_NORM = 218,
+    /* (input, other): The sum of products over input's last axes and other's first. */
+    LMMC_OP_CONTRACT = 240,
 } lmmc_op_t;
 
 #endif

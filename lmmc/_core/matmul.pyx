@@ -1,8 +1,9 @@
-"""matmul and dot: lays out the batch, then picks the small, matrix-vector or packed method."""
+"""matmul and dot, and the choice of the small, matrix-vector or packed method for any product."""
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product, set_shape
+from lmmc._core.contraction cimport infer_contraction, run_contraction
 from lmmc._core.dtypes cimport kind_of, same_bits, size_of
 from lmmc._core.gemm cimport *
 from lmmc._core.inference cimport infer_dtypes
@@ -51,12 +52,6 @@ cdef void describe(Product *product, const Call *call, const lmmc_tensor_t *out)
         for axis in range(batch.ndim):
             batch.strides[axis][i] = (broadcast_stride(tensors[i], matrix_axes[i] + axis)
                                       * itemsize(tensors[i]))
-    plan_merge(batch)
-
-    # Integers wrap, so wider unsigned arithmetic gives the same low bits.
-    product.compute = call.kernel_dtype
-    if kind_of(product.compute) == KIND_INTEGER:
-        product.compute = LMMC_UINT64 if size_of(product.compute) == 8 else LMMC_UINT32
 
 
 cdef void fold_batch_into_rows(Product *product) noexcept nogil:
@@ -161,6 +156,8 @@ cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept n
     cdef lmmc_status_t status = infer_dtypes(call, facts)
     if status:
         return status
+    if call.op == LMMC_OP_CONTRACT:
+        return infer_contraction(call)
     set_shape(call, max(a.ndim - 2, 0), a.dims)
     if call.op == LMMC_OP_DOT and (a.ndim != 1 or b.ndim != 1):
         fault = "both must be vectors"
@@ -185,21 +182,30 @@ cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept n
     return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef Product product
-    describe(&product, call, out)
-    if product.depth == 0:
-        return lmmc_tensor_fill(out, 0)
-    fold_batch_into_rows(&product)
+cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
+    # Integers wrap, so wider unsigned arithmetic gives the same low bits.
+    product.compute = call.kernel_dtype
+    if kind_of(product.compute) == KIND_INTEGER:
+        product.compute = LMMC_UINT64 if size_of(product.compute) == 8 else LMMC_UINT32
+    plan_merge(&product.batch)
+    fold_batch_into_rows(product)
     cdef bint is_real = kind_of(product.compute) != KIND_COMPLEX
     if (is_real and product.columns <= SMALL_MATRIX and product.depth <= SMALL_DEPTH
-            and is_ready(&product, A) and is_ready(&product, C)):
-        multiply_small(&product, call.work)
+            and is_ready(product, A) and is_ready(product, C)):
+        multiply_small(product, call.work)
         return LMMC_STATUS_OK
     if is_real and (product.rows == 1 or product.columns == 1):
         if product.columns != 1:
-            transpose(&product)
-        return multiply_by_vector(&product)
+            transpose(product)
+        return multiply_by_vector(product)
     if 0 < magnitude(product.matrices[C].row_stride) < magnitude(product.matrices[C].column_stride):
-        transpose(&product)
-    return multiply_packed(&product, call.work)
+        transpose(product)
+    return multiply_packed(product, call.work)
+
+
+cdef lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef Product product
+    if call.op == LMMC_OP_CONTRACT:
+        return run_contraction(call, out)
+    describe(&product, call, out)
+    return multiply(&product, call) if product.depth else lmmc_tensor_fill(out, 0)

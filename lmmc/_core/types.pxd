@@ -220,6 +220,7 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_VAR
         LMMC_OP_STD
         LMMC_OP_VECTOR_NORM
+        LMMC_OP_CONTRACT
 
     enum:
         LMMC_MAX_OPERANDS

@@ -1,5 +1,5 @@
 /* Written by tools/generate. Do not edit. */
-enum { OP_COUNT = 219 };
+enum { OP_COUNT = 241 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
@@ -147,4 +147,5 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_VAR] = {"var", FAMILY_REDUCTION, 1, RULE_REAL, KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
     [LMMC_OP_STD] = {"std", FAMILY_REDUCTION, 1, RULE_REAL, KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
     [LMMC_OP_VECTOR_NORM] = {"vector_norm", FAMILY_REDUCTION, 1, RULE_REAL, KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_CONTRACT] = {"contract", FAMILY_PRODUCT, 2, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
 };

@@ -71,6 +71,8 @@ def view_as_real(input: Tensor) -> Tensor:
     """A complex tensor as pairs of real and imaginary parts, along a new last axis."""
 def view_as_complex(input: Tensor) -> Tensor:
     """Adjacent float32 or float64 pairs along the last axis, as complex numbers."""
+def einsum(*args: Any) -> Tensor:
+    """Einstein summation: `einsum("ij,jk->ik", a, b)`, or `einsum(a, [0, 1], b, [1, 2])`."""
 def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
     """A tensor, or a tuple of several, with a 0-d one viewed as a vector."""
 def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> Any:
@@ -105,6 +107,26 @@ def as_strided_scatter(input: Tensor, src: Tensor, size: Shape, stride: Shape, s
     """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
 def set_printoptions(precision: builtins.int | None = None, threshold: builtins.float | None = None, edgeitems: builtins.int | None = None, linewidth: builtins.int | None = None, profile: str | None = None, sci_mode: builtins.bool | None = None) -> None:
     """Sets how tensors print. The other options override a "default", "short" or "full" profile."""
+def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of two matrices."""
+def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The products of two equally long batches of matrices."""
+def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of a matrix and a vector."""
+def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sum of products of two vectors, with the first conjugated."""
+def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sum of products over the last axis of each. A 0-d tensor just multiplies."""
+def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The matrix of products of each element of one vector with each of another."""
+def ger(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The matrix of products of each element of one vector with each of another."""
+def tensordot(a: Tensor, b: Tensor, dims: Any = 2, out: Tensor | None = None) -> Tensor:
+    """The sum of products over a's last `dims` axes and b's first, or over two lists of axes."""
+def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
+def cross(input: Tensor, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+    """`linalg.cross`, by default along the input's first axis of size 3."""
 def stft(input: Tensor, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
     """The transforms of windowed frames of a signal, as frequencies by frames."""
 def istft(input: Tensor, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:

@@ -28,6 +28,9 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     "lmmc._ops.composite.dim_order": [
         ("method", "dim_order"),
     ],
+    "lmmc._ops.composite.einsum": [
+        ("function", "einsum"),
+    ],
     "lmmc._ops.composite.frequencies": [
         ("fft_function", "fftfreq"),
         ("fft_function", "rfftfreq"),
@@ -77,6 +80,23 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("method", "__repr__"),
         ("method", "__format__"),
         ("function", "set_printoptions"),
+    ],
+    "lmmc._ops.composite.products": [
+        ("function_and_method", "mm"),
+        ("function_and_method", "bmm"),
+        ("function_and_method", "mv"),
+        ("function_and_method", "vdot"),
+        ("function_and_method", "inner"),
+        ("function_and_method", "outer", "ger"),
+        ("function", "tensordot"),
+        ("function_and_method", "kron"),
+        ("linalg_function", "cross"),
+        ("function_and_method", "cross"),
+        ("linalg_function", "matmul"),
+        ("linalg_function", "vecdot"),
+        ("linalg_function", "multi_dot"),
+    ],
+    "lmmc._ops.composite.scaled_products": [
     ],
     "lmmc._ops.composite.short_time": [
         ("function_and_method", "stft"),

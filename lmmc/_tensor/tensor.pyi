@@ -216,6 +216,24 @@ class Tensor:
         """The values, summarised if there are many, and the dtype unless they imply it."""
     def __format__(self, spec: str) -> str:
         """A 0-d tensor formats as its number does."""
+    def mm(self, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The product of two matrices."""
+    def bmm(self, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The products of two equally long batches of matrices."""
+    def mv(self, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The product of a matrix and a vector."""
+    def vdot(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The sum of products of two vectors, with the first conjugated."""
+    def inner(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The sum of products over the last axis of each. A 0-d tensor just multiplies."""
+    def outer(self, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The matrix of products of each element of one vector with each of another."""
+    def ger(self, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The matrix of products of each element of one vector with each of another."""
+    def kron(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
+    def cross(self, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+        """`linalg.cross`, by default along the input's first axis of size 3."""
     def stft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
         """The transforms of windowed frames of a signal, as frequencies by frames."""
     def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:

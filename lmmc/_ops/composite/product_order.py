@@ -1,0 +1,70 @@
+"""In which order to multiply several tensors. It knows shapes only, and loads on first use."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, combinations, pairwise
+from math import prod
+
+from lmmc._errors import invalid, mismatch
+
+
+def check_chain(shapes: Sequence[Sequence[int]]) -> None:
+    if len(shapes) < 2:
+        raise invalid(f"multi_dot: needs at least 2 tensors, not {len(shapes)}")
+    for position, shape in enumerate(shapes):
+        if len(shape) != 2 and (len(shape) != 1 or 0 < position < len(shapes) - 1):
+            raise mismatch(
+                f"multi_dot: tensor {position} has shape {tuple(shape)}, "
+                "but must be a matrix, or a vector at either end"
+            )
+    for left, right in pairwise(shapes):
+        if left[-1] != right[0]:
+            raise mismatch(
+                f"multi_dot: cannot multiply shapes {tuple(left)} and {tuple(right)}: "
+                "their inner sizes differ"
+            )
+
+
+@lru_cache(256)
+def chain_order(*shapes: Sequence[int]) -> tuple[int, ...]:
+    """The cheapest steps. Each joins the matrix at a position of the shrinking list to the next."""
+    check_chain(shapes)
+    sizes = [prod(shapes[0][:-1]), *(shape[0] for shape in shapes[1:]), prod(shapes[-1][1:])]
+    # The cost and steps of each stretch. Its right part goes first, which moves no position.
+    best: dict[tuple[int, int], tuple[int, tuple[int, ...]]] = {}
+    for end in range(1, len(sizes)):
+        best[end - 1, end] = 0, ()
+        for start in reversed(range(end - 1)):
+            cost, cut = min(
+                (best[start, cut][0] + best[cut, end][0] + sizes[start] * size * sizes[end], cut)
+                for cut, size in enumerate(sizes[start + 1 : end], start + 1)
+            )
+            best[start, end] = cost, (*best[cut, end][1], *best[start, cut][1], start)
+    return best[0, len(shapes)][1]
+
+
+def greedy_pairs(
+    terms: Sequence[Sequence[str]], output: Sequence[str], sizes: Mapping[str, int]
+) -> Iterator[tuple[int, int, set[str]]]:
+    """Two positions, and the labels that their product keeps. It takes the first's place.
+
+    The next pair is the one that frees the most memory, and outer products come last.
+    """
+    remaining = [set(term) for term in terms]
+
+    def size(labels: set[str]) -> int:
+        return prod(sizes[label] for label in labels)
+
+    def kept(a: set[str], b: set[str]) -> set[str]:
+        return {label for label in a | b if uses[label] > (label in a) + (label in b)}
+
+    def cost(pair: tuple[int, int]) -> tuple[bool, int, int]:
+        a, b = remaining[pair[0]], remaining[pair[1]]
+        return a.isdisjoint(b), size(kept(a, b)) - size(a) - size(b), size(a | b)
+
+    while len(remaining) > 1:
+        uses = Counter(chain(output, *remaining))
+        first, second = min(combinations(range(len(remaining)), 2), key=cost)
+        remaining[first] = kept(remaining[first], remaining.pop(second))
+        yield first, second, remaining[first]

@@ -1,0 +1,214 @@
+"""Products of vectors, matrices and tensors."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._errors import invalid, mismatch, unsupported, wrong_type
+from lmmc._ops.checks import as_axis, as_int, check_inexact
+from lmmc._ops.contraction import contract_groups, contract_pairs
+from lmmc._ops.outputs import deliver
+from lmmc._ops.registry import function, function_and_method, linalg_function
+from lmmc._tensor.dtypes import bfloat16, float16, float32
+from lmmc._tensor.dtypes import bool as boolean
+from lmmc._tensor.tensor import Tensor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from lmmc._tensor.dtypes import dtype as _dtype
+    from lmmc._typing import Operand
+
+MAX_RANK = 16
+
+
+def is_inexact(dtype: _dtype) -> bool:
+    return dtype.is_floating_point or dtype.is_complex
+
+
+def common_dtype(*tensors: Tensor) -> _dtype:
+    common = tensors[0].dtype
+    for tensor in tensors:
+        if tensor.dtype is not common:
+            common = _ops.promote_types(common, tensor.dtype)
+    return common
+
+
+def computing_dtype(dtype: _dtype) -> _dtype:
+    return float32 if dtype is float16 or dtype is bfloat16 else dtype
+
+
+def cannot_multiply(op: str, a: Tensor, b: Tensor, fault: str) -> Exception:
+    return mismatch(f"{op}: cannot multiply shapes {tuple(a.shape)} and {tuple(b.shape)}: {fault}")
+
+
+def check_ranks(op: str, a: Tensor, b: Tensor, a_rank: int, b_rank: int) -> None:
+    if a.ndim != a_rank or b.ndim != b_rank:
+        raise cannot_multiply(op, a, b, f"their ranks must be {a_rank} and {b_rank}")
+
+
+def check_factors(op: str, a: Tensor, b: Tensor, a_rank: int, b_rank: int) -> None:
+    """For matrix products that do not broadcast."""
+    check_ranks(op, a, b, a_rank, b_rank)
+    if a.size(-1) != b.size(1 if b_rank == 3 else 0):
+        raise cannot_multiply(op, a, b, "their inner sizes differ")
+    if a_rank == 3 and len(a) != len(b):
+        raise cannot_multiply(op, a, b, "their batch sizes differ")
+
+
+def tensors_in(op: str, items: Any) -> Sequence[Tensor]:
+    if not isinstance(items, (list, tuple)):
+        raise wrong_type(op, "a list of Tensors", items)
+    for item in items:
+        if not isinstance(item, Tensor):
+            raise wrong_type(op, "a Tensor", item)
+    return items
+
+
+@function_and_method
+def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of two matrices."""
+    check_factors("mm", input, mat2, 2, 2)
+    return input.matmul(mat2, out=out)
+
+
+@function_and_method
+def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The products of two equally long batches of matrices."""
+    check_factors("bmm", input, mat2, 3, 3)
+    return input.matmul(mat2, out=out)
+
+
+@function_and_method
+def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of a matrix and a vector."""
+    check_factors("mv", input, vec, 2, 1)
+    return input.matmul(vec, out=out)
+
+
+@function_and_method
+def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sum of products of two vectors, with the first conjugated."""
+    check_factors("vdot", input, other, 1, 1)
+    return (input.conj() if input.is_complex() else input).dot(other, out=out)
+
+
+@function_and_method
+def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sum of products over the last axis of each. A 0-d tensor just multiplies."""
+    if input.ndim == 0 or other.ndim == 0:
+        return input.mul(other, out=out)
+    if input.size(-1) != other.size(-1):
+        raise cannot_multiply("inner", input, other, "their last sizes differ")
+    return contract_pairs("inner", input, other, -1, -1, out)
+
+
+@function_and_method.also("ger")
+def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The matrix of products of each element of one vector with each of another."""
+    check_ranks("outer", input, vec2, 1, 1)
+    return input.unsqueeze(1).mul(vec2, out=out)
+
+
+@function
+def tensordot(a: Tensor, b: Tensor, dims: Any = 2, out: Tensor | None = None) -> Tensor:
+    """The sum of products over a's last `dims` axes and b's first, or over two lists of axes."""
+    if isinstance(dims, Tensor):
+        dims = dims.item() if dims.numel() == 1 else dims.tolist()
+    if isinstance(dims, (list, tuple)):
+        if len(dims) != 2:
+            raise invalid(f"tensordot: dims must be an int or two lists of axes, not {dims}")
+        return contract_pairs("tensordot", a, b, dims[0], dims[1], out)
+    count = as_int("tensordot", dims)
+    if not 0 <= count <= min(a.ndim, b.ndim):
+        raise cannot_multiply("tensordot", a, b, f"they do not have {count} axes to pair")
+    return contract_pairs("tensordot", a, b, tuple(range(-count, 0)), tuple(range(count)), out)
+
+
+@function_and_method
+def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
+    extra = input.ndim - other.ndim
+    blocks, block = (1,) * -extra + tuple(input.shape), (1,) * extra + tuple(other.shape)
+    if 2 * len(block) > MAX_RANK:  # too many axes to interleave
+        input = input.reshape(blocks)
+        for axis, size in enumerate(block):
+            input = input.repeat_interleave(size, axis)
+        return input.mul(other.repeat(blocks), out=out)
+    outside, inside = [1, 1] * len(block), [1, 1] * len(block)
+    outside[::2], inside[1::2] = blocks, block
+    shape = [count * size for count, size in zip(blocks, block, strict=True)]
+    # Contiguous factors give a contiguous product, whose reshaping copies nothing.
+    product = input.contiguous().view(tuple(outside)) * other.contiguous().view(tuple(inside))
+    return deliver("kron", product.view(tuple(shape)), out)
+
+
+@linalg_function.named("cross")
+def cross_along(
+    input: Tensor, other: Tensor, *, dim: int = -1, out: Tensor | None = None
+) -> Tensor:
+    """The cross products of the 3-vectors along an axis. The other axes broadcast."""
+    axis = as_axis("cross", dim, input.ndim)
+    if input.ndim != other.ndim:
+        raise cannot_multiply("cross", input, other, "their ranks differ")
+    if input.ndim == 0 or input.size(axis) != 3 or other.size(axis) != 3:
+        raise cannot_multiply("cross", input, other, f"axis {axis} must have size 3 in both")
+    dtype = common_dtype(input, other)
+    if dtype is boolean:
+        raise unsupported("cross", dtype)
+    ax, ay, az = input.to(computing_dtype(dtype)).unbind(axis)
+    bx, by, bz = other.unbind(axis)
+    parts = (ay * bz).sub_(az * by), (az * bx).sub_(ax * bz), (ax * by).sub_(ay * bx)
+    return deliver("cross", _ops.stack(parts, axis).to(dtype), out)
+
+
+@function_and_method
+def cross(
+    input: Tensor, other: Tensor, dim: int | None = None, *, out: Tensor | None = None
+) -> Tensor:
+    """`linalg.cross`, by default along the input's first axis of size 3."""
+    if dim is None:
+        if 3 not in input.shape:
+            raise cannot_multiply("cross", input, other, "the first has no axis of size 3")
+        dim = input.shape.index(3)
+    return cross_along(input, other, dim=dim, out=out)
+
+
+@linalg_function
+def matmul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The same as `lmmc.matmul`."""
+    return _ops.matmul(input, other, out=out)
+
+
+@linalg_function
+def vecdot(x: Tensor, y: Tensor, *, dim: int = -1, out: Tensor | None = None) -> Tensor:
+    """The sums of products along an axis, after broadcasting, with the first conjugated."""
+    check_inexact("vecdot", x)
+    axis = as_axis("vecdot", dim, max(x.ndim, y.ndim))
+    if x.ndim == y.ndim == 1:
+        return vdot(x, y, out=out)
+    if x.is_complex():
+        x = x.conj()
+    if x.shape != y.shape:
+        x, y = _ops.broadcast_tensors(x, y)
+    if x.ndim and x.stride(axis) == y.stride(axis) == 1 and not x.is_complex():
+        sums = contract_groups(x.movedim(axis, -1), y.movedim(axis, -1), x.ndim - 1, 1)
+    else:  # a sum can run across the vectors, where a matrix product would gather each
+        dtype = common_dtype(x, y)
+        sums = (x.to(computing_dtype(dtype)) * y).sum(axis).to(dtype)
+    return deliver("vecdot", sums, out)
+
+
+@linalg_function
+def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The product of a chain of matrices, in the cheapest order. Either end may be a vector."""
+    from lmmc._ops.composite.product_order import chain_order
+
+    chain = list(tensors_in("multi_dot", tensors))
+    order = chain_order(*[tensor.shape for tensor in chain])
+    dtype = common_dtype(*chain)
+    wide = computing_dtype(dtype)
+    for left in order:
+        chain[left] = contract_groups(chain[left], chain.pop(left + 1), 0, 1, wide)
+    return deliver("multi_dot", chain[0].to(dtype), out)

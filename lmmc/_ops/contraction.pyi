@@ -1,0 +1,15 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex
+
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+from lmmc._tensor.tensor import Tensor
+
+def contract_groups(a: Tensor, b: Tensor, batch_axes: builtins.int, depth_axes: builtins.int, dtype: DType | None = None) -> Tensor:
+    """Axes (batch, rows, depth) by (batch, depth, columns), perhaps in a wider dtype."""
+def contract_pairs(op: str, a: Tensor, b: Tensor, axes_a: Any, axes_b: Any, out: Tensor | None) -> Tensor:
+    """The sum of products over pairs of axes, as `lmmc_contract` has it."""
