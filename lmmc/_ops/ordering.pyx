@@ -1,0 +1,217 @@
+"""Ranking, searching and counting. The engine finds indices, and the values are gathered."""
+from libc.math cimport NAN
+from libc.stdint cimport INT64_MAX, int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.call cimport Call
+from lmmc._core.dtypes cimport is_signed, kind_of
+from lmmc._core.native cimport KIND_FLOAT, KIND_INTEGER
+from lmmc._core.order cimport set_ordering
+from lmmc._core.shape cimport numel
+from lmmc._tensor.arguments cimport parse_int
+from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.dispatch cimport copy, dispatch, start
+from lmmc._tensor.numbers cimport builtin_number, is_number
+from lmmc._tensor.tensor cimport Tensor, live
+
+from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
+from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops.registry import function, function_and_method
+from lmmc._ops.results import named_result
+from lmmc._tensor import dtypes
+
+cdef object Sorted = named_result("sort", "values indices")
+cdef object TopK = named_result("topk", "values indices")
+cdef object KthValue = named_result("kthvalue", "values indices")
+cdef object Median = named_result("median", "values indices")
+cdef object NanMedian = named_result("nanmedian", "values indices")
+cdef object Mode = named_result("mode", "values indices")
+
+
+cdef Tensor order(lmmc_op_t op, Tensor a, Tensor b, int64_t axis, int64_t count, bint from_top):
+    cdef Call call
+    start(&call, op)
+    set_ordering(&call, axis, count, from_top)
+    call.inputs[0] = &a.descriptor
+    if b is not None:
+        call.inputs[1] = &b.descriptor
+    return dispatch(&call, a, None)
+
+
+cdef tuple ranked(lmmc_op_t op, Tensor input, dim, k, bint from_top):
+    """The values and the indices."""
+    cdef const char *name = lmmc_op_name(op)
+    cdef int64_t axis = parse_int(name, dim)
+    indices = order(op, input, None, axis, parse_int(name, k), from_top)
+    return input.gather(axis, indices), indices
+
+
+cdef object as_result(result_type, tuple pair, out):
+    result = result_type(pair)
+    return result if out is None else deliver_all(result_type.__name__, result, out)
+
+
+cdef object statistic(lmmc_op_t op, result_type, Tensor input, k, dim, bint keepdim, out):
+    values, indices = pair = ranked(op, input, dim, k, False)
+    if not keepdim:
+        pair = values.squeeze(dim), indices.squeeze(dim)
+    return as_result(result_type, pair, out)
+
+
+cdef object middle(lmmc_op_t op, result_type, Tensor input, dim, bint keepdim, out):
+    if dim is not None:
+        return statistic(op, result_type, input, 0, dim, keepdim, out)
+    flat = input.reshape(-1)
+    if numel(&input.descriptor) == 0 and kind_of(input.descriptor.dtype) == KIND_FLOAT:
+        flat = as_tensor([NAN], input.descriptor.dtype)
+    value = ranked(op, flat, 0, 0, False)[0].squeeze(0)
+    return value if out is None else deliver(result_type.__name__, value, out)
+
+
+@function_and_method
+def sort(Tensor input not None, dim: int = -1, descending: bool = False, *,
+         stable: bool | None = False, out: Any = None) -> Any:
+    """`(values, indices)` in order along an axis. It is always stable, and NaN is the greatest."""
+    return as_result(Sorted, ranked(LMMC_OP_ARGSORT, input, dim, 0, descending), out)
+
+
+@function_and_method
+def argsort(Tensor input not None, dim: int = -1, descending: bool = False, *,
+            stable: bool = False, Tensor out: Tensor | None = None) -> Tensor:
+    """The indices that `sort` gives."""
+    indices = order(LMMC_OP_ARGSORT, input, None, parse_int("argsort", dim), 0, descending)
+    return indices if out is None else deliver_all("argsort", (indices,), (out,))[0]
+
+
+@function_and_method
+def msort(Tensor input not None, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The values in order along the first axis."""
+    return deliver("msort", ranked(LMMC_OP_ARGSORT, input, 0, 0, False)[0], out)
+
+
+@function_and_method
+def topk(Tensor input not None, k: int, dim: int = -1, largest: bool = True, sorted: bool = True, *,
+         out: Any = None) -> Any:
+    """`(values, indices)` of the `k` greatest or least along an axis, always as `sort` has them."""
+    return as_result(TopK, ranked(LMMC_OP_TOPK, input, dim, k, largest), out)
+
+
+@function_and_method
+def kthvalue(Tensor input not None, k: int, dim: int = -1, keepdim: bool = False, *,
+             out: Any = None) -> Any:
+    """`(values, indices)` of the `k`-th least along an axis, counting from 1."""
+    return statistic(LMMC_OP_KTHVALUE, KthValue, input, k, dim, keepdim, out)
+
+
+@function_and_method
+def median(Tensor input not None, dim: int | None = None, keepdim: bool = False, *,
+           out: Any = None) -> Any:
+    """The lower median, or NaN if there is one; along an axis, `(values, indices)`."""
+    return middle(LMMC_OP_MEDIAN, Median, input, dim, keepdim, out)
+
+
+@function_and_method
+def nanmedian(Tensor input not None, dim: int | None = None, keepdim: bool = False, *,
+              out: Any = None) -> Any:
+    """`median` of the elements that are not NaN."""
+    return middle(LMMC_OP_NANMEDIAN, NanMedian, input, dim, keepdim, out)
+
+
+@function_and_method
+def mode(Tensor input not None, dim: int = -1, keepdim: bool = False, *, out: Any = None) -> Any:
+    """`(values, indices)` of the commonest along an axis: the least such, where it last occurs."""
+    return statistic(LMMC_OP_MODE, Mode, input, 0, dim, keepdim, out)
+
+
+cdef Tensor value_to_find(str op, value, Tensor sequence):
+    """As in a comparison, a number is exact, unless it is a float that meets floats."""
+    if isinstance(value, Tensor):
+        return value
+    if not is_number(value):
+        raise wrong_type(op, "a Tensor or a number", value)
+    number = builtin_number(op.encode(), value)
+    cdef lmmc_dtype_t dtype = sequence.descriptor.dtype
+    if isinstance(number, complex):
+        raise unsupported(op, "a complex number")
+    if isinstance(number, float):
+        return as_tensor(number, dtype if kind_of(dtype) == KIND_FLOAT else LMMC_FLOAT64)
+    if kind_of(dtype) == KIND_FLOAT:
+        return as_tensor(number, LMMC_FLOAT64)
+    return as_tensor(number, LMMC_UINT64 if number > INT64_MAX else LMMC_INT64)
+
+
+cdef inline bint is_signed_integer(Tensor x) noexcept:
+    return kind_of(x.descriptor.dtype) == KIND_INTEGER and is_signed(x.descriptor.dtype)
+
+
+cdef Tensor find_places(Tensor sequence, Tensor values, bint right):
+    """uint64 with a signed integer would promote to float64, which is not exact."""
+    if sequence.descriptor.dtype == LMMC_UINT64 and is_signed_integer(values):
+        return find_places(sequence, copy(values, LMMC_UINT64, True), right) * (values >= 0)
+    if values.descriptor.dtype == LMMC_UINT64 and is_signed_integer(sequence):
+        places = find_places(sequence, copy(values, LMMC_INT64, True), right)
+        return places.where(values <= INT64_MAX, sequence.shape[-1])
+    return order(LMMC_OP_SEARCHSORTED, sequence, values, 0, 0, right)
+
+
+cdef Tensor search(str op, Tensor sequence, input, bint out_int32, bint right, Tensor out):
+    places = find_places(sequence, value_to_find(op, input, sequence), right)
+    if out_int32:
+        if sequence.shape[-1] >> 31:
+            raise error(LMMC_STATUS_OUT_OF_RANGE,
+                        f"{op}: places in shape {tuple(sequence.shape)} do not fit in int32")
+        places = copy(places, LMMC_INT32, True)
+    return places if out is None else deliver_all(op, (places,), (out,))[0]
+
+
+@function
+def searchsorted(Tensor sorted_sequence not None, input: Tensor | Number, *,
+                 out_int32: bool = False, right: bool = False, side: str | None = None,
+                 Tensor sorter: Tensor | None = None, Tensor out: Tensor | None = None) -> Tensor:
+    """Where each value would go in a sorted row: before its equals, or on the right after them."""
+    if side is not None:
+        if side != "right" and (side != "left" or right):
+            raise invalid(f"searchsorted: side must be 'right', or 'left' without right=True, "
+                          f"not {side!r}")
+        right = side == "right"
+    if sorter is not None:
+        if sorter.shape != sorted_sequence.shape:
+            raise mismatch(f"searchsorted: the sorter has shape {tuple(sorter.shape)}, "
+                           f"not {tuple(sorted_sequence.shape)}")
+        sorted_sequence = sorted_sequence.gather(-1, sorter)
+    return search("searchsorted", sorted_sequence, input, out_int32, right, out)
+
+
+@function
+def bucketize(input: Tensor | Number, Tensor boundaries not None, *, out_int32: bool = False,
+              right: bool = False, Tensor out: Tensor | None = None) -> Tensor:
+    """`searchsorted` in a vector of boundaries."""
+    if live("bucketize", boundaries).ndim != 1:
+        raise mismatch(f"bucketize: the boundaries have shape {tuple(boundaries.shape)}, "
+                       f"but must be a vector")
+    return search("bucketize", boundaries, input, out_int32, right, out)
+
+
+def tally(Tensor numbers not None, Tensor weights: Tensor | None, bins: int) -> Tensor:
+    """`bincount` into a given number of bins, leaving out the numbers that name none."""
+    cdef lmmc_op_t op = LMMC_OP_BINCOUNT if weights is None else LMMC_OP_WEIGHTED_BINCOUNT
+    return order(op, numbers, weights, 0, bins, False)
+
+
+@function_and_method
+def bincount(Tensor input not None, Tensor weights: Tensor | None = None,
+             minlength: int = 0) -> Tensor:
+    """How often each of 0, 1, 2, ... occurs in a vector of integers, or the sum of its weights."""
+    cdef int64_t bins = parse_int("bincount", minlength)
+    if kind_of(live("bincount", input).dtype) != KIND_INTEGER:
+        raise unsupported("bincount", input.dtype)
+    if bins < 0 or numel(&input.descriptor) == 0:
+        return tally(input, weights, bins)
+    # Read as unsigned, a negative number is greater than any other, so one pass finds both.
+    bits = 8 * input.itemsize
+    greatest = input.view(getattr(dtypes, f"uint{bits}")).amax().item()
+    if is_signed_integer(input) and greatest >> (bits - 1):
+        raise invalid(f"bincount: {greatest - (1 << bits)} is negative")
+    if greatest >= INT64_MAX:
+        raise error(LMMC_STATUS_OUT_OF_RANGE, f"bincount: there cannot be {greatest + 1} bins")
+    return tally(input, weights, max(bins, greatest + 1))
