@@ -362,6 +362,65 @@ cdef lmmc_status_t lmmc_index_put(
     return api.lmmc_index_put(tensor, indices, count, values)
 
 
+cdef lmmc_status_t lmmc_argsort(
+        const lmmc_tensor_t *x, int64_t axis, int descending, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_argsort(x, axis, descending, out)
+
+
+cdef lmmc_status_t lmmc_argsort_into(
+        const lmmc_tensor_t *x, int64_t axis, int descending,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_argsort_into(x, axis, descending, out)
+
+
+cdef lmmc_status_t lmmc_topk(
+        const lmmc_tensor_t *x, int64_t k, int64_t axis, int largest,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_topk(x, k, axis, largest, out)
+
+
+cdef lmmc_status_t lmmc_topk_into(
+        const lmmc_tensor_t *x, int64_t k, int64_t axis, int largest,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_topk_into(x, k, axis, largest, out)
+
+
+cdef lmmc_status_t lmmc_order_statistic(
+        lmmc_op_t op, const lmmc_tensor_t *x, int64_t k, int64_t axis,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_order_statistic(op, x, k, axis, out)
+
+
+cdef lmmc_status_t lmmc_order_statistic_into(
+        lmmc_op_t op, const lmmc_tensor_t *x, int64_t k, int64_t axis,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_order_statistic_into(op, x, k, axis, out)
+
+
+cdef lmmc_status_t lmmc_searchsorted(
+        const lmmc_tensor_t *sequence, const lmmc_tensor_t *values, int right,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_searchsorted(sequence, values, right, out)
+
+
+cdef lmmc_status_t lmmc_searchsorted_into(
+        const lmmc_tensor_t *sequence, const lmmc_tensor_t *values, int right,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_searchsorted_into(sequence, values, right, out)
+
+
+cdef lmmc_status_t lmmc_bincount(
+        const lmmc_tensor_t *x, const lmmc_tensor_t *weights, int64_t bins,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_bincount(x, weights, bins, out)
+
+
+cdef lmmc_status_t lmmc_bincount_into(
+        const lmmc_tensor_t *x, const lmmc_tensor_t *weights, int64_t bins,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_bincount_into(x, weights, bins, out)
+
+
 cdef lmmc_status_t lmmc_iter_init(
         const lmmc_tensor_t *const *operands, int count, lmmc_order_t order,
         lmmc_iter_t *out) noexcept nogil:

@@ -295,6 +295,24 @@ typedef enum lmmc_op_t {
     LMMC_OP_VECTOR_NORM = 218,
     /* (input, other): The sum of products over input's last axes and other's first. */
     LMMC_OP_CONTRACT = 240,
+    /* (input): The indices that sort an axis. */
+    LMMC_OP_ARGSORT = 270,
+    /* (input): The indices of an axis's k greatest or least values. */
+    LMMC_OP_TOPK = 271,
+    /* (input): The index of an axis's k-th least value. */
+    LMMC_OP_KTHVALUE = 272,
+    /* (input): The index of an axis's lower median, or of its first NaN. */
+    LMMC_OP_MEDIAN = 273,
+    /* (input): The index of an axis's lower median, ignoring NaN. */
+    LMMC_OP_NANMEDIAN = 274,
+    /* (input): The last index of an axis's commonest value. */
+    LMMC_OP_MODE = 275,
+    /* (sequence, values): Where values fit in sorted rows. */
+    LMMC_OP_SEARCHSORTED = 276,
+    /* (input): How often each bin's number occurs. */
+    LMMC_OP_BINCOUNT = 277,
+    /* (input, weights): The sum of each bin's weights. */
+    LMMC_OP_WEIGHTED_BINCOUNT = 278,
 } lmmc_op_t;
 
 #endif

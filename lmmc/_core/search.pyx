@@ -60,7 +60,7 @@ cdef void search_block(const Search *search, int64_t (*offsets)[BLOCK],
                                  is_from_top(call))
         places -= step
     cdef pieces_t pieces = pieces_t(<char *>positions, size, <char *>search.out.data,
-                                    offsets[OUTPUT], count, size)
+                                    &offsets[OUTPUT][0], count, size)
     picker.scatter(&pieces)
 
 

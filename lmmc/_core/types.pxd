@@ -221,6 +221,15 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_STD
         LMMC_OP_VECTOR_NORM
         LMMC_OP_CONTRACT
+        LMMC_OP_ARGSORT
+        LMMC_OP_TOPK
+        LMMC_OP_KTHVALUE
+        LMMC_OP_MEDIAN
+        LMMC_OP_NANMEDIAN
+        LMMC_OP_MODE
+        LMMC_OP_SEARCHSORTED
+        LMMC_OP_BINCOUNT
+        LMMC_OP_WEIGHTED_BINCOUNT
 
     enum:
         LMMC_MAX_OPERANDS

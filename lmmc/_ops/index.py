@@ -10,6 +10,7 @@ IMPORTED_AT_ONCE = (
     "lmmc._ops.inspection",
     "lmmc._ops.iteration",
     "lmmc._ops.numpy_protocols",
+    "lmmc._ops.ordering",
     "lmmc._ops.parts",
     "lmmc._ops.pickling",
     "lmmc._ops.reduction",
@@ -43,6 +44,10 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function", "atleast_3d"),
         ("function", "meshgrid"),
         ("function", "cartesian_prod"),
+    ],
+    "lmmc._ops.composite.histograms": [
+        ("function_and_method", "histc"),
+        ("function_and_method", "histogram"),
     ],
     "lmmc._ops.composite.least_squares": [
         ("linalg_function", "matrix_rank"),
@@ -96,7 +101,16 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("linalg_function", "vecdot"),
         ("linalg_function", "multi_dot"),
     ],
+    "lmmc._ops.composite.quantiles": [
+        ("function_and_method", "quantile"),
+        ("function_and_method", "nanquantile"),
+    ],
     "lmmc._ops.composite.scaled_products": [
+    ],
+    "lmmc._ops.composite.sets": [
+        ("function_and_method", "unique"),
+        ("function_and_method", "unique_consecutive"),
+        ("function", "isin"),
     ],
     "lmmc._ops.composite.short_time": [
         ("function_and_method", "stft"),

@@ -26,6 +26,7 @@ cdef object KthValue = named_result("kthvalue", "values indices")
 cdef object Median = named_result("median", "values indices")
 cdef object NanMedian = named_result("nanmedian", "values indices")
 cdef object Mode = named_result("mode", "values indices")
+cdef dict UNSIGNED = {1: dtypes.uint8, 2: dtypes.uint16, 4: dtypes.uint32, 8: dtypes.uint64}
 
 
 cdef Tensor order(lmmc_op_t op, Tensor a, Tensor b, int64_t axis, int64_t count, bint from_top):
@@ -192,26 +193,27 @@ def bucketize(input: Tensor | Number, Tensor boundaries not None, *, out_int32: 
     return search("bucketize", boundaries, input, out_int32, right, out)
 
 
-def tally(Tensor numbers not None, Tensor weights: Tensor | None, bins: int) -> Tensor:
-    """`bincount` into a given number of bins, leaving out the numbers that name none."""
-    cdef lmmc_op_t op = LMMC_OP_BINCOUNT if weights is None else LMMC_OP_WEIGHTED_BINCOUNT
-    return order(op, numbers, weights, 0, bins, False)
+cdef int64_t bins_named(Tensor numbers) except -1:
+    """Read as unsigned, a negative number is greater than any other, so one pass finds either."""
+    if kind_of(live("bincount", numbers).dtype) != KIND_INTEGER:
+        raise unsupported("bincount", numbers.dtype)
+    if numel(&numbers.descriptor) == 0:
+        return 0
+    size = numbers.itemsize
+    greatest = numbers.view(UNSIGNED[size]).amax().item()
+    if is_signed_integer(numbers) and greatest >> (8 * size - 1):
+        raise invalid(f"bincount: {greatest - (1 << 8 * size)} is negative")
+    if greatest >= INT64_MAX:
+        raise error(LMMC_STATUS_OUT_OF_RANGE, f"bincount: there cannot be {greatest + 1} bins")
+    return greatest + 1
 
 
 @function_and_method
 def bincount(Tensor input not None, Tensor weights: Tensor | None = None,
              minlength: int = 0) -> Tensor:
     """How often each of 0, 1, 2, ... occurs in a vector of integers, or the sum of its weights."""
-    cdef int64_t bins = parse_int("bincount", minlength)
-    if kind_of(live("bincount", input).dtype) != KIND_INTEGER:
-        raise unsupported("bincount", input.dtype)
-    if bins < 0 or numel(&input.descriptor) == 0:
-        return tally(input, weights, bins)
-    # Read as unsigned, a negative number is greater than any other, so one pass finds both.
-    bits = 8 * input.itemsize
-    greatest = input.view(getattr(dtypes, f"uint{bits}")).amax().item()
-    if is_signed_integer(input) and greatest >> (bits - 1):
-        raise invalid(f"bincount: {greatest - (1 << bits)} is negative")
-    if greatest >= INT64_MAX:
-        raise error(LMMC_STATUS_OUT_OF_RANGE, f"bincount: there cannot be {greatest + 1} bins")
-    return tally(input, weights, max(bins, greatest + 1))
+    cdef int64_t least = parse_int("bincount", minlength)
+    if least < 0:
+        raise invalid(f"bincount: minlength is {least}, which is negative")
+    cdef lmmc_op_t op = LMMC_OP_BINCOUNT if weights is None else LMMC_OP_WEIGHTED_BINCOUNT
+    return order(op, input, weights, 0, max(least, bins_named(input)), False)

@@ -188,6 +188,10 @@ class Tensor:
         """`lmmc.imag`. Assigning to it writes the imaginary parts."""
     def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
         """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
+    def histc(self, bins: builtins.int = 100, min: builtins.float = 0, max: builtins.float = 0, *, out: Tensor | None = None) -> Tensor:
+        """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
+    def histogram(self, bins: builtins.int | Tensor = 100, *, range: Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False, out: Any = None) -> Any:
+        """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
     def pinverse(self, rcond: builtins.float = 1e-15) -> Tensor:
         """The older `linalg.pinv`."""
     def matrix_power(self, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
@@ -234,6 +238,14 @@ class Tensor:
         """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
     def cross(self, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
         """`linalg.cross`, by default along the input's first axis of size 3."""
+    def quantile(self, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
+        """The value a fraction `q` of the way up an axis, or all. A vector `q` gives a first axis."""
+    def nanquantile(self, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
+        """`quantile` of the elements that are not NaN."""
+    def unique(self, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
+        """The distinct elements or slices, always sorted; if asked, where each went and how many."""
+    def unique_consecutive(self, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
+        """`unique`, but it merges only equal neighbours, and does not sort."""
     def stft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
         """The transforms of windowed frames of a signal, as frequencies by frames."""
     def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
@@ -391,6 +403,24 @@ class Tensor:
         """NumPy computes, and the results are tensors. `ndarray + t` is lmmc's, as `t + ndarray` is."""
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         """NumPy's other functions see arrays, and give what they give for arrays."""
+    def sort(self, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Any = None) -> Any:
+        """`(values, indices)` in order along an axis. It is always stable, and NaN is the greatest."""
+    def argsort(self, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+        """The indices that `sort` gives."""
+    def msort(self, *, out: Tensor | None = None) -> Tensor:
+        """The values in order along the first axis."""
+    def topk(self, k: builtins.int, dim: builtins.int = -1, largest: builtins.bool = True, sorted: builtins.bool = True, *, out: Any = None) -> Any:
+        """`(values, indices)` of the `k` greatest or least along an axis, always as `sort` has them."""
+    def kthvalue(self, k: builtins.int, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """`(values, indices)` of the `k`-th least along an axis, counting from 1."""
+    def median(self, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """The lower median, or NaN if there is one; along an axis, `(values, indices)`."""
+    def nanmedian(self, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """`median` of the elements that are not NaN."""
+    def mode(self, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """`(values, indices)` of the commonest along an axis: the least such, where it last occurs."""
+    def bincount(self, weights: Tensor | None = None, minlength: builtins.int = 0) -> Tensor:
+        """How often each of 0, 1, 2, ... occurs in a vector of integers, or the sum of its weights."""
     def frexp(self, *, out: Any = None) -> Any:
         """`(mantissa, exponent)`, such that input = mantissa * 2 ** exponent."""
     def nan_to_num(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:

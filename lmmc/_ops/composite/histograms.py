@@ -1,0 +1,120 @@
+"""Histograms: each element is given its bin's number, and the numbers are counted."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._errors import invalid, mismatch, unsupported, wrong_type
+from lmmc._ops.checks import as_int
+from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops.registry import function_and_method
+from lmmc._ops.results import named_result
+from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+Histogram = named_result("histogram", "hist bin_edges")
+INFINITY = float("inf")
+# Of bins times a span, within which float32 neither overflows nor loses digits.
+LEAST_IN_FLOAT32, MOST_IN_FLOAT32 = 1e-30, 1e30
+MOST_BINS_IN_FLOAT32 = 1 << 24
+
+
+def elements_of(op: str, input: Tensor) -> Tensor:
+    if not input.is_floating_point():
+        raise unsupported(op, input.dtype)
+    return input.reshape(-1)
+
+
+def bin_count(op: str, bins: Any) -> int:
+    count = as_int(op, bins)
+    if count < 1:
+        raise invalid(f"{op}: there cannot be {count} bins")
+    return count
+
+
+def extent(op: str, elements: Tensor, given: Any, margin: float) -> tuple[float, float]:
+    """The given range, or else that of the elements. A single point is widened by the margin."""
+    if given is None:
+        given = (elements.amin().item(), elements.amax().item()) if len(elements) else (0, 1)
+    try:
+        low, high = map(float, given)
+    except (TypeError, ValueError):
+        raise wrong_type(op, "two real numbers as the range", given) from None
+    if not -INFINITY < low <= high < INFINITY:
+        raise invalid(f"{op}: {low} to {high} is not a finite range")
+    if low == high:
+        margin = max(margin, abs(low) * 2**-52)
+        return low - margin, high + margin
+    return low, high
+
+
+@function_and_method
+def histc(
+    input: Tensor, bins: int = 100, min: float = 0, max: float = 0, *, out: Tensor | None = None
+) -> Tensor:
+    """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
+    elements, bins = elements_of("histc", input), bin_count("histc", bins)
+    low, high = extent("histc", elements, None if min == max else (min, max), 1)
+    if (high - low) * bins == INFINITY:
+        scale = 2.0**-66  # which is exact, and leaves room for the number of bins
+        counts = (elements.double() * scale).histc(bins, low * scale, high * scale)
+        return deliver("histc", counts.to(input.dtype), out)
+    if input.dtype is not dtypes.float64:
+        ends = _ops.tensor((low, high), dtype=dtypes.float32).tolist()
+        fits = LEAST_IN_FLOAT32 < (ends[1] - ends[0]) * bins < MOST_IN_FLOAT32
+        if fits and bins <= MOST_BINS_IN_FLOAT32:
+            elements, (low, high) = elements.float(), ends
+        else:
+            elements = elements.double()
+    places = (elements - low).mul_(bins).div_(high - low).clamp_(max=bins - 1)
+    places = _ops.where((elements >= low) & (elements <= high), places, bins)
+    counts = (places.long() if bins >> 31 else places.int()).bincount(minlength=bins)
+    return deliver("histc", counts[:bins].to(input.dtype), out)
+
+
+def bin_edges(elements: Tensor, bins: int | Tensor, given_range: Any) -> Tensor:
+    if not isinstance(bins, Tensor):
+        count = bin_count("histogram", bins)
+        low, high = extent("histogram", elements, given_range, 0.5)
+        return _ops.linspace(low, high, count + 1, dtype=elements.dtype)
+    if given_range is not None:
+        raise wrong_type("histogram", "a number of bins with a range", bins)
+    if bins.ndim != 1 or len(bins) < 2:
+        raise mismatch(f"histogram: shape {tuple(bins.shape)} is not a vector of 2 or more edges")
+    return bins.clone()
+
+
+@function_and_method
+def histogram(
+    input: Tensor,
+    bins: int | Tensor = 100,
+    *,
+    range: Sequence[float] | None = None,
+    weight: Tensor | None = None,
+    density: bool = False,
+    out: Any = None,
+) -> Any:
+    """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
+    elements = elements_of("histogram", input)
+    edges = bin_edges(elements, bins, range)
+    if weight is not None:
+        if not isinstance(weight, Tensor):
+            raise wrong_type("histogram", "a Tensor as weight", weight)
+        if weight.numel() != input.numel():
+            raise mismatch(
+                f"histogram: the weights have shape {tuple(weight.shape)}, not {tuple(input.shape)}"
+            )
+        weight = weight.reshape(-1)
+    # Place 0 is below the first edge, and the place after the last bin is above the last.
+    last = len(edges) - 1
+    places = _ops.searchsorted(edges, elements, right=True)
+    places.masked_fill_(elements == edges[last], last)
+    totals = places.bincount(weight, last + 1)[1 : last + 1]
+    if density:
+        totals, wide = totals.double(), edges.double()
+        totals = totals / totals.sum() / (wide[1:] - wide[:-1])
+    return deliver_all("histogram", Histogram((totals.to(input.dtype, copy=True), edges)), out)

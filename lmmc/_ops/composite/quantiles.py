@@ -1,0 +1,102 @@
+"""Quantiles, read from the sorted order."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._enums import Status
+from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
+from lmmc._ops.checks import as_axis
+from lmmc._ops.outputs import deliver
+from lmmc._ops.registry import function_and_method
+from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
+
+# Those that take one element, and how each rounds its rank.
+ROUNDINGS = {"lower": "floor", "higher": "ceil", "nearest": "round"}
+INTERPOLATIONS = ("linear", "midpoint", *ROUNDINGS)
+EXACT_IN_FLOAT32 = 1 << 24
+
+
+def fractions(op: str, q: Tensor | float, dtype: dtypes.dtype) -> Tensor:
+    if isinstance(q, Tensor):
+        if q.ndim > 1:
+            raise mismatch(f"{op}: q must be a number or a vector, not of shape {tuple(q.shape)}")
+        if not q.is_floating_point():
+            raise unsupported(op, q.dtype)
+        bounds = (q.amin().item(), q.amax().item()) if q.numel() else ()
+    elif hasattr(q, "__float__"):
+        bounds = (float(q),)
+    else:
+        raise wrong_type(op, "a Tensor or a real number as q", q)
+    for bound in bounds:
+        if not 0 <= bound <= 1:
+            raise invalid(f"{op}: q must be from 0 to 1, not {bound}")
+    return q.to(dtype) if isinstance(q, Tensor) else _ops.tensor(bounds[0], dtype=dtype)
+
+
+def as_rows(op: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
+    """With the elements to be ranked on a last axis, after the axes of the result."""
+    if dim is None or input.ndim == 0:
+        as_axis(op, dim or 0, input.ndim)
+        return input.reshape(*(1,) * (input.ndim * keepdim), -1)
+    axis = as_axis(op, dim, input.ndim)
+    rows = input.unsqueeze(-1).transpose(axis, -1)
+    return rows if keepdim else rows.squeeze(axis)
+
+
+def quantiles(
+    op: str, input: Tensor, q: Tensor | float, dim: int | None, keepdim: bool, interpolation: str
+) -> Tensor:
+    if not input.is_floating_point():
+        raise unsupported(op, input.dtype)
+    if input.numel() == 0:
+        raise error(Status.EMPTY_INPUT, f"{op}: shape {tuple(input.shape)} has no elements")
+    if interpolation not in INTERPOLATIONS:
+        raise invalid(f"{op}: interpolation must be one of {INTERPOLATIONS}, not {interpolation!r}")
+    rows = as_rows(op, input, dim, keepdim)
+    order, last = rows.argsort(), rows.shape[-1] - 1
+    is_wide = input.dtype is dtypes.float64 or last > EXACT_IN_FLOAT32
+    q = fractions(op, q, dtypes.float64 if is_wide else dtypes.float32)
+
+    def at(ranks: Tensor) -> Tensor:
+        return rows.gather(-1, order.gather(-1, ranks.long()))
+
+    if op == "nanquantile":
+        ranks = q * (last - rows.isnan().sum(-1, keepdim=True)).clamp(min=0)
+    else:  # a NaN sorts last, and then it is every quantile
+        ranks = _ops.where(rows.gather(-1, order[..., -1:]).isnan(), last, q * last)
+    if interpolation in ROUNDINGS:
+        result = at(getattr(ranks, ROUNDINGS[interpolation])())
+    else:
+        weight = ranks.frac() if interpolation == "linear" else 0.5
+        result = at(ranks).to(q.dtype).lerp(at(ranks.ceil()).to(q.dtype), weight).to(input.dtype)
+    return result.movedim(-1, 0).contiguous() if q.ndim else result.squeeze(-1)
+
+
+@function_and_method
+def quantile(
+    input: Tensor,
+    q: Tensor | float,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    interpolation: str = "linear",
+    out: Tensor | None = None,
+) -> Tensor:
+    """The value a fraction `q` of the way up an axis, or all. A vector `q` gives a first axis."""
+    return deliver("quantile", quantiles("quantile", input, q, dim, keepdim, interpolation), out)
+
+
+@function_and_method
+def nanquantile(
+    input: Tensor,
+    q: Tensor | float,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    interpolation: str = "linear",
+    out: Tensor | None = None,
+) -> Tensor:
+    """`quantile` of the elements that are not NaN."""
+    result = quantiles("nanquantile", input, q, dim, keepdim, interpolation)
+    return deliver("nanquantile", result, out)
