@@ -13,7 +13,7 @@ cdef extern nogil:
 
 cdef inline void set_ordering(Call *call, int64_t axis, int64_t count,
                               bint from_top) noexcept nogil:
-    """`count` is k, or the bins. From the top, a ranking descends and a search passes its equals."""
+    """`count` is k, or the bins. From the top, a ranking descends and a search passes equals."""
     call.axis, call.count, call.parameter = axis, count, from_top
 
 

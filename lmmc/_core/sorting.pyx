@@ -1,4 +1,4 @@
-"""Sorts one list of keys. A long one is first dealt into buckets, which fit a cache and a thread."""
+"""Sorts a list of keys. A long one is first dealt into buckets, which fit a cache and a thread."""
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 

@@ -18,6 +18,7 @@ EXACT_IN_FLOAT32 = 1 << 24
 
 
 def fractions(op: str, q: Tensor | float, dtype: dtypes.dtype) -> Tensor:
+    bounds: tuple[float, ...]
     if isinstance(q, Tensor):
         if q.ndim > 1:
             raise mismatch(f"{op}: q must be a number or a vector, not of shape {tuple(q.shape)}")

@@ -20,7 +20,7 @@ static lmmc_tensor_t wrap(lmmc_dtype_t dtype, lmmc_dims_t dims, void *data) {
         OK(function(LIST arguments, &fresh));                                                    \
         HOLDS(fresh, __VA_ARGS__);                                                               \
         OK(lmmc_tensor_fill(&fresh, -1));                                                        \
-        OK(lmmc_tensor_flip(&fresh, fresh.ndim - 1, &reversed));                                 \
+        OK(lmmc_tensor_slice(&fresh, -1, -1, INT64_MIN, -1, &reversed));                         \
         OK(function##_into(LIST arguments, &reversed));                                          \
         HOLDS(reversed, __VA_ARGS__);                                                            \
         lmmc_tensor_destroy(&fresh);                                                             \
