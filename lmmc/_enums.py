@@ -176,6 +176,12 @@ class Op(IntEnum):
     STD = 217
     VECTOR_NORM = 218
     CONTRACT = 240
+    GATHER = 250
+    SCATTER = 251
+    SCATTER_ADD = 252
+    SCATTER_MUL = 253
+    SCATTER_MIN = 254
+    SCATTER_MAX = 255
     ARGSORT = 270
     TOPK = 271
     KTHVALUE = 272

@@ -362,6 +362,58 @@ cdef lmmc_status_t lmmc_index_put(
     return api.lmmc_index_put(tensor, indices, count, values)
 
 
+cdef lmmc_status_t lmmc_gather(
+        const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_gather(tensor, axis, index, out)
+
+
+cdef lmmc_status_t lmmc_gather_into(
+        const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_gather_into(tensor, axis, index, out)
+
+
+cdef lmmc_status_t lmmc_scatter(
+        lmmc_op_t op, const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+        const lmmc_tensor_t *values, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_scatter(op, tensor, axis, index, values, out)
+
+
+cdef lmmc_status_t lmmc_scatter_into(
+        lmmc_op_t op, const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+        const lmmc_tensor_t *values, const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_scatter_into(op, tensor, axis, index, values, out)
+
+
+cdef lmmc_status_t lmmc_nonzero(const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_nonzero(tensor, out)
+
+
+cdef lmmc_status_t lmmc_concatenate(
+        const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_concatenate(tensors, count, axis, out)
+
+
+cdef lmmc_status_t lmmc_concatenate_into(
+        const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_concatenate_into(tensors, count, axis, out)
+
+
+cdef lmmc_status_t lmmc_stack(
+        const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_stack(tensors, count, axis, out)
+
+
+cdef lmmc_status_t lmmc_stack_into(
+        const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_stack_into(tensors, count, axis, out)
+
+
 cdef lmmc_status_t lmmc_argsort(
         const lmmc_tensor_t *x, int64_t axis, int descending, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_argsort(x, axis, descending, out)

@@ -295,6 +295,18 @@ typedef enum lmmc_op_t {
     LMMC_OP_VECTOR_NORM = 218,
     /* (input, other): The sum of products over input's last axes and other's first. */
     LMMC_OP_CONTRACT = 240,
+    /* (input, index): The elements that an index names along one axis. */
+    LMMC_OP_GATHER = 250,
+    /* (input, index, values): The input, with the values written at the index. */
+    LMMC_OP_SCATTER = 251,
+    /* (input, index, values): The input, with the values added at the index. */
+    LMMC_OP_SCATTER_ADD = 252,
+    /* (input, index, values): The input, multiplied by the values at the index. */
+    LMMC_OP_SCATTER_MUL = 253,
+    /* (input, index, values): The input, lowered to the values at the index. */
+    LMMC_OP_SCATTER_MIN = 254,
+    /* (input, index, values): The input, raised to the values at the index. */
+    LMMC_OP_SCATTER_MAX = 255,
     /* (input): The indices that sort an axis. */
     LMMC_OP_ARGSORT = 270,
     /* (input): The indices of an axis's k greatest or least values. */

@@ -154,6 +154,31 @@ cdef extern from "lmmc/lmmc.h":
     lmmc_status_t lmmc_index_put(
             const lmmc_tensor_t *tensor, const lmmc_tensor_t *const *indices, int count,
             const lmmc_tensor_t *values) noexcept nogil
+    lmmc_status_t lmmc_gather(
+            const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_gather_into(
+            const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_scatter(
+            lmmc_op_t op, const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+            const lmmc_tensor_t *values, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_scatter_into(
+            lmmc_op_t op, const lmmc_tensor_t *tensor, int64_t axis, const lmmc_tensor_t *index,
+            const lmmc_tensor_t *values, const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_nonzero(const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_concatenate(
+            const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_concatenate_into(
+            const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_stack(
+            const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_stack_into(
+            const lmmc_tensor_t *const *tensors, int64_t count, int64_t axis,
+            const lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_argsort(
             const lmmc_tensor_t *x, int64_t axis, int descending, lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_argsort_into(

@@ -1,59 +1,32 @@
 """Carries out an inferred selection: checks the indices, settles overlap, and moves elements."""
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport is_signed
+from lmmc._core.bounds cimport check_indices, refuse_changed_index
 from lmmc._core.lifetime cimport allocate
-from lmmc._core.native cimport dims_text, fail, tile_t
+from lmmc._core.native cimport dims_text, fail
 from lmmc._core.overlap cimport check_distinct_elements, may_overlap
 from lmmc._core.picking cimport Index, move_picked
 from lmmc._core.selection cimport *
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport mark_written
-from lmmc._core.tile cimport convert_tile, dense_tile
 
 
 cdef enum:
     BLOCK = 512
 
 
-cdef lmmc_status_t check_run(const Selection *selection, const Pick *pick, const char *data,
-                             int64_t stride, int64_t count) noexcept nogil:
-    cdef int64_t values[BLOCK]
-    cdef int64_t i, size = selection.tensor.dims[pick.axis]
-    cdef bint has_sign = is_signed(pick.by.dtype), is_negative
-    convert_tile(dense_tile(<char *>values, count, 8), LMMC_INT64, tile_t(<char *>data, 0, stride),
-                 pick.by.dtype, 1, count)
-    for i in range(count):
-        if not -size * has_sign <= values[i] < size:
-            is_negative = has_sign and values[i] < 0
-            return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                        "%s: index %s%lu is out of bounds for axis %d of shape %s", selection.op,
-                        <const char *>"-" if is_negative else <const char *>"",
-                        <uint64_t>(-values[i] if is_negative else values[i]), pick.axis,
-                        shape_text(selection.tensor))
-    return LMMC_STATUS_OK
-
-
 cdef lmmc_status_t check_bounds(const Selection *selection) noexcept nogil:
     cdef const Pick *pick
-    cdef lmmc_iter_t walk
     cdef lmmc_status_t status = LMMC_STATUS_OK
-    cdef int64_t done
     cdef int i
     if product(selection.pick_ndim, selection.dims + selection.pick_axis) == 0:
         return status  # none of them is used
     for i in range(selection.count):
         pick = &selection.picks[i]
-        if pick.by.dtype == LMMC_BOOL:
-            continue
-        lmmc_iter_init(&pick.by, 1, LMMC_ORDER_MEMORY, &walk)
-        while not status and lmmc_iter_next(&walk):
-            done = 0
-            while not status and done < walk.count:
-                status = check_run(selection, pick, walk.data[0] + done * walk.strides[0],
-                                   walk.strides[0], min(BLOCK, walk.count - done))
-                done += BLOCK
+        if pick.by.dtype != LMMC_BOOL:
+            status = status or check_indices(selection.op, pick.by, selection.tensor, pick.axis,
+                                             True)
     return status
 
 
@@ -111,8 +84,7 @@ cdef lmmc_status_t move(const Selection *selection, const lmmc_tensor_t *even,
         status = prepare(selection, &selection.picks[prepared], &indices[prepared])
         prepared += not status
     if not status and not move_picked(selection, indices, even, gathers):
-        status = check_bounds(selection) or fail(
-            LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "%s: an index changed while in use", selection.op)
+        status = check_bounds(selection) or refuse_changed_index(selection.op)
     for i in range(prepared):
         lmmc_tensor_destroy(&indices[i].values)
     return status
@@ -138,7 +110,7 @@ cdef lmmc_status_t check_values(const Selection *selection,
             return fail(LMMC_STATUS_DIMENSION_MISMATCH,
                         "%s: shape %s does not broadcast to the target's shape %s", selection.op,
                         shape_text(values), dims_text(selection.dims, selection.ndim))
-    if values.ndim == 0:
+    if values.ndim == 0 and not selection.accumulates:
         return LMMC_STATUS_OK  # a fill, which may write an address twice
     return check_distinct_elements(selection.op, selection.tensor)
 

@@ -7,9 +7,10 @@ from libc.stdint cimport INT64_MAX, int64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
+from lmmc._core.bounds cimport read_indices
 from lmmc._core.dtypes cimport is_signed, same_bits, size_of
 from lmmc._core.native cimport counter_read, counter_write, pool_run, tile_t
-from lmmc._core.picker cimport picker, pieces_t
+from lmmc._core.picker cimport gatherer, mover_t, picker, pieces_t
 from lmmc._core.plan cimport *
 from lmmc._core.selection cimport Selection, axes_of, list_masked, walk_mask
 from lmmc._core.shape cimport ceil_div, itemsize, numel, product
@@ -31,6 +32,7 @@ ctypedef struct Job:
     const Selection *selection
     const Index *indices
     bint gathers
+    mover_t move
     lmmc_dtype_t dtypes[2]
     lmmc_tensor_t places  # the even tensor's picks' axes
     int64_t run  # elements that move together from each place
@@ -48,7 +50,7 @@ cdef void move_pieces(const Job *job, pieces_t pieces, int64_t even_stride) noex
     if even_stride == job.run_strides[PICKED] == pieces.bytes:
         pieces.bytes, calls = job.run * pieces.bytes, 1
     for _ in range(calls):
-        (picker.gather if job.gathers else picker.scatter)(&pieces)
+        job.move(&pieces)
         pieces.even += even_stride
         pieces.base += job.run_strides[PICKED]
 
@@ -73,7 +75,7 @@ cdef void move_runs(const Job *job, pieces_t pieces) noexcept nogil:
     cdef int to = EVEN if job.gathers else PICKED, source = PICKED if job.gathers else EVEN
     cdef tile_t sides[2]
     cdef int64_t i
-    if job.run >= SHORT_RUN and (converts or not (
+    if job.run >= SHORT_RUN and not job.selection.accumulates and (converts or not (
             job.run_strides[EVEN] == job.run_strides[PICKED] == size_of(job.dtypes[EVEN]))):
         for i in range(pieces.count):
             sides[EVEN] = tile_t(pieces.even + i * pieces.step, 0, job.run_strides[EVEN])
@@ -119,15 +121,11 @@ cdef bint add_index(const Index *index, int64_t first, int64_t count,
     lmmc_iter_init(&tensor, 1, LMMC_ORDER_ROW_MAJOR, &walk)
     lmmc_iter_range(&walk, first, first + count)
     while lmmc_iter_next(&walk):
-        values = <const int64_t *>walk.data[0]
-        if tensor.dtype != LMMC_INT64 or walk.strides[0] != 8:
-            convert_tile(dense_tile(<char *>buffer, walk.count, 8), LMMC_INT64,
-                         tile_t(walk.data[0], 0, walk.strides[0]), tensor.dtype, 1, walk.count)
-            values = buffer
+        values = read_indices(walk.data[0], walk.strides[0], tensor.dtype, walk.count, buffer)
         if index.holds_offsets:
             for i in range(walk.count):
                 offsets[i] += values[i]
-        elif not picker.add_offsets(offsets, values, walk.count, index.size,
+        elif not picker.add_offsets(offsets, offsets, values, walk.count, index.size,
                                     index.size * is_signed(tensor.dtype), index.stride):
             return False
         offsets += walk.count
@@ -234,6 +232,9 @@ cdef bint move_picked(const Selection *selection, const Index *indices, const lm
     cdef int threads
     job.selection, job.indices, job.gathers, job.failed = selection, indices, gathers, False
     job.dtypes[EVEN], job.dtypes[PICKED] = even.dtype, selection.tensor.dtype
+    job.move = picker.gather if gathers else picker.scatter
+    if selection.accumulates:
+        job.move = gatherer.add[<int>even.dtype]
     axes_of(even, selection.pick_axis, selection.pick_ndim, &job.places)
     plan_others(&job, even)
     job.units = numel(&job.places)

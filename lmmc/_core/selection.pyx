@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from lmmc._core.api cimport *
+from lmmc._core.bounds cimport check_mask
 from lmmc._core.dtypes cimport kind_of, name_of
 from lmmc._core.native cimport KIND_INTEGER, dims_text, fail
 from lmmc._core.picker cimport picker
@@ -48,12 +49,12 @@ cdef lmmc_status_t add_pick(Selection *selection, const lmmc_tensor_t *by, int a
     cdef const lmmc_tensor_t *tensor = selection.tensor
     cdef Pick *pick = &selection.picks[selection.count]
     cdef lmmc_dims_t shape = lmmc_tensor_shape(by)
+    cdef lmmc_status_t status
     pick.by, pick.axis = by, axis
     if by.dtype == LMMC_BOOL:
-        if not has_shape(by, width, tensor.dims + axis):
-            return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                        "%s: a mask of shape %s does not match shape %s from axis %d",
-                        selection.op, shape_text(by), shape_text(tensor), axis)
+        status = check_mask(selection.op, by, tensor, axis)
+        if status:
+            return status
         pick.trues = count_by_chunks(selection, by)
         shape = lmmc_dims(&pick.trues, 1)
     elif kind_of(by.dtype) != KIND_INTEGER:
@@ -105,7 +106,7 @@ cdef lmmc_status_t infer_selection(const char *op, const lmmc_tensor_t *tensor,
     if not 0 <= count <= LMMC_MAX_RANK:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: takes 0 to %d indices, not %d",
                     op, LMMC_MAX_RANK, count)
-    out.op, out.tensor = op, tensor
+    out.op, out.tensor, out.accumulates = op, tensor, False
     out.count = out.pick_ndim = out.picked_axes = 0
     for i in range(count):
         if indices[i] != NULL and not is_valid(indices[i]):

@@ -221,6 +221,12 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_STD
         LMMC_OP_VECTOR_NORM
         LMMC_OP_CONTRACT
+        LMMC_OP_GATHER
+        LMMC_OP_SCATTER
+        LMMC_OP_SCATTER_ADD
+        LMMC_OP_SCATTER_MUL
+        LMMC_OP_SCATTER_MIN
+        LMMC_OP_SCATTER_MAX
         LMMC_OP_ARGSORT
         LMMC_OP_TOPK
         LMMC_OP_KTHVALUE

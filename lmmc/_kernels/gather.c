@@ -1,4 +1,59 @@
+/* The inner loops of scatters that accumulate, and of listing non-zero elements. */
+#include "elementwise.h"
 #include "kernels.h"
-#include "loop.h"
 
-const gatherer_t KERNEL(gatherer) = {0};
+/* `a` is the element that is there, and `b` the one that arrives. */
+#define COMBINE(op, T, expression)                                                                 \
+    INLINE T combined_##op##_##T(T a, T b) { return expression; }                                  \
+    static void op##_##T(const pieces_t *pieces) {                                                 \
+        const pieces_t p = *pieces;                                                                \
+        const int64_t run = p.bytes / (int64_t)sizeof(T);                                          \
+        for (int64_t i = 0; i < p.count; i++) {                                                    \
+            T *to = (T *)(p.base + p.offsets[i]);                                                  \
+            const T *from = (const T *)(p.even + i * p.step);                                      \
+            if (run == 1) *to = combined_##op##_##T(*to, *from);                                   \
+            else EACH(j, run) to[j] = combined_##op##_##T(to[j], from[j]);                         \
+        }                                                                                          \
+    }
+
+#define RING(T) COMBINE(add, T, a + b) COMBINE(mul, T, a * b)
+#define ORDERED(T) COMBINE(min, T, b < a ? b : a) COMBINE(max, T, b > a ? b : a)
+#define ORDERED_WITH_NAN(T)                                                                        \
+    COMBINE(min, T, b != b ? b : b < a ? b : a)                                                    \
+    COMBINE(max, T, b != b ? b : b > a ? b : a)
+
+COMBINE(add, b8, (a | b) != 0)
+COMBINE(mul, b8, (a != 0) & (b != 0))
+FOR_UNSIGNED(RING)
+FOR_FLOATS(RING)
+FOR_COMPLEX(RING)
+FOR_INTEGERS(ORDERED)
+FOR_FLOATS(ORDERED_WITH_NAN)
+
+/* A product of doubles, which is off by at most one, is several times quicker than a division. */
+static void split_positions(int64_t *positions, int64_t *remainders, int64_t count, int64_t size) {
+    const double reciprocal = 1.0 / (double)size;
+    EACH(i, count) {
+        int64_t quotient = (int64_t)((double)positions[i] * reciprocal);
+        int64_t rest = positions[i] - quotient * size;
+        int64_t is_over = rest >= size, is_under = rest < 0;
+        positions[i] = quotient + is_over - is_under;
+        remainders[i] = rest - (size & -is_over) + (size & -is_under);
+    }
+}
+
+/* `sign` names the integer kernels that serve the signed dtypes. */
+#define FOR_REALS(op, sign)                                                                        \
+    [LMMC_INT8] = op##_##sign##8, [LMMC_INT16] = op##_##sign##16, [LMMC_INT32] = op##_##sign##32,  \
+    [LMMC_INT64] = op##_##sign##64, [LMMC_UINT8] = op##_u8, [LMMC_UINT16] = op##_u16,              \
+    [LMMC_UINT32] = op##_u32, [LMMC_UINT64] = op##_u64, [LMMC_FLOAT32] = op##_f32,                 \
+    [LMMC_FLOAT64] = op##_f64
+#define FOR_NUMBERS(op) FOR_REALS(op, u), [LMMC_COMPLEX64] = op##_c64, [LMMC_COMPLEX128] = op##_c128
+
+const gatherer_t KERNEL(gatherer) = {
+    .add = {[LMMC_BOOL] = add_b8, FOR_NUMBERS(add)},
+    .mul = {[LMMC_BOOL] = mul_b8, FOR_NUMBERS(mul)},
+    .min = {[LMMC_BOOL] = mul_b8, FOR_REALS(min, i)},
+    .max = {[LMMC_BOOL] = add_b8, FOR_REALS(max, i)},
+    .split_positions = split_positions,
+};

@@ -1,12 +1,15 @@
-/* The kernels that gather and scatter along one axis. */
+/* The kernels that combine values into listed places, and that turn positions into coordinates. */
 #ifndef LMMC_KERNELS_GATHERER_H
 #define LMMC_KERNELS_GATHERER_H
 
-#include "op_facts.h"
-#include "tile.h"
+#include "dtype_facts.h"
+#include "picker.h"
 
 typedef struct {
-    int unused;
+    /* Like the picker's `scatter`, but each element is combined with the one that is there. */
+    mover_t add[DTYPE_COUNT], mul[DTYPE_COUNT], min[DTYPE_COUNT], max[DTYPE_COUNT];
+    /* Divides each position, which is below 2^52, by `size`, and lists the remainders. */
+    void (*split_positions)(int64_t *positions, int64_t *remainders, int64_t count, int64_t size);
 } gatherer_t;
 
 #endif

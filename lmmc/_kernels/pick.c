@@ -33,16 +33,24 @@ INLINE void move(const pieces_t *p, bool gathers) {
 static void gather(const pieces_t *pieces) { move(pieces, true); }
 static void scatter(const pieces_t *pieces) { move(pieces, false); }
 
-static int add_offsets(int64_t *restrict offsets, const int64_t *indices, int64_t count,
-                       int64_t size, int64_t wrap, int64_t stride) {
+static int add_offsets(int64_t *offsets, const int64_t *starts, const int64_t *indices,
+                       int64_t count, int64_t size, int64_t wrap, int64_t stride) {
     int64_t outside = 0; /* only its sign bit counts */
-    for (int64_t i = 0; i < count; i++) {
+    _Pragma("omp simd reduction(|:outside)") for (int64_t i = 0; i < count; i++) {
         int64_t index = indices[i];
         index += index < 0 ? wrap : 0;
         outside |= index | (size - 1 - index);
-        offsets[i] += index * stride;
+        offsets[i] = starts[i] + index * stride;
     }
     return outside >= 0;
+}
+
+static int64_t first_outside(const int64_t *indices, int64_t count, int64_t lowest, int64_t size) {
+    int64_t outside = 0, i = 0;
+    for (int64_t j = 0; j < count; j++) outside |= (indices[j] - lowest) | (size - 1 - indices[j]);
+    if (outside >= 0) return count;
+    while (i < count && lowest <= indices[i] && indices[i] < size) i++;
+    return i;
 }
 
 static int64_t count_true(const char *mask, int64_t mask_stride, int64_t count) {
@@ -79,4 +87,4 @@ static int64_t list_true(int64_t *offsets, const char *mask, int64_t mask_stride
     return found;
 }
 
-const picker_t KERNEL(picker) = {gather, scatter, add_offsets, count_true, list_true};
+const picker_t KERNEL(picker) = {gather, scatter, add_offsets, first_outside, count_true, list_true};

@@ -14,13 +14,17 @@ typedef struct {
     int64_t count, bytes;
 } pieces_t;
 
+typedef void (*mover_t)(const pieces_t *pieces);
+
 typedef struct {
-    void (*gather)(const pieces_t *pieces);
-    void (*scatter)(const pieces_t *pieces);
-    /* Adds `stride` times each index to its offset. Returns false, with the offsets spoilt, if one
-     * is not below `size` after `wrap` has been added to the negative ones. */
-    int (*add_offsets)(int64_t *offsets, const int64_t *indices, int64_t count, int64_t size,
-                       int64_t wrap, int64_t stride);
+    mover_t gather, scatter;
+    /* Each offset is its start, which may be the offset itself, plus `stride` times its index.
+     * Returns false, with the offsets spoilt, if an index is not below `size` after `wrap` has been
+     * added to the negative ones. */
+    int (*add_offsets)(int64_t *offsets, const int64_t *starts, const int64_t *indices,
+                       int64_t count, int64_t size, int64_t wrap, int64_t stride);
+    /* Where the first index lies that is below `lowest` or not below `size`, or else `count`. */
+    int64_t (*first_outside)(const int64_t *indices, int64_t count, int64_t lowest, int64_t size);
     int64_t (*count_true)(const char *mask, int64_t mask_stride, int64_t count);
     /* Lists `first` + i * `stride` for each true i, and gives their number. It may write to all
      * `count` entries. */

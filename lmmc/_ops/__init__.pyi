@@ -243,6 +243,18 @@ def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = Non
     """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
 def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
     """A tensor over the memory of a DLPack exporter or capsule, or with `copy` a copy of it."""
+def gather(input: Tensor, dim: builtins.int, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """For each element of the index, the input's at that position with `dim` replaced by it."""
+def index_select(input: Tensor, dim: builtins.int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A copy of the slices along an axis that a vector of indices names."""
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements at these row-major positions, in the index's shape."""
+def take_along_dim(input: Tensor, indices: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+    """As `gather`, but the other axes broadcast and negative indices count from the end."""
+def nonzero(input: Tensor, *, as_tuple: builtins.bool = False, out: Tensor | None = None) -> Any:
+    """A row of coordinates for each non-zero element, or with `as_tuple` a vector for each axis."""
+def argwhere(input: Tensor) -> Tensor:
+    """A row of coordinates for each non-zero element."""
 def is_tensor(obj: object) -> builtins.bool:
     """Whether the object is an lmmc Tensor."""
 def numel(input: Tensor) -> builtins.int:
@@ -263,6 +275,24 @@ def ndenumerate(input: Any) -> Iterator[tuple[tuple[builtins.int, ...], Any]]:
     """An iterator of `(index, number)` for every element."""
 def nditer(*operands: Any) -> Iterator[Any]:
     """An iterator over up to 8 broadcast tensors: tuples of numbers, or numbers for one tensor."""
+def cat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The tensors end to end along an axis. One of shape (0,) fits with any."""
+def concat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The tensors end to end along an axis. One of shape (0,) fits with any."""
+def concatenate(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The tensors end to end along an axis. One of shape (0,) fits with any."""
+def stack(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """Tensors of one shape, joined along a new axis."""
+def flip(input: Tensor, dims: Sizes, *axes: builtins.int) -> Tensor:
+    """A copy that is reversed along the given axes. A slice with step -1 gives a view."""
+def tile(input: Tensor, dims: Sizes, *sizes: builtins.int) -> Tensor:
+    """As `repeat`, but leading axes that have no count are kept as they are."""
+def masked_fill(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
+    """The input with a value wherever the mask holds. The two broadcast."""
+def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The matrices on the last two axes, with zeros above a diagonal."""
+def triu(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The matrices on the last two axes, with zeros below a diagonal."""
 def sort(input: Tensor, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Any = None) -> Any:
     """`(values, indices)` in order along an axis. It is always stable, and NaN is the greatest."""
 def argsort(input: Tensor, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool = False, out: Tensor | None = None) -> Tensor:
@@ -551,6 +581,26 @@ def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
 def get_include() -> str:
     """The directory to add to the C compiler's include path, for C and Cython code."""
+def scatter(input: Tensor, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None, out: Tensor | None = None) -> Tensor:
+    """The input with `src` or `value` put where `gather` would read. The last duplicate wins."""
+def scatter_add(input: Tensor, dim: builtins.int, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The input with `src` added where `gather` would read, in the index's order."""
+def scatter_reduce(input: Tensor, dim: builtins.int, index: Tensor, src: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+    """As `scatter_add`, for "sum", "prod", "mean", "amax" or "amin"."""
+def index_add(input: Tensor, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """The input with `alpha` times each slice of the source added to the slice its index names."""
+def index_copy(input: Tensor, dim: builtins.int, index: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The input with each slice of the source in place of the slice that its index names."""
+def index_fill(input: Tensor, dim: builtins.int, index: Tensor, value: Number | Tensor) -> Tensor:
+    """The input with the slices that a vector of indices names set to a value."""
+def index_reduce(input: Tensor, dim: builtins.int, index: Tensor, source: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+    """As `index_add`, for "prod", "mean", "amax" or "amin"."""
+def put(input: Tensor, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
+    """The input with the source's elements written, or added, at these row-major positions."""
+def index_put(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
+    """The input after `input[indices] = values`, or with every value added, duplicates too."""
+def index_put_(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
+    """`index_put`, in place."""
 def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
 def linspace(start: Any, end: Any, steps: builtins.int, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:

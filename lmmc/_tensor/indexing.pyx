@@ -10,6 +10,7 @@ from cpython.slice cimport PySlice_Unpack
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.bounds cimport check_indices, check_mask
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_INTEGER
 from lmmc._core.shape cimport check_writable, numel, product, set_header
@@ -23,7 +24,7 @@ from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
 import operator
 
-from lmmc._errors import error, invalid, wrong_type
+from lmmc._errors import error, invalid, mismatch, wrong_type
 
 
 cdef extern from "Python.h":
@@ -130,15 +131,33 @@ cdef int count_skipped(Tensor tensor, tuple items) except -1:
     return tensor.descriptor.ndim - taken
 
 
-cdef list apply_index(Tensor result, Tensor source, index):
-    """Narrows `result`, a private alias of `source`. Gives what to pick from it, or None."""
-    cdef lmmc_tensor_t *view = &result.descriptor
+cdef inline tuple resolved_items(index):
     cdef tuple items = <tuple>index if type(index) is tuple else (
         tuple(index) if isinstance(index, tuple) else (index,))
     for item in items:
         if not is_basic(item):
-            items = tuple([item if is_basic(item) else resolved(item) for item in items])
-            break
+            return tuple([item if is_basic(item) else resolved(item) for item in items])
+    return items
+
+
+cdef object restated(const char *op, fault, Tensor source, tuple items):
+    """A pick's fault, told by the axis and shape of the source rather than of its view."""
+    cdef Tensor held = alias(source)
+    cdef int axis = 0, skipped = count_skipped(held, items)
+    cdef const lmmc_tensor_t *pick
+    for item in items:
+        if isinstance(item, Tensor):
+            pick = &(<Tensor>item).descriptor
+            if (check_mask(op, pick, &held.descriptor, axis) if pick.dtype == LMMC_BOOL
+                    else check_indices(op, pick, &held.descriptor, axis, True)):
+                return error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, lmmc_last_error().decode())
+        axis += skipped if item is Ellipsis else axes_taken(item)
+    return fault
+
+
+cdef list apply_index(Tensor result, Tensor source, tuple items):
+    """Narrows `result`, a private alias of `source`. Gives what to pick from it, or None."""
+    cdef lmmc_tensor_t *view = &result.descriptor
     cdef int width, skipped = count_skipped(result, items)
     cdef int axis = 0, source_axis = 0  # new axes are not in the view until the end
     cdef Py_ssize_t added = 0, covered = 0
@@ -182,17 +201,31 @@ cdef Tensor get_item(Tensor tensor, index):
     if type(index) is slice and source.ndim:
         apply_slice(&view.descriptor, 0, index)
         return view
-    picks = apply_index(view, tensor, index)
-    return view if picks is None else gather(view, picks)
+    items = resolved_items(index)
+    picks = apply_index(view, tensor, items)
+    if picks is None:
+        return view
+    try:
+        return gather(view, picks)
+    except IndexError as fault:
+        raise restated("index", fault, tensor, items) from None
+
+
+cdef Tensor parse_fill(const char *op, value, lmmc_dtype_t dtype):
+    if isinstance(value, Tensor):
+        if live(op, value).ndim:
+            raise mismatch(f"{op.decode()}: the value must be 0-d, "
+                           f"not of shape {tuple(value.shape)}")
+        return value if (<Tensor>value).descriptor.dtype == dtype else copy(value, dtype, False)
+    cdef Tensor number = allocate(op, dtype, lmmc_dims(NULL, 0), False)
+    write_number(op, number.descriptor.data, dtype, value)
+    return number
 
 
 cdef Tensor parse_value(value, lmmc_dtype_t dtype):
     """A private tensor. Python's numbers are read straight into the target's dtype."""
-    cdef Tensor number
     if is_number(value):
-        number = allocate("assign", dtype, lmmc_dims(NULL, 0), False)
-        write_number("assign", number.descriptor.data, dtype, value)
-        return number
+        return parse_fill("assign", value, dtype)
     return alias(as_tensor(value, dtype if isinstance(value, (list, tuple, range))
                            else LMMC_DTYPE_NONE))
 
@@ -215,10 +248,14 @@ cdef int set_item(Tensor tensor, index, value) except -1:
         mark_written(descriptor)
         return 0
     cdef Tensor target = alias(tensor)
-    picks = apply_index(target, tensor, index)
+    items = resolved_items(index)
+    picks = apply_index(target, tensor, items)
     cdef Tensor values = parse_value(value, target.descriptor.dtype)
     if picks is not None:
-        return scatter(target, picks, values)
+        try:
+            return scatter(target, picks, values)
+        except IndexError as fault:
+            raise restated("assign", fault, tensor, items) from None
     drop_extra_axes(&values.descriptor, target.descriptor.ndim)
     assign(target, values)
     return 0

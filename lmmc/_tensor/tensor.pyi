@@ -342,6 +342,18 @@ class Tensor:
         """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
     def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:
         """DLPack's name for the CPU."""
+    def gather(self, dim: builtins.int, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+        """For each element of the index, the input's at that position with `dim` replaced by it."""
+    def index_select(self, dim: builtins.int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """A copy of the slices along an axis that a vector of indices names."""
+    def take(self, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The elements at these row-major positions, in the index's shape."""
+    def take_along_dim(self, indices: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+        """As `gather`, but the other axes broadcast and negative indices count from the end."""
+    def nonzero(self, *, as_tuple: builtins.bool = False, out: Tensor | None = None) -> Any:
+        """A row of coordinates for each non-zero element, or with `as_tuple` a vector for each axis."""
+    def argwhere(self) -> Tensor:
+        """A row of coordinates for each non-zero element."""
     def size(self, dim: builtins.int | None = None) -> Any:
         """The shape, or the size of one axis."""
     def stride(self, dim: builtins.int | None = None) -> Any:
@@ -397,6 +409,24 @@ class Tensor:
         """Replaces each element `a` with `callable(a, b)`, where `b` is from the broadcast `other`."""
     def map2_(self, x: Tensor, y: Tensor, callable: Any) -> Tensor:
         """`map_`, with two other tensors."""
+    def flip(self, dims: Sizes, *axes: builtins.int) -> Tensor:
+        """A copy that is reversed along the given axes. A slice with step -1 gives a view."""
+    def repeat(self, repeats: Sizes, *sizes: builtins.int) -> Tensor:
+        """The whole tensor, repeated along each axis. Extra counts add leading axes."""
+    def tile(self, dims: Sizes, *sizes: builtins.int) -> Tensor:
+        """As `repeat`, but leading axes that have no count are kept as they are."""
+    def masked_fill(self, mask: Tensor, value: Number | Tensor) -> Tensor:
+        """The input with a value wherever the mask holds. The two broadcast."""
+    def masked_fill_(self, mask: Tensor, value: Number | Tensor) -> Tensor:
+        """`masked_fill`, in place."""
+    def tril(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+        """The matrices on the last two axes, with zeros above a diagonal."""
+    def tril_(self, diagonal: builtins.int = 0) -> Tensor:
+        """`tril`, in place."""
+    def triu(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+        """The matrices on the last two axes, with zeros below a diagonal."""
+    def triu_(self, diagonal: builtins.int = 0) -> Tensor:
+        """`triu`, in place."""
     def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> Array:
         """The tensor as an array, over the same memory unless `dtype` or `copy` needs a copy."""
     def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:
@@ -879,6 +909,42 @@ class Tensor:
         """`resize_`, to another tensor's shape."""
     def set_(self, source: Tensor | Storage | None = None, storage_offset: builtins.int = 0, size: Shape | None = None, stride: Shape | None = None) -> Tensor:
         """Makes this a view of a tensor or a storage, or of a part of its memory; or else empty."""
+    def scatter(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None, out: Tensor | None = None) -> Tensor:
+        """The input with `src` or `value` put where `gather` would read. The last duplicate wins."""
+    def scatter_(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None) -> Tensor:
+        """`scatter`, in place."""
+    def scatter_add(self, dim: builtins.int, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The input with `src` added where `gather` would read, in the index's order."""
+    def scatter_add_(self, dim: builtins.int, index: Tensor, src: Tensor) -> Tensor:
+        """`scatter_add`, in place."""
+    def scatter_reduce(self, dim: builtins.int, index: Tensor, src: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+        """As `scatter_add`, for "sum", "prod", "mean", "amax" or "amin"."""
+    def scatter_reduce_(self, dim: builtins.int, index: Tensor, src: Tensor, reduce: str, *, include_self: builtins.bool = True) -> Tensor:
+        """`scatter_reduce`, in place."""
+    def index_add(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """The input with `alpha` times each slice of the source added to the slice its index names."""
+    def index_add_(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
+        """`index_add`, in place."""
+    def index_copy(self, dim: builtins.int, index: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The input with each slice of the source in place of the slice that its index names."""
+    def index_copy_(self, dim: builtins.int, index: Tensor, source: Tensor) -> Tensor:
+        """`index_copy`, in place."""
+    def index_fill(self, dim: builtins.int, index: Tensor, value: Number | Tensor) -> Tensor:
+        """The input with the slices that a vector of indices names set to a value."""
+    def index_fill_(self, dim: builtins.int, index: Tensor, value: Number | Tensor) -> Tensor:
+        """`index_fill`, in place."""
+    def index_reduce(self, dim: builtins.int, index: Tensor, source: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+        """As `index_add`, for "prod", "mean", "amax" or "amin"."""
+    def index_reduce_(self, dim: builtins.int, index: Tensor, source: Tensor, reduce: str, *, include_self: builtins.bool = True) -> Tensor:
+        """`index_reduce`, in place."""
+    def put(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """The input with the source's elements written, or added, at these row-major positions."""
+    def put_(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """`put`, in place."""
+    def index_put(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """The input after `input[indices] = values`, or with every value added, duplicates too."""
+    def index_put_(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """`index_put`, in place."""
     def is_shared(self) -> builtins.bool:
         """Whether the memory is shared between processes, as it is after `share_memory_`."""
     def share_memory_(self) -> Tensor:

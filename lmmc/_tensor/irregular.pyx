@@ -1,0 +1,104 @@
+"""The dispatch point of the ops that no Call describes, for their many inputs or unknown shape."""
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+
+from lmmc._core.api cimport *
+from lmmc._core.index cimport execute_scatter
+from lmmc._core.join cimport *
+from lmmc._core.selection cimport Selection, infer_selection
+from lmmc._core.shape cimport has_shape, numel
+from lmmc._core.tile cimport PARALLEL_WORK
+from lmmc._tensor.dispatch cimport alias, allocate
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+
+from lmmc._errors import error, wrong_type
+
+
+cdef enum:
+    # Fewer elements than this are copied sooner than their tensor could be held against threads.
+    SMALL_INPUT = 1024
+
+
+cdef int describe_join(Join *call, const char *op, tuple tensors, const lmmc_tensor_t **inputs,
+                       int64_t axis, bint stacks) except -1:
+    cdef Py_ssize_t i
+    for i in range(len(tensors)):
+        inputs[i] = &(<Tensor>tensors[i]).descriptor
+    start_join(call, op, inputs, len(tensors), axis, stacks)
+    return check(infer_join(call))
+
+
+cdef Tensor join_tuple(const char *op, tuple tensors, const lmmc_tensor_t **inputs, int64_t axis,
+                       bint stacks, Tensor result, bint is_new):
+    cdef Join call
+    cdef lmmc_status_t status
+    cdef Tensor target
+    describe_join(&call, op, tensors, inputs, axis, stacks)
+    if not is_new and numel(live(op, result)) == 0 and not has_shape(&result.descriptor, call.ndim,
+                                                                     call.dims):
+        target = allocate(op, result.descriptor.dtype, lmmc_dims(call.dims, call.ndim), False)
+        take_over(result, join_tuple(op, tensors, inputs, axis, stacks, target, False))
+    elif call.work < max(PARALLEL_WORK, SMALL_INPUT * call.count):
+        check(execute_join(&call, &result.descriptor) if is_new
+              else execute_join_into(&call, &result.descriptor))
+    else:  # private aliases, since other threads may now destroy a tensor
+        target = result if is_new else alias(result)
+        tensors = tuple([alias(tensor) for tensor in tensors])
+        describe_join(&call, op, tensors, inputs, axis, stacks)
+        with nogil:
+            status = (execute_join(&call, &target.descriptor) if is_new
+                      else execute_join_into(&call, &target.descriptor))
+        check(status)
+    return result
+
+
+cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out):
+    if not isinstance(tensors, (list, tuple)):
+        raise wrong_type(op.decode(), "a list or tuple of tensors", tensors)
+    cdef tuple items = tuple(tensors)
+    like = None
+    for item in items:
+        if type(item) is not Tensor:
+            if not isinstance(item, Tensor):
+                raise wrong_type(op.decode(), "only tensors to join", item)
+            if like is None or isinstance(item, type(like)):
+                like = item
+    cdef const lmmc_tensor_t **inputs = <const lmmc_tensor_t **>PyMem_Malloc(
+        len(items) * sizeof(void *))
+    if inputs == NULL:
+        raise error(LMMC_STATUS_ALLOCATION_FAILED, f"{op.decode()}: no memory to list the tensors")
+    try:
+        return join_tuple(op, items, inputs, axis, stacks,
+                          new_tensor(like) if out is None else out, out is None)
+    finally:
+        PyMem_Free(inputs)
+
+
+cdef Tensor find_nonzero(Tensor x):
+    cdef Tensor held, result = new_tensor(x)
+    cdef lmmc_status_t status
+    if numel(live("nonzero", x)) < PARALLEL_WORK:
+        status = lmmc_nonzero(&x.descriptor, &result.descriptor)
+    else:
+        held = alias(x)
+        with nogil:
+            status = lmmc_nonzero(&held.descriptor, &result.descriptor)
+    check(status)
+    return result
+
+
+cdef int accumulate(const char *op, Tensor target, list picks, Tensor values) except -1:
+    cdef const lmmc_tensor_t *indices[LMMC_MAX_RANK]
+    cdef Selection selection
+    cdef lmmc_status_t status
+    cdef int i
+    for i in range(min(len(picks), LMMC_MAX_RANK)):
+        indices[i] = &(<Tensor>picks[i]).descriptor
+    check(infer_selection(op, &target.descriptor, indices, len(picks), &selection))
+    selection.accumulates = True
+    if selection.work < PARALLEL_WORK:
+        status = execute_scatter(&selection, &values.descriptor)
+    else:
+        with nogil:
+            status = execute_scatter(&selection, &values.descriptor)
+    return check(status)
