@@ -71,7 +71,7 @@ cdef lmmc_status_t infer_dtypes(Call *call, const op_facts_t *facts) noexcept no
     elif facts.rule == RULE_WIDEN and kind_of(common) < KIND_FLOAT:
         compute = LMMC_UINT64 if common == LMMC_UINT64 else LMMC_INT64
         result = call.requested or compute
-    elif facts.family == FAMILY_REDUCTION and common == LMMC_BOOL:
+    elif facts.family in (FAMILY_REDUCTION, FAMILY_SCAN) and common == LMMC_BOOL:
         compute = LMMC_UINT8
     call.kernel_dtype = produced_from(compute, facts.rule)
     call.result_dtype = produced_from(result, facts.rule)

@@ -5,5 +5,5 @@ from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
 
 cdef extern nogil:
     lmmc_status_t infer_scan(Call *call, const op_facts_t *facts) noexcept
-    # The output is not empty, has the result's dtype, and overlaps no input.
+    # `out` is not empty, has the result's dtype, and coincides with the input or avoids it.
     lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept

@@ -1,4 +1,138 @@
-#include "kernels.h"
-#include "loop.h"
+/* Running sums, products and extremes. Single precision runs in double, and rounds each result. */
+#include <math.h>
 
-const scanner_t KERNEL(scanner) = {0};
+#include "complex_product.h"
+#include "elementwise.h"
+#include "kernels.h"
+#include "lanes.h"
+
+enum { ROW_GROUP = 4 }; /* rows that advance together, since each is one chain of dependent steps */
+
+/* Where `takes` holds of `total` and the element `x`, the total becomes `next`. The result is the
+ * total, or if `indexed` the position at which it was last taken. */
+#define RUNNING_PASSES(name, T, Total, Out, indexed, identity, takes, next)                        \
+    INLINE Out name##_step(Total *running, i64 *taken_at, T x, i64 position) {                     \
+        Total total = *running;                                                                    \
+        bool taken = (takes);                                                                      \
+        *running = taken ? (next) : total;                                                         \
+        if (!indexed) return (Out)*running;                                                        \
+        return *taken_at = taken ? position : *taken_at;                                           \
+    }                                                                                              \
+    INLINE void name##_row_group(const stretch_t *stretch, int64_t line, int rows) {               \
+        SCAN_STATE(Total totals[MOST_LINES]; i64 taken_at[MOST_LINES];);                           \
+        const stretch_t s = *stretch;                                                              \
+        Total totals[ROW_GROUP];                                                                   \
+        i64 taken_at[ROW_GROUP];                                                                   \
+        for (int r = 0; r < rows; r++) {                                                           \
+            totals[r] = s.first ? state->totals[line + r] : (Total)(identity);                     \
+            taken_at[r] = s.first && indexed ? state->taken_at[line + r] : 0;                      \
+        }                                                                                          \
+        for (int64_t j = 0; j < s.length; j++)                                                     \
+            UNROLLED for (int r = 0; r < rows; r++)                                                \
+                ROW(Out, s.out, line + r)[j] =                                                     \
+                    name##_step(&totals[r], &taken_at[r], ROW(T, s.in, line + r)[j], s.first + j); \
+        for (int r = 0; r < rows; r++) {                                                           \
+            state->totals[line + r] = totals[r];                                                   \
+            if (indexed) state->taken_at[line + r] = taken_at[r];                                  \
+        }                                                                                          \
+    }                                                                                              \
+    static void name##_rows(const stretch_t *stretch) {                                            \
+        int64_t line = 0;                                                                          \
+        for (; line + ROW_GROUP <= stretch->lines; line += ROW_GROUP)                              \
+            name##_row_group(stretch, line, ROW_GROUP);                                            \
+        for (; line < stretch->lines; line++) name##_row_group(stretch, line, 1);                  \
+    }                                                                                              \
+    static void name##_columns(const stretch_t *stretch) {                                         \
+        SCAN_STATE(Total totals[MOST_LINES]; i64 taken_at[MOST_LINES];);                           \
+        const stretch_t s = *stretch;                                                              \
+        if (s.first == 0)                                                                          \
+            for (int64_t i = 0; i < s.lines; i++) state->totals[i] = (Total)(identity);            \
+        for (int64_t j = 0; j < s.length; j++) {                                                   \
+            const T *x = ROW(T, s.in, j);                                                          \
+            Out *y = ROW(Out, s.out, j);                                                           \
+            EACH(i, s.lines)                                                                       \
+                y[i] = name##_step(&state->totals[i], &state->taken_at[i], x[i], s.first + j);     \
+        }                                                                                          \
+    }
+
+#define RUNNING(name, ...)                                                                         \
+    RUNNING_PASSES(name, __VA_ARGS__)                                                              \
+    static const scan_t name = {1, 0, {name##_rows}, {name##_columns}};
+
+#define TOTALS(T, Total, product)                                                                  \
+    RUNNING(cumsum_##T, T, Total, T, false, 0, true, total + x)                                    \
+    RUNNING(cumprod_##T, T, Total, T, false, 1, true, product)
+TOTALS(u64, u64, total * x)
+TOTALS(f64, f64, total * x)
+TOTALS(c64, c128, product_c128(total, x))
+TOTALS(c128, c128, product_c128(total, x))
+RUNNING(cumprod_f32, f32, f64, f32, false, 1, true, total * x)
+RUNNING_PASSES(cumsum_f32, f32, f64, f32, false, 0, true, total + x)
+
+/* A double has so many digits to spare that a float32 sum may take its terms a vector at a time. */
+static void cumsum_f32_vectors(const stretch_t *stretch) {
+    SCAN_STATE(f64 totals[MOST_LINES];);
+    const stretch_t s = *stretch;
+    if (s.length < 2 * LANES(f64)) {
+        cumsum_f32_rows(stretch);
+        return;
+    }
+    for (int64_t line = 0; line < s.lines; line++) {
+        const f32 *x = ROW(f32, s.in, line);
+        f32 *y = ROW(f32, s.out, line);
+        vf64 before = splat_f64(s.first ? state->totals[line] : 0);
+        int64_t j = 0;
+        for (; j + LANES(f64) <= s.length; j += LANES(f64)) {
+            vf64 sums = lane_sums(load_widened(x + j));
+            store_narrowed(y + j, before + sums);
+            before += last_lane(sums);
+        }
+        f64 total = before[0];
+        for (; j < s.length; j++) y[j] = (f32)(total += x[j]);
+        state->totals[line] = total;
+    }
+}
+static const scan_t cumsum_f32 = {1, 0, {cumsum_f32_vectors}, {cumsum_f32_columns}};
+
+/* A NaN is taken, and then gives way only to another. */
+#define EXTREMES(T, lowest, highest, is_nan)                                                       \
+    RUNNING(cummin_##T, T, T, T, false, highest, (x <= total) | (is_nan), x)                       \
+    RUNNING(cummax_##T, T, T, T, false, lowest, (x >= total) | (is_nan), x)                        \
+    RUNNING(cumargmin_##T, T, T, i64, true, highest, (x <= total) | (is_nan), x)                   \
+    RUNNING(cumargmax_##T, T, T, i64, true, lowest, (x >= total) | (is_nan), x)
+#define INTEGER_EXTREMES(bits)                                                                     \
+    EXTREMES(i##bits, INT##bits##_MIN, INT##bits##_MAX, false)                                     \
+    EXTREMES(u##bits, 0, UINT##bits##_MAX, false)
+INTEGER_EXTREMES(8)
+INTEGER_EXTREMES(16)
+INTEGER_EXTREMES(32)
+INTEGER_EXTREMES(64)
+EXTREMES(f32, -INFINITY, INFINITY, x != x)
+EXTREMES(f64, -INFINITY, INFINITY, x != x)
+
+extern const scan_t KERNEL(softmax_f32), KERNEL(softmax_f64), KERNEL(log_softmax_f32),
+    KERNEL(log_softmax_f64), KERNEL(logcumsumexp_f32), KERNEL(logcumsumexp_f64),
+    KERNEL(logcumsumexp_c64), KERNEL(logcumsumexp_c128);
+
+#define FLOATS(name) [LMMC_FLOAT32] = &name##_f32, [LMMC_FLOAT64] = &name##_f64
+#define INEXACT(name) FLOATS(name), [LMMC_COMPLEX64] = &name##_c64, [LMMC_COMPLEX128] = &name##_c128
+#define WIDENED(name) [LMMC_INT64] = &name##_u64, [LMMC_UINT64] = &name##_u64, INEXACT(name)
+#define PAIR(name, bits) [LMMC_INT##bits] = &name##_i##bits, [LMMC_UINT##bits] = &name##_u##bits
+#define ORDERED(name) PAIR(name, 8), PAIR(name, 16), PAIR(name, 32), PAIR(name, 64), FLOATS(name)
+
+const scanner_t KERNEL(scanner) = {{
+    [LMMC_OP_CUMSUM] = {WIDENED(cumsum)},
+    [LMMC_OP_CUMPROD] = {WIDENED(cumprod)},
+    [LMMC_OP_CUMMIN] = {ORDERED(cummin)},
+    [LMMC_OP_CUMMAX] = {ORDERED(cummax)},
+    [LMMC_OP_CUMARGMIN] = {ORDERED(cumargmin)},
+    [LMMC_OP_CUMARGMAX] = {ORDERED(cumargmax)},
+    [LMMC_OP_LOGCUMSUMEXP] = {[LMMC_FLOAT32] = &KERNEL(logcumsumexp_f32),
+                              [LMMC_FLOAT64] = &KERNEL(logcumsumexp_f64),
+                              [LMMC_COMPLEX64] = &KERNEL(logcumsumexp_c64),
+                              [LMMC_COMPLEX128] = &KERNEL(logcumsumexp_c128)},
+    [LMMC_OP_SOFTMAX] = {[LMMC_FLOAT32] = &KERNEL(softmax_f32),
+                         [LMMC_FLOAT64] = &KERNEL(softmax_f64)},
+    [LMMC_OP_LOG_SOFTMAX] = {[LMMC_FLOAT32] = &KERNEL(log_softmax_f32),
+                             [LMMC_FLOAT64] = &KERNEL(log_softmax_f64)},
+}};

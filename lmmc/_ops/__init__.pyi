@@ -581,6 +581,20 @@ def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
 def get_include() -> str:
     """The directory to add to the C compiler's include path, for C and Cython code."""
+def cumsum(input: Tensor, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """The running sum along an axis. Bool and integers give 64 bits unless `dtype` says not."""
+def cumprod(input: Tensor, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """The running product along an axis. Bool and integers give 64 bits unless `dtype` says not."""
+def cummin(input: Tensor, dim: builtins.int, *, out: Any = None) -> Any:
+    """`(values, indices)` of the least element so far: the latest among ties. NaN wins."""
+def cummax(input: Tensor, dim: builtins.int, *, out: Any = None) -> Any:
+    """`(values, indices)` of the greatest element so far: the latest among ties. NaN wins."""
+def logcumsumexp(input: Tensor, dim: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the running sum of exponentials, without overflow."""
+def softmax(input: Tensor, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The exponentials, scaled to sum to 1 along an axis."""
+def log_softmax(input: Tensor, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of `softmax`, without underflow."""
 def scatter(input: Tensor, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None, out: Tensor | None = None) -> Tensor:
     """The input with `src` or `value` put where `gather` would read. The last duplicate wins."""
 def scatter_add(input: Tensor, dim: builtins.int, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:

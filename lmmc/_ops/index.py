@@ -20,6 +20,7 @@ IMPORTED_AT_ONCE = (
     "lmmc._ops.regular",
     "lmmc._ops.resizing",
     "lmmc._ops.runtime",
+    "lmmc._ops.scan",
     "lmmc._ops.scattering",
     "lmmc._ops.sequences",
     "lmmc._ops.sharing",

@@ -909,6 +909,24 @@ class Tensor:
         """`resize_`, to another tensor's shape."""
     def set_(self, source: Tensor | Storage | None = None, storage_offset: builtins.int = 0, size: Shape | None = None, stride: Shape | None = None) -> Tensor:
         """Makes this a view of a tensor or a storage, or of a part of its memory; or else empty."""
+    def cumsum(self, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The running sum along an axis. Bool and integers give 64 bits unless `dtype` says not."""
+    def cumsum_(self, dim: builtins.int, *, dtype: DType | None = None) -> Tensor:
+        """`cumsum`, in place."""
+    def cumprod(self, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The running product along an axis. Bool and integers give 64 bits unless `dtype` says not."""
+    def cumprod_(self, dim: builtins.int, *, dtype: DType | None = None) -> Tensor:
+        """`cumprod`, in place."""
+    def cummin(self, dim: builtins.int, *, out: Any = None) -> Any:
+        """`(values, indices)` of the least element so far: the latest among ties. NaN wins."""
+    def cummax(self, dim: builtins.int, *, out: Any = None) -> Any:
+        """`(values, indices)` of the greatest element so far: the latest among ties. NaN wins."""
+    def logcumsumexp(self, dim: builtins.int, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm of the running sum of exponentials, without overflow."""
+    def softmax(self, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
+        """The exponentials, scaled to sum to 1 along an axis."""
+    def log_softmax(self, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm of `softmax`, without underflow."""
     def scatter(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None, out: Tensor | None = None) -> Tensor:
         """The input with `src` or `value` put where `gather` would read. The last duplicate wins."""
     def scatter_(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None) -> Tensor:

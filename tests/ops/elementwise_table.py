@@ -28,7 +28,7 @@ class Row:
     arity: int
     kinds: str  # that it accepts: b(ool), i(nteger), f(loat), c(omplex)
     reference: Callable
-    result: str = "same"  # or "float", "real", "bool"
+    result: str = "same"  # or "float", "real", "bool", "complex"
     exact: str = "bif"  # the kinds for which NumPy gives the very same values
     adjust: Callable = as_sampled  # moves random operands into the op's domain
     function: str = ""
@@ -56,6 +56,8 @@ class Row:
     def result_dtype(self, common):
         if self.result == "real":
             return {"complex64": "float32", "complex128": "float64"}.get(common, common)
+        if self.result == "complex":
+            return "complex128" if common == "float64" else "complex64"
         return "bool" if self.result == "bool" else self.working_dtype(common)
 
     def expected(self, operands, common):
@@ -112,10 +114,44 @@ def gelu_tanh(x):
     return x / (1 + np.exp(-2 * math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
 
 
+def ldexp(a, b):
+    if a.dtype.kind == "c":
+        return a * np.exp2(b)
+    return a * np.exp2(np.where(np.isfinite(b), np.clip(b, -5000, 5000), b).astype("longdouble"))
+
+
+def often_zero(rng, operands):
+    return [np.where(rng.random(x.shape) < 0.5, x, np.zeros_like(x)) for x in operands]
+
+
+def sign(x):
+    if x.dtype.kind == "c":
+        return np.sign(x)
+    return (x > 0).astype("int8") - (x < 0)
+
+
+def lerp(a, b, weight):
+    return np.where(abs(weight) < 0.5, a + weight * (b - a), b + (weight - 1) * (b - a))
+
+
+def nan_to_num(x):
+    return np.nan_to_num(x, nan=1, posinf=2, neginf=3)
+
+
+def pair(real, imag):
+    return np.stack(np.broadcast_arrays(real, imag), -1).view(f"c{2 * real.itemsize}")[..., 0]
+
+
+def polar(size, angle):
+    return pair(np.asarray(size * np.cos(angle)), size * np.sin(angle))
+
+
 erf, erfc = (np.vectorize(function, otypes="d") for function in (math.erf, math.erfc))
 EVERY = "bifc"
 INEXACT = {"result": "float", "exact": ""}
 COMPARES = {"result": "bool", "exact": EVERY, "adjust": often_equal}
+
+LOGICAL = COMPARES | {"adjust": often_zero}
 
 ROWS = [
     Row("neg", 1, "ifc", np.negative, exact=EVERY),
@@ -174,9 +210,47 @@ ROWS = [
     Row("clamp", 3, "if", lambda x, low, high: np.minimum(np.maximum(x, low), high)),
     Row("add_scaled", 2, "ifc", lambda a, b: a + 3 * b, function="add", keywords={"alpha": 3}),
     Row("sub_scaled", 2, "ifc", lambda a, b: a - 3 * b, function="sub", keywords={"alpha": 3}),
+    Row("ceil", 1, "if", np.ceil),
+    Row("floor", 1, "if", np.floor),
+    Row("trunc", 1, "if", np.trunc),
+    Row("round", 1, "if", np.round),
+    Row("frac", 1, "f", lambda x: x - np.trunc(x)),
+    Row("sign", 1, "bif", sign),
+    Row("sgn", 1, EVERY, sign),
+    Row("reciprocal", 1, EVERY, lambda x: 1 / x, "float"),
+    Row("deg2rad", 1, "bif", lambda x: x * (math.pi / 180), "float"),
+    Row("rad2deg", 1, "bif", lambda x: x * (180 / math.pi), "float"),
+    Row("conj", 1, EVERY, np.conj, exact=EVERY, function="conj_physical"),
+    Row("signbit", 1, "bif", np.signbit, **COMPARES),
+    Row("isnan", 1, EVERY, np.isnan, **COMPARES),
+    Row("isinf", 1, EVERY, np.isinf, **COMPARES),
+    Row("isfinite", 1, EVERY, np.isfinite, **COMPARES),
+    Row("isneginf", 1, "bif", np.isneginf, **COMPARES),
+    Row("isposinf", 1, "bif", np.isposinf, **COMPARES),
+    Row("isreal", 1, EVERY, np.isreal, **COMPARES),
+    Row("logical_not", 1, EVERY, np.logical_not, **LOGICAL),
+    Row("logical_and", 2, EVERY, np.logical_and, **LOGICAL),
+    Row("logical_or", 2, EVERY, np.logical_or, **LOGICAL),
+    Row("logical_xor", 2, EVERY, np.logical_xor, **LOGICAL),
+    Row("copysign", 2, "bif", np.copysign, "float"),
+    Row("fmin", 2, "bif", np.fmin),
+    Row("fmax", 2, "bif", np.fmax),
+    Row("gcd", 2, "i", np.gcd),
+    Row("lcm", 2, "i", np.lcm),
+    Row("heaviside", 2, "bif", lambda x, v: np.where(x == 0, v, x > 0), adjust=often_zero),
+    Row("ldexp", 2, EVERY, ldexp, **INEXACT, adjust=small_second(9)),
+    Row("lerp", 3, "fc", lerp),
+    Row("addcmul", 3, "ifc", lambda a, b, c: a + 3 * b * c, keywords={"value": 3}),
+    Row("addcdiv", 3, "fc", lambda a, b, c: a + 3 * b / c, keywords={"value": 3}),
+    Row("nan_to_num", 1, EVERY, nan_to_num, keywords={"nan": 1, "posinf": 2, "neginf": 3}),
+    Row("hardshrink", 1, "f", lambda x: np.where(abs(x) <= 0.5, 0, x)),
+    Row("complex", 2, "f", pair, "complex"),
+    Row("polar", 2, "f", polar, "complex", exact=""),
 ]
-# Its condition keeps its own dtype, so it has its own tests.
-TESTED_APART = {"cube", "where"}
+# These do not fit a row, for their operands' dtypes or for how Python reaches them.
+TESTED_APART = {"where", "square", "cube", "inverse_square", "inverse_root", "prelu", "nextafter"}
+TESTED_APART |= {"round_to_fraction", "round_to_multiple", "mantissa", "exponent"}
+TESTED_APART |= {"isclose", "isclose_or_nan"}
 
 
 def special_values(dtype):

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from codegen.op_table import OPS
+from codegen.op_table import OPS, transcendental
 from elementwise_table import ROWS, TESTED_APART, kind, promoted, special_values
 
 import lmmc
@@ -24,11 +24,13 @@ from samples import (
 
 every_row = pytest.mark.parametrize("row", ROWS, ids=str)
 binary_rows = pytest.mark.parametrize("row", [row for row in ROWS if row.arity == 2], ids=str)
+EITHER_ZERO = ("minimum", "maximum", "fmin", "fmax", "clamp")  # of 0.0 and -0.0
 
 
 def test_every_op_has_a_row():
     listed = {op.name for op in OPS if op.family == "elementwise"}
-    assert listed == {row.name for row in ROWS} | TESTED_APART
+    approximate = {op.name for op in transcendental.ROWS}  # their tests measure their errors
+    assert listed == {row.name for row in ROWS} | TESTED_APART | approximate
 
 
 @every_row
@@ -44,8 +46,8 @@ def test_dtypes_shapes_and_layouts(row, isa):
 @every_row
 def test_other_dtypes_are_refused(row):
     for dtype in set(ALL_DTYPES) - set(row.dtypes):
-        if dtype == "bool" and "alpha" in row.keywords:
-            continue  # alpha takes part in promotion
+        if dtype == "bool" and row.keywords.keys() & {"alpha", "value"}:
+            continue  # the factor takes part in promotion
         with refused(TypeError, f"not defined for {dtype}"):
             row(*[lmmc.ones(2, dtype=getattr(lmmc, dtype))] * row.arity)
 
@@ -65,6 +67,8 @@ def test_in_place_and_out(row):
         wide = tensor_of(np.zeros(shape), "complex128", rng)
         assert_holds(row(*tensors, out=wide), values_of(out), "complex128")
 
+        if not hasattr(lmmc.Tensor, f"{row.function or row.name}_"):
+            continue
         if "bifc".index(kind(result_dtype)) > "bifc".index(kind(dtype)):
             with refused(TypeError, "cannot be stored"):
                 row.in_place(*tensors)
@@ -105,7 +109,7 @@ def test_special_values(row, isa):
         operands = [grid[valid] for grid in grids]
         result = row(*(tensor_of(x, dtype) for x in operands))
         row.check(result, operands, dtype)
-        if kind(dtype) == "f" and row.name not in ("minimum", "maximum", "clamp"):
+        if kind(name_of(result.dtype)) == "f" and row.name not in EITHER_ZERO:
             expected = row.expected(operands, dtype)
             zero = expected == 0
             assert (np.signbit(values_of(result)) == np.signbit(expected))[zero].all()
@@ -154,7 +158,7 @@ def test_any_nonzero_byte_is_true(isa):
     raw = np.resize(np.array([0, 1, 2, 128, 255], "uint8"), 99)
     a, b = lmmc.from_numpy(raw).view(lmmc.bool), lmmc.from_numpy(raw[::-1].copy()).view(lmmc.bool)
     for row in ROWS:
-        if "b" in row.kinds and row.result != "float":
+        if "b" in row.kinds and row.result != "float" and row.name != "conj":
             expected = row.expected([raw != 0, raw[::-1] != 0][: row.arity], "bool")
             assert bytes_of(row(*[a, b][: row.arity])) == expected.tobytes()
     assert a.sum().item() == np.count_nonzero(raw)

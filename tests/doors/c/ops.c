@@ -43,6 +43,42 @@ TEST(elementwise_ops_broadcast_and_promote) {
     lmmc_tensor_destroy(&out);
 }
 
+TEST(an_op_of_four_inputs) {
+    lmmc_tensor_t x = INTS(LMMC_DIMS(3), 1, 4, 9), half = FLOATS(LMMC_DIMS(), 0.5);
+    lmmc_tensor_t four = INTS(LMMC_DIMS(), 4), result = garbage();
+    const lmmc_tensor_t *terms[] = {&x, &x, &x, &half}, *close[] = {&x, &four, &half, &half};
+    BOTH_FORMS(lmmc_elementwise, lmmc_elementwise_into, LMMC_OP_ADDCMUL, terms, 4);
+    HOLDS(out, 1.5, 12, 49.5);
+    BOTH_FORMS(lmmc_elementwise, lmmc_elementwise_into, LMMC_OP_ISCLOSE, close, 4);
+    HOLDS(out, 0, 1, 0);
+    BOTH_FORMS(lmmc_elementwise, lmmc_elementwise_into, LMMC_OP_NEG, terms, 1);
+    HOLDS(out, -1, -4, -9);
+    lmmc_tensor_destroy(&out);
+    FAILS(INVALID_ARGUMENT, result, lmmc_elementwise(LMMC_OP_ADDCMUL, terms, 3, &result));
+    FAILS(INVALID_ARGUMENT, result, lmmc_elementwise(LMMC_OP_ADDCMUL, NULL, 4, &result));
+    terms[3] = NULL;
+    FAILS(INVALID_ARGUMENT, result, lmmc_elementwise(LMMC_OP_ADDCMUL, terms, 4, &result));
+}
+
+TEST(scans) {
+    lmmc_tensor_t x = INTS(LMMC_DIMS(2, 3), 3, 1, 4, 1, 5, 9), y = FLOATS(LMMC_DIMS(2), 7, 7);
+    lmmc_tensor_t result = garbage();
+    BOTH_FORMS(lmmc_scan, lmmc_scan_into, LMMC_OP_CUMSUM, &x, -1);
+    CHECK(out.dtype == LMMC_INT64);
+    HOLDS(out, 3, 4, 8, 1, 6, 15);
+    BOTH_FORMS(lmmc_scan, lmmc_scan_into, LMMC_OP_CUMARGMAX, &x, 0);
+    HOLDS(out, 0, 0, 0, 0, 1, 1);
+    lmmc_tensor_destroy(&out);
+    OK(lmmc_scan_into(LMMC_OP_SOFTMAX, &y, 0, &y));
+    HOLDS(y, 0.5, 0.5);
+    OK(lmmc_scan_into(LMMC_OP_CUMPROD, &x, 0, &x));
+    HOLDS(x, 3, 1, 4, 3, 5, 36);
+    FAILS(INVALID_ARGUMENT, result, lmmc_scan(LMMC_OP_SUM, &x, 0, &result));
+    FAILS(INVALID_ARGUMENT, result, lmmc_scan(LMMC_OP_CUMSUM, NULL, 0, &result));
+    FAILS(INDEX_OUT_OF_BOUNDS, result, lmmc_scan(LMMC_OP_CUMSUM, &x, 2, &result));
+    FAILS(UNSUPPORTED_DTYPE, result, lmmc_scan(LMMC_OP_SOFTMAX, &x, 0, &result));
+}
+
 TEST(reductions) {
     lmmc_tensor_t x = INTS(LMMC_DIMS(2, 3), 3, 1, 4, 1, 5, 9);
     BOTH_FORMS(lmmc_reduce, lmmc_reduce_into, LMMC_OP_SUM, &x, LMMC_DIMS(), 0);
