@@ -9,12 +9,7 @@ import torch
 import lmmc
 
 from . import door_rows, engine_rows, indexing_rows
-from .harness import measure
-
-
-def duration(seconds: float) -> str:
-    scale, unit = (1e9, "ns") if seconds < 1e-6 else (1e6, "µs") if seconds < 1e-3 else (1e3, "ms")
-    return f"{seconds * scale:.3g} {unit}"
+from .harness import duration, measure
 
 
 def report(name: str, target: float, times: dict[str, float]) -> None:

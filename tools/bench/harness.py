@@ -37,6 +37,11 @@ class Row:
     setup: Mapping[str, str] = field(default_factory=dict)
 
 
+def duration(seconds: float) -> str:
+    scale, unit = (1e9, "ns") if seconds < 1e-6 else (1e6, "µs") if seconds < 1e-3 else (1e3, "ms")
+    return f"{seconds * scale:.3g} {unit}"
+
+
 def as_array(value: Any) -> Any:
     if isinstance(value, lmmc.Tensor | torch.Tensor):
         return value.double().numpy()

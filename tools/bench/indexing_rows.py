@@ -1,4 +1,4 @@
-"""The rows for gathering, scattering and masks."""
+"""The rows for gathering, scattering, masks, and the methods with a target of their own."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -33,3 +33,29 @@ def rows() -> Iterator[Row]:
     for n in (1_000_003, 1 << 20):
         yield Row(f"a[mask], {n:,}", 4, "a[mask]", vectors_and_mask(n))
         yield Row(f"where, {n:,}", 3, "xp.where(mask, a, b)", vectors_and_mask(n))
+    yield from method_rows()
+
+
+def normals(*shape: int) -> Callable[[], dict[str, Any]]:
+    return lambda: {"a": rng.standard_normal(shape, np.float32)}
+
+
+def each(tensors: str, numpy: str) -> dict[str, str]:
+    return {"lmmc": tensors, "numpy": numpy, "torch": tensors}
+
+
+def method_rows() -> Iterator[Row]:
+    softmax = "(e := xp.exp(a - a.max(1, keepdims=True))) / e.sum(1, keepdims=True)"
+    for n in (2001, 2048):
+        square = normals(n, n)
+        yield Row(f"argmax(1), {n}²", 1.2, "a.argmax(1)", square)
+        yield Row(f"var(0), {n}²", 3, each("a.var(0)", "a.var(0, ddof=1)"), square)
+        yield Row(f"cumsum(1), {n}²", 1.5, "a.cumsum(1)", square)
+        yield Row(f"softmax(1), {n}²", 1.5, each("a.softmax(1)", softmax), square)
+    for n in (1_000_003, 1 << 20):
+        yield Row(f"sort, values, {n:,}", 0.9, each("a.msort()", "xp.sort(a)"), normals(n))
+        with_indices = each("a.sort().values", "a[a.argsort()]")
+        yield Row(f"sort, values and indices, {n:,}", 0.9, with_indices, normals(n))
+    for n in (50_000, 1 << 16):
+        top = each("a.topk(50).values", "xp.sort(a[a.argpartition(-50)[-50:]])[::-1]")
+        yield Row(f"topk(50) of {n:,}", 1, top, normals(n))
