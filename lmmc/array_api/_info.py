@@ -1,0 +1,39 @@
+"""The inspection API."""
+
+from typing import Any
+
+import lmmc
+from lmmc.array_api._dtypes import KINDS, isdtype
+
+CPU = lmmc.device("cpu")
+NOT_IN_THE_STANDARD = (lmmc.float16, lmmc.bfloat16)
+
+
+class __array_namespace_info__:
+    def capabilities(self) -> dict[str, Any]:
+        return {"boolean indexing": True, "data-dependent shapes": True, "max dimensions": 16}
+
+    def default_device(self) -> lmmc.device:
+        return CPU
+
+    def devices(self) -> tuple[lmmc.device, ...]:
+        return (CPU,)
+
+    def default_dtypes(self, *, device: Any = None) -> dict[str, lmmc.dtype]:
+        lmmc.device(device or CPU)
+        return {
+            "real floating": lmmc.float32,
+            "complex floating": lmmc.complex64,
+            "integral": lmmc.int64,
+            "indexing": lmmc.int64,
+        }
+
+    def dtypes(
+        self, *, device: Any = None, kind: str | tuple[str, ...] | None = None
+    ) -> dict[str, lmmc.dtype]:
+        lmmc.device(device or CPU)
+        return {
+            str(dtype).removeprefix("lmmc."): dtype
+            for dtype in KINDS["bool"] + KINDS["numeric"]
+            if dtype not in NOT_IN_THE_STANDARD and (kind is None or isdtype(dtype, kind))
+        }
