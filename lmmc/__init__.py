@@ -29,9 +29,21 @@ inf = _builtins.float("inf")
 nan = _builtins.float("nan")
 newaxis = None
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lmmc import array_api as array_api
+    from lmmc import testing as testing
+    from lmmc._ops.delegated.generator import Generator as Generator
+    from lmmc._ops.delegated.generator import default_generator as default_generator
+del TYPE_CHECKING
+
 
 def __getattr__(name: str) -> object:
-    """Imports the submodules that most programs never use, on first use."""
+    """Imports on first use what would make `import lmmc` slow."""
+    if name in ("Generator", "default_generator"):
+        from lmmc._ops.delegated import generator
+
+        return getattr(generator, name)
     if name not in ("array_api", "return_types", "testing"):
         raise AttributeError(f"module 'lmmc' has no attribute {name!r}")
     __import__(f"lmmc.{name}")

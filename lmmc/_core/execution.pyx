@@ -149,7 +149,7 @@ cdef bint can_write_directly(const Call *call, const lmmc_tensor_t *out) noexcep
                                                and call.kernel_dtype == call.result_dtype):
         return False
     for i in range(facts.arity):
-        if facts.family == FAMILY_ELEMENTWISE or (facts.updates and i == 0):
+        if facts.family in (FAMILY_ELEMENTWISE, FAMILY_SCAN) or (facts.updates and i == 0):
             if coincides(call.inputs[i], out):
                 continue
         if not call.numbers >> i & 1 and may_overlap(call.inputs[i], out):

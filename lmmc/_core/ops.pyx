@@ -58,6 +58,7 @@ cdef lmmc_status_t reduction(Call *call, lmmc_op_t op, const lmmc_tensor_t *x, l
                     op, lmmc_op_name(op))
     describe(call, op, x, NULL, NULL)
     call.keepdim = keepdim != 0
+    call.parameter = 2 if op == LMMC_OP_VECTOR_NORM else 1  # the usual order, or correction
     return (check_arguments(OPS[<int>op].name, x, x)
             or axes_to_mask(OPS[<int>op].name, axes, x.ndim, &call.axes))
 

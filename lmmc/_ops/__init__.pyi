@@ -3,6 +3,7 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
+from lmmc._ops.delegated.generator import Generator
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
@@ -189,6 +190,16 @@ def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None
     """`full`, with the input's shape, dtype and order in memory."""
 def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
+def manual_seed(seed: builtins.int) -> Generator:
+    """Seeds the default generator. The stream is repeatable, but it is not PyTorch's."""
+def seed() -> builtins.int:
+    """Gives the default generator an unpredictable seed, and returns that."""
+def initial_seed() -> builtins.int:
+    """The default generator's latest seed."""
+def get_rng_state() -> Tensor:
+    """The default generator's position, as bytes in a tensor."""
+def set_rng_state(new_state: Tensor) -> None:
+    """Returns the default generator to a position that `get_rng_state` gave."""
 def qr(input: Tensor, some: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
     """The older `linalg.qr`, which is reduced if `some`."""
 def geqrf(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
@@ -209,14 +220,28 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: builtins.bool = False, 
     """X in A X = `input`, given the Cholesky factor of A."""
 def cholesky_inverse(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The inverse of A, given its Cholesky factor."""
-def manual_seed(seed: builtins.int) -> None:
-    """Makes later random tensors repeatable. The stream is not PyTorch's."""
-def rand(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def rand(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
     """Uniform numbers in [0, 1)."""
-def randn(size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def randn(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
-def randint(low: builtins.int | None = None, high: builtins.int | Shape | None = None, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def randint(low: builtins.int | None = None, high: builtins.int | Shape | None = None, size: Shape | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
     """Uniform integers in [low, high), as `randint(high, size)` or `randint(low, high, size)`."""
+def randperm(n: builtins.int, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+    """The integers below `n`, in a random order."""
+def rand_like(input: Tensor, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """`rand`, with the input's shape, dtype and order in memory."""
+def randn_like(input: Tensor, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """`randn`, with the input's shape, dtype and order in memory."""
+def randint_like(input: Tensor, low: builtins.int | None = None, high: builtins.int | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+    """`randint`, with the input's shape, dtype and order in memory."""
+def normal(mean: Tensor | builtins.float = 0.0, std: Tensor | builtins.float = 1.0, size: Shape | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+    """Normal numbers, for tensors of means or deviations that broadcast, or of a given size."""
+def bernoulli(input: Tensor, p: builtins.float | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """Ones and zeros, each one with the chance that the input gives, or else with `p`."""
+def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
+    """Poisson counts at the rates in the input."""
+def multinomial(input: Tensor, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
 def save(obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
     """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
 def load(path: FilePath, mmap: builtins.bool = False) -> Any:

@@ -3,6 +3,7 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
+from lmmc._ops.delegated.generator import Generator
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
@@ -17,5 +18,7 @@ def as_axis(op: str, dim: Any, ndim: builtins.int) -> builtins.int:
     """A non-negative axis. As in PyTorch, a 0-d tensor answers to axes 0 and -1."""
 def as_axes(op: str, dims: Any, ndim: builtins.int) -> tuple[builtins.int, ...]:
     """Distinct non-negative axes in the order given, from one int or a sequence."""
+def as_real(op: str, value: Any) -> builtins.float:
+    """A float, from any real number."""
 def check_inexact(op: str, input: Tensor) -> None:
     """Refuses bool and integer tensors."""

@@ -9,7 +9,7 @@ from lmmc._tensor.arguments cimport Ints, is_small_int, parse_any_int, parse_any
 from lmmc._tensor.arguments cimport read_small_int_or_tuple, to_tuple
 from lmmc._tensor.tensor cimport Tensor
 
-from lmmc._errors import error, invalid, unsupported
+from lmmc._errors import error, invalid, unsupported, wrong_type
 
 
 cdef int read_ints(str op, values, Ints *out) except -1:
@@ -53,6 +53,16 @@ def as_axes(op: str, dims: Any, ndim: int) -> tuple[int, ...]:
             raise invalid(f"{op}: axis {axes.data[i]} is named twice")
         seen |= 1u << axes.data[i]
     return to_tuple(axes.data, axes.size)
+
+
+def as_real(op: str, value: Any) -> float:
+    """A float, from any real number."""
+    cdef double real
+    try:
+        real = value
+    except (TypeError, OverflowError):
+        raise wrong_type(op, "a real number", value) from None
+    return real
 
 
 def check_inexact(op: str, Tensor input not None) -> None:

@@ -121,6 +121,10 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "stft"),
         ("function_and_method", "istft"),
     ],
+    "lmmc._ops.composite.standard": [
+        ("method", "__array_namespace__"),
+        ("method", "to_device"),
+    ],
     "lmmc._ops.composite.windows": [
         ("function", "hann_window"),
         ("function", "hamming_window"),
@@ -147,6 +151,13 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("fft_function", "ihfft"),
         ("fft_function", "ihfft2"),
         ("fft_function", "ihfftn"),
+    ],
+    "lmmc._ops.delegated.generator": [
+        ("function", "manual_seed"),
+        ("function", "seed"),
+        ("function", "initial_seed"),
+        ("function", "get_rng_state"),
+        ("function", "set_rng_state"),
     ],
     "lmmc._ops.delegated.householder": [
         ("linalg_function", "qr"),
@@ -176,10 +187,27 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "cholesky_inverse"),
     ],
     "lmmc._ops.delegated.random": [
-        ("function", "manual_seed"),
         ("function", "rand"),
         ("function", "randn"),
         ("function", "randint"),
+        ("function", "randperm"),
+        ("function", "rand_like"),
+        ("function", "randn_like"),
+        ("function", "randint_like"),
+        ("function", "normal"),
+        ("function_and_method", "bernoulli"),
+        ("function", "poisson"),
+        ("function_and_method", "multinomial"),
+    ],
+    "lmmc._ops.delegated.random_fills": [
+        ("method", "uniform_"),
+        ("method", "normal_"),
+        ("method", "log_normal_"),
+        ("method", "exponential_"),
+        ("method", "geometric_"),
+        ("method", "cauchy_"),
+        ("method", "bernoulli_"),
+        ("method", "random_"),
     ],
     "lmmc._ops.delegated.saving": [
         ("function", "save"),

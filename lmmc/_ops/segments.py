@@ -21,7 +21,6 @@ SIZE_STEP = 16  # a segment is the next multiple of this, so that none is empty
 class Segment(mmap.mmap):
     descriptor: int
     address: int
-    former_memory: Tensor  # of the tensor that moved here, if that must stay allocated
 
 
 # By inode. One mapping per segment lets the engine see when two tensors of it overlap.

@@ -14,6 +14,12 @@ class dtype:
     @property
     def is_signed(self) -> builtins.bool:
         """Whether it holds negative numbers."""
+    def to_real(self) -> _dtype:
+        """The type of a complex type's parts. Any other stays as it is."""
+    def to_complex(self) -> _dtype:
+        """The narrowest complex type that holds this floating-point or complex one."""
+
+_dtype = dtype
 bool: dtype
 int8: dtype
 int16: dtype

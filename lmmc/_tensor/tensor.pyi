@@ -3,6 +3,7 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
+from lmmc._ops.delegated.generator import Generator
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
@@ -183,9 +184,13 @@ class Tensor:
     @property
     def real(self) -> Tensor:
         """`lmmc.real`. Assigning to it writes the real parts."""
+    @real.setter
+    def real(self, value: Operand) -> None: ...
     @property
     def imag(self) -> Tensor:
         """`lmmc.imag`. Assigning to it writes the imaginary parts."""
+    @imag.setter
+    def imag(self, value: Operand) -> None: ...
     def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
         """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
     def histc(self, bins: builtins.int = 100, min: builtins.float = 0, max: builtins.float = 0, *, out: Tensor | None = None) -> Tensor:
@@ -250,6 +255,10 @@ class Tensor:
         """The transforms of windowed frames of a signal, as frequencies by frames."""
     def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
         """The signal whose `stft` is nearest to the input, cut or padded to `length`."""
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
+        """The module `lmmc.array_api`, which also serves code written for earlier revisions."""
+    def to_device(self, device: Device, /, *, stream: None = None) -> Tensor:
+        """The tensor itself, as the CPU is the only device."""
     def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
         """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
     def type_as(self, other: Tensor) -> Tensor:
@@ -324,6 +333,26 @@ class Tensor:
         """X in A X = `input`, given the Cholesky factor of A."""
     def cholesky_inverse(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
         """The inverse of A, given its Cholesky factor."""
+    def bernoulli(self, p: builtins.float | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+        """Ones and zeros, each one with the chance that the input gives, or else with `p`."""
+    def multinomial(self, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+        """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
+    def uniform_(self, low: builtins.float = 0, /, to: builtins.float = 1, *, generator: Generator | None = None, **named: builtins.float) -> Tensor:
+        """Fills with uniform numbers in [low, to). As in PyTorch, `low`'s keyword is `from`."""
+    def normal_(self, mean: builtins.float = 0, std: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
+        """Fills with normal numbers."""
+    def log_normal_(self, mean: builtins.float = 1, std: builtins.float = 2, *, generator: Generator | None = None) -> Tensor:
+        """Fills with numbers whose logarithms are normal, with this mean and deviation."""
+    def exponential_(self, lambd: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
+        """Fills with exponential waits at the rate `lambd`."""
+    def geometric_(self, p: builtins.float, *, generator: Generator | None = None) -> Tensor:
+        """Fills with the number of trials up to the first success, each with the chance `p`."""
+    def cauchy_(self, median: builtins.float = 0, sigma: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
+        """Fills with Cauchy numbers."""
+    def bernoulli_(self, p: Tensor | builtins.float = 0.5, *, generator: Generator | None = None) -> Tensor:
+        """Fills with ones and zeros, each one with the chance `p`, which may be a tensor."""
+    def random_(self, *bounds: builtins.int | None, generator: Generator | None = None, **named: builtins.int | None) -> Tensor:
+        """Fills with integers in [from, to), or as `random_(to)`; by default up to the greatest."""
     def svd(self, some: builtins.bool = True, compute_uv: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
         """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
     def inverse(self, *, out: Tensor | None = None) -> Tensor:

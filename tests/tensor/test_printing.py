@@ -54,3 +54,24 @@ def test_a_summary_is_short_whatever_the_shape(shape):
 
 def test_format():
     assert f"{lmmc.tensor(1.25):.1f} {lmmc.tensor(2)} {lmmc.tensor([2])}" == "1.2 2 tensor([2])"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"precision": 2}, {"threshold": 5, "edgeitems": 1}, {"linewidth": 40}, {"profile": "short"}]
+    + [{"profile": "full"}, {"sci_mode": True}],
+    ids=str,
+)
+def test_print_options_act_as_pytorchs(torch, options):
+    texts = []
+    for library in (lmmc, torch):
+        library.set_printoptions(**options)
+        texts.append([repr(library.arange(n, 2 * n) / 8) for n in (12, 1200)])
+        library.set_printoptions(profile="default")
+    assert texts[0] == texts[1]
+
+
+def test_a_refused_print_option_sets_none():
+    with pytest.raises(ValueError, match="linewidth"):
+        lmmc.set_printoptions(precision=1, linewidth=-1)
+    assert repr(lmmc.tensor(0.25)) == "tensor(0.2500)"

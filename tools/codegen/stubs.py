@@ -25,6 +25,7 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
+from lmmc._ops.delegated.generator import Generator
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *"""
@@ -51,6 +52,8 @@ class Definition(NamedTuple):
             lines += f'\n    """{self.doc}"""' if self.doc else " ..."
             if name in ("__eq__", "__ne__"):
                 lines += "  # type: ignore[override]"
+            if self.decorator == "attribute" and "Assigning to it" in self.doc:
+                lines += f"\n@{name}.setter\ndef {name}(self, value: Operand) -> None: ..."
             yield textwrap.indent(lines, "    " if in_class else "")
 
 
@@ -136,8 +139,9 @@ def dtypes(root: Path) -> Iterator[str]:
     source = root / "lmmc/_tensor/dtypes.pyx"
     yield "import builtins\n\nclass dtype:"
     for definition in definitions(source):
-        if definition.decorator == "property":
+        if not definition.name.startswith("_"):
             yield from definition.stubs(in_class=True)
+    yield "\n_dtype = dtype"
     names = re.findall(r'\] = \{"(\w+)"', (root / "lmmc/_kernels/dtype_facts.h").read_text())[1:]
     for name in names + re.findall(r'"(\w+)": "', source.read_text()):
         yield f"{name}: dtype"

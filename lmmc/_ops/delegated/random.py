@@ -1,91 +1,60 @@
-"""Random tensors. The bits come from NumPy's default generator."""
+"""Functions that give new random tensors."""
 
 from __future__ import annotations
 
-import operator
+import numpy
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, wrong_type
-from lmmc._ops.registry import function
+from lmmc._errors import error, invalid, unsupported, wrong_type
+from lmmc._ops import drawing
+from lmmc._ops.checks import as_int, as_real
+from lmmc._ops.delegated import variates
+from lmmc._ops.delegated.bridge import delegate
+from lmmc._ops.delegated.generator import Generator, bits_of
+from lmmc._ops.outputs import deliver
+from lmmc._ops.registry import function, function_and_method
 from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.random import Generator
-
-    from lmmc._tensor.tensor import Tensor
-    from lmmc._typing import Array, Device, DType, Shape, Sizes
-
-_generator: Generator | None = None
+    from lmmc._tensor.attributes import memory_format
+    from lmmc._typing import Device, DType, Shape, Sizes
 
 
-def seed_generator(seed: int | None) -> Generator:
-    global _generator
-    import numpy
-
-    _generator = numpy.random.default_rng(seed)
-    return _generator
-
-
-def generator() -> Generator:
-    return _generator or seed_generator(None)
-
-
-def whole_number(op: str, value: Any) -> int:
-    if not hasattr(value, "__index__"):
-        raise wrong_type(op, "an int", value)
-    return operator.index(value)
-
-
-def reals_of(op: str, tensor: Tensor) -> Array:
-    """A float32 or float64 array to draw into: the tensor's own memory, unless it is a half."""
-    if not (tensor.is_floating_point() or tensor.is_complex()):
-        raise error(Status.UNSUPPORTED_DTYPE, f"{op}: not defined for {tensor.dtype}")
-    if tensor.itemsize == 2:
-        tensor = _ops.empty_like(tensor, dtype=dtypes.float32)
-    array = tensor.numpy().reshape(-1)
-    return array.view(array.real.dtype)
-
-
-def finish(tensor: Tensor, reals: Array) -> Tensor:
-    if tensor.itemsize == 2:
-        tensor.view(-1).copy_(reals)
-    return tensor
-
-
-@function
-def manual_seed(seed: int) -> None:
-    """Makes later random tensors repeatable. The stream is not PyTorch's."""
-    seed_generator(whole_number("manual_seed", seed) % 2**64)
+def dtype_for(dtype: DType | None, out: Tensor | None) -> DType | None:
+    return out.dtype if dtype is None and isinstance(out, Tensor) else dtype
 
 
 @function
 def rand(
-    size: Sizes, *sizes: int, dtype: DType | None = None, device: Device | None = None
+    size: Sizes,
+    *sizes: int,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    out: Tensor | None = None,
 ) -> Tensor:
     """Uniform numbers in [0, 1)."""
-    result = _ops.empty(size, *sizes, dtype=dtype, device=device)
-    reals = reals_of("rand", result)
-    generator().random(dtype=reals.dtype, out=reals)
-    if result.itemsize == 2:  # keep only the bits that it holds, or rounding could reach 1
-        reals -= reals % 2.0 ** (-11 if result.dtype is dtypes.float16 else -8)
-    return finish(result, reals)
+    like = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
+    return deliver("rand", like.copy_(variates.uniform("rand", like, 0, 1, generator)), out)
 
 
 @function
 def randn(
-    size: Sizes, *sizes: int, dtype: DType | None = None, device: Device | None = None
+    size: Sizes,
+    *sizes: int,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    out: Tensor | None = None,
 ) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
-    result = _ops.empty(size, *sizes, dtype=dtype, device=device)
-    reals = reals_of("randn", result)
-    generator().standard_normal(dtype=reals.dtype, out=reals)
-    if result.is_complex():
-        reals *= 0.5**0.5
-    return finish(result, reals)
+    like = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
+    return deliver("randn", like.copy_(variates.normal("randn", like, 1, generator)), out)
 
 
 @function
@@ -94,20 +63,160 @@ def randint(
     high: int | Shape | None = None,
     size: Shape | None = None,
     *,
+    generator: Generator | None = None,
     dtype: DType | None = None,
     device: Device | None = None,
+    out: Tensor | None = None,
 ) -> Tensor:
     """Uniform integers in [low, high), as `randint(high, size)` or `randint(low, high, size)`."""
-    *bounds, shape = [argument for argument in (low, high, size) if argument is not None] or [0]
-    if not bounds or hasattr(shape, "__index__"):
+    given: list[Any] = [argument for argument in (low, high, size) if argument is not None]
+    if len(given) < 2 or hasattr(given[-1], "__index__"):
         raise error(Status.WRONG_TYPE, "randint: expected (high, size) or (low, high, size)")
-    first, stop = [whole_number("randint", bound) for bound in [0, *bounds][-2:]]
-    if first >= stop:
-        raise invalid(f"randint: low must be less than high, but they are {first} and {stop}")
-    result = _ops.empty(shape, dtype=dtype or dtypes.int64, device=device)
-    drawn_as = dtypes.uint64 if first >= 0 else dtypes.int64
-    _ops.tensor([first, stop - 1], dtype=drawn_as)  # refuses bounds past 64 bits
-    if _ops.tensor([first, stop - 1], dtype=result.dtype).tolist() != [first, stop - 1]:
-        raise error(Status.OUT_OF_RANGE, f"randint: {result.dtype} cannot hold [{first}, {stop})")
-    drawn = generator().integers(first, stop, result.shape, "uint64" if first >= 0 else "int64")
-    return result.copy_(drawn)
+    first, stop, shape = [0, *given][-3:]
+    like = _ops.empty(shape, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
+    drawn = variates.integers("randint", like, first, stop, generator)
+    return deliver("randint", drawn.to(like.dtype), out)
+
+
+@function
+def randperm(
+    n: int,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The integers below `n`, in a random order."""
+    count = as_int("randperm", n)
+    like = _ops.empty(0, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
+    variates.check_holds("randperm", like.dtype, 0, max(count, 1))
+    order = drawing.permutation("randperm", bits_of("randperm", generator), count)
+    return deliver("randperm", order.to(like.dtype), out)
+
+
+@function
+def rand_like(
+    input: Tensor,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    memory_format: memory_format | None = None,
+) -> Tensor:
+    """`rand`, with the input's shape, dtype and order in memory."""
+    like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
+    return like.copy_(variates.uniform("rand_like", like, 0, 1, generator))
+
+
+@function
+def randn_like(
+    input: Tensor,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    memory_format: memory_format | None = None,
+) -> Tensor:
+    """`randn`, with the input's shape, dtype and order in memory."""
+    like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
+    return like.copy_(variates.normal("randn_like", like, 1, generator))
+
+
+@function
+def randint_like(
+    input: Tensor,
+    low: int | None = None,
+    high: int | None = None,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    memory_format: memory_format | None = None,
+) -> Tensor:
+    """`randint`, with the input's shape, dtype and order in memory."""
+    first, stop = (0, high if low is None else low) if None in (low, high) else (low, high)
+    like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
+    return like.copy_(variates.integers("randint_like", like, first, stop, generator))
+
+
+@function
+def normal(
+    mean: Tensor | float = 0.0,
+    std: Tensor | float = 1.0,
+    size: Shape | None = None,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Normal numbers, for tensors of means or deviations that broadcast, or of a given size."""
+    tensors = [value for value in (mean, std) if isinstance(value, Tensor)]
+    if bool(tensors) == (size is not None):
+        raise error(Status.WRONG_TYPE, "normal: give a size, or a Tensor as mean or std")
+    if size is None:
+        size = _ops.broadcast_shapes(*(tensor.shape for tensor in tensors))
+        dtype = dtype or _ops.result_type(tensors[0], tensors[-1])
+    if not ((std >= 0).all() if isinstance(std, Tensor) else as_real("normal", std) >= 0):
+        raise invalid("normal: std must be 0 or more")
+    like = _ops.empty(size, dtype=dtype_for(dtype, out), device=device)
+    drawn = variates.normal("normal", like, 1, generator).mul_(std).add_(mean)
+    return deliver("normal", like.copy_(drawn), out)
+
+
+@function_and_method
+def bernoulli(
+    input: Tensor,
+    p: float | None = None,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Ones and zeros, each one with the chance that the input gives, or else with `p`."""
+    drawn = variates.bernoulli("bernoulli", input, input if p is None else p, generator)
+    return deliver("bernoulli", drawn.to(input.dtype) if out is None else drawn, out)
+
+
+@function
+def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
+    """Poisson counts at the rates in the input."""
+    if not input.is_floating_point():
+        raise unsupported("poisson", input.dtype)
+    if not ((input >= 0) & (input < 2**62)).all():
+        raise invalid("poisson: every rate must be from 0 to 2**62")
+    counts = numpy.random.Generator(bits_of("poisson", generator)).poisson
+    drawn: Tensor = delegate(lambda rates: counts(rates, rates.shape), input)
+    return drawn.to(input.dtype)
+
+
+@function_and_method
+def multinomial(
+    input: Tensor,
+    num_samples: int,
+    replacement: bool = False,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
+    op, count = "multinomial", as_int("multinomial", num_samples)
+    if not input.is_floating_point():
+        raise unsupported(op, input.dtype)
+    if input.ndim not in (1, 2) or input.shape[-1] == 0 or count < 1:
+        raise invalid(f"{op}: cannot draw {count} from weights of shape {tuple(input.shape)}")
+    greatest = input.amax(-1, True)
+    if input.numel() and not (input.min().item() >= 0 and greatest.max().item() < float("inf")):
+        raise invalid(f"{op}: the weights must be finite, and 0 or more")
+    needed = 1 if replacement else count
+    if input.numel() and input.count_nonzero(-1).min().item() < needed:
+        raise invalid(f"{op}: needs at least {needed} positive weights to draw from")
+    weights = input / greatest.double()  # so that their sum cannot overflow
+    if replacement or count == 1:
+        totals = weights.cumsum(-1)
+        shape = (*input.shape[:-1], count)
+        places = drawing.uniform(op, bits_of(op, generator), shape, True).mul_(totals[..., -1:])
+        return deliver(op, _ops.searchsorted(totals, places, right=True), out)
+    # A race in which each index arrives after an exponential wait, at the rate of its weight.
+    waits = variates.open_uniform(op, input, generator).log_()
+    return deliver(op, weights.div_(waits).topk(count, largest=False).indices, out)

@@ -1,0 +1,12 @@
+"""Random ops, whose stream is not PyTorch's, and others that have no counterpart to match."""
+
+from .table import tested_apart
+
+tested_apart(
+    "ops/test_random.py",
+    """manual_seed seed initial_seed get_rng_state set_rng_state rand randn randint randperm
+    rand_like randn_like randint_like normal bernoulli bernoulli_ poisson multinomial uniform_
+    normal_ log_normal_ exponential_ geometric_ cauchy_ random_""",
+)
+tested_apart("tensor/test_printing.py", "set_printoptions")
+tested_apart("array_api/test_namespace.py", "to_device")
