@@ -549,12 +549,48 @@ cdef lmmc_status_t lmmc_tensor3_create(
     return api.lmmc_tensor3_create(dim0, dim1, dim2, out)
 
 
+cdef lmmc_status_t lmmc_mat_create(size_t rows, size_t cols, lmmc_mat_t *out) noexcept nogil:
+    return api.lmmc_mat_create(rows, cols, out)
+
+
 cdef void lmmc_tensor_nd_destroy(lmmc_tensor_nd_t *tensor) noexcept nogil:
     api.lmmc_tensor_nd_destroy(tensor)
 
 
 cdef void lmmc_tensor3_destroy(lmmc_tensor3_t *tensor) noexcept nogil:
     api.lmmc_tensor3_destroy(tensor)
+
+
+cdef void lmmc_mat_destroy(lmmc_mat_t *mat) noexcept nogil:
+    api.lmmc_mat_destroy(mat)
+
+
+cdef lmmc_status_t lmmc_tensor_from_nd(
+        const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_tensor_from_nd(tensor, out)
+
+
+cdef lmmc_status_t lmmc_tensor_to_nd(
+        const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil:
+    return api.lmmc_tensor_to_nd(tensor, out)
+
+
+cdef lmmc_status_t lmmc_tensor_from_tensor3(
+        const lmmc_tensor3_t *tensor, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_tensor_from_tensor3(tensor, out)
+
+
+cdef lmmc_status_t lmmc_tensor_to_tensor3(
+        const lmmc_tensor_t *tensor, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor_to_tensor3(tensor, out)
+
+
+cdef lmmc_status_t lmmc_tensor_from_mat(const lmmc_mat_t *mat, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_tensor_from_mat(mat, out)
+
+
+cdef lmmc_status_t lmmc_tensor_to_mat(const lmmc_tensor_t *tensor, lmmc_mat_t *out) noexcept nogil:
+    return api.lmmc_tensor_to_mat(tensor, out)
 
 
 cdef lmmc_status_t lmmc_tensor_nd_get(
@@ -573,11 +609,100 @@ cdef lmmc_status_t lmmc_tensor_nd_reshape_view(
     return api.lmmc_tensor_nd_reshape_view(tensor, ndim, dims, out)
 
 
-cdef lmmc_status_t lmmc_tensor_from_nd(
-        const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil:
-    return api.lmmc_tensor_from_nd(tensor, out)
+cdef lmmc_status_t lmmc_tensor_nd_permute(
+        const lmmc_tensor_nd_t *tensor, const size_t *perm, lmmc_tensor_nd_t *out) noexcept nogil:
+    return api.lmmc_tensor_nd_permute(tensor, perm, out)
 
 
-cdef lmmc_status_t lmmc_tensor_to_nd(
-        const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil:
-    return api.lmmc_tensor_to_nd(tensor, out)
+cdef lmmc_status_t lmmc_tensor_nd_contract(
+        const lmmc_tensor_nd_t *a, const lmmc_tensor_nd_t *b, const size_t *axes_a,
+        const size_t *axes_b, size_t naxes, lmmc_tensor_nd_t *out) noexcept nogil:
+    return api.lmmc_tensor_nd_contract(a, b, axes_a, axes_b, naxes, out)
+
+
+cdef lmmc_status_t lmmc_tensor_nd_mode_n_product(
+        const lmmc_tensor_nd_t *tensor, const lmmc_mat_t *mat, size_t mode,
+        lmmc_tensor_nd_t *out) noexcept nogil:
+    return api.lmmc_tensor_nd_mode_n_product(tensor, mat, mode, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_wrap(
+        size_t dim0, size_t dim1, size_t dim2, size_t stride0, size_t stride1, size_t stride2,
+        lmmc_real_t *data, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_wrap(dim0, dim1, dim2, stride0, stride1, stride2, data, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_reshape_view(
+        const lmmc_tensor3_t *tensor, size_t dim0, size_t dim1, size_t dim2,
+        lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_reshape_view(tensor, dim0, dim1, dim2, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_slice_view(
+        const lmmc_tensor3_t *tensor, size_t begin0, size_t end0, size_t begin1, size_t end1,
+        size_t begin2, size_t end2, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_slice_view(tensor, begin0, end0, begin1, end1, begin2, end2, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_get(
+        const lmmc_tensor3_t *tensor, size_t i, size_t j, size_t k,
+        lmmc_real_t *out) noexcept nogil:
+    return api.lmmc_tensor3_get(tensor, i, j, k, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_set(
+        const lmmc_tensor3_t *tensor, size_t i, size_t j, size_t k,
+        lmmc_real_t value) noexcept nogil:
+    return api.lmmc_tensor3_set(tensor, i, j, k, value)
+
+
+cdef lmmc_status_t lmmc_tensor3_fill(
+        const lmmc_tensor3_t *tensor, lmmc_real_t value) noexcept nogil:
+    return api.lmmc_tensor3_fill(tensor, value)
+
+
+cdef lmmc_status_t lmmc_tensor3_add(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_add(a, b, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_sub(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_sub(a, b, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_mul(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_mul(a, b, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_div(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_div(a, b, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_scale(
+        const lmmc_tensor3_t *tensor, lmmc_real_t alpha, lmmc_tensor3_t *out) noexcept nogil:
+    return api.lmmc_tensor3_scale(tensor, alpha, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_sum_axis(
+        const lmmc_tensor3_t *tensor, size_t axis, lmmc_mat_t *out) noexcept nogil:
+    return api.lmmc_tensor3_sum_axis(tensor, axis, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_sum(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil:
+    return api.lmmc_tensor3_sum(tensor, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_max(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil:
+    return api.lmmc_tensor3_max(tensor, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_min(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil:
+    return api.lmmc_tensor3_min(tensor, out)
+
+
+cdef lmmc_status_t lmmc_tensor3_norm_fro(
+        const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil:
+    return api.lmmc_tensor3_norm_fro(tensor, out)

@@ -234,8 +234,20 @@ cdef lmmc_status_t lmmc_tensor_nd_create(
         size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_tensor3_create(
         size_t dim0, size_t dim1, size_t dim2, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_mat_create(size_t rows, size_t cols, lmmc_mat_t *out) noexcept nogil
 cdef void lmmc_tensor_nd_destroy(lmmc_tensor_nd_t *tensor) noexcept nogil
 cdef void lmmc_tensor3_destroy(lmmc_tensor3_t *tensor) noexcept nogil
+cdef void lmmc_mat_destroy(lmmc_mat_t *mat) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_from_nd(
+        const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_to_nd(
+        const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_from_tensor3(
+        const lmmc_tensor3_t *tensor, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_to_tensor3(
+        const lmmc_tensor_t *tensor, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_from_mat(const lmmc_mat_t *mat, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_to_mat(const lmmc_tensor_t *tensor, lmmc_mat_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_tensor_nd_get(
         const lmmc_tensor_nd_t *tensor, const size_t *index, lmmc_real_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_tensor_nd_set(
@@ -243,7 +255,43 @@ cdef lmmc_status_t lmmc_tensor_nd_set(
 cdef lmmc_status_t lmmc_tensor_nd_reshape_view(
         const lmmc_tensor_nd_t *tensor, size_t ndim, const size_t *dims,
         lmmc_tensor_nd_t *out) noexcept nogil
-cdef lmmc_status_t lmmc_tensor_from_nd(
-        const lmmc_tensor_nd_t *tensor, lmmc_tensor_t *out) noexcept nogil
-cdef lmmc_status_t lmmc_tensor_to_nd(
-        const lmmc_tensor_t *tensor, lmmc_tensor_nd_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_nd_permute(
+        const lmmc_tensor_nd_t *tensor, const size_t *perm, lmmc_tensor_nd_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_nd_contract(
+        const lmmc_tensor_nd_t *a, const lmmc_tensor_nd_t *b, const size_t *axes_a,
+        const size_t *axes_b, size_t naxes, lmmc_tensor_nd_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor_nd_mode_n_product(
+        const lmmc_tensor_nd_t *tensor, const lmmc_mat_t *mat, size_t mode,
+        lmmc_tensor_nd_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_wrap(
+        size_t dim0, size_t dim1, size_t dim2, size_t stride0, size_t stride1, size_t stride2,
+        lmmc_real_t *data, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_reshape_view(
+        const lmmc_tensor3_t *tensor, size_t dim0, size_t dim1, size_t dim2,
+        lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_slice_view(
+        const lmmc_tensor3_t *tensor, size_t begin0, size_t end0, size_t begin1, size_t end1,
+        size_t begin2, size_t end2, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_get(
+        const lmmc_tensor3_t *tensor, size_t i, size_t j, size_t k, lmmc_real_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_set(
+        const lmmc_tensor3_t *tensor, size_t i, size_t j, size_t k,
+        lmmc_real_t value) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_fill(const lmmc_tensor3_t *tensor, lmmc_real_t value) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_add(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_sub(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_mul(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_div(
+        const lmmc_tensor3_t *a, const lmmc_tensor3_t *b, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_scale(
+        const lmmc_tensor3_t *tensor, lmmc_real_t alpha, lmmc_tensor3_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_sum_axis(
+        const lmmc_tensor3_t *tensor, size_t axis, lmmc_mat_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_sum(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_max(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_min(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_tensor3_norm_fro(
+        const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil

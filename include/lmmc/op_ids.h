@@ -99,7 +99,7 @@ typedef enum lmmc_op_t {
     LMMC_OP_ARGMIN = 47,
     /* (input): The row-major index of the first greatest value over axes. */
     LMMC_OP_ARGMAX = 48,
-    /* (input, other): The sum of products of two vectors. */
+    /* (input, tensor): The sum of products of two vectors. */
     LMMC_OP_DOT = 49,
     /* (input, other): The matrix product over the last two axes; earlier ones broadcast. */
     LMMC_OP_MATMUL = 50,

@@ -1,9 +1,9 @@
-"""The LMMC maths library's float64 tensors, as adapters over the engine.
+"""The rules that the LMMC maths library's float64 structs share, and their way to the engine.
 
 Their sizes overflow where size_t does, later than the engine's, so they have checks of their own.
 """
 from libc.stdint cimport int64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport calloc
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
@@ -14,10 +14,6 @@ from lmmc._core.shape cimport *
 cdef extern from * nogil:
     bint sum_wraps "__builtin_add_overflow"(size_t a, size_t b, size_t *sum) noexcept
     bint product_wraps "__builtin_mul_overflow"(size_t a, size_t b, size_t *product) noexcept
-
-
-cdef lmmc_status_t refuse(const char *op, const char *cause) noexcept nogil:
-    return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: %s", op, cause)
 
 
 cdef lmmc_status_t check_sizes(const char *op, size_t ndim, const size_t *dims,
@@ -36,11 +32,11 @@ cdef lmmc_status_t check_sizes(const char *op, size_t ndim, const size_t *dims,
     return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t check_descriptor(const char *op, const lmmc_tensor_nd_t *tensor,
-                                    size_t *byte_count) noexcept nogil:
+cdef lmmc_status_t check_descriptor(const char *op, const lmmc_tensor_nd_t *tensor) noexcept nogil:
+    cdef size_t byte_count
     if tensor == NULL or tensor.data == NULL:
         return refuse_null(op)
-    cdef lmmc_status_t status = check_sizes(op, tensor.ndim, tensor.dims, byte_count)
+    cdef lmmc_status_t status = check_sizes(op, tensor.ndim, tensor.dims, &byte_count)
     if status:
         return status
     cdef size_t axis, reach, address = <size_t>tensor.data
@@ -50,6 +46,15 @@ cdef lmmc_status_t check_descriptor(const char *op, const lmmc_tensor_nd_t *tens
         if (product_wraps(tensor.strides[axis], (tensor.dims[axis] - 1) * sizeof(double), &reach)
                 or sum_wraps(address, reach, &address)):
             return refuse(op, "the last element's address overflows")
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t check_result(const char *op, const void *out, const void *input,
+                                bint owns_data) noexcept nogil:
+    if out == NULL:
+        return refuse_null(op)
+    if out == input and owns_data:
+        return refuse(op, "overwriting an owning input would leak it")
     return LMMC_STATUS_OK
 
 
@@ -66,12 +71,27 @@ cdef lmmc_tensor_nd_t row_major(size_t ndim, const size_t *dims, double *data,
     return tensor
 
 
+cdef lmmc_status_t create(const char *op, size_t ndim, const size_t *dims,
+                          lmmc_tensor_nd_t *out) noexcept nogil:
+    cdef size_t byte_count
+    cdef lmmc_status_t status = check_sizes(op, ndim, dims, &byte_count)
+    if status:
+        return status
+    # Not the engine's storage: callers may hand `destroy` a block of their own from malloc.
+    cdef double *data = <double *>calloc(1, byte_count)
+    if data == NULL:
+        return fail(LMMC_STATUS_ALLOCATION_FAILED, "%s: could not allocate %zu bytes",
+                    op, byte_count)
+    out[0] = row_major(ndim, dims, data, True)
+    return LMMC_STATUS_OK
+
+
 cdef lmmc_status_t locate(const char *op, const lmmc_tensor_nd_t *tensor, const size_t *index,
                           double **element) noexcept nogil:
-    cdef size_t axis, byte_count, offset = 0
+    cdef size_t axis, offset = 0
     if index == NULL:
         return refuse_null(op)
-    cdef lmmc_status_t status = check_descriptor(op, tensor, &byte_count)
+    cdef lmmc_status_t status = check_descriptor(op, tensor)
     if status:
         return status
     for axis in range(tensor.ndim):
@@ -84,125 +104,77 @@ cdef lmmc_status_t locate(const char *op, const lmmc_tensor_nd_t *tensor, const 
     return LMMC_STATUS_OK
 
 
-cdef extern lmmc_status_t lmmc_tensor_from_nd(const lmmc_tensor_nd_t *tensor,
-                                              lmmc_tensor_t *out) noexcept nogil:
-    cdef int64_t strides[LMMC_TENSOR_MAX_NDIM]
-    cdef size_t axis, byte_count
-    cdef lmmc_status_t status = check_descriptor("from_nd", tensor, &byte_count)
-    if status:
-        return status
-    for axis in range(tensor.ndim):  # an axis that never steps may have any stride at all
-        strides[axis] = tensor.strides[axis] if tensor.dims[axis] > 1 else 1
-    if lmmc_tensor_wrap(LMMC_FLOAT64, lmmc_dims(<const int64_t *>tensor.dims, tensor.ndim), strides,
-                        tensor.data, 0, out):
-        return LMMC_STATUS_INVALID_ARGUMENT
-    return LMMC_STATUS_OK
-
-
-cdef extern lmmc_status_t lmmc_tensor_to_nd(const lmmc_tensor_t *tensor,
-                                            lmmc_tensor_nd_t *out) noexcept nogil:
-    cdef size_t byte_count
-    cdef int axis
-    cdef lmmc_status_t status = (
-        check_arguments("to_nd", tensor, out)
-        or check_writable("to_nd", tensor)  # the other struct has no flag to carry it
-        or check_sizes("to_nd", tensor.ndim, <const size_t *>tensor.dims, &byte_count))
-    if status:
-        return status
-    if tensor.dtype != LMMC_FLOAT64:
-        return refuse("to_nd", "the dtype must be float64")
-    cdef lmmc_tensor_nd_t result = row_major(tensor.ndim, <const size_t *>tensor.dims,
-                                             <double *>tensor.data, False)
-    for axis in range(tensor.ndim):
-        if tensor.dims[axis] > 1:
-            if tensor.strides[axis] <= 0:
-                return refuse("to_nd", "strides must be positive")
-            result.strides[axis] = tensor.strides[axis]
-    out[0] = result
-    return LMMC_STATUS_OK
-
-
-cdef extern lmmc_status_t lmmc_tensor_nd_create(size_t ndim, const size_t *dims,
-                                                lmmc_tensor_nd_t *out) noexcept nogil:
-    cdef size_t byte_count
-    if out == NULL:
-        return refuse_null("nd_create")
-    cdef lmmc_status_t status = check_sizes("nd_create", ndim, dims, &byte_count)
-    if status:
-        return status
-    # Not the engine's storage: callers may hand `destroy` a block of their own from malloc.
-    cdef double *data = <double *>calloc(1, byte_count)
-    if data == NULL:
-        return fail(LMMC_STATUS_ALLOCATION_FAILED, "nd_create: could not allocate %zu bytes",
-                    byte_count)
-    out[0] = row_major(ndim, dims, data, True)
-    return LMMC_STATUS_OK
-
-
-cdef extern void lmmc_tensor_nd_destroy(lmmc_tensor_nd_t *tensor) noexcept nogil:
-    if tensor != NULL:
-        free(tensor.data if tensor.owns_data else NULL)
-        memset(tensor, 0, sizeof(tensor[0]))
-
-
-cdef extern lmmc_status_t lmmc_tensor_nd_get(const lmmc_tensor_nd_t *tensor, const size_t *index,
-                                             lmmc_real_t *out) noexcept nogil:
+cdef lmmc_status_t get_element(const char *op, const lmmc_tensor_nd_t *tensor, const size_t *index,
+                               double *out) noexcept nogil:
     cdef double *element = NULL
     if out == NULL:
-        return refuse_null("nd_get")
-    cdef lmmc_status_t status = locate("nd_get", tensor, index, &element)
+        return refuse_null(op)
+    cdef lmmc_status_t status = locate(op, tensor, index, &element)
     if not status:
         out[0] = element[0]
     return status
 
 
-cdef extern lmmc_status_t lmmc_tensor_nd_set(const lmmc_tensor_nd_t *tensor, const size_t *index,
-                                             lmmc_real_t value) noexcept nogil:
+cdef lmmc_status_t set_element(const char *op, const lmmc_tensor_nd_t *tensor, const size_t *index,
+                               double value) noexcept nogil:
     cdef double *element = NULL
-    cdef lmmc_status_t status = locate("nd_set", tensor, index, &element)
+    cdef lmmc_status_t status = locate(op, tensor, index, &element)
     if not status:
         element[0] = value
     return status
 
 
-cdef extern lmmc_status_t lmmc_tensor_nd_reshape_view(const lmmc_tensor_nd_t *tensor, size_t ndim,
-                                                      const size_t *dims,
-                                                      lmmc_tensor_nd_t *out) noexcept nogil:
-    cdef const char *op = "nd_reshape_view"
-    cdef size_t axis, old_bytes = 0, new_bytes = 0
-    if out == NULL:
-        return refuse_null(op)
-    cdef lmmc_status_t status = (check_descriptor(op, tensor, &old_bytes)
-                                 or check_sizes(op, ndim, dims, &new_bytes))
+cdef lmmc_status_t to_engine(const char *op, const lmmc_tensor_nd_t *tensor,
+                             lmmc_tensor_t *out) noexcept nogil:
+    cdef int64_t strides[LMMC_TENSOR_MAX_NDIM]
+    cdef size_t axis
+    cdef lmmc_status_t status = check_descriptor(op, tensor)
     if status:
         return status
-    if out == tensor and tensor.owns_data:
-        return refuse(op, "overwriting an owning input would leak it")
-    if new_bytes != old_bytes:
-        return refuse(op, "the element counts differ")
-    cdef lmmc_tensor_nd_t expected = row_major(tensor.ndim, tensor.dims, NULL, False)
+    for axis in range(tensor.ndim):  # an axis that never steps may have any stride at all
+        strides[axis] = tensor.strides[axis] if tensor.dims[axis] > 1 else 1
+    cdef lmmc_dims_t dims = lmmc_dims(<const int64_t *>tensor.dims, tensor.ndim)
+    return narrowed(lmmc_tensor_wrap(LMMC_FLOAT64, dims, strides, tensor.data, 0, out))
+
+
+cdef lmmc_status_t from_engine(const char *op, const lmmc_tensor_t *tensor, int ndim,
+                               lmmc_tensor_nd_t *out) noexcept nogil:
+    cdef size_t byte_count
+    cdef int axis
+    cdef lmmc_status_t status = (
+        check_arguments(op, tensor, out)
+        or check_writable(op, tensor)  # the other structs have no flag to carry it
+        or check_sizes(op, tensor.ndim, <const size_t *>tensor.dims, &byte_count))
+    if status:
+        return status
+    if tensor.dtype != LMMC_FLOAT64:
+        return refuse(op, "the dtype must be float64")
+    if ndim and tensor.ndim != ndim:
+        return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: needs %d axes, not shape %s",
+                    op, ndim, shape_text(tensor))
+    cdef lmmc_tensor_nd_t result = row_major(tensor.ndim, <const size_t *>tensor.dims,
+                                             <double *>tensor.data, False)
     for axis in range(tensor.ndim):
-        if tensor.strides[axis] != expected.strides[axis]:
-            return refuse(op, "the strides are not row-major")
-    out[0] = row_major(ndim, dims, tensor.data, False)
+        if tensor.dims[axis] > 1:
+            if tensor.strides[axis] <= 0:
+                return refuse(op, "strides must be positive")
+            result.strides[axis] = tensor.strides[axis]
+    out[0] = result
     return LMMC_STATUS_OK
 
 
-cdef extern lmmc_status_t lmmc_tensor3_create(size_t dim0, size_t dim1, size_t dim2,
-                                              lmmc_tensor3_t *out) noexcept nogil:
-    cdef size_t dims[3]
-    cdef lmmc_tensor_nd_t tensor
-    dims[0], dims[1], dims[2] = dim0, dim1, dim2
-    if out == NULL:
-        return refuse_null("tensor3_create")
-    cdef lmmc_status_t status = lmmc_tensor_nd_create(3, dims, &tensor)
-    if not status:
-        out[0] = lmmc_tensor3_t(dim0, dim1, dim2, tensor.strides[0], tensor.strides[1],
-                                tensor.strides[2], tensor.data, True)
-    return status
-
-
-cdef extern void lmmc_tensor3_destroy(lmmc_tensor3_t *tensor) noexcept nogil:
+cdef lmmc_tensor_nd_t tensor3_as_nd(const lmmc_tensor3_t *tensor) noexcept nogil:
+    cdef lmmc_tensor_nd_t nd = row_major(0, NULL, NULL, False)
     if tensor != NULL:
-        free(tensor.data if tensor.owns_data else NULL)
-        memset(tensor, 0, sizeof(tensor[0]))
+        nd.ndim, nd.data = 3, tensor.data
+        nd.dims[0], nd.dims[1], nd.dims[2] = tensor.dim0, tensor.dim1, tensor.dim2
+        nd.strides[0], nd.strides[1], nd.strides[2] = tensor.stride0, tensor.stride1, tensor.stride2
+    return nd
+
+
+cdef lmmc_tensor_nd_t mat_as_nd(const lmmc_mat_t *mat) noexcept nogil:
+    cdef lmmc_tensor_nd_t nd = row_major(0, NULL, NULL, False)
+    if mat != NULL:
+        nd.ndim, nd.data = 2, mat.data
+        nd.dims[0], nd.dims[1], nd.strides[0], nd.strides[1] = mat.rows, mat.cols, mat.stride, 1
+    return nd

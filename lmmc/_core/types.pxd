@@ -287,5 +287,12 @@ cdef extern from "lmmc/lmmc.h" nogil:
         lmmc_real_t *data
         int owns_data
 
+    ctypedef struct lmmc_mat_t:
+        size_t rows
+        size_t cols
+        size_t stride
+        lmmc_real_t *data
+        int owns_data
+
     lmmc_dims_t lmmc_dims(const int64_t *data, int64_t size) noexcept
     lmmc_dims_t LMMC_DIMS(...) noexcept

@@ -136,6 +136,16 @@ def quantile(input: Tensor, q: Tensor | builtins.float, dim: builtins.int | None
     """The value a fraction `q` of the way up an axis, or all. A vector `q` gives a first axis."""
 def nanquantile(input: Tensor, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
     """`quantile` of the elements that are not NaN."""
+def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
+def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """beta * input + alpha * mv(mat, vec). A zero beta ignores NaN in the input."""
+def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """beta * input + alpha * bmm(batch1, batch2). A zero beta ignores NaN in the input."""
+def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero beta ignores NaN in the input."""
+def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """beta * input + alpha * outer(vec1, vec2). A zero beta ignores NaN in the input."""
 def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
     """The distinct elements or slices, always sorted; if asked, where each went and how many."""
 def unique_consecutive(input: Tensor, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
@@ -464,7 +474,7 @@ def argmin(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, o
     """The row-major index of the first least value over axes."""
 def argmax(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The row-major index of the first greatest value over axes."""
-def dot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+def dot(input: Operand, tensor: Operand, *, out: Tensor | None = None) -> Tensor:
     """The sum of products of two vectors."""
 def matmul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The matrix product over the last two axes; earlier ones broadcast."""

@@ -111,6 +111,16 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "nanquantile"),
     ],
     "lmmc._ops.composite.scaled_products": [
+        ("function_and_method", "addmm"),
+        ("method", "addmm_"),
+        ("function_and_method", "addmv"),
+        ("method", "addmv_"),
+        ("function_and_method", "baddbmm"),
+        ("method", "baddbmm_"),
+        ("function_and_method", "addbmm"),
+        ("method", "addbmm_"),
+        ("function_and_method", "addr"),
+        ("method", "addr_"),
     ],
     "lmmc._ops.composite.sets": [
         ("function_and_method", "unique"),

@@ -402,9 +402,9 @@ def argmax(
 
 
 @function_and_method
-def dot(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+def dot(input: Operand, tensor: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     """The sum of products of two vectors."""
-    return binary(LMMC_OP_DOT, input, other, out)
+    return binary(LMMC_OP_DOT, input, tensor, out)
 
 
 @function_and_method

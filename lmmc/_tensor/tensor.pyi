@@ -247,6 +247,26 @@ class Tensor:
         """The value a fraction `q` of the way up an axis, or all. A vector `q` gives a first axis."""
     def nanquantile(self, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
         """`quantile` of the elements that are not NaN."""
+    def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
+    def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addmm`, in place."""
+    def addmv(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * mv(mat, vec). A zero beta ignores NaN in the input."""
+    def addmv_(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addmv`, in place."""
+    def baddbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * bmm(batch1, batch2). A zero beta ignores NaN in the input."""
+    def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`baddbmm`, in place."""
+    def addbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero beta ignores NaN in the input."""
+    def addbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addbmm`, in place."""
+    def addr(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * outer(vec1, vec2). A zero beta ignores NaN in the input."""
+    def addr_(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addr`, in place."""
     def unique(self, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
         """The distinct elements or slices, always sorted; if asked, where each went and how many."""
     def unique_consecutive(self, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
@@ -688,7 +708,7 @@ class Tensor:
         """The row-major index of the first least value over axes."""
     def argmax(self, dim: Axes = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
         """The row-major index of the first greatest value over axes."""
-    def dot(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    def dot(self, tensor: Operand, *, out: Tensor | None = None) -> Tensor:
         """The sum of products of two vectors."""
     def matmul(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
         """The matrix product over the last two axes; earlier ones broadcast."""

@@ -2,9 +2,26 @@
 
 import math
 
-from op_samples.table import call, samples
+from op_samples.table import call, differs, samples
 
 ROUNDINGS = 8  # PyTorch sums in the dtype itself, and the terms cancel
+
+
+def bool_tensors(arguments):
+    items = [item for given in arguments for item in (given if type(given) is list else [given])]
+    return [item for item in items if str(getattr(item, "dtype", "")) == "torch.bool"]
+
+
+differs(
+    "matmul linalg.matmul mm bmm mv inner einsum linalg.multi_dot addmm addmv addbmm baddbmm",
+    "PyTorch refuses to sum products of bools, but forgets to when there are none",
+    lambda *arguments, **_: any(tensor.numel() == 0 for tensor in bool_tensors(arguments)),
+)
+differs(
+    "tensordot",
+    "PyTorch refuses bools, except for some shapes",
+    lambda *arguments, **_: bool(bool_tensors(arguments)),
+)
 
 
 def small(make):

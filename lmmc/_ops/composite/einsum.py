@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from lmmc import _ops
-from lmmc._errors import invalid, unsupported
-from lmmc._ops.composite.products import common_dtype, computing_dtype, is_inexact, tensors_in
+from lmmc._errors import invalid
+from lmmc._ops.composite.einsum_plan import Preparation, Step, plan_einsum, spell
+from lmmc._ops.composite.products import (
+    check_not_bool,
+    common_dtype,
+    computing_dtype,
+    is_inexact,
+    tensors_in,
+)
 from lmmc._ops.contraction import contract_groups
 from lmmc._ops.registry import function
-from lmmc._tensor.dtypes import bool as boolean
 from lmmc._tensor.dtypes import int64, uint64
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from lmmc._ops.composite.einsum_plan import Preparation, Step
 
 
 def prepare(operand: Tensor, preparation: Preparation) -> Tensor:
@@ -25,8 +28,7 @@ def prepare(operand: Tensor, preparation: Preparation) -> Tensor:
     if squeezed:
         operand = operand.squeeze(squeezed)
     if summed:
-        if operand.dtype is boolean:
-            raise unsupported("einsum", boolean)
+        check_not_bool("einsum", operand, operand)
         operand = operand.sum(summed, dtype=operand.dtype)
     return operand
 
@@ -34,8 +36,7 @@ def prepare(operand: Tensor, preparation: Preparation) -> Tensor:
 def multiply(a: Tensor, b: Tensor, step: Step) -> Tensor:
     a, b = a.permute(step.first_order), b.permute(step.second_order)
     if step.depth_axes:
-        if a.dtype is boolean:
-            raise unsupported("einsum", boolean)
+        check_not_bool("einsum", a, b)
         return contract_groups(a, b, step.batch_axes, step.depth_axes)
     rows, columns = a.ndim - step.batch_axes, b.ndim - step.batch_axes
     for _ in range(columns):
@@ -48,8 +49,6 @@ def multiply(a: Tensor, b: Tensor, step: Step) -> Tensor:
 @function
 def einsum(*args: Any) -> Tensor:
     """Einstein summation: `einsum("ij,jk->ik", a, b)`, or `einsum(a, [0, 1], b, [1, 2])`."""
-    from lmmc._ops.composite.einsum_plan import plan_einsum, spell
-
     if len(args) < 2:
         raise invalid("einsum: needs an equation and operands, or operands and their subscripts")
     equation, given = args[0], args[1:]

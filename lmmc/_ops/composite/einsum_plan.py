@@ -1,4 +1,4 @@
-"""From an einsum equation and its operands' shapes to a list of steps. It loads on first use."""
+"""From an einsum equation and its operands' shapes to a list of steps."""
 
 import re
 from collections import Counter

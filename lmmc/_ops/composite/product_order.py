@@ -1,4 +1,4 @@
-"""In which order to multiply several tensors. It knows shapes only, and loads on first use."""
+"""In which order to multiply several tensors, from their shapes alone."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

@@ -5,6 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_axis, as_int, check_inexact
+from lmmc._ops.composite.product_order import chain_order
 from lmmc._ops.contraction import contract_groups, contract_pairs
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function, function_and_method, linalg_function
@@ -48,9 +49,15 @@ def check_ranks(op: str, a: Tensor, b: Tensor, a_rank: int, b_rank: int) -> None
         raise cannot_multiply(op, a, b, f"their ranks must be {a_rank} and {b_rank}")
 
 
+def check_not_bool(op: str, a: Tensor, b: Tensor) -> None:
+    if a.dtype is boolean and b.dtype is boolean:
+        raise unsupported(op, boolean)
+
+
 def check_factors(op: str, a: Tensor, b: Tensor, a_rank: int, b_rank: int) -> None:
     """For matrix products that do not broadcast."""
     check_ranks(op, a, b, a_rank, b_rank)
+    check_not_bool(op, a, b)
     if a.size(-1) != b.size(1 if b_rank == 3 else 0):
         raise cannot_multiply(op, a, b, "their inner sizes differ")
     if a_rank == 3 and len(a) != len(b):
@@ -91,7 +98,7 @@ def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
 def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sum of products of two vectors, with the first conjugated."""
     check_factors("vdot", input, other, 1, 1)
-    return (input.conj() if input.is_complex() else input).dot(other, out=out)
+    return input.conj().dot(other, out=out)
 
 
 @function_and_method
@@ -101,6 +108,7 @@ def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
         return input.mul(other, out=out)
     if input.size(-1) != other.size(-1):
         raise cannot_multiply("inner", input, other, "their last sizes differ")
+    check_not_bool("inner", input, other)
     return contract_pairs("inner", input, other, -1, -1, out)
 
 
@@ -114,6 +122,7 @@ def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
 @function
 def tensordot(a: Tensor, b: Tensor, dims: Any = 2, out: Tensor | None = None) -> Tensor:
     """The sum of products over a's last `dims` axes and b's first, or over two lists of axes."""
+    check_not_bool("tensordot", a, b)
     if isinstance(dims, Tensor):
         dims = dims.item() if dims.numel() == 1 else dims.tolist()
     if isinstance(dims, (list, tuple)):
@@ -154,9 +163,8 @@ def cross_along(
         raise cannot_multiply("cross", input, other, "their ranks differ")
     if input.ndim == 0 or input.size(axis) != 3 or other.size(axis) != 3:
         raise cannot_multiply("cross", input, other, f"axis {axis} must have size 3 in both")
+    check_not_bool("cross", input, other)
     dtype = common_dtype(input, other)
-    if dtype is boolean:
-        raise unsupported("cross", dtype)
     ax, ay, az = input.to(computing_dtype(dtype)).unbind(axis)
     bx, by, bz = other.unbind(axis)
     parts = (ay * bz).sub_(az * by), (az * bx).sub_(ax * bz), (ax * by).sub_(ay * bx)
@@ -188,8 +196,7 @@ def vecdot(x: Tensor, y: Tensor, *, dim: int = -1, out: Tensor | None = None) ->
     axis = as_axis("vecdot", dim, max(x.ndim, y.ndim))
     if x.ndim == y.ndim == 1:
         return vdot(x, y, out=out)
-    if x.is_complex():
-        x = x.conj()
+    x = x.conj()
     if x.shape != y.shape:
         x, y = _ops.broadcast_tensors(x, y)
     if x.ndim and x.stride(axis) == y.stride(axis) == 1 and not x.is_complex():
@@ -203,10 +210,9 @@ def vecdot(x: Tensor, y: Tensor, *, dim: int = -1, out: Tensor | None = None) ->
 @linalg_function
 def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """The product of a chain of matrices, in the cheapest order. Either end may be a vector."""
-    from lmmc._ops.composite.product_order import chain_order
-
     chain = list(tensors_in("multi_dot", tensors))
     order = chain_order(*[tensor.shape for tensor in chain])
+    check_not_bool("multi_dot", chain[0], chain[1])
     dtype = common_dtype(*chain)
     wide = computing_dtype(dtype)
     for left in order:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import mismatch, unsupported, wrong_type
+from lmmc._errors import mismatch, wrong_type
 from lmmc._ops.composite.products import (
     check_factors,
     check_ranks,
@@ -12,8 +12,8 @@ from lmmc._ops.composite.products import (
     is_inexact,
 )
 from lmmc._ops.contraction import contract_groups
-from lmmc._ops.outputs import deliver
-from lmmc._ops.registry import function_and_method
+from lmmc._ops.outputs import deliver, write_back
+from lmmc._ops.registry import function_and_method, method
 from lmmc._tensor.dtypes import bool as boolean
 from lmmc._tensor.tensor import Tensor
 
@@ -36,42 +36,49 @@ def as_factor(op: str, value: Any, dtype: _dtype) -> Any:
     return value if is_inexact(dtype) else _ops.full((), value, dtype=dtype).item()
 
 
-def add_scaled(
-    op: str, input: Tensor, product: Tensor, beta: Any, alpha: Any, dtype: _dtype
-) -> Tensor:
-    """Works in place on `product`, which is new and has the dtype to compute in."""
-    shape = product.shape
-    if input.shape != shape:
-        sizes = zip(input.shape[::-1], shape[::-1], strict=False)
-        if input.ndim > len(shape) or any(ours not in (1, theirs) for ours, theirs in sizes):
-            raise mismatch(
-                f"{op}: shape {tuple(input.shape)} does not broadcast to "
-                f"the product's shape {tuple(shape)}"
-            )
-    beta, alpha = as_factor(op, beta, dtype), as_factor(op, alpha, dtype)
-    if alpha != 1:
-        product.mul_(alpha)
-    if beta != 0:
-        product.add_(input, alpha=beta)
-    return product.to(dtype)
+def check_broadcasts(op: str, input: Tensor, shape: tuple[int, ...]) -> None:
+    added = input.shape
+    if added == shape or added == shape[-1:]:
+        return
+    sizes = zip(reversed(added), reversed(shape), strict=False)
+    if len(added) > len(shape) or any(ours not in (1, theirs) for ours, theirs in sizes):
+        raise mismatch(
+            f"{op}: shape {tuple(added)} does not broadcast to the product's shape {tuple(shape)}"
+        )
 
 
 def add_contraction(
-    op: str, input: Tensor, a: Tensor, b: Tensor, batch_axes: int, depth_axes: int,
-    beta: Number, alpha: Number, out: Tensor | None,
-) -> Tensor:  # fmt: skip
+    op: str,
+    input: Tensor,
+    a: Tensor,
+    b: Tensor,
+    batch_axes: int,
+    depth_axes: int,
+    beta: Number,
+    alpha: Number,
+    out: Tensor | None,
+) -> Tensor:
     dtype = common_dtype(input, a, b)
-    if dtype is boolean:
-        raise unsupported(op, dtype)
-    product = contract_groups(a, b, batch_axes, depth_axes, computing_dtype(dtype))
-    return deliver(op, add_scaled(op, input, product, beta, alpha, dtype), out)
+    beta, alpha = as_factor(op, beta, dtype), as_factor(op, alpha, dtype)
+    total = contract_groups(a, b, batch_axes, depth_axes, computing_dtype(dtype))
+    check_broadcasts(op, input, total.shape)
+    if alpha != 1:
+        total.mul_(alpha)
+    if beta != 0:
+        total.add_(input, alpha=beta)
+    return deliver(op, total.to(dtype), out)
 
 
 @function_and_method.in_place
 def addmm(
-    input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1,
+    input: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    *,
+    beta: Number = 1,
+    alpha: Number = 1,
     out: Tensor | None = None,
-) -> Tensor:  # fmt: skip
+) -> Tensor:
     """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
     check_factors("addmm", mat1, mat2, 2, 2)
     return add_contraction("addmm", input, mat1, mat2, 0, 1, beta, alpha, out)
@@ -79,9 +86,14 @@ def addmm(
 
 @function_and_method.in_place
 def addmv(
-    input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1,
+    input: Tensor,
+    mat: Tensor,
+    vec: Tensor,
+    *,
+    beta: Number = 1,
+    alpha: Number = 1,
     out: Tensor | None = None,
-) -> Tensor:  # fmt: skip
+) -> Tensor:
     """beta * input + alpha * mv(mat, vec). A zero beta ignores NaN in the input."""
     check_factors("addmv", mat, vec, 2, 1)
     return add_contraction("addmv", input, mat, vec, 0, 1, beta, alpha, out)
@@ -89,9 +101,14 @@ def addmv(
 
 @function_and_method.in_place
 def baddbmm(
-    input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1,
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: Number = 1,
+    alpha: Number = 1,
     out: Tensor | None = None,
-) -> Tensor:  # fmt: skip
+) -> Tensor:
     """beta * input + alpha * bmm(batch1, batch2). A zero beta ignores NaN in the input."""
     check_factors("baddbmm", batch1, batch2, 3, 3)
     return add_contraction("baddbmm", input, batch1, batch2, 1, 1, beta, alpha, out)
@@ -99,26 +116,50 @@ def baddbmm(
 
 @function_and_method.in_place
 def addbmm(
-    input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1,
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: Number = 1,
+    alpha: Number = 1,
     out: Tensor | None = None,
-) -> Tensor:  # fmt: skip
+) -> Tensor:
     """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero beta ignores NaN in the input."""
     check_factors("addbmm", batch1, batch2, 3, 3)
     return add_contraction("addbmm", input, batch1.transpose(0, 1), batch2, 0, 2, beta, alpha, out)
 
 
-@function_and_method.in_place
+@function_and_method
 def addr(
-    input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1,
+    input: Tensor,
+    vec1: Tensor,
+    vec2: Tensor,
+    *,
+    beta: Number = 1,
+    alpha: Number = 1,
     out: Tensor | None = None,
-) -> Tensor:  # fmt: skip
+) -> Tensor:
     """beta * input + alpha * outer(vec1, vec2). A zero beta ignores NaN in the input."""
     check_ranks("addr", vec1, vec2, 1, 1)
     dtype = common_dtype(input, vec1, vec2)
     for factor in beta, alpha:
         if isinstance(factor, float) and not is_inexact(dtype):
             raise wrong_type("addr", f"a number that can scale {dtype}", factor)
-    column = vec1.to(computing_dtype(dtype)).unsqueeze(1)
-    alpha = as_factor("addr", alpha, dtype)
-    product = (column if alpha == 1 else column * alpha) * vec2
-    return deliver("addr", add_scaled("addr", input, product, beta, 1, dtype), out)
+    beta, alpha = as_factor("addr", beta, dtype), as_factor("addr", alpha, dtype)
+    check_broadcasts("addr", input, (len(vec1), len(vec2)))
+    if beta == 1 and dtype is not boolean:
+        return input.addcmul(vec1.unsqueeze(1), vec2, value=alpha, out=out)
+    total = (vec1.to(computing_dtype(dtype)) * alpha).unsqueeze(1) * vec2
+    if beta != 0:
+        total.add_(input, alpha=beta)
+    return deliver("addr", total.to(dtype), out)
+
+
+@method
+def addr_(
+    input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1
+) -> Tensor:
+    """`addr`, in place."""
+    if input.numel() == 0:  # as `out`, it would take the result's shape
+        return write_back("addr_", input, addr(input, vec1, vec2, beta=beta, alpha=alpha))
+    return addr(input, vec1, vec2, beta=beta, alpha=alpha, out=input)

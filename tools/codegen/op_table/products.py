@@ -3,7 +3,7 @@
 from .row import XY, Op
 
 ROWS: list[Op] = [
-    Op(49, "dot", XY, "ifc", "The sum of products of two vectors.", family="product",
+    Op(49, "dot", "input tensor", "ifc", "The sum of products of two vectors.", family="product",
        dtypes="UINT64 FLOAT32 FLOAT64"),
     Op(50, "matmul", XY, "ifc",
        "The matrix product over the last two axes; earlier ones broadcast.", family="product"),

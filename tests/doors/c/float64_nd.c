@@ -1,18 +1,8 @@
-/* The float64 tensors of the LMMC maths library, and their stricter rules. */
-#include "check.h"
-
-#define SIZES(...) ((const size_t[]){__VA_ARGS__})
-#define INVALID(output, call) FAILS(INVALID_ARGUMENT, output, call)
-
-static double values[] = {0, 1, 2, 3, 4, 5};
+/* The LMMC maths library's tensors of any rank: their descriptors, elements and views. */
+#include "float64.h"
 
 /* Positional, so that it also holds the order of the fields. */
 static const lmmc_tensor_nd_t matrix = {2, {2, 3}, {3, 1}, values, 0};
-
-static bool is_zeroed(const void *bytes, size_t size) {
-    static const lmmc_tensor_nd_t zeros;
-    return memcmp(bytes, &zeros, size) == 0;
-}
 
 static double element(const lmmc_tensor_nd_t *tensor, const size_t *index) {
     lmmc_real_t value;
@@ -55,14 +45,11 @@ TEST(create_tells_overflow_from_a_failed_allocation) {
 
 TEST(destroy_frees_only_what_it_owns) {
     lmmc_tensor_nd_t borrowed = matrix, by_hand = {1, {1}, {1}, malloc(sizeof(double)), 1};
-    lmmc_tensor3_t borrowed3 = {1, 2, 3, 6, 3, 1, values, 0};
     lmmc_tensor_nd_destroy(&by_hand);
     lmmc_tensor_nd_destroy(&by_hand);
     lmmc_tensor_nd_destroy(&borrowed);
-    lmmc_tensor3_destroy(&borrowed3);
-    CHECK(is_zeroed(&borrowed, sizeof borrowed) && is_zeroed(&borrowed3, sizeof borrowed3));
+    CHECK(is_zeroed(&borrowed, sizeof borrowed));
     lmmc_tensor_nd_destroy(NULL);
-    lmmc_tensor3_destroy(NULL);
 }
 
 TEST(any_strides_filled_by_hand_are_followed) {
@@ -95,6 +82,10 @@ static void refuse_everywhere(const lmmc_tensor_nd_t *bad) {
     INVALID(value, lmmc_tensor_nd_get(bad, origin, &value));
     INVALID(values, lmmc_tensor_nd_set(bad, origin, 9));
     INVALID(out, lmmc_tensor_nd_reshape_view(bad, 1, SIZES(6), &out));
+    INVALID(out, lmmc_tensor_nd_permute(bad, SIZES(1, 0), &out));
+    INVALID(out, lmmc_tensor_nd_contract(bad, &matrix, NULL, NULL, 0, &out));
+    INVALID(out, lmmc_tensor_nd_contract(&matrix, bad, NULL, NULL, 0, &out));
+    INVALID(out, lmmc_tensor_nd_mode_n_product(bad, &(lmmc_mat_t){1, 2, 2, values, 0}, 0, &out));
     INVALID(view, lmmc_tensor_from_nd(bad, &view));
 }
 
@@ -139,19 +130,6 @@ TEST(reshape_view_needs_equal_counts_and_exactly_row_major_strides) {
     INVALID(out, lmmc_tensor_nd_reshape_view(&matrix, 0, SIZES(6), &out));
     INVALID(out, lmmc_tensor_nd_reshape_view(&matrix, 1, NULL, &out));
     INVALID(out, lmmc_tensor_nd_reshape_view(&matrix, 1, SIZES(6), NULL));
-}
-
-TEST(tensor3_is_created_by_the_same_rules) {
-    lmmc_tensor3_t t;
-    OK(lmmc_tensor3_create(2, 3, 4, &t));
-    CHECK(t.dim0 == 2 && t.dim1 == 3 && t.dim2 == 4 && t.owns_data == 1 && t.data[23] == 0);
-    CHECK(t.stride0 == 12 && t.stride1 == 4 && t.stride2 == 1);
-    INVALID(t, lmmc_tensor3_create(2, 0, 4, &t));
-    INVALID(t, lmmc_tensor3_create(SIZE_MAX, 2, 2, &t));
-    INVALID(t, lmmc_tensor3_create(1, 1, 1, NULL));
-    FAILS(ALLOCATION_FAILED, t, lmmc_tensor3_create(1 << 20, 1 << 20, 1 << 20, &t));
-    lmmc_tensor3_destroy(&t);
-    CHECK(is_zeroed(&t, sizeof t));
 }
 
 TEST(conversions_copy_nothing) {
