@@ -44,7 +44,8 @@ cdef inline void start_draft(Draft *draft) noexcept:
 cdef Tensor strided(Tensor input, const Draft *draft, int64_t offset):
     cdef Tensor result = new_tensor(input)
     return finish_view(result, input, lmmc_tensor_as_strided(
-        &input.descriptor, as_dims(&draft.dims), as_dims(&draft.strides), offset, &result.descriptor))
+        &input.descriptor, as_dims(&draft.dims), as_dims(&draft.strides), offset,
+        &result.descriptor))
 
 
 cdef Tensor reshaped(Tensor input, lmmc_dims_t dims):
