@@ -1,9 +1,10 @@
 """Making, converting, resizing and describing tensors."""
 
 from op_samples.table import attr, call, differs, samples, tested_apart
-from samples import ALL_DTYPES
+from samples import ALL_DTYPES, INTEGERS, name_of, rounded
 
 SOME = ["bool", "uint16", "int64", "bfloat16", "float32", "complex64"]
+CLASSIC = [dtype for dtype in ALL_DTYPES if dtype not in ("uint16", "uint32", "uint64")]
 FORMATS = [attr(name) for name in ("contiguous_format", "channels_last", "channels_last_3d")]
 
 
@@ -20,7 +21,7 @@ def sizes(make):
 
 
 samples("zeros", "ones")(sizes)
-samples("empty", canonical=shape_only)(sizes)
+samples("empty", dtypes=["uint8", "float64"], canonical=shape_only)(sizes)
 
 
 @samples("empty_strided", canonical=lambda library, result, *arguments: result.stride())
@@ -66,7 +67,7 @@ def _(make):
         yield call((2,), value)
 
 
-@samples("eye")
+@samples("eye", dtypes=CLASSIC)
 def _(make):
     for shape in [(3,), (2, 4), (4, 2), (0,), (-1,)]:
         yield call(*shape, dtype=attr(make.dtype))
@@ -103,6 +104,19 @@ def _(make):
 def _(make):
     yield call(0, 10, 11, base=2, dtype=attr(make.dtype))
     yield call(0, 3, 4, -3.0, dtype=attr(make.dtype))
+
+
+def has_a_bound_that_its_dtype_rounds(*bounds, dtype=None, **options):
+    name = name_of(dtype)
+    numbers = [complex(bound).real for bound in bounds]
+    return name in ("bfloat16", *INTEGERS) and any(rounded(n, name) != n for n in numbers if n % 1)
+
+
+differs(
+    "arange linspace logspace",
+    "Conversion rounds once: PyTorch rounds the bounds to the dtype before it spaces them.",
+    has_a_bound_that_its_dtype_rounds,
+)
 
 
 @samples("tensor", "as_tensor", "asarray", dtypes=SOME)
@@ -154,7 +168,11 @@ def _(make):
     yield call(make(3), other=make())
 
 
-@samples("type")
+def with_whole_name(library, result, *arguments):
+    return result.encode() if isinstance(result, str) else result
+
+
+@samples("type", canonical=with_whole_name)
 def _(make):
     yield call(make(2))
     yield call(make.mask(2), attr(make.dtype))
@@ -202,7 +220,7 @@ def _(make):
     yield call(make(2), [1])
 
 
-@samples(*"""shape ndim dtype device itemsize nbytes size dim numel nelement element_size item tolist
+@samples(*"""shape ndim itemsize nbytes size dim numel nelement element_size item tolist
          is_tensor is_floating_point is_complex is_signed is_nonzero is_cpu is_cuda
          get_device""".split())  # fmt: skip
 def _(make):
@@ -220,9 +238,6 @@ def _(make):
 def _(make):
     for shape in [(2, 3), (3, 2), (1, 2, 3)]:
         yield call(make(2, 3), make(*shape, dtype="int8"))
-
-
-CLASSIC = [dtype for dtype in ALL_DTYPES if dtype not in ("uint16", "uint32", "uint64")]
 
 
 @samples("promote_types", "can_cast", dtypes=CLASSIC)
@@ -246,7 +261,8 @@ def _(make):
     yield call()
 
 
-tested_apart("tensor/test_object.py", "base owns_data readonly stride data_ptr as_subclass")
+tested_apart("tensor/test_object.py", "dtype device stride data_ptr as_subclass")
+tested_apart("tensor/test_object.py", "base owns_data readonly")
 tested_apart("tensor/test_views.py", "storage_offset")
 tested_apart("tensor/test_memory_formats.py", "is_contiguous dim_order")
 tested_apart("tensor/test_resizing.py", "storage untyped_storage is_set_to")

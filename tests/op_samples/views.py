@@ -1,6 +1,6 @@
 """Views, splits and broadcasting. `squeeze_` and its kin run as in-place forms of these rows."""
 
-from op_samples.table import COMPLEX, attr, call, differs, samples, tested_apart
+from op_samples.table import COMPLEX, attr, call, samples, tested_apart
 
 SOME = ["bool", "uint16", "int64", "bfloat16", "float32", "complex64"]  # views read no elements
 

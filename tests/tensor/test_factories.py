@@ -164,3 +164,44 @@ def test_randint():
 def test_bad_arguments(kind, call, no_leaks):
     with refused(kind):
         call()
+
+
+WITH_OUT = {
+    "zeros": ((3,), [0, 0, 0]),
+    "ones": ((3,), [1, 1, 1]),
+    "full": (((3,), 2.5), [2, 2, 2]),
+    "arange": ((2.5,), [0, 1, 2]),
+    "linspace": ((2, 6, 3), [2, 4, 6]),
+    "logspace": ((0, 2, 3), [1, 10, 100]),
+}
+
+
+@pytest.mark.parametrize("name", WITH_OUT)
+def test_out_gives_the_dtype(name):
+    factory, (arguments, expected) = getattr(lmmc, name), WITH_OUT[name]
+    memory = lmmc.full((6,), 9, dtype=lmmc.int16)
+    for out in (memory[::-2], memory.new_empty(0)):
+        assert factory(*arguments, out=out) is out
+        assert out.tolist() == expected and out.dtype is lmmc.int16
+    assert memory[::2].tolist() == [9, 9, 9]
+    with refused(ValueError, "shape"):
+        factory(*arguments, out=memory)
+    with refused(TypeError, "int16"):
+        factory(*arguments, out=memory[:3], dtype=lmmc.int32)
+    with refused(ValueError, "read-only"):
+        factory(*arguments, out=lmmc.frombuffer(bytes(3), dtype=lmmc.int8))
+
+
+def test_empty_strided_takes_just_enough_memory():
+    x = lmmc.empty_strided((3, 2), (-4, 1))
+    assert (x.stride(), x.storage_offset(), len(x.storage())) == ((-4, 1), 8, 10)
+    assert x.owns_data
+    with refused(OverflowError):
+        lmmc.empty_strided((4, 2), (2**62, 1))
+
+
+def test_new():
+    x = lmmc.arange(4)
+    assert x.new().shape == (0,) and x.new(2, 1).tolist() == x.new(x[:2, None].shape).tolist()
+    assert x.new(2).dtype is x.new([1.5]).dtype is lmmc.int64
+    assert x.new(x[1:]).is_set_to(x[1:]) and x.new(x[1:].storage()).is_set_to(x)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import lmmc
+from lmmc import capi
 
 from samples import NUMPY_DTYPES, broadcastable_shape, random_array, random_shape, refused
 
@@ -86,3 +87,38 @@ def test_flat_takes_slices_lists_and_masks(key):
 def test_flat_slices_of_the_smallest_tensors():
     assert lmmc.tensor(5).flat[:].tolist() == [5]
     assert lmmc.zeros(0, 3).flat[::-1].tolist() == []
+
+
+def test_a_callback_sees_the_old_values_in_row_major_order():
+    x, seen = lmmc.arange(4).view(2, 2), []
+    x.T.map_(x, lambda a, b: seen.append((a, b)) or 10 * a + b)
+    assert seen == [(0, 0), (2, 1), (1, 2), (3, 3)]
+    assert x.tolist() == [[0, 12], [21, 33]]
+
+
+def test_a_callback_that_fails_changes_nothing(no_leaks):
+    x = lmmc.tensor([1, 2], dtype=lmmc.int8)
+    with refused(OverflowError, "apply_"):
+        x.apply_(lambda a: a * 100)
+    with refused(TypeError, "apply_"):
+        x.apply_(lambda a: None)
+    with pytest.raises(ZeroDivisionError):
+        x.apply_(lambda a: 5 // (a - 2))
+    assert x.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "change", [capi.tensor_destroy, lmmc.Tensor.set_, lambda tensor: tensor.resize_(9, 9999)]
+)
+def test_a_callback_may_take_the_memory_away(change, no_leaks):
+    x, y, seen = lmmc.arange(50), lmmc.arange(50), []
+
+    def callback(a, b, c):
+        if not seen:
+            change(x), change(y)
+            lmmc.full((50,), -1), lmmc.full((50,), -1)  # would reuse the blocks, were they freed
+        seen.append(a + b + c)
+        return 0
+
+    assert x.map2_(y, x, callback) is x
+    assert seen == list(range(0, 150, 3))

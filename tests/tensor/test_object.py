@@ -1,6 +1,7 @@
 """A Tensor as a Python object: attributes, `to`, ownership, subclasses and weak references."""
 
 import gc
+import math
 import operator
 import weakref
 
@@ -9,7 +10,7 @@ import pytest
 
 import lmmc
 
-from samples import ALL_DTYPES, held_as, name_of, refused
+from samples import ALL_DTYPES, COMPLEX, FLOATS, INTEGERS, held_as, name_of, refused
 
 
 def test_attributes():
@@ -166,3 +167,63 @@ def test_an_element_with_no_such_python_number_is_refused(convert, value, kind):
     with pytest.raises(kind) as caught:
         convert(lmmc.tensor(value))
     assert isinstance(caught.value, lmmc.Error)
+
+
+def test_as_subclass(no_leaks):
+    plain = lmmc.zeros(2)
+    tagged = plain.as_subclass(Tagged)
+    assert type(tagged) is Tagged and tagged.base is plain and not hasattr(tagged, "tag")
+    assert type(tagged.as_subclass(lmmc.Tensor)) is lmmc.Tensor
+    tagged += 1
+    assert plain.tolist() == [1, 1]
+    made = [tagged.new_ones(1), tagged.new_tensor(1), tagged.new(2), *tagged.split(1)]
+    assert {type(tensor) for tensor in made} == {Tagged}
+    with refused(TypeError, "as_subclass"):
+        plain.as_subclass(int)
+
+
+@pytest.mark.parametrize("name", [*FLOATS, *COMPLEX])
+def test_finfo(name):
+    ours, theirs = lmmc.finfo(getattr(lmmc, name)), np.finfo(name)
+    for field in ["bits", "eps", "max", "min", "tiny", "smallest_normal"]:
+        assert getattr(ours, field) == float(getattr(theirs, field))
+    assert (ours.resolution, ours.dtype) == (float(f"1e-{theirs.precision}"), theirs.dtype.name)
+
+
+def test_finfo_of_bfloat16():
+    limits = lmmc.finfo(lmmc.bfloat16)
+    assert (limits.eps, limits.tiny, limits.resolution) == (2**-7, 2**-126, 0.01)
+    assert limits.max == float.fromhex("0x1.fep127")
+
+
+@pytest.mark.parametrize("name", INTEGERS)
+def test_iinfo(name):
+    ours, theirs = lmmc.iinfo(getattr(lmmc, name)), np.iinfo(name)
+    assert (ours.bits, ours.min, ours.max, ours.dtype) == (
+        theirs.bits,
+        theirs.min,
+        theirs.max,
+        name,
+    )
+
+
+def test_which_dtypes_have_limits():
+    assert lmmc.finfo() == lmmc.finfo(lmmc.complex64) != lmmc.finfo(float)
+    assert lmmc.iinfo(int) == lmmc.iinfo(lmmc.int64)
+    for dtype in [lmmc.bool, "float32", None, bool]:
+        for limits in (lmmc.finfo, lmmc.iinfo):
+            with refused(TypeError):
+                limits(dtype)
+
+
+def test_real_and_complex_dtypes():
+    assert lmmc.complex128.to_real().to_complex() is lmmc.complex128
+    assert lmmc.bfloat16.to_complex().to_real() is lmmc.float32
+    assert lmmc.int8.to_real() is lmmc.int8
+    with refused(TypeError, "int8"):
+        lmmc.int8.to_complex()
+
+
+def test_constants():
+    assert (lmmc.pi, lmmc.e, lmmc.inf, lmmc.newaxis) == (math.pi, math.e, math.inf, None)
+    assert math.isnan(lmmc.nan) and not hasattr(lmmc, "no_such_name")

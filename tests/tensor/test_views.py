@@ -159,3 +159,77 @@ def test_result_strides_match_pytorch(torch):
         for call in calls:
             expected = call(torch, *map(torch.from_numpy, arrays))
             assert call(lmmc, *map(lmmc.from_numpy, arrays)).stride() == expected.stride()
+
+
+def test_derived_views():
+    rng = np.random.default_rng(3)
+    for _ in range(300):
+        array = random_array(rng, (*random_shape(rng, 3), 4, 6))
+        tensor, rank = lmmc.from_numpy(array), array.ndim
+        (i, j), (k, m) = rng.permutation(rank)[:2], rng.permutation(rank)[:2] - rank
+        offset, size, step = rng.integers(-5, 6), rng.integers(0, 7), rng.integers(1, 4)
+        assert_view(tensor.diagonal(offset, i, j), array.diagonal(offset, i, j))
+        assert_view(tensor.movedim((i, j), (k, m)), np.moveaxis(array, (i, j), (k, m)))
+        windows = np.lib.stride_tricks.sliding_window_view(array, size, -1)[..., ::step, :]
+        assert_view(tensor.unfold(-1, size, step), windows)
+        assert_view(tensor.unflatten(-1, (2, -1)), array.reshape(*array.shape[:-1], 2, 3))
+        assert_view(tensor.narrow(-1, -4, 3), array[..., 2:5])
+        for ours, theirs in zip(
+            tensor.tensor_split(5, i), np.array_split(array, 5, i), strict=True
+        ):
+            assert_view(ours, theirs)
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+def test_the_parts_of_complex_numbers(dtype):
+    rng = np.random.default_rng(4)
+    for _ in range(100):
+        array = random_array(rng, random_shape(rng), dtype)
+        tensor = lmmc.from_numpy(array)
+        assert_view(tensor.real, array.real)
+        assert_view(tensor.imag, array.imag)
+        assert_same(lmmc.view_as_real(tensor), np.stack([array.real, array.imag], -1))
+        assert_view(lmmc.view_as_complex(lmmc.view_as_real(tensor)), array)
+
+
+def test_assigning_to_the_parts():
+    z = lmmc.tensor([1 + 2j, 3 + 4j])
+    z.real = z.imag[::-1]
+    z.imag = 7
+    z.imag += z.real
+    assert z.tolist() == [4 + 11j, 2 + 9j]
+    with refused(TypeError, "imag"):
+        lmmc.ones(2).imag = 1
+    with refused(ValueError, "read-only"):
+        lmmc.frombuffer(bytes(8), dtype=lmmc.complex64).real = 1
+
+
+def test_what_cannot_be_viewed_as_complex():
+    for unfit in [lmmc.ones(3), lmmc.ones(()), lmmc.ones(2, 2).T, lmmc.ones(2, 3)[:, :2]]:
+        with refused(ValueError, "view_as_complex"):
+            lmmc.view_as_complex(unfit)
+    with refused(TypeError, "float16"):
+        lmmc.view_as_complex(lmmc.ones(2).half())
+
+
+def test_derived_views_at_the_limits():
+    deep = lmmc.ones((1,) * 16, dtype=lmmc.complex64)
+    assert deep.imag.ndim == deep.flatten(0, 0).ndim == 16
+    for grow in [lambda x: x.unfold(0, 1, 1), lambda x: x.unflatten(0, (1, 1)), lmmc.view_as_real]:
+        with refused(ValueError, "rank 17"):
+            grow(deep)
+    x, huge = lmmc.arange(6).view(2, 3), 2**63 - 1
+    assert x.unfold(0, 1, huge).tolist() == [[[0], [1], [2]]]
+    assert x.diagonal(huge).shape == x.diagonal(-huge - 1).shape == (0,)
+    assert len(x.split(huge)) == 1 and len(x.chunk(huge)) == 2
+    with refused(IndexError):
+        x.narrow(1, 1, huge)
+    with refused(ValueError, "too large"):
+        x[0, 0].expand(2**40).unfold(0, 2**39, 1)
+
+
+def test_views_are_read_only_if_their_source_is():
+    x = lmmc.frombuffer(bytes(32), dtype=lmmc.complex64).view(2, 2)
+    views = [x.diagonal(), x.unfold(0, 1, 1), x.imag, x.unflatten(0, (1, 2)), x.ravel()]
+    views += [*x.unbind(), *x.chunk(2), lmmc.view_as_real(x), x.as_subclass(lmmc.Tensor), x.new(x)]
+    assert all(view.readonly for view in views)
