@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # The dtypes that LAPACK and the FFT take, with their counterparts and their precision.
 REAL_OF = {float32: float32, float64: float64, complex64: float32, complex128: float64}
 COMPLEX_OF = {float32: complex64, float64: complex128, complex64: complex64, complex128: complex128}
+DOUBLE_OF = {float32: float64, float64: float64, complex64: complex128, complex128: complex128}
 EPSILON = {float32: 2**-23, float64: 2**-52, complex64: 2**-23, complex128: 2**-52}
 
 
@@ -65,11 +66,12 @@ def holds_vectors(A: Tensor, B: Tensor) -> bool:
     return B.ndim == 1 or (B.ndim == A.ndim - 1 and B.shape == A.shape[:-1])
 
 
-def broadcast_right_side(A: Tensor, B: Tensor) -> Tensor:
-    """B with the shape of the solution of A X = B."""
+def solution_shape(A: Tensor, B: Tensor) -> tuple[int, ...]:
+    """Of X in A X = B."""
+    shape = tuple(B.shape)
     if A.ndim == 2:
-        return B
-    return B.expand(*_ops.broadcast_shapes(A.shape[:-2], B.shape[:-2]), -1, -1)
+        return shape
+    return (*_ops.broadcast_shapes(A.shape[:-2], shape[:-2]), *shape[-2:])
 
 
 def column_major(shape: tuple[int, ...], dtype: dtype) -> Tensor:

@@ -1,6 +1,6 @@
 """Fourier transforms and windows."""
 
-from op_samples.table import COMPLEX, FLOATS, LAPACK, attr, call, differs, samples
+from op_samples.table import COMPLEX, FLOATS, LAPACK, attr, call, samples
 
 KINDS = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
 NORMS = [None, "backward", "forward", "ortho", "unit"]
@@ -39,8 +39,8 @@ def _(make):
 
 @samples("fft.fftfreq", "fft.rfftfreq", dtypes=[*FLOATS, "int64"])
 def _(make):
-    yield from (call(n) for n in (0, 1, 4, 5, -3))
-    yield from (call(6, d, dtype=attr(make.dtype)) for d in (0.25, -3))
+    yield from (call(n) for n in (0, 1, 4, 5, -5))
+    yield from (call(6, d, dtype=attr(make.dtype)) for d in (0.25, -5))
 
 
 @samples(*WINDOWS, dtypes=["float32", "float64", "int64"])

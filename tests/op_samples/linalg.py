@@ -77,6 +77,13 @@ def _(make):
     yield from not_square(make)
 
 
+differs(
+    "logdet",
+    "PyTorch gives a singular complex matrix the phase NaN, though its own slogdet gives sign 0",
+    lambda A: A.is_complex() and A.ndim > 1 and A.size(-1) == A.size(-2) and (A.det() == 0).any(),
+)
+
+
 @lapack_samples("linalg.inv_ex")
 def _(make):
     yield from (call(matrices(make, *shape)) for shape in SQUARE)
@@ -230,7 +237,7 @@ def _(make):
 
 @lapack_samples("ormqr")
 def _(make):
-    for shape, count in [((4, 4), 4), ((5, 3), 2), ((2, 3, 5), 3), ((3, 2), 0), ((0, 3, 2), 2)]:
+    for shape, count in [((4, 4), 4), ((5, 3), 3), ((2, 3, 5), 3), ((3, 2), 0), ((0, 3, 2), 2)]:
         for transpose in (False, True):
             Q, other = reflectors(make, *shape, count=count), (*shape[:-1], 2)
             yield call(*Q, make(*other), transpose=transpose)
@@ -282,6 +289,13 @@ def _(make):
     yield call(make.of([[0, 1], [1, 0]]))
     yield call(make.of(np.diag([1, 0, 1])))
     yield from not_square(make)
+
+
+differs(
+    "linalg.ldl_solve",
+    "PyTorch crashes when it must broadcast an axis of size 1 in the factors",
+    lambda LD, pivots, B, **options: 1 in LD.shape[:-2] and LD.shape[:-2] != B.shape[:-2],
+)
 
 
 @lapack_samples("linalg.ldl_solve")

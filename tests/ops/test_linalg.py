@@ -84,6 +84,13 @@ def test_large_systems(rng, dtype):
     assert_near(X, np.linalg.solve(wide(symmetric), A))
 
 
+def test_ldl_solve_broadcasts(rng):
+    A, B = normal(rng, "float64", 2, 1, 3, 3), normal(rng, "float64", 4, 3, 2)
+    A = A + adjoint(A) + 9 * np.eye(3)
+    X = linalg.ldl_solve(*linalg.ldl_factor(lmmc.tensor(A)), lmmc.tensor(B))
+    assert_near(X, np.linalg.inv(A) @ B)
+
+
 def test_a_small_determinant_is_rounded_once():
     assert linalg.det(lmmc.tensor([[3e5, 1.0], [0.0, 7.0]])).item() == 21e5
 
@@ -94,7 +101,8 @@ def test_matrix_exp(rng, dtype, size):
     A = (normal(rng, dtype, 4, 4) * size).astype(dtype)
     with mpmath.workdps(40):
         expected = np.array(mpmath.expm(mpmath.matrix(wide(A).tolist())).tolist(), dtype=complex)
-    assert_near(lmmc.tensor(A).matrix_exp(), expected, 16)
+    condition = 1 + np.linalg.norm(wide(A))  # no less, for any algorithm
+    assert_near(lmmc.tensor(A).matrix_exp(), expected, 2 * condition)
 
 
 @each_dtype

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import importlib
+from contextvars import Context
+from functools import cache
 
 from lmmc import _ops
 from lmmc._enums import Status
@@ -56,13 +58,30 @@ def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> An
         return returned(routine(*lent, **options), numpy)
 
 
-def delegate_into(routine: Callable[..., object], *arguments: Any) -> None:
-    """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its arguments.
+@cache
+def quiet_context() -> Context | None:
+    """One where NumPy ignores floating-point errors, if it keeps that setting by context.
+
+    NumPy 2 does, and entering a context takes a tenth of the time that `errstate` does.
+    """
+    import numpy
+
+    if numpy.__version__.startswith("1."):
+        return None
+    context = Context()
+    context.run(numpy.seterr, all="ignore")
+    return context
+
+
+def delegate_into(routine: Callable[..., object], *operands: Any) -> None:
+    """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its operands.
 
     Those then own their memory, and nothing needs wrapping. No tensor may be bfloat16.
     """
     import numpy
 
-    lent = [numpy.asarray(value) if isinstance(value, Tensor) else value for value in arguments]
-    with numpy.errstate(all="ignore"):
-        routine(*lent)
+    if context := quiet_context():
+        context.copy().run(routine, *map(numpy.asarray, operands))
+    else:
+        with numpy.errstate(all="ignore"):
+            routine(*map(numpy.asarray, operands))

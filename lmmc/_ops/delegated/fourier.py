@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, unsupported
+from lmmc._errors import Error, error, invalid, unsupported
 from lmmc._ops.checks import as_axes, as_axis, as_int, as_ints
 from lmmc._ops.delegated.pocketfft import transform
 from lmmc._ops.matrices import COMPLEX_OF
@@ -35,7 +35,8 @@ def complex_to_complex(input: Tensor, steps: Steps, scale: float, is_inverse: bo
 
 def real_to_half(input: Tensor, steps: Steps, scale: float, is_inverse: bool) -> Tensor:
     """A real signal's transform is Hermitian, so half of the last axis tells it all."""
-    half = complex_to_complex(transform("rfft", input, *steps[-1], scale), steps[:-1], 1.0, False)
+    axis, length = steps[-1]
+    half = complex_to_complex(transform("rfft", input, axis, length, scale), steps[:-1], 1.0, False)
     return half.conj_physical_() if is_inverse else half
 
 
@@ -80,7 +81,7 @@ def run(
     return kind(input, steps, size ** SCALING[norm][is_inverse], is_inverse)
 
 
-def lacks_axes(op: str) -> Exception:
+def lacks_axes(op: str) -> Error:
     return error(Status.INDEX_OUT_OF_BOUNDS, f"{op}: a 0-d tensor has no axis to transform")
 
 

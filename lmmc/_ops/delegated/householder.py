@@ -10,11 +10,17 @@ from lmmc import _ops
 from lmmc._errors import invalid, mismatch
 from lmmc._ops.delegated import lapack
 from lmmc._ops.delegated.triangular import back_substitute
-from lmmc._ops.matrices import check_dtype, check_matrices, column_major, identity, zero_padded
+from lmmc._ops.matrices import (
+    DOUBLE_OF,
+    check_dtype,
+    check_matrices,
+    column_major,
+    identity,
+    zero_padded,
+)
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result
-from lmmc._tensor.dtypes import float64
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,9 +51,9 @@ def panels(count: int) -> list[tuple[int, int]]:
 
 
 def factor_directly(A: Tensor) -> tuple[Tensor, Tensor]:
-    shape, wide = tuple(A.shape), _ops.promote_types(A.dtype, float64)
+    shape, wide = tuple(A.shape), DOUBLE_OF[A.dtype]
     packed = column_major(shape, wide).copy_(A)
-    tau = _ops.empty(*shape[:-2], min(shape[-2:]), dtype=wide)
+    tau = _ops.empty((*shape[:-2], min(shape[-2:])), dtype=wide)
     if tau.numel():
         lapack.run("qr_r_raw", packed, tau)
     return packed.to(A.dtype), tau.to(A.dtype)
@@ -68,16 +74,17 @@ def packed_factors(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
 
 def columns_of_q(packed: Tensor, tau: Tensor, columns: int) -> Tensor:
     """The first columns of the reflectors' product, no fewer than there are reflectors."""
-    shape, count = (*packed.shape[:-1], columns), tau.size(-1)
+    *outer, width = packed.shape
+    shape, count = (*outer, columns), tau.size(-1)
     if columns > SMALL_ORDER:
         Q = identity(shape, packed.dtype).contiguous()
         for start, stop in reversed(panels(count)):
             panel = packed[..., start:, start:stop]
             reflect_at_once(panel, tau[..., start:stop], Q[..., start:, start:], adjoint=False)
         return Q
-    if not count == columns == packed.size(-1):  # NumPy takes a reflector for each column
+    if not count == columns == width:  # NumPy takes a reflector for each column
         packed, tau = zero_padded(packed[..., :count], 0, columns), zero_padded(tau, 0, columns)
-    wide = _ops.promote_types(packed.dtype, float64)
+    wide = DOUBLE_OF[packed.dtype]
     Q = column_major(shape, wide)
     if Q.numel():
         lapack.run("qr_reduced", packed.to(wide), tau.to(wide), Q)
@@ -163,6 +170,8 @@ def ormqr(
     """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
     shape, other = check_reflectors("ormqr", input, input2), check_matrices("ormqr", input3)
     check_dtype("ormqr", "the other factor", input3, input.dtype)
+    if input2.size(-1) != min(shape[-2:]):
+        raise mismatch(f"ormqr: shape {shape} holds more reflectors than tau's {input2.size(-1)}")
     if shape[:-2] != other[:-2] or shape[-2] != other[-2 if left else -1]:
         raise mismatch(f"ormqr: reflectors of shape {shape} cannot multiply shape {other}")
     if left:

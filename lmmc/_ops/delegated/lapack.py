@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._ops.delegated.bridge import delegate_into, library
-from lmmc._ops.matrices import broadcast_right_side, column_major
+from lmmc._ops.matrices import column_major, solution_shape
 from lmmc._tensor.dtypes import int32
 
 TYPE_CHECKING = False
@@ -38,7 +38,7 @@ def solve(A: Tensor, B: Tensor) -> Tensor:
     """X in A X = B, by elimination with partial pivoting."""
     if A.ndim == 2 and B.ndim > 2:  # so that A is factored only once
         return solve(A, B.mT.flatten(0, -2).mT).mT.reshape(B.mT.shape).mT
-    X = column_major(tuple(broadcast_right_side(A, B).shape), A.dtype)
+    X = column_major(solution_shape(A, B), A.dtype)
     if X.numel():
         run("solve", A, B, X)
     return X

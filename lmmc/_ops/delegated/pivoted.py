@@ -9,7 +9,6 @@ from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch, unsupported
 from lmmc._ops.delegated.bridge import delegate_into, library
 from lmmc._ops.matrices import (
-    broadcast_right_side,
     check_dtype,
     check_matrices,
     check_nonsingular,
@@ -17,6 +16,7 @@ from lmmc._ops.matrices import (
     check_system,
     column_major,
     identity,
+    solution_shape,
 )
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function, function_and_method, linalg_function
@@ -64,7 +64,7 @@ def for_each_matrix(step: Callable[..., object], target: Tensor, *operands: Tens
 def factor_each(A: Tensor, step: Callable[[Array, Array, Array], None]) -> tuple[Tensor, ...]:
     shape = tuple(A.shape)
     packed = column_major(shape, A.dtype).copy_(A)
-    pivots = _ops.empty(*shape[:-2], min(shape[-2:]), dtype=int32)
+    pivots = _ops.empty((*shape[:-2], min(shape[-2:])), dtype=int32)
     info = _ops.zeros(shape[:-2], dtype=int32)
     for_each_matrix(step, packed, pivots, info)
     return packed, pivots, info
@@ -73,7 +73,7 @@ def factor_each(A: Tensor, step: Callable[[Array, Array, Array], None]) -> tuple
 def solve_each(
     packed: Tensor, pivots: Tensor, B: Tensor, step: Callable[[Array, Array, Array], object]
 ) -> Tensor:
-    shape = tuple(broadcast_right_side(packed, B).shape)
+    shape = solution_shape(packed, B)
     X = column_major(shape, B.dtype).copy_(B)
     if len(shape) > 2:
         packed, pivots = packed.expand(*shape[:-2], -1, -1), pivots.expand(*shape[:-2], -1)
@@ -130,7 +130,8 @@ def lu(
     A: Tensor, pivot: bool = True, get_infos: bool = False, out: Sequence[Tensor] | None = None
 ) -> Any:
     """The older `linalg.lu_factor_ex`, which gives `info` only if asked. Needs SciPy."""
-    return deliver_all("lu", lu_factors("lu", A, pivot, False)[: 3 if get_infos else 2], out)
+    results = lu_factors("lu", A, pivot, False)
+    return deliver_all("lu", CheckedLU(results) if get_infos else results[:2], out)
 
 
 def permutation(op: str, packed: Tensor, pivots: Tensor) -> Tensor:

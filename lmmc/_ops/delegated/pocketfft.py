@@ -2,31 +2,40 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from lmmc import _ops
 from lmmc._ops.delegated.bridge import delegate, delegate_into, library
 from lmmc._ops.matrices import COMPLEX_OF, REAL_OF
-from lmmc._tensor.dtypes import float32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from lmmc._tensor.tensor import Tensor
+
+
+@cache
+def ufunc(name: str, is_odd: bool) -> Any:
+    """What is behind `numpy.fft` in NumPy 2. Its wrappers send unscaled float32 through float64."""
+    ufuncs = getattr(library(name, "numpy.fft"), "_pocketfft_umath", None)
+    if name == "rfft":
+        name = "rfft_n_odd" if is_odd else "rfft_n_even"
+    return getattr(ufuncs, name, None)
 
 
 def transform(name: str, input: Tensor, axis: int, length: int, scale: float) -> Tensor:
     """`scale` times the plain sums, for a signal that is cut or padded to `length`."""
-    shape = list(input.shape)
+    shape, real = list(input.shape), REAL_OF[input.dtype]
     shape[axis] = length // 2 + 1 if name == "rfft" else length
-    result = _ops.empty(shape, dtype=(REAL_OF if name == "irfft" else COMPLEX_OF)[input.dtype])
+    result = _ops.empty(shape, dtype=real if name == "irfft" else COMPLEX_OF[real])
     if not input.numel():
         return result.zero_()
-    fft = library(name, "numpy.fft")
-    if not hasattr(fft, "_pocketfft_umath"):  # NumPy 1, which works in float64
+    routine = ufunc(name, length % 2 == 1)
+    if routine is None:  # NumPy 1, which works in float64
+        wrapper = getattr(library(name, "numpy.fft"), name)
         unscaled = "forward" if name in ("ifft", "irfft") else "backward"
-        return result.copy_(delegate(getattr(fft, name), input, length, axis, unscaled) * scale)
-    # The ufuncs behind numpy.fft, whose wrappers send unscaled float32 through float64.
-    if name == "rfft":
-        name = "rfft_n_odd" if length % 2 else "rfft_n_even"
-    factor = library(name, "numpy").float32(scale) if REAL_OF[input.dtype] is float32 else scale
-    source, target = input.transpose(axis, -1), result.transpose(axis, -1)
-    delegate_into(getattr(fft._pocketfft_umath, name), source, factor, target)
+        return result.copy_(delegate(wrapper, input, length, axis, unscaled) * scale)
+    factor = _ops.full((), scale, dtype=real)
+    delegate_into(routine, input.transpose(axis, -1), factor, result.transpose(axis, -1))
     return result

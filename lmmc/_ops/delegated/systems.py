@@ -6,6 +6,7 @@ from lmmc import _ops
 from lmmc._errors import mismatch
 from lmmc._ops.delegated import lapack
 from lmmc._ops.matrices import (
+    DOUBLE_OF,
     REAL_OF,
     are_finite,
     check_nonsingular,
@@ -124,10 +125,9 @@ def solve_ex(
 
 def determinant(op: str, A: Tensor) -> Tensor:
     shape = check_square(op, A)
-    result = _ops.ones(shape[:-2], dtype=A.dtype)
+    wide = DOUBLE_OF[A.dtype] if shape[-1] <= WIDENED_ORDER else A.dtype
+    result = _ops.ones(shape[:-2], dtype=wide)
     if A.numel():
-        wide = _ops.promote_types(A.dtype, float64) if shape[-1] <= WIDENED_ORDER else A.dtype
-        result = result.to(wide)
         lapack.run("det", A.to(wide), result)
     return result.to(A.dtype)
 
