@@ -30,15 +30,24 @@ FOR_COMPLEX(RING)
 FOR_INTEGERS(ORDERED)
 FOR_FLOATS(ORDERED_WITH_NAN)
 
-/* A product of doubles, which is off by at most one, is several times quicker than a division. */
+/* Adding this to a double rounds it to an integer, and leaves that integer in the low bits. */
+#define WHOLE 0x1p52
+
+typedef union {
+    f64 real;
+    int64_t bits;
+} word_t;
+
+/* All in doubles, which hold these numbers exactly, since integers have no vector division. */
 static void split_positions(int64_t *positions, int64_t *remainders, int64_t count, int64_t size) {
-    const double reciprocal = 1.0 / (double)size;
-    EACH(i, count) {
-        int64_t quotient = (int64_t)((double)positions[i] * reciprocal);
-        int64_t rest = positions[i] - quotient * size;
-        int64_t is_over = rest >= size, is_under = rest < 0;
-        positions[i] = quotient + is_over - is_under;
-        remainders[i] = rest - (size & -is_over) + (size & -is_under);
+    const int64_t zero = (word_t){WHOLE}.bits;
+    const f64 divisor = (f64)size, reciprocal = 1 / divisor;
+    for (int64_t i = 0; i < count; i++) {
+        f64 position = (word_t){.bits = positions[i] + zero}.real - WHOLE;
+        f64 quotient = position * reciprocal + WHOLE - WHOLE; /* right, or one too many */
+        quotient -= quotient * divisor > position ? 1.0 : 0.0;
+        positions[i] = (word_t){quotient + WHOLE}.bits - zero;
+        remainders[i] = (word_t){position - quotient * divisor + WHOLE}.bits - zero;
     }
 }
 

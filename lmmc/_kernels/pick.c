@@ -2,7 +2,7 @@
 #include "kernels.h"
 #include "loop.h"
 
-enum { PIECES_AHEAD = 4 };
+enum { PIECES_AHEAD = 4, WIDEST_WORD = 32 };
 
 /* `word` is a constant. A piece of up to twice that moves as two words, which may overlap. */
 INLINE void move_by_words(const pieces_t *pieces, bool gathers, int word, bool is_one_word) {
@@ -17,12 +17,12 @@ INLINE void move_by_words(const pieces_t *pieces, bool gathers, int word, bool i
 }
 
 INLINE void move(const pieces_t *p, bool gathers) {
-    UNROLLED for (int word = 1; word <= 32; word *= 2) {
-        if (p->bytes >= 2 * word) continue;
+    /* Code that left the loop would not be unrolled with it, and `word` would stay a variable. */
+    UNROLLED for (int word = 1; word <= WIDEST_WORD; word *= 2) {
         if (p->bytes == word) move_by_words(p, gathers, word, true);
-        else move_by_words(p, gathers, word, false);
-        return;
+        else if (p->bytes > word && p->bytes < 2 * word) move_by_words(p, gathers, word, false);
     }
+    if (p->bytes < 2 * WIDEST_WORD) return;
     for (int64_t i = 0; i < p->count; i++) {
         if (i + PIECES_AHEAD < p->count) __builtin_prefetch(p->base + p->offsets[i + PIECES_AHEAD]);
         char *even = p->even + i * p->step, *picked = p->base + p->offsets[i];
@@ -33,16 +33,24 @@ INLINE void move(const pieces_t *p, bool gathers) {
 static void gather(const pieces_t *pieces) { move(pieces, true); }
 static void scatter(const pieces_t *pieces) { move(pieces, false); }
 
-static int add_offsets(int64_t *offsets, const int64_t *starts, const int64_t *indices,
-                       int64_t count, int64_t size, int64_t wrap, int64_t stride) {
+INLINE bool add_steps(int64_t *offsets, const int64_t *starts, const int64_t *indices,
+                      int64_t count, int64_t size, int64_t wrap, int64_t scale, bool is_shift) {
     int64_t outside = 0; /* only its sign bit counts */
     _Pragma("omp simd reduction(|:outside)") for (int64_t i = 0; i < count; i++) {
         int64_t index = indices[i];
         index += index < 0 ? wrap : 0;
         outside |= index | (size - 1 - index);
-        offsets[i] = starts[i] + index * stride;
+        offsets[i] = starts[i] + (is_shift ? (int64_t)((u64)index << scale) : index * scale);
     }
     return outside >= 0;
+}
+
+/* Few instruction sets multiply 64-bit lanes, and a contiguous axis needs only a shift. */
+static int add_offsets(int64_t *offsets, const int64_t *starts, const int64_t *indices,
+                       int64_t count, int64_t size, int64_t wrap, int64_t stride) {
+    if (stride <= 0 || stride & (stride - 1))
+        return add_steps(offsets, starts, indices, count, size, wrap, stride, false);
+    return add_steps(offsets, starts, indices, count, size, wrap, __builtin_ctzll(stride), true);
 }
 
 static int64_t first_outside(const int64_t *indices, int64_t count, int64_t lowest, int64_t size) {
@@ -87,4 +95,6 @@ static int64_t list_true(int64_t *offsets, const char *mask, int64_t mask_stride
     return found;
 }
 
-const picker_t KERNEL(picker) = {gather, scatter, add_offsets, first_outside, count_true, list_true};
+const picker_t KERNEL(picker) = {
+    gather, scatter, add_offsets, first_outside, count_true, list_true,
+};

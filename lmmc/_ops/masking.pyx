@@ -1,19 +1,20 @@
-"""Replacing the elements under a mask, or on one side of a diagonal, by a single value."""
-from libc.stdint cimport int64_t
+"""Filling the elements under a mask or on one side of a diagonal, and listing the latter."""
+from libc.stdint cimport INT32_MAX, INT64_MAX, int64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
 from lmmc._core.shape cimport numel
 from lmmc._ops.gathering cimport renamed
-from lmmc._tensor.arguments cimport parse_int
-from lmmc._tensor.dispatch cimport allocate, dispatch, start
+from lmmc._tensor.arguments cimport check_device, parse_int
+from lmmc._tensor.dispatch cimport allocate, copy, dispatch, start
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.indexing cimport parse_fill
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import Error, mismatch
+from lmmc._errors import Error, invalid, mismatch, unsupported
 from lmmc._ops.outputs import write_back
-from lmmc._ops.registry import function_and_method, method
+from lmmc._ops.registry import function, function_and_method, method
 
 
 cdef Tensor filled(const char *op, Tensor input, Tensor mask, value, Tensor out):
@@ -88,3 +89,68 @@ def triu(Tensor input not None, diagonal: int = 0, *, Tensor out: Tensor | None 
 def triu_(Tensor input not None, diagonal: int = 0) -> Tensor:
     """`triu`, in place."""
     return triangle("triu_", input, diagonal, False, input)
+
+
+ctypedef struct Triangle:
+    int64_t first, end  # of the rows that are not empty
+    int64_t columns, diagonal
+    bint is_lower
+
+
+cdef void list_triangle(Triangle shape, int64_t *rows, int64_t *columns) noexcept nogil:
+    cdef int64_t i, row, left, width
+    for row in range(shape.first, shape.end):
+        left = 0 if shape.is_lower else max(row + shape.diagonal, 0)
+        width = (min(row + shape.diagonal + 1, shape.columns) if shape.is_lower
+                 else shape.columns - left)
+        for i in range(width):
+            rows[i], columns[i] = row, left + i
+        rows, columns = rows + width, columns + width
+
+
+cdef object count_lower(rows, columns, diagonal):
+    """A whole triangle, less the corners that stick out. Python's ints do not overflow."""
+    sides = rows + diagonal, diagonal, rows + diagonal - columns, diagonal - columns
+    whole, top, right, both = [max(side, 0) * (side + 1) // 2 for side in sides]
+    return whole - top - right + both
+
+
+cdef Tensor triangle_indices(const char *op, row, col, offset, dtype, device, bint is_lower):
+    cdef int64_t rows = parse_int(op, row), columns = parse_int(op, col)
+    cdef int64_t diagonal = parse_int(op, offset)
+    cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_INT64)
+    cdef int64_t dims[2]
+    check_device(device)
+    if rows < 0 or columns < 0:
+        raise invalid(f"{op.decode()}: shape {(rows, columns)} has a negative size")
+    if wanted != LMMC_INT64 and wanted != LMMC_INT32:
+        raise unsupported(op.decode(), dtype_object(wanted))
+    if max(rows, columns) > (INT32_MAX if wanted == LMMC_INT32 else INT64_MAX // 2):
+        raise invalid(f"{op.decode()}: shape {(rows, columns)} is too large")
+    diagonal = min(max(diagonal, -rows), columns)
+    count = (count_lower(rows, columns, diagonal) if is_lower
+             else count_lower(columns, rows, -diagonal))
+    dims[0], dims[1] = 2, min(count, INT64_MAX)
+    cdef Tensor result = allocate(op, LMMC_INT64, lmmc_dims(dims, 2), False)
+    cdef int64_t *listed = <int64_t *>result.descriptor.data
+    cdef Triangle shape = Triangle(max(-diagonal, 0) if is_lower else 0,
+                                   rows if is_lower else min(columns - diagonal, rows),
+                                   columns, diagonal, is_lower)
+    if count:
+        with nogil:
+            list_triangle(shape, listed, listed + dims[1])
+    return result if wanted == LMMC_INT64 else copy(result, wanted, False)
+
+
+@function
+def tril_indices(row: int, col: int, offset: int = 0, *, dtype: DType | None = None,
+                 device: Device | None = None) -> Tensor:
+    """The row and the column, as two rows, of each element that `tril` keeps."""
+    return triangle_indices("tril_indices", row, col, offset, dtype, device, True)
+
+
+@function
+def triu_indices(row: int, col: int, offset: int = 0, *, dtype: DType | None = None,
+                 device: Device | None = None) -> Tensor:
+    """The row and the column, as two rows, of each element that `triu` keeps."""
+    return triangle_indices("triu_indices", row, col, offset, dtype, device, False)
