@@ -90,6 +90,12 @@ def histogram(input: Tensor, bins: builtins.int | Tensor = 100, *, range: Sequen
     """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
 def pinverse(input: Tensor, rcond: builtins.float = 1e-15) -> Tensor:
     """The older `linalg.pinv`."""
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A vector of the elements where the mask holds. The two broadcast."""
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """The input with the source's first elements, in order, wherever the mask holds."""
+def nonzero_static(input: Tensor, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
+    """What `nonzero` gives, cut or padded to `size` rows."""
 def matrix_power(input: Tensor, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, which may be negative."""
 def matrix_exp(input: Tensor) -> Tensor:
@@ -136,6 +142,16 @@ def quantile(input: Tensor, q: Tensor | builtins.float, dim: builtins.int | None
     """The value a fraction `q` of the way up an axis, or all. A vector `q` gives a first axis."""
 def nanquantile(input: Tensor, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
     """`quantile` of the elements that are not NaN."""
+def flipud(input: Tensor) -> Tensor:
+    """A copy that is reversed along axis 0."""
+def fliplr(input: Tensor) -> Tensor:
+    """A copy that is reversed along axis 1."""
+def rot90(input: Tensor, k: builtins.int = 1, dims: Shape = (0, 1)) -> Tensor:
+    """A copy after `k` quarter turns, each from the first of two axes towards the second."""
+def roll(input: Tensor, shifts: Sizes, dims: Axes = None) -> Tensor:
+    """A copy shifted round along each of some axes, or with none in row-major order."""
+def repeat_interleave(input: Tensor | None = None, repeats: Tensor | builtins.int | None = None, dim: builtins.int | None = None, *, output_size: builtins.int | None = None) -> Tensor:
+    """As the method. Given only counts, each position as often as its count says."""
 def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
 def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -156,6 +172,18 @@ def stft(input: Tensor, n_fft: builtins.int, hop_length: builtins.int | None = N
     """The transforms of windowed frames of a signal, as frequencies by frames."""
 def istft(input: Tensor, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
     """The signal whose `stft` is nearest to the input, cut or padded to `length`."""
+def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The tensors side by side: joined along axis 1, or end to end if they are vectors."""
+def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The tensors joined along axis 0, a vector as one row."""
+def row_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The tensors joined along axis 0, a vector as one row."""
+def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The tensors joined along axis 2, after `atleast_3d`."""
+def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The tensors joined along axis 1, a vector as one column."""
+def block_diag(*tensors: Tensor) -> Tensor:
+    """A matrix of zeros with the given ones corner to corner, a vector as one row."""
 def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """One period of a cosine, from 0 to 1 and back."""
 def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
@@ -328,6 +356,10 @@ def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None
     """The matrices on the last two axes, with zeros above a diagonal."""
 def triu(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
     """The matrices on the last two axes, with zeros below a diagonal."""
+def tril_indices(row: builtins.int, col: builtins.int, offset: builtins.int = 0, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """The row and the column, as two rows, of each element that `tril` keeps."""
+def triu_indices(row: builtins.int, col: builtins.int, offset: builtins.int = 0, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """The row and the column, as two rows, of each element that `triu` keeps."""
 def sort(input: Tensor, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Any = None) -> Any:
     """`(values, indices)` in order along an axis. It is always stable, and NaN is the greatest."""
 def argsort(input: Tensor, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool = False, out: Tensor | None = None) -> Tensor:

@@ -60,6 +60,12 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "pinverse"),
         ("linalg_function", "lstsq"),
     ],
+    "lmmc._ops.composite.masks": [
+        ("function_and_method", "masked_select"),
+        ("function_and_method", "masked_scatter"),
+        ("method", "masked_scatter_"),
+        ("function_and_method", "nonzero_static"),
+    ],
     "lmmc._ops.composite.matrix_functions": [
         ("linalg_function", "matrix_power"),
         ("function_and_method", "matrix_power"),
@@ -110,6 +116,14 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "quantile"),
         ("function_and_method", "nanquantile"),
     ],
+    "lmmc._ops.composite.rearranging": [
+        ("function_and_method", "flipud"),
+        ("function_and_method", "fliplr"),
+        ("function_and_method", "rot90"),
+        ("function_and_method", "roll"),
+        ("method", "repeat_interleave"),
+        ("function", "repeat_interleave"),
+    ],
     "lmmc._ops.composite.scaled_products": [
         ("function_and_method", "addmm"),
         ("method", "addmm_"),
@@ -130,6 +144,13 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     "lmmc._ops.composite.short_time": [
         ("function_and_method", "stft"),
         ("function_and_method", "istft"),
+    ],
+    "lmmc._ops.composite.stacking": [
+        ("function", "hstack"),
+        ("function", "vstack", "row_stack"),
+        ("function", "dstack"),
+        ("function", "column_stack"),
+        ("function", "block_diag"),
     ],
     "lmmc._ops.composite.standard": [
         ("method", "__array_namespace__"),

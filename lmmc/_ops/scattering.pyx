@@ -1,5 +1,5 @@
 """Writing to, and accumulating in, the elements that a tensor of indices names."""
-from libc.stdint cimport int64_t
+from libc.stdint cimport UINT32_MAX, int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport compute_dtype, kind_of
@@ -98,6 +98,8 @@ cdef Tensor count_terms(str name, Tensor totals, int64_t axis, Tensor index, bin
     cdef lmmc_tensor_t *view = &places.descriptor
     cdef Ints shape
     cdef int i
+    if numel(view) < UINT32_MAX:
+        dtype = LMMC_UINT32
     shape.size = totals.descriptor.ndim
     for i in range(shape.size):
         shape.data[i] = totals.descriptor.dims[i]

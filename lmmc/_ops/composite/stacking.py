@@ -64,7 +64,7 @@ def block_diag(*tensors: Tensor) -> Tensor:
         rows, columns = (1, 1, *block.shape)[-2:]
         places.append((slice(top, top + rows), slice(left, left + columns)))
         top, left, dtype = top + rows, left + columns, _ops.promote_types(dtype, block.dtype)
-    result = tensors[0].new_full((top, left), 0, dtype=dtype)
+    result = tensors[0].new_zeros((top, left), dtype=dtype)
     for place, block in zip(places, tensors, strict=True):
         result[place] = block
     return result
