@@ -1,0 +1,165 @@
+"""Statistics that are a few reductions put together."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._enums import Status
+from lmmc._errors import error, invalid, mismatch, unsupported
+from lmmc._ops.checks import as_int, as_ints, check_inexact
+from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops.precision import floating, in_working_precision, working
+from lmmc._ops.registry import function, function_and_method, method
+from lmmc._ops.results import named_result
+from lmmc._tensor import dtypes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, SupportsIndex
+
+    from lmmc._tensor.tensor import Tensor
+    from lmmc._typing import Axes, DType, Sizes
+
+Extremes = named_result("aminmax", "min max")
+
+
+@function_and_method
+def nanmean(
+    input: Tensor,
+    dim: Axes = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The mean of all but NaN, over some axes or all."""
+    check_inexact("nanmean", input)
+    terms = input if dtype is None else input.to(dtype)
+    check_inexact("nanmean", terms)
+    total = terms.nansum(dim, keepdim, dtype=working(terms.dtype))
+    mean = total.div_(terms.eq(terms).sum(dim, keepdim))
+    return deliver("nanmean", mean.to(terms.dtype), out)
+
+
+@function_and_method
+def aminmax(input: Tensor, *, dim: Axes = None, keepdim: bool = False, out: Any = None) -> Any:
+    """`(min, max)`: the least and greatest values over some axes, or all."""
+    extremes = Extremes((input.amin(dim, keepdim), input.amax(dim, keepdim)))
+    return deliver_all("aminmax", extremes, out)
+
+
+@function
+def var_mean(
+    input: Tensor,
+    dim: Axes = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`var` and `mean`."""
+    variance = input.var(dim, unbiased, keepdim, correction=correction)
+    return variance, input.mean(None if isinstance(dim, bool) else dim, keepdim)
+
+
+@function
+def std_mean(
+    input: Tensor,
+    dim: Axes = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`std` and `mean`."""
+    deviation = input.std(dim, unbiased, keepdim, correction=correction)
+    return deviation, input.mean(None if isinstance(dim, bool) else dim, keepdim)
+
+
+@function_and_method
+def trace(input: Tensor) -> Tensor:
+    """The sum of a matrix's diagonal."""
+    if input.ndim != 2:
+        raise mismatch(f"trace: expected a matrix, not shape {tuple(input.shape)}")
+    return input.diagonal().sum()
+
+
+@method
+def sum_to_size(input: Tensor, size: Sizes, *sizes: SupportsIndex) -> Tensor:
+    """Sums down to a shape that broadcasts to the input's. It is the input if that has the shape."""
+    wanted, shape = as_ints("sum_to_size", (size, *sizes) if sizes else size), input.shape
+    padded = (1,) * (len(shape) - len(wanted)) + wanted
+    if len(padded) > len(shape) or any(p not in (1, n) for p, n in zip(padded, shape, strict=True)):
+        raise mismatch(f"sum_to_size: shape {wanted} does not broadcast to {tuple(shape)}")
+    if wanted == shape:
+        return input
+    axes = [axis for axis, length in enumerate(padded) if length == 1]
+    return input.sum(axes).view(wanted)
+
+
+def check_weights(name: str, weights: Tensor, count: int, is_floating: bool) -> None:
+    if weights.ndim > 1 or weights.numel() != count:
+        raise mismatch(f"cov: expected {count} {name}, not shape {tuple(weights.shape)}")
+    dtype = weights.dtype
+    if dtype.is_floating_point != is_floating or dtype.is_complex or dtype is dtypes.bool:
+        kind = "floating" if is_floating else "integers"
+        raise error(Status.UNSUPPORTED_DTYPE, f"cov: {name} must be {kind}, not {dtype}")
+    if not weights.ge(0).all():
+        raise invalid(f"cov: {name} cannot be negative or NaN")
+
+
+def as_variables(op: str, input: Tensor) -> Tensor:
+    """A row for each variable, and a column for each observation."""
+    if input.ndim > 2:
+        raise mismatch(f"{op}: expected at most two axes, not shape {tuple(input.shape)}")
+    if input.dtype is dtypes.bool:
+        raise unsupported(op, input.dtype)
+    return input if input.ndim == 2 else input.reshape(1, input.numel())
+
+
+def centred_products(rows: Tensor) -> Tensor:
+    centred = rows - rows.mean(1, True)
+    return centred @ centred.mH
+
+
+@function_and_method
+def cov(
+    input: Tensor,
+    *,
+    correction: int = 1,
+    fweights: Tensor | None = None,
+    aweights: Tensor | None = None,
+) -> Tensor:
+    """The covariances of rows. `fweights` repeat the columns, and `aweights` weigh them."""
+    rows, correction = as_variables("cov", input), as_int("cov", correction)
+    count, dtype = rows.shape[1], rows.dtype
+    if fweights is None and aweights is None:
+        products = centred_products(in_working_precision(rows))
+        return products.div_(max(count - correction, 0)).squeeze().to(floating(dtype))
+
+    weights = rows.new_ones(count, dtype=dtypes.int64)
+    if fweights is not None:
+        check_weights("fweights", fweights, count, is_floating=False)
+        weights = weights * fweights.long()
+    if aweights is not None:
+        check_weights("aweights", aweights, count, is_floating=True)
+        dtype = _ops.promote_types(dtype, aweights.dtype)
+        weights = weights * in_working_precision(aweights)
+    total = weights.sum()
+    if not total:
+        raise invalid("cov: the weights sum to zero")
+    lost = correction if aweights is None else (weights * aweights).sum() / total * correction
+    rows = rows.to(working(dtype))
+    centred = rows - (rows * weights).sum(1, True) / total
+    products = centred @ (centred * weights).mH
+    return products.div_((total - lost).clamp(min=0)).squeeze().to(floating(dtype))
+
+
+@function_and_method
+def corrcoef(input: Tensor) -> Tensor:
+    """Pearson's correlation coefficients of rows."""
+    products = centred_products(in_working_precision(as_variables("corrcoef", input)))
+    lengths = products.diagonal().real.sqrt()
+    result = products / products if len(products) == 1 else products / lengths.unsqueeze(1) / lengths
+    # Rounding can carry a coefficient just past 1.
+    (_ops.view_as_real(result) if result.is_complex() else result).clamp_(-1, 1)
+    return result.squeeze().to(floating(input.dtype))

@@ -1,0 +1,26 @@
+"""For ops of several steps, which compute half types in float32 and round once."""
+
+from __future__ import annotations
+
+from lmmc._tensor.dtypes import complex64, complex128, float32, float64
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lmmc._tensor.dtypes import dtype
+    from lmmc._tensor.tensor import Tensor
+
+FULL_PRECISION = frozenset((float32, float64, complex64, complex128))
+
+
+def floating(given: dtype) -> dtype:
+    """The dtype of a fractional result: float32 for bool and integers."""
+    return given if given.is_floating_point or given.is_complex else float32
+
+
+def working(given: dtype) -> dtype:
+    """The dtype in which to compute such a result."""
+    return given if given in FULL_PRECISION else float32
+
+
+def in_working_precision(input: Tensor) -> Tensor:
+    return input if input.dtype in FULL_PRECISION else input.float()
