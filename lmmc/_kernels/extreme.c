@@ -18,8 +18,7 @@ enum { SEARCH_BLOCK = 4096 };
         return select_##T(KIND##_REPLACES(x, is, best), x, best);                                  \
     }                                                                                              \
     static T name##_of(const T *x, int64_t length, T best) {                                       \
-        T lanes[LANES(T)];                                                                         \
-        if (length > LANES(T)) {                                                                   \
+        if (length >= LANES(T)) {                                                                  \
             /* Starting from the last vector covers the tail. */                                   \
             v##T last = load_##T(x + length - LANES(T));                                           \
             v##T chains[CHAINS] = {last, last, last, last};                                        \
@@ -29,9 +28,10 @@ enum { SEARCH_BLOCK = 4096 };
                     chains[j] = name##_pick(load_##T(x + i + j * LANES(T)), chains[j]);            \
             for (; i + LANES(T) <= length; i += LANES(T))                                          \
                 chains[0] = name##_pick(load_##T(x + i), chains[0]);                               \
-            store_##T(lanes, name##_pick(name##_pick(chains[0], chains[1]),                        \
-                                         name##_pick(chains[2], chains[3])));                      \
-            x = lanes, length = LANES(T);                                                          \
+            v##T top = name##_pick(name##_pick(chains[0], chains[1]),                              \
+                                   name##_pick(chains[2], chains[3]));                             \
+            EACH_DISTANCE(distance, T, 1) top = name##_pick(swap_lanes_##T(top, distance), top);   \
+            return KIND##_REPLACES(top[0], is, best) ? top[0] : best;                              \
         }                                                                                          \
         _Pragma("GCC unroll 1") for (int64_t i = 0; i < length; i++)                               \
             best = KIND##_REPLACES(x[i], is, best) ? x[i] : best;                                  \
@@ -57,7 +57,7 @@ enum { SEARCH_BLOCK = 4096 };
     REDUCER(name, name, dtype, 1, sizeof(T), finish_nothing)
 
 /* `value` holds the indices. An element equal to `worst` never wins, which leaves index 0. */
-#define POSITION(name, extreme, T, KIND, is)                                                       \
+#define POSITION(name, extreme, T, Row, KIND, is)                                                  \
     static void name##_start(totals_t totals, int64_t outputs) {                                   \
         memset(totals.value, 0, (size_t)outputs * sizeof(i64));                                    \
         extreme##_start((totals_t){.value = PLANE(char, totals, 1)}, outputs);                     \
@@ -77,18 +77,41 @@ enum { SEARCH_BLOCK = 4096 };
                     batch->first_index + find_##T(x, winning_block, batch->length, best[r]);       \
         }                                                                                          \
     }                                                                                              \
+    /* Within a few rows, a winner's row fits in a lane as narrow as the elements. */              \
+    INLINE void name##_strip(totals_t totals, const batch_t *batch, int64_t first, int64_t at) {   \
+        v##T top = load_##T(PLANE(T, totals, 1) + at);                                             \
+        v##Row winners = splat_##Row(-1), row = {0};                                               \
+        for (int64_t r = first; r < lesser(first + CHAIN_LENGTH, batch->length); r++, row += 1) {  \
+            v##T x = load_##T(LINE(T, batch, r) + at);                                             \
+            v##Row wins = (v##Row)KIND##_BEATS(x, is, top);                                        \
+            winners = select_##Row(wins, row, winners), top = select_##T(wins, x, top);            \
+        }                                                                                          \
+        if (!any_lane(winners >= 0)) return;                                                       \
+        Row rows[LANES(T)];                                                                        \
+        i64 *index = PLANE(i64, totals, 0) + at, base = batch->first_index + first;                \
+        store_##T(PLANE(T, totals, 1) + at, top);                                                  \
+        store_##Row(rows, winners);                                                                \
+        EACH(i, LANES(T)) {                                                                        \
+            i64 kept = rows[i] < 0 ? -1 : 0;                                                       \
+            index[i] = (index[i] & kept) | ((base + rows[i]) & ~kept);                             \
+        }                                                                                          \
+    }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
         T *best = PLANE(T, totals, 1);                                                             \
-        i64 *index = (i64 *)totals.value;                                                          \
-        for (int64_t r = 0; r < batch->length; r++) {                                              \
-            const T *x = LINE(T, batch, r);                                                        \
-            int64_t here = batch->first_index + r, outputs = batch->outputs;                       \
-            EACH(i, outputs) {                                                                     \
-                bool wins = KIND##_BEATS(x[i], is, best[i]);                                       \
-                index[i] = wins ? here : index[i];                                                 \
-                best[i] = wins ? x[i] : best[i];                                                   \
-            }                                                                                      \
+        int64_t outputs = batch->outputs;                                                          \
+        if (outputs < LANES(T)) {                                                                  \
+            for (int64_t r = 0; r < batch->length; r++)                                            \
+                for (int64_t i = 0; i < outputs; i++) {                                            \
+                    T x = LINE(T, batch, r)[i];                                                    \
+                    if (KIND##_BEATS(x, is, best[i]))                                              \
+                        best[i] = x, PLANE(i64, totals, 0)[i] = batch->first_index + r;            \
+                }                                                                                  \
+            return;                                                                                \
         }                                                                                          \
+        /* The last strip may overlap the one before: nothing wins twice. */                       \
+        for (int64_t first = 0; first < batch->length; first += CHAIN_LENGTH)                      \
+            for (int64_t at = 0; at < outputs; at += LANES(T))                                     \
+                name##_strip(totals, batch, first, lesser(at, outputs - LANES(T)));                \
     }                                                                                              \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
         T *best = PLANE(T, totals, 1), *x = PLANE(T, later, 1);                                    \
@@ -101,7 +124,7 @@ enum { SEARCH_BLOCK = 4096 };
 #define INTEGER_MATCHES(x, wanted) ((x) == (wanted))
 #define FLOAT_MATCHES(x, wanted) (((x) == (wanted)) | ((x) != (x)))
 
-#define EXTREMES(T, KIND, dtype, lowest, highest)                                                  \
+#define EXTREMES(T, Row, KIND, dtype, lowest, highest)                                             \
     /* The first match from `i` on. The last index stands in if a racing writer removed it. */     \
     static int64_t find_##T(const T *x, int64_t i, int64_t length, T wanted) {                     \
         while (i + LANES(T) < length && !any_lane(KIND##_MATCHES(load_##T(x + i), wanted)))        \
@@ -111,16 +134,16 @@ enum { SEARCH_BLOCK = 4096 };
     }                                                                                              \
     EXTREME(amin_##T, T, KIND, dtype, <, highest)                                                  \
     EXTREME(amax_##T, T, KIND, dtype, >, lowest)                                                   \
-    POSITION(argmin_##T, amin_##T, T, KIND, <)                                                     \
-    POSITION(argmax_##T, amax_##T, T, KIND, >)
+    POSITION(argmin_##T, amin_##T, T, Row, KIND, <)                                                \
+    POSITION(argmax_##T, amax_##T, T, Row, KIND, >)
 
-EXTREMES(i8, INTEGER, LMMC_INT8, INT8_MIN, INT8_MAX)
-EXTREMES(i16, INTEGER, LMMC_INT16, INT16_MIN, INT16_MAX)
-EXTREMES(i32, INTEGER, LMMC_INT32, INT32_MIN, INT32_MAX)
-EXTREMES(i64, INTEGER, LMMC_INT64, INT64_MIN, INT64_MAX)
-EXTREMES(u8, INTEGER, LMMC_UINT8, 0, UINT8_MAX)
-EXTREMES(u16, INTEGER, LMMC_UINT16, 0, UINT16_MAX)
-EXTREMES(u32, INTEGER, LMMC_UINT32, 0, UINT32_MAX)
-EXTREMES(u64, INTEGER, LMMC_UINT64, 0, UINT64_MAX)
-EXTREMES(f32, FLOAT, LMMC_FLOAT32, -INFINITY, INFINITY)
-EXTREMES(f64, FLOAT, LMMC_FLOAT64, -INFINITY, INFINITY)
+EXTREMES(i8, i8, INTEGER, LMMC_INT8, INT8_MIN, INT8_MAX)
+EXTREMES(i16, i16, INTEGER, LMMC_INT16, INT16_MIN, INT16_MAX)
+EXTREMES(i32, i32, INTEGER, LMMC_INT32, INT32_MIN, INT32_MAX)
+EXTREMES(i64, i64, INTEGER, LMMC_INT64, INT64_MIN, INT64_MAX)
+EXTREMES(u8, i8, INTEGER, LMMC_UINT8, 0, UINT8_MAX)
+EXTREMES(u16, i16, INTEGER, LMMC_UINT16, 0, UINT16_MAX)
+EXTREMES(u32, i32, INTEGER, LMMC_UINT32, 0, UINT32_MAX)
+EXTREMES(u64, i64, INTEGER, LMMC_UINT64, 0, UINT64_MAX)
+EXTREMES(f32, i32, FLOAT, LMMC_FLOAT32, -INFINITY, INFINITY)
+EXTREMES(f64, i64, FLOAT, LMMC_FLOAT64, -INFINITY, INFINITY)

@@ -34,12 +34,8 @@ INLINE vreal TYPED(larger)(vreal a, vreal b) {
 }
 
 INLINE vreal TYPED(largest_lane)(vreal x) {
-    real lanes[LANES(real)];
-    TYPED(store)(lanes, x);
-    UNROLLED for (int half = LANES(real) / 2; half > 0; half /= 2)
-        UNROLLED for (int j = 0; j < half; j++)
-            lanes[j] = lanes[j] > lanes[j + half] ? lanes[j] : lanes[j + half];
-    return TYPED(splat)(lanes[0]);
+    EACH_DISTANCE(distance, real, 1) x = TYPED(larger)(x, TYPED(swap_lanes)(x, distance));
+    return TYPED(splat)(x[0]);
 }
 
 INLINE vreal TYPED(finite_above)(vreal x, real least) {

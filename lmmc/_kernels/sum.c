@@ -3,6 +3,7 @@
  * A bounded piece of the input is added in its own type, by short chains. Its sum goes into a
  * wider total: a double for float32, and a double with its rounding error for float64. So the
  * error does not grow with the length. A complex number is two reals side by side. */
+#include "complex_product.h"
 #include "totals.h"
 
 /* How much of a row is added in its own type: a chain of chains, whatever the vector's width. */
@@ -45,8 +46,8 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
             accumulate_##T(totals, at + j, sums[j] + tail);                                        \
         }                                                                                          \
     }                                                                                              \
-    INLINE void add_group_##T(totals_t totals, const batch_t *batch, int64_t first, int rows,      \
-                              int parts, terms_t terms) {                                          \
+    INLINE void add_group_##T(totals_t totals, const batch_t *batch, int parts, terms_t terms,     \
+                              int64_t first, int rows) {                                           \
         const char *data = batch->data + first * batch->stride;                                    \
         int64_t stride = batch->stride, count = batch->outputs * parts;                            \
         T factors[ROW_GROUP];                                                                      \
@@ -82,10 +83,7 @@ SUM_KERNELS(u64, u64)
         }                                                                                          \
     }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
-        int64_t r = 0;                                                                             \
-        for (; r + ROW_GROUP <= batch->length; r += ROW_GROUP)                                     \
-            add_group_##T(totals, batch, r, ROW_GROUP, parts, terms);                              \
-        for (; r < batch->length; r++) add_group_##T(totals, batch, r, 1, parts, terms);           \
+        IN_GROUPS(batch->length, add_group_##T, totals, batch, parts, terms)                       \
     }                                                                                              \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
         finish(later, outputs);                                                                    \
@@ -103,3 +101,40 @@ SUM(nansum_f64, f64, f64, 1, ALL_BUT_NAN, LMMC_FLOAT64, finish_f64)
 SUM(dot_u64, u64, u64, 1, WEIGHTED, LMMC_UINT64, finish_nothing)
 SUM(dot_f32, f32, f64, 1, WEIGHTED, LMMC_FLOAT64, finish_nothing)
 SUM(dot_f64, f64, f64, 1, WEIGHTED, LMMC_FLOAT64, finish_f64)
+
+/* Each part of a complex sum of products is a real one, with the weights' parts rearranged. */
+#define COMPLEX_DOT(C, T, finish)                                                                  \
+    static void dot_##C##_rows(totals_t totals, const batch_t *batch) {                            \
+        enum { PIECE = CHAIN_LENGTH * CHAINS * LANES(C) };                                         \
+        T for_real[2 * PIECE], for_imag[2 * PIECE];                                                \
+        for (int64_t done = 0; done < batch->length; done += PIECE) {                              \
+            const T *weights = (const T *)batch->weights + 2 * done;                               \
+            int64_t count = lesser(batch->length - done, PIECE);                                   \
+            EACH(i, count) {                                                                       \
+                for_real[2 * i] = weights[2 * i], for_real[2 * i + 1] = -weights[2 * i + 1];       \
+                for_imag[2 * i] = weights[2 * i + 1], for_imag[2 * i + 1] = weights[2 * i];        \
+            }                                                                                      \
+            for (int64_t at = 0; at < 2 * batch->outputs; at++)                                    \
+                add_row_##T(totals, at, LINE(T, batch, at / 2) + 2 * done,                         \
+                            at % 2 ? for_imag : for_real, 2 * count, 1, WEIGHTED);                 \
+        }                                                                                          \
+    }                                                                                              \
+    INLINE void dot_##C##_group(totals_t totals, batch_t batch, int64_t first, int rows) {         \
+        C factors[ROW_GROUP];                                                                      \
+        memcpy(factors, (const C *)batch.weights + first, rows * sizeof(C));                       \
+        EACH(i, batch.outputs) {                                                                   \
+            C sum = 0;                                                                             \
+            UNROLLED for (int r = 0; r < rows; r++)                                                \
+                sum += product_##C(LINE(C, &batch, first + r)[i], factors[r]);                     \
+            accumulate_##T(totals, 2 * i, __real__ sum);                                           \
+            accumulate_##T(totals, 2 * i + 1, __imag__ sum);                                       \
+        }                                                                                          \
+    }                                                                                              \
+    static void dot_##C##_columns(totals_t totals, const batch_t *batch) {                         \
+        IN_GROUPS(batch->length, dot_##C##_group, totals, *batch)                                  \
+    }                                                                                              \
+    const reducer_t KERNEL(dot_##C) = {LMMC_COMPLEX128, 2, sizeof(c128), sum_##C##_start,          \
+                                       dot_##C##_rows, dot_##C##_columns, sum_##C##_merge, finish};
+
+COMPLEX_DOT(c64, f32, finish_nothing)
+COMPLEX_DOT(c128, f64, finish_c128)

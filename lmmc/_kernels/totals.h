@@ -17,6 +17,12 @@ enum { CHAINS = 4, CHAIN_LENGTH = 16, ROW_GROUP = 8 };
     const reducer_t KERNEL(name) = {value_dtype,  planes,          entry_size,    steps##_start,   \
                                     steps##_rows, steps##_columns, steps##_merge, finish};
 
+/* Calls step(..., first, rows) for each whole group of rows, and then for each row left over. */
+#define IN_GROUPS(length, step, ...)                                                               \
+    int64_t first = 0;                                                                             \
+    for (; first + ROW_GROUP <= (length); first += ROW_GROUP) step(__VA_ARGS__, first, ROW_GROUP); \
+    for (; first < (length); first++) step(__VA_ARGS__, first, 1);
+
 INLINE int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 
 INLINE void clear_planes(totals_t totals, int planes, int64_t count) {
@@ -47,14 +53,38 @@ static inline void finish_f64(totals_t totals, int64_t count) {
     EACH(i, count) value[i] += error[i] == error[i] ? error[i] : 0;
 }
 
+/* Lane j of the result is lane j ^ distance. The distance is a constant, so this is one shuffle. */
+#if defined(__clang__)
+#define SWAP_LANES(T, Index)                                                                       \
+    INLINE v##T swap_lanes_##T(v##T x, int distance) {                                             \
+        v##T swapped;                                                                              \
+        _Pragma("unroll") for (int j = 0; j < LANES(T); j++) swapped[j] = x[j ^ distance];         \
+        return swapped;                                                                            \
+    }
+#else
+#define SWAP_LANES(T, Index)                                                                       \
+    INLINE v##T swap_lanes_##T(v##T x, int distance) {                                             \
+        v##Index sources = {0};                                                                    \
+        _Pragma("GCC unroll 64") for (int j = 0; j < LANES(T); j++) sources[j] = j ^ distance;     \
+        return __builtin_shuffle(x, sources);                                                      \
+    }
+#endif
+
+#define SWAP_INTEGER_LANES(T) SWAP_LANES(T, T)
+FOR_INTEGERS(SWAP_INTEGER_LANES)
+SWAP_LANES(f32, i32)
+SWAP_LANES(f64, i64)
+
+/* The distances that pair off a vector's lanes until `parts` are left. */
+#define EACH_DISTANCE(distance, T, parts)                                                          \
+    UNROLLED for (int step = 1, distance; step <= 6; step++)                                       \
+        if ((distance = LANES(T) >> step) >= (parts))
+
 /* Adds up a vector's lanes, pairwise, into its first `parts`. */
 #define FOLD(T)                                                                                    \
     INLINE v##T fold_##T(v##T x, int parts) {                                                      \
-        T lanes[LANES(T)];                                                                         \
-        store_##T(lanes, x);                                                                       \
-        UNROLLED for (int half = LANES(T) / 2; half >= parts; half /= 2)                           \
-            UNROLLED for (int j = 0; j < half; j++) lanes[j] += lanes[j + half];                   \
-        return load_##T(lanes);                                                                    \
+        EACH_DISTANCE(distance, T, parts) x += swap_lanes_##T(x, distance);                        \
+        return x;                                                                                  \
     }
 
 FOLD(f32)

@@ -45,10 +45,7 @@
         }                                                                                          \
     }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
-        int64_t r = 0;                                                                             \
-        for (; r + ROW_GROUP <= batch->length; r += ROW_GROUP)                                     \
-            name##_group(PLANE(Total, totals, 0), *batch, r, ROW_GROUP);                           \
-        for (; r < batch->length; r++) name##_group(PLANE(Total, totals, 0), *batch, r, 1);        \
+        IN_GROUPS(batch->length, name##_group, PLANE(Total, totals, 0), *batch)                    \
     }                                                                                              \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
         Total *total = PLANE(Total, totals, 0);                                                    \

@@ -120,11 +120,8 @@ INLINE vf64 widen_f64(const f64 *x) { return load_f64(x); }
         }                                                                                          \
     }                                                                                              \
     static void add_columns_##T(totals_t totals, batch_t batch, int parts) {                       \
-        int64_t r = 0;                                                                             \
         batch.outputs *= parts;                                                                    \
-        for (; r + ROW_GROUP <= batch.length; r += ROW_GROUP)                                      \
-            add_group_##T(totals, batch, r, ROW_GROUP);                                            \
-        for (; r < batch.length; r++) add_group_##T(totals, batch, r, 1);                          \
+        IN_GROUPS(batch.length, add_group_##T, totals, batch)                                      \
     }
 
 MOMENT_KERNELS(f32)

@@ -219,3 +219,14 @@ def test_bad_arguments(no_leaks):
         tensor.cfloat().max()
     with refused(TypeError):
         tensor.max(0, other=tensor)
+
+
+@pytest.mark.parametrize("keepdim", [False, True])
+@pytest.mark.parametrize("axis", [0, -1])
+def test_values_picked_by_their_indices(axis, keepdim):
+    array = random_array(np.random.default_rng(4), (130, 150))
+    array[7, 9] = np.nan
+    values, indices = lmmc.from_numpy(array).max(axis, keepdim)
+    assert_same(values, array.max(axis, keepdims=keepdim))
+    assert_same(indices, array.argmax(axis, keepdims=keepdim))
+    assert values.owns_data and values.base is None

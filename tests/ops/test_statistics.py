@@ -125,8 +125,20 @@ def test_nansum(dtype, isa):
     rng = np.random.default_rng(2)
     for shape in SHAPES:
         values = np.where(rng.random(shape) < 0.3, np.nan, rng.integers(-9, 10, shape))
+        if kind(dtype) == "c":  # NaN in either part
+            values = values.astype(dtype)
+            values.imag = np.where(rng.random(shape) < 0.3, np.nan, 2)
         for tensor, axes in cases(rng, values, dtype):
             assert_holds(tensor.nansum(axes), np.nansum(values, axes), dtype)
+
+
+def test_nanmean_of_complex_numbers():
+    assert lmmc.tensor([1j, complex(5, math.nan), 2 + 3j]).nanmean().item() == 1 + 2j
+
+
+def test_var_mean_keeps_an_infinite_mean():
+    variance, mean = lmmc.var_mean(lmmc.tensor([1, math.inf, 2]))
+    assert math.isnan(variance.item()) and mean.item() == math.inf
 
 
 @pytest.mark.parametrize("dtype", INEXACT)
@@ -256,6 +268,17 @@ def test_same_bits_on_any_number_of_threads(shape):
                 found = x.var(axes), x.logsumexp(axes), vector_norm(x, 2, axes), near_one.prod(axes)
                 results.add(b"".join(map(bytes_of, found)))
         assert len(results) == 1
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+def test_complex_matrix_vector_products(dtype, isa):
+    rng = np.random.default_rng(10)
+    for rows, depth in [(1, 1), (1, 70_001), (3, 1029), (100, 19), (1100, 37)]:
+        real, imag = rng.integers(-9, 10, (2, rows + 1, depth))
+        values = (real + 1j * imag).astype(dtype)
+        vector = tensor_of(values[0], dtype, rng)
+        for matrix in (tensor_of(values[1:], dtype), tensor_of(values[1:].T, dtype).T):
+            assert_same(matrix @ vector, values[1:] @ values[0])
 
 
 def test_the_norm_of_complex_numbers_of_the_highest_rank():
