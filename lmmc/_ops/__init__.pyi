@@ -72,6 +72,24 @@ def view_as_real(input: Tensor) -> Tensor:
     """A complex tensor as pairs of real and imaginary parts, along a new last axis."""
 def view_as_complex(input: Tensor) -> Tensor:
     """Adjacent float32 or float64 pairs along the last axis, as complex numbers."""
+def diff(input: Tensor, n: builtins.int = 1, dim: builtins.int = -1, prepend: Tensor | None = None, append: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Each element less the one before, `n` times over, after joining on the given ends."""
+def trapezoid(y: Tensor, x: Tensor | None = None, *, dx: builtins.float | None = None, dim: builtins.int = -1) -> Tensor:
+    """The integral by the trapezoidal rule, of samples at the points `x`, or `dx` or 1 apart."""
+def trapz(y: Tensor, x: Tensor | None = None, *, dx: builtins.float | None = None, dim: builtins.int = -1) -> Tensor:
+    """The integral by the trapezoidal rule, of samples at the points `x`, or `dx` or 1 apart."""
+def cumulative_trapezoid(y: Tensor, x: Tensor | None = None, *, dx: builtins.float | None = None, dim: builtins.int = -1) -> Tensor:
+    """`trapezoid` up to each sample after the first."""
+def gradient(input: Tensor, *, spacing: Tensor | Number | list[Any] | tuple[Any, ...] | None = None, dim: Axes = None, edge_order: builtins.int = 1) -> tuple[Tensor, ...]:
+    """The derivative along each axis by central differences, from its spacing or coordinates."""
+def norm(input: Tensor, p: builtins.float | str | None = "fro", dim: Axes = None, keepdim: builtins.bool = False, out: Tensor | None = None, dtype: DType | None = None) -> Tensor:
+    """`linalg.vector_norm` of order `p`, which is 2 for 'fro'; or for 'nuc' the nuclear norm."""
+def dist(input: Tensor, other: Tensor, p: builtins.float = 2) -> Tensor:
+    """The norm of order `p` of `input - other`."""
+def renorm(input: Tensor, p: builtins.float, dim: builtins.int, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
+    """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
+def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
+    """The distance of order `p` from each row of `x1` to each of `x2`. Earlier axes broadcast."""
 def einsum(*args: Any) -> Tensor:
     """Einstein summation: `einsum("ij,jk->ik", a, b)`, or `einsum(a, [0, 1], b, [1, 2])`."""
 def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
@@ -184,6 +202,20 @@ def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Ten
     """The tensors joined along axis 1, a vector as one column."""
 def block_diag(*tensors: Tensor) -> Tensor:
     """A matrix of zeros with the given ones corner to corner, a vector as one row."""
+def nanmean(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+    """The mean of all but NaN, over some axes or all."""
+def aminmax(input: Tensor, *, dim: Axes = None, keepdim: builtins.bool = False, out: Any = None) -> Any:
+    """`(min, max)`: the least and greatest values over some axes, or all."""
+def var_mean(input: Tensor, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None) -> tuple[Tensor, Tensor]:
+    """`var` and `mean`."""
+def std_mean(input: Tensor, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None) -> tuple[Tensor, Tensor]:
+    """`std` and `mean`."""
+def trace(input: Tensor) -> Tensor:
+    """The sum of a matrix's diagonal."""
+def cov(input: Tensor, *, correction: builtins.int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None) -> Tensor:
+    """The covariances of rows. `fweights` repeat the columns, and `aweights` weigh them."""
+def corrcoef(input: Tensor) -> Tensor:
+    """Pearson's correlation coefficients of rows."""
 def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """One period of a cosine, from 0 to 1 and back."""
 def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:

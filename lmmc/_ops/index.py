@@ -31,8 +31,21 @@ IMPORTED_AT_ONCE = (
     "lmmc._ops.views",
 )
 IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
+    "lmmc._ops.composite.calculus": [
+        ("function_and_method", "diff"),
+        ("function", "trapezoid", "trapz"),
+        ("function", "cumulative_trapezoid"),
+        ("function", "gradient"),
+    ],
     "lmmc._ops.composite.dim_order": [
         ("method", "dim_order"),
+    ],
+    "lmmc._ops.composite.distances": [
+        ("function_and_method", "norm"),
+        ("function_and_method", "dist"),
+        ("function_and_method", "renorm"),
+        ("method", "renorm_"),
+        ("function", "cdist"),
     ],
     "lmmc._ops.composite.einsum": [
         ("function", "einsum"),
@@ -155,6 +168,16 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     "lmmc._ops.composite.standard": [
         ("method", "__array_namespace__"),
         ("method", "to_device"),
+    ],
+    "lmmc._ops.composite.summaries": [
+        ("function_and_method", "nanmean"),
+        ("function_and_method", "aminmax"),
+        ("function", "var_mean"),
+        ("function", "std_mean"),
+        ("function_and_method", "trace"),
+        ("method", "sum_to_size"),
+        ("function_and_method", "cov"),
+        ("function_and_method", "corrcoef"),
     ],
     "lmmc._ops.composite.windows": [
         ("function", "hann_window"),

@@ -1,7 +1,10 @@
 """The reductions whose arguments or results are not the regular ones."""
+from libc.stdint cimport int64_t
+
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport compute_dtype, kind_of
 from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.shape cimport numel
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch cimport binary, copy, reduce, ternary
 from lmmc._tensor.dtypes cimport parse_dtype
@@ -11,6 +14,12 @@ from lmmc._errors import error
 from lmmc._ops.outputs import deliver_all
 from lmmc._ops.registry import function_and_method
 from lmmc._ops.results import named_result
+
+
+# In elements that a reduction reads in the same time.
+cdef enum:
+    GATHER_COST = 4096
+    PICK_COST = 16
 
 cdef object Least = named_result("min", "values indices")
 cdef object Greatest = named_result("max", "values indices")
@@ -45,6 +54,15 @@ cdef Tensor test_truth(lmmc_op_t op, Tensor input, dim, bint keepdim, Tensor out
     return result
 
 
+cdef Tensor values_at(lmmc_op_t op, Tensor input, axis, bint keepdim, Tensor indices):
+    """The extremes, by a second pass if that is short, and otherwise by their indices."""
+    cdef int64_t skipped = numel(&input.descriptor) - PICK_COST * numel(&indices.descriptor)
+    if skipped < GATHER_COST:
+        return reduce(op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
+    values = input.gather(axis, indices if keepdim else indices.unsqueeze(axis))
+    return values if keepdim else values.squeeze_(axis)
+
+
 cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_op, Tensor input,
                     dim, bint keepdim, other, out):
     cdef const char *op = "min" if value_op == LMMC_OP_AMIN else "max"
@@ -58,7 +76,7 @@ cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_o
         return reduce(value_op, input, None, keepdim, LMMC_DTYPE_NONE, out)
     axis = parse_int(op, dim)
     indices = reduce(index_op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
-    values = reduce(value_op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
+    values = values_at(value_op, input, axis, keepdim, indices)
     results = (Least if value_op == LMMC_OP_AMIN else Greatest)((values, indices))
     return results if out is None else deliver_all(op.decode(), results, out)
 

@@ -10,21 +10,19 @@ from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import error, wrong_type
+from lmmc._errors import error
+from lmmc._ops.checks import as_real
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, linalg_function
 
 
-cdef Tensor reduce_with(lmmc_op_t op, Tensor input, parameter, axes, bint keepdim,
+cdef Tensor reduce_with(lmmc_op_t op, Tensor input, double parameter, axes, bint keepdim,
                         lmmc_dtype_t dtype, Tensor out):
     cdef const char *name = OPS[<int>op].name
     cdef Call call
     cdef Ints listed
     start(&call, op)
-    try:
-        call.parameter = parameter
-    except TypeError:
-        raise wrong_type(name.decode(), "a real number", parameter) from None
+    call.parameter = parameter
     listed.size = 0
     if axes is not None:
         parse_ints(name, axes, &listed)
@@ -33,15 +31,16 @@ cdef Tensor reduce_with(lmmc_op_t op, Tensor input, parameter, axes, bint keepdi
     return dispatch(&call, input, out)
 
 
-cdef Tensor spread(lmmc_op_t op, Tensor input, dim, unbiased, bint keepdim, correction, Tensor out):
+cdef Tensor spread(str name, lmmc_op_t op, Tensor input, dim, unbiased, bint keepdim, correction,
+                   Tensor out):
     if isinstance(dim, bool) and unbiased is None:  # as in `var(False)`
         dim, unbiased = None, dim
-    if correction is None:
-        correction = unbiased is None or bool(unbiased)
-    elif unbiased is not None:
-        raise error(LMMC_STATUS_WRONG_TYPE,
-                    f"{OPS[<int>op].name.decode()}: give unbiased or correction, not both")
-    return reduce_with(op, input, correction, dim, keepdim, LMMC_DTYPE_NONE, out)
+    cdef double lost = 1 if unbiased is None or unbiased else 0
+    if correction is not None:
+        if unbiased is not None:
+            raise error(LMMC_STATUS_WRONG_TYPE, f"{name}: give unbiased or correction, not both")
+        lost = as_real(name, correction)
+    return reduce_with(op, input, lost, dim, keepdim, LMMC_DTYPE_NONE, out)
 
 
 @function_and_method
@@ -49,7 +48,7 @@ def var(Tensor input not None, dim: Axes = None, unbiased: bool | None = None,
         keepdim: bool = False, *, correction: float | None = None,
         Tensor out: Tensor | None = None) -> Tensor:
     """The variance over some axes, or all. It divides by the count less `correction`, or less 1."""
-    return spread(LMMC_OP_VAR, input, dim, unbiased, keepdim, correction, out)
+    return spread("var", LMMC_OP_VAR, input, dim, unbiased, keepdim, correction, out)
 
 
 @function_and_method
@@ -57,7 +56,7 @@ def std(Tensor input not None, dim: Axes = None, unbiased: bool | None = None,
         keepdim: bool = False, *, correction: float | None = None,
         Tensor out: Tensor | None = None) -> Tensor:
     """The square root of `var`."""
-    return spread(LMMC_OP_STD, input, dim, unbiased, keepdim, correction, out)
+    return spread("std", LMMC_OP_STD, input, dim, unbiased, keepdim, correction, out)
 
 
 cdef lmmc_dtype_t widened(const char *op, Tensor input, dtype) except? LMMC_DTYPE_NONE:
@@ -77,8 +76,9 @@ cdef lmmc_dtype_t widened(const char *op, Tensor input, dtype) except? LMMC_DTYP
 def vector_norm(Tensor x not None, ord: float = 2, dim: Axes = None, keepdim: bool = False, *,
                 dtype: DType | None = None, Tensor out: Tensor | None = None) -> Tensor:
     """`sum(abs(x) ** ord) ** (1 / ord)` over some axes, or all. Order 0 counts the non-zeros."""
+    cdef double order = as_real("vector_norm", ord)
     cdef lmmc_dtype_t wanted = widened("vector_norm", x, dtype)
-    return reduce_with(LMMC_OP_VECTOR_NORM, x, ord, dim, keepdim, wanted, out)
+    return reduce_with(LMMC_OP_VECTOR_NORM, x, order, dim, keepdim, wanted, out)
 
 
 cdef Tensor complex_logsumexp(Tensor input, dim, bint keepdim):

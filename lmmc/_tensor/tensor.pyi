@@ -191,8 +191,18 @@ class Tensor:
         """`lmmc.imag`. Assigning to it writes the imaginary parts."""
     @imag.setter
     def imag(self, value: Operand) -> None: ...
+    def diff(self, n: builtins.int = 1, dim: builtins.int = -1, prepend: Tensor | None = None, append: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+        """Each element less the one before, `n` times over, after joining on the given ends."""
     def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
         """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
+    def norm(self, p: builtins.float | str | None = "fro", dim: Axes = None, keepdim: builtins.bool = False, out: Tensor | None = None, dtype: DType | None = None) -> Tensor:
+        """`linalg.vector_norm` of order `p`, which is 2 for 'fro'; or for 'nuc' the nuclear norm."""
+    def dist(self, other: Tensor, p: builtins.float = 2) -> Tensor:
+        """The norm of order `p` of `input - other`."""
+    def renorm(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
+        """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
+    def renorm_(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float) -> Tensor:
+        """`renorm`, in place."""
     def histc(self, bins: builtins.int = 100, min: builtins.float = 0, max: builtins.float = 0, *, out: Tensor | None = None) -> Tensor:
         """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
     def histogram(self, bins: builtins.int | Tensor = 100, *, range: Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False, out: Any = None) -> Any:
@@ -297,6 +307,18 @@ class Tensor:
         """The module `lmmc.array_api`, which also serves code written for earlier revisions."""
     def to_device(self, device: Device, /, *, stream: None = None) -> Tensor:
         """The tensor itself, as the CPU is the only device."""
+    def nanmean(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The mean of all but NaN, over some axes or all."""
+    def aminmax(self, *, dim: Axes = None, keepdim: builtins.bool = False, out: Any = None) -> Any:
+        """`(min, max)`: the least and greatest values over some axes, or all."""
+    def trace(self) -> Tensor:
+        """The sum of a matrix's diagonal."""
+    def sum_to_size(self, size: Sizes, *sizes: SupportsIndex) -> Tensor:
+        """Sums down to a shape that broadcasts to the input's, or gives the input if it has that."""
+    def cov(self, *, correction: builtins.int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None) -> Tensor:
+        """The covariances of rows. `fweights` repeat the columns, and `aweights` weigh them."""
+    def corrcoef(self) -> Tensor:
+        """Pearson's correlation coefficients of rows."""
     def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
         """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
     def type_as(self, other: Tensor) -> Tensor:

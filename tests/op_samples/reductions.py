@@ -7,6 +7,28 @@ import numpy as np
 from op_samples.table import FLOATS, INEXACT, REAL, attr, call, differs, samples
 
 ORDERS = [0, 1, 2, 3, 0.5, -1, -2.5, math.inf, -math.inf]
+FRACTIONAL = [*INEXACT, "int64"]  # with one dtype that is refused
+
+differs(
+    "nansum nanmean",
+    "PyTorch has them for complex numbers only on a GPU",
+    lambda input, *_, dtype=None, **__: input.is_complex() or (dtype and dtype.is_complex),
+)
+differs(
+    "amin amax min max argmin argmax aminmax",
+    "PyTorch forgets to refuse complex numbers when there are none",
+    lambda input, *_, **__: input.is_complex() and not input.numel(),
+)
+differs(
+    "trapezoid cumulative_trapezoid",
+    "PyTorch forgets to refuse bool when there is nothing to add",
+    lambda y, *_, **__: y.dtype is y.bool().dtype and not y.numel(),
+)
+differs(
+    "var_mean std_mean",
+    "PyTorch's running mean turns an infinity into NaN, where its `mean` does not",
+    lambda input, *_, **__: input.isinf().any(),
+)
 
 
 def along_one_axis(make, **bounds):
@@ -103,7 +125,7 @@ def _(make):
     yield call(make(3, 4, low=100, high=120), 1)
 
 
-@samples("var", "std", "var_mean", "std_mean")
+@samples("var", "std", "var_mean", "std_mean", dtypes=FRACTIONAL)
 def _(make):
     yield from whole(make)
     yield from along_one_axis(make)
@@ -118,7 +140,7 @@ def _(make):
     yield call(make(3, 4), 0, unbiased=True, correction=1)
 
 
-@samples("linalg.vector_norm", "norm", slack=2)
+@samples("linalg.vector_norm", "norm", dtypes=FRACTIONAL, slack=2)
 def _(make):
     yield from whole(make)
     for order in ORDERS:
@@ -133,7 +155,7 @@ def _(make):
     yield call(make(3, 4), 2, 2)
 
 
-@samples("norm", finite=True, slack=4)
+@samples("norm", dtypes=FRACTIONAL, finite=True, slack=4)
 def _(make):
     for order in ["fro", "nuc", None, "max"]:
         yield call(make(3, 4), order)
@@ -153,7 +175,7 @@ def _(make):
         yield call(make(3, 1), make(4), order)
 
 
-@samples("renorm", slack=2)
+@samples("renorm", dtypes=FRACTIONAL, slack=2)
 def _(make):
     for order in (0.5, 1, 2, math.inf, 0, -1):
         yield call(make(5, 3), order, 0, 8)

@@ -45,7 +45,10 @@ def check_end(input: Tensor, axis: int, end: Tensor) -> None:
     if not isinstance(end, Tensor):
         raise wrong_type("diff", "a Tensor", end)
     ours, theirs = tuple(input.shape), tuple(end.shape)
-    if len(theirs) != len(ours) or theirs[:axis] + theirs[axis + 1 :] != ours[:axis] + ours[axis + 1 :]:
+    if (
+        len(theirs) != len(ours)
+        or theirs[:axis] + theirs[axis + 1 :] != ours[:axis] + ours[axis + 1 :]
+    ):
         raise mismatch(f"diff: shape {theirs} cannot join {ours} along axis {axis}")
 
 
@@ -100,7 +103,10 @@ def integrand(
     from_end, length = axis - y.ndim, y.shape[axis]
     points = along(x, axis, y.ndim) if x.ndim == 1 else x
     # The steps of any other x broadcast, so two points can stand for even spacing.
-    if points.ndim < -from_end or points.shape[from_end] not in (length, 2 if x.ndim > 1 else length):
+    if points.ndim < -from_end or points.shape[from_end] not in (
+        length,
+        2 if x.ndim > 1 else length,
+    ):
         shapes = f"{tuple(x.shape)} and y of shape {tuple(y.shape)}"
         raise mismatch(f"{op}: x of shape {shapes} differ along axis {axis}")
     result = floating(_ops.promote_types(y.dtype, x.dtype))
@@ -108,7 +114,9 @@ def integrand(
 
 
 @function.also("trapz")
-def trapezoid(y: Tensor, x: Tensor | None = None, *, dx: float | None = None, dim: int = -1) -> Tensor:
+def trapezoid(
+    y: Tensor, x: Tensor | None = None, *, dx: float | None = None, dim: int = -1
+) -> Tensor:
     """The integral by the trapezoidal rule, of samples at the points `x`, or `dx` or 1 apart."""
     heights, widths, axis, dtype = integrand("trapezoid", y, x, dx, dim)
     length = heights.shape[axis]
@@ -133,7 +141,11 @@ def cumulative_trapezoid(
 def edge_slopes(slopes: Tensor, axis: int, end: int, share: Tensor | float | None) -> Tensor:
     """At end 0 or -1. For second order, `share` is the outer interval's part of the last two."""
     outer = slopes.narrow(axis, end, 1)
-    return outer if share is None else outer + (outer - slopes.narrow(axis, -2 if end else 1, 1)) * share
+    return (
+        outer
+        if share is None
+        else outer + (outer - slopes.narrow(axis, -2 if end else 1, 1)) * share
+    )
 
 
 def even_gradient(values: Tensor, axis: int, width: Tensor | Number, edge_order: int) -> Tensor:
@@ -147,7 +159,10 @@ def uneven_gradient(values: Tensor, axis: int, widths: Tensor, edge_order: int) 
     """The slope of the parabola through each point and its neighbours."""
     slopes = steps(values, axis).div_(widths)
     left_width, right_width = neighbours(widths, 0)
-    left_share, right_share = left_width / (left_width + right_width), right_width / (left_width + right_width)
+    left_share, right_share = (
+        left_width / (left_width + right_width),
+        right_width / (left_width + right_width),
+    )
     first = edge_slopes(slopes, axis, 0, left_share[0] if edge_order == 2 else None)
     last = edge_slopes(slopes, axis, -1, right_share[-1] if edge_order == 2 else None)
     left, right = neighbours(slopes, axis)
@@ -156,9 +171,13 @@ def uneven_gradient(values: Tensor, axis: int, widths: Tensor, edge_order: int) 
 
 def partial_gradient(input: Tensor, axis: int, spacing: Tensor | Number, edge_order: int) -> Tensor:
     length = input.shape[axis]
+    if input.dtype is dtypes.bool:
+        raise unsupported("gradient", input.dtype)
     if length <= edge_order:
         shape = tuple(input.shape)
-        raise mismatch(f"gradient: axis {axis} of shape {shape} is too short for order {edge_order}")
+        raise mismatch(
+            f"gradient: axis {axis} of shape {shape} is too short for order {edge_order}"
+        )
     if not isinstance(spacing, Tensor | complex):
         spacing = as_real("gradient", spacing)
     dtype = floating(_ops.result_type(input, spacing))
@@ -180,8 +199,6 @@ def gradient(
     edge_order: int = 1,
 ) -> tuple[Tensor, ...]:
     """The derivative along each axis by central differences, from its spacing or coordinates."""
-    if input.dtype is dtypes.bool:
-        raise unsupported("gradient", input.dtype)
     if as_int("gradient", edge_order) not in (1, 2):
         raise invalid(f"gradient: edge_order must be 1 or 2, not {edge_order}")
     axes = range(input.ndim) if dim is None else as_axes("gradient", dim, input.ndim)

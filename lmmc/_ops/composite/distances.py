@@ -86,10 +86,11 @@ def distances_by_difference(a: Tensor, b: Tensor, p: float) -> Tensor:
     rows, columns = a.unsqueeze(-1), b.mT.unsqueeze(-3)
     if b.size(-2) > b.size(-1):  # the longer axis goes innermost, where it fills vectors
         columns = columns.contiguous()
-    batches = _ops.broadcast_shapes(a.shape[:-2], b.shape[:-2]).numel()
-    height = max(DIFFERENCES_AT_ONCE // max(batches * b.size(-2) * b.size(-1), 1), 1)
-    blocks = [vector_norm(block - columns, p, -2, False, None) for block in rows.split(height, -3)]
-    return blocks[0] if len(blocks) == 1 else _ops.cat(blocks, -2)
+    if a.numel() * b.numel() <= DIFFERENCES_AT_ONCE * a.size(-1):  # at least as many as there are
+        return vector_norm(rows - columns, p, -2, False, None)
+    per_row = _ops.broadcast_shapes(a.shape[:-2], b.shape[:-2]).numel() * b.size(-2) * b.size(-1)
+    blocks = rows.split(max(DIFFERENCES_AT_ONCE // per_row, 1), -3)
+    return _ops.cat([vector_norm(block - columns, p, -2, False, None) for block in blocks], -2)
 
 
 @function

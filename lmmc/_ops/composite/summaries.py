@@ -85,15 +85,20 @@ def trace(input: Tensor) -> Tensor:
 
 @method
 def sum_to_size(input: Tensor, size: Sizes, *sizes: SupportsIndex) -> Tensor:
-    """Sums down to a shape that broadcasts to the input's. It is the input if that has the shape."""
+    """Sums down to a shape that broadcasts to the input's, or gives the input if it has that."""
     wanted, shape = as_ints("sum_to_size", (size, *sizes) if sizes else size), input.shape
-    padded = (1,) * (len(shape) - len(wanted)) + wanted
-    if len(padded) > len(shape) or any(p not in (1, n) for p, n in zip(padded, shape, strict=True)):
-        raise mismatch(f"sum_to_size: shape {wanted} does not broadcast to {tuple(shape)}")
-    if wanted == shape:
+    if wanted == shape and wanted:  # as in PyTorch, a 0-d tensor is summed all the same
         return input
-    axes = [axis for axis, length in enumerate(padded) if length == 1]
-    return input.sum(axes).view(wanted)
+    extra = len(shape) - len(wanted)
+    axes, fits = list(range(extra)), extra >= 0
+    for axis, length in enumerate(wanted, extra):
+        if length == 1:
+            axes.append(axis)
+        else:
+            fits = fits and length == shape[axis]
+    if not fits:
+        raise mismatch(f"sum_to_size: shape {wanted} does not broadcast to {tuple(shape)}")
+    return input.sum(axes).view(wanted) if extra else input.sum(axes, True)
 
 
 def check_weights(name: str, weights: Tensor, count: int, is_floating: bool) -> None:
@@ -159,7 +164,9 @@ def corrcoef(input: Tensor) -> Tensor:
     """Pearson's correlation coefficients of rows."""
     products = centred_products(in_working_precision(as_variables("corrcoef", input)))
     lengths = products.diagonal().real.sqrt()
-    result = products / products if len(products) == 1 else products / lengths.unsqueeze(1) / lengths
+    result = (
+        products / products if len(products) == 1 else products / lengths.unsqueeze(1) / lengths
+    )
     # Rounding can carry a coefficient just past 1.
     (_ops.view_as_real(result) if result.is_complex() else result).clamp_(-1, 1)
     return result.squeeze().to(floating(input.dtype))
