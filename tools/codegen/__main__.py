@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from . import bindings, ops, stubs
+from . import bindings, definitions, ops, reference, stubs
 from .layout import fitted
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,17 +24,17 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
     yield "lmmc/_enums.py", bindings.enums(ROOT)
     yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
-    yield "lmmc/_ops/index.py", stubs.index(ROOT)
+    yield "lmmc/_ops/index.py", definitions.index(ROOT)
     errors = "from lmmc._errors import LinAlgError as LinAlgError"
     yield "lmmc/linalg.pyi", [errors, *stubs.functions(ROOT, "linalg_function")]
     yield "lmmc/fft.pyi", stubs.functions(ROOT, "fft_function")
     for source in sorted(ROOT.glob("lmmc/_ops/*.pyx")):
-        if source not in stubs.op_modules(ROOT) and "cdef class" not in source.read_text():
+        if source not in definitions.op_modules(ROOT) and "cdef class" not in source.read_text():
             yield f"lmmc/_ops/{source.stem}.pyi", stubs.helpers(source)
     yield "lmmc/_tensor/tensor.pyi", stubs.tensor(ROOT)
     yield "lmmc/_tensor/dtypes.pyi", stubs.dtypes(ROOT)
     yield "lmmc/capi.pyi", stubs.capi(ROOT)
-    yield "docs/reference.md", stubs.reference(ROOT)
+    yield "docs/reference.md", reference.reference(ROOT)
 
 
 def main(check: bool) -> int:

@@ -1,0 +1,81 @@
+"""Finds the annotated definitions in the source, and lists the modules that hold them."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+DEFINITION = re.compile(
+    r"^ *(?:@(?P<decorator>\w+)(?P<options>[^\n]*)\n *)?"
+    r"def (?P<name>\w+)\((?P<parameters>(?:(?!def ).)*?)\) -> (?P<result>[^:]+):\n"
+    r'(?: *"""(?P<doc>.*?)""")?',
+    re.MULTILINE | re.DOTALL,
+)
+OPTION = re.compile(r"\.(also|named)\(([^)]*)\)")
+REGISTERS = r"^@(\w*function|method|attribute)"
+
+
+class Definition(NamedTuple):
+    decorator: str
+    name: str
+    aliases: list[str]
+    parameters: str
+    result: str
+    doc: str
+    kind: str
+
+
+def kind_of(path: Path) -> str:
+    return next((part for part in path.parts[-3:] if part in ("composite", "delegated")), "native")
+
+
+def definitions(path: Path) -> Iterator[Definition]:
+    kind = kind_of(path)
+    for match in DEFINITION.finditer(path.read_text()):
+        options = match["options"] or ""
+        quoted = {key: re.findall(r"\w+", names) for key, names in OPTION.findall(options)}
+        name, aliases = quoted.get("named", [match["name"]])[0], quoted.get("also", [])
+        parameters = " ".join(match["parameters"].split()).rstrip(",")
+        parameters = re.sub(r"Tensor (\w+) not None", r"\1: Tensor", parameters)
+        parameters = re.sub(r"Tensor (\w+):", r"\1:", parameters)
+        doc = " ".join((match["doc"] or "").split())
+        decorator = match["decorator"] or ""
+        yield Definition(decorator, name, aliases, parameters, match["result"], doc, kind)
+        if ".in_place" in options:
+            parameters = re.sub(r"(, \*)?, out: [^=]*= None$", "", parameters)
+            aliases = [f"{alias}_" for alias in aliases]
+            doc = f"`{name}`, in place."
+            yield Definition("method", f"{name}_", aliases, parameters, "Tensor", doc, kind)
+
+
+def op_modules(root: Path) -> list[Path]:
+    """The modules in _ops that register something."""
+    paths = [*root.glob("lmmc/_ops/**/*.pyx"), *root.glob("lmmc/_ops/**/*.py")]
+    return sorted(path for path in paths if re.search(REGISTERS, path.read_text(), re.MULTILINE))
+
+
+def registered(root: Path, *decorators: str) -> list[Definition]:
+    found = [definition for path in op_modules(root) for definition in definitions(path)]
+    return [definition for definition in found if definition.decorator in decorators]
+
+
+def index(root: Path) -> Iterator[str]:
+    """Importing every module would make `import lmmc` take twice as long."""
+    modules = {".".join(p.relative_to(root).with_suffix("").parts): p for p in op_modules(root)}
+    on_use = {name: path for name, path in modules.items() if kind_of(path) != "native"}
+    yield "IMPORTED_AT_ONCE = ("
+    yield from (f'    "{name}",' for name in modules if name not in on_use)
+    yield ")\nIMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {"
+    for name, path in on_use.items():
+        yield f'    "{name}": ['
+        for definition in definitions(path):
+            if re.match(REGISTERS, f"@{definition.decorator}"):
+                words = [definition.decorator, definition.name, *definition.aliases]
+                yield "        (" + ", ".join(f'"{word}"' for word in words) + "),"
+        yield "    ],"
+    yield "}"
+
+
+def tensor_members(root: Path) -> list[Definition]:
+    in_class = definitions(root / "lmmc/_tensor/tensor.pyx")
+    return [*in_class, *registered(root, "method", "function_and_method", "attribute")]
