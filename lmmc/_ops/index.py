@@ -224,7 +224,8 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     "lmmc._ops.delegated.pivoted": [
         ("linalg_function", "lu_factor"),
         ("linalg_function", "lu_factor_ex"),
-        ("function_and_method", "lu"),
+        ("method", "lu"),
+        ("function", "lu"),
         ("linalg_function", "lu"),
         ("function", "lu_unpack"),
         ("linalg_function", "lu_solve"),

@@ -383,8 +383,8 @@ class Tensor:
         """The first columns of Q, from what `geqrf` gives."""
     def ormqr(self, input2: Tensor, input3: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
         """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
-    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
-        """The older `linalg.lu_factor_ex`, which gives `info` only if asked. Needs SciPy."""
+    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any:
+        """`lmmc.lu`, always as a plain tuple. Needs SciPy."""
     def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
         """The older `linalg.lu_solve`, which takes B first. Needs SciPy."""
     def cholesky(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:

@@ -325,6 +325,13 @@ def _(make):
     yield call(matrices(make, 3, 4), hermitian=True)
 
 
+differs(
+    "linalg.pinv",
+    "PyTorch ignores tolerances that do not fit the batch if the matrices are empty",
+    lambda A, rcond=None, **options: not A.numel() and getattr(rcond, "ndim", 0) > A.ndim - 2,
+)
+
+
 @lapack_samples("pinverse")
 def _(make):
     yield call(matrices(make, 2, 5, 4, rank=3), 1e-3)

@@ -19,7 +19,7 @@ from lmmc._ops.matrices import (
     solution_shape,
 )
 from lmmc._ops.outputs import deliver, deliver_all
-from lmmc._ops.registry import function, function_and_method, linalg_function
+from lmmc._ops.registry import function, function_and_method, linalg_function, method
 from lmmc._ops.results import named_result
 from lmmc._tensor.dtypes import bool as bool_dtype
 from lmmc._tensor.dtypes import complex64, complex128, float32, float64, int32
@@ -125,7 +125,13 @@ def lu_factor_ex(
     return deliver_all("linalg.lu_factor_ex", results, out)
 
 
-@function_and_method
+@method.named("lu")
+def lu_method(input: Tensor, pivot: bool = True, get_infos: bool = False) -> Any:
+    """`lmmc.lu`, always as a plain tuple. Needs SciPy."""
+    return lu_factors("lu", input, pivot, False)[: 3 if get_infos else 2]
+
+
+@function
 def lu(
     A: Tensor, pivot: bool = True, get_infos: bool = False, out: Sequence[Tensor] | None = None
 ) -> Any:
