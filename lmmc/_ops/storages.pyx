@@ -8,27 +8,20 @@ from lmmc._core.dtypes cimport size_of
 from lmmc._tensor.dispatch cimport finish_view
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
+from lmmc._errors import error
 from lmmc._ops.registry import method
 
 
 @cython.final
+@cython.freelist(4)
+@cython.auto_pickle(False)
 cdef class Storage:
     """A flat run of elements, or of bytes if it is untyped. It keeps the memory alive."""
 
     cdef Tensor elements
 
-    def __cinit__(self, Tensor tensor not None, bint is_typed):
-        cdef Tensor elements = new_tensor(None)
-        cdef lmmc_tensor_t *view = &elements.descriptor
-        lmmc_tensor_alias(live("storage", tensor), view)
-        cdef engine.Storage *block = <engine.Storage *>view.storage
-        view.dtype = view.dtype if is_typed else LMMC_UINT8
-        # A view as a wider dtype need not start a whole number of elements in.
-        cdef int64_t size = size_of(view.dtype)
-        cdef int64_t skipped = (<char *>view.data - block.begin) & (size - 1)
-        view.data, view.ndim, view.strides[0] = block.begin + skipped, 1, 1
-        view.dims[0] = max(block.end - block.begin - skipped, 0) // size
-        self.elements = finish_view(elements, tensor, LMMC_STATUS_OK)
+    def __init__(self):
+        raise error(LMMC_STATUS_WRONG_TYPE, "a storage comes from a tensor's storage()")
 
     @property
     def dtype(self):
@@ -39,7 +32,7 @@ cdef class Storage:
         return self.elements.device
 
     def untyped(self):
-        return Storage(self.elements, False)
+        return self.elements.untyped_storage()
 
     def data_ptr(self):
         return self.elements.data_ptr()
@@ -81,6 +74,22 @@ cdef class Storage:
         return f"<lmmc storage of {len(self)} {self.dtype}>"
 
 
+cdef Storage storage_of(Tensor tensor, bint is_typed):
+    cdef Storage result = Storage.__new__(Storage)
+    cdef Tensor elements = new_tensor(None)
+    cdef lmmc_tensor_t *view = &elements.descriptor
+    lmmc_tensor_alias(live("storage", tensor), view)
+    cdef engine.Storage *block = <engine.Storage *>view.storage
+    view.dtype = view.dtype if is_typed else LMMC_UINT8
+    # A view as a wider dtype need not start a whole number of elements in.
+    cdef int64_t size = size_of(view.dtype)
+    cdef int64_t skipped = (<char *>view.data - block.begin) & (size - 1)
+    view.data, view.ndim, view.strides[0] = block.begin + skipped, 1, 1
+    view.dims[0] = max(block.end - block.begin - skipped, 0) // size
+    result.elements = finish_view(elements, tensor, LMMC_STATUS_OK)
+    return result
+
+
 def elements_of(Storage storage not None):
     """A vector over all of it."""
     return storage.elements[:]
@@ -89,10 +98,10 @@ def elements_of(Storage storage not None):
 @method
 def storage(Tensor input not None) -> Storage:
     """All the memory that this tensor is a view of, as elements of its dtype."""
-    return Storage(input, True)
+    return storage_of(input, True)
 
 
 @method
 def untyped_storage(Tensor input not None) -> Storage:
     """All the memory that this tensor is a view of, as bytes."""
-    return Storage(input, False)
+    return storage_of(input, False)

@@ -106,9 +106,9 @@ def _(make):
     yield call(0, 3, 4, -3.0, dtype=attr(make.dtype))
 
 
-def has_a_bound_that_its_dtype_rounds(*bounds, dtype=None, **options):
+def has_a_bound_that_its_dtype_rounds(*bounds, end=0, step=0, dtype=None, **options):
     name = name_of(dtype)
-    numbers = [complex(bound).real for bound in bounds]
+    numbers = [complex(bound).real for bound in (*bounds, end, step)]
     return name in ("bfloat16", *INTEGERS) and any(rounded(n, name) != n for n in numbers if n % 1)
 
 
@@ -116,6 +116,13 @@ differs(
     "arange linspace logspace",
     "Conversion rounds once: PyTorch rounds the bounds to the dtype before it spaces them.",
     has_a_bound_that_its_dtype_rounds,
+)
+differs(
+    "arange",
+    "Float to integer saturates.",
+    lambda *bounds, dtype=None, **options: (
+        name_of(dtype) == "uint8" and any(type(n) is float and n < 0 for n in bounds)
+    ),
 )
 
 
