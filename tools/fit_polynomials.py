@@ -13,6 +13,8 @@ from mpmath import mp  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 Real: TypeAlias = Any  # An mpmath number.
+Function: TypeAlias = Callable[[Real], Real]
+Interval: TypeAlias = tuple[float, float]
 
 SIGNIFICAND_BITS = {"f32": 24, "f64": 53}
 SAMPLES = 400
@@ -24,24 +26,46 @@ class Fit:
 
     name: str
     meaning: str
-    interval: tuple[float, float]
+    interval: Interval
     terms: int
-    target: Callable[[Real], Real]
-    weight: Callable[[Real], Real]  # Turns an error in P into a relative error in the result.
+    target: Function
+    weight: Function  # Turns an error in P into a relative error in the result.
 
 
-def fits(dtype: str) -> Iterator[Fit]:
-    """Every polynomial that the kernels evaluate in `dtype`."""
-    single = dtype == "f32"
+def of_root(function: Function) -> Function:
+    return lambda square: function(mp.sqrt(square))
 
-    def normal_tail(centred: Real) -> Real:
-        t = centred + 0.5
-        a = 4 * t / (1 - t)
-        return a * mp.ncdf(-a) * mp.exp(a * a / 2) / t
 
-    def of_root(function: Callable[[Real], Real]) -> Callable[[Real], Real]:
-        return lambda square: function(mp.sqrt(square))
+def relative_fit(name: str, meaning: str, interval: Interval, terms: int, target: Function) -> Fit:
+    """For a polynomial that is a factor of the result."""
+    return Fit(name, meaning, interval, terms, target, lambda x: 1 / abs(target(x)))
 
+
+def odd_fit(name: str, reach: float, terms: int) -> Fit:
+    """For an odd function of mpmath's whose slope at zero is 1."""
+    function = getattr(mp, name)
+    return Fit(
+        name.upper(),
+        f"{name}(a) = a + a^3 P(a^2)",
+        (0, reach**2),
+        terms,
+        of_root(lambda a: (function(a) - a) / a**3),
+        of_root(lambda a: a**3 / function(a)),
+    )
+
+
+def exp2_fit(name: str, terms: int) -> Fit:
+    return Fit(
+        name,
+        "2^r = 1 + r P(r)",
+        (-0.5, 0.5),
+        terms,
+        lambda r: (2**r - 1) / r,
+        lambda r: abs(r) / 2**r,
+    )
+
+
+def elementary_fits(single: bool) -> Iterator[Fit]:
     yield Fit(
         "EXP",
         "exp(r) = 1 + r + r^2 P(r)",
@@ -50,6 +74,7 @@ def fits(dtype: str) -> Iterator[Fit]:
         lambda r: (mp.expm1(r) - r) / r**2,
         lambda r: r**2 / mp.exp(r),
     )
+    yield exp2_fit("EXP2", 6 if single else 11)
     yield Fit(
         "LOG",
         "log((1 + s) / (1 - s)) = 2s + s^3 P(s^2)",
@@ -58,14 +83,7 @@ def fits(dtype: str) -> Iterator[Fit]:
         of_root(lambda s: 2 * (mp.atanh(s) - s) / s**3),
         of_root(lambda s: s**3 / (2 * mp.atanh(s))),
     )
-    yield Fit(
-        "SIN",
-        "sin(r) = r + r^3 P(r^2)",
-        (0, 0.8**2),
-        3 if single else 6,
-        of_root(lambda r: (mp.sin(r) - r) / r**3),
-        of_root(lambda r: r**3 / mp.sin(r)),
-    )
+    yield odd_fit("sin", 0.8, 3 if single else 6)
     yield Fit(
         "COS",
         "cos(r) = 1 + r^2 P(r^2)",
@@ -74,14 +92,40 @@ def fits(dtype: str) -> Iterator[Fit]:
         of_root(lambda r: (mp.cos(r) - 1) / r**2),
         of_root(lambda r: r**2 / mp.cos(r)),
     )
+    yield odd_fit("tan", 0.8, 7 if single else 15)
     yield Fit(
-        "TANH",
-        "tanh(a) = a + a^3 P(a^2)",
-        (0, 0.625**2),
-        5 if single else 11,
-        of_root(lambda a: (mp.tanh(a) - a) / a**3),
-        of_root(lambda a: a**3 / mp.tanh(a)),
+        "SINC",
+        "sinc(r) = 1 + r^2 P(r^2)",
+        (0, 0.25),
+        4 if single else 8,
+        of_root(lambda r: (mp.sincpi(r) - 1) / r**2),
+        of_root(lambda r: r**2 / mp.sincpi(r)),
     )
+    yield odd_fit("asin", 0.5, 5 if single else 12)
+    yield odd_fit("atan", 1, 9 if single else 21)
+    yield odd_fit("sinh", 1, 4 if single else 7)
+    yield odd_fit("tanh", 0.625, 5 if single else 11)
+
+
+def error_function_fits(single: bool) -> Iterator[Fit]:
+    knee = 2 if single else 4
+
+    def normal_tail(centred: Real) -> Real:
+        t = centred + 0.5
+        a = 4 * t / (1 - t)
+        return a * mp.ncdf(-a) * mp.exp(a * a / 2) / t
+
+    def scaled_erfc(t: Real) -> Real:
+        a = knee * t / (1 - t)
+        return (1 + 2 * a) * mp.exp(a * a) * mp.erfc(a)
+
+    def erfinv_ratio(w: Real) -> Real:
+        a = mp.sqrt(-mp.expm1(-w))
+        return mp.erfinv(a) / a
+
+    def far_erfinv(s: Real) -> Real:
+        return mp.erfinv(mp.sqrt(-mp.expm1(-s * s)))
+
     yield Fit(
         "ERF",
         "erf(a) = a + a P(a^2)",
@@ -98,14 +142,143 @@ def fits(dtype: str) -> Iterator[Fit]:
         lambda d: mp.log(mp.erfc(1 + d)),
         lambda d: mp.erfc(1 + d) / mp.erf(1 + d),
     )
-    yield Fit(
+    yield relative_fit(
         "NORMAL_TAIL",
         "a Phi(-a) = exp(-a^2 / 2) t P(t - 1/2), t = a / (a + 4)",
         (-0.5, 0.29 if single else 0.41),
         10 if single else 23,
         normal_tail,
-        lambda centred: 1 / normal_tail(centred),
     )
+    yield Fit(
+        "ERFC",
+        f"(1 + 2a) exp(a^2) erfc(a) = 1 + t P(t - 1/2), t = a / (a + {knee})",
+        (-0.5, 0.34 if single else 0.375),
+        10 if single else 22,
+        lambda d: (scaled_erfc(d + 0.5) - 1) / (d + 0.5),
+        lambda d: (d + 0.5) / scaled_erfc(d + 0.5),
+    )
+    yield Fit(
+        "ERFINV",
+        "erfinv(a) = a + a P(w - 3/2), w = -log(1 - a^2)",
+        (-1.5, 3.5),
+        10 if single else 22,
+        lambda d: erfinv_ratio(d + 1.5) - 1,
+        lambda d: 1 / erfinv_ratio(d + 1.5),
+    )
+    centre = 3 if single else 4
+    yield Fit(
+        "ERFINV_TAIL",
+        f"erfinv(a) = s + P(s - {centre}), s = sqrt(-log(1 - a^2))",
+        (2.236 - centre, 1 if single else 2.01),
+        9 if single else 29,
+        lambda d: far_erfinv(d + centre) - (d + centre),
+        lambda d: 1 / (d + centre),
+    )
+
+
+def power_fits() -> Iterator[Fit]:
+    """Both precisions of pow compute in float64."""
+    yield relative_fit(
+        "SHORT_LOG2",
+        "log2((1 + s) / (1 - s)) = s P(s^2)",
+        (0, 0.1716**2),
+        5,
+        of_root(lambda s: 2 * mp.atanh(s) / mp.ln2 / s),
+    )
+    yield exp2_fit("SHORT_EXP2", 6)
+    yield Fit(
+        "PRECISE_LOG",
+        "log((1 + s) / (1 - s)) = 2s + 2s^3 / 3 + s^5 P(s^2)",
+        (0, 0.1716**2),
+        7,
+        of_root(lambda s: 2 * (mp.atanh(s) - s - s**3 / 3) / s**5),
+        of_root(lambda s: s**5 / (2 * mp.atanh(s))),
+    )
+
+
+def digamma_zero() -> Real:
+    return mp.findroot(mp.digamma, 1.5)
+
+
+def gamma_and_bessel_fits() -> Iterator[Fit]:
+    """These too compute in float64."""
+    zero = digamma_zero()
+
+    def stirling_rest(x: Real) -> Real:
+        return mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2
+
+    def scaled_i0(a: Real) -> Real:
+        return mp.besseli(0, a) * mp.exp(-a) * mp.sqrt(a)
+
+    yield relative_fit(
+        "LGAMMA_NEAR_1",
+        "lgamma(1 + r) = r P(r)",
+        (-0.5, 0.5),
+        29,
+        lambda r: mp.loggamma(1 + r) / r,
+    )
+    yield relative_fit(
+        "LGAMMA_NEAR_2",
+        "lgamma(2 + r) = r P(r)",
+        (-0.5, 0.5),
+        19,
+        lambda r: mp.loggamma(2 + r) / r,
+    )
+    yield Fit(
+        "STIRLING",
+        "lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + P(1 / x^2) / x",
+        (0, 1 / 64),
+        6,
+        of_root(lambda v: stirling_rest(1 / v) / v),
+        of_root(lambda v: v / mp.loggamma(1 / v)),
+    )
+    yield relative_fit(
+        "DIGAMMA",
+        "digamma(x) = (x - its zero) P(x - 3/2)",
+        (-0.5, 0.5),
+        23,
+        lambda d: mp.digamma(1.5 + d) / (1.5 + d - zero),
+    )
+    yield Fit(
+        "DIGAMMA_TAIL",
+        "digamma(x) = log(x) - 1 / 2x - P(1 / x^2) / x^2",
+        (0, 1 / 64),
+        6,
+        of_root(lambda v: (-mp.log(v) - v / 2 - mp.digamma(1 / v)) / v**2),
+        of_root(lambda v: v**2 / mp.digamma(1 / v)),
+    )
+    yield Fit(
+        "TRIGAMMA_TAIL",
+        "trigamma(x) = 1 / x + 1 / 2x^2 + P(1 / x^2) / x^3",
+        (0, 1 / 64),
+        6,
+        of_root(lambda v: (mp.psi(1, 1 / v) - v - v**2 / 2) / v**3),
+        of_root(lambda v: v**2),
+    )
+    yield Fit(
+        "I0",
+        "I0(a) = 1 + a^2 P(a^2)",
+        (0, 64),
+        15,
+        of_root(lambda a: (mp.besseli(0, a) - 1) / a**2),
+        of_root(lambda a: a**2 / mp.besseli(0, a)),
+    )
+    yield relative_fit(
+        "I0_TAIL",
+        "I0(a) = exp(a) P(1 / a - 1/16) / sqrt(a)",
+        (1 / 720 - 1 / 16, 1 / 16),
+        23,
+        lambda d: scaled_i0(1 / (d + 1 / 16)),
+    )
+
+
+def fits(dtype: str) -> Iterator[Fit]:
+    """Every polynomial that the kernels evaluate in `dtype`."""
+    yield from elementary_fits(dtype == "f32")
+    yield from error_function_fits(dtype == "f32")
+    if dtype == "f64":
+        yield from power_fits()
+        yield from gamma_and_bessel_fits()
 
 
 def rounded(value: Real, bits: int) -> Real:
@@ -130,8 +303,9 @@ def solve(fit: Fit, bits: int) -> tuple[list[Real], float]:
     """The coefficients of `fit`, constant term first, and the relative error that they leave."""
     low, high = fit.interval
     nodes = [low + (high - low) * mp.sinpi((i + 0.5) / (2 * SAMPLES)) ** 2 for i in range(SAMPLES)]
-    basis = np.array([[fit.weight(x) * x**k for k in range(fit.terms)] for x in nodes])
-    values = np.array([fit.weight(x) * fit.target(x) for x in nodes])
+    weighted = [(x, fit.weight(x)) for x in nodes]
+    basis = np.array([[weight * x**k for k in range(fit.terms)] for x, weight in weighted])
+    values = np.array([weight * fit.target(x) for x, weight in weighted])
     coefficients = np.array([mp.zero] * fit.terms)
 
     def residual() -> NDArray[np.float64]:
@@ -161,10 +335,20 @@ def splits(dtype: str) -> Iterator[tuple[str, str, list[Real]]]:
         return parts
 
     single = dtype == "f32"
-    yield "LN2", "log(2) as a short part and the rest", split(mp.ln2, [15 if single else 41])
+    for name, meaning, value in [("LN2", "log(2)", mp.ln2), ("LOG10_2", "log10(2)", mp.log10(2))]:
+        place = 15 if single else 42
+        short = mp.floor(value * 2**place) / 2**place
+        parts = [short, *split(value - short, [])]
+        yield name, f"{meaning} as a short part and a positive rest", parts
+    yield "LOG2_E", "log2(e) as two parts", split(1 / mp.ln2, [], full_parts=2)
+    yield "LOG10_E", "log10(e) as two parts", split(1 / mp.ln10, [], full_parts=2)
     yield "HALF_PI", "pi / 2 as three parts", split(mp.pi / 2, [], full_parts=3)
     places = [11, 23, 35] if single else [32, 52, 85]
     yield "HALF_PI_SHORT", "pi / 2 as three short parts and the rest", split(mp.pi / 2, places)
+    if not single:
+        yield "TWO_THIRDS", "2 / 3 as two parts", split(mp.mpf(2) / 3, [], full_parts=2)
+        meaning = "The positive zero of digamma, less 1, as two parts"
+        yield "DIGAMMA_ZERO", meaning, split(digamma_zero() - 1, [], full_parts=2)
 
 
 def print_array(dtype: str, name: str, comment: str, values: list[Real]) -> None:

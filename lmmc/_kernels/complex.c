@@ -57,7 +57,6 @@ static c128 complex_logaddexp(c128 a, c128 b) {
         return creal(b) < 0 ? 1 / result : result;                                                 \
     }                                                                                              \
     UNARY(neg, T, -x)                                                                              \
-    UNARY_TO(Real, abs, T, fabs(x))                                                                \
     UNARY(cube, T, product_##T(product_##T(x, x), x))                                              \
     UNARY(sqrt, T, sqrt(x))                                                                        \
     UNARY(rsqrt, T, 1 / sqrt(x))                                                                   \

@@ -44,3 +44,8 @@ def logaddexp2(input: Operand, other: Operand, *, Tensor out: Tensor | None = No
 def angle(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     """The angle from the positive real axis, in radians: pi for a negative real number."""
     return unary(LMMC_OP_ANGLE, input, out)
+
+
+def trigamma(input: Operand, Tensor out: Tensor | None) -> Tensor:
+    """`polygamma` of order 1."""
+    return unary(LMMC_OP_TRIGAMMA, input, out)

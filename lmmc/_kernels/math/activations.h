@@ -1,19 +1,4 @@
-/* S-shaped functions and the activations made of them. Included once per precision by
- * functions.h. */
-
-INLINE vreal TYPED(tanh)(vreal x) {
-    vreal a = TYPED(at_most)(TYPED(magnitude)(x), 20), square = a * a; /* tanh(20) rounds to 1. */
-    vreal far = 1 - 2 / (TYPED(exp_normal)(a + a) + 1);                /* Cancels near zero. */
-    vreal near = FMA(a * square, POLYNOMIAL(TANH, square), a);
-    return TYPED(flip_sign)(SELECT(a < 0.625f, near, far), TYPED(sign_bit)(x));
-}
-
-INLINE vreal TYPED(erf)(vreal x) {
-    vreal a = TYPED(at_most)(TYPED(magnitude)(x), BY_PRECISION(4, 6)); /* erf rounds to 1 here. */
-    vreal far = 1 - TYPED(exp_normal)(POLYNOMIAL(LOG_ERFC, a - 1));
-    vreal near = FMA(a, POLYNOMIAL(ERF, a * a), a);
-    return TYPED(flip_sign)(SELECT(a < 1, near, far), TYPED(sign_bit)(x));
-}
+/* The activations of neural networks. Included once per precision by functions.h. */
 
 /* 2^80 exp(x + correction), for x from 0 down to -140 in float32 and -760 in float64. The factor
  * keeps it normal, so a product with it has all its digits where exp alone would underflow. */
@@ -46,7 +31,7 @@ INLINE vreal TYPED(gelu_tanh)(vreal x) {
 INLINE vreal TYPED(gelu)(vreal x) {
     vreal a = TYPED(at_most)(TYPED(magnitude)(x), BY_PRECISION(15, 38.75f)); /* The tail ends. */
     /* The exponential would magnify the rounding error of a^2 by a^2 / 2. */
-    vreal lifted = TYPED(lifted_exp)(a * a * -0.5f, TYPED(square_error)(a) * -0.5f);
+    vreal lifted = TYPED(lifted_exp)(a * a * -0.5f, TYPED(product_error)(a, a) * -0.5f);
     vreal t = a / (a + 4);
     vreal tail = t * lifted * POLYNOMIAL(NORMAL_TAIL, t - 0.5f);
     vreal y = FMA(tail, SPLAT(-0x1p-80), TYPED(at_least)(x, 0));

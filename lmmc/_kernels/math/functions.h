@@ -25,17 +25,27 @@
 #define SIGN_POSITION BY_PRECISION(31, 63)
 /* Adding this rounds a small number to an integer, and leaves it in the low bits of the sum. */
 #define ROUNDER BY_PRECISION(0x1.8p23f, 0x1.8p52)
+/* Below this, the square of a number is lost when added to 1. */
+#define NEGLIGIBLE BY_PRECISION(0x1p-12f, 0x1p-27)
 
 #define SPLAT TYPED(splat)
 #define SELECT TYPED(select)
 #define FMA TYPED(fma)
-#define POLYNOMIAL(name, x) TYPED(polynomial)(x, TYPED(name), sizeof TYPED(name) / sizeof(real))
+#define TERMS(name) (sizeof TYPED(name) / sizeof(real))
+#define POLYNOMIAL(name, x) TYPED(polynomial)(x, TYPED(name), TERMS(name))
 
 #define BY_PRECISION(for_f32, for_f64) for_f32
 #include "generic.h"
 #undef BY_PRECISION
 #define BY_PRECISION(for_f32, for_f64) for_f64
 #include "generic.h"
+
+/* These compute in float64, whatever the precision of their operands. */
+#include "widening.h"
+
+#include "bessel.h"
+#include "gamma.h"
+#include "unsigned_pow.h"
 #undef BY_PRECISION
 
 #undef TYPED
@@ -47,11 +57,11 @@
 #undef EXPONENT_BIAS
 #undef SIGN_POSITION
 #undef ROUNDER
+#undef NEGLIGIBLE
 #undef SPLAT
 #undef SELECT
 #undef FMA
+#undef TERMS
 #undef POLYNOMIAL
-
-#include "pow.h"
 
 #endif

@@ -1,7 +1,15 @@
-/* The headers that functions.h includes once per precision. Each builds on those before it. */
+/* The headers that functions.h includes once per precision. Each builds on the groups before it. */
 #include "primitives.h"
 
-#include "exp_log.h"
-#include "sin_cos.h"
+#include "pairs.h"
+
+#include "circular.h"
+#include "exp.h"
+#include "polar.h"
+
+#include "log.h"
 
 #include "activations.h"
+#include "erf.h"
+#include "hyperbolic.h"
+#include "pow.h"

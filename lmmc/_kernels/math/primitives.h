@@ -21,24 +21,39 @@ INLINE vreal TYPED(at_least)(vreal x, real limit) {
 #endif
 }
 
+INLINE vreal TYPED(within)(vreal x, real limit) {
+    return TYPED(at_least)(TYPED(at_most)(x, limit), -limit);
+}
+
+INLINE vreal TYPED(square_root)(vreal x) {
+#if defined(__aarch64__)
+    return BY_PRECISION(vsqrtq_f32, vsqrtq_f64)(x);
+#else
+    return BY_PRECISION(X86(sqrt_ps), X86(sqrt_pd))(x);
+#endif
+}
+
 /* 2^n, given ROUNDER + EXPONENT_BIAS + n. It must be a normal number. */
 INLINE vreal TYPED(power_of_two)(vreal biased) { return (vreal)((vbits)biased << FRACTION_BITS); }
 
-/* What rounding took from x * x. */
-INLINE vreal TYPED(square_error)(vreal x) {
-#if HAS_FMA
-    return FMA(x, x, -(x * x));
-#else
-    const int dropped = FRACTION_BITS / 2 + 1;
-    vreal head = (vreal)((vbits)x >> dropped << dropped); /* Short enough to square exactly. */
-    return (head * head - x * x) + (x - head) * (x + head);
-#endif
+/* A number a >= 0 as the nearest integer and an offset from it. Infinity counts as even. */
+typedef struct {
+    vreal offset;
+    vbits odd; /* The sign bit, where that integer is odd. */
+} TYPED(integer_split);
+
+INLINE TYPED(integer_split) TYPED(split_integer)(vreal a) {
+    const real all_whole = BY_PRECISION(0x1p23f, 0x1p52);
+    vreal capped = TYPED(at_most)(a, 2 * all_whole);
+    vreal shift = SELECT(a < all_whole, SPLAT(all_whole), SPLAT(0)), rounded = capped + shift;
+    return (TYPED(integer_split)){capped - (rounded - shift), (vbits)rounded << SIGN_POSITION};
 }
 
 /* c[0] + c[stride] x + c[2 stride] x^2 + ..., over the first `count` entries of c. */
 INLINE vreal TYPED(horner)(vreal x, const real *c, int count, int stride) {
     int last = (count - 1) / stride * stride;
     vreal sum = SPLAT(c[last]);
+#pragma GCC unroll 32
     for (int i = last - stride; i >= 0; i -= stride) sum = FMA(sum, x, SPLAT(c[i]));
     return sum;
 }

@@ -52,4 +52,5 @@ ROWS: list[Op] = [
     Op(127, "digamma", X, "f", "The derivative of lgamma.", "float", cost=24),
     Op(128, "i0", X, "f", "The modified Bessel function of the first kind and order 0.", "float",
        cost=12),
+    Op(129, "trigamma", X, "f", "The derivative of digamma.", "float", cost=24, regular=False),
 ]
