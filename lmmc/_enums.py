@@ -110,6 +110,8 @@ class Op(IntEnum):
     LGAMMA = 126
     DIGAMMA = 127
     I0 = 128
+    TRIGAMMA = 129
+    INVERSE_SQUARE = 130
     CEIL = 150
     FLOOR = 151
     TRUNC = 152

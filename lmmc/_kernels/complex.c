@@ -1,6 +1,7 @@
 /* Complex arithmetic and functions. */
 #include <tgmath.h>
 
+#include "complex_product.h"
 #include "elementwise.h"
 
 enum { MOST_MULTIPLIED_POWER = 100 };
@@ -41,12 +42,6 @@ static c128 complex_logaddexp(c128 a, c128 b) {
 }
 
 #define COMPLEX(T, Real)                                                                           \
-    /* The schoolbook product. C's operator would call the library to rescue infinities. */        \
-    INLINE T product_##T(T a, T b) {                                                               \
-        Real real = creal(a) * creal(b) + -cimag(a) * cimag(b);                                    \
-        Real imag = creal(a) * cimag(b) + cimag(a) * creal(b);                                     \
-        return __builtin_complex(real, imag);                                                      \
-    }                                                                                              \
     /* Whole powers multiply, since the library's exp(b log a) makes even 1j ** 2 inexact. */      \
     static T power_##T(T a, T b) {                                                                 \
         Real n = fabs(creal(b));                                                                   \

@@ -46,6 +46,6 @@ def angle(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     return unary(LMMC_OP_ANGLE, input, out)
 
 
-def trigamma(input: Operand, Tensor out: Tensor | None) -> Tensor:
+def trigamma(input: Tensor, Tensor out: Tensor | None) -> Tensor:
     """`polygamma` of order 1."""
     return unary(LMMC_OP_TRIGAMMA, input, out)

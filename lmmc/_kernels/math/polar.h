@@ -1,7 +1,5 @@
 /* Lengths, and the inverse circular functions. Included once per precision by functions.h. */
 
-INLINE vreal TYPED(rsqrt)(vreal x) { return 1 / TYPED(square_root)(x); }
-
 INLINE vreal TYPED(hypot)(vreal x, vreal y) {
     const real large = BY_PRECISION(0x1p50f, 0x1p480), step = BY_PRECISION(0x1p100f, 0x1p600);
     vreal a = TYPED(magnitude)(x), b = TYPED(magnitude)(y), size = a + b;

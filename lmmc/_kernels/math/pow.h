@@ -1,6 +1,8 @@
-/* The signs and special cases of x to the power y. Included once per precision by functions.h. */
+/* Powers. Included once per precision by functions.h. */
 
-INLINE vreal TYPED(unsigned_pow)(vreal a, vreal y);
+INLINE vreal TYPED(rsqrt)(vreal x) { return 1 / TYPED(square_root)(x); }
+
+INLINE vreal TYPED(unsigned_pow)(vreal a, vreal y); /* It differs by precision. */
 
 INLINE vreal TYPED(pow)(vreal x, vreal y) {
     vreal z = TYPED(unsigned_pow)(TYPED(magnitude)(x), y);

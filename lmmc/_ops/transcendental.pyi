@@ -1,0 +1,3 @@
+from lmmc._tensor.tensor import Tensor
+
+def trigamma(input: Tensor, out: Tensor | None) -> Tensor: ...
