@@ -111,7 +111,6 @@ class Op(IntEnum):
     DIGAMMA = 127
     I0 = 128
     TRIGAMMA = 129
-    INVERSE_SQUARE = 130
     CEIL = 150
     FLOOR = 151
     TRUNC = 152

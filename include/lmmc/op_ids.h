@@ -163,6 +163,8 @@ typedef enum lmmc_op_t {
     LMMC_OP_DIGAMMA = 127,
     /* (input): The modified Bessel function of the first kind and order 0. */
     LMMC_OP_I0 = 128,
+    /* (input): The derivative of digamma. */
+    LMMC_OP_TRIGAMMA = 129,
     /* (input): The least whole number that is not less. */
     LMMC_OP_CEIL = 150,
     /* (input): The greatest whole number that is not greater. */

@@ -155,6 +155,7 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_LGAMMA
         LMMC_OP_DIGAMMA
         LMMC_OP_I0
+        LMMC_OP_TRIGAMMA
         LMMC_OP_CEIL
         LMMC_OP_FLOOR
         LMMC_OP_TRUNC

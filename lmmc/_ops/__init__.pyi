@@ -216,6 +216,10 @@ def cov(input: Tensor, *, correction: builtins.int = 1, fweights: Tensor | None 
     """The covariances of rows. `fweights` repeat the columns, and `aweights` weigh them."""
 def corrcoef(input: Tensor) -> Tensor:
     """Pearson's correlation coefficients of rows."""
+def mvlgamma(input: Tensor, p: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the multivariate gamma function of dimension `p`."""
+def float_power(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`pow` in float64, or in complex128 if either operand is complex."""
 def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """One period of a cosine, from 0 to 1 and back."""
 def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
@@ -260,6 +264,12 @@ def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None
     """`full`, with the input's shape, dtype and order in memory."""
 def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
+def polygamma(n: builtins.int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
+def igamma(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The regularised lower incomplete gamma function P(input, other). Needs SciPy."""
+def igammac(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The regularised upper incomplete gamma function, 1 - `igamma`. Needs SciPy."""
 def manual_seed(seed: builtins.int) -> Generator:
     """Seeds the default generator. The stream is repeatable, but it is not PyTorch's."""
 def seed() -> builtins.int:

@@ -179,6 +179,12 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "cov"),
         ("function_and_method", "corrcoef"),
     ],
+    "lmmc._ops.composite.transcendental": [
+        ("function_and_method", "mvlgamma"),
+        ("method", "mvlgamma_"),
+        ("function_and_method", "float_power"),
+        ("method", "float_power_"),
+    ],
     "lmmc._ops.composite.windows": [
         ("function", "hann_window"),
         ("function", "hamming_window"),
@@ -205,6 +211,15 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("fft_function", "ihfft"),
         ("fft_function", "ihfft2"),
         ("fft_function", "ihfftn"),
+    ],
+    "lmmc._ops.delegated.gamma": [
+        ("function", "polygamma"),
+        ("method", "polygamma"),
+        ("method", "polygamma_"),
+        ("function_and_method", "igamma"),
+        ("method", "igamma_"),
+        ("function_and_method", "igammac"),
+        ("method", "igammac_"),
     ],
     "lmmc._ops.delegated.generator": [
         ("function", "manual_seed"),

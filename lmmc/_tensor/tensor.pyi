@@ -319,6 +319,14 @@ class Tensor:
         """The covariances of rows. `fweights` repeat the columns, and `aweights` weigh them."""
     def corrcoef(self) -> Tensor:
         """Pearson's correlation coefficients of rows."""
+    def mvlgamma(self, p: builtins.int, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm of the multivariate gamma function of dimension `p`."""
+    def mvlgamma_(self, p: builtins.int) -> Tensor:
+        """`mvlgamma`, in place."""
+    def float_power(self, exponent: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+        """`pow` in float64, or in complex128 if either operand is complex."""
+    def float_power_(self, exponent: Tensor | Number) -> Tensor:
+        """`float_power`, in place. The tensor must have the result's dtype."""
     def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
         """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
     def type_as(self, other: Tensor) -> Tensor:
@@ -375,6 +383,18 @@ class Tensor:
         """`lmmc.full`, in this tensor's dtype by default."""
     def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
         """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    def polygamma(self, n: builtins.int) -> Tensor:
+        """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
+    def polygamma_(self, n: builtins.int) -> Tensor:
+        """`polygamma`, in place."""
+    def igamma(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The regularised lower incomplete gamma function P(input, other). Needs SciPy."""
+    def igamma_(self, other: Tensor) -> Tensor:
+        """`igamma`, in place."""
+    def igammac(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The regularised upper incomplete gamma function, 1 - `igamma`. Needs SciPy."""
+    def igammac_(self, other: Tensor) -> Tensor:
+        """`igammac`, in place."""
     def qr(self, some: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
         """The older `linalg.qr`, which is reduced if `some`."""
     def geqrf(self, *, out: Sequence[Tensor] | None = None) -> Any:

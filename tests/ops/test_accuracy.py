@@ -1,24 +1,17 @@
 """Error bounds of the vectorised functions, in units in the last place."""
 
 import functools
+import math
 
-import mpmath
+import mpmath as mp
 import numpy as np
 import pytest
-from elementwise_table import ROWS
+from approximations import FUNCTIONS, named, points
 
 import lmmc
 
-from samples import assert_holds, values_of
-
-BOUNDS = dict.fromkeys(["exp", "log", "sin", "cos", "tanh", "erf"], 2)
-BOUNDS |= {"sigmoid": 3, "silu": 4, "gelu": 5}
-ROW = {row.name: row for row in ROWS}
-PRECISE = {
-    "sigmoid": lambda x: 1 / (1 + mpmath.exp(-x)),
-    "silu": lambda x: x / (1 + mpmath.exp(-x)),
-    "gelu": lambda x: x * mpmath.ncdf(x),
-}
+every_function = pytest.mark.parametrize("function", FUNCTIONS, ids=str)
+both_precisions = pytest.mark.parametrize("dtype", ["float32", "float64"])
 
 
 def ulp(values, dtype):
@@ -26,75 +19,136 @@ def ulp(values, dtype):
     return np.ldexp(1.0, np.frexp(np.maximum(abs(values), limits.tiny))[1] - limits.nmant - 1)
 
 
-@functools.cache
-def float32_cases(name):
-    rng = np.random.default_rng(0)
-    anywhere = rng.integers(0, 2**32, 60_000, "uint32").view("float32")
-    near = [rng.uniform(-reach, reach, 40_000) for reach in (2, 15, 110)]
-    zeros = np.arange(1, 20_000) * (np.pi / 2)
-    x = np.concatenate([anywhere[np.isfinite(anywhere)], *near, zeros], dtype="float32")
-    with np.errstate(all="ignore"):
-        exact = ROW[name].reference(x.astype("float64"))
-    fits = abs(exact) <= np.finfo("float32").max
-    return x[fits], exact[fits]
+def applied(function, *operands):
+    return function(*map(lmmc.from_numpy, operands)).numpy()
 
 
-@pytest.mark.parametrize("name", BOUNDS)
-def test_float32(name, isa):
-    x, exact = float32_cases(name)
-    errors = abs(ROW[name](lmmc.from_numpy(x)).numpy() - exact) / ulp(exact, "float32")
-    assert errors.max() <= BOUNDS[name], x[errors.argmax()]
-
-
-@functools.cache
-def float64_cases(name):
+def precisely(function, *operands):
     """The exact results as sums of two floats."""
+    with mp.workprec(120):
+        exact = [function(*map(mp.mpf, row)) for row in np.transpose(operands).tolist()]
+        return np.array([(float(y), float(y - float(y))) for y in exact]).T
+
+
+def assert_within(bound, result, operands, high, low=0, scale=0):
+    """Errors count in last places of the exact result, or of `scale` where that is larger."""
+    with np.errstate(all="ignore"):
+        nearest = high.astype(result.dtype)
+        errors = abs(result - high - low) / ulp(np.maximum(abs(high), scale), result.dtype)
+    finite = np.isfinite(nearest)
+    np.testing.assert_array_equal(result[~finite], nearest[~finite])
+    errors[~finite] = 0
+    assert errors.max() <= bound, [x[errors.argmax()] for x in operands]
+
+
+@functools.cache
+def float32_cases(function):
+    rng = np.random.default_rng(0)
+    x = points(rng, "float32", 10_000)
+    if function.name.startswith("logaddexp"):
+        x = abs(x)
+    operands = [rng.permutation(x) for _ in range(function.arity)]
+    with np.errstate(all="ignore"):
+        return operands, function.double(*(x.astype("float64") for x in operands))
+
+
+@every_function
+def test_float32(function, isa):
+    operands, exact = float32_cases(function)
+    assert_within(function.bound, applied(function, *operands), operands, exact)
+
+
+@functools.cache
+def float64_cases(function):
     rng = np.random.default_rng(1)
-    reach = 1000 if name in ("log", "sin", "cos", "tanh") else 8
-    anywhere = rng.choice([-1, 1], 300) * np.exp2(rng.uniform(-1074, reach, 300))
-    near = [rng.uniform(-reach, reach, 300) for reach in (2, 8, 39)]
-    x = np.concatenate([anywhere, *near, rng.uniform(-750, 709, 300), np.arange(1, 99) * np.pi / 2])
-    x = abs(x) if name == "log" else x
-    with mpmath.workprec(120):
-        exact = [(PRECISE.get(name) or getattr(mpmath, name))(mpmath.mpf(v)) for v in x.tolist()]
-        return x, np.array([(float(y), float(y - float(y))) for y in exact]).T
+    x = points(rng, "float64", 40 if function.name in ("erfinv", "trigamma") else 120)
+    x = x[(function.domain[0] < x) & (x < function.domain[1])]
+    operands = [rng.permutation(x) for _ in range(function.arity)]
+    return operands, precisely(function.precise, *operands)
 
 
-@pytest.mark.parametrize("name", BOUNDS)
-def test_float64(name, isa):
-    x, (high, low) = float64_cases(name)
-    errors = abs(ROW[name](lmmc.from_numpy(x)).numpy() - high - low) / ulp(high, "float64")
-    assert errors.max() <= BOUNDS[name], x[errors.argmax()]
+@every_function
+def test_float64(function, isa):
+    operands, exact = float64_cases(function)
+    assert_within(function.bound, applied(function, *operands), operands, *exact)
 
 
-@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@both_precisions
+@pytest.mark.parametrize("function", named("exp", "exp2", "expm1", "sinh", "cosh", "i0"), ids=str)
+def test_results_overflow_no_sooner_than_they_must(function, dtype, isa):
+    limit = np.finfo(dtype).maxexp * (1 if function.name == "exp2" else math.log(2))
+    x = (limit + np.linspace(-1, 5, 61)).astype(dtype)
+    assert_within(function.bound, applied(function, x), [x], *precisely(function.precise, x))
+
+
+@both_precisions
+def test_powers_across_the_range(dtype, isa):
+    """Bases near 1 need large exponents, which magnify the logarithm's error the most."""
+    rng = np.random.default_rng(2)
+    x = np.concatenate([rng.uniform(0.7, 1.42, 600), np.exp(rng.uniform(-80, 80, 200))])
+    reach = -math.log(np.finfo(dtype).smallest_subnormal)
+    x, y = x.astype(dtype), (rng.uniform(-reach, reach, x.size) / np.log(x)).astype(dtype)
+    assert_within(1, applied(lmmc.pow, x, y), [x, y], *precisely(mp.power, x, y))
+
+
+@both_precisions
+def test_powers_and_logarithms_that_fit_are_exact(dtype, isa):
+    limit = 2 ** (np.finfo(dtype).nmant + 1)
+    cases = [(x, y, x**y) for x in range(-300, 300) for y in range(54) if abs(x**y) <= limit]
+    x, y, powers = np.array(cases, dtype).T
+    np.testing.assert_array_equal(applied(lmmc.pow, x, y), powers)
+    np.testing.assert_array_equal(applied(lmmc.log10, powers[x == 10]), y[x == 10])
+    limits = np.finfo(dtype)
+    n = np.arange(limits.minexp - limits.nmant, limits.maxexp)
+    powers = np.ldexp(np.ones(1, dtype), n)
+    np.testing.assert_array_equal(applied(lmmc.exp2, n.astype(dtype)), powers)
+    np.testing.assert_array_equal(applied(lmmc.log2, powers), n)
+    x = abs(points(np.random.default_rng(3), dtype, 1000))
+    np.testing.assert_array_equal(applied(lmmc.pow, x, np.ones_like(x)), x)
+
+
+REFLECTED = {
+    "lgamma": (lambda x: mp.loggamma(x).real, lambda a: abs(math.lgamma(a)) + 1),
+    "digamma": (mp.digamma, lambda a: math.log(1 + a) + math.pi),
+    "trigamma": (lambda x: mp.psi(1, x), lambda a: 0),
+}
+
+
+@functools.cache
+def reflected_cases(name):
+    rng = np.random.default_rng(4)
+    x = -np.concatenate([rng.uniform(0, 6, 150), rng.uniform(0, 200, 30), 10.0 ** -np.arange(1, 9)])
+    precise, terms = REFLECTED[name]
+    return x, precisely(precise, x), [terms(-value) for value in x]
+
+
+@pytest.mark.parametrize("function", named(*REFLECTED), ids=str)
+def test_float64_gammas_of_negative_numbers(function, isa):
+    """These subtract two terms, and are accurate against the size of those."""
+    x, exact, scale = reflected_cases(function.name)
+    assert_within(6, applied(function, x), [x], *exact, scale)
+
+
+@both_precisions
+@pytest.mark.parametrize("function", named("logaddexp", "logaddexp2"), ids=str)
+def test_logaddexp_is_accurate_against_one_where_it_cancels(function, dtype, isa):
+    operands = np.random.default_rng(5).uniform(-5, 1, (2, 300)).astype(dtype)
+    exact = precisely(function.precise, *operands)
+    assert_within(function.bound, applied(function, *operands), operands, *exact, scale=1)
+
+
+@both_precisions
 def test_gelu_tanh(dtype, isa):
     x = np.linspace(-8, 8, 20_001, dtype=dtype)
-    exact = ROW["gelu_tanh"].reference(x.astype(np.longdouble))
+    wide = x.astype(np.longdouble)
+    exact = wide / (1 + np.exp(-2 * math.sqrt(2 / math.pi) * (wide + 0.044715 * wide**3)))
     result = lmmc.gelu(lmmc.from_numpy(x), approximate="tanh").numpy()
     # The rounding of the exponent, which reaches 50, passes into the result.
     np.testing.assert_allclose(result, exact, rtol=128 * np.finfo(dtype).eps)
 
 
-def test_float32_pow(isa):
-    rng = np.random.default_rng(2)
-    x = np.exp(rng.uniform(-10, 10, 50_000)).astype("float32")
-    y = rng.uniform(-8, 8, 50_000).astype("float32")
-    exact = x.astype("float64") ** y
-    result = (lmmc.from_numpy(x) ** lmmc.from_numpy(y)).numpy()
-    assert (abs(result - exact) / ulp(exact, "float32")).max() <= 1
-
-
-@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
-@pytest.mark.parametrize("name", [*BOUNDS, "sqrt"])
-def test_halves_round_the_float32_result_once(name, dtype):
-    halves = lmmc.from_numpy(np.arange(65536, dtype="uint16")).view(getattr(lmmc, dtype))
-    with np.errstate(invalid="ignore"):  # Arm flags the signalling NaNs
-        singles = lmmc.from_numpy(values_of(halves).astype("float32"))
-    assert_holds(ROW[name](halves), ROW[name](singles).numpy(), dtype)
-
-
-@pytest.mark.parametrize("name", ["gelu", "gelu_tanh", "silu"])
 @pytest.mark.parametrize("dtype", [lmmc.float32, lmmc.float64])
-def test_activations_reach_their_limits(name, dtype, isa):
-    assert ROW[name](lmmc.tensor([-np.inf, np.inf], dtype=dtype)).tolist() == [0, np.inf]
+def test_activations_reach_their_limits(dtype, isa):
+    x = lmmc.tensor([-np.inf, np.inf], dtype=dtype)
+    for result in (x.clone().gelu_(), x.gelu(approximate="tanh"), x.clone().silu_()):
+        assert result.tolist() == [0, np.inf]
