@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import factorial, nan, prod
+
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported
 from lmmc._ops.checks import as_axes, as_int, check_inexact
@@ -52,15 +54,12 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
 
 def taylor_exponential(A: Tensor) -> Tensor:
     """In six products, as a polynomial in the fourth power (Paterson and Stockmeyer)."""
-    coefficients = [1.0]
-    for degree in range(1, TAYLOR_DEGREE + 1):
-        coefficients.append(coefficients[-1] / degree)
     powers = [_ops.eye(A.size(-1), dtype=A.dtype), A]
     while len(powers) <= TAYLOR_BLOCK:
         powers.append(powers[-1] @ A)
-    total = powers[TAYLOR_BLOCK] * coefficients[TAYLOR_DEGREE]
+    total = powers[TAYLOR_BLOCK] * (1 / factorial(TAYLOR_DEGREE))
     for degree in reversed(range(TAYLOR_DEGREE)):
-        total.add_(powers[degree % TAYLOR_BLOCK], alpha=coefficients[degree])
+        total.add_(powers[degree % TAYLOR_BLOCK], alpha=1 / factorial(degree))
         if degree and degree % TAYLOR_BLOCK == 0:
             total = total @ powers[TAYLOR_BLOCK]
     return total
@@ -76,7 +75,7 @@ def exponential(op: str, input: Tensor) -> Tensor:
     norms = A.abs().sum(-2, True).amax(-1, True)
     halvings = (norms / TAYLOR_RADIUS[norms.dtype]).log2().ceil().clamp(min=0)
     is_finite = halvings.isfinite()
-    result = taylor_exponential(A * (-halvings).exp2().where(is_finite, float("nan")))
+    result = taylor_exponential(A * (-halvings).exp2().where(is_finite, nan))
     halvings = halvings.where(is_finite, 0)
     fewest = halvings.min().item()
     for done in range(int(halvings.max().item())):
@@ -98,7 +97,7 @@ def matrix_exp(input: Tensor) -> Tensor:
 
 
 def as_square_matrix(op: str, input: Tensor, row_axes: int) -> Tensor:
-    rows, columns = input.shape[:row_axes].numel(), input.shape[row_axes:].numel()
+    rows, columns = prod(input.shape[:row_axes]), prod(input.shape[row_axes:])
     if rows != columns:
         raise mismatch(f"{op}: shape {tuple(input.shape)} is not square, split at axis {row_axes}")
     return input.reshape(rows, columns)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
@@ -18,8 +20,6 @@ if TYPE_CHECKING:
 
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import Axes, DType, Shape
-
-INFINITY = float("inf")
 
 
 def vector_norm(input: Tensor, ord: float, dim: Axes, keepdim: bool, dtype: DType | None) -> Tensor:
@@ -60,10 +60,10 @@ def norm_of_matrices(
         raise invalid(f"{op}: a matrix has two axes, not {axes}")
     if ord == "fro":
         return vector_norm(input, 2, axes, keepdim, dtype)
-    if ord in (1, -1, INFINITY, -INFINITY):
+    if ord in (1, -1, inf, -inf):
         summed, compared = axes if ord in (1, -1) else axes[::-1]
         sums = vector_norm(input, 1, summed, True, dtype)
-        kept = extreme(op, sums, compared, ord in (1, INFINITY))
+        kept = extreme(op, sums, compared, ord in (1, inf))
     elif ord in (2, -2, "nuc"):
         S = singular_values(op, widened(op, input, dtype).movedim(axes, (-2, -1)))
         last = S.sum(-1, True) if ord == "nuc" else extreme(op, S, -1, ord == 2)
@@ -127,5 +127,5 @@ def cond(input: Tensor, p: float | str | None = None, *, out: Tensor | None = No
         inverse_norm = norm_of_matrices(
             op, inverse.masked_fill(is_undefined[..., None, None], 0), p
         )
-        result = (norm_of_matrices(op, input, p) * inverse_norm).masked_fill(is_undefined, INFINITY)
+        result = (norm_of_matrices(op, input, p) * inverse_norm).masked_fill(is_undefined, inf)
     return deliver(op, result, out)

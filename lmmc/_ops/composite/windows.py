@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import pi
+
 from lmmc import _ops
 from lmmc._errors import invalid, unsupported
 from lmmc._ops.checks import as_int
@@ -14,8 +16,6 @@ if TYPE_CHECKING:
 
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import Device, DType
-
-PI = 3.141592653589793
 
 
 def window(
@@ -39,7 +39,7 @@ def window(
 
 
 def raised_cosine(alpha: float, beta: float) -> Callable[[Tensor], Tensor]:
-    return lambda x: x.mul_(PI).cos_().mul_(beta).add_(alpha)
+    return lambda x: x.mul_(pi).cos_().mul_(beta).add_(alpha)
 
 
 @function
@@ -80,7 +80,7 @@ def blackman_window(
     """One period of `0.42 - 0.5 * cos(x) + 0.08 * cos(2 * x)`."""
 
     def curve(x: Tensor) -> Tensor:
-        cosine = x.mul_(PI).cos_()
+        cosine = x.mul_(pi).cos_()
         return (cosine * 0.16).add_(0.34).mul_(cosine.add_(1))  # factored, so the ends are 0
 
     return window("blackman_window", window_length, periodic, dtype, device, curve)

@@ -53,7 +53,7 @@ def for_each_matrix(step: Callable[..., object], target: Tensor, *operands: Tens
     SciPy overwrites a column-major matrix when allowed to, so the target can be a result.
     """
 
-    def loop(*arrays: Array) -> None:
+    def loop(*arrays: Any) -> None:
         for index in product(*map(range, arrays[0].shape[:-2])):
             step(*[array[(*index, ...)] for array in arrays])
 
