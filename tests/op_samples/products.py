@@ -1,6 +1,6 @@
 """Products of vectors, matrices and tensors."""
 
-import math
+import numpy as np
 
 from op_samples.table import call, differs, samples
 
@@ -119,19 +119,19 @@ def _(make):
         yield call([make(*shape, low=-1, high=1) for shape in shapes])
 
 
-def scaled_product_samples(a, b, shape):
+def scaled_product_samples(a, b, shape, broadcasts=True):
     def calls(make):
         x = small(make)
-        for added in (shape, shape[-1:], (), (1,) * len(shape), (7,), (1, *shape)):
+        for added in [shape, (7,)] + broadcasts * [shape[-1:], (), (1,) * len(shape), (1, *shape)]:
             yield call(x(*added), x(*a), x(*b))
         for beta, alpha in [(2, 3), (0, 2), (0.5, 1.5), (1, 1j), (1 - 2j, 1)]:
             yield call(x(*shape), x(*a), x(*b), beta=beta, alpha=alpha)
         yield call(x(7), x(*a), x(*b), beta=0)
         yield call(x(*shape), x(*a, 1), x(*b))
         yield call(x(*shape), x(*a[:-1], 1), x(*b))
-        yield call(x(), x(*a[:-1], 0), x(*(0 if size == a[-1] else size for size in b)), beta=2)
+        yield call(x(*shape), x(*a[:-1], 0), x(*(0 if n == a[-1] else n for n in b)), beta=2)
         if make.dtype.startswith(("float", "bfloat", "complex")):
-            yield call(make.of([math.nan]), x(*a), x(*b), beta=0)
+            yield call(make.of(np.full(shape, np.nan)), x(*a), x(*b), beta=0)
 
     return calls
 
@@ -140,7 +140,7 @@ for name, *shapes in [
     ("addmm", (2, 5), (5, 4), (2, 4)),
     ("addmv", (2, 5), (5,), (2,)),
     ("addr", (2,), (4,), (2, 4)),
-    ("addbmm", (3, 2, 5), (3, 5, 4), (2, 4)),
+    ("addbmm", (3, 2, 5), (3, 5, 4), (2, 4), False),  # PyTorch's addbmm_ resizes its input
     ("baddbmm", (3, 2, 5), (3, 5, 4), (3, 2, 4)),
 ]:
     samples(name, slack=ROUNDINGS)(scaled_product_samples(*shapes))
@@ -148,8 +148,8 @@ for name, *shapes in [
 
 @samples("addbmm", "baddbmm", dtypes=["float32"])
 def _(make):
-    yield call(make(), make(1, 2, 3), make(2, 3, 2))
-    yield call(make(), make(0, 2, 3), make(0, 3, 2), beta=3)
+    yield call(make(2, 2), make(1, 2, 3), make(2, 3, 2))
+    yield call(make(2, 2), make(0, 2, 3), make(0, 3, 2), beta=3)
 
 
 @samples("addr", dtypes=["bool"])

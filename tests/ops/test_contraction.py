@@ -205,6 +205,17 @@ def test_multi_dot_takes_the_cheapest_order():
     assert cost == 15_125
 
 
+def test_in_place_forms_read_first_and_never_resize():
+    values = np.arange(9.0).reshape(3, 3)
+    a, b = lmmc.tensor(values), lmmc.tensor(values)
+    assert_same(a.addmm_(a, a.T, beta=2), 2 * values + values @ values.T)
+    assert_same(b.addr_(b[0], b[:, 1]), values + np.outer(values[0], values[:, 1]))
+    with refused(ValueError, "shape"):
+        a[0].addbmm_(a[None], a[None])
+    with refused(ValueError, "shape"):
+        lmmc.ones(0).addr_(a[0], lmmc.ones(0))
+
+
 def test_half_types_round_once():
     """2049 is no float16, so rounding it on the way would lose the last 1."""
     row, column, one = lmmc.tensor([[2048.0, 1.0]]).half(), lmmc.ones(2, 1).half(), lmmc.ones(1, 1)

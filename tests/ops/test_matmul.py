@@ -138,6 +138,8 @@ def test_dot():
     assert_same(lmmc.dot(lmmc.tensor(a), lmmc.tensor(a)[::-1]), a @ a[::-1])
     ones = lmmc.ones(1).expand(17_000_000)
     assert ones.dot(ones).item() == 17_000_000
+    diagonal = lmmc.tensor([1 + 1j]).expand(17_000_000)
+    assert diagonal.dot(diagonal).item() == 34_000_000j
 
 
 @pytest.mark.parametrize(("size", "which"), list(itertools.product([3, 70], [0, 1])))

@@ -8,6 +8,7 @@ from lmmc._ops.composite.products import (
     check_not_bool,
     common_dtype,
     computing_dtype,
+    dot_last_axes,
     is_inexact,
     tensors_in,
 )
@@ -37,6 +38,8 @@ def multiply(a: Tensor, b: Tensor, step: Step) -> Tensor:
     a, b = a.permute(step.first_order), b.permute(step.second_order)
     if step.depth_axes:
         check_not_bool("einsum", a, b)
+        if a.ndim == b.ndim == step.batch_axes + step.depth_axes:
+            return dot_last_axes(a, b, step.depth_axes)
         return contract_groups(a, b, step.batch_axes, step.depth_axes)
     rows, columns = a.ndim - step.batch_axes, b.ndim - step.batch_axes
     for _ in range(columns):

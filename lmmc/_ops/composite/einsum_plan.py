@@ -162,6 +162,9 @@ def pair_up(terms: list[list[str]], output: list[str], sizes: Mapping[str, int])
         depth = [label for label in a if label not in kept]
         rows = [label for label in a if label not in b]
         columns = [label for label in b if label not in a]
+        if len(terms) == 1:  # the result is then row-major, if its groups do not interleave
+            for group in batch, rows, columns:
+                group.sort(key=output.index)
         orders = positions(a, batch + rows + depth), positions(b, batch + depth + columns)
         steps.append(Step(first, second, *orders, len(batch), len(depth)))
         terms[first] = batch + rows + columns

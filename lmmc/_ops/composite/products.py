@@ -73,6 +73,16 @@ def tensors_in(op: str, items: Any) -> Sequence[Tensor]:
     return items
 
 
+def dot_last_axes(a: Tensor, b: Tensor, count: int) -> Tensor:
+    """The sums of products over the last axes of two tensors of one shape."""
+    if a.ndim == count or a.stride(-1) == b.stride(-1) == 1:
+        return contract_groups(a, b, a.ndim - count, count)
+    # A sum can run across the vectors, where a batch of products would gather each in turn.
+    dtype = common_dtype(a, b)
+    wide = computing_dtype(dtype)
+    return (a.to(wide) * b).sum(tuple(range(-count, 0)), dtype=wide).to(dtype)
+
+
 @function_and_method
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices."""
@@ -199,11 +209,7 @@ def vecdot(x: Tensor, y: Tensor, *, dim: int = -1, out: Tensor | None = None) ->
     x = x.conj()
     if x.shape != y.shape:
         x, y = _ops.broadcast_tensors(x, y)
-    if x.ndim and x.stride(axis) == y.stride(axis) == 1 and not x.is_complex():
-        sums = contract_groups(x.movedim(axis, -1), y.movedim(axis, -1), x.ndim - 1, 1)
-    else:  # a sum can run across the vectors, where a matrix product would gather each
-        dtype = common_dtype(x, y)
-        sums = (x.to(computing_dtype(dtype)) * y).sum(axis).to(dtype)
+    sums = dot_last_axes(x.movedim(axis, -1), y.movedim(axis, -1), min(x.ndim, 1))
     return deliver("vecdot", sums, out)
 
 

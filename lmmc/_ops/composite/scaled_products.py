@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 def as_factor(op: str, value: Any, dtype: _dtype) -> Any:
     """A Python number of the dtype's kind. As in PyTorch, a float is cut to a whole one."""
-    if type(value) in (int, float) and is_inexact(dtype):
+    if (type(value) is int and value == 1) or (type(value) is float and is_inexact(dtype)):
         return value
     if getattr(value, "ndim", None) == 0:
         value = value.item()
