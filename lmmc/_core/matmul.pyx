@@ -194,7 +194,7 @@ cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
             and is_ready(product, A) and is_ready(product, C)):
         multiply_small(product, call.work)
         return LMMC_STATUS_OK
-    if is_real and (product.rows == 1 or product.columns == 1):
+    if product.rows == 1 or product.columns == 1:
         if product.columns != 1:
             transpose(product)
         return multiply_by_vector(product)

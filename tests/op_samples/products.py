@@ -7,20 +7,25 @@ from op_samples.table import call, differs, samples
 ROUNDINGS = 8  # PyTorch sums in the dtype itself, and the terms cancel
 
 
-def bool_tensors(arguments):
+def tensors_of(dtype, arguments):
     items = [item for given in arguments for item in (given if type(given) is list else [given])]
-    return [item for item in items if str(getattr(item, "dtype", "")) == "torch.bool"]
+    return [item for item in items if str(getattr(item, "dtype", "")) == f"torch.{dtype}"]
 
 
 differs(
     "matmul linalg.matmul mm bmm mv inner einsum linalg.multi_dot addmm addmv addbmm baddbmm",
     "PyTorch refuses to sum products of bools, but forgets to when there are none",
-    lambda *arguments, **_: any(tensor.numel() == 0 for tensor in bool_tensors(arguments)),
+    lambda *arguments, **_: any(tensor.numel() == 0 for tensor in tensors_of("bool", arguments)),
 )
 differs(
     "tensordot",
     "PyTorch refuses bools, except for some shapes",
-    lambda *arguments, **_: bool(bool_tensors(arguments)),
+    lambda *arguments, **_: bool(tensors_of("bool", arguments)),
+)
+differs(
+    "einsum",
+    "A total of uint64 is uint64",
+    lambda *arguments, **_: len(tensors_of("uint64", arguments)) == 1,
 )
 
 
@@ -165,7 +170,8 @@ def _(make):
         ("", ()), ("ji", (2, 3)), ("aB", (2, 3)), ("ii", (3, 3)), ("iji->ij", (3, 2, 3)),
         ("ij->", (2, 3)), ("...i->i", (2, 2, 3)), ("i,i", (5,), (5,)), ("i,j", (2,), (3,)),
         ("ij,jk", (2, 3), (3, 4)), ("ij, ij -> ij", (2, 3), (2, 1)), ("ij,jk", (2, 0), (0, 4)),
-        ("...ij,...jk->...ik", (2, 1, 2, 3), (4, 3, 2)), ("bn,anm,bm->ba", (2, 3), (4, 3, 2), (2, 2)),
+        ("...ij,...jk->...ik", (2, 1, 2, 3), (4, 3, 2)),
+        ("bn,anm,bm->ba", (2, 3), (4, 3, 2), (2, 2)),
         ("ii", (1, 3)), ("i,i", (2,), (3,)), ("ij", (2,)), ("i,j", (2,)), ("i->j", (2,)),
         ("i->ii", (2,)), ("i1", (2, 2)), ("..i", (2, 2)), ("......", (2,)),
     ]:  # fmt: skip

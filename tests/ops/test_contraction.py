@@ -106,7 +106,8 @@ def test_tensordot_refusals(no_leaks):
 
 EQUATIONS = [
     ("", ()), ("->", ()), (",", (), ()), ("i,->i", (3,), ()), ("ba", (2, 3)), ("aB", (2, 3)),
-    ("ii", (3, 3)), ("iii->i", (3, 3, 3)), ("ijij->ji", (2, 3, 2, 3)), ("iij,jkk", (2, 2, 3), (3, 4, 4)),
+    ("ii", (3, 3)), ("iii->i", (3, 3, 3)), ("ijij->ji", (2, 3, 2, 3)),
+    ("iij,jkk", (2, 2, 3), (3, 4, 4)),
     ("i...i", (3, 2, 3)), ("...,...", (2, 1), (3,)), ("a...,...b->b...a", (2, 3, 1), (4, 5)),
     ("ij->...ji", (2, 3)), (" i j , j k -> k i ", (2, 3), (3, 4)), ("ij,jk", (2, 1), (3, 4)),
     ("ij,ij->j", (40, 50), (40, 50)), ("ij,jk->", (2, 3), (3, 4)), ("i,j,k", (2,), (3,), (4,)),
@@ -221,5 +222,5 @@ def test_half_types_round_once():
     row, column, one = lmmc.tensor([[2048.0, 1.0]]).half(), lmmc.ones(2, 1).half(), lmmc.ones(1, 1)
     assert lmmc.addmm(one.half(), row, column).item() == 2050
     three = 3 * one.half()
-    assert lmmc.linalg.multi_dot([row, column @ three]).item() == 6148
+    assert lmmc.linalg.multi_dot([row, column, three]).item() == 6148
     assert lmmc.einsum("ij,kl->", row, three).item() == 6148
