@@ -10,6 +10,7 @@
 
 enum {
     WORD_BITS = 63,
+    VERY_FEW_KEYS = 8,
     FEWEST_DIGIT_BITS = 8,
     MOST_DIGIT_BITS = 11,       /* two tables of counts fit the first-level cache */
     FEW_WORDS = 8 * LANES(i32), /* comparing every pair of these beats clearing the tables */
@@ -159,7 +160,20 @@ static void sort_bucket(i64 *bucket, i64 count, const keys_t *keys, i64 *spare) 
     for (i64 i = 0; i < count; i++) bucket[i] = low_bits(bucket[i], packing.index_bits);
 }
 
+/* Too few to repay packing, or to fill vectors. */
+INLINE void argsort_very_few(i64 *restrict order, const i64 *keys, int count) {
+    UNROLLED for (int i = 0; i < count; i++) {
+        i64 place = 0;
+        UNROLLED for (int j = 0; j < count; j++)
+            place += j < i ? keys[j] <= keys[i] : keys[j] < keys[i];
+        order[place] = i;
+    }
+}
+
 static void argsort(i64 *restrict order, const i64 *keys, i64 count, i64 *spare) {
+    UNROLLED for (int few = 1; few <= VERY_FEW_KEYS; few++)
+        if (count == few) argsort_very_few(order, keys, few);
+    if (count <= VERY_FEW_KEYS) return;
     keys_t bounded = bound_keys(keys, count);
     packing_t packing = packing_for(&bounded);
     for (i64 i = 0; i < count; i++) order[i] = word_of(packing, keys[i], i);

@@ -70,7 +70,7 @@ def check_rankings(rng, values, dtype, axis):
 @pytest.mark.parametrize("dtype", REAL)
 def test_rankings_are_those_of_a_stable_sort(isa, dtype):
     rng = np.random.default_rng(1)
-    for length in (1, 2, 3, 9, 32, 33, 64, 65, 128, 129, 700, 5000):
+    for length in (1, 2, 3, 8, 9, 32, 33, 64, 65, 128, 129, 700, 5000):
         shape = [2, 1, 2]
         axis = int(rng.integers(3))
         shape[axis] = length
