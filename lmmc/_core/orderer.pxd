@@ -37,6 +37,8 @@ cdef extern from "_kernels/kernels.h" nogil:
         void (*advance_searches)(int64_t *positions, int64_t *offsets, const int64_t *probes,
                                  const int64_t *keys, int64_t count, int64_t step, int64_t stride,
                                  bint passes_equal) noexcept nogil
+        void (*search_keys)(int64_t *positions, const int64_t *row, int64_t length,
+                            const int64_t *keys, int64_t count, bint passes_equal) noexcept nogil
         void (*tally)(void *totals, int64_t bins, const int64_t *numbers, const double *weights,
                       int64_t count) noexcept nogil
 

@@ -78,12 +78,26 @@ static i64 list_below(i64 *listed, i64 *indices, const i64 *keys, i64 count, i64
     return found;
 }
 
+/* All bits, or none. */
+INLINE i64 passes(i64 probe, i64 key, int passes_equal) {
+    return -(i64)(passes_equal ? probe <= key : probe < key);
+}
+
 static void advance_searches(i64 *restrict positions, i64 *restrict offsets, const i64 *probes,
                              const i64 *keys, i64 count, i64 step, i64 stride, int passes_equal) {
     for (i64 i = 0; i < count; i++) {
-        i64 moves = -(i64)(passes_equal ? probes[i] <= keys[i] : probes[i] < keys[i]);
+        i64 moves = passes(probes[i], keys[i], passes_equal);
         positions[i] += moves & step;
         offsets[i] += moves & (step * stride);
+    }
+}
+
+static void search_keys(i64 *restrict positions, const i64 *row, i64 length, const i64 *keys,
+                        i64 count, int passes_equal) {
+    for (i64 places = length + 1, step; (step = places / 2); places -= step) {
+        const i64 *probes = row + step - 1;
+        for (i64 i = 0; i < count; i++)
+            positions[i] += passes(probes[positions[i]], keys[i], passes_equal) & step;
     }
 }
 
@@ -113,5 +127,6 @@ const orderer_t KERNEL(orderer) = {
     .find_equal = find_equal,
     .list_below = list_below,
     .advance_searches = advance_searches,
+    .search_keys = search_keys,
     .tally = tally,
 };

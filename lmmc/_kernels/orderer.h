@@ -49,6 +49,9 @@ typedef struct {
     void (*advance_searches)(int64_t *positions, int64_t *offsets, const int64_t *probes,
                              const int64_t *keys, int64_t count, int64_t step, int64_t stride,
                              int passes_equal);
+    /* Whole searches, in a row whose `length` keys are at hand. Positions start at zero. */
+    void (*search_keys)(int64_t *positions, const int64_t *row, int64_t length,
+                        const int64_t *keys, int64_t count, int passes_equal);
 
     /* Adds 1, or its weight, to the total that each number names. Those not below `bins` go to one
      * more total after them. Totals are int64 if `weights` is null, and otherwise double. */

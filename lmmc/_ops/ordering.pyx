@@ -11,7 +11,7 @@ from lmmc._core.shape cimport numel
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.dispatch cimport copy, dispatch, start
-from lmmc._tensor.numbers cimport builtin_number, is_number
+from lmmc._tensor.numbers cimport builtin_number, is_number, is_numpy_scalar
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
@@ -130,7 +130,7 @@ cdef Tensor value_to_find(str op, value, Tensor sequence):
         return value
     if not is_number(value):
         raise wrong_type(op, "a Tensor or a number", value)
-    number = builtin_number(op.encode(), value)
+    number = builtin_number(op.encode(), value) if is_numpy_scalar(value) else value
     cdef lmmc_dtype_t dtype = sequence.descriptor.dtype
     if isinstance(number, complex):
         raise unsupported(op, "a complex number")

@@ -10,14 +10,12 @@ SHAPES_AND_AXES += [((3, 4, 5), axis) for axis in range(3)]
 REFUSED_AXES = [((3,), 1), ((), 1), ((2, 3), -3)]
 
 
-def by_values(default_axis, axis_position):
+def by_values(axis_position):
     """Ties leave the indices open, so they are replaced by the values that they pick."""
 
     def canonical(library, result, input, *arguments):
-        if not isinstance(result, tuple):
-            return result
         values, indices = result
-        axis = arguments[axis_position] if len(arguments) > axis_position else default_axis
+        axis = arguments[axis_position] if len(arguments) > axis_position else -1
         if indices.ndim < input.ndim:
             indices = indices.unsqueeze(axis)
         return values, input.double().gather(axis, indices).reshape(values.shape)
@@ -31,9 +29,21 @@ def _(make):
         yield call(make(*shape), dim=axis, stable=True)
         yield call(make(*shape), dim=axis, descending=True, stable=True)
     yield call(make(2, 0), stable=True)
-    yield call(make(4, 5))
-    yield call(make(4, 5), 0, True)
     yield call(make(3, dtype="complex64"))
+
+
+def by_values_if_vector(library, result, input, *arguments):
+    """Unless told to be stable, PyTorch may reorder the ties in a long vector."""
+    if input.ndim != 1:
+        return result
+    *values, indices = result if isinstance(result, tuple) else [result]
+    return *values, input.double()[indices]
+
+
+@samples("sort", "argsort", dtypes=REAL, canonical=by_values_if_vector)
+def _(make):
+    yield call(make(200))
+    yield call(make(4, 5), 0, True)
 
 
 @samples("msort", dtypes=REAL)
@@ -42,7 +52,7 @@ def _(make):
         yield call(make(*shape))
 
 
-@samples("topk", dtypes=REAL, canonical=by_values(-1, 1))
+@samples("topk", dtypes=REAL, canonical=by_values(1))
 def _(make):
     for shape, axis in SHAPES_AND_AXES + REFUSED_AXES:
         for k in (0, 1, 3):
@@ -53,7 +63,7 @@ def _(make):
     yield call(make(4), -1)
 
 
-@samples("kthvalue", dtypes=REAL, canonical=by_values(-1, 1))
+@samples("kthvalue", dtypes=REAL, canonical=by_values(1))
 def _(make):
     for shape, axis in SHAPES_AND_AXES + REFUSED_AXES:
         yield call(make(*shape), 1, axis)
@@ -71,8 +81,8 @@ def along_axes(make):
         yield call(make(*shape))
 
 
-samples("median", "nanmedian", dtypes=REAL, canonical=by_values(None, 0))(along_axes)
-samples("mode", dtypes=REAL, finite=True, canonical=by_values(-1, 0))(along_axes)
+samples("median", "nanmedian", dtypes=REAL)(along_axes)
+samples("mode", dtypes=REAL, finite=True, canonical=by_values(0))(along_axes)
 differs(
     "median nanmedian",
     "an empty integer tensor has no median; PyTorch gives what NaN converts to",
@@ -118,7 +128,7 @@ samples("unique_consecutive", dtypes=REAL)(with_repeats)
 
 def ascending(make, *shape):
     values = make(*shape)
-    return make.of(np.sort(np.where(np.isnan(values.array), 0, values.array)))
+    return make.of(np.sort(np.where(np.isnan(values.array), 0, values.array), -1 if shape else None).reshape(shape))
 
 
 @samples("searchsorted", dtypes=REAL)

@@ -138,13 +138,14 @@ def test_an_axis_too_long_to_rank_is_refused():
 @pytest.mark.parametrize("dtype", REAL)
 def test_searchsorted(isa, dtype):
     rng = np.random.default_rng(5)
-    for rows, length, count in [(1, 0, 3), (1, 1, 9), (1, 1000, 5000), (3, 64, 300), (200, 7, 2)]:
+    for rows, length, count in [(1, 0, 3), (1, 1, 9), (1, 1000, 5000), (3, 256, 300), (200, 7, 2)]:
         sequence = np.sort(with_ties(rng, (rows, length), dtype))
         values = with_ties(rng, (rows, count), dtype)
         for side in ("left", "right"):
             expected = [np.searchsorted(*row, side) for row in zip(sequence, values, strict=True)]
             operands = tensor_of(sequence, dtype, rng), tensor_of(values, dtype, rng)
             assert_same(lmmc.searchsorted(*operands, side=side), expected)
+            assert_same(lmmc.searchsorted(operands[0][0], operands[1][0], side=side), expected[0])
 
 
 def test_searches_compare_as_exactly_as_comparisons_do():

@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 
 Histogram = named_result("histogram", "hist bin_edges")
 INFINITY = float("inf")
-# Of bins times a span, within which float32 neither overflows nor loses digits.
-LEAST_IN_FLOAT32, MOST_IN_FLOAT32 = 1e-30, 1e30
-MOST_BINS_IN_FLOAT32 = 1 << 24
 
 
 def elements_of(op: str, input: Tensor) -> Tensor:
@@ -52,6 +49,12 @@ def extent(op: str, elements: Tensor, given: Any, margin: float) -> tuple[float,
     return low, high
 
 
+def fits_float32(low: float, high: float, bins: int) -> bool:
+    """Whether it tells the ends and the bins apart, and neither overflows nor underflows."""
+    magnitude = max(-low, high)
+    return bins <= 2**24 and 2**-100 < magnitude < 2**100 and high - low > magnitude * 2**-22
+
+
 @function_and_method
 def histc(
     input: Tensor, bins: int = 100, min: float = 0, max: float = 0, *, out: Tensor | None = None
@@ -63,15 +66,13 @@ def histc(
         scale = 2.0**-66  # which is exact, and leaves room for the number of bins
         counts = (elements.double() * scale).histc(bins, low * scale, high * scale)
         return deliver("histc", counts.to(input.dtype), out)
-    if input.dtype is not dtypes.float64:
-        ends = _ops.tensor((low, high), dtype=dtypes.float32).tolist()
-        fits = LEAST_IN_FLOAT32 < (ends[1] - ends[0]) * bins < MOST_IN_FLOAT32
-        if fits and bins <= MOST_BINS_IN_FLOAT32:
-            elements, (low, high) = elements.float(), ends
-        else:
-            elements = elements.double()
-    places = (elements - low).mul_(bins).div_(high - low).clamp_(max=bins - 1)
-    places = _ops.where((elements >= low) & (elements <= high), places, bins)
+    is_single = input.dtype is not dtypes.float64 and fits_float32(low, high, bins)
+    elements = elements.float() if is_single else elements.double()
+    ends = _ops.tensor((low, high), dtype=elements.dtype)
+    first, last = ends[0], ends[1]
+    places = (elements - first).mul_(bins).div_(last - first).clamp_(max=bins - 1)
+    if min != max:  # which may leave elements out
+        places = _ops.where((elements >= first) & (elements <= last), places, bins)
     counts = (places.long() if bins >> 31 else places.int()).bincount(minlength=bins)
     return deliver("histc", counts[:bins].to(input.dtype), out)
 
