@@ -20,6 +20,7 @@ from lmmc._core.native cimport (
     unlock_allocator,
 )
 from lmmc._core.shape cimport refuse_null
+from lmmc._core.tile cimport share_out
 
 
 cdef enum:
@@ -80,6 +81,17 @@ cdef Storage *system_block(int64_t size, bint zeroed) noexcept nogil:
     return block
 
 
+cdef void clear_lines(void *data, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    memset(<char *>data + begin * ALIGNMENT, 0, (end - begin) * ALIGNMENT)
+
+
+cdef inline void clear(char *data, int64_t size) noexcept nogil:
+    cdef int64_t lines = size // ALIGNMENT if size >= SMALLEST_CACHED else 0
+    if lines:
+        share_out(clear_lines, data, lines, size // 16)
+    memset(data + lines * ALIGNMENT, 0, size - lines * ALIGNMENT)
+
+
 cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept nogil:
     cdef int64_t block_size = min(size, INT64_MAX // 2) + <int64_t>sizeof(Storage) + ALIGNMENT
     cdef lmmc_allocator_t allocator = lmmc_allocator_t(NULL, NULL, NULL)
@@ -91,14 +103,14 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
 
     if allocator.allocate != NULL:
         block = <Storage *>allocator.allocate(allocator.context, block_size)
-    elif zeroed and block_size >= HUGE_BLOCK:
-        block = system_block(block_size, True)  # fresh pages are zero without being touched
-        zeroed = False
     else:
         if block_size >= SMALLEST_CACHED:
             block = take_from_cache(block_size)
         if block != NULL:
             block_size = block.block_size
+        elif zeroed and block_size >= HUGE_BLOCK:
+            block = system_block(block_size, True)  # fresh pages are zero without being touched
+            zeroed = False
         else:
             block = system_block(block_size, False)
     if block == NULL:
@@ -110,7 +122,7 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
                        deleter_context=NULL, block_size=block_size, release=allocator.release,
                        release_context=allocator.context)
     if zeroed:
-        memset(data, 0, size)
+        clear(data, size)
     counter_add(&live_bytes, block_size)
     return block
 

@@ -1,6 +1,6 @@
 """After `capi.tensor_destroy`, every use is a clear error, and what shared the memory keeps it."""
 
-import inspect
+import itertools
 import operator
 import threading
 import weakref
@@ -12,12 +12,15 @@ import lmmc
 from lmmc import capi
 from lmmc.capi import Status
 
+from op_samples.table import ROWS, Maker, Values, attr, mapped
+from public_names import MEMBERS
+from samples import tensor_of
+
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
 # These are about the Python object, not its elements.
 STILL_ANSWER = {"base", "cpu", "device", "owns_data"}
 NAMES = [name for name in dir(lmmc.Tensor) if not name.startswith("_") and name not in STILL_ANSWER]
-INTEGER_PARAMETERS = {"dim", "dim0", "dim1", "dims", "index", "shape", "size", "stride"}
 ARITHMETIC = "add sub mul truediv floordiv mod pow and or xor lshift rshift matmul".split()
 COMPARISONS = "eq ne lt le gt ge".split()
 
@@ -34,34 +37,37 @@ def assert_refused(function, *arguments, **options):
     assert caught.value.status is Status.INVALID_ARGUMENT
 
 
-def required(method):
-    """The names of the parameters that a call must give."""
-    if method.__name__.startswith("clamp"):
-        return ["input", "min"]
-    return [
-        name
-        for name, parameter in inspect.signature(method).parameters.items()
-        if parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL
-    ]
+@pytest.mark.parametrize("name", [n for n in NAMES if not callable(getattr(lmmc.Tensor, n))])
+def test_each_attribute(name):
+    assert_refused(getattr, destroyed(), name)
 
 
-def live_argument(parameter):
-    if parameter in INTEGER_PARAMETERS:
-        return 0
-    return lmmc.tensor(True if parameter == "condition" else 1)
+def make_call(function, call, spoilt=None):
+    """Gives how many tensors the call has. The one numbered `spoilt` is destroyed first."""
+    count = itertools.count()
+
+    def convert(value):
+        if isinstance(value, Values):
+            return destroyed() if next(count) == spoilt else tensor_of(*value)
+        return getattr(lmmc, value.name) if isinstance(value, attr) else value
+
+    arguments, options = mapped(convert, (call.arguments, call.options))
+    function(*arguments, **options)
+    return next(count)
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_as_each_tensor_of_each_method(name):
-    member = getattr(lmmc.Tensor, name)
-    if not callable(member):
-        return assert_refused(getattr, destroyed(), name)
-    parameters = required(member)
-    for position, parameter in enumerate(parameters):
-        if parameter not in INTEGER_PARAMETERS:
-            arguments = [live_argument(other) for other in parameters]
-            arguments[position] = destroyed()
-            assert_refused(member, *arguments)
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
+def test_as_each_tensor_of_each_op(row):
+    functions = [member for name, member in MEMBERS if name in (row.name, f"{row.name}_")]
+    dtype = "float32" if "float32" in row.dtypes else row.dtypes[0]
+    for function in filter(callable, functions):
+        for call in itertools.islice(row.calls(Maker(dtype, 0, False)), 3):
+            try:
+                tensors = make_call(function, call)
+            except lmmc.Error:
+                continue  # a sample of a refusal
+            for position in range(tensors * (row.name not in STILL_ANSWER)):
+                assert_refused(make_call, function, call, position)
 
 
 @pytest.mark.parametrize("name", ARITHMETIC + [f"i{name}" for name in ARITHMETIC] + COMPARISONS)

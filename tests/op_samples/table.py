@@ -49,6 +49,15 @@ def call(*arguments, **options):
     return Call(arguments, options)
 
 
+def mapped(function, value):
+    """Applies the function to whatever is inside lists, tuples and dicts."""
+    if isinstance(value, dict):
+        return {key: mapped(function, item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(mapped(function, item) for item in value)
+    return function(value)
+
+
 class Maker:
     """Makes a row's tensors, in the dtype under test unless told otherwise."""
 

@@ -8,7 +8,7 @@ import torch
 
 import lmmc
 
-from op_samples.table import DIFFERENCES
+from op_samples.table import DIFFERENCES, mapped
 from samples import held_as, name_of, rounded, values_of
 
 # A few roundings of each dtype.
@@ -16,15 +16,6 @@ TOLERANCES = {"float16": 2**-9, "bfloat16": 2**-6, "float32": 2**-19, "float64":
 TOLERANCES |= {"complex64": 2**-19, "complex128": 2**-47}
 TYPICAL_MAGNITUDE = 8  # of samples, which sets the error where they cancel
 FULL_ONLY_IN_LMMC = {torch.uint16, torch.uint32, torch.uint64}
-
-
-def mapped(function, value):
-    """Applies the function to whatever is inside lists, tuples and dicts."""
-    if isinstance(value, dict):
-        return {key: mapped(function, item) for key, item in value.items()}
-    if type(value) in (list, tuple):
-        return type(value)(mapped(function, item) for item in value)
-    return function(value)
 
 
 def leaves(value, kind):

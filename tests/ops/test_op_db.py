@@ -56,6 +56,8 @@ def samples_of(torch, info, dtype):
 def replay(torch, referee, rows, forms, sample):
     options = {k: v for k, v in sample.kwargs.items() if k not in NOT_ARGUMENTS_IN_LMMC}
     call = ((sample.input, *sample.args), options)
+    if rows[0].name == "einsum":  # its samples have the equation last
+        call = (call[0][::-1], options)
     if any(is_beyond_lmmc(torch, leaf) for leaf in referee.leaves(call, object)):
         return 0
     if referee.is_excused(rows[0].name, *call):
