@@ -128,7 +128,11 @@ samples("unique_consecutive", dtypes=REAL)(with_repeats)
 
 def ascending(make, *shape):
     values = make(*shape)
-    return make.of(np.sort(np.where(np.isnan(values.array), 0, values.array), -1 if shape else None).reshape(shape))
+    return make.of(
+        np.sort(np.where(np.isnan(values.array), 0, values.array), -1 if shape else None).reshape(
+            shape
+        )
+    )
 
 
 @samples("searchsorted", dtypes=REAL)

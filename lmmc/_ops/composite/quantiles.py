@@ -32,7 +32,7 @@ def fractions(op: str, q: Tensor | float, dtype: dtypes.dtype) -> Tensor:
     for bound in bounds:
         if not 0 <= bound <= 1:
             raise invalid(f"{op}: q must be from 0 to 1, not {bound}")
-    return q.to(dtype) if isinstance(q, Tensor) else _ops.tensor(bounds[0], dtype=dtype)
+    return q.to(dtype) if isinstance(q, Tensor) else _ops.tensor(float(q), dtype=dtype)
 
 
 def as_rows(op: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:

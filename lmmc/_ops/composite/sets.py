@@ -35,7 +35,7 @@ def run_numbers(starts: Tensor, order: Tensor | None) -> Tensor:
 
 
 def run_lengths(starts: Tensor) -> Tensor:
-    bounds = _ops.cat((starts, _ops.ones(1, dtype=dtypes.bool))).nonzero().view(-1)
+    bounds: Tensor = _ops.cat((starts, _ops.ones(1, dtype=dtypes.bool))).nonzero().view(-1)
     return bounds[1:] - bounds[:-1]
 
 
