@@ -1,10 +1,57 @@
 """Elementwise ops that approximate a function."""
 
-from .table import REAL, call, differs, samples, tested_apart
+from .table import call, differs, samples, tested_apart
 
 SHAPES = [(), (0, 3), (3, 7)]
 
 tested_apart("ops/test_accuracy.py", "gelu gelu_ silu silu_")
+
+
+def tensors_in(*arguments, **options):
+    return [value for value in (*arguments, *options.values()) if hasattr(value, "dtype")]
+
+
+def holds_infinity(*arguments, **options):
+    return any(x.isinf().any() for x in tensors_in(*arguments, **options))
+
+
+def holds_only_integers(*arguments, **options):
+    tensors = tensors_in(*arguments, **options)
+    return not any(x.is_floating_point() or x.is_complex() for x in tensors)
+
+
+def is_float64_trigamma(*arguments):
+    (x,) = tensors_in(*arguments)
+    return (
+        x.element_size() == 8
+        and x.is_floating_point()
+        and any(n is not x and n == 1 for n in arguments)
+    )
+
+
+def is_root_of_zero_or_infinity(base, exponent):
+    return isinstance(exponent, float) and exponent == -0.5 and (base.isinf() | (base == 0)).any()
+
+
+def pairs_nan_with_an_end(a, x):
+    if a.shape != x.shape:
+        return a.isnan().any() or x.isnan().any()
+    return ((a.isnan() | x.isnan()) & ((a == 0) | a.isinf() | (x == 0) | x.isinf())).any()
+
+
+differs("igamma igammac", "PyTorch loses a NaN beside zero or infinity", pairs_nan_with_an_end)
+differs("i0 sinc polygamma", "they have their limits at infinity, not NaN", holds_infinity)
+differs(
+    "hypot logaddexp logaddexp2 igamma igammac",
+    "bool and integers compute in float32, as for atan2, where PyTorch refuses them",
+    holds_only_integers,
+)
+differs("polygamma", "PyTorch's order 1 is right to only 9 digits", is_float64_trigamma)
+differs(
+    "pow float_power",
+    "PyTorch takes rsqrt, which is not IEEE's pow at -0.0 and -inf",
+    is_root_of_zero_or_infinity,
+)
 
 
 def add_unary(names, low, high, **options):
