@@ -21,8 +21,8 @@ differs(
 )
 differs(
     "trapezoid cumulative_trapezoid",
-    "PyTorch forgets to refuse bool when there is nothing to add",
-    lambda y, *_, **__: y.dtype is y.bool().dtype and not y.numel(),
+    "with no samples, PyTorch forgets to refuse bool and to make integers floating",
+    lambda y, *_, **__: not (y.numel() or y.is_floating_point() or y.is_complex()),
 )
 differs(
     "var_mean std_mean",

@@ -171,8 +171,6 @@ def uneven_gradient(values: Tensor, axis: int, widths: Tensor, edge_order: int) 
 
 def partial_gradient(input: Tensor, axis: int, spacing: Tensor | Number, edge_order: int) -> Tensor:
     length = input.shape[axis]
-    if input.dtype is dtypes.bool:
-        raise unsupported("gradient", input.dtype)
     if length <= edge_order:
         shape = tuple(input.shape)
         raise mismatch(

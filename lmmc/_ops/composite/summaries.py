@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, mismatch, unsupported
+from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_int, as_ints, check_inexact
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.precision import floating, in_working_precision, working
 from lmmc._ops.registry import function, function_and_method, method
 from lmmc._ops.results import named_result
 from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, SupportsIndex
 
-    from lmmc._tensor.tensor import Tensor
     from lmmc._typing import Axes, DType, Sizes
 
 Extremes = named_result("aminmax", "min max")
@@ -102,6 +102,8 @@ def sum_to_size(input: Tensor, size: Sizes, *sizes: SupportsIndex) -> Tensor:
 
 
 def check_weights(name: str, weights: Tensor, count: int, is_floating: bool) -> None:
+    if not isinstance(weights, Tensor):
+        raise wrong_type("cov", f"a Tensor as {name}", weights)
     if weights.ndim > 1 or weights.numel() != count:
         raise mismatch(f"cov: expected {count} {name}, not shape {tuple(weights.shape)}")
     dtype = weights.dtype
