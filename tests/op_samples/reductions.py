@@ -275,7 +275,7 @@ def _(make):
 
 @samples("gradient", finite=True, slack=4)
 def _(make):
-    rows, columns = make.of([0, 1, 3], "float32"), make.of([1, 2, 5, 7, 8], "int64")
+    rows, columns = make.of([0, 1, 3], "float32"), make.of([1, 2, 5, 7, 8], "float32")
     for edge_order in (1, 2, 3):
         yield call(make(2), edge_order=edge_order)
         yield call(make(3, 5), edge_order=edge_order)
@@ -285,5 +285,11 @@ def _(make):
     yield call(make())
     yield call(make(3, 5), dim=())
     yield call(make(3, 5), spacing=[1])
-    yield call(make(3, 5), spacing=[rows], dim=1)
+    yield call(make(3, 7), spacing=[columns], dim=1)
     yield call(make(3, 5), dim=(0, 0))
+
+
+# PyTorch weighs by integer coordinates in float32, so it cannot answer for wider samples.
+@samples("gradient", dtypes=["int64", "float32", "complex64"], finite=True, slack=4)
+def _(make):
+    yield call(make(5), spacing=[make.of([1, 2, 5, 7, 8], "int64")])

@@ -298,3 +298,5 @@ def test_bad_arguments(no_leaks):
         vector_norm(tensor, dtype=lmmc.float16)
     with refused(ValueError, "no elements"):
         vector_norm(tensor[:0], -1, 0)
+    with refused(ValueError, "expected 5 coordinates"):  # PyTorch broadcasts their one inner pair
+        lmmc.gradient(lmmc.ones(5), spacing=[lmmc.arange(3)])
