@@ -8,6 +8,7 @@
 #define BITS(T) (8 * sizeof(T))
 
 BINARY(add, b8, (a | b) != 0)
+TERNARY(add_scaled, b8, (a != 0) | ((b != 0) & (c != 0)))
 BINARY(mul, b8, (a != 0) & (b != 0))
 BINARY(bitwise_and, b8, (a != 0) & (b != 0))
 BINARY(bitwise_or, b8, (a | b) != 0)

@@ -1,6 +1,7 @@
 /* Tests of what a value is or is close to, and the replacement of those that are not finite. */
 #include <tgmath.h>
 
+#include "complex_product.h"
 #include "elementwise.h"
 
 #define TEST(op, T, expression) UNARY_TO(b8, op, T, expression)
@@ -68,6 +69,6 @@ INTEGERS(i64, u64)
     QUATERNARY_LOOP(nan_to_num_##Complex, Complex, Complex, T, T,                                  \
                     __builtin_complex(replaced_##T(creal(a), b, c, d),                             \
                                       replaced_##T(cimag(a), b, c, d)))                            \
-    CLOSENESS(Complex, T, a == b, fabs(a - b), fabs(b), IS_NAN(a) & IS_NAN(b))
+    CLOSENESS(Complex, T, a == b, (T)modulus(a - b), (T)modulus(b), IS_NAN(a) & IS_NAN(b))
 INEXACT(f32, c64, i32)
 INEXACT(f64, c128, i64)

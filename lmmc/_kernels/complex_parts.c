@@ -11,6 +11,11 @@ UNARY(conj, b8, x != 0)
 FOR_UNSIGNED(REAL)
 FOR_FLOATS(REAL)
 
+INLINE c128 reciprocal(c128 z) {
+    f64 square = squared_modulus(z);
+    return is_moderate(square) ? conj(z) / square : 1 / z;
+}
+
 #define COMPLEX(T, Real)                                                                           \
     LOOP(cos_##Real);                                                                              \
     LOOP(sin_##Real);                                                                              \
@@ -36,9 +41,9 @@ FOR_FLOATS(REAL)
     }                                                                                              \
     BINARY_LOOP(complex_##Real, T, Real, Real, __builtin_complex(a, b))                            \
     UNARY(conj, T, __builtin_complex(creal(x), -cimag(x)))                                         \
-    UNARY(sgn, T, x == 0 ? 0 : x / fabs(x))                                                        \
+    UNARY(sgn, T, x == 0 ? 0 : (T)(x / modulus(x)))                                                \
     UNARY(square, T, product_##T(x, x))                                                            \
-    UNARY(reciprocal, T, 1 / x)                                                                    \
+    UNARY(reciprocal, T, (T)reciprocal(x))                                                         \
     BINARY(ldexp, T, scaled_##T(a, b))                                                             \
     TERNARY(lerp, T, lerp_##T(a, b, c))                                                            \
     QUATERNARY(addcmul, T, a + product_##T(product_##T(d, b), c))                                  \

@@ -1,9 +1,12 @@
-/* The schoolbook product. C's operator would call the library to rescue infinities. */
+/* Complex products and magnitudes, by the schoolbook formulas that C leaves to the library. */
 #ifndef LMMC_COMPLEX_PRODUCT_H
 #define LMMC_COMPLEX_PRODUCT_H
 
+#include <math.h>
+
 #include "loop.h"
 
+/* Unlike C's operator, it makes no attempt to rescue infinities. */
 #define PRODUCT(T, Real)                                                                           \
     INLINE T product_##T(T a, T b) {                                                               \
         Real real = __real__ a * __real__ b + -__imag__ a * __imag__ b;                            \
@@ -13,5 +16,15 @@
 PRODUCT(c64, f32)
 PRODUCT(c128, f64)
 #undef PRODUCT
+
+INLINE f64 squared_modulus(c128 z) { return __real__ z * __real__ z + __imag__ z * __imag__ z; }
+
+/* Whether a squared modulus is far from both overflow and underflow. */
+INLINE bool is_moderate(f64 square) { return square > 0x1p-900 && square < 0x1p900; }
+
+INLINE f64 modulus(c128 z) {
+    f64 square = squared_modulus(z);
+    return is_moderate(square) || z == 0 ? sqrt(square) : hypot(__real__ z, __imag__ z);
+}
 
 #endif

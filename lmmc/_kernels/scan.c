@@ -7,34 +7,22 @@
 #include "lanes.h"
 
 enum { ROW_GROUP = 4 }; /* rows that advance together, since each is one chain of dependent steps */
+enum { BLOCK = 32 };
 
-/* Where `takes` holds of `total` and the element `x`, the total becomes `next`. The result is the
- * total, or if `indexed` the position at which it was last taken. */
-#define RUNNING_PASSES(name, T, Total, Out, indexed, identity, takes, next)                        \
-    INLINE Out name##_step(Total *running, i64 *taken_at, T x, i64 position) {                     \
-        Total total = *running;                                                                    \
-        bool taken = (takes);                                                                      \
-        *running = taken ? (next) : total;                                                         \
-        if (!indexed) return (Out)*running;                                                        \
-        return *taken_at = taken ? position : *taken_at;                                           \
-    }                                                                                              \
+/* `next` gives the new total from `total` and the element `x`. */
+#define TOTAL_PASSES(name, T, Total, identity, next)                                               \
+    INLINE Total name##_next(Total total, T x) { return (next); }                                  \
     INLINE void name##_row_group(const stretch_t *stretch, int64_t line, int rows) {               \
-        SCAN_STATE(Total totals[MOST_LINES]; i64 taken_at[MOST_LINES];);                           \
+        SCAN_STATE(Total totals[MOST_LINES];);                                                     \
         const stretch_t s = *stretch;                                                              \
         Total totals[ROW_GROUP];                                                                   \
-        i64 taken_at[ROW_GROUP];                                                                   \
-        for (int r = 0; r < rows; r++) {                                                           \
-            totals[r] = s.first ? state->totals[line + r] : (Total)(identity);                     \
-            taken_at[r] = s.first && indexed ? state->taken_at[line + r] : 0;                      \
-        }                                                                                          \
+        for (int r = 0; r < rows; r++) totals[r] = s.first ? state->totals[line + r] : identity;   \
         for (int64_t j = 0; j < s.length; j++)                                                     \
-            UNROLLED for (int r = 0; r < rows; r++)                                                \
-                ROW(Out, s.out, line + r)[j] =                                                     \
-                    name##_step(&totals[r], &taken_at[r], ROW(T, s.in, line + r)[j], s.first + j); \
-        for (int r = 0; r < rows; r++) {                                                           \
-            state->totals[line + r] = totals[r];                                                   \
-            if (indexed) state->taken_at[line + r] = taken_at[r];                                  \
-        }                                                                                          \
+            UNROLLED for (int r = 0; r < rows; r++) {                                              \
+                totals[r] = name##_next(totals[r], ROW(T, s.in, line + r)[j]);                     \
+                ROW(T, s.out, line + r)[j] = (T)totals[r];                                         \
+            }                                                                                      \
+        for (int r = 0; r < rows; r++) state->totals[line + r] = totals[r];                        \
     }                                                                                              \
     static void name##_rows(const stretch_t *stretch) {                                            \
         int64_t line = 0;                                                                          \
@@ -43,31 +31,30 @@ enum { ROW_GROUP = 4 }; /* rows that advance together, since each is one chain o
         for (; line < stretch->lines; line++) name##_row_group(stretch, line, 1);                  \
     }                                                                                              \
     static void name##_columns(const stretch_t *stretch) {                                         \
-        SCAN_STATE(Total totals[MOST_LINES]; i64 taken_at[MOST_LINES];);                           \
+        SCAN_STATE(Total totals[MOST_LINES];);                                                     \
         const stretch_t s = *stretch;                                                              \
         if (s.first == 0)                                                                          \
-            for (int64_t i = 0; i < s.lines; i++) state->totals[i] = (Total)(identity);            \
+            for (int64_t i = 0; i < s.lines; i++) state->totals[i] = identity;                     \
         for (int64_t j = 0; j < s.length; j++) {                                                   \
             const T *x = ROW(T, s.in, j);                                                          \
-            Out *y = ROW(Out, s.out, j);                                                           \
-            EACH(i, s.lines)                                                                       \
-                y[i] = name##_step(&state->totals[i], &state->taken_at[i], x[i], s.first + j);     \
+            T *y = ROW(T, s.out, j);                                                               \
+            EACH(i, s.lines) y[i] = (T)(state->totals[i] = name##_next(state->totals[i], x[i]));   \
         }                                                                                          \
     }
 
-#define RUNNING(name, ...)                                                                         \
-    RUNNING_PASSES(name, __VA_ARGS__)                                                              \
+#define TOTAL(name, ...)                                                                           \
+    TOTAL_PASSES(name, __VA_ARGS__)                                                                \
     static const scan_t name = {1, 0, {name##_rows}, {name##_columns}};
 
 #define TOTALS(T, Total, product)                                                                  \
-    RUNNING(cumsum_##T, T, Total, T, false, 0, true, total + x)                                    \
-    RUNNING(cumprod_##T, T, Total, T, false, 1, true, product)
+    TOTAL(cumsum_##T, T, Total, 0, total + x)                                                      \
+    TOTAL(cumprod_##T, T, Total, 1, product)
 TOTALS(u64, u64, total * x)
 TOTALS(f64, f64, total * x)
 TOTALS(c64, c128, product_c128(total, x))
 TOTALS(c128, c128, product_c128(total, x))
-RUNNING(cumprod_f32, f32, f64, f32, false, 1, true, total * x)
-RUNNING_PASSES(cumsum_f32, f32, f64, f32, false, 0, true, total + x)
+TOTAL(cumprod_f32, f32, f64, 1, total * x)
+TOTAL_PASSES(cumsum_f32, f32, f64, 0, total + x)
 
 /* A double has so many digits to spare that a float32 sum may take its terms a vector at a time. */
 static void cumsum_f32_vectors(const stretch_t *stretch) {
@@ -94,12 +81,60 @@ static void cumsum_f32_vectors(const stretch_t *stretch) {
 }
 static const scan_t cumsum_f32 = {1, 0, {cumsum_f32_vectors}, {cumsum_f32_columns}};
 
-/* A NaN is taken, and then gives way only to another. */
+/* Where `beats` holds, the element `x` replaces the `best`. The result is the best, or if `indexed`
+ * its position. Along a row that soon becomes rare, so a block is first searched for such an x. */
+#define EXTREME(name, T, Out, indexed, worst, beats)                                               \
+    INLINE bool name##_beats(T x, T best) { return (beats); }                                      \
+    INLINE Out name##_step(T *best, i64 *found_at, T x, i64 position) {                            \
+        bool taken = name##_beats(x, *best);                                                       \
+        *best = taken ? x : *best;                                                                 \
+        return indexed ? (Out)(*found_at = taken ? position : *found_at) : (Out)*best;             \
+    }                                                                                              \
+    static void name##_rows(const stretch_t *stretch) {                                            \
+        SCAN_STATE(T bests[MOST_LINES]; i64 found_at[MOST_LINES];);                                \
+        const stretch_t s = *stretch;                                                              \
+        for (int64_t line = 0; line < s.lines; line++) {                                           \
+            const T *x = ROW(T, s.in, line);                                                       \
+            Out *y = ROW(Out, s.out, line);                                                        \
+            T best = s.first ? state->bests[line] : worst;                                         \
+            i64 found_at = s.first ? state->found_at[line] : 0;                                    \
+            for (int64_t j = 0; j < s.length; j += BLOCK) {                                        \
+                int64_t end = s.length - j < BLOCK ? s.length : j + BLOCK;                         \
+                int changes = end - j < BLOCK;                                                     \
+                if (!changes) {                                                                    \
+                    _Pragma("omp simd reduction(| : changes)")                                     \
+                    for (int i = 0; i < BLOCK; i++) changes |= name##_beats(x[j + i], best);       \
+                }                                                                                  \
+                if (changes)                                                                       \
+                    for (int64_t i = j; i < end; i++)                                              \
+                        y[i] = name##_step(&best, &found_at, x[i], s.first + i);                   \
+                else                                                                               \
+                    for (int i = 0; i < BLOCK; i++) y[j + i] = indexed ? (Out)found_at : (Out)best;\
+            }                                                                                      \
+            state->bests[line] = best;                                                             \
+            state->found_at[line] = found_at;                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    static void name##_columns(const stretch_t *stretch) {                                         \
+        SCAN_STATE(T bests[MOST_LINES]; i64 found_at[MOST_LINES];);                                \
+        const stretch_t s = *stretch;                                                              \
+        if (s.first == 0)                                                                          \
+            for (int64_t i = 0; i < s.lines; i++) state->bests[i] = worst;                         \
+        for (int64_t j = 0; j < s.length; j++) {                                                   \
+            const T *x = ROW(T, s.in, j);                                                          \
+            Out *y = ROW(Out, s.out, j);                                                           \
+            EACH(i, s.lines)                                                                       \
+                y[i] = name##_step(&state->bests[i], &state->found_at[i], x[i], s.first + j);      \
+        }                                                                                          \
+    }                                                                                              \
+    static const scan_t name = {1, 8 * BLOCK, {name##_rows}, {name##_columns}};
+
+/* A NaN beats anything, and gives way only to another. */
 #define EXTREMES(T, lowest, highest, is_nan)                                                       \
-    RUNNING(cummin_##T, T, T, T, false, highest, (x <= total) | (is_nan), x)                       \
-    RUNNING(cummax_##T, T, T, T, false, lowest, (x >= total) | (is_nan), x)                        \
-    RUNNING(cumargmin_##T, T, T, i64, true, highest, (x <= total) | (is_nan), x)                   \
-    RUNNING(cumargmax_##T, T, T, i64, true, lowest, (x >= total) | (is_nan), x)
+    EXTREME(cummin_##T, T, T, false, highest, (x <= best) | (is_nan))                              \
+    EXTREME(cummax_##T, T, T, false, lowest, (x >= best) | (is_nan))                               \
+    EXTREME(cumargmin_##T, T, i64, true, highest, (x <= best) | (is_nan))                          \
+    EXTREME(cumargmax_##T, T, i64, true, lowest, (x >= best) | (is_nan))
 #define INTEGER_EXTREMES(bits)                                                                     \
     EXTREMES(i##bits, INT##bits##_MIN, INT##bits##_MAX, false)                                     \
     EXTREMES(u##bits, 0, UINT##bits##_MAX, false)

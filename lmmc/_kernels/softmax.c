@@ -6,7 +6,7 @@
 #include "lanes.h"
 #include "math/functions.h"
 
-enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16 };
+enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
 
 /* Runs the statement on each vector of a row, as `count` lanes from `i` on. */
 #define EACH_VECTOR(T, begin, end, ...)                                                            \
@@ -61,9 +61,11 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16 };
                 store_##T(state->peaks + i, greater_##T(load_##T(state->peaks + i), x));           \
             });                                                                                    \
     }                                                                                              \
+    /* This pass leaves memory idle, so it fetches the lines that are likely to come next. */      \
     INLINE void sum_rows_##T(const stretch_t *stretch, bool stores) {                              \
         STATE(T);                                                                                  \
         const stretch_t s = *stretch;                                                              \
+        const int64_t ahead = s.length <= LONGEST_CACHED_ROW ? s.lines * s.in.row_stride : 0;      \
         for (int64_t line = 0; line < s.lines; line++) {                                           \
             const v##T peak = splat_##T(state->peaks[line]);                                       \
             const T *x = ROW(T, s.in, line);                                                       \
@@ -74,6 +76,7 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16 };
                 v##T chain = {0};                                                                  \
                 EACH_VECTOR(T, j, end, {                                                           \
                     v##T term = exp_##T(get_##T(x + i, count, peak) - peak);                       \
+                    __builtin_prefetch((const char *)(x + i) + ahead, 0, 2);                       \
                     if (stores) put_##T(ROW(T, s.out, line) + i, count, term);                     \
                     chain += select_##T(first_lanes_##T(count), term, splat_##T(0));               \
                 });                                                                                \

@@ -124,17 +124,29 @@ def addcdiv_(Tensor input not None, tensor1: Operand, tensor2: Operand, *,
     return add_term(LMMC_OP_ADDCDIV, input, tensor1, tensor2, value, input)
 
 
-@function_and_method.also("divide", "true_divide")
+@function_and_method.also("divide")
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None,
         Tensor out: Tensor | None = None) -> Tensor:
     """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
     return binary(division(rounding_mode), input, other, out)
 
 
-@method.also("divide_", "true_divide_")
+@method.also("divide_")
 def div_(Tensor input not None, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     """`div`, in place."""
     return binary(division(rounding_mode), input, other, input)
+
+
+@function_and_method
+def true_divide(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The true quotient."""
+    return binary(LMMC_OP_DIV, input, other, out)
+
+
+@method
+def true_divide_(Tensor input not None, other: Operand) -> Tensor:
+    """`true_divide`, in place."""
+    return binary(LMMC_OP_DIV, input, other, input)
 
 
 @function_and_method

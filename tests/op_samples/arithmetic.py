@@ -1,35 +1,40 @@
 """The elementwise ops with exact or correctly rounded results."""
 
-from .table import FLOATS, INEXACT, REAL, call, samples
+from .table import FLOATS, INEXACT, REAL, call, differs, samples
 from samples import ALL_DTYPES, INTEGERS
 
 NOT_BOOL = [dtype for dtype in ALL_DTYPES if dtype != "bool"]
+UNARY = """
+    abs neg sqrt relu bitwise_not reciprocal square positive ceil floor trunc round frac sign
+    sgn deg2rad rad2deg isnan isinf isfinite isneginf isposinf isreal signbit logical_not conj
+    conj_physical resolve_conj resolve_neg is_conj is_neg frexp nan_to_num hardshrink
+"""
+WITH_NUMBER = """
+    add sub rsub mul eq ne lt le gt ge copysign bitwise_and bitwise_or bitwise_xor clamp_min
+    clamp_max
+"""
+WITH_TENSOR = """
+    logical_and logical_or logical_xor minimum maximum fmin fmax nextafter gcd lcm heaviside
+    ldexp isclose allclose equal
+"""
 UNARY_SHAPES = [(), (0, 3), (70,), (2, 3, 5)]
 BINARY_SHAPES = [((), ()), ((0, 3), (3,)), ((70,), (70,)), ((2, 3, 5), (3, 1)), ((4,), (2, 1))]
 
 
-@samples("abs", "neg", "sqrt", "relu", "bitwise_not", "reciprocal", "square", "positive")
-@samples("ceil", "floor", "trunc", "round", "frac", "sign", "sgn", "deg2rad", "rad2deg")
-@samples("isnan", "isinf", "isfinite", "isneginf", "isposinf", "isreal", "signbit", "logical_not")
-@samples("conj", "conj_physical", "resolve_conj", "resolve_neg", "is_conj", "is_neg")
-@samples("frexp", "nan_to_num", "hardshrink")
+@samples(*UNARY.split())
 def _(make):
     for shape in UNARY_SHAPES:
         yield call(make(*shape))
     yield call(make.of([0, 0.5, 1, 1.5, 2.5]))
 
 
-@samples("add", "sub", "rsub", "mul", "eq", "ne", "lt", "le", "gt", "ge", "copysign")
-@samples("bitwise_and", "bitwise_or", "bitwise_xor", "clamp_min", "clamp_max")
+@samples(*WITH_NUMBER.split())
 def _(make):
     for number in (3, 2.5, True):
         yield call(make(2, 3), number)
 
 
-@samples("add", "sub", "rsub", "mul", "eq", "ne", "lt", "le", "gt", "ge", "copysign")
-@samples("bitwise_and", "bitwise_or", "bitwise_xor", "clamp_min", "clamp_max")
-@samples("logical_and", "logical_or", "logical_xor", "minimum", "maximum", "fmin", "fmax")
-@samples("nextafter", "gcd", "lcm", "heaviside", "ldexp", "isclose", "allclose", "equal")
+@samples(*WITH_NUMBER.split(), *WITH_TENSOR.split())
 def _(make):
     for first, second in BINARY_SHAPES:
         yield call(make(*first), make(*second))
@@ -50,7 +55,7 @@ def _(make):
     yield call(make(2, 3), 1, alpha=3)
 
 
-@samples("div", "floor_divide", "remainder", "fmod")
+@samples("div", "true_divide", "floor_divide", "remainder", "fmod")
 def _(make):
     for first, second in BINARY_SHAPES:
         yield call(make(*first), make(*second, low=1))
@@ -166,3 +171,25 @@ def _(make):
 def _(make):
     for first, second in BINARY_SHAPES:
         yield call(make(*first), make(*second))
+
+
+def has_uint8_condition(*arguments, **_):
+    """The function takes its condition first, and the method second."""
+    return any(str(getattr(x, "dtype", "")) == "torch.uint8" for x in arguments[:2])
+
+
+differs(
+    "where",
+    "a condition is bool; PyTorch has deprecated uint8",
+    lambda *arguments, **_: len(arguments) == 3 and has_uint8_condition(*arguments),
+)
+differs(
+    "pow",
+    "PyTorch takes 1 / sqrt(x), which is not IEEE's power of -0.0 or -inf",
+    lambda base, exponent: (
+        isinstance(exponent, float)
+        and exponent == -0.5
+        and base.is_floating_point()
+        and (base.signbit() & (base.isinf() | (base == 0))).any()
+    ),
+)

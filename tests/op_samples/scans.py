@@ -1,6 +1,6 @@
 """Running totals and softmax."""
 
-from .table import FLOATS, REAL, attr, call, samples
+from .table import FLOATS, REAL, attr, call, differs, samples
 
 
 @samples("cumsum", "cumprod", "cummin", "cummax", "logcumsumexp", "softmax", "log_softmax")
@@ -26,3 +26,15 @@ def _(make):
         yield call(make(3, 4), 1, attr(dtype))
     yield call(make(3, 4), dim=0, dtype=attr("int64"))
     yield call(make(5, low=-1000, high=1000), 0, dtype=attr("float32"))
+
+
+differs(
+    "cummin cummax logcumsumexp",
+    "PyTorch does not check the dtype of an empty or 0-d tensor",
+    lambda x, *_, **__: (x.ndim == 0 or x.numel() == 0) and not x.is_floating_point(),
+)
+differs(
+    "softmax log_softmax",
+    "PyTorch does not check the dtype of an empty tensor",
+    lambda x, *_, **__: x.numel() == 0 and not x.is_floating_point(),
+)

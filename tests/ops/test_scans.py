@@ -23,7 +23,7 @@ from samples import (
 
 FLOATS = [dtype for dtype in ALL_DTYPES if kind(dtype) == "f"]
 REAL = [dtype for dtype in ALL_DTYPES if kind(dtype) != "c"]
-SHAPES = [(9001,), (2, 4500), (4500, 3), (70, 131), (7, 1100), (1100, 17), (40, 5, 3), (3, 66, 35)]
+SHAPES = [(9001,), (2, 4500), (4500, 3), (70, 131), (9, 1100), (1100, 17), (40, 5, 3), (3, 66, 35)]
 
 
 def cases(rng):

@@ -40,7 +40,7 @@ ROWS: list[Op] = [
     Op(39, "where", "condition input other", "bifc", "input where the condition holds, else other.",
        "select", signless=True, regular=False),
     Op(40, "clamp", "input min max", "if", "minimum(maximum(input, min), max).", regular=False),
-    Op(41, "add_scaled", "input other alpha", "ifc", "input + alpha * other.", signless=True,
+    Op(41, "add_scaled", "input other alpha", "bifc", "input + alpha * other.", signless=True,
        regular=False),
     Op(42, "sub_scaled", "input other alpha", "ifc", "input - alpha * other.", signless=True,
        regular=False),
