@@ -12,9 +12,9 @@
     }
 
 /* Comparisons, since the library's forms keep a loop from vectorising. */
-#define IS_NAN(x) ((x) != (x))
-#define IS_INFINITE(x) (fabs(x) == INFINITY)
-#define IS_FINITE(x) (fabs(x) < INFINITY)
+#define IS_NAN(x) (int)((x) != (x))
+#define IS_INFINITE(x) (int)(fabs(x) == INFINITY)
+#define IS_FINITE(x) (int)(fabs(x) < INFINITY)
 
 /* The operands are a and b, and c and d are the relative and the absolute tolerance. */
 #define CLOSENESS(T, Real, equal, distance, size, both_nan)                                        \

@@ -1,4 +1,6 @@
 /* Comparisons, and the ops that choose between values. NaN wins unless the op says not. */
+#include <tgmath.h>
+
 #include "elementwise.h"
 
 #define COMPARE(op, T, expression) BINARY_LOOP(op##_##T, b8, T, T, expression)
@@ -60,7 +62,7 @@ UNARY(sgn, b8, x != 0)
 BINARY(heaviside, b8, (a | b) != 0)
 
 #define RECTIFIERS(T)                                                                              \
-    BINARY(hardshrink, T, (a >= -b) & (a <= b) ? 0 : a)                                            \
+    BINARY(hardshrink, T, fabs(a) <= b ? 0 : a)                                                    \
     BINARY(prelu, T, a > 0 ? a : a * b)
 FOR_FLOATS(RECTIFIERS)
 

@@ -8,10 +8,10 @@
     INLINE Bits next_##name(Bits a, Bits b) {                                                      \
         const Bits sign = (Bits)((u64)1 << (8 * sizeof a - 1));                                    \
         Bits from = a & ~sign, to = b & ~sign;                                                     \
-        Bits stepped = ((a ^ b) < 0) | (to < from) ? a - 1 : a + 1;                                \
+        Bits stepped = (((a ^ b) < 0) | (to < from)) ? a - 1 : a + 1;                              \
         stepped = from == 0 ? (b & sign) | 1 : stepped;                                            \
-        stepped = (a == b) | ((from | to) == 0) ? b : stepped;                                     \
-        return (from > INFINITE) | (to > INFINITE) ? (Bits)~sign : stepped;                        \
+        stepped = ((a == b) | ((from | to) == 0)) ? b : stepped;                                   \
+        return ((from > INFINITE) | (to > INFINITE)) ? (Bits)~sign : stepped;                      \
     }                                                                                              \
     BINARY_LOOP(nextafter_##name, Bits, Bits, Bits, next_##name(a, b))
 NEXTAFTER(f16, i16, 0x7c00)
@@ -30,7 +30,7 @@ enum { BLOCK = 512, SUBNORMAL_SHIFT = 64 };
     INLINE T two_to_the_##T(T n) {                                                                 \
         return (T##_bits){.bits = (Bits)((i32)n + BIAS) << FRACTION_BITS}.value;                   \
     }                                                                                              \
-    INLINE bool has_parts_##T(T x) { return (x != 0) & (fabs(x) < INFINITY); }                     \
+    INLINE bool has_parts_##T(T x) { return x != 0 && fabs(x) < INFINITY; }                        \
     INLINE bool is_tiny_##T(T x) { return fabs(x) < two_to_the_##T(1 - BIAS); }                    \
     INLINE Bits normal_bits_##T(T x) {                                                             \
         return (T##_bits){is_tiny_##T(x) ? x * two_to_the_##T(SUBNORMAL_SHIFT) : x}.bits;          \
@@ -59,7 +59,8 @@ PARTS(f64, i64, 52, 1023)
             const T *x = (const T *)in[0] + first, *y = (const T *)in[1] + first;                  \
             int64_t length = count - first < BLOCK ? count - first : BLOCK;                        \
             T rest[BLOCK], *z = (T *)out + first;                                                  \
-            EACH(i, length) rest[i] = fabs(y[i]) < INFINITY ? (y[i] - rint(y[i])) * (T)M_LN2 : y[i];\
+            EACH(i, length)                                                                        \
+                rest[i] = fabs(y[i]) < INFINITY ? (y[i] - rint(y[i])) * (T)M_LN2 : y[i];           \
             KERNEL(exp_##T)(rest, (const void *[]){rest}, length);                                 \
             EACH(i, length) {                                                                      \
                 T n = fabs(y[i]) < INFINITY ? rint(y[i]) : 0;                                      \

@@ -26,8 +26,8 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None, out
     """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
 def divide(input: Operand, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
     """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
-def true_divide(input: Operand, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
-    """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
+def true_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The true quotient."""
 def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
     """The input raised to a power."""
 def square(input: Operand, *, out: Tensor | None = None) -> Tensor:

@@ -119,14 +119,14 @@ class Tensor:
         """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
     def divide(self, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
         """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
-    def true_divide(self, other: Operand, *, rounding_mode: str | None = None, out: Tensor | None = None) -> Tensor:
-        """The true quotient, or with a `rounding_mode` of "floor" or "trunc" a whole one."""
     def div_(self, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
         """`div`, in place."""
     def divide_(self, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
         """`div`, in place."""
-    def true_divide_(self, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
-        """`div`, in place."""
+    def true_divide(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The true quotient."""
+    def true_divide_(self, other: Operand) -> Tensor:
+        """`true_divide`, in place."""
     def pow(self, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
         """The input raised to a power."""
     def pow_(self, exponent: Operand) -> Tensor:

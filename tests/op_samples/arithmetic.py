@@ -5,7 +5,7 @@ from samples import ALL_DTYPES, INTEGERS
 
 NOT_BOOL = [dtype for dtype in ALL_DTYPES if dtype != "bool"]
 UNARY = """
-    abs neg sqrt relu bitwise_not reciprocal square positive ceil floor trunc round frac sign
+    neg sqrt relu bitwise_not reciprocal square positive ceil floor trunc round frac sign
     sgn deg2rad rad2deg isnan isinf isfinite isneginf isposinf isreal signbit logical_not conj
     conj_physical resolve_conj resolve_neg is_conj is_neg frexp nan_to_num hardshrink
 """
@@ -26,6 +26,12 @@ def _(make):
     for shape in UNARY_SHAPES:
         yield call(make(*shape))
     yield call(make.of([0, 0.5, 1, 1.5, 2.5]))
+
+
+@samples("abs", dtypes=REAL)  # PyTorch has no complex abs_, and op_db covers complex abs
+def _(make):
+    for shape in UNARY_SHAPES:
+        yield call(make(*shape))
 
 
 @samples(*WITH_NUMBER.split())
@@ -173,6 +179,10 @@ def _(make):
         yield call(make(*first), make(*second))
 
 
+def has_bfloat16_nan(x):
+    return str(getattr(x, "dtype", "")) == "torch.bfloat16" and x.isnan().any()
+
+
 def has_uint8_condition(*arguments, **_):
     """The function takes its condition first, and the method second."""
     return any(str(getattr(x, "dtype", "")) == "torch.uint8" for x in arguments[:2])
@@ -192,4 +202,14 @@ differs(
         and base.is_floating_point()
         and (base.signbit() & (base.isinf() | (base == 0))).any()
     ),
+)
+differs(
+    "sub rsub",
+    "a bool promotes like any other number, unless both operands are bool",
+    lambda *operands, **_: any(x is True for x in operands),
+)
+differs(
+    "signbit copysign",
+    "PyTorch's conversion to bfloat16, which makes its samples, sets a NaN's sign bit",
+    lambda *operands, **_: has_bfloat16_nan(operands[-1]),
 )

@@ -178,6 +178,8 @@ def test_result_dtypes_match_pytorch(row, torch):
     library = torch.nn.functional if row.name in ("gelu", "gelu_tanh", "silu") else torch
     for dtypes in itertools.product(TORCH_DTYPES, repeat=min(row.arity, 2)):
         dtypes += dtypes[-1:] * (row.arity - len(dtypes))
+        if row.result == "complex" and "float16" in dtypes:
+            continue  # lmmc has no complex32
         try:
             expected = row(
                 *(torch.ones(2, dtype=getattr(torch, d)) for d in dtypes), library=library
