@@ -1,5 +1,5 @@
 from lmmc._core.call cimport Call
-from lmmc._core.native cimport OP_COUNT, OPS
+from lmmc._core.native cimport OP_COUNT
 from lmmc._core.types cimport lmmc_op_t, lmmc_status_t, lmmc_tensor_t
 
 
@@ -12,4 +12,4 @@ cdef extern nogil:
 
 
 cdef inline bint is_op(lmmc_op_t op) noexcept nogil:
-    return <unsigned>op < <unsigned>OP_COUNT and OPS[<int>op].name != NULL
+    return <unsigned>op - 1u < <unsigned>OP_COUNT - 1u

@@ -8,3 +8,4 @@ from .row import Op as Op
 
 FAMILIES = (arithmetic, gathers, orders, products, reductions, scans, transcendental)
 OPS = sorted((op for family in FAMILIES for op in family.ROWS), key=lambda op: op.id)
+assert [op.id for op in OPS] == list(range(1, len(OPS) + 1)), "ids must run on from 1"

@@ -9,11 +9,11 @@ def scatter(id: int, name: str, kinds: str, doc: str) -> Op:
 
 
 ROWS: list[Op] = [
-    Op(250, "gather", "input index", "bifc", "The elements that an index names along one axis.",
+    Op(148, "gather", "input index", "bifc", "The elements that an index names along one axis.",
        family="gather", cost=4, regular=False),
-    scatter(251, "scatter", "bifc", "The input, with the values written at the index."),
-    scatter(252, "scatter_add", "bifc", "The input, with the values added at the index."),
-    scatter(253, "scatter_mul", "bifc", "The input, multiplied by the values at the index."),
-    scatter(254, "scatter_min", "bif", "The input, lowered to the values at the index."),
-    scatter(255, "scatter_max", "bif", "The input, raised to the values at the index."),
+    scatter(149, "scatter", "bifc", "The input, with the values written at the index."),
+    scatter(150, "scatter_add", "bifc", "The input, with the values added at the index."),
+    scatter(151, "scatter_mul", "bifc", "The input, multiplied by the values at the index."),
+    scatter(152, "scatter_min", "bif", "The input, lowered to the values at the index."),
+    scatter(153, "scatter_max", "bif", "The input, raised to the values at the index."),
 ]

@@ -7,6 +7,6 @@ ROWS: list[Op] = [
        dtypes="UINT64 FLOAT32 FLOAT64 COMPLEX64 COMPLEX128"),
     Op(50, "matmul", XY, "ifc",
        "The matrix product over the last two axes; earlier ones broadcast.", family="product"),
-    Op(240, "contract", XY, "ifc", "The sum of products over input's last axes and other's first.",
+    Op(147, "contract", XY, "ifc", "The sum of products over input's last axes and other's first.",
        family="product", regular=False),
 ]
