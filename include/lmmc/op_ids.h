@@ -106,227 +106,227 @@ typedef enum lmmc_op_t {
     /* (input): The input times itself twice. */
     LMMC_OP_CUBE = 51,
     /* (input): The reciprocal of the square root. */
-    LMMC_OP_RSQRT = 100,
+    LMMC_OP_RSQRT = 52,
     /* (input): Two raised to the input. */
-    LMMC_OP_EXP2 = 101,
+    LMMC_OP_EXP2 = 53,
     /* (input): exp(input) - 1, accurate near zero. */
-    LMMC_OP_EXPM1 = 102,
+    LMMC_OP_EXPM1 = 54,
     /* (input): The logarithm to base 2. */
-    LMMC_OP_LOG2 = 103,
+    LMMC_OP_LOG2 = 55,
     /* (input): The logarithm to base 10. */
-    LMMC_OP_LOG10 = 104,
+    LMMC_OP_LOG10 = 56,
     /* (input): log(1 + input), accurate near zero. */
-    LMMC_OP_LOG1P = 105,
+    LMMC_OP_LOG1P = 57,
     /* (input): The tangent, of radians. */
-    LMMC_OP_TAN = 106,
+    LMMC_OP_TAN = 58,
     /* (input): sin(pi input) / (pi input), and 1 at zero. */
-    LMMC_OP_SINC = 107,
+    LMMC_OP_SINC = 59,
     /* (input): The inverse sine. */
-    LMMC_OP_ASIN = 108,
+    LMMC_OP_ASIN = 60,
     /* (input): The inverse cosine. */
-    LMMC_OP_ACOS = 109,
+    LMMC_OP_ACOS = 61,
     /* (input): The inverse tangent. */
-    LMMC_OP_ATAN = 110,
+    LMMC_OP_ATAN = 62,
     /* (input, other): The angle of the point with x = other and y = input. */
-    LMMC_OP_ATAN2 = 111,
+    LMMC_OP_ATAN2 = 63,
     /* (input): The angle from the positive real axis. */
-    LMMC_OP_ANGLE = 112,
+    LMMC_OP_ANGLE = 64,
     /* (input, other): sqrt(input^2 + other^2), without overflow on the way. */
-    LMMC_OP_HYPOT = 113,
+    LMMC_OP_HYPOT = 65,
     /* (input): The hyperbolic sine. */
-    LMMC_OP_SINH = 114,
+    LMMC_OP_SINH = 66,
     /* (input): The hyperbolic cosine. */
-    LMMC_OP_COSH = 115,
+    LMMC_OP_COSH = 67,
     /* (input): The inverse hyperbolic sine. */
-    LMMC_OP_ASINH = 116,
+    LMMC_OP_ASINH = 68,
     /* (input): The inverse hyperbolic cosine. */
-    LMMC_OP_ACOSH = 117,
+    LMMC_OP_ACOSH = 69,
     /* (input): The inverse hyperbolic tangent. */
-    LMMC_OP_ATANH = 118,
+    LMMC_OP_ATANH = 70,
     /* (input, other): log(exp(input) + exp(other)). */
-    LMMC_OP_LOGADDEXP = 119,
+    LMMC_OP_LOGADDEXP = 71,
     /* (input, other): log2(2^input + 2^other). */
-    LMMC_OP_LOGADDEXP2 = 120,
+    LMMC_OP_LOGADDEXP2 = 72,
     /* (input, other): input log(other), or 0 where input is 0 and other is no NaN. */
-    LMMC_OP_XLOGY = 121,
+    LMMC_OP_XLOGY = 73,
     /* (input): log(input / (1 - input)). */
-    LMMC_OP_LOGIT = 122,
+    LMMC_OP_LOGIT = 74,
     /* (input, eps): The logit of the input clamped to [eps, 1 - eps]. */
-    LMMC_OP_LOGIT_CLAMPED = 123,
+    LMMC_OP_LOGIT_CLAMPED = 75,
     /* (input): 1 - erf(input), accurate where that is small. */
-    LMMC_OP_ERFC = 124,
+    LMMC_OP_ERFC = 76,
     /* (input): The inverse of the error function. */
-    LMMC_OP_ERFINV = 125,
+    LMMC_OP_ERFINV = 77,
     /* (input): The logarithm of the gamma function's magnitude. */
-    LMMC_OP_LGAMMA = 126,
+    LMMC_OP_LGAMMA = 78,
     /* (input): The derivative of lgamma. */
-    LMMC_OP_DIGAMMA = 127,
+    LMMC_OP_DIGAMMA = 79,
     /* (input): The modified Bessel function of the first kind and order 0. */
-    LMMC_OP_I0 = 128,
+    LMMC_OP_I0 = 80,
     /* (input): The derivative of digamma. */
-    LMMC_OP_TRIGAMMA = 129,
+    LMMC_OP_TRIGAMMA = 81,
     /* (input): The least whole number that is not less. */
-    LMMC_OP_CEIL = 150,
+    LMMC_OP_CEIL = 82,
     /* (input): The greatest whole number that is not greater. */
-    LMMC_OP_FLOOR = 151,
+    LMMC_OP_FLOOR = 83,
     /* (input): The whole part, toward zero. */
-    LMMC_OP_TRUNC = 152,
+    LMMC_OP_TRUNC = 84,
     /* (input): The nearest whole number; ties go to even. */
-    LMMC_OP_ROUND = 153,
+    LMMC_OP_ROUND = 85,
     /* (input, n): round(input * n) / n. */
-    LMMC_OP_ROUND_TO_FRACTION = 154,
+    LMMC_OP_ROUND_TO_FRACTION = 86,
     /* (input, n): round(input / n) * n. */
-    LMMC_OP_ROUND_TO_MULTIPLE = 155,
+    LMMC_OP_ROUND_TO_MULTIPLE = 87,
     /* (input): The input less its whole part. */
-    LMMC_OP_FRAC = 156,
+    LMMC_OP_FRAC = 88,
     /* (input): -1, 0 or 1; NaN gives 0. */
-    LMMC_OP_SIGN = 157,
+    LMMC_OP_SIGN = 89,
     /* (input): `sign`, and for a complex number its direction. */
-    LMMC_OP_SGN = 158,
+    LMMC_OP_SGN = 90,
     /* (input): Whether the sign bit is set, as it is in -0.0. */
-    LMMC_OP_SIGNBIT = 159,
+    LMMC_OP_SIGNBIT = 91,
     /* (input): 1 / input. */
-    LMMC_OP_RECIPROCAL = 160,
+    LMMC_OP_RECIPROCAL = 92,
     /* (input): The input times itself. */
-    LMMC_OP_SQUARE = 161,
+    LMMC_OP_SQUARE = 93,
     /* (input): pow(input, -2). */
-    LMMC_OP_INVERSE_SQUARE = 162,
+    LMMC_OP_INVERSE_SQUARE = 94,
     /* (input): pow(input, -0.5). */
-    LMMC_OP_INVERSE_ROOT = 163,
+    LMMC_OP_INVERSE_ROOT = 95,
     /* (input): Degrees as radians. */
-    LMMC_OP_DEG2RAD = 164,
+    LMMC_OP_DEG2RAD = 96,
     /* (input): Radians as degrees. */
-    LMMC_OP_RAD2DEG = 165,
+    LMMC_OP_RAD2DEG = 97,
     /* (input): The complex conjugate. */
-    LMMC_OP_CONJ = 166,
+    LMMC_OP_CONJ = 98,
     /* (input): Whether either part is NaN. */
-    LMMC_OP_ISNAN = 167,
+    LMMC_OP_ISNAN = 99,
     /* (input): Whether either part is infinite. */
-    LMMC_OP_ISINF = 168,
+    LMMC_OP_ISINF = 100,
     /* (input): Whether no part is infinite or NaN. */
-    LMMC_OP_ISFINITE = 169,
+    LMMC_OP_ISFINITE = 101,
     /* (input): Whether it is minus infinity. */
-    LMMC_OP_ISNEGINF = 170,
+    LMMC_OP_ISNEGINF = 102,
     /* (input): Whether it is plus infinity. */
-    LMMC_OP_ISPOSINF = 171,
+    LMMC_OP_ISPOSINF = 103,
     /* (input): Whether the imaginary part is zero. */
-    LMMC_OP_ISREAL = 172,
+    LMMC_OP_ISREAL = 104,
     /* (input): Whether it is zero. */
-    LMMC_OP_LOGICAL_NOT = 173,
+    LMMC_OP_LOGICAL_NOT = 105,
     /* (input, other): Whether neither is zero. */
-    LMMC_OP_LOGICAL_AND = 174,
+    LMMC_OP_LOGICAL_AND = 106,
     /* (input, other): Whether either is not zero. */
-    LMMC_OP_LOGICAL_OR = 175,
+    LMMC_OP_LOGICAL_OR = 107,
     /* (input, other): Whether exactly one is zero. */
-    LMMC_OP_LOGICAL_XOR = 176,
+    LMMC_OP_LOGICAL_XOR = 108,
     /* (input, other): The input's magnitude with the other's sign. */
-    LMMC_OP_COPYSIGN = 177,
+    LMMC_OP_COPYSIGN = 109,
     /* (input, other): The next float from the input toward the other. */
-    LMMC_OP_NEXTAFTER = 178,
+    LMMC_OP_NEXTAFTER = 110,
     /* (input, other): The lesser of each pair, passing over NaN. */
-    LMMC_OP_FMIN = 179,
+    LMMC_OP_FMIN = 111,
     /* (input, other): The greater of each pair, passing over NaN. */
-    LMMC_OP_FMAX = 180,
+    LMMC_OP_FMAX = 112,
     /* (input, other): The greatest common divisor. */
-    LMMC_OP_GCD = 181,
+    LMMC_OP_GCD = 113,
     /* (input, other): The least common multiple. */
-    LMMC_OP_LCM = 182,
+    LMMC_OP_LCM = 114,
     /* (input, values): 0 below zero, 1 above it, and `values` at zero. */
-    LMMC_OP_HEAVISIDE = 183,
+    LMMC_OP_HEAVISIDE = 115,
     /* (input, other): input * 2 ** other, exact for a whole power. */
-    LMMC_OP_LDEXP = 184,
+    LMMC_OP_LDEXP = 116,
     /* (input): The m of input = m * 2 ** e, with 0.5 <= abs(m) < 1. */
-    LMMC_OP_MANTISSA = 185,
+    LMMC_OP_MANTISSA = 117,
     /* (input): The e that goes with the mantissa; 0 if there is none. */
-    LMMC_OP_EXPONENT = 186,
+    LMMC_OP_EXPONENT = 118,
     /* (input, end, weight): input + weight * (end - input), exact at 0 and 1. */
-    LMMC_OP_LERP = 187,
+    LMMC_OP_LERP = 119,
     /* (input, tensor1, tensor2, value): input + value * tensor1 * tensor2. */
-    LMMC_OP_ADDCMUL = 188,
+    LMMC_OP_ADDCMUL = 120,
     /* (input, tensor1, tensor2, value): input + value * tensor1 / tensor2. */
-    LMMC_OP_ADDCDIV = 189,
+    LMMC_OP_ADDCDIV = 121,
     /* (input, nan, posinf, neginf): The input, with NaN and each infinity replaced. */
-    LMMC_OP_NAN_TO_NUM = 190,
+    LMMC_OP_NAN_TO_NUM = 122,
     /* (input, lambd): Zero where abs(input) <= lambd, else the input. */
-    LMMC_OP_HARDSHRINK = 191,
+    LMMC_OP_HARDSHRINK = 123,
     /* (input, weight): The input where it is positive, else input * weight. */
-    LMMC_OP_PRELU = 192,
+    LMMC_OP_PRELU = 124,
     /* (input, other, rtol, atol): Whether equal, or finitely apart by at most atol + rtol * abs(other). */
-    LMMC_OP_ISCLOSE = 193,
+    LMMC_OP_ISCLOSE = 125,
     /* (input, other, rtol, atol): Whether close, or both NaN. */
-    LMMC_OP_ISCLOSE_OR_NAN = 194,
+    LMMC_OP_ISCLOSE_OR_NAN = 126,
     /* (real, imag): real + imag * i. */
-    LMMC_OP_COMPLEX = 195,
+    LMMC_OP_COMPLEX = 127,
     /* (abs, angle): abs * (cos(angle) + sin(angle) * i). */
-    LMMC_OP_POLAR = 196,
+    LMMC_OP_POLAR = 128,
     /* (input): The running sum. */
-    LMMC_OP_CUMSUM = 200,
+    LMMC_OP_CUMSUM = 129,
     /* (input): The running product. */
-    LMMC_OP_CUMPROD = 201,
+    LMMC_OP_CUMPROD = 130,
     /* (input): The least value so far, or NaN from the first on. */
-    LMMC_OP_CUMMIN = 202,
+    LMMC_OP_CUMMIN = 131,
     /* (input): The greatest value so far, or NaN from the first on. */
-    LMMC_OP_CUMMAX = 203,
+    LMMC_OP_CUMMAX = 132,
     /* (input): The index of the latest least value or NaN so far. */
-    LMMC_OP_CUMARGMIN = 204,
+    LMMC_OP_CUMARGMIN = 133,
     /* (input): The index of the latest greatest value or NaN so far. */
-    LMMC_OP_CUMARGMAX = 205,
+    LMMC_OP_CUMARGMAX = 134,
     /* (input): The logarithm of the running sum of exponentials. */
-    LMMC_OP_LOGCUMSUMEXP = 206,
+    LMMC_OP_LOGCUMSUMEXP = 135,
     /* (input): The exponentials, scaled to sum to 1. */
-    LMMC_OP_SOFTMAX = 207,
+    LMMC_OP_SOFTMAX = 136,
     /* (input): The logarithm of the softmax. */
-    LMMC_OP_LOG_SOFTMAX = 208,
+    LMMC_OP_LOG_SOFTMAX = 137,
     /* (input): The product over axes. */
-    LMMC_OP_PROD = 210,
+    LMMC_OP_PROD = 138,
     /* (input): The sum over axes of all but NaN. */
-    LMMC_OP_NANSUM = 211,
+    LMMC_OP_NANSUM = 139,
     /* (input): Whether every element over axes is non-zero. */
-    LMMC_OP_ALL = 212,
+    LMMC_OP_ALL = 140,
     /* (input): Whether some element over axes is non-zero. */
-    LMMC_OP_ANY = 213,
+    LMMC_OP_ANY = 141,
     /* (input): How many elements over axes are non-zero. */
-    LMMC_OP_COUNT_NONZERO = 214,
+    LMMC_OP_COUNT_NONZERO = 142,
     /* (input): The logarithm of the sum of exponentials over axes. */
-    LMMC_OP_LOGSUMEXP = 215,
+    LMMC_OP_LOGSUMEXP = 143,
     /* (input): The variance over axes. */
-    LMMC_OP_VAR = 216,
+    LMMC_OP_VAR = 144,
     /* (input): The standard deviation over axes. */
-    LMMC_OP_STD = 217,
+    LMMC_OP_STD = 145,
     /* (input): The norm of the elements over axes. */
-    LMMC_OP_VECTOR_NORM = 218,
+    LMMC_OP_VECTOR_NORM = 146,
     /* (input, other): The sum of products over input's last axes and other's first. */
-    LMMC_OP_CONTRACT = 240,
+    LMMC_OP_CONTRACT = 147,
     /* (input, index): The elements that an index names along one axis. */
-    LMMC_OP_GATHER = 250,
+    LMMC_OP_GATHER = 148,
     /* (input, index, values): The input, with the values written at the index. */
-    LMMC_OP_SCATTER = 251,
+    LMMC_OP_SCATTER = 149,
     /* (input, index, values): The input, with the values added at the index. */
-    LMMC_OP_SCATTER_ADD = 252,
+    LMMC_OP_SCATTER_ADD = 150,
     /* (input, index, values): The input, multiplied by the values at the index. */
-    LMMC_OP_SCATTER_MUL = 253,
+    LMMC_OP_SCATTER_MUL = 151,
     /* (input, index, values): The input, lowered to the values at the index. */
-    LMMC_OP_SCATTER_MIN = 254,
+    LMMC_OP_SCATTER_MIN = 152,
     /* (input, index, values): The input, raised to the values at the index. */
-    LMMC_OP_SCATTER_MAX = 255,
+    LMMC_OP_SCATTER_MAX = 153,
     /* (input): The indices that sort an axis. */
-    LMMC_OP_ARGSORT = 270,
+    LMMC_OP_ARGSORT = 154,
     /* (input): The indices of an axis's k greatest or least values. */
-    LMMC_OP_TOPK = 271,
+    LMMC_OP_TOPK = 155,
     /* (input): The index of an axis's k-th least value. */
-    LMMC_OP_KTHVALUE = 272,
+    LMMC_OP_KTHVALUE = 156,
     /* (input): The index of an axis's lower median, or of its first NaN. */
-    LMMC_OP_MEDIAN = 273,
+    LMMC_OP_MEDIAN = 157,
     /* (input): The index of an axis's lower median, ignoring NaN. */
-    LMMC_OP_NANMEDIAN = 274,
+    LMMC_OP_NANMEDIAN = 158,
     /* (input): The last index of an axis's commonest value. */
-    LMMC_OP_MODE = 275,
+    LMMC_OP_MODE = 159,
     /* (sequence, values): Where values fit in sorted rows. */
-    LMMC_OP_SEARCHSORTED = 276,
+    LMMC_OP_SEARCHSORTED = 160,
     /* (input): How often each bin's number occurs. */
-    LMMC_OP_BINCOUNT = 277,
+    LMMC_OP_BINCOUNT = 161,
     /* (input, weights): The sum of each bin's weights. */
-    LMMC_OP_WEIGHTED_BINCOUNT = 278,
+    LMMC_OP_WEIGHTED_BINCOUNT = 162,
 } lmmc_op_t;
 
 #endif

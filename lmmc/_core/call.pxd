@@ -17,7 +17,7 @@ ctypedef struct Call:
     bint keepdim
     # Only the ops that take these set them.
     int64_t axis  # to work along; inference makes it non-negative
-    int64_t count  # such as top-k's k
+    int64_t count  # such as top-k's k, or the options of a gather
     double parameter  # such as a norm's order
     lmmc_dtype_t requested  # the result's dtype, if a copy or a sum is given one
     bint keeps_order  # lay the result out like the inputs, not row-major

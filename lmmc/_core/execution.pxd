@@ -1,5 +1,5 @@
 from lmmc._core.call cimport Call
-from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
+from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_status_t, lmmc_tensor_t
 
 
 cdef extern nogil:
@@ -11,3 +11,6 @@ cdef extern nogil:
         const Call *call, const lmmc_tensor_t *out) noexcept
     # Converts and broadcasts `source`, which does not overlap `out`.
     lmmc_status_t copy_into(const lmmc_tensor_t *source, const lmmc_tensor_t *out) noexcept
+    # Whether `out` can take a result of this dtype and shape.
+    lmmc_status_t check_output_fits "lmmc_private_check_output_fits"(
+        const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, const lmmc_tensor_t *out) noexcept

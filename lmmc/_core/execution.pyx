@@ -119,26 +119,34 @@ cdef bint broadcasts_to(const Call *call, const lmmc_tensor_t *out) noexcept nog
     return True
 
 
-cdef lmmc_status_t check_output(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef const char *op = OPS[<int>call.op].name
+cdef lmmc_status_t check_output_fits(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims,
+                                     const lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_status_t status = check_arguments(op, out, out) or check_writable(op, out)
     if status:
         return status
-    if call.op == LMMC_OP_COPY:
-        if not broadcasts_to(call, out):
-            return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                        "copy: shape %s does not broadcast to the target's shape %s",
-                        dims_text(call.dims, call.ndim), shape_text(out))
-        if call.ndim == 0:
-            return LMMC_STATUS_OK  # a fill, which may write an address twice
-    elif not has_shape(out, call.ndim, call.dims):
+    if not has_shape(out, dims.size, dims.data):
         return fail(LMMC_STATUS_DIMENSION_MISMATCH,
                     "%s: the result has shape %s, but the output has shape %s",
-                    op, dims_text(call.dims, call.ndim), shape_text(out))
-    elif kind_of(call.result_dtype) > kind_of(out.dtype):
+                    op, dims_text(dims.data, dims.size), shape_text(out))
+    if kind_of(dtype) > kind_of(out.dtype):
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: a %s result cannot be stored in %s",
-                    op, name_of(call.result_dtype), name_of(out.dtype))
+                    op, name_of(dtype), name_of(out.dtype))
     return check_distinct_elements(op, out)
+
+
+cdef lmmc_status_t check_output(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const char *op = OPS[<int>call.op].name
+    if call.op != LMMC_OP_COPY:
+        return check_output_fits(op, call.result_dtype, lmmc_dims(call.dims, call.ndim), out)
+    cdef lmmc_status_t status = check_arguments(op, out, out) or check_writable(op, out)
+    if status:
+        return status
+    if not broadcasts_to(call, out):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                    "copy: shape %s does not broadcast to the target's shape %s",
+                    dims_text(call.dims, call.ndim), shape_text(out))
+    # A fill may write an address twice.
+    return check_distinct_elements(op, out) if call.ndim else LMMC_STATUS_OK
 
 
 cdef bint can_write_directly(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

@@ -2,11 +2,11 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport kind_of, name_of, promote
-from lmmc._core.execution cimport copy_into
+from lmmc._core.dtypes cimport promote
+from lmmc._core.execution cimport check_output_fits, copy_into
 from lmmc._core.lifetime cimport allocate
-from lmmc._core.native cimport add_overflows, dims_text, fail
-from lmmc._core.overlap cimport check_distinct_elements, may_overlap
+from lmmc._core.native cimport add_overflows, fail
+from lmmc._core.overlap cimport may_overlap
 from lmmc._core.shape cimport *
 from lmmc._core.splice cimport splice
 from lmmc._core.storage cimport mark_written
@@ -108,20 +108,6 @@ cdef lmmc_status_t execute_join(const Join *join, lmmc_tensor_t *out) noexcept n
     return status
 
 
-cdef lmmc_status_t check_joined_output(const Join *join, const lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_status_t status = check_arguments(join.op, out, out) or check_writable(join.op, out)
-    if status:
-        return status
-    if not has_shape(out, join.ndim, join.dims):
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                    "%s: the result has shape %s, but the output has shape %s",
-                    join.op, dims_text(join.dims, join.ndim), shape_text(out))
-    if kind_of(join.dtype) > kind_of(out.dtype):
-        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: a %s result cannot be stored in %s",
-                    join.op, name_of(join.dtype), name_of(out.dtype))
-    return check_distinct_elements(join.op, out)
-
-
 cdef bint can_join_directly(const Join *join, const lmmc_tensor_t *out) noexcept nogil:
     cdef int64_t i
     for i in range(join.count):
@@ -132,7 +118,8 @@ cdef bint can_join_directly(const Join *join, const lmmc_tensor_t *out) noexcept
 
 cdef lmmc_status_t execute_join_into(const Join *join, const lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_tensor_t result
-    cdef lmmc_status_t status = check_joined_output(join, out)
+    cdef lmmc_status_t status = check_output_fits(join.op, join.dtype,
+                                                  lmmc_dims(join.dims, join.ndim), out)
     if status:
         return status
     if can_join_directly(join, out):

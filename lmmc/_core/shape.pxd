@@ -13,7 +13,8 @@ cdef extern nogil:
                               int64_t *numel) noexcept
     lmmc_status_t axes_to_mask "lmmc_private_axes_to_mask"(
         const char *op, lmmc_dims_t axes, int ndim, uint32_t *mask) noexcept
-    bint broadcast_with(int *ndim, int64_t *dims, int other_ndim, const int64_t *other) noexcept
+    bint broadcast_with "lmmc_private_broadcast_with"(
+        int *ndim, int64_t *dims, int other_ndim, const int64_t *other) noexcept
     bint byte_span(int ndim, const int64_t *dims, const int64_t *strides, int64_t size,
                    int64_t *low, int64_t *high) noexcept
 

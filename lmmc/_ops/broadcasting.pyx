@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.shape cimport has_shape
+from lmmc._core.shape cimport broadcast_with, has_shape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints, parse_sizes, to_tuple
 from lmmc._tensor.dispatch cimport view_with
 from lmmc._tensor.tensor cimport Tensor, live
@@ -13,16 +13,11 @@ from lmmc._tensor.attributes import Size
 
 
 cdef int widen(const char *op, Ints *shape, int ndim, const int64_t *dims) except -1:
-    cdef Ints before = shape[0]
-    cdef int64_t from_end, ours, theirs
-    shape.size = max(before.size, ndim)
-    for from_end in range(1, shape.size + 1):
-        ours = before.data[before.size - from_end] if from_end <= before.size else 1
-        theirs = dims[ndim - from_end] if from_end <= ndim else 1
-        if ours != theirs and ours != 1 and theirs != 1:
-            raise mismatch(f"{op.decode()}: shapes {to_tuple(before.data, before.size)} and "
-                           f"{to_tuple(dims, ndim)} do not broadcast")
-        shape.data[shape.size - from_end] = theirs if ours == 1 else ours
+    cdef int rank = shape.size
+    if not broadcast_with(&rank, shape.data, ndim, dims):
+        raise mismatch(f"{op.decode()}: shapes {to_tuple(shape.data, shape.size)} and "
+                       f"{to_tuple(dims, ndim)} do not broadcast")
+    shape.size = rank
     return 0
 
 

@@ -1,9 +1,9 @@
 """`out=` and in-place forms, for the ops that compute their result first and then store it."""
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
+from lmmc._core.execution cimport check_output_fits
 from lmmc._core.native cimport KIND_INTEGER
-from lmmc._core.overlap cimport check_distinct_elements
-from lmmc._core.shape cimport check_writable, has_shape, numel
+from lmmc._core.shape cimport has_shape, numel
 from lmmc._tensor.dispatch cimport allocate, assign
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
@@ -17,17 +17,12 @@ cdef bint needs_resizing(str op, Tensor result, out, bint may_resize) except -1:
         raise wrong_type(op, "a Tensor as out", out)
     name = op.encode()
     cdef lmmc_tensor_t *target = live(name, <Tensor>out)
-    check(check_writable(name, target) or check_distinct_elements(name, target))
-    if kind_of(result.descriptor.dtype) > kind_of(target.dtype):
-        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
-                    f"{op}: a {result.dtype} result cannot be stored in {out.dtype}")
-    if has_shape(target, result.descriptor.ndim, result.descriptor.dims):
-        return False
-    if may_resize and numel(target) == 0:
-        return True
-    raise error(LMMC_STATUS_DIMENSION_MISMATCH,
-                f"{op}: the result has shape {tuple(result.shape)}, "
-                f"but the output has shape {tuple(out.shape)}")
+    cdef lmmc_tensor_t *given = live(name, result)
+    cdef bint resizes = (may_resize and numel(target) == 0
+                         and not has_shape(target, given.ndim, given.dims))
+    check(check_output_fits(name, given.dtype, lmmc_tensor_shape(target if resizes else given),
+                            target))
+    return resizes
 
 
 cdef Tensor store(str op, Tensor result, out):

@@ -9,9 +9,8 @@ from lmmc._core.view cimport try_reshape
 from lmmc._ops.gathering cimport along, spread
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int
 from lmmc._tensor.dispatch cimport alias, allocate, assign, binary, copy
-from lmmc._tensor.dispatch cimport scatter as assign_picked
+from lmmc._tensor.dispatch cimport scatter as write_picked
 from lmmc._tensor.indexing cimport parse_fill
-from lmmc._tensor.irregular cimport accumulate as add_to_picked
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
@@ -312,10 +311,10 @@ cdef Tensor put_picked(Tensor target, indices, Tensor values, bint adds):
     cdef Tensor totals
     check_dtypes_match("index_put", target, values)
     if not adds:
-        assign_picked(alias(target), picks, alias(values))
+        write_picked("index_put", alias(target), picks, alias(values), False)
         return target
     totals = widened(target)
-    add_to_picked("index_put", alias(totals), picks, alias(widened(values)))
+    write_picked("index_put", alias(totals), picks, alias(widened(values)), True)
     return target if totals is target else deliver("index_put", totals, target)
 
 

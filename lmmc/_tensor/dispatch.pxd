@@ -3,6 +3,11 @@ from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_
 from lmmc._tensor.tensor cimport Tensor
 
 
+cdef enum:
+    # Less work than this is over sooner than the GIL could change hands.
+    GIL_FREE_WORK = 32768
+
+
 ctypedef lmmc_status_t (*ListView)(const lmmc_tensor_t *tensor, lmmc_dims_t items,
                                    lmmc_tensor_t *out) noexcept nogil
 
@@ -27,7 +32,9 @@ cdef Tensor assign(Tensor target, value)
 
 # The tensors are the caller's private aliases. `picks` holds None for each axis kept whole.
 cdef Tensor gather(Tensor x, list picks)
-cdef int scatter(Tensor target, list picks, Tensor values) except -1
+# Values to accumulate have the target's dtype, which is no half type.
+cdef int scatter(const char *op, Tensor target, list picks, Tensor values,
+                 bint accumulates) except -1
 
 cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed)
 cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)

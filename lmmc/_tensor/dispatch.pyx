@@ -18,11 +18,6 @@ from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 from lmmc._errors import wrong_type
 
 
-cdef enum:
-    # Less work than this is over sooner than the GIL could change hands.
-    GIL_FREE_WORK = 32768
-
-
 # A Python number, as the engine takes it.
 ctypedef struct Number:
     Scalar value
@@ -192,10 +187,12 @@ cdef Tensor gather(Tensor x, list picks):
     return result
 
 
-cdef int scatter(Tensor target, list picks, Tensor values) except -1:
+cdef int scatter(const char *op, Tensor target, list picks, Tensor values,
+                 bint accumulates) except -1:
     cdef Selection selection
     cdef lmmc_status_t status
-    select("assign", target, picks, &selection)
+    select(op, target, picks, &selection)
+    selection.accumulates = accumulates
     if selection.work < GIL_FREE_WORK:
         status = execute_scatter(&selection, &values.descriptor)
     else:

@@ -253,7 +253,7 @@ cdef int set_item(Tensor tensor, index, value) except -1:
     cdef Tensor values = parse_value(value, target.descriptor.dtype)
     if picks is not None:
         try:
-            return scatter(target, picks, values)
+            return scatter("assign", target, picks, values, False)
         except IndexError as fault:
             raise restated("assign", fault, tensor, items) from None
     drop_extra_axes(&values.descriptor, target.descriptor.ndim)

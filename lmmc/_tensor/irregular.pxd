@@ -6,5 +6,3 @@ from lmmc._tensor.tensor cimport Tensor
 # `tensors` is a list or tuple. With `stacks`, the axis is a new one.
 cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out)
 cdef Tensor find_nonzero(Tensor x)
-# As `dispatch.scatter`, but it adds the values, which have the target's dtype and no half type.
-cdef int accumulate(const char *op, Tensor target, list picks, Tensor values) except -1

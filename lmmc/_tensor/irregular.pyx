@@ -2,12 +2,9 @@
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
 from lmmc._core.api cimport *
-from lmmc._core.index cimport execute_scatter
 from lmmc._core.join cimport *
-from lmmc._core.selection cimport Selection, infer_selection
 from lmmc._core.shape cimport has_shape, numel
-from lmmc._core.tile cimport PARALLEL_WORK
-from lmmc._tensor.dispatch cimport alias, allocate
+from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 
@@ -38,7 +35,7 @@ cdef Tensor join_tuple(const char *op, tuple tensors, const lmmc_tensor_t **inpu
                                                                      call.dims):
         target = allocate(op, result.descriptor.dtype, lmmc_dims(call.dims, call.ndim), False)
         take_over(result, join_tuple(op, tensors, inputs, axis, stacks, target, False))
-    elif call.work < max(PARALLEL_WORK, SMALL_INPUT * call.count):
+    elif call.work < max(GIL_FREE_WORK, SMALL_INPUT * call.count):
         check(execute_join(&call, &result.descriptor) if is_new
               else execute_join_into(&call, &result.descriptor))
     else:  # private aliases, since other threads may now destroy a tensor
@@ -77,7 +74,7 @@ cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out)
 cdef Tensor find_nonzero(Tensor x):
     cdef Tensor held, result = new_tensor(x)
     cdef lmmc_status_t status
-    if numel(live("nonzero", x)) < PARALLEL_WORK:
+    if numel(live("nonzero", x)) < GIL_FREE_WORK:
         status = lmmc_nonzero(&x.descriptor, &result.descriptor)
     else:
         held = alias(x)
@@ -85,20 +82,3 @@ cdef Tensor find_nonzero(Tensor x):
             status = lmmc_nonzero(&held.descriptor, &result.descriptor)
     check(status)
     return result
-
-
-cdef int accumulate(const char *op, Tensor target, list picks, Tensor values) except -1:
-    cdef const lmmc_tensor_t *indices[LMMC_MAX_RANK]
-    cdef Selection selection
-    cdef lmmc_status_t status
-    cdef int i
-    for i in range(min(len(picks), LMMC_MAX_RANK)):
-        indices[i] = &(<Tensor>picks[i]).descriptor
-    check(infer_selection(op, &target.descriptor, indices, len(picks), &selection))
-    selection.accumulates = True
-    if selection.work < PARALLEL_WORK:
-        status = execute_scatter(&selection, &values.descriptor)
-    else:
-        with nogil:
-            status = execute_scatter(&selection, &values.descriptor)
-    return check(status)

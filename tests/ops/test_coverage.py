@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from public_names import OPS, aliases_of
 
 from op_samples.table import ROWS, TESTED_APART
+from public_names import OPS, aliases_of
 
 
 def test_every_public_op_has_samples():

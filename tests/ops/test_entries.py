@@ -7,11 +7,11 @@ import subprocess
 import sys
 
 import pytest
-from public_names import MEMBERS
 
 import lmmc
 from lmmc._ops.entry import Entry
 
+from public_names import MEMBERS
 from samples import refused
 
 ENTRIES = {name: member for name, member in MEMBERS if isinstance(member, Entry)}

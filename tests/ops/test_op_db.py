@@ -4,11 +4,11 @@ import itertools
 import warnings
 
 import pytest
-from public_names import aliases_of
 
 import lmmc
 
 from op_samples.table import ROWS
+from public_names import aliases_of
 from samples import name_of
 
 pytestmark = pytest.mark.peers

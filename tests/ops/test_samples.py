@@ -5,11 +5,11 @@ import zlib
 
 import numpy as np
 import pytest
-from public_names import aliases_of
 
 import lmmc
 
 from op_samples.table import FLOATS, ROWS, Maker, Values, attr
+from public_names import aliases_of
 from samples import bytes_of, tensor_of
 
 pytestmark = pytest.mark.peers

@@ -95,5 +95,5 @@ CALLS = {
 }
 
 # Their results are random, unset, not unique, or not numbers.
-UNCOMPARED = """bernoulli cauchy_ data_ptr exponential_ geometric_ geqrf log_normal_ mode multinomial
-    new_empty new_empty_strided normal_ qr random_ storage svd uniform_ untyped_storage""".split()
+UNCOMPARED = """bernoulli cauchy data_ptr exponential geometric geqrf log_normal mode multinomial
+    new_empty new_empty_strided normal qr random storage svd uniform untyped_storage""".split()

@@ -88,7 +88,7 @@ def assert_agree(ours: Any, theirs: Any, name: str) -> None:
         for pair in zip(ours, theirs, strict=True):
             assert_agree(pair[0], pair[1], name)
     elif isinstance(theirs, torch.Tensor):
-        ours, theirs = ours.cdouble().numpy(), theirs.resolve_conj().cdouble().numpy()
+        ours, theirs = ours.cdouble().numpy(), theirs.resolve_conj().to(torch.cdouble).numpy()
         slack = 1e-3 * np.abs(theirs[np.isfinite(theirs)]).max(initial=0)
         np.testing.assert_allclose(ours, theirs, 1e-3, slack, err_msg=name)
 
@@ -97,7 +97,7 @@ def sweep(n: int, wanted: list[tuple[str, str, str]]) -> dict[str, list[float]]:
     """Our time and PyTorch's for each method."""
     namespaces = [inputs(lmmc, n), inputs(torch, n)]
     for name, target, call in wanted:
-        if name.rstrip("_") not in {word.rstrip("_") for word in UNCOMPARED}:
+        if name.rstrip("_") not in UNCOMPARED:
             ours, theirs = (eval(f"{target}.clone(){call}", names) for names in namespaces)
             assert_agree(ours, theirs, name)
     times = {name: [float("inf")] * 2 for name, _, _ in wanted}

@@ -19,7 +19,7 @@ PROFILES: dict[str, dict[str, Any]] = {
     "short": {"precision": 2, "threshold": 1000, "edgeitems": 2, "linewidth": 80},
     "full": {"precision": 4, "threshold": float("inf"), "edgeitems": 3, "linewidth": 80},
 }
-OPTIONS = PROFILES["default"] | {"sci_mode": None}
+OPTIONS: dict[str, Any] = PROFILES["default"] | {"sci_mode": None}
 MOST_SUMMARISED = 2000  # elements, unless the options ask for more
 PREFIX = "tensor("
 IMPLIED_DTYPES = (dtypes.bool, dtypes.int64, dtypes.float32, dtypes.complex64)

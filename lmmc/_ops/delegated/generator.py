@@ -50,7 +50,8 @@ class Generator:
 
     def get_state(self) -> Tensor:
         """The stream's position, as bytes in a tensor."""
-        fields = {"version": STATE_VERSION, "seed": self._seed, **self._bits.state["state"]}
+        position: Any = self._bits.state["state"]
+        fields = {"version": STATE_VERSION, "seed": self._seed, **position}
         data = b"".join(fields[name].to_bytes(n, "little") for name, n in STATE_FIELDS.items())
         return _ops.tensor(list(data), dtype=dtypes.uint8)
 

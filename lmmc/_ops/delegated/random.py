@@ -6,7 +6,7 @@ import numpy
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, unsupported, wrong_type
+from lmmc._errors import error, invalid, unsupported
 from lmmc._ops import drawing
 from lmmc._ops.checks import as_int, as_real
 from lmmc._ops.delegated import variates
