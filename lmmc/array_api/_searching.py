@@ -53,7 +53,8 @@ def searchsorted(
 
 
 def where(condition: Tensor, x1: Tensor | complex, x2: Tensor | complex, /) -> Tensor:
-    return lmmc.where(condition.bool(), x1, x2)
+    chosen: Tensor = lmmc.where(condition.bool(), x1, x2)
+    return chosen
 
 
 def unique_all(x: Tensor, /) -> UniqueAllResult:

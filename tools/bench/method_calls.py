@@ -71,7 +71,7 @@ CALLS = {
     ("flat", "flat"): "dot vdot",
     ("flat", "16, return_complex=True"): "stft",
     ("spectra", "16"): "istft",
-    ("triples", "triples, 1"): "cross",
+    ("triples", "vectors, 1"): "cross",
     ("batch", "batch"): "bmm",
     ("batch", "batch, batch"): "baddbmm",
     ("batch", "2"): "dsplit",

@@ -25,7 +25,8 @@ WORST, MEAN = 0.7, 1.5
 
 def arrays(n: int) -> dict[str, Any]:
     rng = np.random.default_rng(0)
-    x, y = rng.uniform(0.05, 0.95, (2, n, n)).astype("float32")
+    distinct = np.linspace(0.05, 0.95, 2 * n * n, dtype="float32")  # ties would rank either way
+    x, y = rng.permutation(distinct).reshape(2, n, n)
     definite = (x @ x.T / n**2 + np.eye(n)).astype("float32")
     reflectors, scales = np.linalg.qr(definite, mode="raw")
     side = 2 * round(n ** (2 / 3) / 2)
@@ -38,6 +39,7 @@ def arrays(n: int) -> dict[str, Any]:
         "row": y[0],
         "flat": x.ravel(),
         "triples": rng.random((n * n // 3, 3), "float32"),
+        "vectors": rng.random((n * n // 3, 3), "float32"),
         "batch": rng.random((side, side, side), "float32"),
         "sheet": rng.random((side, side), "float32"),
         "spectra": np.fft.rfft(rng.random((n * n // 9, 16))).T.astype("complex64"),
