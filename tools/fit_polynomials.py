@@ -351,6 +351,17 @@ def splits(dtype: str) -> Iterator[tuple[str, str, list[Real]]]:
         yield "DIGAMMA_ZERO", meaning, split(digamma_zero() - 1, [], full_parts=2)
 
 
+def eta_ratio_series(terms: int) -> list[Real]:
+    """The Taylor coefficients of eta / m, where eta^2 / 2 = m - log(1 + m)."""
+    m = [mp.zero, mp.one]  # from m m' = eta (1 + m)
+    for n in range(2, terms + 1):
+        m.append(m[n - 1] / (n + 1) - sum(m[k] * m[n + 1 - k] for k in range(2, n)) / 2)
+    ratio = [mp.one]
+    for n in range(1, terms):
+        ratio.append(-sum(m[k + 1] * ratio[n - k] for k in range(1, n + 1)))
+    return ratio
+
+
 def print_array(dtype: str, name: str, comment: str, values: list[Real]) -> None:
     """Print a C array whose literals convert to `values` exactly."""
     literals = (f"{float(v):.8e}f," if dtype == "f32" else f"{float(v):.16e}," for v in values)
@@ -372,6 +383,8 @@ def main() -> None:
             coefficients, error = solve(fit, bits)
             comment = f"{fit.meaning}, to {np.log2(1 / error):.1f} bits."
             print_array(dtype, fit.name, comment, coefficients)
+    meaning = "eta / (lambda - 1) = P(eta), where eta^2 / 2 = lambda - 1 - log(lambda)."
+    print_array("f64", "ETA_RATIO", meaning, eta_ratio_series(31))
     print("\n#endif")
 
 

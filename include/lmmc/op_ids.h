@@ -327,6 +327,10 @@ typedef enum lmmc_op_t {
     LMMC_OP_BINCOUNT = 161,
     /* (input, weights): The sum of each bin's weights. */
     LMMC_OP_WEIGHTED_BINCOUNT = 162,
+    /* (input, other): The regularised lower incomplete gamma function P(input, other). */
+    LMMC_OP_IGAMMA = 163,
+    /* (input, other): The regularised upper incomplete gamma function, 1 - `igamma`. */
+    LMMC_OP_IGAMMAC = 164,
 } lmmc_op_t;
 
 #endif

@@ -237,6 +237,8 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_SEARCHSORTED
         LMMC_OP_BINCOUNT
         LMMC_OP_WEIGHTED_BINCOUNT
+        LMMC_OP_IGAMMA
+        LMMC_OP_IGAMMAC
 
     enum:
         LMMC_MAX_OPERANDS

@@ -1,5 +1,5 @@
 /* Written by tools/generate. Do not edit. */
-enum { OP_COUNT = 163 };
+enum { OP_COUNT = 165 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
@@ -164,4 +164,6 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_SEARCHSORTED] = {"searchsorted", FAMILY_ORDER, 2, RULE_INDEX, KIND_BOOL | KIND_INTEGER | KIND_FLOAT, 16, 0, 0, 0, 0, 0},
     [LMMC_OP_BINCOUNT] = {"bincount", FAMILY_ORDER, 1, RULE_INDEX, KIND_INTEGER, 2, 0, 0, 0, 0, 0},
     [LMMC_OP_WEIGHTED_BINCOUNT] = {"weighted_bincount", FAMILY_ORDER, 2, RULE_INDEX, KIND_INTEGER, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_IGAMMA] = {"igamma", FAMILY_ELEMENTWISE, 2, RULE_FLOAT, KIND_FLOAT, 64, 0, 0, 0, 0, 0},
+    [LMMC_OP_IGAMMAC] = {"igammac", FAMILY_ELEMENTWISE, 2, RULE_FLOAT, KIND_FLOAT, 64, 0, 0, 0, 0, 0},
 };

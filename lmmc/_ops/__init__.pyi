@@ -266,10 +266,6 @@ def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = 
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
 def polygamma(n: builtins.int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
-def igamma(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The regularised lower incomplete gamma function P(input, other). Needs SciPy."""
-def igammac(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The regularised upper incomplete gamma function, 1 - `igamma`. Needs SciPy."""
 def manual_seed(seed: builtins.int) -> Generator:
     """Seeds the default generator. The stream is repeatable, but it is not PyTorch's."""
 def seed() -> builtins.int:
@@ -674,6 +670,10 @@ def ldexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
     """input * 2 ** other, exact for a whole power."""
 def lerp(input: Operand, end: Operand, weight: Operand, *, out: Tensor | None = None) -> Tensor:
     """input + weight * (end - input), exact at 0 and 1."""
+def igamma(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The regularised lower incomplete gamma function P(input, other)."""
+def igammac(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The regularised upper incomplete gamma function, 1 - `igamma`."""
 def as_strided_(input: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
     """`as_strided`, in place."""
 def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: memory_format | None = None) -> Tensor:

@@ -216,10 +216,6 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function", "polygamma"),
         ("method", "polygamma"),
         ("method", "polygamma_"),
-        ("function_and_method", "igamma"),
-        ("method", "igamma_"),
-        ("function_and_method", "igammac"),
-        ("method", "igammac_"),
     ],
     "lmmc._ops.delegated.generator": [
         ("function", "manual_seed"),

@@ -995,3 +995,27 @@ def lerp(
 def lerp_(Tensor input not None, end: Operand, weight: Operand) -> Tensor:
     """`lerp`, in place."""
     return ternary(LMMC_OP_LERP, input, end, weight, input)
+
+
+@function_and_method
+def igamma(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The regularised lower incomplete gamma function P(input, other)."""
+    return binary(LMMC_OP_IGAMMA, input, other, out)
+
+
+@method
+def igamma_(Tensor input not None, other: Operand) -> Tensor:
+    """`igamma`, in place."""
+    return binary(LMMC_OP_IGAMMA, input, other, input)
+
+
+@function_and_method
+def igammac(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The regularised upper incomplete gamma function, 1 - `igamma`."""
+    return binary(LMMC_OP_IGAMMAC, input, other, out)
+
+
+@method
+def igammac_(Tensor input not None, other: Operand) -> Tensor:
+    """`igammac`, in place."""
+    return binary(LMMC_OP_IGAMMAC, input, other, input)

@@ -387,14 +387,6 @@ class Tensor:
         """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
     def polygamma_(self, n: builtins.int) -> Tensor:
         """`polygamma`, in place."""
-    def igamma(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The regularised lower incomplete gamma function P(input, other). Needs SciPy."""
-    def igamma_(self, other: Tensor) -> Tensor:
-        """`igamma`, in place."""
-    def igammac(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The regularised upper incomplete gamma function, 1 - `igamma`. Needs SciPy."""
-    def igammac_(self, other: Tensor) -> Tensor:
-        """`igammac`, in place."""
     def qr(self, some: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
         """The older `linalg.qr`, which is reduced if `some`."""
     def geqrf(self, *, out: Sequence[Tensor] | None = None) -> Any:
@@ -998,6 +990,14 @@ class Tensor:
         """input + weight * (end - input), exact at 0 and 1."""
     def lerp_(self, end: Operand, weight: Operand) -> Tensor:
         """`lerp`, in place."""
+    def igamma(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The regularised lower incomplete gamma function P(input, other)."""
+    def igamma_(self, other: Operand) -> Tensor:
+        """`igamma`, in place."""
+    def igammac(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """The regularised upper incomplete gamma function, 1 - `igamma`."""
+    def igammac_(self, other: Operand) -> Tensor:
+        """`igammac`, in place."""
     def squeeze_(self, dim: Axes = None, *axes: builtins.int) -> Tensor:
         """`squeeze`, in place."""
     def unsqueeze_(self, dim: builtins.int) -> Tensor:

@@ -45,6 +45,7 @@
 
 #include "bessel.h"
 #include "gamma.h"
+#include "incomplete_gamma.h"
 #include "unsigned_pow.h"
 #undef BY_PRECISION
 

@@ -53,4 +53,8 @@ ROWS: list[Op] = [
     Op(80, "i0", X, "f", "The modified Bessel function of the first kind and order 0.", "float",
        cost=12),
     Op(81, "trigamma", X, "f", "The derivative of digamma.", "float", cost=24, regular=False),
+    Op(163, "igamma", XY, "f", "The regularised lower incomplete gamma function P(input, other).",
+       "float", cost=64),
+    Op(164, "igammac", XY, "f", "The regularised upper incomplete gamma function, 1 - `igamma`.",
+       "float", cost=64),
 ]
