@@ -5,18 +5,12 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch cimport binary, dispatch_mixed, ternary, unary
-from lmmc._tensor.numbers cimport is_number
 from lmmc._tensor.operators cimport power
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import invalid, mismatch, unsupported, wrong_type
+from lmmc._errors import invalid, mismatch, unsupported
+from lmmc._ops.checks import as_number
 from lmmc._ops.registry import function, function_and_method, method
-
-
-cdef object as_number(str name, value):
-    if not is_number(value):
-        raise wrong_type(name, "a number", value)
-    return value
 
 
 cdef Tensor scaled(lmmc_op_t plain, lmmc_op_t with_alpha, input, other, alpha, Tensor out):
@@ -196,7 +190,7 @@ def round_(Tensor input not None, *, decimals: int = 0) -> Tensor:
 @function_and_method
 def hardshrink(input: Operand, lambd: float = 0.5, *, Tensor out: Tensor | None = None) -> Tensor:
     """Zero where abs(input) <= lambd, and the input elsewhere."""
-    return binary(LMMC_OP_HARDSHRINK, input, as_number("lambd", lambd), out)
+    return binary(LMMC_OP_HARDSHRINK, input, as_number("hardshrink", lambd), out)
 
 
 @function_and_method

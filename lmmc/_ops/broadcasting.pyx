@@ -7,7 +7,8 @@ from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints, parse_sizes, to_t
 from lmmc._tensor.dispatch cimport view_with
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._errors import invalid, mismatch
+from lmmc._ops.checks import as_tensors
 from lmmc._ops.registry import function, function_and_method, method
 from lmmc._tensor.attributes import Size
 
@@ -22,7 +23,7 @@ cdef int widen(const char *op, Ints *shape, int ndim, const int64_t *dims) excep
 
 
 @method
-def expand(Tensor input not None, size: Sizes, *sizes: int) -> Tensor:
+def expand(Tensor input not None, size: Sizes, *sizes: int, implicit: bool = False) -> Tensor:
     """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
     cdef Ints dims
     parse_sizes("expand", size, sizes, &dims)
@@ -64,9 +65,7 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     cdef Ints common
     cdef lmmc_tensor_t *descriptor
     common.size = 0
-    for tensor in tensors:
-        if not isinstance(tensor, Tensor):
-            raise wrong_type("broadcast_tensors", "a Tensor", tensor)
+    for tensor in as_tensors("broadcast_tensors", tensors):
         descriptor = live("broadcast_tensors", tensor)
         widen("broadcast_tensors", &common, descriptor.ndim, descriptor.dims)
     return tuple([tensor if has_shape(&(<Tensor>tensor).descriptor, common.size, common.data)

@@ -18,7 +18,13 @@ def as_axis(op: str, dim: Any, ndim: builtins.int) -> builtins.int:
     """A non-negative axis. As in PyTorch, a 0-d tensor answers to axes 0 and -1."""
 def as_axes(op: str, dims: Any, ndim: builtins.int) -> tuple[builtins.int, ...]:
     """Distinct non-negative axes in the order given, from one int or a sequence."""
+def as_number(op: str, value: Any) -> Any:
+    """A Python number, from one, or from a NumPy scalar or a tensor of one element."""
 def as_real(op: str, value: Any) -> builtins.float:
     """A float, from any real number."""
 def check_inexact(op: str, input: Tensor) -> None:
     """Refuses bool and integer tensors."""
+def check_rank(op: str, input: Tensor, least: builtins.int) -> None:
+    """Refuses a tensor with too few axes."""
+def as_tensors(op: str, tensors: Any) -> Any:
+    """The list or tuple itself, if it holds nothing but tensors."""

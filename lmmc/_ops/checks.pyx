@@ -7,9 +7,10 @@ from lmmc._core.native cimport KIND_FLOAT
 from lmmc._core.types cimport *
 from lmmc._tensor.arguments cimport Ints, is_small_int, parse_any_int, parse_any_ints
 from lmmc._tensor.arguments cimport read_small_int_or_tuple, to_tuple
+from lmmc._tensor.numbers cimport builtin_number, is_numpy_scalar
 from lmmc._tensor.tensor cimport Tensor
 
-from lmmc._errors import error, invalid, unsupported, wrong_type
+from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
 
 
 cdef int read_ints(str op, values, Ints *out) except -1:
@@ -55,6 +56,17 @@ def as_axes(op: str, dims: Any, ndim: int) -> tuple[int, ...]:
     return to_tuple(axes.data, axes.size)
 
 
+def as_number(op: str, value: Any) -> Any:
+    """A Python number, from one, or from a NumPy scalar or a tensor of one element."""
+    if type(value) is float or type(value) is int:
+        return value
+    if isinstance(value, Tensor) and value.numel() == 1:
+        return value.item()
+    if isinstance(value, (int, float, complex)) and not is_numpy_scalar(value):
+        return value
+    return builtin_number(op.encode(), value)
+
+
 def as_real(op: str, value: Any) -> float:
     """A float, from any real number."""
     cdef double real
@@ -69,3 +81,19 @@ def check_inexact(op: str, Tensor input not None) -> None:
     """Refuses bool and integer tensors."""
     if kind_of(input.descriptor.dtype) < KIND_FLOAT:
         raise unsupported(op, input.dtype)
+
+
+def check_rank(op: str, Tensor input not None, least: int) -> None:
+    """Refuses a tensor with too few axes."""
+    if input.descriptor.ndim < least:
+        raise mismatch(f"{op}: needs rank {least} or more, not shape {tuple(input.shape)}")
+
+
+def as_tensors(op: str, tensors: Any) -> Any:
+    """The list or tuple itself, if it holds nothing but tensors."""
+    if not isinstance(tensors, (list, tuple)):
+        raise wrong_type(op, "a list or tuple of tensors", tensors)
+    for tensor in tensors:
+        if not isinstance(tensor, Tensor):
+            raise wrong_type(op, "a Tensor", tensor)
+    return tensors

@@ -4,10 +4,10 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.shape cimport has_shape, magnitude, numel
 from lmmc._tensor.dispatch cimport binary, dispatch_mixed, reduce
-from lmmc._tensor.numbers cimport is_number
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid, wrong_type
+from lmmc._ops.checks import as_number
 from lmmc._ops.registry import function_and_method
 
 
@@ -17,8 +17,9 @@ cdef enum:
 
 
 cdef Tensor close(str op, input, other, rtol, atol, bint equal_nan):
+    rtol, atol = as_number(op, rtol), as_number(op, atol)
     for tolerance in (rtol, atol):
-        if not is_number(tolerance) or isinstance(tolerance, complex):
+        if isinstance(tolerance, complex):
             raise wrong_type(op, "a real number as tolerance", tolerance)
         if not tolerance >= 0:
             raise invalid(f"{op}: a tolerance must be at least 0, not {tolerance}")

@@ -32,12 +32,16 @@ cdef Tensor converted(const char *op, Tensor input, lmmc_dtype_t dtype, memory_f
 def to(Tensor input not None, target: DType | Device | Tensor | None = None, second: Any = None,
        third: bool | None = None, fourth: bool | None = None, /, *, dtype: DType | None = None,
        device: Device | None = None, copy: bool = False, non_blocking: bool = False,
-       memory_format: memory_format | None = None) -> Tensor:
+       memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
     """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`.
 
     `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has
     to change.
     """
+    if tensor is not None:
+        if target is not None or dtype is not None or not isinstance(tensor, Tensor):
+            raise error(LMMC_STATUS_WRONG_TYPE, "to: tensor must be a Tensor, and the only target")
+        target = tensor
     if type(target) is dtype_class or isinstance(target, (Tensor, type)):
         if fourth is not None:
             raise wrong_type("to", "no argument after copy", fourth)

@@ -7,11 +7,12 @@ from lmmc._tensor.arguments cimport *
 from lmmc._tensor.dispatch cimport assign
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.layouts cimport *
-from lmmc._tensor.numbers cimport builtin_number, default_dtype, is_numpy_scalar
+from lmmc._tensor.numbers cimport default_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 
 from lmmc._errors import error, invalid, mismatch, wrong_type
+from lmmc._ops.checks import as_number
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function, method
 from lmmc._ops.storages import Storage
@@ -85,16 +86,6 @@ cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, devi
     return result
 
 
-cdef object plain_number(value):
-    """The Python number that a 0-d tensor or a NumPy scalar stands for."""
-    if isinstance(value, Tensor):
-        return value.item()
-    if is_numpy_scalar(value):
-        return builtin_number("tensor", value)
-    default_dtype(value)
-    return value
-
-
 @function
 def tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A copy of a number, an array or nested sequences. Python floats give float32."""
@@ -155,7 +146,7 @@ def ones(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | Non
 def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None,
          dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """A tensor of one value, whose type gives the default dtype."""
-    fill_value = plain_number(fill_value)
+    fill_value = as_number("full", fill_value)
     cdef lmmc_dtype_t code = result_dtype("full", dtype, out, default_dtype(fill_value))
     return constant("full", None, size, (), fill_value, code, device, out)
 
@@ -186,7 +177,7 @@ def full_like(Tensor input not None, fill_value: Number | Tensor, *, dtype: DTyp
               device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
     """`full`, with the input's shape, dtype and order in memory."""
     return assign(shaped_like("full_like", input, dtype, device, memory_format),
-                  plain_number(fill_value))
+                  as_number("full_like", fill_value))
 
 
 @function
@@ -215,10 +206,15 @@ def new_tensor_method(Tensor input not None, data: Any, *, dtype: DType | None =
 
 
 @method
-def new(Tensor input not None, *args: Any, device: Device | None = None) -> Tensor:
+def new(Tensor input not None, *args: Any, size: Shape | None = None,
+        device: Device | None = None) -> Tensor:
     """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
     cdef lmmc_dtype_t code = live("new", input).dtype
     check_device(device)
+    if size is not None:
+        if args:
+            raise wrong_type("new", "nothing along with size", args[0])
+        return constant_as("new", input, size, (), 0, None, None)
     if len(args) == 1 and isinstance(args[0], (Tensor, Storage)):
         return input.new_empty(0).set_(args[0])
     return in_class_of(input, construction.from_constructor_arguments("new", args, code))
@@ -249,7 +245,8 @@ def new_ones(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | Non
 def new_full(Tensor input not None, size: Sizes, fill_value: Number | Tensor, *,
              dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """`lmmc.full`, in this tensor's dtype by default."""
-    return constant_as("new_full", input, size, (), plain_number(fill_value), dtype, device)
+    fill_value = as_number("new_full", fill_value)
+    return constant_as("new_full", input, size, (), fill_value, dtype, device)
 
 
 @method

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport Scalar, convert, kind_of, size_of
 from lmmc._core.native cimport KIND_BOOL, KIND_COMPLEX
-from lmmc._ops.creation cimport plain_number, result_dtype
+from lmmc._ops.creation cimport result_dtype
 from lmmc._tensor.arguments cimport check_device, parse_int
 from lmmc._tensor.dispatch cimport allocate
 from lmmc._tensor.dtypes cimport dtype_object
@@ -13,6 +13,7 @@ from lmmc._tensor.numbers cimport write_number
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import invalid, unsupported
+from lmmc._ops.checks import as_number
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function
 
@@ -78,7 +79,8 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | N
     check_device(device)
     if end is None or start is None:
         start, end = 0, start if end is None else end
-    start, end, step = plain_number(start), plain_number(end), plain_number(step)
+    start, end = as_number("arange", start), as_number("arange", end)
+    step = as_number("arange", step)
     is_whole = isinstance(start, int) and isinstance(end, int) and isinstance(step, int)
     cdef lmmc_dtype_t code = result_dtype("arange", dtype, out,
                                           LMMC_INT64 if is_whole else LMMC_FLOAT32)
@@ -130,7 +132,7 @@ def linspace(start: Any, end: Any, steps: int, *, out: Tensor | None = None,
              dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """`steps` evenly spaced numbers from `start` to `end`, both included."""
     check_device(device)
-    start, end = plain_number(start), plain_number(end)
+    start, end = as_number("linspace", start), as_number("linspace", end)
     cdef lmmc_dtype_t code = result_dtype("linspace", dtype, out, dtype_between(start, end))
     result = evenly_spaced("linspace", start, end, parse_int("linspace", steps), code)
     return deliver("linspace", result, out)
@@ -141,9 +143,10 @@ def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, out: Tenso
              dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
     check_device(device)
-    start, end = plain_number(start), plain_number(end)
+    start, end = as_number("logspace", start), as_number("logspace", end)
     cdef lmmc_dtype_t code = result_dtype("logspace", dtype, out, dtype_between(start, end))
     refuse_bool("logspace", code)
     exponents = evenly_spaced("logspace", start, end, parse_int("logspace", steps),
                               LMMC_COMPLEX128 if kind_of(code) == KIND_COMPLEX else LMMC_FLOAT64)
-    return deliver("logspace", (plain_number(base) ** exponents).to(dtype_object(code)), out)
+    powers = as_number("logspace", base) ** exponents
+    return deliver("logspace", powers.to(dtype_object(code)), out)

@@ -9,6 +9,7 @@ from lmmc._tensor.dispatch cimport alias, finish_view
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
 from lmmc._errors import error, invalid, mismatch, wrong_type
+from lmmc._ops.checks import check_rank
 from lmmc._ops.registry import function, function_and_method, method
 
 
@@ -106,21 +107,18 @@ cdef tuple sections_of(const char *op, Tensor whole, int axis, cuts, bint must_b
     return tuple(pieces)
 
 
-cdef object only_given(const char *op, indices_or_sections, sections, indices):
-    if (indices_or_sections is None) + (sections is None) + (indices is None) != 2:
+cdef object only_given(const char *op, tuple spellings):
+    given = [value for value in spellings if value is not None]
+    if len(given) != 1:
         raise error(LMMC_STATUS_WRONG_TYPE, f"{op.decode()}: give either sections or indices")
-    if indices_or_sections is not None:
-        return indices_or_sections
-    return indices if sections is None else sections
+    return given[0]
 
 
 cdef tuple equal_sections(const char *op, Tensor input, int least_rank, int axis, first,
                           tuple rest, sections, indices):
     cdef Tensor whole = alias(input)
-    if whole.descriptor.ndim < least_rank:
-        raise invalid(f"{op.decode()}: needs rank {least_rank} or more, "
-                      f"not shape {tuple(whole.shape)}")
-    cuts = only_given(op, (first,) + rest if rest else first, sections, indices)
+    check_rank(op.decode(), whole, least_rank)
+    cuts = only_given(op, ((first,) + rest if rest else first, sections, indices))
     return sections_of(op, whole, min(axis, whole.descriptor.ndim - 1), cuts, True)
 
 
@@ -177,10 +175,12 @@ def chunk(Tensor input not None, chunks: int, dim: int = 0) -> tuple[Tensor, ...
 @function_and_method
 def tensor_split(Tensor input not None, indices_or_sections: Sizes | Tensor | None = None,
                  dim: int = 0, *, sections: int | None = None,
-                 indices: Shape | None = None) -> tuple[Tensor, ...]:
+                 indices: Shape | None = None,
+                 tensor_indices_or_sections: Tensor | None = None) -> tuple[Tensor, ...]:
     """Views along an axis: so many, with sizes within 1 of each other, or cut at the indices."""
     cdef Tensor whole = alias(input)
-    cuts = only_given("tensor_split", indices_or_sections, sections, indices)
+    cuts = only_given("tensor_split",
+                      (indices_or_sections, sections, indices, tensor_indices_or_sections))
     return sections_of("tensor_split", whole, parse_axis("tensor_split", whole, dim), cuts, False)
 
 

@@ -11,11 +11,22 @@ from lmmc._errors import error, invalid, wrong_type
 from lmmc._tensor.attributes import device
 
 
-cdef int64_t parse_any_int(const char *op, value) except? -1:
-    cdef int overflow
+cdef object builtin_int(const char *op, value):
+    """As in PyTorch, an integer tensor of one element will do, whatever its rank."""
     if not PyIndex_Check(value):
         raise wrong_type(op.decode(), "an int", value)
-    cdef int64_t result = PyLong_AsLongAndOverflow(PyNumber_Index(value), &overflow)
+    if not (PySequence_Check(value) and hasattr(value, "reshape")):
+        return PyNumber_Index(value)
+    try:
+        return PyNumber_Index(value.reshape(()))
+    except (TypeError, ValueError):
+        raise error(LMMC_STATUS_WRONG_TYPE, f"{op.decode()}: expected an int, not {value.dtype} "
+                                            f"of shape {tuple(value.shape)}") from None
+
+
+cdef int64_t parse_any_int(const char *op, value) except? -1:
+    cdef int overflow
+    cdef int64_t result = PyLong_AsLongAndOverflow(builtin_int(op, value), &overflow)
     if overflow:
         raise error(LMMC_STATUS_OUT_OF_RANGE, f"{op.decode()}: an int does not fit in 64 bits")
     return result

@@ -24,7 +24,7 @@ from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
 import operator
 
-from lmmc._errors import error, invalid, mismatch, wrong_type
+from lmmc._errors import error, invalid, mismatch
 
 
 cdef extern from "Python.h":
@@ -100,12 +100,15 @@ cdef inline int apply_slice(lmmc_tensor_t *view, int axis, item) except -1:
 
 cdef int apply_any_slice(lmmc_tensor_t *view, int axis, item) except -1:
     cdef Py_ssize_t start, stop, step
+    bounds = [bound.squeeze() if isinstance(bound, Tensor) else bound  # one element is an int
+              for bound in (item.start, item.stop, item.step)]
     try:
-        PySlice_Unpack(item, &start, &stop, &step)
+        PySlice_Unpack(slice(bounds[0], bounds[1], bounds[2]), &start, &stop, &step)
     except ValueError:
         raise invalid("slice: the step cannot be zero") from None
     except TypeError:
-        raise wrong_type("slice", "bounds that are ints or None", item) from None
+        raise error(LMMC_STATUS_WRONG_TYPE,
+                    f"slice: expected bounds that are ints or None, not {item}") from None
     return check(lmmc_tensor_slice(view, axis, start, stop, step, view))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
-from lmmc._ops.checks import as_axes, as_axis, as_int, as_real
+from lmmc._ops.checks import as_axes, as_axis, as_int, as_real, check_rank
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import floating, in_working_precision, working
 from lmmc._ops.registry import function, function_and_method
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 
 
 def sampled_axis(op: str, input: Tensor, dim: int) -> int:
-    if input.ndim == 0:
-        raise mismatch(f"{op}: expected at least one axis, not shape ()")
+    check_rank(op, input, 1)
     return as_axis(op, dim, input.ndim)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from lmmc._errors import invalid
+from lmmc._ops.checks import as_tensors
 from lmmc._ops.composite.einsum_plan import Preparation, Step, plan_einsum, spell
 from lmmc._ops.composite.products import (
     check_not_bool,
@@ -10,7 +11,6 @@ from lmmc._ops.composite.products import (
     computing_dtype,
     dot_last_axes,
     is_inexact,
-    tensors_in,
 )
 from lmmc._ops.contraction import contract_groups
 from lmmc._ops.registry import function
@@ -61,7 +61,7 @@ def einsum(*args: Any) -> Tensor:
             equation += f"->{spell(args[-1])}"
     elif len(given) == 1 and isinstance(given[0], (list, tuple)):
         given = tuple(given[0])
-    plan = plan_einsum(equation, *[operand.shape for operand in tensors_in("einsum", given)])
+    plan = plan_einsum(equation, *[operand.shape for operand in as_tensors("einsum", given)])
 
     dtype = common_dtype(*given)
     if plan.sums_alone and not is_inexact(dtype) and dtype is not uint64:

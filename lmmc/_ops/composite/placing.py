@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc._errors import invalid, mismatch
-from lmmc._ops.checks import as_axes, as_axis, as_int
+from lmmc._ops.checks import as_axes, as_axis, as_int, check_rank
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, method
 from lmmc._tensor.attributes import contiguous_format
@@ -29,8 +29,7 @@ def narrow_copy(
 @function_and_method
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """Matrices across two new axes, of zeros but for the input's last axis on a diagonal."""
-    if not input.ndim:
-        raise invalid("diag_embed: needs at least one axis, not shape ()")
+    check_rank("diag_embed", input, 1)
     *shape, length = input.shape
     side = length + abs(as_int("diag_embed", offset))
     for axis in sorted(as_axes("diag_embed", (dim1, dim2), len(shape) + 2)):

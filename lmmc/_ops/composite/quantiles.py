@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
-from lmmc._ops.checks import as_axis
+from lmmc._errors import error, invalid, mismatch, unsupported
+from lmmc._ops.checks import as_axis, as_real
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method
 from lmmc._tensor import dtypes
@@ -25,10 +25,8 @@ def fractions(op: str, q: Tensor | float, dtype: dtypes.dtype) -> Tensor:
         if not q.is_floating_point():
             raise unsupported(op, q.dtype)
         bounds = (q.amin().item(), q.amax().item()) if q.numel() else ()
-    elif hasattr(q, "__float__"):
-        bounds = (float(q),)
     else:
-        raise wrong_type(op, "a Tensor or a real number as q", q)
+        bounds = (as_real(op, q),)
     for bound in bounds:
         if not 0 <= bound <= 1:
             raise invalid(f"{op}: q must be from 0 to 1, not {bound}")

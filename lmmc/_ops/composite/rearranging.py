@@ -6,7 +6,7 @@ from math import prod
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
-from lmmc._ops.checks import as_axes, as_axis, as_int, as_ints
+from lmmc._ops.checks import as_axes, as_axis, as_int, as_ints, check_rank
 from lmmc._ops.registry import function, function_and_method, method
 from lmmc._tensor.attributes import contiguous_format
 from lmmc._tensor.dtypes import bool as bool_dtype
@@ -18,15 +18,16 @@ if TYPE_CHECKING:
     from lmmc._typing import Axes, Shape, Sizes
 
 
-def check_rank(op: str, input: Tensor, least: int) -> None:
-    if input.ndim < least:
-        raise mismatch(f"{op}: needs rank {least} or more, not shape {tuple(input.shape)}")
-
-
 @function_and_method
 def flipud(input: Tensor) -> Tensor:
     """A copy that is reversed along axis 0."""
     check_rank("flipud", input, 1)
+    return input.flip(0)
+
+
+@method
+def __reversed__(input: Tensor) -> Tensor:
+    """`flip(0)`."""
     return input.flip(0)
 
 

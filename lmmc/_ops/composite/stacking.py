@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import invalid, wrong_type
+from lmmc._errors import invalid
+from lmmc._ops.checks import as_tensors
 from lmmc._ops.registry import function
 from lmmc._tensor.tensor import Tensor
 
@@ -13,13 +14,8 @@ if TYPE_CHECKING:
 
 
 def checked(op: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
-    if not isinstance(tensors, (list, tuple)):
-        raise wrong_type(op, "a list or tuple of tensors", tensors)
-    if not tensors:
+    if not as_tensors(op, tensors):
         raise invalid(f"{op}: needs at least one tensor")
-    for tensor in tensors:
-        if not isinstance(tensor, Tensor):
-            raise wrong_type(op, "only tensors to join", tensor)
     return tensors
 
 

@@ -1,0 +1,62 @@
+"""The less usual ways in which PyTorch lets an argument be given."""
+
+import numpy as np
+import pytest
+
+import lmmc
+
+from samples import refused
+
+
+@pytest.mark.parametrize("two", [lmmc.tensor(2), lmmc.tensor([2]), np.int8(2)])
+def test_one_integer_element_is_an_int(two):
+    x = lmmc.arange(6)
+    assert x[two : two + 3 : two].tolist() == [2, 4]
+    assert x.narrow(0, two, two).tolist() == [2, 3]
+    assert x.view(two, -1).shape == lmmc.zeros(two, 3).shape == (2, 3)
+    assert [len(piece) for piece in x.split([two, 4])] == [2, 4]
+
+
+@pytest.mark.parametrize("array", [lmmc.tensor([1, 2]), lmmc.tensor(1.0), np.ones(2, int)])
+def test_no_other_array_is_an_int(array):
+    with refused(TypeError, "^topk: expected an int, not .* of shape"):
+        lmmc.ones(3).topk(array)
+    with refused(TypeError, "^slice: "):
+        lmmc.ones(3)[array:]
+
+
+@pytest.mark.parametrize("two", [lmmc.tensor(2.0), np.float32(2)])
+def test_one_element_is_a_number(two):
+    x = lmmc.tensor([1.0, 3.0])
+    assert x.add(x, alpha=two).tolist() == [3, 9]
+    assert x.addcmul(x, x, value=two).tolist() == [3, 21]
+    assert x.hardshrink(two).tolist() == [0, 3]
+    assert x.isclose(x * 2, rtol=0, atol=two).tolist() == [True, False]
+
+
+def test_a_bad_number_is_refused_by_the_name_of_the_op():
+    with refused(TypeError, "^full: expected a number, not str"):
+        lmmc.full((2,), "1")
+    with refused(TypeError, "^linspace: expected a number, not lmmc.Tensor"):
+        lmmc.linspace(0, lmmc.ones(2), 3)
+
+
+def test_rare_keywords_and_positions():
+    x = lmmc.tensor([3.0, 4.0])
+    assert x.expand(3, 2, implicit=False).shape == (3, 2)
+    assert x.new(size=(1, 3)).shape == (1, 3)
+    assert x.to(tensor=x.long()).dtype is lmmc.int64
+    assert len(x.tensor_split(tensor_indices_or_sections=lmmc.tensor([1]))) == 2
+    assert x.histogram(lmmc.tensor(2), range=(0, 8)).hist.tolist() == [1, 1]
+    assert x.norm(2, 0, False, lmmc.float64).dtype is lmmc.float64
+
+
+def test_reversed_gives_a_tensor():
+    assert reversed(lmmc.tensor([[1, 2], [3, 4]])).tolist() == [[3, 4], [1, 2]]
+
+
+def test_an_enormous_count_is_refused_at_once():
+    with pytest.raises(lmmc.Error):
+        lmmc.ones(3).mvlgamma(2**60)
+    with pytest.raises(lmmc.Error):
+        lmmc.combinations(lmmc.ones(10**6), 500_000)
