@@ -90,6 +90,8 @@ def renorm(input: Tensor, p: builtins.float, dim: builtins.int, maxnorm: builtin
     """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
 def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
     """The distance of order `p` from each row of `x1` to each of `x2`. Earlier axes broadcast."""
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: builtins.int = 1, eps: builtins.float = 1e-8) -> Tensor:
+    """The cosine of the angle between vectors along an axis. No norm counts as less than `eps`."""
 def einsum(*args: Any) -> Tensor:
     """Einstein summation: `einsum("ij,jk->ik", a, b)`, or `einsum(a, [0, 1], b, [1, 2])`."""
 def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Any:
@@ -102,12 +104,24 @@ def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -
     """Views of each vector along its own axis of a grid. "xy" swaps the first two axes."""
 def cartesian_prod(*tensors: Tensor) -> Tensor:
     """A row for each way to pick one element from each vector. One vector is its own product."""
+def combinations(input: Tensor, r: builtins.int = 2, with_replacement: builtins.bool = False) -> Tensor:
+    """A row for each way to pick `r` of a vector's elements, in the order of `itertools`."""
+def vander(x: Tensor, N: builtins.int | None = None, increasing: builtins.bool = False) -> Tensor:
+    """A row of the powers from N - 1 down to 0 of each element of a vector. Square by default."""
+def unravel_index(indices: Tensor, shape: Sizes) -> tuple[Tensor, ...]:
+    """The coordinates on each axis of row-major positions in a shape. Positions wrap round."""
 def histc(input: Tensor, bins: builtins.int = 100, min: builtins.float = 0, max: builtins.float = 0, *, out: Tensor | None = None) -> Tensor:
     """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
 def histogram(input: Tensor, bins: builtins.int | Tensor = 100, *, range: Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False, out: Any = None) -> Any:
     """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
+def histogramdd(input: Tensor, bins: builtins.int | Sequence[builtins.int] | Sequence[Tensor], range: Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False) -> Any:
+    """`histogram` of the points along the last axis, with bins and a range for each coordinate."""
 def pinverse(input: Tensor, rcond: builtins.float = 1e-15) -> Tensor:
     """The older `linalg.pinv`."""
+def svd_lowrank(A: Tensor, q: builtins.int | None = 6, niter: builtins.int | None = 2, M: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
+    """`(U, S, V)` of rank `q`, such that `A - M` is about `U @ diag(S) @ V.mH`. It is random."""
+def pca_lowrank(A: Tensor, q: builtins.int | None = None, center: builtins.bool = True, niter: builtins.int = 2) -> tuple[Tensor, Tensor, Tensor]:
+    """`svd_lowrank` of rows less their mean. The columns of `V` are the principal directions."""
 def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
     """A vector of the elements where the mask holds. The two broadcast."""
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
@@ -744,7 +758,7 @@ def chunk(input: Tensor, chunks: builtins.int, dim: builtins.int = 0) -> tuple[T
     """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
 def unsafe_chunk(input: Tensor, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
     """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
-def tensor_split(input: Tensor, indices_or_sections: Sizes | Tensor | None = None, dim: builtins.int = 0, *, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+def tensor_split(input: Tensor, indices_or_sections: Sizes | Tensor | None = None, dim: builtins.int = 0, *, sections: builtins.int | None = None, indices: Shape | None = None, tensor_indices_or_sections: Tensor | None = None) -> tuple[Tensor, ...]:
     """Views along an axis: so many, with sizes within 1 of each other, or cut at the indices."""
 def hsplit(input: Tensor, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
     """`tensor_split` along axis 1, or a vector's only one. Sections must be equal."""

@@ -41,11 +41,13 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("method", "dim_order"),
     ],
     "lmmc._ops.composite.distances": [
-        ("function_and_method", "norm"),
+        ("function", "norm"),
+        ("method", "norm"),
         ("function_and_method", "dist"),
         ("function_and_method", "renorm"),
         ("method", "renorm_"),
         ("function", "cdist"),
+        ("function", "cosine_similarity"),
     ],
     "lmmc._ops.composite.einsum": [
         ("function", "einsum"),
@@ -62,16 +64,24 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function", "atleast_3d"),
         ("function", "meshgrid"),
         ("function", "cartesian_prod"),
+        ("function", "combinations"),
+        ("function", "vander"),
+        ("function", "unravel_index"),
     ],
     "lmmc._ops.composite.histograms": [
         ("function_and_method", "histc"),
         ("function_and_method", "histogram"),
+        ("function", "histogramdd"),
     ],
     "lmmc._ops.composite.least_squares": [
         ("linalg_function", "matrix_rank"),
         ("linalg_function", "pinv"),
         ("function_and_method", "pinverse"),
         ("linalg_function", "lstsq"),
+    ],
+    "lmmc._ops.composite.low_rank": [
+        ("function", "svd_lowrank"),
+        ("function", "pca_lowrank"),
     ],
     "lmmc._ops.composite.masks": [
         ("function_and_method", "masked_select"),
@@ -131,6 +141,7 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     ],
     "lmmc._ops.composite.rearranging": [
         ("function_and_method", "flipud"),
+        ("method", "__reversed__"),
         ("function_and_method", "fliplr"),
         ("function_and_method", "rot90"),
         ("function_and_method", "roll"),

@@ -169,7 +169,7 @@ class Tensor:
         """This tensor where the condition holds, and `other` elsewhere."""
     def where_(self, condition: Operand, other: Operand) -> Tensor:
         """`where`, in place."""
-    def expand(self, size: Sizes, *sizes: builtins.int) -> Tensor:
+    def expand(self, size: Sizes, *sizes: builtins.int, implicit: builtins.bool = False) -> Tensor:
         """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
     def broadcast_to(self, size: Sizes, *sizes: builtins.int) -> Tensor:
         """`expand`, under NumPy's name."""
@@ -195,8 +195,8 @@ class Tensor:
         """Each element less the one before, `n` times over, after joining on the given ends."""
     def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
         """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
-    def norm(self, p: builtins.float | str | None = "fro", dim: Axes = None, keepdim: builtins.bool = False, out: Tensor | None = None, dtype: DType | None = None) -> Tensor:
-        """`linalg.vector_norm` of order `p`, which is 2 for 'fro'; or for 'nuc' the nuclear norm."""
+    def norm(self, p: builtins.float | str | None = "fro", dim: Axes = None, keepdim: builtins.bool = False, dtype: DType | None = None) -> Tensor:
+        """`lmmc.norm`."""
     def dist(self, other: Tensor, p: builtins.float = 2) -> Tensor:
         """The norm of order `p` of `input - other`."""
     def renorm(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
@@ -267,6 +267,8 @@ class Tensor:
         """`quantile` of the elements that are not NaN."""
     def flipud(self) -> Tensor:
         """A copy that is reversed along axis 0."""
+    def __reversed__(self) -> Tensor:
+        """`flip(0)`."""
     def fliplr(self) -> Tensor:
         """A copy that is reversed along axis 1."""
     def rot90(self, k: builtins.int = 1, dims: Shape = (0, 1)) -> Tensor:
@@ -327,7 +329,7 @@ class Tensor:
         """`pow` in float64, or in complex128 if either operand is complex."""
     def float_power_(self, exponent: Tensor | Number) -> Tensor:
         """`float_power`, in place. The tensor must have the result's dtype."""
-    def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None) -> Tensor:
+    def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
         """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
     def type_as(self, other: Tensor) -> Tensor:
         """`to(other.dtype)`."""
@@ -371,7 +373,7 @@ class Tensor:
         """`to(lmmc.complex128)`."""
     def new_tensor(self, data: Any, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
         """`lmmc.tensor`, in this tensor's dtype by default."""
-    def new(self, *args: Any, device: Device | None = None) -> Tensor:
+    def new(self, *args: Any, size: Shape | None = None, device: Device | None = None) -> Tensor:
         """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
     def new_empty(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
         """`lmmc.empty`, in this tensor's dtype by default."""
@@ -1090,7 +1092,7 @@ class Tensor:
         """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
     def unsafe_chunk(self, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
         """At most `chunks` views of one size along an axis, with perhaps a shorter last."""
-    def tensor_split(self, indices_or_sections: Sizes | Tensor | None = None, dim: builtins.int = 0, *, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
+    def tensor_split(self, indices_or_sections: Sizes | Tensor | None = None, dim: builtins.int = 0, *, sections: builtins.int | None = None, indices: Shape | None = None, tensor_indices_or_sections: Tensor | None = None) -> tuple[Tensor, ...]:
         """Views along an axis: so many, with sizes within 1 of each other, or cut at the indices."""
     def hsplit(self, indices_or_sections: Sizes | None = None, *more: builtins.int, sections: builtins.int | None = None, indices: Shape | None = None) -> tuple[Tensor, ...]:
         """`tensor_split` along axis 1, or a vector's only one. Sections must be equal."""

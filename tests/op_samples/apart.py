@@ -10,3 +10,4 @@ tested_apart(
 )
 tested_apart("tensor/test_printing.py", "set_printoptions")
 tested_apart("array_api/test_namespace.py", "to_device")
+tested_apart("tensor/test_low_rank.py", "svd_lowrank pca_lowrank")

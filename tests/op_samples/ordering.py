@@ -225,3 +225,27 @@ differs(
     "a NaN is in no bin; given edges, PyTorch counts it in the last",
     lambda input, bins=None, **_: hasattr(bins, "shape") and bool(input.isnan().any()),
 )
+
+
+@samples("histogramdd", dtypes=["float32", "float64"], finite=True)
+def _(make):
+    edges = (make.of([-5, -1, 0, 4]), make.of([-9, 0.5, 9]))
+    for shape in [(0,), (40,), (5, 8)]:
+        yield call(make(*shape, 3), 2)
+        yield call(make(*shape, 2), [3, 4], range=[-4, 4, 0, 9], weight=make(*shape))
+        yield call(make(*shape, 2), edges, density=True)
+    yield call(make(5), 2)
+    yield call(make(5, 2), [2])
+    yield call(make(5, 2), [2, 0])
+    yield call(make(5, 2), 2, range=[0, 1])
+    yield call(make(5, 2), 2, weight=make(4))
+
+
+differs(
+    "histogramdd",
+    "edges that do not ascend describe no bins",
+    lambda input, bins, **_: (
+        isinstance(bins, list | tuple)
+        and any(hasattr(edges, "shape") and bool((edges.diff() < 0).any()) for edges in bins)
+    ),
+)

@@ -91,3 +91,31 @@ def _(make):
 @samples("map2_", dtypes=WITH_CALLBACKS)
 def _(make):
     yield call(make(2, 3), make(3), make(2, 1), lambda a, b, c: type(a)(a + b * c))
+
+
+@samples("combinations")
+def _(make):
+    for r in (-1, 0, 1, 2, 3, 5):
+        yield call(make(4), r)
+        yield call(make(3), r=r, with_replacement=True)
+        yield call(make(0), r)
+    yield call(make(6))
+    yield call(make(2, 2))
+
+
+@samples("vander", finite=True, slack=4)
+def _(make):
+    for count in (None, -1, 0, 1, 4):
+        yield call(make(3), count)
+        yield call(make(0), N=count)
+        yield call(make(2), count, increasing=True)
+    yield call(make(2, 2))
+
+
+@samples("unravel_index", dtypes=["bool", "uint8", "int32", "int64", "float32"])
+def _(make):
+    for shape in (7, (), (4, 5), [2, 1, 3], (2, -1)):
+        yield call(make(3, 2, high=30), shape)
+        yield call(make(), shape)
+    yield call(make(0), (0, 3))
+    yield call(make(2), (0, 3))

@@ -293,3 +293,15 @@ def _(make):
 @samples("gradient", dtypes=["int64", "float32", "complex64"], finite=True, slack=4)
 def _(make):
     yield call(make(5), spacing=[make.of([1, 2, 5, 7, 8], "int64")])
+
+
+@samples("cosine_similarity", dtypes=[*FLOATS, "int64", "complex64"], finite=True, slack=8)
+def _(make):
+    yield call(make(4, 3), make(4, 3))
+    yield call(make(4, 1, 3), make(5, 3), dim=-1)
+    yield call(make(4, 1), make(4, 3), 1, 20)
+    yield call(make.of([0, 0]), make(2), 0)
+    yield call(make(), make(), 0)
+    yield call(make(4, 0), make(4, 0))
+    yield call(make(3), make(3))
+    yield call(make(4, 3), make(4, 2))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported
-from lmmc._ops.checks import as_axis, as_ints, as_real, check_inexact
+from lmmc._ops.checks import as_axis, as_ints, as_real, check_inexact, check_rank
 from lmmc._ops.composite.matrix_norms import norm_of_matrices, vector_norm
 from lmmc._ops.matrices import batches_broadcast
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import in_working_precision, working
-from lmmc._ops.registry import function, function_and_method
+from lmmc._ops.registry import function, function_and_method, method
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ MOST_DIRECT_POINTS = {
 DIFFERENCES_AT_ONCE = 1 << 18  # few enough to stay in the cache
 
 
-@function_and_method
+@function
 def norm(
     input: Tensor,
     p: float | str | None = "fro",
@@ -46,6 +46,18 @@ def norm(
     return deliver("norm", result, out)
 
 
+@method.named("norm")
+def norm_method(
+    input: Tensor,
+    p: float | str | None = "fro",
+    dim: Axes = None,
+    keepdim: bool = False,
+    dtype: DType | None = None,
+) -> Tensor:
+    """`lmmc.norm`."""
+    return norm(input, p, dim, keepdim, None, dtype)
+
+
 @function_and_method
 def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     """The norm of order `p` of `input - other`."""
@@ -63,8 +75,7 @@ def renorm(
     """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
     check_inexact("renorm", input)
     p, maxnorm = as_real("renorm", p), as_real("renorm", maxnorm)
-    if input.ndim < 2:
-        raise mismatch(f"renorm: expected at least two axes, not shape {tuple(input.shape)}")
+    check_rank("renorm", input, 2)
     if not (p > 0 and maxnorm >= 0):
         raise invalid(f"renorm: expected p > 0 and maxnorm >= 0, not {p} and {maxnorm}")
     others = list(range(input.ndim))
@@ -118,3 +129,15 @@ def cdist(
         return distances_by_product(a, b).to(dtype)
     # With no coordinates every distance is 0, but the infinite order has no answer.
     return distances_by_difference(a, b, p if first[-1] else 1).to(dtype)
+
+
+@function
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
+    """The cosine of the angle between vectors along an axis. No norm counts as less than `eps`."""
+    dtype, eps = _ops.promote_types(x1.dtype, x2.dtype), as_real("cosine_similarity", eps)
+    if not dtype.is_floating_point:
+        raise unsupported("cosine_similarity", dtype)
+    pair = _ops.broadcast_tensors(x1.to(working(dtype)), x2.to(working(dtype)))
+    axis = as_axis("cosine_similarity", dim, pair[0].ndim)
+    a, b = (x / vector_norm(x, 2, axis, True, None).clamp(min=eps) for x in pair)
+    return (a * b).sum(axis).to(dtype)

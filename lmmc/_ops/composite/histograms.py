@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
-from lmmc._ops.checks import as_int
+from lmmc._ops.checks import as_int, check_rank
 from lmmc._ops.outputs import deliver, deliver_all
-from lmmc._ops.registry import function_and_method
+from lmmc._ops.registry import function, function_and_method
 from lmmc._ops.results import named_result
 from lmmc._tensor import dtypes
+from lmmc._tensor.attributes import Size
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 Histogram = named_result("histogram", "hist bin_edges")
+Histograms = named_result("histogramdd", "hist bin_edges")
 INFINITY = float("inf")
 
 
@@ -77,16 +79,39 @@ def histc(
     return deliver("histc", counts[:bins].to(input.dtype), out)
 
 
-def bin_edges(elements: Tensor, bins: int | Tensor, given_range: Any) -> Tensor:
-    if not isinstance(bins, Tensor):
-        count = bin_count("histogram", bins)
-        low, high = extent("histogram", elements, given_range, 0.5)
+def bin_edges(op: str, elements: Tensor, bins: int | Tensor, given_range: Any) -> Tensor:
+    if not isinstance(bins, Tensor) or bins.ndim == 0:
+        count = bin_count(op, bins)
+        low, high = extent(op, elements, given_range, 0.5)
         return _ops.linspace(low, high, count + 1, dtype=elements.dtype)
     if given_range is not None:
-        raise wrong_type("histogram", "a number of bins with a range", bins)
+        raise wrong_type(op, "a number of bins with a range", bins)
     if bins.ndim != 1 or len(bins) < 2:
-        raise mismatch(f"histogram: shape {tuple(bins.shape)} is not a vector of 2 or more edges")
+        raise mismatch(f"{op}: shape {tuple(bins.shape)} is not a vector of 2 or more edges")
     return bins.clone()
+
+
+def places_among(edges: Tensor, elements: Tensor) -> Tensor:
+    """Place 0 is below the first edge, and the place after the last bin is above the last."""
+    places = _ops.searchsorted(edges, elements, right=True)
+    return places.masked_fill_(elements == edges[-1], len(edges) - 1)
+
+
+def weight_vector(op: str, weight: Tensor | None, shape: Size) -> Tensor | None:
+    if weight is None:
+        return None
+    if not isinstance(weight, Tensor):
+        raise wrong_type(op, "a Tensor as weight", weight)
+    if weight.numel() != shape.numel():
+        raise mismatch(f"{op}: the weights have shape {tuple(weight.shape)}, not {tuple(shape)}")
+    return weight.reshape(-1)
+
+
+def densities(totals: Tensor, edges: Sequence[Tensor]) -> Tensor:
+    result = totals.double() / totals.sum(dtype=dtypes.float64)
+    for widths in _ops.meshgrid([along_axis.double().diff() for along_axis in edges]):
+        result /= widths
+    return result
 
 
 @function_and_method
@@ -101,21 +126,47 @@ def histogram(
 ) -> Any:
     """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
     elements = elements_of("histogram", input)
-    edges = bin_edges(elements, bins, range)
-    if weight is not None:
-        if not isinstance(weight, Tensor):
-            raise wrong_type("histogram", "a Tensor as weight", weight)
-        if weight.numel() != input.numel():
-            raise mismatch(
-                f"histogram: the weights have shape {tuple(weight.shape)}, not {tuple(input.shape)}"
-            )
-        weight = weight.reshape(-1)
-    # Place 0 is below the first edge, and the place after the last bin is above the last.
-    last = len(edges) - 1
-    places = _ops.searchsorted(edges, elements, right=True)
-    places.masked_fill_(elements == edges[last], last)
-    totals = places.bincount(weight, last + 1)[1 : last + 1]
+    edges = bin_edges("histogram", elements, bins, range)
+    weight = weight_vector("histogram", weight, input.shape)
+    totals = places_among(edges, elements).bincount(weight, len(edges) + 1)[1:-1]
     if density:
-        totals, wide = totals.double(), edges.double()
-        totals = totals / totals.sum() / (wide[1:] - wide[:-1])
+        totals = densities(totals, [edges])
     return deliver_all("histogram", Histogram((totals.to(input.dtype, copy=True), edges)), out)
+
+
+def range_pairs(given: Sequence[float] | None, count: int) -> list[Any]:
+    if given is None:
+        return [None] * count
+    if not isinstance(given, list | tuple) or len(given) != 2 * count:
+        raise invalid(f"histogramdd: the range must list {2 * count} numbers, not {given!r}")
+    return list(zip(given[::2], given[1::2], strict=True))
+
+
+@function
+def histogramdd(
+    input: Tensor,
+    bins: int | Sequence[int] | Sequence[Tensor],
+    range: Sequence[float] | None = None,
+    weight: Tensor | None = None,
+    density: bool = False,
+) -> Any:
+    """`histogram` of the points along the last axis, with bins and a range for each coordinate."""
+    check_rank("histogramdd", input, 2)
+    count = input.size(-1)
+    bins_by_axis: Sequence[Any] = bins if isinstance(bins, list | tuple) else [bins] * count
+    if not 0 < count == len(bins_by_axis):
+        raise mismatch(
+            f"histogramdd: bins for {len(bins_by_axis)} axes do not suit points of {count}"
+        )
+    columns = elements_of("histogramdd", input).view(-1, count).unbind(1)
+    axes = zip(columns, bins_by_axis, range_pairs(range, count), strict=True)
+    edges = tuple([bin_edges("histogramdd", *axis) for axis in axes])
+    shape = Size([len(along_axis) + 1 for along_axis in edges])
+    places = _ops.zeros((), dtype=dtypes.int64)
+    for column, along_axis, size in zip(columns, edges, shape, strict=True):
+        places = places_among(along_axis, column).add_(places, alpha=size)
+    weight = weight_vector("histogramdd", weight, Size(input.shape[:-1]))
+    totals = places.bincount(weight, shape.numel()).view(shape)[(slice(1, -1),) * count]
+    if density:
+        totals = densities(totals, edges)
+    return Histograms((totals.to(input.dtype, copy=True), edges))
