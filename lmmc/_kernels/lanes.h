@@ -2,7 +2,45 @@
 #ifndef LMMC_LANES_H
 #define LMMC_LANES_H
 
-#include "loop.h"
+#include "elementwise.h"
+
+/* Lane j of the result is lane j ^ distance. The distance is a constant, so this is one shuffle. */
+#if defined(__clang__)
+#define SWAP_LANES(T, Index)                                                                       \
+    INLINE v##T swap_lanes_##T(v##T x, int distance) {                                             \
+        v##T swapped;                                                                              \
+        _Pragma("unroll") for (int j = 0; j < LANES(T); j++) swapped[j] = x[j ^ distance];         \
+        return swapped;                                                                            \
+    }
+#else
+#define SWAP_LANES(T, Index)                                                                       \
+    INLINE v##T swap_lanes_##T(v##T x, int distance) {                                             \
+        v##Index sources = {0};                                                                    \
+        _Pragma("GCC unroll 64") for (int j = 0; j < LANES(T); j++) sources[j] = j ^ distance;     \
+        return __builtin_shuffle(x, sources);                                                      \
+    }
+#endif
+
+#define SWAP_INTEGER_LANES(T) SWAP_LANES(T, T)
+FOR_INTEGERS(SWAP_INTEGER_LANES)
+SWAP_LANES(f32, i32)
+SWAP_LANES(f64, i64)
+
+/* The distances that pair off a vector's lanes until `parts` are left. */
+#define EACH_DISTANCE(distance, T, parts)                                                          \
+    UNROLLED for (int step = 1, distance; step <= 6; step++)                                       \
+        if ((distance = LANES(T) >> step) >= (parts))
+
+/* Adds up a vector's lanes, pairwise, into its first `parts`. */
+#define FOLD(T)                                                                                    \
+    INLINE v##T fold_##T(v##T x, int parts) {                                                      \
+        EACH_DISTANCE(distance, T, parts) x += swap_lanes_##T(x, distance);                        \
+        return x;                                                                                  \
+    }
+
+FOLD(f32)
+FOLD(f64)
+FOLD(u64)
 
 /* The first `count` lanes, where 0 < count <= LANES. No memory past them is touched, and a load
  * gives `padding` in the other lanes. */
@@ -42,44 +80,18 @@
 #define GREATER(T, suffix) X86(max_##suffix)
 #endif
 
-/* The numbers of the lanes, each with the bits of n flipped. */
-#define FLIPPED_2(n) (n), (n) ^ 1
-#define FLIPPED_4(n) FLIPPED_2(n), FLIPPED_2((n) ^ 2)
-#define FLIPPED_8(n) FLIPPED_4(n), FLIPPED_4((n) ^ 4)
-#define FLIPPED_16(n) FLIPPED_8(n), FLIPPED_8((n) ^ 8)
-#if VECTOR_BYTES == 64
-#define FLIPPED_f32 FLIPPED_16
-#define FLIPPED_f64 FLIPPED_8
-#elif VECTOR_BYTES == 32
-#define FLIPPED_f32 FLIPPED_8
-#define FLIPPED_f64 FLIPPED_4
-#else
-#define FLIPPED_f32 FLIPPED_4
-#define FLIPPED_f64 FLIPPED_2
-#endif
-
-/* Combines each lane with the one `distance` away, if the vector is that wide. */
-#define FOLD(T, combine, x, distance)                                                              \
-    if (distance < LANES(T))                                                                       \
-        x = combine(x, __builtin_shufflevector(x, x, FLIPPED_##T(distance % LANES(T))))
-#define FOLD_ALL(name, T, combine)                                                                 \
-    INLINE T name##_##T(v##T x) {                                                                  \
-        FOLD(T, combine, x, 8);                                                                    \
-        FOLD(T, combine, x, 4);                                                                    \
-        FOLD(T, combine, x, 2);                                                                    \
-        FOLD(T, combine, x, 1);                                                                    \
-        return x[0];                                                                               \
-    }
-
 #define LANE_FUNCTIONS(T, Mask, suffix)                                                            \
     INLINE v##Mask first_lanes_##T(int64_t count) {                                                \
-        return (v##Mask){FLIPPED_##T(0)} < (Mask)count;                                            \
+        v##Mask position = {0};                                                                    \
+        UNROLLED for (int j = 0; j < LANES(T); j++) position[j] = j;                               \
+        return position < (Mask)count;                                                             \
     }                                                                                              \
     /* Either may come of a NaN. */                                                                \
     INLINE v##T greater_##T(v##T a, v##T b) { return GREATER(T, suffix)(a, b); }                   \
-    INLINE v##T plus_##T(v##T a, v##T b) { return a + b; }                                         \
-    FOLD_ALL(greatest_lane, T, greater_##T)                                                        \
-    FOLD_ALL(sum_of_lanes, T, plus_##T)                                                            \
+    INLINE T greatest_lane_##T(v##T x) {                                                           \
+        EACH_DISTANCE(distance, T, 1) x = greater_##T(x, swap_lanes_##T(x, distance));             \
+        return x[0];                                                                               \
+    }                                                                                              \
     PARTIAL(T, Mask, suffix)
 LANE_FUNCTIONS(f32, i32, ps)
 LANE_FUNCTIONS(f64, i64, pd)

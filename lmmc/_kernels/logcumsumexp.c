@@ -1,9 +1,12 @@
 /* The logarithm of a running sum of exponentials, in double precision.
  *
  * A real sum is held as exp(peak) (1 + rest). Its exponentials and logarithms then lie outside the
- * chain of dependent steps, and are taken a block at a time. */
+ * chain of dependent steps, and are taken a block at a time. For float64, errors must not grow
+ * with the length: the rest carries its rounding error, and the peak moves only by more than 1, so
+ * that the error of each rescaling fades. */
 #include <math.h>
 
+#include "compensated.h"
 #include "elementwise.h"
 #include "kernels.h"
 
@@ -18,20 +21,30 @@ enum { BLOCK = 256, SHORTEST_ROW = 32 };
 #define REAL(T)                                                                                    \
     INLINE void T##_advance(const stretch_t *stretch, const T *x, T *y, int64_t count,             \
                             int64_t line, int step, bool starts) {                                 \
-        SCAN_STATE(f64 peaks[MOST_LINES], rests[MOST_LINES];);                                     \
+        SCAN_STATE(f64 peaks[MOST_LINES], rests[MOST_LINES], errors[MOST_LINES];);                 \
+        const bool is_double = sizeof(T) == sizeof(f64);                                           \
         f64 *peak = state->peaks + line, *rest = state->rests + line;                              \
-        f64 before[BLOCK], after[BLOCK], terms[BLOCK];                                             \
-        if (starts)                                                                                \
-            for (int64_t i = 0; i < (step ? count : 1); i++) peak[i] = -INFINITY, rest[i] = 0;     \
+        f64 *error = state->errors + line, before[BLOCK], after[BLOCK], terms[BLOCK];              \
+        if (starts) EACH(i, step ? count : 1) peak[i] = -INFINITY, rest[i] = error[i] = 0;         \
         for (int64_t i = 0; i < count; i++) {                                                      \
             before[i] = peak[i * step];                                                            \
-            after[i] = peak[i * step] = x[i] > before[i] ? x[i] : before[i];                       \
+            after[i] = peak[i * step] = x[i] - is_double > before[i] ? x[i] : before[i];           \
         }                                                                                          \
-        EACH(i, count) terms[i] = x[i] == before[i] ? 0 : -fabs(x[i] - before[i]);                 \
+        EACH(i, count) {                                                                           \
+            f64 rise = x[i] == before[i] ? 0 : x[i] - before[i];                                   \
+            terms[i] = after[i] > before[i] ? -rise : rise;                                        \
+        }                                                                                          \
         KERNEL(exp_f64)(terms, (const void *[]){terms}, count);                                    \
-        for (int64_t i = 0; i < count; i++) {                                                      \
+        for (int64_t i = 0, at = 0; i < count; i++, at += step) {                                  \
             f64 scale = after[i] > before[i] ? terms[i] : 1;                                       \
-            terms[i] = rest[i * step] = rest[i * step] * scale + terms[i];                         \
+            rest[at] *= scale;                                                                     \
+            if (is_double) {                                                                       \
+                error[at] *= scale;                                                                \
+                add_compensated(&rest[at], &error[at], terms[i]);                                  \
+                terms[i] = rest[at] + error[at];                                                   \
+            } else {                                                                               \
+                terms[i] = rest[at] += terms[i];                                                   \
+            }                                                                                      \
         }                                                                                          \
         KERNEL(log1p_f64)(terms, (const void *[]){terms}, count);                                  \
         EACH(i, count) y[i] = (T)(after[i] + terms[i]);                                            \

@@ -18,26 +18,6 @@ INLINE void TYPED(store_ending)(real *to, int64_t count, vreal x) {
     memcpy(to, (const real *)&x + LANES(real) - count, (size_t)count * sizeof(real));
 }
 
-INLINE vmask TYPED(last_lanes)(int64_t count) {
-    vreal position;
-    UNROLLED for (int j = 0; j < LANES(real); j++) position[j] = LANES(real) - j;
-    return position <= (real)count;
-}
-
-/* What it gives for NaN does not matter, as a NaN term spoils the sum anyway. */
-INLINE vreal TYPED(larger)(vreal a, vreal b) {
-#if defined(__aarch64__)
-    return BY_PRECISION(vmaxq_f32, vmaxq_f64)(a, b);
-#else
-    return BY_PRECISION(X86(max_ps), X86(max_pd))(a, b);
-#endif
-}
-
-INLINE vreal TYPED(largest_lane)(vreal x) {
-    EACH_DISTANCE(distance, real, 1) x = TYPED(larger)(x, TYPED(swap_lanes)(x, distance));
-    return TYPED(splat)(x[0]);
-}
-
 INLINE vreal TYPED(finite_above)(vreal x, real least) {
     return TYPED(at_most)(TYPED(at_least)(x, least), GREATEST);
 }
@@ -94,12 +74,12 @@ INLINE vreal TYPED(row_reference)(terms_t terms, const real *x, int64_t length, 
     for (; i + CHAINS * LANES(real) <= length; i += CHAINS * LANES(real))
         UNROLLED for (int j = 0; j < CHAINS; j++) {
             vreal next = TYPED(load)(x + i + j * LANES(real));
-            ranks[j] = TYPED(larger)(ranks[j], TYPED(rank)(terms, next, order));
+            ranks[j] = TYPED(greater)(ranks[j], TYPED(rank)(terms, next, order));
         }
-    last = TYPED(larger)(TYPED(larger)(ranks[0], ranks[1]), TYPED(larger)(ranks[2], ranks[3]));
+    last = TYPED(greater)(TYPED(greater)(ranks[0], ranks[1]), TYPED(greater)(ranks[2], ranks[3]));
     for (; i + LANES(real) <= length; i += LANES(real))
-        last = TYPED(larger)(last, TYPED(rank)(terms, TYPED(load)(x + i), order));
-    return TYPED(reference_for)(terms, TYPED(largest_lane)(last), order);
+        last = TYPED(greater)(last, TYPED(rank)(terms, TYPED(load)(x + i), order));
+    return TYPED(reference_for)(terms, TYPED(splat)(TYPED(greatest_lane)(last)), order);
 }
 
 INLINE real TYPED(row_sum)(terms_t terms, const real *x, int64_t length, vreal reference,
@@ -114,7 +94,8 @@ INLINE real TYPED(row_sum)(terms_t terms, const real *x, int64_t length, vreal r
     for (; i < length; i += LANES(real)) {
         vreal next = TYPED(load_ending)(x, lesser(i + LANES(real), length));
         vreal sum = TYPED(add_term)(terms, rest, next, reference, order);
-        rest = TYPED(select)(TYPED(last_lanes)(length - i), sum, rest);
+        rest = TYPED(select)(TYPED(first_lanes)(LANES(real) - lesser(length - i, LANES(real))), rest,
+                             sum);
     }
     return TYPED(fold)((sums[0] + sums[1]) + (sums[2] + sums[3]) + rest, 1)[0];
 }
@@ -158,7 +139,7 @@ INLINE void TYPED(add_strip)(terms_t terms, totals_t totals, batch_t group, int6
             vreal old = reference, rank = TYPED(splat)(-INFINITY);
             for (int64_t r = 0; r < group.length; r++) {
                 vreal next = TYPED(load_ending)(LINE(real, &group, r), end);
-                rank = TYPED(larger)(rank, TYPED(rank)(terms, next, order));
+                rank = TYPED(greater)(rank, TYPED(rank)(terms, next, order));
             }
             reference = TYPED(select)(moving, TYPED(reference_for)(terms, rank, order), old);
             TYPED(rebase)(terms, totals, at, count, old, reference);
@@ -195,7 +176,7 @@ INLINE void TYPED(merge)(terms_t terms, totals_t totals, totals_t later, int64_t
         vreal ours = TYPED(load_ending)(PLANE(real, totals, REFERENCE), at + count);
         vreal theirs = TYPED(load_ending)(PLANE(real, later, REFERENCE), at + count);
         vreal rank =
-            TYPED(larger)(TYPED(rank)(terms, ours, order), TYPED(rank)(terms, theirs, order));
+            TYPED(greater)(TYPED(rank)(terms, ours, order), TYPED(rank)(terms, theirs, order));
         vreal reference = TYPED(reference_for)(terms, rank, order);
         TYPED(rebase)(terms, totals, at, count, ours, reference);
         TYPED(rebase)(terms, later, at, count, theirs, reference);

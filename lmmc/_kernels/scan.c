@@ -1,8 +1,8 @@
 /* Running sums, products and extremes. Single precision runs in double, and rounds each result. */
 #include <math.h>
 
+#include "compensated.h"
 #include "complex_product.h"
-#include "elementwise.h"
 #include "kernels.h"
 #include "lanes.h"
 
@@ -46,14 +46,13 @@ enum { BLOCK = 32 };
     TOTAL_PASSES(name, __VA_ARGS__)                                                                \
     static const scan_t name = {1, 0, {name##_rows}, {name##_columns}};
 
-#define TOTALS(T, Total, product)                                                                  \
-    TOTAL(cumsum_##T, T, Total, 0, total + x)                                                      \
-    TOTAL(cumprod_##T, T, Total, 1, product)
-TOTALS(u64, u64, total * x)
-TOTALS(f64, f64, total * x)
-TOTALS(c64, c128, product_c128(total, x))
-TOTALS(c128, c128, product_c128(total, x))
+TOTAL(cumprod_u64, u64, u64, 1, total * x)
 TOTAL(cumprod_f32, f32, f64, 1, total * x)
+TOTAL(cumprod_f64, f64, f64, 1, total * x)
+TOTAL(cumprod_c64, c64, c128, 1, product_c128(total, x))
+TOTAL(cumprod_c128, c128, c128, 1, product_c128(total, x))
+TOTAL(cumsum_u64, u64, u64, 0, total + x)
+TOTAL(cumsum_c64, c64, c128, 0, total + x)
 TOTAL_PASSES(cumsum_f32, f32, f64, 0, total + x)
 
 /* A double has so many digits to spare that a float32 sum may take its terms a vector at a time. */
@@ -80,6 +79,66 @@ static void cumsum_f32_vectors(const stretch_t *stretch) {
     }
 }
 static const scan_t cumsum_f32 = {1, 0, {cumsum_f32_vectors}, {cumsum_f32_columns}};
+
+/* A sum of doubles is a settled part plus the recent terms. Every BLOCK positions those settle, and
+ * what rounding takes from them starts the next. An element is `parts` doubles side by side. */
+#define SUM_STATE SCAN_STATE(f64 settled[2 * MOST_LINES], recent[2 * MOST_LINES];)
+
+INLINE void settle(f64 *settled, f64 *recent) {
+    f64 error = 0;
+    add_compensated(settled, &error, *recent);
+    *recent = compensated(0, error);
+}
+
+INLINE void sum_row_group(const stretch_t *stretch, int64_t line, int rows, int parts) {
+    SUM_STATE;
+    const stretch_t s = *stretch;
+    f64 settled[ROW_GROUP], recent[ROW_GROUP];
+    UNROLLED for (int c = 0; c < rows * parts; c++) {
+        settled[c] = s.first ? state->settled[line * parts + c] : 0;
+        recent[c] = s.first ? state->recent[line * parts + c] : 0;
+    }
+    for (int64_t j = 0; j < s.length;) {
+        int64_t end = j + BLOCK - (s.first + j) % BLOCK;
+        for (; j < end && j < s.length; j++)
+            UNROLLED for (int c = 0; c < rows * parts; c++) {
+                recent[c] += ROW(f64, s.in, line + c / parts)[j * parts + c % parts];
+                ROW(f64, s.out, line + c / parts)[j * parts + c % parts] = settled[c] + recent[c];
+            }
+        if (j < end) break;
+        UNROLLED for (int c = 0; c < rows * parts; c++) settle(settled + c, recent + c);
+    }
+    UNROLLED for (int c = 0; c < rows * parts; c++)
+        state->settled[line * parts + c] = settled[c], state->recent[line * parts + c] = recent[c];
+}
+
+INLINE void sum_rows(const stretch_t *stretch, int parts) {
+    int64_t line = 0;
+    for (; line + ROW_GROUP / parts <= stretch->lines; line += ROW_GROUP / parts)
+        sum_row_group(stretch, line, ROW_GROUP / parts, parts);
+    for (; line < stretch->lines; line++) sum_row_group(stretch, line, 1, parts);
+}
+
+static void sum_columns(const stretch_t *stretch, int parts) {
+    SUM_STATE;
+    const stretch_t s = *stretch;
+    const int64_t count = s.lines * parts;
+    if (s.first == 0) EACH(i, count) state->settled[i] = state->recent[i] = 0;
+    for (int64_t j = 0; j < s.length; j++) {
+        const f64 *x = ROW(f64, s.in, j);
+        f64 *y = ROW(f64, s.out, j);
+        EACH(i, count) y[i] = state->settled[i] + (state->recent[i] += x[i]);
+        if ((s.first + j + 1) % BLOCK) continue;
+        EACH(i, count) settle(state->settled + i, state->recent + i);
+    }
+}
+
+#define SETTLING_SUM(name, parts)                                                                  \
+    static void name##_rows(const stretch_t *stretch) { sum_rows(stretch, parts); }                \
+    static void name##_columns(const stretch_t *stretch) { sum_columns(stretch, parts); }          \
+    static const scan_t name = {1, 0, {name##_rows}, {name##_columns}};
+SETTLING_SUM(cumsum_f64, 1)
+SETTLING_SUM(cumsum_c128, 2)
 
 /* Where `beats` holds, the element `x` replaces the `best`. The result is the best, or if `indexed`
  * its position. Along a row that soon becomes rare, so a block is first searched for such an x. */

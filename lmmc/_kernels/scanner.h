@@ -7,7 +7,7 @@
 #include "op_facts.h"
 #include "tile.h"
 
-enum { MOST_LINES = 1024, SCAN_STATE_BYTES = 24 * MOST_LINES, MOST_PASSES = 3 };
+enum { MOST_LINES = 1024, SCAN_STATE_BYTES = 32 * MOST_LINES, MOST_PASSES = 3 };
 
 /* Positions `first` to `first` + `length` - 1 of some lines. Each row of a tile has adjacent
  * elements, and is a line or a position, as the pass says. `out` may be exactly `in`. */

@@ -1,7 +1,8 @@
 /* Softmax and its logarithm, in three passes: the peak, the sum of exp(x - peak), and the result.
  *
- * The sum is a double. Where `keeps` allows, the exponentials wait in the output. */
-#include "elementwise.h"
+ * The sum is a double, which for float64 carries its rounding error. Where `keeps` allows, the
+ * exponentials wait in the output. */
+#include "compensated.h"
 #include "kernels.h"
 #include "lanes.h"
 #include "math/functions.h"
@@ -18,7 +19,8 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
     } while (0)
 
 /* A sum becomes a factor: its reciprocal, or for `logarithmic` its logarithm. */
-#define STATE(T) SCAN_STATE(T peaks[MOST_LINES], factors[MOST_LINES]; f64 sums[MOST_LINES];)
+#define STATE(T)                                                                                   \
+    SCAN_STATE(T peaks[MOST_LINES], factors[MOST_LINES]; f64 sums[MOST_LINES], errors[MOST_LINES];)
 
 #define PASSES(T)                                                                                  \
     INLINE v##T get_##T(const T *from, int64_t count, v##T padding) {                              \
@@ -43,7 +45,7 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
             }                                                                                      \
             EACH_VECTOR(T, j, s.length, peak = greater_##T(peak, get_##T(x + i, count, other)));   \
             state->peaks[line] = greatest_lane_##T(greater_##T(peak, other));                      \
-            state->sums[line] = 0;                                                                 \
+            state->sums[line] = state->errors[line] = 0;                                           \
         }                                                                                          \
     }                                                                                              \
     static void peak_columns_##T(const stretch_t *stretch) {                                       \
@@ -54,6 +56,7 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
             for (int64_t i = 0; i < s.lines; i += LANES(T)) {                                      \
                 store_##T(state->peaks + i, splat_##T(-INFINITY));                                 \
                 memset(state->sums + i, 0, LANES(T) * sizeof(f64));                                \
+                memset(state->errors + i, 0, LANES(T) * sizeof(f64));                              \
             }                                                                                      \
         for (int64_t j = 0; j < s.length; j++)                                                     \
             EACH_VECTOR(T, 0, s.lines, {                                                           \
@@ -69,7 +72,7 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
         for (int64_t line = 0; line < s.lines; line++) {                                           \
             const v##T peak = splat_##T(state->peaks[line]);                                       \
             const T *x = ROW(T, s.in, line);                                                       \
-            f64 sum = 0;                                                                           \
+            f64 sum = state->sums[line], error = state->errors[line];                              \
             for (int64_t j = 0, end; j < s.length; j = end) {                                      \
                 end = s.length - j < CHAIN_LENGTH * LANES(T) ? s.length                            \
                                                              : j + CHAIN_LENGTH * LANES(T);        \
@@ -80,9 +83,10 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
                     if (stores) put_##T(ROW(T, s.out, line) + i, count, term);                     \
                     chain += select_##T(first_lanes_##T(count), term, splat_##T(0));               \
                 });                                                                                \
-                sum += sum_of_lanes_##T(chain);                                                    \
+                if (sizeof(T) < sizeof(f64)) sum += fold_##T(chain, 1)[0];                         \
+                else add_compensated(&sum, &error, fold_##T(chain, 1)[0]);                         \
             }                                                                                      \
-            state->sums[line] += sum;                                                              \
+            state->sums[line] = sum, state->errors[line] = error;                                  \
         }                                                                                          \
     }                                                                                              \
     INLINE void sum_columns_##T(const stretch_t *stretch, bool stores) {                           \
@@ -93,14 +97,15 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
                 v##T peak = load_##T(state->peaks + i);                                            \
                 v##T term = exp_##T(get_##T(ROW(T, s.in, j) + i, count, peak) - peak);             \
                 if (stores) put_##T(ROW(T, s.out, j) + i, count, term);                            \
-                add_to_sums_##T(state->sums + i, term);                                            \
+                add_to_sums_##T(state->sums + i, state->errors + i, term);                         \
             });                                                                                    \
     }                                                                                              \
     INLINE void find_factors_##T(const stretch_t *stretch, bool logarithmic) {                     \
         STATE(T);                                                                                  \
         for (int64_t i = 0; i < stretch->lines; i += LANES(f64)) {                                 \
             int64_t count = stretch->lines - i < LANES(f64) ? stretch->lines - i : LANES(f64);     \
-            vf64 sums = load_first_f64(state->sums + i, count, splat_f64(1));                      \
+            vf64 sums = load_first_f64(state->sums + i, count, splat_f64(1)) +                     \
+                        load_first_f64(state->errors + i, count, splat_f64(0));                    \
             store_factors_##T(state->factors + i, logarithmic ? log_f64(sums) : 1 / sums);         \
         }                                                                                          \
     }                                                                                              \
@@ -135,12 +140,18 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
                                           logarithmic));                                           \
     }
 
-INLINE void add_to_sums_f64(f64 *sums, vf64 terms) { store_f64(sums, load_f64(sums) + terms); }
-INLINE void add_to_sums_f32(f64 *sums, vf32 terms) {
+INLINE void add_to_sums_f64(f64 *sums, f64 *errors, vf64 terms) {
+    vf64 before = load_f64(sums), after = before + terms;
+    store_f64(sums, after);
+    store_f64(errors, load_f64(errors) + ADDITION_ERROR(before, terms, after));
+}
+
+INLINE void add_to_sums_f32(f64 *sums, f64 *errors, vf32 terms) {
     f32 lanes[LANES(f32)];
     store_f32(lanes, terms);
-    add_to_sums_f64(sums, load_widened(lanes));
-    add_to_sums_f64(sums + LANES(f64), load_widened(lanes + LANES(f64)));
+    UNROLLED for (int i = 0; i < LANES(f32); i += LANES(f64))
+        store_f64(sums + i, load_f64(sums + i) + load_widened(lanes + i));
+    (void)errors;
 }
 
 #define store_factors_f32 store_narrowed

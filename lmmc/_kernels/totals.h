@@ -2,7 +2,8 @@
 #ifndef LMMC_KERNELS_TOTALS_H
 #define LMMC_KERNELS_TOTALS_H
 
-#include "elementwise.h"
+#include "compensated.h"
+#include "lanes.h"
 #include "reducer.h"
 
 /* Along a row, several short chains of vectors run side by side. Down columns, a group of rows is
@@ -30,65 +31,18 @@ INLINE void clear_planes(totals_t totals, int planes, int64_t count) {
         memset(PLANE(f64, totals, plane), 0, (size_t)count * sizeof(f64));
 }
 
-/* What rounding took from `sum`, which is a + b. */
-INLINE f64 addition_error(f64 a, f64 b, f64 sum) {
-    f64 taken = sum - a;
-    return (a - (sum - taken)) + (b - taken);
-}
-
 /* Each adds to a total that is wider than its terms. For f64 the second plane has the error. */
 INLINE void accumulate_f32(totals_t totals, int64_t i, f64 x) { PLANE(f64, totals, 0)[i] += x; }
 INLINE void accumulate_u64(totals_t totals, int64_t i, u64 x) { PLANE(u64, totals, 0)[i] += x; }
 INLINE void accumulate_f64(totals_t totals, int64_t i, f64 x) {
-    f64 before = PLANE(f64, totals, 0)[i], sum = before + x;
-    PLANE(f64, totals, 0)[i] = sum;
-    PLANE(f64, totals, 1)[i] += addition_error(before, x, sum);
+    add_compensated(&PLANE(f64, totals, 0)[i], &PLANE(f64, totals, 1)[i], x);
 }
 
 static inline void finish_nothing(totals_t totals, int64_t count) { (void)totals, (void)count; }
 
 static inline void finish_f64(totals_t totals, int64_t count) {
     f64 *value = PLANE(f64, totals, 0), *error = PLANE(f64, totals, 1);
-    /* An infinite total leaves NaN as its error. */
-    EACH(i, count) value[i] += error[i] == error[i] ? error[i] : 0;
+    EACH(i, count) value[i] = compensated(value[i], error[i]);
 }
-
-/* Lane j of the result is lane j ^ distance. The distance is a constant, so this is one shuffle. */
-#if defined(__clang__)
-#define SWAP_LANES(T, Index)                                                                       \
-    INLINE v##T swap_lanes_##T(v##T x, int distance) {                                             \
-        v##T swapped;                                                                              \
-        _Pragma("unroll") for (int j = 0; j < LANES(T); j++) swapped[j] = x[j ^ distance];         \
-        return swapped;                                                                            \
-    }
-#else
-#define SWAP_LANES(T, Index)                                                                       \
-    INLINE v##T swap_lanes_##T(v##T x, int distance) {                                             \
-        v##Index sources = {0};                                                                    \
-        _Pragma("GCC unroll 64") for (int j = 0; j < LANES(T); j++) sources[j] = j ^ distance;     \
-        return __builtin_shuffle(x, sources);                                                      \
-    }
-#endif
-
-#define SWAP_INTEGER_LANES(T) SWAP_LANES(T, T)
-FOR_INTEGERS(SWAP_INTEGER_LANES)
-SWAP_LANES(f32, i32)
-SWAP_LANES(f64, i64)
-
-/* The distances that pair off a vector's lanes until `parts` are left. */
-#define EACH_DISTANCE(distance, T, parts)                                                          \
-    UNROLLED for (int step = 1, distance; step <= 6; step++)                                       \
-        if ((distance = LANES(T) >> step) >= (parts))
-
-/* Adds up a vector's lanes, pairwise, into its first `parts`. */
-#define FOLD(T)                                                                                    \
-    INLINE v##T fold_##T(v##T x, int parts) {                                                      \
-        EACH_DISTANCE(distance, T, parts) x += swap_lanes_##T(x, distance);                        \
-        return x;                                                                                  \
-    }
-
-FOLD(f32)
-FOLD(f64)
-FOLD(u64)
 
 #endif

@@ -31,7 +31,7 @@ INLINE void absorb(totals_t totals, int64_t i, moments_t more, f64 count) {
     accumulate_f64(totals, i, more.squares + gap * (gap * (seen * share)));
     offset += gap * share;
     PLANE(f64, totals, CENTRE)[i] = centre + offset;
-    PLANE(f64, totals, OFFSET)[i] = addition_error(centre, offset, centre + offset);
+    PLANE(f64, totals, OFFSET)[i] = ADDITION_ERROR(centre, offset, centre + offset);
 }
 
 INLINE void merge(totals_t totals, totals_t later, int64_t count) {
@@ -56,16 +56,8 @@ INLINE void finish(totals_t totals, int64_t outputs, int parts, bool takes_root)
     if (takes_root) EACH(i, outputs) value[i] = sqrt(value[i]);
 }
 
-#if defined(__aarch64__)
-INLINE vf64 widen_f32(const f32 *x) { return vcvt_f64_f32(vld1_f32(x)); }
-#elif VECTOR_BYTES == 64
-INLINE vf64 widen_f32(const f32 *x) { return _mm512_cvtps_pd(_mm256_loadu_ps(x)); }
-#elif VECTOR_BYTES == 32
-INLINE vf64 widen_f32(const f32 *x) { return _mm256_cvtps_pd(_mm_loadu_ps(x)); }
-#else
-INLINE vf64 widen_f32(const f32 *x) { return (vf64){x[0], x[1]}; }
-#endif
-INLINE vf64 widen_f64(const f64 *x) { return load_f64(x); }
+#define widen_f32 load_widened
+#define widen_f64 load_f64
 
 /* Kernels over reals, where an element is `parts` of them. */
 #define MOMENT_KERNELS(T)                                                                          \

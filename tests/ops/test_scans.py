@@ -1,5 +1,7 @@
 """Running totals and softmax against NumPy, at sizes that need stretches, bands and threads."""
 
+import math
+
 import numpy as np
 import pytest
 from elementwise_table import EPSILON, kind
@@ -88,12 +90,11 @@ def test_softmax_and_logcumsumexp(dtype, isa):
     for shape, axis, layout in cases(rng):
         x = rounded(np.round(rng.standard_normal(shape) * 64) / 64, dtype)
         tensor, x = tensor_of(x, dtype, layout), x.astype("longdouble" if "64" in dtype else "d")
-        roundings = 64 if dtype == "float64" else 4  # only single precision has a wider sum
         logs = log_softmax(x, axis)
-        assert_near(tensor.softmax(axis), np.exp(logs), dtype, roundings)
-        assert_near(tensor.log_softmax(axis), logs, dtype, roundings, floor=1)
+        assert_near(tensor.softmax(axis), np.exp(logs), dtype, 4)
+        assert_near(tensor.log_softmax(axis), logs, dtype, 4, floor=1)
         running = np.log(np.exp(x).cumsum(axis))
-        assert_near(tensor.logcumsumexp(axis), running, dtype, roundings, floor=1)
+        assert_near(tensor.logcumsumexp(axis), running, dtype, 4, floor=1)
 
 
 @pytest.mark.parametrize("shape", [(1, 2_000_000), (2_000_000, 1), (250_000, 16)])
@@ -104,8 +105,46 @@ def test_long_float32_axes_stay_accurate(shape):
     assert_near(tensor.softmax(axis), np.exp(log_softmax(wide, axis)), "float32", 4)
 
 
+@pytest.mark.parametrize("lines", [1, 9])
+def test_long_float64_axes_stay_accurate(lines, isa):
+    """Equal terms and equal steps round the same way each time, so their errors would pile up."""
+    count = 100_000
+    steps = np.arange(count)[:, None].repeat(lines, 1)
+    tenths = lmmc.full((count, lines), 0.1, dtype=lmmc.float64)
+    assert_near(tenths.cumsum(0), 0.1 * (steps + 1), "float64", 4)
+    both_parts = (tenths * (1 - 2j)).cumsum(0)
+    assert_near(both_parts.imag, -0.2 * (steps + 1), "float64", 4)
+
+    tenths[0] = 1
+    terms = np.exp(np.where(steps, 0.1, 1) - 1)
+    assert_near(tenths.softmax(0), terms / math.fsum(terms[:, 0]), "float64", 8)
+    assert_near(tenths.logcumsumexp(0), 1 + np.log1p(steps * terms[1]), "float64", 4)
+    for rise in (2.0**-20, 2.0**-12):
+        geometric = np.log(np.expm1(rise * (steps + 1)) / np.expm1(rise))
+        assert_near(lmmc.tensor(rise * steps).logcumsumexp(0), geometric, "float64", 4, floor=1)
+
+
+def test_a_float64_sum_neither_falls_nor_moves_on_a_zero(isa):
+    rng = np.random.default_rng(5)
+    x = rng.random((9, 5000)) ** 40 * rng.integers(2, size=(9, 5000))
+    sums = lmmc.from_numpy(x).cumsum(1)
+    rises = np.diff(sums.numpy())
+    assert (rises >= 0).all()
+    assert not rises[x[:, 1:] == 0].any()
+    assert bytes_of(lmmc.from_numpy(x.T.copy()).cumsum(0).T) == bytes_of(sums)
+
+
 @pytest.mark.parametrize("axis", [0, 1])
-def test_infinities_and_extreme_magnitudes(axis, isa):
+def test_running_sums_keep_infinities(axis, isa):
+    x = np.tile([1, np.inf, *[1] * 70, -np.inf, 1], (9, 1))
+    x = np.ascontiguousarray(x if axis else x.T)
+    with np.errstate(invalid="ignore"):
+        assert_same(lmmc.from_numpy(x).cumsum(axis), x.cumsum(axis))
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_infinities_and_extreme_magnitudes(dtype, axis, isa):
     inf, nan = np.inf, np.nan
     lines = [[-inf, 0, 0], [-inf, -inf, -inf], [1, inf, inf], [0, nan, 1], [-1e30, 1e30, 1e30]]
     half = np.log(0.5)
@@ -116,7 +155,7 @@ def test_infinities_and_extreme_magnitudes(axis, isa):
     }
     for padding in (0, 40):  # of terms that add nothing
         x = np.pad(np.tile(lines, (2, 1)), [(0, 0), (padding, 0)], constant_values=-inf)
-        tensor = tensor_of(x if axis else x.T, "float32")
+        tensor = tensor_of(x if axis else x.T, dtype)
         for name, expected in answers.items():
             result = getattr(tensor, name)(axis).numpy()
             np.testing.assert_allclose((result if axis else result.T)[:5, padding:], expected, 1e-6)
