@@ -1,5 +1,5 @@
 """Binary searches, a block at a time and in step: none branches, and their cache misses overlap."""
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
@@ -49,7 +49,8 @@ cdef void search_elements(const Search *search, int64_t *positions, int64_t *row
     """Makes keys of only those elements that are probed."""
     cdef const Call *call = search.call
     cdef int64_t probes[BLOCK]
-    cdef int64_t step, places = search.length + 1
+    cdef int64_t step
+    cdef uint64_t places = <uint64_t>search.length + 1
     while places > 1:
         step = places // 2
         keys_at(probes, call.inputs[0], (step - 1) * search.stride, row_offsets, count,

@@ -1,6 +1,6 @@
 """Ranking, searching and counting. The engine finds indices, and the values are gathered."""
-from libc.math cimport NAN
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.math cimport INFINITY, NAN, nextafter
+from libc.stdint cimport INT64_MAX, INT64_MIN, UINT64_MAX, int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
@@ -124,7 +124,23 @@ def mode(Tensor input not None, dim: int = -1, keepdim: bool = False, *, out: An
     return statistic(LMMC_OP_MODE, Mode, input, 0, dim, keepdim, out)
 
 
-cdef Tensor value_to_find(str op, value, Tensor sequence):
+cdef Tensor among_integers(number):
+    if not INT64_MIN <= number <= UINT64_MAX:  # NaN too, which is the greatest
+        return as_tensor(-INFINITY if number < 0 else INFINITY, LMMC_FLOAT64)
+    if number % 1:  # so it is small, and rounding cannot carry an integer past it
+        return as_tensor(number, LMMC_FLOAT64)
+    return as_tensor(int(number), LMMC_UINT64 if number > INT64_MAX else LMMC_INT64)
+
+
+cdef Tensor among_floats(integer, bint right):
+    """Rounds to the side on which the search passes the same elements."""
+    rounded = as_tensor(integer, LMMC_FLOAT64).item()
+    if rounded > integer if right else rounded < integer:
+        rounded = nextafter(rounded, -INFINITY if right else INFINITY)
+    return as_tensor(rounded, LMMC_FLOAT64)
+
+
+cdef Tensor value_to_find(str op, value, Tensor sequence, bint right):
     """As in a comparison, a number is exact, unless it is a float that meets floats."""
     if isinstance(value, Tensor):
         return value
@@ -134,11 +150,9 @@ cdef Tensor value_to_find(str op, value, Tensor sequence):
     cdef lmmc_dtype_t dtype = sequence.descriptor.dtype
     if isinstance(number, complex):
         raise unsupported(op, "a complex number")
-    if isinstance(number, float):
-        return as_tensor(number, dtype if kind_of(dtype) == KIND_FLOAT else LMMC_FLOAT64)
-    if kind_of(dtype) == KIND_FLOAT:
-        return as_tensor(number, LMMC_FLOAT64)
-    return as_tensor(number, LMMC_UINT64 if number > INT64_MAX else LMMC_INT64)
+    if kind_of(dtype) != KIND_FLOAT:
+        return among_integers(number)
+    return as_tensor(number, dtype) if isinstance(number, float) else among_floats(number, right)
 
 
 cdef inline bint is_signed_integer(Tensor x) noexcept:
@@ -156,7 +170,7 @@ cdef Tensor find_places(Tensor sequence, Tensor values, bint right):
 
 
 cdef Tensor search(str op, Tensor sequence, input, bint out_int32, bint right, Tensor out):
-    places = find_places(sequence, value_to_find(op, input, sequence), right)
+    places = find_places(sequence, value_to_find(op, input, sequence, right), right)
     if out_int32:
         if sequence.shape[-1] >> 31:
             raise error(LMMC_STATUS_OUT_OF_RANGE,

@@ -1,5 +1,6 @@
 """Ranking, searching and counting, against NumPy, at sizes that reach every path."""
 
+import bisect
 import math
 
 import numpy as np
@@ -218,3 +219,25 @@ def test_histogram_agrees_with_its_own_edges():
     values = np.random.default_rng(9).integers(0, 1000, LONG).astype("float32") / 10
     hist, edges = lmmc.from_numpy(values).histogram(111)
     assert_holds(hist, np.histogram(values, edges.numpy())[0], "float32")
+
+
+@pytest.mark.parametrize(
+    ("dtype", "row"),
+    [
+        (lmmc.int64, [-(2**63), 0, 2**53, 2**53 + 1, 2**63 - 1]),
+        (lmmc.uint64, [0, 2**53 + 1, 2**63 + 1, 2**64 - 1]),
+        (lmmc.float64, [-(2.0**53), 2.0**53, 2.0**53 + 4, 2.0**70]),
+    ],
+)
+def test_numbers_that_the_dtype_lacks_are_placed_exactly(dtype, row):
+    sequence = lmmc.tensor(row, dtype=dtype)
+    floats = [-0.5, 2.0**53, 2.0**63, -(2.0**63), 2.0**64, math.inf, -math.inf]
+    for number in [*floats, 2**53 + 1, 2**53 + 3, -(2**53) - 1, 2**70 + 1, -(2**70)]:
+        assert lmmc.searchsorted(sequence, number).item() == bisect.bisect_left(row, number)
+        assert lmmc.bucketize(number, sequence, right=True).item() == bisect.bisect(row, number)
+    assert lmmc.searchsorted(sequence, math.nan).item() == len(row)
+
+
+def test_the_longest_row_can_be_searched():
+    row = lmmc.tensor([False]).expand(2**63 - 1)
+    assert lmmc.searchsorted(row, lmmc.tensor([False, True])).tolist() == [0, 2**63 - 1]
