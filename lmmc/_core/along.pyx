@@ -14,7 +14,7 @@ from lmmc._core.dtypes cimport is_signed
 from lmmc._core.native cimport counter_read, counter_write, pool_run, tile_t
 from lmmc._core.picker cimport picker, pieces_t
 from lmmc._core.plan cimport *
-from lmmc._core.shape cimport ceil_div, itemsize, magnitude, numel, product
+from lmmc._core.shape cimport axis_length, ceil_div, itemsize, magnitude, numel, product
 from lmmc._core.storage cimport ALIGNMENT, aligned
 from lmmc._core.tile cimport *
 
@@ -145,7 +145,7 @@ cdef void plan_job(Job *job, const Along *along) noexcept nogil:
     plan_merge(plan)
 
     job.along, job.failed = along, False
-    job.size = along.picked.dims[along.axis] if along.picked.ndim else 1
+    job.size = axis_length(along.picked, along.axis)
     job.wrap = job.size if along.wraps and is_signed(along.index.dtype) else 0
     job.stride = byte_stride(along.picked, along.axis)
     cdef int64_t size = itemsize(along.picked)

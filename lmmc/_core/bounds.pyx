@@ -5,7 +5,7 @@ from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport is_signed
 from lmmc._core.native cimport counter_read, counter_write, fail
 from lmmc._core.picker cimport picker
-from lmmc._core.shape cimport has_shape, shape_text
+from lmmc._core.shape cimport axis_length, has_shape, shape_text
 from lmmc._core.tile cimport share_out
 
 
@@ -50,7 +50,7 @@ cdef lmmc_status_t check_indices(const char *op, const lmmc_tensor_t *indices,
         if distinct.strides[i] == 0:
             distinct.dims[i] = min(distinct.dims[i], 1)
     cdef int64_t count = lmmc_tensor_numel(&distinct)
-    cdef int64_t size = tensor.dims[axis] if tensor.ndim else 1
+    cdef int64_t size = axis_length(tensor, axis)
     cdef bint has_sign = is_signed(indices.dtype)
     cdef Search search = Search(&distinct, -size if wraps and has_sign else 0, size, False, 0)
     share_out(search_range, &search, count, count)

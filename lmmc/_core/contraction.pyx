@@ -129,21 +129,6 @@ cdef void sort_depth(lmmc_tensor_t *leader, int first, lmmc_tensor_t *other, int
             i -= 1
 
 
-cdef int64_t even_run(const lmmc_tensor_t *tensor, int first, int count,
-                      int64_t *stride) noexcept nogil:
-    """How many elements the last axes of a group give at one stride."""
-    cdef int64_t length = 1
-    cdef int axis
-    stride[0] = 0
-    for axis in range(first + count - 1, first - 1, -1):
-        if length == 1:
-            stride[0] = tensor.strides[axis]
-        elif tensor.dims[axis] != 1 and tensor.strides[axis] != stride[0] * length:
-            break
-        length *= tensor.dims[axis]
-    return length
-
-
 cdef lmmc_status_t copy_unless_matrices(lmmc_tensor_t *operand, int first_free, int free_axes,
                                         int first_depth, int depth_axes) noexcept nogil:
     """Replaces a borrowed operand with an owning one, if need be."""

@@ -15,7 +15,7 @@ ctypedef union Scalar:
 
 
 cdef extern nogil:
-    lmmc_dtype_t promote(lmmc_dtype_t a, lmmc_dtype_t b) noexcept
+    lmmc_dtype_t promote "lmmc_private_promote"(lmmc_dtype_t a, lmmc_dtype_t b) noexcept
     lmmc_dtype_t promote_with_number(lmmc_dtype_t dtype, lmmc_dtype_t number) noexcept
     lmmc_status_t check_fits(const char *op, const Scalar *number, lmmc_dtype_t number_dtype,
                              lmmc_dtype_t dtype) noexcept
@@ -48,6 +48,10 @@ cdef inline lmmc_dtype_t compute_dtype(lmmc_dtype_t dtype) noexcept nogil:
 
 cdef inline lmmc_dtype_t real_dtype(lmmc_dtype_t dtype) noexcept nogil:
     return DTYPES[<int>dtype].real
+
+
+cdef inline bint widens(lmmc_dtype_t dtype, lmmc_dtype_t wider) noexcept nogil:
+    return promote(dtype, wider) == wider
 
 
 cdef inline bint same_bits(lmmc_dtype_t a, lmmc_dtype_t b) noexcept nogil:

@@ -19,6 +19,10 @@ from lmmc._core.shape cimport *
 from lmmc._core.storage cimport mark_written
 
 
+cdef enum:
+    WORK_BITS = 60
+
+
 cdef int compare_axes(const Call *call, int axis, int other) noexcept nogil:
     """Which of two axes, counted from the end, the first input with an opinion keeps inside."""
     cdef int64_t ours, theirs
@@ -82,6 +86,10 @@ cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogi
     cdef lmmc_status_t status = LMMC_STATUS_OK
     if numel(out) == 0:
         return status
+    # Only an expanded input is so large. Its counts would overflow as they are rounded to tiles.
+    if call.work >> WORK_BITS and not is_elementwise(call) and numel(call.inputs[0]):
+        return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: too many elements ever to finish",
+                    facts.name)
     if facts.family == FAMILY_REDUCTION:
         return run_reduction(call, out)
     if facts.family == FAMILY_PRODUCT:

@@ -15,10 +15,6 @@ from lmmc._core.picker cimport gatherer, mover_t, picker
 from lmmc._core.shape cimport *
 
 
-cdef inline int64_t size_along(const lmmc_tensor_t *tensor, int64_t axis) noexcept nogil:
-    return tensor.dims[axis] if tensor.ndim else 1
-
-
 cdef lmmc_status_t check_index_fits(const char *op, const lmmc_tensor_t *index, const char *role,
                                     const lmmc_tensor_t *tensor, int64_t free_axis) noexcept nogil:
     cdef int axis, ndim = max(index.ndim, 1)
@@ -27,7 +23,7 @@ cdef lmmc_status_t check_index_fits(const char *op, const lmmc_tensor_t *index, 
                     "%s: the index (shape %s) must have the rank of the %s (shape %s)",
                     op, shape_text(index), role, shape_text(tensor))
     for axis in range(ndim):
-        if axis != free_axis and size_along(index, axis) > size_along(tensor, axis):
+        if axis != free_axis and axis_length(index, axis) > axis_length(tensor, axis):
             return fail(LMMC_STATUS_DIMENSION_MISMATCH,
                         "%s: the index (shape %s) is larger than the %s (shape %s) on axis %d",
                         op, shape_text(index), role, shape_text(tensor), axis)
@@ -40,7 +36,7 @@ cdef lmmc_status_t check_index(const Call *call, const op_facts_t *facts) noexce
     if kind_of(index.dtype) != KIND_INTEGER:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: an index must hold integers, not %s",
                     facts.name, name_of(index.dtype))
-    if size_along(tensor, call.axis) == 0:
+    if axis_length(tensor, call.axis) == 0:
         return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
                     "%s: any index is out of bounds for axis %ld of shape %s",
                     facts.name, call.axis, shape_text(tensor))
@@ -52,9 +48,10 @@ cdef lmmc_status_t check_index(const Call *call, const op_facts_t *facts) noexce
 
 cdef lmmc_status_t infer_gather(Call *call, const op_facts_t *facts) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
-    cdef int64_t rank = max(tensor.ndim, 1), count = numel(call.inputs[1])
-    if not -rank <= call.axis < rank:
-        return refuse_axis(facts.name, call.axis, tensor.ndim)
+    cdef int64_t count = numel(call.inputs[1])
+    cdef lmmc_status_t status = wrap_axis(facts.name, &call.axis, tensor.ndim, max(tensor.ndim, 1))
+    if status:
+        return status
     if not kind_of(tensor.dtype) & facts.kinds:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: not defined for %s",
                     facts.name, name_of(tensor.dtype))
@@ -63,7 +60,6 @@ cdef lmmc_status_t infer_gather(Call *call, const op_facts_t *facts) noexcept no
                     facts.name, name_of(tensor.dtype), name_of(call.inputs[2].dtype))
     cdef const lmmc_tensor_t *shaped = call.inputs[0 if facts.updates else 1]
     set_shape(call, shaped.ndim, shaped.dims)
-    call.axis += rank if call.axis < 0 else 0
     call.result_dtype = call.kernel_dtype = tensor.dtype
     if call.op != LMMC_OP_GATHER and call.op != LMMC_OP_SCATTER:
         call.kernel_dtype = compute_dtype(tensor.dtype)

@@ -19,19 +19,12 @@ cdef lmmc_status_t refuse_shape(const Join *join, int64_t model, int64_t misfit)
                 model, misfit, join.axis)
 
 
-cdef lmmc_status_t settle_axis(Join *join) noexcept nogil:
-    if not -join.ndim <= join.axis < join.ndim:
-        return refuse_axis(join.op, join.axis, join.ndim)
-    join.axis += join.ndim if join.axis < 0 else 0
-    return LMMC_STATUS_OK
-
-
 cdef lmmc_status_t infer_stacked(Join *join) noexcept nogil:
     cdef const lmmc_tensor_t *model = join.inputs[0]
     cdef int64_t i
     join.ndim = model.ndim + 1
     cdef lmmc_status_t status = (check_list(join.op, lmmc_dims(join.dims, join.ndim))
-                                 or settle_axis(join))
+                                 or wrap_axis(join.op, &join.axis, join.ndim, join.ndim))
     if status:
         return status
     for i in range(1, join.count):
@@ -60,7 +53,7 @@ cdef lmmc_status_t infer_concatenated(Join *join) noexcept nogil:
     if join.ndim == 0:
         return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: tensor %ld is 0-d, so it has no axis",
                     join.op, first)
-    cdef lmmc_status_t status = settle_axis(join)
+    cdef lmmc_status_t status = wrap_axis(join.op, &join.axis, join.ndim, join.ndim)
     if status:
         return status
     for i in range(join.ndim):

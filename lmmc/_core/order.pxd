@@ -19,8 +19,3 @@ cdef inline void set_ordering(Call *call, int64_t axis, int64_t count,
 
 cdef inline bint is_from_top(const Call *call) noexcept nogil:
     return call.parameter != 0
-
-
-cdef inline int64_t axis_length(const lmmc_tensor_t *tensor, int64_t axis) noexcept nogil:
-    """A 0-d tensor is ranked as a row of one."""
-    return tensor.dims[axis] if tensor.ndim else 1

@@ -14,11 +14,9 @@ from lmmc._core.tally cimport run_tally
 
 cdef lmmc_status_t infer_ranking(Call *call, const char *op) noexcept nogil:
     cdef const lmmc_tensor_t *x = call.inputs[0]
-    cdef int64_t rank = max(x.ndim, 1)
-    if not -rank <= call.axis < rank:
-        return refuse_axis(op, call.axis, x.ndim)
-    if call.axis < 0:
-        call.axis += rank
+    cdef lmmc_status_t status = wrap_axis(op, &call.axis, x.ndim, max(x.ndim, 1))
+    if status:
+        return status
     cdef int64_t length = axis_length(x, call.axis)
     if length > <int64_t>UINT32_MAX:
         return fail(LMMC_STATUS_NOT_IMPLEMENTED, "%s: axis %ld of shape %s is too long to rank",

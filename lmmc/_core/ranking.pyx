@@ -8,7 +8,7 @@ from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
 from lmmc._core.dtypes cimport size_of
 from lmmc._core.native cimport *
-from lmmc._core.order cimport axis_length, is_from_top
+from lmmc._core.order cimport is_from_top
 from lmmc._core.orderer cimport *
 from lmmc._core.plan cimport *
 from lmmc._core.shape cimport *

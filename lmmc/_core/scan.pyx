@@ -157,14 +157,10 @@ cdef void balance_bands(Job *job, int threads) noexcept nogil:
 
 cdef lmmc_status_t infer_scan(Call *call, const op_facts_t *facts) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
-    cdef int axes = max(tensor.ndim, 1)
-    if not -axes <= call.axis < axes:
-        return refuse_axis(facts.name, call.axis, tensor.ndim)
-    if call.axis < 0:
-        call.axis += axes
     set_shape(call, tensor.ndim, tensor.dims)
     call.work = saturating_product(numel(tensor), facts.cost)
-    return infer_dtypes(call, facts)
+    return (wrap_axis(facts.name, &call.axis, tensor.ndim, max(tensor.ndim, 1))
+            or infer_dtypes(call, facts))
 
 
 cdef lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

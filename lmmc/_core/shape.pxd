@@ -58,6 +58,15 @@ cdef inline lmmc_status_t check_writable(const char *op,
     return LMMC_STATUS_OK
 
 
+cdef inline lmmc_status_t wrap_axis(const char *op, int64_t *axis, int ndim,
+                                    int limit) noexcept nogil:
+    if not -limit <= axis[0] < limit:
+        return refuse_axis(op, axis[0], ndim)
+    if axis[0] < 0:
+        axis[0] += limit
+    return LMMC_STATUS_OK
+
+
 cdef inline lmmc_status_t check_not_owning_input(const char *op, const lmmc_tensor_t *input,
                                                  const lmmc_tensor_t *out) noexcept nogil:
     if input == out and out.flags & LMMC_OWNS_DATA:
@@ -86,6 +95,11 @@ cdef inline int64_t numel(const lmmc_tensor_t *tensor) noexcept nogil:
     return product(tensor.ndim, tensor.dims)
 
 
+cdef inline int64_t axis_length(const lmmc_tensor_t *tensor, int64_t axis) noexcept nogil:
+    """A 0-d tensor counts as a vector of one element."""
+    return tensor.dims[axis] if tensor.ndim else 1
+
+
 cdef inline bint has_shape(const lmmc_tensor_t *tensor, int ndim,
                            const int64_t *dims) noexcept nogil:
     cdef int axis
@@ -106,6 +120,21 @@ cdef inline bint is_contiguous(const lmmc_tensor_t *tensor) noexcept nogil:
             return numel(tensor) == 0
         expected *= tensor.dims[axis]
     return True
+
+
+cdef inline int64_t even_run(const lmmc_tensor_t *tensor, int first, int count,
+                             int64_t *stride) noexcept nogil:
+    """How many elements the last axes of a group give at one stride."""
+    cdef int64_t length = 1
+    cdef int axis
+    stride[0] = 0
+    for axis in range(first + count - 1, first - 1, -1):
+        if length == 1:
+            stride[0] = tensor.strides[axis]
+        elif tensor.dims[axis] != 1 and tensor.strides[axis] != stride[0] * length:
+            break
+        length *= tensor.dims[axis]
+    return length
 
 
 cdef inline char *element_or_null(const lmmc_tensor_t *tensor, const int64_t *index) noexcept nogil:

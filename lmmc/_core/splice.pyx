@@ -12,7 +12,7 @@ from lmmc._core.dtypes cimport size_of
 from lmmc._core.execution cimport copy_into
 from lmmc._core.join cimport Join
 from lmmc._core.native cimport tile_t
-from lmmc._core.shape cimport itemsize, numel, product
+from lmmc._core.shape cimport even_run, itemsize, numel, product
 from lmmc._core.storage cimport Storage, storage_new, storage_release
 from lmmc._core.tile cimport *
 
@@ -38,16 +38,9 @@ ctypedef struct Job:
 cdef inline bint merge_axes(const lmmc_tensor_t *tensor, int first, int end,
                             int64_t *stride) noexcept nogil:
     """Whether some adjacent axes run on evenly, and if so by how many bytes a step."""
-    cdef int64_t count = 1, step = 1
-    cdef int axis
-    for axis in range(end - 1, first - 1, -1):
-        if count == 1:
-            step = tensor.strides[axis]
-        elif tensor.dims[axis] != 1 and tensor.strides[axis] != step * count:
-            return False
-        count *= tensor.dims[axis]
-    stride[0] = (step if count > 1 else 1) * itemsize(tensor)
-    return True
+    cdef int64_t count = even_run(tensor, first, end - first, stride)
+    stride[0] = (stride[0] if count > 1 else 1) * itemsize(tensor)
+    return count == product(end - first, tensor.dims + first)
 
 
 cdef inline bint as_part(const lmmc_tensor_t *tensor, int axis, int64_t begin,

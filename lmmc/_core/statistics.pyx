@@ -1,17 +1,14 @@
 """The C functions for the reductions that take a parameter."""
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
-from lmmc._core.native cimport OPS
-from lmmc._core.ops cimport describe, produce, store
-from lmmc._core.shape cimport axes_to_mask, check_arguments
+from lmmc._core.ops cimport produce, reduction, store
 
 
 cdef lmmc_status_t statistic(Call *call, lmmc_op_t op, const lmmc_tensor_t *x, double parameter,
                              lmmc_dims_t axes, bint keepdim) noexcept nogil:
-    describe(call, op, x, NULL, NULL)
-    call.parameter, call.keepdim = parameter, keepdim != 0
-    return (check_arguments(OPS[<int>op].name, x, x)
-            or axes_to_mask(OPS[<int>op].name, axes, x.ndim, &call.axes))
+    cdef lmmc_status_t status = reduction(call, op, x, axes, keepdim)
+    call.parameter = parameter
+    return status
 
 
 cdef extern lmmc_status_t lmmc_var(const lmmc_tensor_t *x, double correction, lmmc_dims_t axes,

@@ -23,15 +23,6 @@ cdef inline lmmc_status_t finish_as(const lmmc_tensor_t *tensor, const lmmc_tens
     return finish(tensor, layout.ndim, offset, out)
 
 
-cdef inline lmmc_status_t wrap_axis(const char *op, int64_t *axis, int ndim,
-                                    int limit) noexcept nogil:
-    if not -limit <= axis[0] < limit:
-        return refuse_axis(op, axis[0], ndim)
-    if axis[0] < 0:
-        axis[0] += limit
-    return LMMC_STATUS_OK
-
-
 cdef extern lmmc_status_t lmmc_tensor_alias(const lmmc_tensor_t *tensor,
                                             lmmc_tensor_t *out) noexcept nogil:
     return check_arguments("alias", tensor, out) or finish_as(tensor, tensor, 0, out)

@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport compute_dtype, kind_of
+from lmmc._core.dtypes cimport compute_dtype, kind_of, widens
 from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
 from lmmc._core.shape cimport numel
 from lmmc._tensor.arguments cimport parse_int
@@ -25,17 +25,11 @@ cdef object Least = named_result("min", "values indices")
 cdef object Greatest = named_result("max", "values indices")
 
 
-cdef inline bint widens(lmmc_dtype_t dtype, lmmc_dtype_t wider) noexcept:
-    cdef lmmc_dtype_t common = LMMC_DTYPE_NONE
-    lmmc_promote_types(dtype, wider, &common)
-    return common == wider
-
-
 cdef Tensor accumulate(lmmc_op_t op, Tensor input, dim, bint keepdim, dtype, Tensor out):
     cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_DTYPE_NONE)
     if not wanted and out is not None:  # as in PyTorch, a wider `out` gets all of its precision
         if (kind_of(live(lmmc_op_name(op), out).dtype) >= KIND_FLOAT
-                and widens(input.descriptor.dtype, out.descriptor.dtype)):
+                and widens(live(lmmc_op_name(op), input).dtype, out.descriptor.dtype)):
             wanted = out.descriptor.dtype
     if wanted and wanted != live(lmmc_op_name(op), input).dtype:
         # The engine widens as it reads. Narrowing must come first, since it changes the terms.
@@ -58,7 +52,11 @@ cdef Tensor values_at(lmmc_op_t op, Tensor input, axis, bint keepdim, Tensor ind
     """The extremes, by a second pass if that is short, and otherwise by their indices."""
     cdef int64_t skipped = numel(&input.descriptor) - PICK_COST * numel(&indices.descriptor)
     if skipped < GATHER_COST:
-        return reduce(op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
+        values = reduce(op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
+        # A reduction may give either of two zeros, but the result must be the one indexed.
+        if kind_of(input.descriptor.dtype) != KIND_FLOAT or test_truth(LMMC_OP_ALL, values, None,
+                                                                       False, None):
+            return values
     values = input.gather(axis, indices if keepdim else indices.unsqueeze(axis))
     return values if keepdim else values.squeeze_(axis)
 

@@ -1,6 +1,7 @@
 """Running totals and softmax."""
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
+from lmmc._core.dtypes cimport widens
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch cimport dispatch, start
 from lmmc._tensor.dtypes cimport parse_dtype
@@ -17,15 +18,13 @@ RunningGreatest = named_result("cummax", "values indices")
 
 cdef Tensor scan(lmmc_op_t op, Tensor input, dim, dtype, Tensor out):
     cdef const char *name = lmmc_op_name(op)
-    cdef lmmc_dtype_t common = LMMC_DTYPE_NONE
     cdef Call call
     start(&call, op)
     call.axis, call.requested = parse_int(name, dim), parse_dtype(dtype, LMMC_DTYPE_NONE)
     call.inputs[0] = live(name, input)
     if out is not None and not call.requested:  # as in PyTorch, `out` gets all of its precision
-        lmmc_promote_types(input.descriptor.dtype, live(name, out).dtype, &common)
-        if common == out.descriptor.dtype:
-            call.requested = common
+        if widens(input.descriptor.dtype, live(name, out).dtype):
+            call.requested = out.descriptor.dtype
     return dispatch(&call, input, out)
 
 

@@ -1,7 +1,7 @@
 """Variances, vector norms and logsumexp."""
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
-from lmmc._core.dtypes cimport kind_of, name_of
+from lmmc._core.dtypes cimport kind_of, name_of, widens
 from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT, OPS
 from lmmc._core.shape cimport axes_to_mask
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
@@ -61,12 +61,11 @@ def std(Tensor input not None, dim: Axes = None, unbiased: bool | None = None,
 
 cdef lmmc_dtype_t widened(const char *op, Tensor input, dtype) except? LMMC_DTYPE_NONE:
     """A dtype to compute in, which must be of the input's kind and hold all its values."""
-    cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_DTYPE_NONE), common = LMMC_DTYPE_NONE
+    cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_DTYPE_NONE)
     cdef lmmc_dtype_t stored = live(op, input).dtype
     if not wanted or kind_of(stored) < KIND_FLOAT:
         return LMMC_DTYPE_NONE
-    lmmc_promote_types(stored, wanted, &common)
-    if common != wanted or kind_of(wanted) != kind_of(stored):
+    if not widens(stored, wanted) or kind_of(wanted) != kind_of(stored):
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op.decode()}: {name_of(wanted).decode()} "
                     f"is not a wider form of {name_of(stored).decode()}")
     return wanted

@@ -230,3 +230,24 @@ def test_values_picked_by_their_indices(axis, keepdim):
     assert_same(values, array.max(axis, keepdims=keepdim))
     assert_same(indices, array.argmax(axis, keepdims=keepdim))
     assert values.owns_data and values.base is None
+
+
+@pytest.mark.parametrize("length", [2, 40, 9000])
+@pytest.mark.parametrize("zero", [0.0, -0.0])
+def test_an_extreme_zero_has_the_sign_of_the_one_indexed(length, zero, isa):
+    x = lmmc.full((3, length), -zero)
+    x[:, 0] = zero
+    for values, indices in (x.min(1), x.max(1)):
+        assert indices.tolist() == [0] * 3
+        assert bytes_of(values) == bytes_of(x[:, 0])
+
+
+def test_more_elements_than_could_ever_be_visited_are_refused():
+    one = lmmc.ones(1, dtype=lmmc.uint8)
+    endless = one.expand(2**63 - 1)
+    for call in (endless.any, endless.sum, endless.argmax, lambda: endless @ endless):
+        with refused(ValueError, "too many elements"):
+            call()
+    with refused(ValueError, "too many elements"):
+        lmmc.zeros(2).scatter_(0, endless, 1)
+    assert lmmc.empty(2**63 - 1, 0, dtype=lmmc.uint8).sum().item() == 0
