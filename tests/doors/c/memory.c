@@ -103,12 +103,43 @@ TEST(a_failed_allocation_changes_and_leaks_nothing) {
     SURVIVES_EACH_FAILURE(1, lmmc_tensor_adopt(LMMC_INT8, LMMC_DIMS(1), NULL, square.data, 0,
                                                count_call, &deleter_calls, &out));
     CHECK(deleter_calls == 1);
+    deleter_calls = 0;
 
     struct DLManagedTensorVersioned *managed = NULL;
     use(&(ledger_t){.allowed = 0});
     FAILS(ALLOCATION_FAILED, managed, lmmc_tensor_to_dlpack(&square, &managed));
     OK(lmmc_set_allocator(NULL));
     lmmc_tensor_destroy(&square);
+}
+
+TEST(nor_does_one_in_an_op_that_needs_scratch) {
+    lmmc_tensor_t transposed, flat, cube, index, halves, rows[256];
+    const lmmc_tensor_t *listed[256];
+    square = counting(LMMC_FLOAT32, LMMC_DIMS(256, 256));
+    OK(lmmc_tensor_transpose(&square, 0, 1, &transposed));
+    OK(lmmc_tensor_reshape(&square, LMMC_DIMS(-1), &flat));
+    OK(lmmc_tensor_reshape(&square, LMMC_DIMS(64, 16, 64), &cube));
+    OK(lmmc_tensor_create(LMMC_INT64, LMMC_DIMS(256 * 256), &index));
+    OK(lmmc_tensor_cast(&flat, LMMC_BFLOAT16, &halves));
+    for (int i = 0; i < COUNT(rows); i++) {
+        OK(lmmc_tensor_select(&square, 0, 255 - i, &rows[i]));
+        listed[i] = &rows[i];
+    }
+    SURVIVES_EACH_FAILURE(2, lmmc_var(&square, 1, LMMC_DIMS(), 0, &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_argsort(&flat, 0, 0, &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_topk(&flat, 5000, 0, 1, &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_order_statistic(LMMC_OP_MEDIAN, &flat, 0, 0, &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_bincount(&index, &flat, 3, &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_nonzero(&square, &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_scatter(LMMC_OP_SCATTER_ADD, &halves, 0, &index, &halves, &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_stack(listed, COUNT(listed), 0, &out));
+    SURVIVES_EACH_FAILURE(4, lmmc_contract(&cube, &cube, LMMC_DIMS(0, 2), LMMC_DIMS(2, 0), &out));
+    SURVIVES_EACH_FAILURE(2, lmmc_stack_into(listed, COUNT(listed), 0, &square));
+    SURVIVES_EACH_FAILURE(1, lmmc_scan_into(LMMC_OP_CUMSUM, &transposed, 0, &square));
+    SURVIVES_EACH_FAILURE(1, lmmc_gather_into(&flat, 0, &index, &flat));
+    lmmc_tensor_destroy(&square);
+    lmmc_tensor_destroy(&index);
+    lmmc_tensor_destroy(&halves);
 }
 
 TEST(a_cached_block_is_reused_and_zeroed_again) {

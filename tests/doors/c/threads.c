@@ -31,6 +31,27 @@ TEST(concurrent_callers_get_their_own_answers) {
     on_threads(compute);
 }
 
+/* Half types, transposed, pass through the most buffers. */
+static void *use_the_deepest_paths(void *unused) {
+    lmmc_tensor_t owner = counting(LMMC_BFLOAT16, LMMC_DIMS(300, 300)), x, order, results[6];
+    OK(lmmc_tensor_transpose(&owner, 0, 1, &x));
+    for (int axis = 0; axis < 2; axis++) {
+        OK(lmmc_argsort(&x, axis, 1, &order));
+        OK(lmmc_scatter(LMMC_OP_SCATTER_ADD, &x, axis, &order, &x, &results[0]));
+        OK(lmmc_scan(LMMC_OP_LOGCUMSUMEXP, &x, axis, &results[1]));
+        OK(lmmc_topk(&x, 100, axis, 1, &results[2]));
+        OK(lmmc_vector_norm(&x, 3, LMMC_DIMS(axis), 0, &results[3]));
+        OK(lmmc_searchsorted(&x, &order, 0, &results[4]));
+        OK(lmmc_contract(&x, &order, LMMC_DIMS(axis), LMMC_DIMS(0), &results[5]));
+        for (int i = 0; i < COUNT(results); i++) lmmc_tensor_destroy(&results[i]);
+        lmmc_tensor_destroy(&order);
+    }
+    lmmc_tensor_destroy(&owner);
+    return unused;
+}
+
+TEST(every_family_fits_the_stack) { on_threads(use_the_deepest_paths); }
+
 static void *allocate(void *context, size_t size) {
     (void)context;
     return malloc(size);
