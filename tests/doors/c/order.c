@@ -74,3 +74,12 @@ TEST(refusals_leave_the_output_alone) {
     FAILS(DIMENSION_MISMATCH, out, lmmc_bincount(&x, &matrix, 3, &out));
     FAILS(INVALID_ARGUMENT, out, lmmc_bincount(&x, NULL, -1, &out));
 }
+
+TEST(an_output_of_another_shape_is_refused) {
+    int64_t elements[2] = {7, 7};
+    lmmc_tensor_t x = INTS(LMMC_DIMS(3), 3, 1, 2), out = wrap(LMMC_INT64, LMMC_DIMS(2), elements);
+    FAILS(DIMENSION_MISMATCH, elements, lmmc_topk_into(&x, 3, 0, 1, &out));
+    FAILS(DIMENSION_MISMATCH, elements, lmmc_order_statistic_into(LMMC_OP_MODE, &x, 0, 0, &out));
+    FAILS(DIMENSION_MISMATCH, elements, lmmc_searchsorted_into(&x, &x, 0, &out));
+    FAILS(DIMENSION_MISMATCH, elements, lmmc_bincount_into(&x, NULL, 3, &out));
+}
