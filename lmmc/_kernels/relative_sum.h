@@ -94,8 +94,8 @@ INLINE real TYPED(row_sum)(terms_t terms, const real *x, int64_t length, vreal r
     for (; i < length; i += LANES(real)) {
         vreal next = TYPED(load_ending)(x, lesser(i + LANES(real), length));
         vreal sum = TYPED(add_term)(terms, rest, next, reference, order);
-        rest = TYPED(select)(TYPED(first_lanes)(LANES(real) - lesser(length - i, LANES(real))), rest,
-                             sum);
+        int64_t repeated = LANES(real) - lesser(length - i, LANES(real));
+        rest = TYPED(select)(TYPED(first_lanes)(repeated), rest, sum);
     }
     return TYPED(fold)((sums[0] + sums[1]) + (sums[2] + sums[3]) + rest, 1)[0];
 }
