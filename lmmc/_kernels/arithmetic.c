@@ -1,9 +1,10 @@
-/* Arithmetic on bool, integers and floats. Integers wrap and never trap.
+/* Arithmetic on bool, integers and floats. Integers wrap.
  *
  * Where sign makes no difference, the unsigned loop serves the signed dtype too. */
 #include <tgmath.h>
 
 #include "elementwise.h"
+#include "streaming.h"
 
 #define BITS(T) (8 * sizeof(T))
 
@@ -52,7 +53,6 @@ static inline u64 gcd(u64 a, u64 b) {
 static inline u64 lcm(u64 a, u64 b) { return a ? a / gcd(a, b) * b : 0; }
 static inline u64 magnitude(i64 x) { return x < 0 ? -(u64)x : (u64)x; }
 
-/* The engine refuses zero divisors beforehand. The guards here cover a racing writer. */
 #define UNSIGNED(T)                                                                                \
     UNARY(abs, T, x)                                                                               \
     UNARY(relu, T, x)                                                                              \
@@ -62,48 +62,21 @@ static inline u64 magnitude(i64 x) { return x < 0 ? -(u64)x : (u64)x; }
     BINARY(bitwise_xor, T, a ^ b)                                                                  \
     BINARY(bitwise_left_shift, T, b < BITS(T) ? a << b : 0)                                        \
     BINARY(bitwise_right_shift, T, b < BITS(T) ? a >> b : 0)                                       \
-    BINARY(floor_divide, T, b ? a / b : 0)                                                         \
-    BINARY(trunc_divide, T, b ? a / b : 0)                                                         \
-    BINARY(remainder, T, b ? a % b : 0)                                                            \
-    BINARY(fmod, T, b ? a % b : 0)                                                                 \
     BINARY(gcd, T, (T)gcd(a, b))                                                                   \
     BINARY(lcm, T, (T)lcm(a, b))                                                                   \
     BINARY(pow, T, (T)power(a, b))
 FOR_UNSIGNED(UNSIGNED)
 
-/* Dividing the least integer by -1 would trap, so 0 and -1 never reach the instruction. */
-#define QUOTIENT(a, b) ((b) == 0 || (b) == -1 ? (a) * (b) : (a) / (b))
-#define REST(a, b) ((b) == 0 || (b) == -1 ? 0 : (a) % (b))
-#define ROUNDED_UP(a, b) (REST(a, b) != 0 && ((a) < 0) != ((b) < 0))
-
 #define SIGNED(T)                                                                                  \
     UNARY(abs, T, x < 0 ? -x : x)                                                                  \
     UNARY(relu, T, x < 0 ? 0 : x)                                                                  \
     BINARY(bitwise_right_shift, T, a >> (b >= 0 && b < (T)BITS(T) ? b : (T)BITS(T) - 1))           \
-    BINARY(floor_divide, T, QUOTIENT(a, b) - ROUNDED_UP(a, b))                                     \
-    BINARY(trunc_divide, T, QUOTIENT(a, b))                                                        \
-    BINARY(remainder, T, REST(a, b) + (ROUNDED_UP(a, b) ? b : 0))                                  \
-    BINARY(fmod, T, REST(a, b))                                                                    \
     BINARY(gcd, T, (T)gcd(magnitude(a), magnitude(b)))                                             \
     BINARY(lcm, T, (T)lcm(magnitude(a), magnitude(b)))                                             \
     BINARY(pow, T, b >= 0 || a == 1 || a == -1 ? (T)power((u64)a, (u64)b) : 0)
 FOR_SIGNED(SIGNED)
 
-/* Floored division as Python defines it, worked from the exact remainder. */
 #define FLOAT(T)                                                                                   \
-    static T floored_rest_##T(T a, T b) {                                                          \
-        T rest = fmod(a, b);                                                                       \
-        if (rest == 0) return copysign(rest, b);                                                   \
-        return (rest < 0) != (b < 0) ? rest + b : rest;                                            \
-    }                                                                                              \
-    static T floored_quotient_##T(T a, T b) {                                                      \
-        if (b == 0) return a / b;                                                                  \
-        T rest = fmod(a, b);                                                                       \
-        T quotient = (a - rest) / b - (T)(rest != 0 && (rest < 0) != (b < 0));                     \
-        if (quotient == 0) return copysign(quotient, a / b);                                       \
-        T whole = floor(quotient); /* the division may have landed beside an integer */            \
-        return quotient - whole > (T)0.5 ? whole + 1 : whole;                                      \
-    }                                                                                              \
     /* The scale keeps the square from overflowing while the result is still subnormal. */         \
     INLINE T inverse_square_##T(T x) {                                                             \
         T scale = fabs(x) > 0x1p32f ? 0x1p-32f : 1;                                                \
@@ -118,11 +91,12 @@ FOR_SIGNED(SIGNED)
     UNARY(deg2rad, T, x * (T)(M_PI / 180))                                                         \
     UNARY(rad2deg, T, x * (T)(180 / M_PI))                                                         \
     /* From the nearer end, so that weights of 0 and 1 give the ends themselves. */                \
-    TERNARY(lerp, T, fabs(c) < (T)0.5 ? a + c * (b - a) : b + (c - 1) * (b - a))                   \
+    INLINE v##T lerp_##T(v##T from, v##T to, v##T weight) {                                        \
+        __auto_type is_near = weight * weight < (T)0.25;                                           \
+        weight -= select_##T(is_near, splat_##T(0), splat_##T(1));                                 \
+        return select_##T(is_near, from, to) + weight * (to - from);                               \
+    }                                                                                              \
+    STREAMING(lerp, T, 3, 2, -(v##T){0}, lerp_##T(a, b, c), lerp_##T(a, b, c))                     \
     QUATERNARY(addcdiv, T, a + d * b / c)                                                          \
-    BINARY(div, T, a / b)                                                                          \
-    BINARY(floor_divide, T, floored_quotient_##T(a, b))                                            \
-    BINARY(trunc_divide, T, trunc(a / b))                                                          \
-    BINARY(remainder, T, floored_rest_##T(a, b))                                                   \
-    BINARY(fmod, T, fmod(a, b))
+    BINARY(div, T, a / b)
 FOR_FLOATS(FLOAT)

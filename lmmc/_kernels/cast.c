@@ -2,9 +2,10 @@
  *
  * The dtypes that C has convert directly. Half and complex ones go through their nearest such
  * dtype, a block at a time. */
-#include "elementwise.h"
+#include "blocks.h"
 #include "half.h"
 #include "kernels.h"
+#include "streaming.h"
 
 typedef void (*cast_t)(void *to, const void *from, int64_t count);
 
@@ -20,29 +21,79 @@ typedef void (*cast_t)(void *to, const void *from, int64_t count);
 #define SATURATE(To, From, low, high)                                                              \
     (x >= (From)((high) / 2 + 1) * 2 ? (high) : x > (From)(low) ? (To)x : x != x ? 0 : (low))
 
+/* Before AVX-512, x86 vectors convert between floats and 32-bit integers only. So a block in which
+ * every x `fits` goes through those, and needs no saturation either. */
+#define CAST_VIA_I32(name, To, From, fits, expression)                                             \
+    CAST(name##_in_full, To, From, expression)                                                     \
+    static void name(void *to, const void *from, int64_t count) {                                  \
+        EACH_BLOCK(first, length, count) {                                                         \
+            const From *xs = (const From *)from + first;                                           \
+            AS_WIDE_AS(From) fitting = 0;                                                          \
+            for (int64_t i = 0; i < length; i++) {                                                 \
+                From x = xs[i];                                                                    \
+                fitting += (fits);                                                                 \
+            }                                                                                      \
+            if (fitting < length) name##_in_full((To *)to + first, xs, length);                    \
+            else EACH(i, length) ((To *)to)[first + i] = (To)(i32)xs[i];                           \
+        }                                                                                          \
+    }
+
 /* Integers wrap, which signed and unsigned targets do alike. */
 #define FROM_INTEGER(name, From, value)                                                            \
     CAST(name##_to_b8, b8, From, x != 0)                                                           \
     CAST(name##_to_u8, u8, From, (u8)(value))                                                      \
     CAST(name##_to_u16, u16, From, (u16)(value))                                                   \
     CAST(name##_to_u32, u32, From, (u32)(value))                                                   \
-    CAST(name##_to_u64, u64, From, (u64)(value))                                                   \
+    CAST(name##_to_u64, u64, From, (u64)(value))
+#define FROM_NARROW(name, From, value)                                                             \
+    FROM_INTEGER(name, From, value)                                                                \
     CAST(name##_to_f32, f32, From, (f32)(value))                                                   \
     CAST(name##_to_f64, f64, From, (f64)(value))
-#define INTEGER(T) FROM_INTEGER(T, T, x)
-FOR_INTEGERS(INTEGER)
-FROM_INTEGER(b8, b8, (u8)(x != 0))
+#define FROM_WIDE(T, fits)                                                                         \
+    FROM_INTEGER(T, T, x)                                                                          \
+    CAST_VIA_I32(T##_to_f32, f32, T, fits, (f32)x)                                                 \
+    CAST_VIA_I32(T##_to_f64, f64, T, fits, (f64)x)
+#define NARROW(T) FROM_NARROW(T, T, x)
+NARROW(i8) NARROW(i16) NARROW(i32) NARROW(u8) NARROW(u16) NARROW(u32)
+FROM_NARROW(b8, b8, (u8)(x != 0))
+FROM_WIDE(i64, (u64)(x - INT32_MIN) >> 32 == 0)
+FROM_WIDE(u64, x >> 31 == 0)
+
+/* Clamped apart, or the compiler would narrow each comparison's mask as well as the values. */
+#define TO_SHORT(To, From, low, high)                                                              \
+    static void From##_to_##To(void *to, const void *from, int64_t count) {                        \
+        const From *in = from;                                                                     \
+        To *out = to;                                                                              \
+        for (; count >= LANES(To); count -= LANES(To), in += LANES(To), out += LANES(To)) {        \
+            From clamped[LANES(To)];                                                               \
+            prefetch_ahead(in, sizeof clamped);                                                    \
+            UNROLLED for (int i = 0; i < LANES(To); i += LANES(From)) {                            \
+                v##From x = load_##From(in + i);                                                   \
+                x = if_greater_##From(select_##From(x == x, x, (v##From){0}), splat_##From(low));  \
+                store_##From(clamped + i, if_less_##From(x, splat_##From(high)));                  \
+            }                                                                                      \
+            EACH(i, LANES(To)) out[i] = (To)(i32)clamped[i];                                       \
+        }                                                                                          \
+        for (int64_t i = 0; i < count; i++) {                                                      \
+            From x = in[i];                                                                        \
+            out[i] = SATURATE(i32, From, low, high);                                               \
+        }                                                                                          \
+    }
+
+#define TO_LONG(To, From, low, high)                                                               \
+    CAST_VIA_I32(From##_to_##To, To, From, (x > ((low) ? -0x1p31f : -1)) & (x < 0x1p31f),          \
+                 SATURATE(To, From, low, high))
 
 #define FLOAT(T)                                                                                   \
     CAST(T##_to_b8, b8, T, x != 0)                                                                 \
-    CAST(T##_to_i8, i8, T, SATURATE(i32, T, INT8_MIN, INT8_MAX))                                   \
-    CAST(T##_to_i16, i16, T, SATURATE(i32, T, INT16_MIN, INT16_MAX))                               \
-    CAST(T##_to_i32, i32, T, SATURATE(i32, T, INT32_MIN, INT32_MAX))                               \
-    CAST(T##_to_i64, i64, T, SATURATE(i64, T, INT64_MIN, INT64_MAX))                               \
-    CAST(T##_to_u8, u8, T, SATURATE(i32, T, 0, UINT8_MAX))                                         \
-    CAST(T##_to_u16, u16, T, SATURATE(i32, T, 0, UINT16_MAX))                                      \
-    CAST(T##_to_u32, u32, T, SATURATE(u32, T, 0, UINT32_MAX))                                      \
-    CAST(T##_to_u64, u64, T, SATURATE(u64, T, 0, UINT64_MAX))                                      \
+    TO_SHORT(i8, T, INT8_MIN, INT8_MAX)                                                            \
+    TO_SHORT(i16, T, INT16_MIN, INT16_MAX)                                                         \
+    TO_SHORT(u8, T, 0, UINT8_MAX)                                                                  \
+    TO_SHORT(u16, T, 0, UINT16_MAX)                                                                \
+    TO_LONG(i32, T, INT32_MIN, INT32_MAX)                                                          \
+    TO_LONG(i64, T, INT64_MIN, INT64_MAX)                                                          \
+    TO_LONG(u32, T, 0, UINT32_MAX)                                                                 \
+    TO_LONG(u64, T, 0, UINT64_MAX)                                                                 \
     CAST(T##_to_f32, f32, T, (f32)x)                                                               \
     CAST(T##_to_f64, f64, T, (f64)x)
 FOR_FLOATS(FLOAT)
@@ -53,6 +104,7 @@ FOR_FLOATS(FLOAT)
     CAST(Real##_to_##T, T, Real, x)
 COMPLEX(c64, f32)
 COMPLEX(c128, f64)
+CAST(f32_to_c128, c128, f32, x)
 CAST(c64_to_c128, c128, c64, x)
 CAST(c128_to_c64, c64, c128, (c64)x)
 
@@ -134,7 +186,7 @@ static const cast_t DIRECT[DTYPE_COUNT][DTYPE_COUNT] = {
     [LMMC_FLOAT16] = {[LMMC_FLOAT32] = f16_to_f32},
     [LMMC_BFLOAT16] = {[LMMC_FLOAT32] = bf16_to_f32},
     [LMMC_FLOAT32] = {SATURATING(f32), [LMMC_FLOAT16] = f32_to_f16, [LMMC_BFLOAT16] = f32_to_bf16,
-                      [LMMC_COMPLEX64] = f32_to_c64},
+                      [LMMC_COMPLEX64] = f32_to_c64, [LMMC_COMPLEX128] = f32_to_c128},
     [LMMC_FLOAT64] = {SATURATING(f64), [LMMC_COMPLEX128] = f64_to_c128},
     [LMMC_COMPLEX64] = {[LMMC_BOOL] = c64_to_b8, [LMMC_FLOAT32] = c64_to_f32,
                         [LMMC_COMPLEX128] = c64_to_c128},
@@ -153,13 +205,11 @@ void KERNEL(cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_
 __attribute__((noinline)) static void cast_in_steps(char *to, lmmc_dtype_t to_dtype,
                                                     const char *from, lmmc_dtype_t from_dtype,
                                                     int64_t count) {
-    enum { BLOCK = 512 };
     _Alignas(64) f64 block[BLOCK];
     cast_t to_odd = DTYPES[to_dtype].compute != to_dtype ? TO_ODD[from_dtype] : NULL;
     lmmc_dtype_t middle = nearest_c_dtype(from_dtype);
     if (middle == from_dtype || to_odd) middle = nearest_c_dtype(to_dtype);
-    for (int64_t done = 0; done < count; done += BLOCK) {
-        int64_t length = count - done < BLOCK ? count - done : BLOCK;
+    EACH_BLOCK(done, length, count) {
         const char *source = from + done * DTYPES[from_dtype].size;
         if (to_odd) to_odd(block, source, length);
         else DIRECT[from_dtype][middle](block, source, length);

@@ -3,6 +3,7 @@
 
 #include "complex_product.h"
 #include "elementwise.h"
+#include "streaming.h"
 
 #define TEST(op, T, expression) UNARY_TO(b8, op, T, expression)
 #define CONSTANT(op, T, answer)                                                                    \
@@ -60,7 +61,8 @@ INTEGERS(i64, u64)
     TEST(isfinite, T, IS_FINITE(x))                                                                \
     CONSTANT(isreal, T, true)                                                                      \
     LOOP(signbit_##T) { KERNEL(signbit_##Bits)(out, in, count); }                                  \
-    QUATERNARY(nan_to_num, T, replaced_##T(a, b, c, d))                                            \
+    STREAMING(nan_to_num, T, 4, 1, a - a, a,                                                       \
+              select_##T(a - a == 0, a, select_##T(a != a, b, select_##T(a > 0, c, d))))           \
     CLOSENESS(T, T, a == b, fabs(a - b), fabs(b), IS_NAN(a) & IS_NAN(b))                           \
     TEST(isnan, Complex, IS_NAN(creal(x)) | IS_NAN(cimag(x)))                                      \
     TEST(isinf, Complex, IS_INFINITE(creal(x)) | IS_INFINITE(cimag(x)))                            \

@@ -2,6 +2,7 @@
 #include <tgmath.h>
 
 #include "elementwise.h"
+#include "streaming.h"
 
 #define COMPARE(op, T, expression) BINARY_LOOP(op##_##T, b8, T, T, expression)
 
@@ -35,17 +36,27 @@ BINARY(maximum, b8, (a | b) != 0)
 BINARY(fmin, b8, (a != 0) & (b != 0))
 BINARY(fmax, b8, (a | b) != 0)
 
-#define EXTREMES(T, a_is_nan)                                                                      \
-    INLINE T least_##T(T a, T b) { return ((a < b) | (a_is_nan)) ? a : b; }                        \
-    INLINE T greatest_##T(T a, T b) { return ((a > b) | (a_is_nan)) ? a : b; }                     \
+#define INTEGER_EXTREMES(T)                                                                        \
+    INLINE T least_##T(T a, T b) { return a < b ? a : b; }                                         \
+    INLINE T greatest_##T(T a, T b) { return a > b ? a : b; }                                      \
     BINARY(minimum, T, least_##T(a, b))                                                            \
     BINARY(maximum, T, greatest_##T(a, b))                                                         \
-    BINARY(fmin, T, ((b < a) | (a_is_nan)) ? b : a)                                                \
-    BINARY(fmax, T, ((b > a) | (a_is_nan)) ? b : a)                                                \
+    BINARY(fmin, T, least_##T(a, b))                                                               \
+    BINARY(fmax, T, greatest_##T(a, b))                                                            \
     TERNARY(clamp, T, least_##T(greatest_##T(a, b), c))
-#define INTEGER_EXTREMES(T) EXTREMES(T, 0)
-#define FLOAT_EXTREMES(T) EXTREMES(T, a != a)
 FOR_INTEGERS(INTEGER_EXTREMES)
+
+#define FLOAT_EXTREMES(T)                                                                          \
+    INLINE v##T least_##T(v##T a, v##T b) { return select_##T(a != a, a, if_less_##T(a, b)); }     \
+    INLINE v##T greatest_##T(v##T a, v##T b) {                                                     \
+        return select_##T(a != a, a, if_greater_##T(a, b));                                        \
+    }                                                                                              \
+    STREAMING(minimum, T, 2, 1, a, if_less_##T(a, b), least_##T(a, b))                             \
+    STREAMING(maximum, T, 2, 1, a, if_greater_##T(a, b), greatest_##T(a, b))                       \
+    STREAMING(clamp, T, 3, 1, a + b, if_less_##T(if_greater_##T(a, b), c),                         \
+              least_##T(greatest_##T(a, b), c))                                                    \
+    BINARY(fmin, T, ((b < a) | (a != a)) ? b : a)                                                  \
+    BINARY(fmax, T, ((b > a) | (a != a)) ? b : a)
 FOR_FLOATS(FLOAT_EXTREMES)
 
 #define STEPS(T, is_negative)                                                                      \
@@ -70,4 +81,9 @@ FOR_FLOATS(RECTIFIERS)
 WHERE(b8)
 FOR_UNSIGNED(WHERE)
 FOR_FLOATS(WHERE)
-FOR_COMPLEX(WHERE)
+
+/* By parts, since a choice of whole complex numbers would be a branch. */
+#define WHERE_COMPLEX(T)                                                                           \
+    TERNARY_LOOP(where_##T, b8, T,                                                                 \
+                 __builtin_complex(a ? creal(b) : creal(c), a ? cimag(b) : cimag(c)))
+FOR_COMPLEX(WHERE_COMPLEX)

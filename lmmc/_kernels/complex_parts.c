@@ -1,15 +1,26 @@
 /* Complex numbers from their parts, and the complex forms of the ops that round only a little. */
 #include <tgmath.h>
 
+#include "blocks.h"
 #include "complex_product.h"
-#include "elementwise.h"
-
-enum { BLOCK = 512 };
 
 #define REAL(T) UNARY(conj, T, x)
 UNARY(conj, b8, x != 0)
 FOR_UNSIGNED(REAL)
 FOR_FLOATS(REAL)
+
+/* As words, so that the parts need no sorting out: the last bit of a number is the sign to flip. */
+typedef u64 word_t __attribute__((aligned(_Alignof(c64))));
+
+LOOP(conj_c64) {
+    const word_t *words = in[0];
+    EACH(i, count) ((word_t *)out)[i] = words[i] ^ (u64)1 << 63;
+}
+
+LOOP(conj_c128) {
+    const word_t *words = in[0];
+    EACH(i, 2 * count) ((word_t *)out)[i] = words[i] ^ (u64)i << 63;
+}
 
 INLINE c128 reciprocal(c128 z) {
     f64 square = squared_modulus(z);
@@ -20,10 +31,9 @@ INLINE c128 reciprocal(c128 z) {
     LOOP(cos_##Real);                                                                              \
     LOOP(sin_##Real);                                                                              \
     LOOP(polar_##Real) {                                                                           \
-        for (int64_t first = 0; first < count; first += BLOCK) {                                   \
+        EACH_BLOCK(first, length, count) {                                                         \
             const Real *sizes = (const Real *)in[0] + first;                                       \
             const void *angles = (const Real *)in[1] + first;                                      \
-            int64_t length = count - first < BLOCK ? count - first : BLOCK;                        \
             Real cosines[BLOCK], sines[BLOCK];                                                     \
             T *z = (T *)out + first;                                                               \
             KERNEL(cos_##Real)(cosines, &angles, length);                                          \
@@ -40,7 +50,6 @@ INLINE c128 reciprocal(c128 z) {
         return (is_near ? from : to) + product_##T(is_near ? weight : weight - 1, to - from);      \
     }                                                                                              \
     BINARY_LOOP(complex_##Real, T, Real, Real, __builtin_complex(a, b))                            \
-    UNARY(conj, T, __builtin_complex(creal(x), -cimag(x)))                                         \
     UNARY(sgn, T, x == 0 ? 0 : (T)(x / modulus(x)))                                                \
     UNARY(square, T, product_##T(x, x))                                                            \
     UNARY(reciprocal, T, (T)reciprocal(x))                                                         \

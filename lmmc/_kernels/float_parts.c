@@ -1,7 +1,7 @@
 /* Ops on a float's sign, exponent and last place. */
 #include <tgmath.h>
 
-#include "elementwise.h"
+#include "blocks.h"
 
 /* Floats of one sign are ordered as their bits are, so a neighbour is one more or one less. */
 #define NEXTAFTER(name, Bits, INFINITE)                                                            \
@@ -19,7 +19,7 @@ NEXTAFTER(bf16, i16, 0x7f80)
 NEXTAFTER(f32, i32, 0x7f800000)
 NEXTAFTER(f64, i64, 0x7ff0000000000000)
 
-enum { BLOCK = 512, SUBNORMAL_SHIFT = 64 };
+enum { SUBNORMAL_SHIFT = 64 };
 
 #define PARTS(T, Bits, FRACTION_BITS, BIAS)                                                        \
     typedef union {                                                                                \
@@ -55,9 +55,8 @@ PARTS(f64, i64, 52, 1023)
     LOOP(exp_##T);                                                                                 \
     INLINE T step_toward_##T(T n) { return n > STEP ? STEP : n >= -STEP ? n : -STEP; }             \
     LOOP(ldexp_##T) {                                                                              \
-        for (int64_t first = 0; first < count; first += BLOCK) {                                   \
+        EACH_BLOCK(first, length, count) {                                                         \
             const T *x = (const T *)in[0] + first, *y = (const T *)in[1] + first;                  \
-            int64_t length = count - first < BLOCK ? count - first : BLOCK;                        \
             T rest[BLOCK], *z = (T *)out + first;                                                  \
             EACH(i, length)                                                                        \
                 rest[i] = fabs(y[i]) < INFINITY ? (y[i] - rint(y[i])) * (T)M_LN2 : y[i];           \

@@ -1,9 +1,25 @@
 /* Products over axes. Integers wrap, and single precision is multiplied in double. */
 #include "complex_product.h"
+#include "lanes.h"
 #include "totals.h"
 
 INLINE u64 product_u64(u64 a, u64 b) { return a * b; }
 INLINE f64 product_f64(f64 a, f64 b) { return a * b; }
+
+/* Multiplies `CHAINS` vectors of running products by as many elements. */
+#define MULTIPLY_LANES(T, Wide)                                                                    \
+    INLINE void multiply_lanes_##T(Wide *lanes, const T *x) {                                      \
+        EACH(j, CHAINS * LANES(Wide)) lanes[j] = product_##Wide(lanes[j], x[j]);                   \
+    }
+MULTIPLY_LANES(u64, u64)
+MULTIPLY_LANES(f64, f64)
+MULTIPLY_LANES(c64, c128)
+MULTIPLY_LANES(c128, c128)
+
+INLINE void multiply_lanes_f32(f64 *lanes, const f32 *x) {
+    UNROLLED for (int j = 0; j < CHAINS * LANES(f64); j += LANES(f64))
+        store_f64(lanes + j, load_f64(lanes + j) * load_widened(x + j));
+}
 
 #define PRODUCT(name, T, Wide, dtype)                                                              \
     static void name##_start(totals_t totals, int64_t outputs) {                                   \
@@ -15,8 +31,7 @@ INLINE f64 product_f64(f64 a, f64 b) { return a * b; }
         if (length >= STEP) {                                                                      \
             Wide lanes[STEP];                                                                      \
             EACH(j, STEP) lanes[j] = x[j];                                                         \
-            for (i = STEP; i + STEP <= length; i += STEP)                                          \
-                EACH(j, STEP) lanes[j] = product_##Wide(lanes[j], x[i + j]);                       \
+            for (i = STEP; i + STEP <= length; i += STEP) multiply_lanes_##T(lanes, x + i);        \
             UNROLLED for (int half = STEP / 2; half > 0; half /= 2)                                \
                 EACH(j, half) lanes[j] = product_##Wide(lanes[j], lanes[j + half]);                \
             product = product_##Wide(product, lanes[0]);                                           \
