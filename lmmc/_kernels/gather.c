@@ -8,11 +8,17 @@
     static void op##_##T(const pieces_t *pieces) {                                                 \
         const pieces_t p = *pieces;                                                                \
         const int64_t run = p.bytes / (int64_t)sizeof(T);                                          \
+        if (run == 1) {                                                                            \
+            _Pragma("GCC unroll 4") for (int64_t i = 0; i < p.count; i++) {                        \
+                T *to = (T *)(p.base + p.offsets[i]);                                              \
+                *to = combined_##op##_##T(*to, *(const T *)(p.even + i * p.step));                 \
+            }                                                                                      \
+            return;                                                                                \
+        }                                                                                          \
         for (int64_t i = 0; i < p.count; i++) {                                                    \
             T *to = (T *)(p.base + p.offsets[i]);                                                  \
             const T *from = (const T *)(p.even + i * p.step);                                      \
-            if (run == 1) *to = combined_##op##_##T(*to, *from);                                   \
-            else EACH(j, run) to[j] = combined_##op##_##T(to[j], from[j]);                         \
+            EACH(j, run) to[j] = combined_##op##_##T(to[j], from[j]);                              \
         }                                                                                          \
     }
 

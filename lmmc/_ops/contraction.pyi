@@ -14,3 +14,7 @@ def contract_groups(a: Tensor, b: Tensor, batch_axes: builtins.int, depth_axes: 
     """Axes (batch, rows, depth) by (batch, depth, columns), perhaps in a wider dtype."""
 def contract_pairs(op: str, a: Tensor, b: Tensor, axes_a: Any, axes_b: Any, out: Tensor | None) -> Tensor:
     """The sum of products over pairs of axes, as `lmmc_contract` has it."""
+def add_contraction(op: str, input: Tensor, a: Tensor, b: Tensor, batch_axes: builtins.int, depth_axes: builtins.int, beta: Number, alpha: Number, out: Tensor | None) -> Tensor:
+    """beta * input + alpha * contract_groups(a, b), rounded once."""
+def cross_components(a: Tensor, b: Tensor, axis: builtins.int) -> list[Tensor]:
+    """Those of the cross products of the 3-vectors along an axis."""

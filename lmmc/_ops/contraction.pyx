@@ -1,14 +1,19 @@
-"""The engine's contraction, for the products that are written in Python."""
+"""The inner steps of the products that are written in Python."""
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
 from lmmc._core.contraction cimport Grouping, group_paired_axes
+from lmmc._core.dtypes cimport compute_dtype
+from lmmc._core.shape cimport has_shape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch cimport dispatch, start, view_with
+from lmmc._tensor.dispatch cimport binary, copy, dispatch, finish_view, start, ternary, view_with
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.tensor cimport Tensor, new_tensor
+
+from lmmc._ops.factors import as_scale, check_addend, common_dtype
+from lmmc._ops.outputs import deliver
 
 
 cdef Tensor contract(Tensor a, Tensor b, int64_t batch_axes, int64_t depth_axes,
@@ -40,3 +45,43 @@ def contract_pairs(op: str, Tensor a not None, Tensor b not None, axes_a: Any, a
     cdef lmmc_dims_t order_b = lmmc_dims(order.b, b.descriptor.ndim)
     return contract(view_with(lmmc_tensor_permute, a, order_a),
                     view_with(lmmc_tensor_permute, b, order_b), 0, ours.size, LMMC_DTYPE_NONE, out)
+
+
+def add_contraction(op: str, Tensor input not None, Tensor a not None, Tensor b not None,
+                    batch_axes: int, depth_axes: int, beta: Number, alpha: Number,
+                    out: Tensor | None) -> Tensor:
+    """beta * input + alpha * contract_groups(a, b), rounded once."""
+    dtype = common_dtype(input, a, b)
+    beta, alpha = as_scale(op, beta, dtype), as_scale(op, alpha, dtype)
+    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
+    cdef Tensor total = contract(a, b, batch_axes, depth_axes, compute_dtype(code), None)
+    if not has_shape(&input.descriptor, total.descriptor.ndim, total.descriptor.dims):
+        check_addend(op, input, total.shape)
+    if alpha != 1:
+        binary(LMMC_OP_MUL, total, alpha, total)
+    if beta == 1:
+        binary(LMMC_OP_ADD, total, input, total)
+    elif beta != 0:
+        ternary(LMMC_OP_ADD_SCALED, total, input, beta, total)
+    if total.descriptor.dtype != code:
+        total = copy(total, code, True)
+    return total if out is None else deliver(op, total, out)
+
+
+cdef list components(Tensor vectors, int64_t axis):
+    cdef Tensor part
+    cdef list parts = []
+    for i in range(3):
+        part = new_tensor(vectors)
+        status = lmmc_tensor_select(&vectors.descriptor, axis, i, &part.descriptor)
+        parts.append(finish_view(part, vectors, status))
+    return parts
+
+
+def cross_components(Tensor a not None, Tensor b not None, axis: int) -> list[Tensor]:
+    """Those of the cross products of the 3-vectors along an axis."""
+    cdef list ours = components(a, axis), theirs = components(b, axis), parts = []
+    for i, j in ((1, 2), (2, 0), (0, 1)):
+        part = binary(LMMC_OP_MUL, ours[i], theirs[j], None)
+        parts.append(binary(LMMC_OP_SUB, part, binary(LMMC_OP_MUL, ours[j], theirs[i], None), part))
+    return parts

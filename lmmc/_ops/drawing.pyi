@@ -10,9 +10,13 @@ from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
-def uniform(op: str, source: Any, shape: Sizes, is_double: builtins.bool, start: builtins.float = 0, span: builtins.float = 1) -> Tensor:
-    """start + span * u in float32 or float64, where u is uniform in [0, 1)."""
-def integers(op: str, source: Any, shape: Sizes, low: builtins.int, high: builtins.int) -> Tensor:
-    """Uniform in [low, high): int64, or uint64 if they would not fit."""
-def permutation(op: str, source: Any, count: builtins.int) -> Tensor:
-    """The int64 numbers below `count`, in a uniformly random order."""
+def fractions(op: str, source: Any, shape: Sizes, is_double: builtins.bool, is_open: builtins.bool = False) -> Tensor:
+    """Uniform in [0, 1) or in (0, 1), in float32 or float64."""
+def uniform(op: str, source: Any, like: Tensor, low: builtins.float, high: builtins.float) -> Tensor:
+    """In [low, high), for each real and imaginary part, in `like`'s shape and dtype."""
+def normal(op: str, source: Any, like: Tensor, std: builtins.float) -> Tensor:
+    """Of mean 0, in `like`'s shape, by inverting the distribution on the vector kernels."""
+def integers(op: str, source: Any, like: Tensor, low: Any, high: Any) -> Tensor:
+    """Uniform in [low, high), as 64-bit integers in `like`'s shape. Its dtype must hold them. With no `high`, they go up to the greatest that it holds."""
+def permutation(op: str, source: Any, like: Tensor, count: builtins.int) -> Tensor:
+    """The numbers below `count`, in a uniformly random order and in `like`'s dtype."""

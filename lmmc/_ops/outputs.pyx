@@ -56,3 +56,16 @@ def write_back(op: str, target: Tensor, Tensor result not None) -> Tensor:
     """Stores the result of an in-place op, whose target never changes shape."""
     needs_resizing(op, result, target, False)
     return assign(target, result)
+
+
+def in_place_form(compute: Any) -> Any:
+    """The method that writes what `compute` gives back to its first argument."""
+    name = f"{compute.__name__}_"
+
+    def in_place(Tensor input not None, *arguments, **options):
+        if "out" in options:
+            raise error(LMMC_STATUS_WRONG_TYPE, f"{name}: an in-place form takes no out")
+        return write_back(name, input, compute(input, *arguments, **options))
+
+    in_place.__doc__ = f"`{compute.__name__}`, in place."
+    return in_place

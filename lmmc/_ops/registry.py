@@ -7,9 +7,8 @@ index, which lets an op written in Python have its entry before its module is im
 
 from __future__ import annotations
 
-from lmmc._errors import wrong_type
 from lmmc._ops.entry import Entry
-from lmmc._ops.outputs import write_back
+from lmmc._ops.outputs import in_place_form
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False  # importing typing would take longer than all of lmmc
@@ -21,18 +20,6 @@ if TYPE_CHECKING:
 
 FUNCTIONS: dict[str, dict[str, Entry]] = {"lmmc": {}, "lmmc.linalg": {}, "lmmc.fft": {}}
 METHODS: dict[str, Entry] = {}
-
-
-def in_place_form(compute: Entry) -> Callable[..., Tensor]:
-    name = f"{compute.__name__}_"
-
-    def in_place(input: Tensor, *arguments: Any, out: None = None, **options: Any) -> Tensor:
-        if out is not None:
-            raise wrong_type(name, "no out", out)
-        return write_back(name, input, compute(input, *arguments, **options))
-
-    in_place.__doc__ = f"`{compute.__name__}`, in place."
-    return in_place
 
 
 class Registrar:

@@ -5,14 +5,9 @@ from __future__ import annotations
 from lmmc._errors import invalid
 from lmmc._ops.checks import as_tensors
 from lmmc._ops.composite.einsum_plan import Preparation, Step, plan_einsum, spell
-from lmmc._ops.composite.products import (
-    check_not_bool,
-    common_dtype,
-    computing_dtype,
-    dot_last_axes,
-    is_inexact,
-)
+from lmmc._ops.composite.products import dot_last_axes
 from lmmc._ops.contraction import contract_groups
+from lmmc._ops.factors import check_not_bool, common_dtype, computing_dtype, is_inexact
 from lmmc._ops.registry import function
 from lmmc._tensor.dtypes import int64, uint64
 from lmmc._tensor.tensor import Tensor

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import invalid, mismatch, unsupported, wrong_type
+from lmmc._errors import invalid, wrong_type
 from lmmc._ops.checks import as_axis, as_int, check_inexact
 from lmmc._ops.composite.product_order import chain_order
-from lmmc._ops.contraction import contract_groups, contract_pairs
+from lmmc._ops.contraction import contract_groups, contract_pairs, cross_components
+from lmmc._ops.factors import (
+    cannot_multiply,
+    check_factors,
+    check_not_bool,
+    check_ranks,
+    common_dtype,
+    computing_dtype,
+)
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function, function_and_method, linalg_function
-from lmmc._tensor.dtypes import bfloat16, float16, float32
-from lmmc._tensor.dtypes import bool as boolean
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -18,50 +24,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from lmmc._tensor.dtypes import dtype as _dtype
     from lmmc._typing import Operand
 
 MAX_RANK = 16
-
-
-def is_inexact(dtype: _dtype) -> bool:
-    return dtype.is_floating_point or dtype.is_complex
-
-
-def common_dtype(*tensors: Tensor) -> _dtype:
-    common = tensors[0].dtype
-    for tensor in tensors:
-        if tensor.dtype is not common:
-            common = _ops.promote_types(common, tensor.dtype)
-    return common
-
-
-def computing_dtype(dtype: _dtype) -> _dtype:
-    return float32 if dtype is float16 or dtype is bfloat16 else dtype
-
-
-def cannot_multiply(op: str, a: Tensor, b: Tensor, fault: str) -> Exception:
-    return mismatch(f"{op}: cannot multiply shapes {tuple(a.shape)} and {tuple(b.shape)}: {fault}")
-
-
-def check_ranks(op: str, a: Tensor, b: Tensor, a_rank: int, b_rank: int) -> None:
-    if a.ndim != a_rank or b.ndim != b_rank:
-        raise cannot_multiply(op, a, b, f"their ranks must be {a_rank} and {b_rank}")
-
-
-def check_not_bool(op: str, a: Tensor, b: Tensor) -> None:
-    if a.dtype is boolean and b.dtype is boolean:
-        raise unsupported(op, boolean)
-
-
-def check_factors(op: str, a: Tensor, b: Tensor, a_rank: int, b_rank: int) -> None:
-    """For matrix products that do not broadcast."""
-    check_ranks(op, a, b, a_rank, b_rank)
-    check_not_bool(op, a, b)
-    if a.size(-1) != b.size(1 if b_rank == 3 else 0):
-        raise cannot_multiply(op, a, b, "their inner sizes differ")
-    if a_rank == 3 and len(a) != len(b):
-        raise cannot_multiply(op, a, b, "their batch sizes differ")
 
 
 def tensors_in(op: str, items: Any) -> Sequence[Tensor]:
@@ -175,9 +140,7 @@ def cross_along(
         raise cannot_multiply("cross", input, other, f"axis {axis} must have size 3 in both")
     check_not_bool("cross", input, other)
     dtype = common_dtype(input, other)
-    ax, ay, az = input.to(computing_dtype(dtype)).unbind(axis)
-    bx, by, bz = other.unbind(axis)
-    parts = (ay * bz).sub_(az * by), (az * bx).sub_(ax * bz), (ax * by).sub_(ay * bx)
+    parts = cross_components(input.to(computing_dtype(dtype)), other, axis)
     return deliver("cross", _ops.stack(parts, axis).to(dtype), out)
 
 

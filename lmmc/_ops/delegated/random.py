@@ -9,9 +9,9 @@ from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported
 from lmmc._ops import drawing
 from lmmc._ops.checks import as_int, as_real
-from lmmc._ops.delegated import variates
 from lmmc._ops.delegated.bridge import delegate
 from lmmc._ops.delegated.generator import Generator, bits_of
+from lmmc._ops.delegated.random_fills import coin_flips, open_fractions
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function, function_and_method
 from lmmc._tensor import dtypes
@@ -40,7 +40,7 @@ def rand(
 ) -> Tensor:
     """Uniform numbers in [0, 1)."""
     like = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
-    return deliver("rand", like.copy_(variates.uniform("rand", like, 0, 1, generator)), out)
+    return deliver("rand", drawing.uniform("rand", bits_of("rand", generator), like, 0, 1), out)
 
 
 @function
@@ -54,7 +54,8 @@ def randn(
 ) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
     like = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
-    return deliver("randn", like.copy_(variates.normal("randn", like, 1, generator)), out)
+    drawn = drawing.normal("randn", bits_of("randn", generator), like, 1)
+    return deliver("randn", drawn.to(like.dtype), out)
 
 
 @function
@@ -74,7 +75,7 @@ def randint(
         raise error(Status.WRONG_TYPE, "randint: expected (high, size) or (low, high, size)")
     first, stop, shape = [0, *given][-3:]
     like = _ops.empty(shape, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
-    drawn = variates.integers("randint", like, first, stop, generator)
+    drawn = drawing.integers("randint", bits_of("randint", generator), like, first, stop)
     return deliver("randint", drawn.to(like.dtype), out)
 
 
@@ -90,9 +91,8 @@ def randperm(
     """The integers below `n`, in a random order."""
     count = as_int("randperm", n)
     like = _ops.empty(0, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
-    variates.check_holds("randperm", like.dtype, 0, max(count, 1))
-    order = drawing.permutation("randperm", bits_of("randperm", generator), count)
-    return deliver("randperm", order.to(like.dtype), out)
+    order = drawing.permutation("randperm", bits_of("randperm", generator), like, count)
+    return deliver("randperm", order, out)
 
 
 @function
@@ -106,7 +106,7 @@ def rand_like(
 ) -> Tensor:
     """`rand`, with the input's shape, dtype and order in memory."""
     like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return like.copy_(variates.uniform("rand_like", like, 0, 1, generator))
+    return like.copy_(drawing.uniform("rand_like", bits_of("rand_like", generator), like, 0, 1))
 
 
 @function
@@ -120,7 +120,7 @@ def randn_like(
 ) -> Tensor:
     """`randn`, with the input's shape, dtype and order in memory."""
     like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return like.copy_(variates.normal("randn_like", like, 1, generator))
+    return like.copy_(drawing.normal("randn_like", bits_of("randn_like", generator), like, 1))
 
 
 @function
@@ -136,8 +136,12 @@ def randint_like(
 ) -> Tensor:
     """`randint`, with the input's shape, dtype and order in memory."""
     first, stop = (0, high if low is None else low) if None in (low, high) else (low, high)
+    if stop is None:
+        raise error(Status.WRONG_TYPE, "randint_like: expected (input, high) or (input, low, high)")
     like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return like.copy_(variates.integers("randint_like", like, first, stop, generator))
+    return like.copy_(
+        drawing.integers("randint_like", bits_of("randint_like", generator), like, first, stop)
+    )
 
 
 @function
@@ -161,8 +165,8 @@ def normal(
     if not ((std >= 0).all() if isinstance(std, Tensor) else as_real("normal", std) >= 0):
         raise invalid("normal: std must be 0 or more")
     like = _ops.empty(size, dtype=dtype_for(dtype, out), device=device)
-    drawn = variates.normal("normal", like, 1, generator).mul_(std).add_(mean)
-    return deliver("normal", like.copy_(drawn), out)
+    drawn = drawing.normal("normal", bits_of("normal", generator), like, 1).mul_(std).add_(mean)
+    return deliver("normal", drawn.to(like.dtype), out)
 
 
 @function_and_method
@@ -174,7 +178,7 @@ def bernoulli(
     out: Tensor | None = None,
 ) -> Tensor:
     """Ones and zeros, each one with the chance that the input gives, or else with `p`."""
-    drawn = variates.bernoulli("bernoulli", input, input if p is None else p, generator)
+    drawn = coin_flips("bernoulli", input, input if p is None else p, generator)
     return deliver("bernoulli", drawn.to(input.dtype) if out is None else drawn, out)
 
 
@@ -215,8 +219,8 @@ def multinomial(
     if replacement or count == 1:
         totals = weights.cumsum(-1)
         shape = (*input.shape[:-1], count)
-        places = drawing.uniform(op, bits_of(op, generator), shape, True).mul_(totals[..., -1:])
+        places = drawing.fractions(op, bits_of(op, generator), shape, True).mul_(totals[..., -1:])
         return deliver(op, _ops.searchsorted(totals, places, right=True), out)
     # A race in which each index arrives after an exponential wait, at the rate of its weight.
-    waits = variates.open_uniform(op, input, generator).log_()
+    waits = open_fractions(op, input, generator).log_()
     return deliver(op, weights.div_(waits).topk(count, largest=False).indices, out)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import math
 
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported
+from lmmc._ops import drawing
 from lmmc._ops.checks import as_real, check_inexact
-from lmmc._ops.delegated import variates
-from lmmc._ops.delegated.generator import Generator
+from lmmc._ops.delegated.generator import Generator, bits_of
 from lmmc._ops.registry import method
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from lmmc._tensor.tensor import Tensor
+from lmmc._tensor import dtypes
+from lmmc._tensor.limits import finfo
+from lmmc._tensor.tensor import Tensor
 
 
 def positive(op: str, name: str, value: float) -> float:
@@ -25,6 +25,33 @@ def positive(op: str, name: str, value: float) -> float:
 def check_floating(op: str, input: Tensor) -> None:
     if not input.is_floating_point():
         raise unsupported(op, input.dtype)
+
+
+@functools.cache
+def greatest_real(dtype: dtypes.dtype) -> float:
+    return finfo(dtype).max
+
+
+def open_fractions(op: str, like: Tensor, generator: Generator | None) -> Tensor:
+    """In (0, 1), and float64 whatever `like` is, so that long tails are not cut short."""
+    return drawing.fractions(op, bits_of(op, generator), like.shape, True, True)
+
+
+def coin_flips(op: str, like: Tensor, p: Tensor | float, generator: Generator | None) -> Tensor:
+    """Bool. It takes 24 bits for each, unless that would misstate a small or float64 chance."""
+    if isinstance(p, Tensor):
+        if not p.is_floating_point():
+            raise unsupported(op, p.dtype)
+        least, greatest = (p.min().item(), p.max().item()) if p.numel() else (0, 0)
+        p, is_fine = p.expand(like.shape), p.dtype is dtypes.float64
+    else:
+        least = greatest = p = as_real(op, p)
+        is_fine = min(p, 1 - p) < 2**-10
+    if not 0 <= least <= greatest <= 1:
+        raise invalid(
+            f"{op}: a chance must be from 0 to 1, not {greatest if least >= 0 else least}"
+        )
+    return drawing.fractions(op, bits_of(op, generator), like.shape, is_fine) < p
 
 
 @method
@@ -42,10 +69,10 @@ def uniform_(
     if named:
         raise error(Status.WRONG_TYPE, f"uniform_: no argument is named {min(named)!r}")
     check_inexact("uniform_", input)
-    limit = variates.greatest_real(input.dtype)
+    limit = greatest_real(input.dtype)
     if not (-limit <= low <= to <= limit and to - low <= limit):
         raise invalid(f"uniform_: [{low}, {to}) is not a range that {input.dtype} can span")
-    return input.copy_(variates.uniform("uniform_", input, low, to, generator))
+    return input.copy_(drawing.uniform("uniform_", bits_of("uniform_", generator), input, low, to))
 
 
 @method
@@ -55,7 +82,7 @@ def normal_(
     """Fills with normal numbers."""
     if not as_real("normal_", std) >= 0:
         raise invalid(f"normal_: std must be 0 or more, not {std}")
-    drawn = variates.normal("normal_", input, float(std), generator)
+    drawn = drawing.normal("normal_", bits_of("normal_", generator), input, float(std))
     return input.copy_(drawn.add_(float(mean)) if as_real("normal_", mean) else drawn)
 
 
@@ -65,7 +92,9 @@ def log_normal_(
 ) -> Tensor:
     """Fills with numbers whose logarithms are normal, with this mean and deviation."""
     check_floating("log_normal_", input)
-    drawn = variates.normal("log_normal_", input, positive("log_normal_", "std", std), generator)
+    drawn = drawing.normal(
+        "log_normal_", bits_of("log_normal_", generator), input, positive("log_normal_", "std", std)
+    )
     return input.copy_(drawn.add_(as_real("log_normal_", mean)).exp_())
 
 
@@ -74,7 +103,7 @@ def exponential_(input: Tensor, lambd: float = 1, *, generator: Generator | None
     """Fills with exponential waits at the rate `lambd`."""
     check_floating("exponential_", input)
     rate = positive("exponential_", "lambd", lambd)
-    return input.copy_(variates.open_uniform("exponential_", input, generator).log_().div_(-rate))
+    return input.copy_(open_fractions("exponential_", input, generator).log_().div_(-rate))
 
 
 @method
@@ -84,7 +113,7 @@ def geometric_(input: Tensor, p: float, *, generator: Generator | None = None) -
         raise unsupported("geometric_", input.dtype)
     if not 0 < as_real("geometric_", p) < 1:
         raise invalid(f"geometric_: p must be between 0 and 1, not {p}")
-    logarithms = variates.open_uniform("geometric_", input, generator).log_()
+    logarithms = open_fractions("geometric_", input, generator).log_()
     return input.copy_(logarithms.div_(math.log1p(-p)).ceil_())
 
 
@@ -95,7 +124,7 @@ def cauchy_(
     """Fills with Cauchy numbers."""
     check_floating("cauchy_", input)
     median, sigma = as_real("cauchy_", median), positive("cauchy_", "sigma", sigma)
-    angles = variates.open_uniform("cauchy_", input, generator).sub_(0.5).mul_(math.pi)
+    angles = open_fractions("cauchy_", input, generator).sub_(0.5).mul_(math.pi)
     return input.copy_(angles.tan_().mul_(sigma).add_(median))
 
 
@@ -104,7 +133,7 @@ def bernoulli_(
     input: Tensor, p: Tensor | float = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
     """Fills with ones and zeros, each one with the chance `p`, which may be a tensor."""
-    return input.copy_(variates.bernoulli("bernoulli_", input, p, generator))
+    return input.copy_(coin_flips("bernoulli_", input, p, generator))
 
 
 @method
@@ -112,10 +141,9 @@ def random_(
     input: Tensor, *bounds: int | None, generator: Generator | None = None, **named: int | None
 ) -> Tensor:
     """Fills with integers in [from, to), or as `random_(to)`; by default up to the greatest."""
-    given = [*bounds, *(named.pop(name) for name in ("from", "to") if name in named)]
-    if named or len(given) > 2:
+    if named:
+        bounds += tuple(named.pop(name) for name in ("from", "to") if name in named)
+    if named or len(bounds) > 2:
         raise error(Status.WRONG_TYPE, "random_: expected (), (to) or (from, to)")
-    low, high = [0, *given][-2:] if given else (0, None)
-    if high is None:
-        high = variates.whole_range(input.dtype)[1]
-    return input.copy_(variates.integers("random_", input, low, high, generator))
+    low, high = (0, *bounds)[-2:] if bounds else (0, None)
+    return input.copy_(drawing.integers("random_", bits_of("random_", generator), input, low, high))
