@@ -15,6 +15,10 @@ from lmmc._core.tile cimport *
 from lmmc._core.types cimport *
 
 
+cdef extern from "_kernels/kernels.h" nogil:
+    loop_t sharing_loop "active_kernels->sharing_loop"(lmmc_op_t op, lmmc_dtype_t dtype,
+                                                       int input) noexcept
+
 cdef enum:
     MAX_OPERANDS = MAX_INPUTS + 1  # the output comes first
     SQUARE_SIDE = 64
@@ -140,6 +144,20 @@ cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
     job.one_run = job.columns < SHORT_RUN
 
 
+cdef void share_one_value(Job *job, lmmc_op_t op) noexcept nogil:
+    """Spares the staging of an input that is constant along each row, if the op has such a loop."""
+    cdef Operand *operand
+    cdef loop_t loop
+    cdef int i
+    for i in range(1, job.grid.operands):
+        operand = &job.operands[i]
+        if operand.column_stride == 0 and operand.stored == operand.wanted:
+            loop = sharing_loop(op, operand.wanted, i - 1)
+            if loop != NULL:
+                job.loop, operand.staged = loop, False
+                return
+
+
 cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensors[MAX_OPERANDS]
     cdef Plan *plan = &job.grid
@@ -172,6 +190,8 @@ cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcep
         operand.staged = not (same_bits(operand.stored, operand.wanted) and (
             is_dense(tile, job.rows, job.columns, size) if job.one_run
             else has_adjacent_rows(tile, job.columns, size)))
+    if not job.one_run:
+        share_one_value(job, call.op)
     plan_step_by(plan, 0, job.tile_columns)
     plan_step_by(plan, job.row_axis, job.tile_rows)
 

@@ -18,3 +18,5 @@ def add_contraction(op: str, input: Tensor, a: Tensor, b: Tensor, batch_axes: bu
     """beta * input + alpha * contract_groups(a, b), rounded once."""
 def cross_components(a: Tensor, b: Tensor, axis: builtins.int) -> list[Tensor]:
     """Those of the cross products of the 3-vectors along an axis."""
+def add_outer(input: Tensor, column: Tensor, row: Tensor, out: Tensor | None) -> Tensor:
+    """input + column * row, in one pass."""

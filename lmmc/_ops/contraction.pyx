@@ -85,3 +85,9 @@ def cross_components(Tensor a not None, Tensor b not None, axis: int) -> list[Te
         part = binary(LMMC_OP_MUL, ours[i], theirs[j], None)
         parts.append(binary(LMMC_OP_SUB, part, binary(LMMC_OP_MUL, ours[j], theirs[i], None), part))
     return parts
+
+
+def add_outer(Tensor input not None, Tensor column not None, Tensor row not None,
+              Tensor out: Tensor | None) -> Tensor:
+    """input + column * row, in one pass."""
+    return ternary(LMMC_OP_ADD_SCALED, input, row, column, out)

@@ -5,6 +5,7 @@ from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.float cimport DBL_EPSILON, FLT_EPSILON
 from libc.math cimport M_SQRT2
 from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport compute_dtype, is_signed, kind_of, real_dtype, size_of
@@ -30,7 +31,8 @@ ctypedef struct Bits:
 
 
 cdef enum:
-    BLOCK = 256  # words, drawn together so that converting them vectorises
+    WORDS = 64
+    BLOCK = 2 * WORDS  # floats. Converting a constant number of them vectorises.
 
 
 cdef Bits *bits_of(source) except NULL:
@@ -54,16 +56,19 @@ cdef inline uint64_t below(Bits *bits, uint64_t bound) noexcept nogil:
 
 cdef void fill_floats(Bits *bits, float *out, int64_t count, float start, float span,
                       float end) noexcept nogil:
-    cdef uint64_t words[BLOCK]
-    cdef int64_t i, size
+    cdef uint64_t words[WORDS]
+    cdef float values[BLOCK]
     cdef float value
+    cdef int64_t i, size
+    memset(words, 0, sizeof(words))
     while count > 0:
-        size = min(count, 2 * BLOCK)
+        size = min(count, BLOCK)
         for i in range((size + 1) // 2):
             words[i] = bits.next(bits.state)
-        for i in range(size):
+        for i in range(BLOCK):
             value = start + span * (<int>((<uint32_t *>words)[i] >> 8) * <float>(FLT_EPSILON / 2))
-            out[i] = value if value < end else start
+            values[i] = value if value < end else start
+        memcpy(out, values, size * sizeof(float))
         out, count = out + size, count - size
 
 

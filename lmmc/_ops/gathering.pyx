@@ -68,7 +68,7 @@ def gather(Tensor input not None, dim: int, Tensor index not None, *, sparse_gra
 def index_select(Tensor input not None, dim: int, Tensor index not None, *,
                  Tensor out: Tensor | None = None) -> Tensor:
     """A copy of the slices along an axis that a vector of indices names."""
-    cdef int64_t axis = as_axis("index_select", dim, input.descriptor.ndim)
+    cdef int64_t axis = as_axis("index_select", dim, input.ndim)
     cdef Tensor places = spread("index_select", input, axis, index)
     if input.descriptor.ndim == 0:
         if numel(&index.descriptor) != 1:
@@ -112,7 +112,7 @@ def take_along_dim(Tensor input not None, Tensor indices not None, dim: int | No
     """As `gather`, but the other axes broadcast and negative indices count from the end."""
     if dim is None:
         input, indices, dim = input.reshape(-1), indices.reshape(-1), 0
-    cdef int64_t axis = as_axis("take_along_dim", dim, input.descriptor.ndim)
+    cdef int64_t axis = as_axis("take_along_dim", dim, input.ndim)
     if live("take_along_dim", input).ndim != live("take_along_dim", indices).ndim:
         raise mismatch(f"take_along_dim: the indices (shape {tuple(indices.shape)}) must have "
                        f"the rank of the input (shape {tuple(input.shape)})")

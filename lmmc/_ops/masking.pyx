@@ -18,7 +18,7 @@ from lmmc._ops.registry import function, function_and_method, method
 
 
 cdef enum:
-    BANDS = 4
+    BANDS = 8
 
 
 cdef Tensor filled(const char *op, Tensor input, Tensor mask, value, Tensor out):
@@ -84,7 +84,7 @@ cdef Tensor triangle(const char *op, Tensor input, diagonal, bint is_lower, Tens
     cdef int64_t rows = tensor.dims[tensor.ndim - 2], columns = tensor.dims[tensor.ndim - 1]
     if numel(tensor) == 0:
         rows = columns = 1
-    elif out is input and numel(tensor) >= BANDS * GIL_FREE_WORK and rows >= BANDS * BANDS:
+    elif out is input and numel(tensor) >= 2 * BANDS * GIL_FREE_WORK and rows >= BANDS * BANDS:
         clear_by_bands(op, alias(input), min(max(offset, -rows), columns), is_lower)
         return input
     return filled(op, input, beyond_diagonal(op, rows, columns, offset, is_lower), False, out)

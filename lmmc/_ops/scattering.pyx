@@ -138,7 +138,7 @@ cdef Tensor averaged(str name, Tensor input, int64_t axis, Tensor index, Tensor 
 cdef Tensor scatter_reduced(str name, Tensor input, dim, Tensor index, Tensor src, reduce,
                             bint include_self, Tensor out):
     cdef lmmc_op_t op = op_named(name, reduce, SCATTER_REDUCTIONS)
-    cdef int64_t axis = as_axis(name, dim, input.descriptor.ndim)
+    cdef int64_t axis = as_axis(name, dim, input.ndim)
     if reduce == "mean":
         return averaged(name, input, axis, index, one_for_each(src), include_self, out)
     return reduced(name, op, input, axis, index, one_for_each(src), include_self, out)
@@ -172,7 +172,7 @@ cdef Tensor places_for(str name, Tensor input, int64_t axis, Tensor index, Tenso
 
 cdef Tensor index_added(str name, Tensor input, dim, Tensor index, Tensor source, alpha,
                         Tensor out):
-    cdef int64_t axis = as_axis(name, dim, input.descriptor.ndim)
+    cdef int64_t axis = as_axis(name, dim, input.ndim)
     cdef Tensor places = places_for(name, input, axis, index, source)
     if type(alpha) is int and alpha == 1:
         return along(name, LMMC_OP_SCATTER_ADD, input, axis, places, source, False, out)
@@ -199,7 +199,7 @@ def index_add_(Tensor input not None, dim: int, Tensor index not None, Tensor so
 
 
 cdef Tensor index_copied(str name, Tensor input, dim, Tensor index, Tensor source, Tensor out):
-    cdef int64_t axis = as_axis(name, dim, input.descriptor.ndim)
+    cdef int64_t axis = as_axis(name, dim, input.ndim)
     return along(name, LMMC_OP_SCATTER, input, axis, places_for(name, input, axis, index, source),
                  source, False, out)
 
@@ -219,7 +219,7 @@ def index_copy_(Tensor input not None, dim: int, Tensor index not None,
 
 
 cdef Tensor index_filled(str name, Tensor input, dim, Tensor index, value, Tensor out):
-    cdef int64_t axis = as_axis(name, dim, input.descriptor.ndim)
+    cdef int64_t axis = as_axis(name, dim, input.ndim)
     cdef Tensor fill = parse_fill("index_fill", value, live("index_fill", input).dtype)
     return along(name, LMMC_OP_SCATTER, input, axis, spread(name, input, axis, index), fill, True,
                  out)
@@ -241,7 +241,7 @@ def index_fill_(Tensor input not None, dim: int, Tensor index not None,
 
 cdef Tensor index_reduced(str name, Tensor input, dim, Tensor index, Tensor source, reduce,
                           bint include_self, Tensor out):
-    cdef int64_t axis = as_axis(name, dim, input.descriptor.ndim)
+    cdef int64_t axis = as_axis(name, dim, input.ndim)
     op_named(name, reduce, INDEX_REDUCTIONS)
     return scatter_reduced(name, input, axis, places_for(name, input, axis, index, source), source,
                            reduce, include_self, out)

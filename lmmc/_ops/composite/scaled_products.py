@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc._errors import wrong_type
-from lmmc._ops.contraction import add_contraction
+from lmmc._ops.contraction import add_contraction, add_outer
 from lmmc._ops.factors import (
     as_scale,
     check_addend,
@@ -15,7 +15,6 @@ from lmmc._ops.factors import (
 )
 from lmmc._ops.outputs import deliver, write_back
 from lmmc._ops.registry import function_and_method, method
-from lmmc._tensor.dtypes import bool as boolean
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -101,9 +100,10 @@ def addr(
             raise wrong_type("addr", f"a number that can scale {dtype}", factor)
     beta, alpha = as_scale("addr", beta, dtype), as_scale("addr", alpha, dtype)
     check_addend("addr", input, (len(vec1), len(vec2)))
-    if beta == 1 and dtype is not boolean:
-        return input.addcmul(vec1.unsqueeze(1), vec2, value=alpha, out=out)
-    total = (vec1.to(computing_dtype(dtype)) * alpha).unsqueeze(1) * vec2
+    column = (vec1 if alpha == 1 else vec1.to(computing_dtype(dtype)) * alpha).unsqueeze(1)
+    if beta == 1 and (alpha == 1 or column.dtype is dtype):
+        return add_outer(input, column, vec2, out)
+    total = column.to(computing_dtype(dtype)) * vec2
     if beta != 0:
         total.add_(input, alpha=beta)
     return deliver("addr", total.to(dtype), out)
