@@ -3,10 +3,10 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport uint64_t
 
-from lmmc._core.types cimport LMMC_STATUS_WRONG_TYPE
+from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED, LMMC_STATUS_WRONG_TYPE
 from lmmc._tensor.tensor cimport Tensor
 
-from lmmc._errors import error, wrong_type
+from lmmc._errors import Error, error, wrong_type
 
 
 cdef extern from "Python.h":
@@ -25,6 +25,7 @@ cdef extern from "Python.h":
 
 
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
+cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool}
 
 
 @cython.final
@@ -35,7 +36,8 @@ cdef class Entry:
     cdef str source  # the module that defines it, which is imported at the first call
     cdef object target
     cdef uint64_t tensor_positions  # a bit for each parameter that must be a Tensor
-    cdef dict keywords  # their names, with None; and NumPy's keywords, with ours
+    cdef uint64_t flag_positions  # and for each that must be a bool
+    cdef dict keywords  # their names, with Tensor or bool; and NumPy's keywords, with ours
     cdef dict __dict__
 
     def __cinit__(self, name, module, source):
@@ -55,10 +57,13 @@ cdef class Entry:
     cdef int read_signature(self) except -1:
         code, annotations = self.loaded().__code__, self.target.__annotations__
         names = code.co_varnames[:code.co_argcount + code.co_kwonlyargcount]
-        tensors = [name for name in names if annotations.get(name) == "Tensor"]
-        self.tensor_positions = sum([1 << i for i, name in enumerate(names[:code.co_argcount])
-                                     if name in tensors])
-        self.keywords = dict.fromkeys(tensors) | {
+        kinds = {name: CHECKED_KINDS[annotations[name]] for name in names
+                 if annotations.get(name) in CHECKED_KINDS}
+        self.tensor_positions = self.flag_positions = 0
+        for i, name in enumerate(names[:code.co_argcount]):
+            self.tensor_positions |= (kinds.get(name) is Tensor) << i
+            self.flag_positions |= (kinds.get(name) is bool) << i
+        self.keywords = kinds | {
             theirs: ours for theirs, ours in NUMPY_KEYWORDS.items()
             if ours in names and theirs not in names}
         return 0
@@ -81,22 +86,48 @@ cdef class Entry:
         return f"<function {self.__module__}.{self.__qualname__}>"
 
 
+cdef int check_flag(Entry entry, name, value) except -1:
+    """Taking any value by its truth would let `sum(0, 1)` pass for `sum(0, keepdim=True)`."""
+    if type(value).__name__ in ("bool", "bool_"):  # Python's or NumPy's
+        return 0
+    if value is None and entry.target.__annotations__[name] != "bool":
+        return 0
+    raise wrong_type(entry.__name__, f"a bool as {name}", value)
+
+
 cdef object our_keywords(Entry entry, tuple keywords, PyObject *const *values):
     cdef Py_ssize_t i
     for i in range(len(keywords)):
-        ours = entry.keywords.get(keywords[i], False)
-        if ours is None and not isinstance(<object>values[i], Tensor):
-            raise wrong_type(entry.__name__, f"a Tensor as {keywords[i]}", <object>values[i])
-        if ours and ours not in keywords:
-            keywords = keywords[:i] + (ours,) + keywords[i + 1:]
+        name, value = keywords[i], <object>values[i]
+        rule = entry.keywords.get(name)
+        if type(rule) is str and rule not in keywords:
+            keywords = keywords[:i] + (rule,) + keywords[i + 1:]
+            name, rule = rule, entry.keywords.get(rule)
+        if rule is Tensor and not isinstance(value, Tensor):
+            raise wrong_type(entry.__name__, f"a Tensor as {name}", value)
+        if rule is bool and type(value) is not bool:
+            check_flag(entry, name, value)
     return keywords
 
 
+cdef bint names_the_op(Entry entry, str message) except -1:
+    """It may do so as in "linalg.solve: ", and an in-place form by the plain one's name."""
+    name = message.partition(": ")[0].rpartition(".")[2]
+    return name.rstrip("_") == entry.__name__.rstrip("_")
+
+
 cdef object raise_as_ours(Entry entry):
-    """A call that does not fit the signature raises Python's TypeError, from no deeper frame."""
+    """A failure starts with the name that was called, even if it came from an op inside that."""
     try:
         or_raise(NULL)
+    except Error as failure:
+        if not names_the_op(entry, str(failure)):
+            failure.args = (f"{entry.__name__}: {failure}",)
+        raise
+    except MemoryError:
+        raise error(LMMC_STATUS_ALLOCATION_FAILED, f"{entry.__name__}: out of memory") from None
     except TypeError as failure:
+        # A call that does not fit the signature raises Python's own, from no deeper frame.
         inner = failure.__traceback__.tb_next
         if type(failure) is not TypeError or (inner and inner.tb_next):
             raise
@@ -109,9 +140,11 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
     cdef Py_ssize_t i = 0, count = PyVectorcall_NARGS(count_and_flags)
     if entry.keywords is None:
         entry.read_signature()
-    while i < count and entry.tensor_positions >> i:
+    while i < count and (entry.tensor_positions | entry.flag_positions) >> i:
         if entry.tensor_positions >> i & 1 and not isinstance(<object>arguments[i], Tensor):
             raise wrong_type(entry.__name__, "a Tensor", <object>arguments[i])
+        if entry.flag_positions >> i & 1 and type(<object>arguments[i]) is not bool:
+            check_flag(entry, entry.target.__code__.co_varnames[i], <object>arguments[i])
         i += 1
     if keywords != NULL and entry.keywords:
         renamed = our_keywords(entry, <tuple>keywords, arguments + count)

@@ -10,7 +10,7 @@ from lmmc._tensor.dispatch cimport binary, copy, reduce, ternary
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import error
+from lmmc._errors import error, wrong_type
 from lmmc._ops.outputs import deliver_all
 from lmmc._ops.registry import function_and_method
 from lmmc._ops.results import named_result
@@ -64,8 +64,10 @@ cdef Tensor values_at(lmmc_op_t op, Tensor input, axis, bint keepdim, Tensor ind
 cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_op, Tensor input,
                     dim, bint keepdim, other, out):
     cdef const char *op = "min" if value_op == LMMC_OP_AMIN else "max"
-    if isinstance(dim, Tensor) and other is None:
+    if isinstance(dim, Tensor) and other is None and not keepdim:
         dim, other = None, dim
+    if dim is None and out is not None and not isinstance(out, Tensor):
+        raise wrong_type(op.decode(), "a Tensor as out", out)
     if other is not None:
         if dim is not None:
             raise error(LMMC_STATUS_WRONG_TYPE, f"{op.decode()}: give dim or other, not both")

@@ -11,3 +11,7 @@ tested_apart(
 tested_apart("tensor/test_printing.py", "set_printoptions")
 tested_apart("array_api/test_namespace.py", "to_device")
 tested_apart("tensor/test_low_rank.py", "svd_lowrank pca_lowrank")
+tested_apart("storage/test_files.py", "save load load_metadata")
+tested_apart("runtime/test_startup.py", "get_isa empty_cache memory_stats")
+tested_apart("runtime/test_thread_count.py", "get_num_threads set_num_threads")
+tested_apart("doors/toolchain.py", "get_include")

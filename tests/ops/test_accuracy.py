@@ -150,5 +150,5 @@ def test_gelu_tanh(dtype, isa):
 @pytest.mark.parametrize("dtype", [lmmc.float32, lmmc.float64])
 def test_activations_reach_their_limits(dtype, isa):
     x = lmmc.tensor([-np.inf, np.inf], dtype=dtype)
-    for result in (x.clone().gelu_(), x.gelu(approximate="tanh"), x.clone().silu_()):
+    for result in (x.clone().gelu_(), x.gelu(approximate="tanh"), x.silu(), x.clone().silu_()):
         assert result.tolist() == [0, np.inf]

@@ -33,6 +33,8 @@ def test_numpy_keywords_are_understood():
         ("sum: .*list", lambda: lmmc.sum([1.0])),
         ("sum: .*'colour'", lambda: lmmc.ones(1).sum(colour=1)),
         ("float: .*argument", lambda: lmmc.ones(1).float(1, 2, 3)),
+        ("sum: expected a bool as keepdim, not int", lambda: lmmc.ones(2, 2).sum(0, 1)),
+        ("topk: expected a bool as largest, not None", lambda: lmmc.ones(2).topk(1, largest=None)),
         ("save: .*missing", lambda: lmmc.save()),
         ("diagflat: expected a Tensor, not list", lambda: lmmc.diagflat([1.0])),
         ("diagflat: expected a Tensor as input, not int", lambda: lmmc.diagflat(input=1)),
@@ -41,6 +43,25 @@ def test_numpy_keywords_are_understood():
 def test_a_call_that_does_not_fit_is_refused_by_name(message, call):
     with refused(TypeError, message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("kind", "message", "call"),
+    [
+        (ValueError, "^hstack: cat: ", lambda x: lmmc.hstack([x, x.T])),
+        (TypeError, "^zeros: dtype: ", lambda x: lmmc.zeros(1, dtype="float32")),
+        (IndexError, "^sum: axis", lambda x: x.sum(2)),
+        (TypeError, "^max: .*out", lambda x: x.max(out=1)),
+        (MemoryError, "^tensor_split: ", lambda x: x.tensor_split(2**62)),
+    ],
+)
+def test_a_failure_starts_with_the_name_that_was_called(kind, message, call):
+    with refused(kind, message):
+        call(lmmc.ones(2, 3))
+
+
+def test_a_tensor_is_an_axis_of_max_if_keepdim_follows():
+    assert lmmc.ones(2, 3).max(lmmc.tensor(0), keepdim=True).values.shape == (1, 3)
 
 
 def test_an_exception_from_the_callers_own_code_passes_unchanged():

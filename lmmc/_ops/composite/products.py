@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
-from lmmc._ops.checks import as_axis, as_int, check_inexact
+from lmmc._ops.checks import as_axis, as_int, as_tensors, check_inexact
 from lmmc._ops.composite.product_order import chain_order
 from lmmc._ops.contraction import contract_groups, contract_pairs, cross_components
 from lmmc._ops.factors import (
@@ -27,15 +27,6 @@ if TYPE_CHECKING:
     from lmmc._typing import Operand
 
 MAX_RANK = 16
-
-
-def tensors_in(op: str, items: Any) -> Sequence[Tensor]:
-    if not isinstance(items, (list, tuple)):
-        raise wrong_type(op, "a list of Tensors", items)
-    for item in items:
-        if not isinstance(item, Tensor):
-            raise wrong_type(op, "a Tensor", item)
-    return items
 
 
 def dot_last_axes(a: Tensor, b: Tensor, count: int) -> Tensor:
@@ -179,7 +170,7 @@ def vecdot(x: Tensor, y: Tensor, *, dim: int = -1, out: Tensor | None = None) ->
 @linalg_function
 def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """The product of a chain of matrices, in the cheapest order. Either end may be a vector."""
-    chain = list(tensors_in("multi_dot", tensors))
+    chain = list(as_tensors("multi_dot", tensors))
     order = chain_order(*[tensor.shape for tensor in chain])
     check_not_bool("multi_dot", chain[0], chain[1])
     dtype = common_dtype(*chain)
