@@ -204,12 +204,14 @@ cdef loop_t find_loop(const Call *call) noexcept nogil:
     return kernels.loops[<int>call.op][<int>last]
 
 
-# Operands that are all one run, and in the kernel's dtypes, need no plan.
+# Operands that are all one run in the kernel's dtypes, or one value that it shares, need no plan.
 ctypedef struct FlatJob:
     loop_t loop
     const Call *call
     const lmmc_tensor_t *out
     int64_t count
+    int shared  # the input of one value, or -1
+    Scalar value
 
 
 cdef inline bint is_one_run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -221,6 +223,24 @@ cdef inline bint is_one_run(const Call *call, const lmmc_tensor_t *out) noexcept
     return call.is_flat and out.dtype == call.kernel_dtype and is_contiguous(out)
 
 
+cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
+    """Whether it is like `x * 2` for a contiguous x. If so, it sets the job up for that."""
+    cdef const Call *call = job.call
+    if OPS[<int>call.op].arity != 2:
+        return False
+    cdef int shared = call.inputs[1].ndim == 0
+    cdef const lmmc_tensor_t *value = call.inputs[shared]
+    cdef const lmmc_tensor_t *run = call.inputs[1 - shared]
+    if value.ndim or not (run.dtype == call.kernel_dtype == job.out.dtype):
+        return False
+    cdef loop_t loop = sharing_loop(call.op, run.dtype, shared)
+    if loop == NULL or not (is_contiguous(run) and is_contiguous(job.out)):
+        return False
+    kernels.cast(&job.value, run.dtype, value.data, value.dtype, 1)
+    job.loop, job.shared = loop, shared
+    return True
+
+
 cdef inline void run_span(const FlatJob *job, int64_t first, int64_t count) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = NULL
     cdef const void *runs[MAX_INPUTS]
@@ -228,7 +248,10 @@ cdef inline void run_span(const FlatJob *job, int64_t first, int64_t count) noex
     cdef int i
     for i in range(OPS[<int>job.call.op].arity):
         tensor = job.call.inputs[i]
-        runs[i] = <char *>tensor.data + first * itemsize(tensor)
+        if i == job.shared:
+            runs[i] = &job.value
+        else:
+            runs[i] = <char *>tensor.data + first * itemsize(tensor)
     if job.loop != NULL:
         job.loop(out, runs, count)
     else:
@@ -241,9 +264,11 @@ cdef void run_spans(void *context, int64_t begin, int64_t end, int _slot) noexce
 
 
 cdef void run_elementwise(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef FlatJob flat = FlatJob(find_loop(call), call, out, numel(out))
+    cdef FlatJob flat
     cdef Job job
-    if not is_one_run(call, out):
+    flat.loop, flat.call, flat.out = find_loop(call), call, out
+    flat.count, flat.shared = numel(out), -1
+    if not (is_one_run(call, out) or joins_run_and_value(&flat)):
         job.loop = flat.loop
         plan_job(&job, call, out)
         share_out(run_tiles, &job, product(job.grid.ndim, job.grid.dims), call.work)

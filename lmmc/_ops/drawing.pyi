@@ -12,11 +12,11 @@ from lmmc._tensor.tensor import Tensor
 
 def fractions(op: str, source: Any, shape: Sizes, is_double: builtins.bool, is_open: builtins.bool = False) -> Tensor:
     """Uniform in [0, 1) or in (0, 1), in float32 or float64."""
-def uniform(op: str, source: Any, like: Tensor, low: builtins.float, high: builtins.float) -> Tensor:
-    """In [low, high), for each real and imaginary part, in `like`'s shape and dtype."""
-def normal(op: str, source: Any, like: Tensor, std: builtins.float) -> Tensor:
-    """Of mean 0, in `like`'s shape, by inverting the distribution on the vector kernels."""
-def integers(op: str, source: Any, like: Tensor, low: Any, high: Any) -> Tensor:
-    """Uniform in [low, high), as 64-bit integers in `like`'s shape. Its dtype must hold them. With no `high`, they go up to the greatest that it holds."""
+def uniform(op: str, source: Any, target: Tensor, low: builtins.float, high: builtins.float) -> Tensor:
+    """Fills each real and imaginary part from [low, high)."""
+def normal(op: str, source: Any, target: Tensor, mean: builtins.float, std: builtins.float) -> Tensor:
+    """Fills with normal numbers, by inverting the distribution on the vector kernels."""
+def integers(op: str, source: Any, target: Tensor, low: Any, high: Any) -> Tensor:
+    """Fills from [low, high), or with no `high` up to the greatest that the dtype holds."""
 def permutation(op: str, source: Any, like: Tensor, count: builtins.int) -> Tensor:
     """The numbers below `count`, in a uniformly random order and in `like`'s dtype."""

@@ -1,4 +1,4 @@
-"""The basic distributions, straight from a NumPy bit generator into a new tensor."""
+"""The basic distributions, straight from a NumPy bit generator into a tensor."""
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.pycapsule cimport PyCapsule_GetPointer
@@ -9,11 +9,14 @@ from libc.string cimport memcpy, memset
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport compute_dtype, is_signed, kind_of, real_dtype, size_of
+from lmmc._core.execution cimport check_output_fits
 from lmmc._core.native cimport DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT
-from lmmc._core.shape cimport numel
+from lmmc._core.shape cimport is_contiguous, numel
+from lmmc._core.storage cimport mark_written
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch cimport allocate, binary, unary
+from lmmc._tensor.dispatch cimport alias, allocate, assign, binary, unary
 from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error, invalid, unsupported, wrong_type
@@ -94,11 +97,25 @@ cdef Tensor fill(Tensor result, source, double start, double span, double end):
     return result
 
 
-cdef Tensor full_precision_like(str op, Tensor like):
-    cdef lmmc_tensor_t *model = &like.descriptor
-    if kind_of(model.dtype) < KIND_FLOAT:
-        raise unsupported(op, like.dtype)
-    return allocate(op.encode(), compute_dtype(model.dtype), lmmc_tensor_shape(model), False)
+cdef Tensor room_for(str op, Tensor target, lmmc_dtype_t dtype):
+    """Where to draw numbers of this dtype for `target`: its own memory if that suits."""
+    name = op.encode()
+    cdef lmmc_tensor_t *model = &target.descriptor
+    check(check_output_fits(name, model.dtype, lmmc_tensor_shape(model), model))
+    if model.dtype == dtype and is_contiguous(model):
+        mark_written(model)
+        return alias(target)  # since other threads may destroy the target meanwhile
+    return allocate(name, dtype, lmmc_tensor_shape(model), False)
+
+
+cdef Tensor room_for_reals(str op, Tensor target):
+    if kind_of(target.descriptor.dtype) < KIND_FLOAT:
+        raise unsupported(op, target.dtype)
+    return room_for(op, target, compute_dtype(target.descriptor.dtype))
+
+
+cdef inline Tensor stored(Tensor target, Tensor drawn):
+    return target if drawn.descriptor.data == target.descriptor.data else assign(target, drawn)
 
 
 def fractions(op: str, source: Any, shape: Sizes, is_double: bool, is_open: bool = False) -> Tensor:
@@ -107,28 +124,30 @@ def fractions(op: str, source: Any, shape: Sizes, is_double: bool, is_open: bool
     return fill(shaped(op, LMMC_FLOAT64 if is_double else LMMC_FLOAT32, shape), source, start, 1, 1)
 
 
-def uniform(op: str, source: Any, Tensor like not None, low: float, high: float) -> Tensor:
-    """In [low, high), for each real and imaginary part, in `like`'s shape and dtype."""
-    cdef Tensor result = fill(full_precision_like(op, like), source, low, high - low, high)
-    if result.descriptor.dtype == like.descriptor.dtype:
-        return result
-    result = result.to(like.dtype)
-    return result.masked_fill_(result >= high, low)
+def uniform(op: str, source: Any, Tensor target not None, low: float, high: float) -> Tensor:
+    """Fills each real and imaginary part from [low, high)."""
+    cdef Tensor drawn = fill(room_for_reals(op, target), source, low, high - low, high)
+    if drawn.descriptor.dtype != target.descriptor.dtype:
+        drawn = drawn.to(target.dtype)
+        drawn.masked_fill_(drawn >= high, low)
+    return stored(target, drawn)
 
 
-def normal(op: str, source: Any, Tensor like not None, std: float) -> Tensor:
-    """Of mean 0, in `like`'s shape, by inverting the distribution on the vector kernels."""
-    cdef Tensor result = full_precision_like(op, like), reals = result
-    cdef bint is_complex = kind_of(result.descriptor.dtype) == KIND_COMPLEX
+def normal(op: str, source: Any, Tensor target not None, mean: float, std: float) -> Tensor:
+    """Fills with normal numbers, by inverting the distribution on the vector kernels."""
+    cdef Tensor drawn = room_for_reals(op, target), reals = drawn
+    cdef bint is_complex = kind_of(drawn.descriptor.dtype) == KIND_COMPLEX
     cdef double step = DBL_EPSILON
-    if real_dtype(result.descriptor.dtype) == LMMC_FLOAT32:
+    if real_dtype(drawn.descriptor.dtype) == LMMC_FLOAT32:
         step = FLT_EPSILON
-    fill(result, source, step / 2 - 1, 2, 1)  # symmetric about 0, and short of both ends
+    fill(drawn, source, step / 2 - 1, 2, 1)  # symmetric about 0, and short of both ends
     if is_complex:
-        reals = result.view(-1).view(result.dtype.to_real())
+        reals = drawn.view(-1).view(drawn.dtype.to_real())
     unary(LMMC_OP_ERFINV, reals, reals)
-    binary(LMMC_OP_MUL, reals, std if is_complex else std * M_SQRT2, reals)
-    return result
+    binary(LMMC_OP_MUL, reals, <double>std * (1 if is_complex else M_SQRT2), reals)
+    if mean:
+        binary(LMMC_OP_ADD, drawn, mean, drawn)
+    return stored(target, drawn)
 
 
 cdef tuple whole_range(lmmc_dtype_t dtype):
@@ -154,22 +173,19 @@ cdef int check_holds(str op, Tensor like, low, high) except -1:
     return 0
 
 
-def integers(op: str, source: Any, Tensor like not None, low: Any, high: Any) -> Tensor:
-    """Uniform in [low, high), as 64-bit integers in `like`'s shape. Its dtype must hold them.
-
-    With no `high`, they go up to the greatest that it holds.
-    """
+def integers(op: str, source: Any, Tensor target not None, low: Any, high: Any) -> Tensor:
+    """Fills from [low, high), or with no `high` up to the greatest that the dtype holds."""
     if high is None:
-        high = WHOLE_RANGES[<int>live("dtype", like).dtype][1]
+        high = WHOLE_RANGES[<int>live("dtype", target).dtype][1]
     for end in (low, high):
         if not PyIndex_Check(end):
             raise wrong_type(op, "an int", end)
     low, high = PyNumber_Index(low), PyNumber_Index(high)
     if low >= high:
         raise invalid(f"{op}: low must be less than high, but they are {low} and {high}")
-    check_holds(op, like, low, high)
-    cdef lmmc_dtype_t dtype = LMMC_UINT64 if like.descriptor.dtype == LMMC_UINT64 else LMMC_INT64
-    cdef Tensor result = allocate(op.encode(), dtype, lmmc_tensor_shape(&like.descriptor), False)
+    check_holds(op, target, low, high)
+    cdef bint is_unsigned = target.descriptor.dtype == LMMC_UINT64
+    cdef Tensor result = room_for(op, target, LMMC_UINT64 if is_unsigned else LMMC_INT64)
     cdef Bits *bits = bits_of(source)
     cdef uint64_t first = PyLong_AsUnsignedLongLongMask(low)
     cdef uint64_t bound = PyLong_AsUnsignedLongLongMask(high) - first
@@ -178,7 +194,7 @@ def integers(op: str, source: Any, Tensor like not None, low: Any, high: Any) ->
     with source.lock, nogil:
         for i in range(numel(&result.descriptor)):
             out[i] = first + (below(bits, bound) if bound else bits.next(bits.state))
-    return result
+    return stored(target, result)
 
 
 def permutation(op: str, source: Any, Tensor like not None, count: int) -> Tensor:

@@ -13,6 +13,7 @@ from samples import (
     assert_same,
     bytes_of,
     held_as,
+    random_array,
     refused,
     sample,
     tensor_of,
@@ -221,3 +222,13 @@ def test_complex_products(isa, dtype):
     factors = tensor_of([[1j, 2], [3, 1 + 1j], [1j, 1 - 1j]], dtype)
     result = factors[:2].index_reduce(0, lmmc.tensor([1, 1, 1]), factors, "prod")
     assert result.tolist() == [[1j, 2], [-9, 4 + 4j]]
+
+
+@pytest.mark.parametrize("name", ["tril", "triu"])
+@pytest.mark.parametrize("shape", [(801, 799), (70, 9000), (9000, 70), (3, 450, 450)])
+def test_a_large_triangle_in_place(name, shape):
+    rng = np.random.default_rng(0)
+    for diagonal in (0, 1, -1, 57, -300, 10**6, -(10**6)):
+        values = random_array(rng, shape, "int8")
+        expected = getattr(np, name)(values, diagonal)
+        assert_same(getattr(lmmc.from_numpy(values), f"{name}_")(diagonal), expected)

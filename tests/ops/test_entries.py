@@ -94,3 +94,15 @@ def test_threads_may_race_to_make_the_first_call():
             assert set(pool.map(repr, [lmmc.ones(1)] * 8)) == {"tensor([1.])"}
     """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("name", lmmc.special.__all__)
+def test_the_special_namespace_is_pytorchs(torch, name):
+    def call(library):
+        x = library.tensor([0.25, 0.75], dtype=library.float64)
+        arguments = {"polygamma": (2, x), "multigammaln": (x, 1)}.get(name, (x,))
+        arguments += (x,) * (name in ("gammainc", "gammaincc", "xlogy"))
+        arguments += (0,) * name.endswith(("softmax", "sumexp"))
+        return getattr(library.special, name)(*arguments).tolist()
+
+    assert call(lmmc) == pytest.approx(call(torch), rel=1e-9)

@@ -113,3 +113,19 @@ def test_rank_16():
     check_moves(array)
     other = random_values(rng, (2, 1) * 8, "float32")
     assert_same(lmmc.from_numpy(array) - lmmc.from_numpy(other), array - other)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("op", [np.add, np.subtract, np.multiply, np.divide])
+def test_a_value_that_a_row_or_a_whole_tensor_shares(op, dtype, isa):
+    rng = np.random.default_rng(0)
+    for shape in [(1, 5), (3, 33), (70, 1001)]:
+        values = random_values(rng, shape, dtype)
+        for shared in (random_array(rng, (shape[0], 1), dtype), random_values(rng, (), dtype)):
+            ours, theirs = lmmc.tensor(values), lmmc.from_numpy(shared)
+            function = getattr(lmmc, op.__name__)
+            assert_same(function(ours, theirs), op(values, shared))
+            assert_same(function(theirs, ours), op(shared, values))
+            assert_same(function(ours, theirs, out=ours), op(values, shared))
+        ours = lmmc.tensor(values)
+        assert_same(function(ours, ours[0, 0], out=ours), op(values, values[0, 0]))

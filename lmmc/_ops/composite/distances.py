@@ -68,11 +68,7 @@ def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     return distance if dtype.is_complex else distance.to(dtype)
 
 
-@function_and_method.in_place
-def renorm(
-    input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
-) -> Tensor:
-    """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
+def renorm_factors(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     check_inexact("renorm", input)
     p, maxnorm = as_real("renorm", p), as_real("renorm", maxnorm)
     check_rank("renorm", input, 2)
@@ -81,8 +77,22 @@ def renorm(
     others = list(range(input.ndim))
     del others[as_axis("renorm", dim, input.ndim)]
     norms = vector_norm(input, p, others, True, working(input.dtype))
-    factors = _ops.where(norms > maxnorm, maxnorm / (norms + RENORM_MARGIN), 1)
-    return deliver("renorm", (input * factors).to(input.dtype), out)
+    factors: Tensor = _ops.where(norms > maxnorm, maxnorm / (norms + RENORM_MARGIN), 1)
+    return factors
+
+
+@function_and_method
+def renorm(
+    input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
+) -> Tensor:
+    """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
+    return deliver("renorm", (input * renorm_factors(input, p, dim, maxnorm)).to(input.dtype), out)
+
+
+@method
+def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
+    """`renorm`, in place."""
+    return input.mul_(renorm_factors(input, p, dim, maxnorm))
 
 
 def distances_by_product(a: Tensor, b: Tensor) -> Tensor:

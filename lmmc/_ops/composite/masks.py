@@ -55,8 +55,8 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 @method
 def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """`masked_scatter`, in place."""
-    mask = with_mask("masked_scatter_", input, mask)[1]
-    if not input.is_same_size(mask):
+    widened, mask = with_mask("masked_scatter_", input, mask)
+    if widened is not input:
         shapes = f"{tuple(input.shape)} to {tuple(mask.shape)}"
         raise mismatch(f"masked_scatter_: the mask would widen shape {shapes}")
     return fill_in_order("masked_scatter_", input, mask, source)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import invalid, wrong_type
+from lmmc._errors import invalid
 from lmmc._ops.checks import as_axis, as_int, as_tensors, check_inexact
 from lmmc._ops.composite.product_order import chain_order
 from lmmc._ops.contraction import contract_groups, contract_pairs, cross_components

@@ -8,11 +8,12 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported
 from lmmc._ops import drawing
-from lmmc._ops.checks import as_int, as_real
+from lmmc._ops.checks import as_int, as_real, check_inexact
 from lmmc._ops.delegated.bridge import delegate
 from lmmc._ops.delegated.generator import Generator, bits_of
 from lmmc._ops.delegated.random_fills import coin_flips, open_fractions
 from lmmc._ops.outputs import deliver
+from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import function, function_and_method
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
@@ -39,8 +40,8 @@ def rand(
     out: Tensor | None = None,
 ) -> Tensor:
     """Uniform numbers in [0, 1)."""
-    like = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
-    return deliver("rand", drawing.uniform("rand", bits_of("rand", generator), like, 0, 1), out)
+    result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
+    return deliver("rand", drawing.uniform("rand", bits_of("rand", generator), result, 0, 1), out)
 
 
 @function
@@ -53,9 +54,9 @@ def randn(
     out: Tensor | None = None,
 ) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
-    like = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
-    drawn = drawing.normal("randn", bits_of("randn", generator), like, 1)
-    return deliver("randn", drawn.to(like.dtype), out)
+    result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
+    drawn = drawing.normal("randn", bits_of("randn", generator), result, 0, 1)
+    return deliver("randn", drawn, out)
 
 
 @function
@@ -74,9 +75,9 @@ def randint(
     if len(given) < 2 or hasattr(given[-1], "__index__"):
         raise error(Status.WRONG_TYPE, "randint: expected (high, size) or (low, high, size)")
     first, stop, shape = [0, *given][-3:]
-    like = _ops.empty(shape, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
-    drawn = drawing.integers("randint", bits_of("randint", generator), like, first, stop)
-    return deliver("randint", drawn.to(like.dtype), out)
+    result = _ops.empty(shape, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
+    drawn = drawing.integers("randint", bits_of("randint", generator), result, first, stop)
+    return deliver("randint", drawn, out)
 
 
 @function
@@ -90,8 +91,8 @@ def randperm(
 ) -> Tensor:
     """The integers below `n`, in a random order."""
     count = as_int("randperm", n)
-    like = _ops.empty(0, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
-    order = drawing.permutation("randperm", bits_of("randperm", generator), like, count)
+    result = _ops.empty(0, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
+    order = drawing.permutation("randperm", bits_of("randperm", generator), result, count)
     return deliver("randperm", order, out)
 
 
@@ -105,8 +106,8 @@ def rand_like(
     memory_format: memory_format | None = None,
 ) -> Tensor:
     """`rand`, with the input's shape, dtype and order in memory."""
-    like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return like.copy_(drawing.uniform("rand_like", bits_of("rand_like", generator), like, 0, 1))
+    result = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
+    return drawing.uniform("rand_like", bits_of("rand_like", generator), result, 0, 1)
 
 
 @function
@@ -119,8 +120,8 @@ def randn_like(
     memory_format: memory_format | None = None,
 ) -> Tensor:
     """`randn`, with the input's shape, dtype and order in memory."""
-    like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return like.copy_(drawing.normal("randn_like", bits_of("randn_like", generator), like, 1))
+    result = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
+    return drawing.normal("randn_like", bits_of("randn_like", generator), result, 0, 1)
 
 
 @function
@@ -138,10 +139,8 @@ def randint_like(
     first, stop = (0, high if low is None else low) if None in (low, high) else (low, high)
     if stop is None:
         raise error(Status.WRONG_TYPE, "randint_like: expected (input, high) or (input, low, high)")
-    like = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return like.copy_(
-        drawing.integers("randint_like", bits_of("randint_like", generator), like, first, stop)
-    )
+    result = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
+    return drawing.integers("randint_like", bits_of("randint_like", generator), result, first, stop)
 
 
 @function
@@ -164,9 +163,16 @@ def normal(
         dtype = dtype or _ops.result_type(tensors[0], tensors[-1])
     if not ((std >= 0).all() if isinstance(std, Tensor) else as_real("normal", std) >= 0):
         raise invalid("normal: std must be 0 or more")
-    like = _ops.empty(size, dtype=dtype_for(dtype, out), device=device)
-    drawn = drawing.normal("normal", bits_of("normal", generator), like, 1).mul_(std).add_(mean)
-    return deliver("normal", drawn.to(like.dtype), out)
+    result = _ops.empty(size, dtype=dtype_for(dtype, out), device=device)
+    bits = bits_of("normal", generator)
+    check_inexact("normal", result)
+    if not tensors:
+        drawn = drawing.normal(
+            "normal", bits, result, as_real("normal", mean), as_real("normal", std)
+        )
+        return deliver("normal", drawn, out)
+    drawn = drawing.normal("normal", bits, in_working_precision(result), 0, 1)
+    return deliver("normal", drawn.mul_(std).add_(mean).to(result.dtype), out)
 
 
 @function_and_method

@@ -10,6 +10,7 @@ from lmmc._errors import error, invalid, unsupported
 from lmmc._ops import drawing
 from lmmc._ops.checks import as_real, check_inexact
 from lmmc._ops.delegated.generator import Generator, bits_of
+from lmmc._ops.precision import working
 from lmmc._ops.registry import method
 from lmmc._tensor import dtypes
 from lmmc._tensor.limits import finfo
@@ -72,7 +73,7 @@ def uniform_(
     limit = greatest_real(input.dtype)
     if not (-limit <= low <= to <= limit and to - low <= limit):
         raise invalid(f"uniform_: [{low}, {to}) is not a range that {input.dtype} can span")
-    return input.copy_(drawing.uniform("uniform_", bits_of("uniform_", generator), input, low, to))
+    return drawing.uniform("uniform_", bits_of("uniform_", generator), input, low, to)
 
 
 @method
@@ -80,10 +81,10 @@ def normal_(
     input: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
     """Fills with normal numbers."""
-    if not as_real("normal_", std) >= 0:
+    mean, std = as_real("normal_", mean), as_real("normal_", std)
+    if not std >= 0:
         raise invalid(f"normal_: std must be 0 or more, not {std}")
-    drawn = drawing.normal("normal_", bits_of("normal_", generator), input, float(std))
-    return input.copy_(drawn.add_(float(mean)) if as_real("normal_", mean) else drawn)
+    return drawing.normal("normal_", bits_of("normal_", generator), input, mean, std)
 
 
 @method
@@ -92,10 +93,10 @@ def log_normal_(
 ) -> Tensor:
     """Fills with numbers whose logarithms are normal, with this mean and deviation."""
     check_floating("log_normal_", input)
-    drawn = drawing.normal(
-        "log_normal_", bits_of("log_normal_", generator), input, positive("log_normal_", "std", std)
-    )
-    return input.copy_(drawn.add_(as_real("log_normal_", mean)).exp_())
+    mean, std = as_real("log_normal_", mean), positive("log_normal_", "std", std)
+    logarithms = input.new_empty(input.shape, dtype=working(input.dtype))
+    drawing.normal("log_normal_", bits_of("log_normal_", generator), logarithms, mean, std)
+    return input.copy_(logarithms.exp_())
 
 
 @method
@@ -146,4 +147,4 @@ def random_(
     if named or len(bounds) > 2:
         raise error(Status.WRONG_TYPE, "random_: expected (), (to) or (from, to)")
     low, high = (0, *bounds)[-2:] if bounds else (0, None)
-    return input.copy_(drawing.integers("random_", bits_of("random_", generator), input, low, high))
+    return drawing.integers("random_", bits_of("random_", generator), input, low, high)
