@@ -51,8 +51,8 @@ FOR_INTEGERS(INTEGER_EXTREMES)
     INLINE v##T greatest_##T(v##T a, v##T b) {                                                     \
         return select_##T(a != a, a, if_greater_##T(a, b));                                        \
     }                                                                                              \
-    STREAMING(minimum, T, 2, 1, a, if_less_##T(a, b), least_##T(a, b))                             \
-    STREAMING(maximum, T, 2, 1, a, if_greater_##T(a, b), greatest_##T(a, b))                       \
+    STREAMING(minimum, T, 2, 2, a, if_less_##T(a, b), least_##T(a, b))                             \
+    STREAMING(maximum, T, 2, 2, a, if_greater_##T(a, b), greatest_##T(a, b))                       \
     STREAMING(clamp, T, 3, 1, a + b, if_less_##T(if_greater_##T(a, b), c),                         \
               least_##T(greatest_##T(a, b), c))                                                    \
     BINARY(fmin, T, ((b < a) | (a != a)) ? b : a)                                                  \

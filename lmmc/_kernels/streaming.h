@@ -4,7 +4,7 @@
 
 #include "lanes.h"
 
-enum { GROUP = 4, LINE_BYTES = 64, PREFETCH_BYTES = 1024 };
+enum { GROUP = 4, LINE_BYTES = 64, PREFETCH_BYTES = 2048 };
 
 INLINE void prefetch_ahead(const void *data, int bytes) {
     UNROLLED for (int line = 0; line < bytes; line += LINE_BYTES)
