@@ -2,13 +2,14 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint32_t
 
-from lmmc._core.dtypes cimport kind_of
+from lmmc._core.dtypes cimport kind_of, name_of, widens
 from lmmc._core.native cimport KIND_FLOAT
 from lmmc._core.types cimport *
 from lmmc._tensor.arguments cimport Ints, is_small_int, parse_any_int, parse_any_ints
 from lmmc._tensor.arguments cimport read_small_int_or_tuple, to_tuple
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.numbers cimport builtin_number, is_numpy_scalar
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
 
@@ -97,3 +98,13 @@ def as_tensors(op: str, tensors: Any) -> Any:
         if not isinstance(tensor, Tensor):
             raise wrong_type(op, "a Tensor", tensor)
     return tensors
+
+
+def as_wider_dtype(op: str, Tensor input not None, dtype: DType) -> DType:
+    """A dtype to compute in, which must be of the input's kind and hold all its values."""
+    cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_DTYPE_NONE)
+    cdef lmmc_dtype_t stored = live(op.encode(), input).dtype
+    if not widens(stored, wanted) or kind_of(wanted) != kind_of(stored):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op}: {name_of(wanted).decode()} "
+                    f"is not a wider form of {name_of(stored).decode()}")
+    return dtype_object(wanted)

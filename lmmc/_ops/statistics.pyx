@@ -1,8 +1,8 @@
 """Variances, vector norms and logsumexp."""
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
-from lmmc._core.dtypes cimport kind_of, name_of, widens
-from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT, OPS
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport KIND_COMPLEX, OPS
 from lmmc._core.shape cimport axes_to_mask
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch cimport dispatch, reduce, start
@@ -11,7 +11,7 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error
-from lmmc._ops.checks import as_real
+from lmmc._ops.checks import as_real, as_wider_dtype, check_inexact
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, linalg_function
 
@@ -59,24 +59,15 @@ def std(Tensor input not None, dim: Axes = None, unbiased: bool | None = None,
     return spread("std", LMMC_OP_STD, input, dim, unbiased, keepdim, correction, out)
 
 
-cdef lmmc_dtype_t widened(const char *op, Tensor input, dtype) except? LMMC_DTYPE_NONE:
-    """A dtype to compute in, which must be of the input's kind and hold all its values."""
-    cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_DTYPE_NONE)
-    cdef lmmc_dtype_t stored = live(op, input).dtype
-    if not wanted or kind_of(stored) < KIND_FLOAT:
-        return LMMC_DTYPE_NONE
-    if not widens(stored, wanted) or kind_of(wanted) != kind_of(stored):
-        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op.decode()}: {name_of(wanted).decode()} "
-                    f"is not a wider form of {name_of(stored).decode()}")
-    return wanted
-
-
 @linalg_function
 def vector_norm(Tensor x not None, ord: float = 2, dim: Axes = None, keepdim: bool = False, *,
                 dtype: DType | None = None, Tensor out: Tensor | None = None) -> Tensor:
     """`sum(abs(x) ** ord) ** (1 / ord)` over some axes, or all. Order 0 counts the non-zeros."""
     cdef double order = as_real("vector_norm", ord)
-    cdef lmmc_dtype_t wanted = widened("vector_norm", x, dtype)
+    cdef lmmc_dtype_t wanted = LMMC_DTYPE_NONE
+    if dtype is not None:
+        check_inexact("vector_norm", x)
+        wanted = parse_dtype(as_wider_dtype("vector_norm", x, dtype), LMMC_DTYPE_NONE)
     return reduce_with(LMMC_OP_VECTOR_NORM, x, order, dim, keepdim, wanted, out)
 
 

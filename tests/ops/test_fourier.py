@@ -26,6 +26,25 @@ def test_transforms_on_any_axis_and_layout(dtype, shape):
         assert_near(ours(tensor_of(signal, dtype, rng), norm="ortho"), theirs(signal, norm="ortho"))
 
 
+@pytest.mark.parametrize("shape", [(30011, 18), (3, 33, 4001)])
+def test_a_large_batch_has_the_same_bits_on_any_number_of_threads(shape):
+    signal = np.random.default_rng(0).standard_normal(shape).astype("float32")
+    threads, results = lmmc.get_num_threads(), []
+    try:
+        for count in (1, 3):
+            lmmc.set_num_threads(count)
+            results.append(lmmc.fft.fftn(lmmc.tensor(signal)))
+    finally:
+        lmmc.set_num_threads(threads)
+    assert results[0].equal(results[1])
+    assert_near(results[0], np.fft.fftn(signal.astype("float64")))
+
+
+def test_stft_takes_any_false_value_for_false():
+    spectra = lmmc.ones(32).stft(8, onesided=np.False_, return_complex=np.False_)
+    assert spectra.shape == (8, 17, 2)
+
+
 def test_an_empty_batch():
     assert lmmc.fft.fft(lmmc.ones(0, 4)).shape == (0, 4)
     assert lmmc.fft.irfft2(lmmc.ones(0, 3, 4)).shape == (0, 3, 6)

@@ -84,6 +84,60 @@ def test_large_systems(rng, dtype):
     assert_near(X, np.linalg.solve(wide(symmetric), A))
 
 
+@each_dtype
+@pytest.mark.parametrize("batch", [(), (2,)])
+def test_triangles_with_many_right_hand_sides(rng, dtype, batch):
+    A = np.tril(normal(rng, dtype, *batch, 60, 60) / 30 + 2 * np.eye(60)).astype(dtype)
+    B = normal(rng, dtype, 3, 1, 60, 300)
+    X = linalg.solve_triangular(tensor_of(A, dtype, rng), tensor_of(B, dtype, rng), upper=False)
+    assert_near(X, np.linalg.inv(wide(A)) @ B)
+
+
+@each_dtype
+@pytest.mark.parametrize("shape", [(300, 40), (3, 4000), (2000, 9), (0, 200, 150)])
+def test_qr_of_dependent_columns(rng, dtype, shape):
+    A = normal(rng, dtype, *shape)
+    A[..., 2], A[..., 5] = A[..., 1], 0
+    Q, R = linalg.qr(tensor_of(A, dtype, rng))
+    assert_near(Q @ R, A)
+    assert_near(Q.mH @ Q, np.broadcast_to(np.eye(Q.size(-1)), (Q.mH @ Q).shape))
+    assert not R.tril(-1).any()
+
+
+@each_dtype
+@pytest.mark.parametrize("shape", [(90, 60), (60, 90)])
+@pytest.mark.parametrize(("least", "rank"), [(0.1, 60), (0.0101, 60), (0.0099, 59), (0, 59)])
+def test_large_lstsq_drops_just_the_small_singular_values(rng, dtype, shape, least, rank):
+    U, _, Vh = np.linalg.svd(wide(normal(rng, dtype, 2, 1, *shape)), full_matrices=False)
+    A = ((U * [*np.linspace(1, 0.5, 59), least]) @ Vh).astype(dtype)
+    B = normal(rng, dtype, 1, 3, shape[0], 2)
+    ours = linalg.lstsq(tensor_of(A, dtype, rng), tensor_of(B, dtype, rng), 0.01)
+    assert ours.rank.tolist() == [[rank], [rank]]
+    assert_near(ours.solution, np.linalg.pinv(wide(A), 0.01) @ B, 8 / max(least, 0.01))
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1e30])
+def test_large_lstsq_at_any_scale(rng, scale):
+    A, b = normal(rng, "float32", 90, 60), normal(rng, "float32", 90)
+    expected = np.linalg.lstsq(wide(A), b, None)[0]
+    assert_near(linalg.lstsq(lmmc.tensor(A) * scale, lmmc.tensor(b)).solution * scale, expected, 16)
+    A[:, 1] = A[:, 0]
+    assert linalg.lstsq(lmmc.tensor(A) * scale, lmmc.tensor(b)).rank == 59
+
+
+def test_lstsq_names_an_rcond_that_is_no_number():
+    with pytest.raises(lmmc.Error, match=r"linalg\.lstsq.*real number"):
+        linalg.lstsq(lmmc.eye(2), lmmc.eye(2), "small")
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_matrix_exp_at_every_degree_of_its_series(dtype):
+    for angle in np.geomspace(1e-9, 2, 300).astype(dtype):
+        cosine, sine = np.cos(float(angle)), np.sin(float(angle))
+        ours = lmmc.tensor(np.array([[0, -angle], [angle, 0]], dtype)).matrix_exp()
+        assert_near(ours, np.array([[cosine, -sine], [sine, cosine]]), 2)
+
+
 def test_ldl_solve_broadcasts(rng):
     A, B = normal(rng, "float64", 2, 1, 3, 3), normal(rng, "float64", 4, 3, 2)
     A = A + adjoint(A) + 9 * np.eye(3)

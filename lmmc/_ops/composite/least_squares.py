@@ -1,16 +1,21 @@
-"""Ranks, pseudo-inverses and least squares, all from singular values."""
+"""Ranks, pseudo-inverses and least squares, which all ask which singular values count."""
 
 from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._ops.checks import as_real
+from lmmc._ops.delegated.counterparts import EPSILON, REAL_OF
+from lmmc._ops.delegated.householder import packed_factors, times_q
 from lmmc._ops.delegated.spectra import hermitian_eigensystem, singular_system, singular_values
+from lmmc._ops.delegated.systems import in_general_position
+from lmmc._ops.delegated.triangular import substitute
 from lmmc._ops.matrices import (
-    EPSILON,
     batches_broadcast,
     check_dtype,
     check_matrices,
     holds_vectors,
+    zero_padded,
 )
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
@@ -25,6 +30,9 @@ if TYPE_CHECKING:
 
     Tolerance: TypeAlias = Tensor | float | None
 
+QR_ORDER = 48  # above which it pays to try QR before singular values
+POWER_STEPS, RANK_MARGIN = 32, 1.5  # to be low by the margin, the start must be orthogonal to 2e-6
+
 LeastSquares = named_result("linalg_lstsq", "solution residuals rank singular_values")
 
 
@@ -38,11 +46,15 @@ def per_matrix(op: str, tolerance: Tensor | float) -> Tensor:
     raise wrong_type(op, "a real tolerance", tolerance)
 
 
+def default_rtol(A: Tensor) -> float:
+    return EPSILON[A.dtype] * max(A.shape[-2:])
+
+
 def are_significant(op: str, A: Tensor, S: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
     """Which of A's singular values, in any order, are above both tolerances."""
     largest = S.amax(-1, True) if S.size(-1) else S
     if rtol is None:
-        relative = largest * (EPSILON[A.dtype] * max(A.shape[-2:]))
+        relative = largest * default_rtol(A)
     else:
         relative = largest * per_matrix(op, rtol)
     if atol is None:
@@ -115,6 +127,30 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     return pseudo_inverse("pinverse", input, False, None, rcond)
 
 
+def estimated_norms(A: Tensor) -> Tensor:
+    """The greatest singular values of square matrices, from below, by the power method."""
+    vector = in_general_position((A.size(-1), 1), A.dtype)
+    for matrix in (A, A.mH) * (POWER_STEPS // 2):
+        vector = matrix @ (vector / vector.abs().amax(-2, True))
+    unit = vector / vector.abs().amax(-2, True)
+    return (A @ unit).norm(2, -2) / unit.norm(2, -2)
+
+
+def full_rank_solution(op: str, A: Tensor, B: Tensor, rcond: float) -> Tensor | None:
+    """By QR, unless a matrix may have a singular value within `rcond` times its greatest."""
+    is_wide, order = A.size(-2) < A.size(-1), min(A.shape[-2:])
+    packed, tau = [part.to(A.dtype) for part in packed_factors(op, A.mH if is_wide else A)]
+    R = packed[..., :order, :].triu()
+    inverse = substitute(R, _ops.eye(order, dtype=A.dtype), upper=True)
+    if not (estimated_norms(R) * estimated_norms(inverse) * (rcond * RANK_MARGIN**2) < 1).all():
+        return None
+    if is_wide:
+        Y = substitute(R.mH, B, upper=False)
+        return times_q(packed, tau, zero_padded(Y.mT, 0, A.size(-1)).mT, adjoint=False)
+    B = B.expand(*_ops.broadcast_shapes(A.shape[:-2], B.shape[:-2]), -1, -1)
+    return substitute(R, times_q(packed, tau, B, adjoint=True)[..., :order, :], upper=True)
+
+
 @linalg_function
 def lstsq(
     input: Tensor,
@@ -137,19 +173,31 @@ def lstsq(
         raise mismatch(f"{op}: A of shape {shape} does not fit B of shape {tuple(b.shape)}")
     if driver == "gels":  # it takes the rank to be full
         rcond = 0.0
-    elif rcond is not None and rcond < 0:  # LAPACK's way to ask for the rounding error
+    elif rcond is None:
+        rcond = default_rtol(input)
+    elif (rcond := as_real(op, rcond)) < 0:  # LAPACK's way to ask for the rounding error
         rcond = EPSILON[input.dtype] / 2
 
-    U, S, Vh = singular_system(op, input)
-    is_kept = are_significant(op, input, S, None, rcond)
-    X = Vh.mH @ (reciprocals(S, is_kept).unsqueeze(-1) * (U.mH @ B))
+    order, wants_values = min(shape[-2:]), driver in ("gelsd", "gelss")
+    nothing = _ops.empty(0, dtype=REAL_OF[input.dtype])
+    X, S = None, nothing
+    if order > QR_ORDER and not wants_values:
+        X = full_rank_solution(op, input, B, rcond)
+    if X is None:
+        U, S, Vh = singular_system(op, input)
+        is_kept = are_significant(op, input, S, None, rcond)
+        X = Vh.mH @ (reciprocals(S, is_kept).unsqueeze(-1) * (U.mH @ B))
+        rank = is_kept.sum(-1)
+    else:
+        rank = _ops.full(shape[:-2], order, dtype=int64)
 
     is_tall = shape[-2] > shape[-1]
-    if is_tall and driver != "gelsy" and (driver == "gels" or is_kept.all()):
+    if is_tall and driver != "gelsy" and (driver == "gels" or (rank == order).all()):
         residuals = (input @ X - B).abs().square().sum(-2)
     else:
-        residuals = _ops.empty(0, dtype=S.dtype)
-    rank = _ops.empty(0, dtype=int64) if driver == "gels" else is_kept.sum(-1)
-    values = S if driver in ("gelsd", "gelss") else _ops.empty(0, dtype=S.dtype)
+        residuals = nothing.clone()
+    if driver == "gels":
+        rank = _ops.empty(0, dtype=int64)
+    values = S if wants_values else nothing
     results = LeastSquares((X.squeeze(-1) if is_vector else X, residuals, rank, values))
     return deliver_all(op, results, out)

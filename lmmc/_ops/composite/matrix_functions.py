@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import factorial, nan, prod
+from math import factorial, isqrt, nan, prod
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported
@@ -10,6 +10,7 @@ from lmmc._ops.checks import as_axes, as_int, check_inexact
 from lmmc._ops.delegated.systems import inverted, solved
 from lmmc._ops.matrices import check_square
 from lmmc._ops.outputs import deliver
+from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._tensor import dtypes
 
@@ -18,9 +19,12 @@ if TYPE_CHECKING:
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import Shape
 
-# The 1-norms up to which exp's Taylor series, cut after degree 16, is exact to rounding.
-TAYLOR_RADIUS = {dtypes.float32: 2.0, dtypes.float64: 0.75}
-TAYLOR_DEGREE, TAYLOR_BLOCK = 16, 4
+# The degrees of exp's Taylor series that 1, 2, 3... products reach, each with the greatest 1-norm
+# at which cutting the series there changes the matrix by no more than rounding it does.
+TAYLOR_RADII = {
+    dtypes.float32: {2: 5.9e-4, 4: 0.051, 6: 0.24, 9: 0.77, 12: 1.46, 16: 2.0},
+    dtypes.float64: {2: 2.5e-8, 4: 3.3e-4, 6: 0.009, 9: 0.089, 12: 0.29, 16: 0.75},
+}
 
 
 def power(op: str, A: Tensor, n: int) -> Tensor:
@@ -30,8 +34,8 @@ def power(op: str, A: Tensor, n: int) -> Tensor:
     if n == 1:
         return A.clone()
     base = inverted(op, A)[0] if n < 0 else A
-    if base.is_floating_point() and base.itemsize == 2:
-        base = base.float()
+    if base.is_floating_point():
+        base = in_working_precision(base)
     result = base
     for bit in f"{abs(n):b}"[1:]:
         result = result @ result
@@ -52,16 +56,19 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     return deliver("matrix_power", power("matrix_power", input, n), out)
 
 
-def taylor_exponential(A: Tensor) -> Tensor:
-    """In six products, as a polynomial in the fourth power (Paterson and Stockmeyer)."""
-    powers = [_ops.eye(A.size(-1), dtype=A.dtype), A]
-    while len(powers) <= TAYLOR_BLOCK:
+def taylor_exponential(A: Tensor, degree: int) -> Tensor:
+    """As a polynomial in a power of A, which divides the degree (Paterson and Stockmeyer)."""
+    block, powers = isqrt(degree), [A]
+    while len(powers) < block:
         powers.append(powers[-1] @ A)
-    total = powers[TAYLOR_BLOCK] * (1 / factorial(TAYLOR_DEGREE))
-    for degree in reversed(range(TAYLOR_DEGREE)):
-        total.add_(powers[degree % TAYLOR_BLOCK], alpha=1 / factorial(degree))
-        if degree and degree % TAYLOR_BLOCK == 0:
-            total = total @ powers[TAYLOR_BLOCK]
+    total = powers[-1] * (1 / factorial(degree))
+    for term in reversed(range(degree)):
+        if term % block:
+            total.add_(powers[term % block - 1], alpha=1 / factorial(term))
+            continue
+        total.diagonal(0, -2, -1).add_(1 / factorial(term))
+        if term:
+            total = total @ powers[-1]
     return total
 
 
@@ -71,11 +78,16 @@ def exponential(op: str, input: Tensor) -> Tensor:
     check_inexact(op, input)
     if order == 1 or not input.numel():
         return input.exp()
-    A = input.float() if input.itemsize == 2 else input
+    A = in_working_precision(input)
     norms = A.abs().sum(-2, True).amax(-1, True)
-    halvings = (norms / TAYLOR_RADIUS[norms.dtype]).log2().ceil().clamp(min=0)
+    radii, greatest = TAYLOR_RADII[norms.dtype], norms.max().item()
+    for degree, radius in radii.items():
+        if greatest <= radius:
+            return taylor_exponential(A, degree).to(input.dtype)
+    degree = max(radii)
+    halvings = (norms / radii[degree]).log2().ceil().clamp(min=0)
     is_finite = halvings.isfinite()
-    result = taylor_exponential(A * (-halvings).exp2().where(is_finite, nan))
+    result = taylor_exponential(A * (-halvings).exp2().where(is_finite, nan), degree)
     halvings = halvings.where(is_finite, 0)
     fewest = halvings.min().item()
     for done in range(int(halvings.max().item())):

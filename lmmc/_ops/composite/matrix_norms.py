@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from math import inf
 
-from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
-from lmmc._ops.checks import as_axes, as_ints, check_inexact
+from lmmc._ops.checks import as_axes, as_ints, as_wider_dtype, check_inexact
 from lmmc._ops.delegated.spectra import singular_values
 from lmmc._ops.delegated.systems import inverted
 from lmmc._ops.matrices import check_matrices
@@ -26,14 +25,6 @@ def vector_norm(input: Tensor, ord: float, dim: Axes, keepdim: bool, dtype: DTyp
     linalg: dict[str, Any] = FUNCTIONS["lmmc.linalg"]
     result: Tensor = linalg["vector_norm"](input, ord, dim, keepdim, dtype=dtype)
     return result
-
-
-def widened(op: str, input: Tensor, dtype: DType | None) -> Tensor:
-    wide = input if dtype is None else input.to(dtype)
-    is_wider = _ops.promote_types(input.dtype, wide.dtype) is wide.dtype
-    if not is_wider or wide.is_complex() != input.is_complex():
-        raise error(Status.UNSUPPORTED_DTYPE, f"{op}: {input.dtype} does not widen to {dtype}")
-    return wide
 
 
 def extreme(op: str, magnitudes: Tensor, axis: int, is_greatest: bool) -> Tensor:
@@ -65,7 +56,8 @@ def norm_of_matrices(
         sums = vector_norm(input, 1, summed, True, dtype)
         kept = extreme(op, sums, compared, ord in (1, inf))
     elif ord in (2, -2, "nuc"):
-        S = singular_values(op, widened(op, input, dtype).movedim(axes, (-2, -1)))
+        wide = input if dtype is None else input.to(as_wider_dtype(op, input, dtype))
+        S = singular_values(op, wide.movedim(axes, (-2, -1)))
         last = S.sum(-1, True) if ord == "nuc" else extreme(op, S, -1, ord == 2)
         kept = last.unsqueeze(-1).movedim((-2, -1), axes)
     else:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_int
+from lmmc._ops.delegated.counterparts import REAL_OF
 from lmmc._ops.delegated.fourier import fft, ifft, irfft, rfft
-from lmmc._ops.matrices import REAL_OF, zero_padded
+from lmmc._ops.matrices import zero_padded
 from lmmc._ops.registry import function_and_method
 from lmmc._tensor.tensor import Tensor
 
@@ -90,10 +91,12 @@ def stft(
         raise mismatch(f"stft: {signal.size(-1)} samples do not fill a frame of {frame}")
     if align_to_window:
         signal = zero_padded(signal, (frame - width) // 2, signal.size(-1) + frame - width)
-    transform = fft if is_complex or onesided is False else rfft
-    frames = signal.unfold(-1, frame, hop) * taper
+    transform = fft if is_complex or (onesided is not None and not onesided) else rfft
+    frames = signal.unfold(-1, frame, hop)
+    if window is not None or width < frame:
+        frames = frames * taper
     spectra = transform(frames, norm="ortho" if normalized else None).mT
-    return _ops.view_as_real(spectra) if return_complex is False else spectra
+    return spectra if return_complex is None or return_complex else _ops.view_as_real(spectra)
 
 
 def overlap_add(frames: Tensor, hop: int) -> Tensor:

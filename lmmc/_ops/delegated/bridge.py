@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from contextlib import suppress
 from contextvars import Context
 from functools import cache
 
@@ -14,7 +15,7 @@ from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
 _imported: dict[str, Any] = {}
@@ -59,18 +60,18 @@ def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> An
 
 
 @cache
-def quiet_context() -> Context | None:
-    """One where NumPy ignores floating-point errors, if it keeps that setting by context.
+def quiet_lending() -> tuple[Callable[..., Any], Context | None]:
+    """`asarray`, and a context that ignores floating-point errors, if NumPy keeps that by context.
 
     NumPy 2 does, and entering a context takes a tenth of the time that `errstate` does.
     """
     import numpy
 
     if numpy.__version__.startswith("1."):
-        return None
+        return numpy.asarray, None
     context = Context()
     context.run(numpy.seterr, all="ignore")
-    return context
+    return numpy.asarray, context
 
 
 def delegate_into(routine: Callable[..., object], *operands: Any) -> None:
@@ -78,10 +79,37 @@ def delegate_into(routine: Callable[..., object], *operands: Any) -> None:
 
     Those then own their memory, and nothing needs wrapping. No tensor may be bfloat16.
     """
-    import numpy
-
-    if context := quiet_context():
-        context.copy().run(routine, *map(numpy.asarray, operands))
+    lend, context = quiet_lending()
+    if context is not None:
+        context.copy().run(routine, *map(lend, operands))
     else:
-        with numpy.errstate(all="ignore"):
-            routine(*map(numpy.asarray, operands))
+        with library("", "numpy").errstate(all="ignore"):
+            routine(*map(lend, operands))
+
+
+def delegate_each(routine: Callable[..., object], calls: Sequence[Sequence[Any]]) -> None:
+    """`delegate_into` with each list of operands, on as many threads as lmmc may use.
+
+    The routine should release the GIL. No thread outlives this call, so a fork loses none.
+    """
+    from threading import Thread
+
+    waiting, failures = iter(calls), []
+
+    def work() -> None:
+        try:
+            for operands in waiting:
+                delegate_into(routine, *operands)
+        except BaseException as failure:  # the caller raises it, once the others have stopped
+            failures.append(failure)
+
+    helpers = []
+    with suppress(RuntimeError):  # with no more threads to be had, those that started will do
+        for _ in range(min(_ops.get_num_threads(), len(calls)) - 1):
+            (helper := Thread(target=work)).start()
+            helpers.append(helper)
+    work()
+    for helper in helpers:
+        helper.join()
+    if failures:
+        raise failures[0]

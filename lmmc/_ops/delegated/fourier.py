@@ -6,8 +6,8 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, unsupported
 from lmmc._ops.checks import as_axes, as_axis, as_int, as_ints
+from lmmc._ops.delegated.counterparts import COMPLEX_OF
 from lmmc._ops.delegated.pocketfft import transform
-from lmmc._ops.matrices import COMPLEX_OF
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import fft_function
 

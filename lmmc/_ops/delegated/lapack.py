@@ -6,10 +6,10 @@ matrix. The ufuncs keep the dtype, write to our tensors, and give NaN for just t
 
 from __future__ import annotations
 
-from lmmc import _ops
+from functools import cache
+
 from lmmc._ops.delegated.bridge import delegate_into, library
-from lmmc._ops.matrices import column_major, solution_shape
-from lmmc._tensor.dtypes import int32
+from lmmc._ops.matrices import empty_solution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,38 +26,38 @@ NAMES_IN_NUMPY_1 = {
 }
 
 
-def run(name: str, A: Tensor, *operands: Tensor) -> None:
-    """Calls a routine on matrices that are not empty. Its outputs are the last operands."""
+# OpenBLAS gives threads to a call on more elements than this. They then spin for a tenth of a
+# second, on the cores that matmul needs, so an algorithm that uses both keeps its calls smaller.
+UNTHREADED_SIZE = 8192
+
+
+@cache
+def routine(name: str) -> Callable[..., object]:
+    """For matrices that are not empty. Its outputs are the last operands."""
     routines = library(name, "numpy.linalg._umath_linalg")
-    if not hasattr(routines, name):
-        name = NAMES_IN_NUMPY_1[name][A.size(-2) >= A.size(-1)]
-    delegate_into(getattr(routines, name), A, *operands)
+    found: Callable[..., object] | None = getattr(routines, name, None)
+    if found is not None:
+        return found
+    wide, tall = [getattr(routines, older) for older in NAMES_IN_NUMPY_1[name]]
+    return lambda A, *rest: (tall if A.shape[-2] >= A.shape[-1] else wide)(A, *rest)
+
+
+def run(name: str, *operands: Tensor) -> None:
+    delegate_into(routine(name), *operands)
+
+
+def side_by_side(B: Tensor) -> Tensor:
+    """All the columns of a batch as one matrix, which is a view if the batch is column-major."""
+    return B.mT.flatten(0, -2).mT
 
 
 def solve(A: Tensor, B: Tensor) -> Tensor:
     """X in A X = B, by elimination with partial pivoting."""
+    X = empty_solution(A, B)
+    if not X.numel():
+        return X
     if A.ndim == 2 and B.ndim > 2:  # so that A is factored only once
-        return solve(A, B.mT.flatten(0, -2).mT).mT.reshape(B.mT.shape).mT
-    X = column_major(solution_shape(A, B), A.dtype)
-    if X.numel():
+        run("solve", A, side_by_side(B), side_by_side(X))
+    else:
         run("solve", A, B, X)
     return X
-
-
-def first_failures(A: Tensor, failed: Tensor, fails: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
-    """LAPACK's `info`, which NumPy drops: the column, from 1, where each factorization `failed`.
-
-    It bisects. `fails(matrices, is_kept)` says which fail within the columns that a row of bools
-    picks from each.
-    """
-    info = _ops.zeros(failed.shape, dtype=int32)
-    if not failed.any():
-        return info
-    order = A.size(-1)
-    matrices, columns = A[failed], _ops.arange(order)
-    sound = _ops.zeros(len(matrices), dtype=int32)
-    for bit in reversed(range(order.bit_length())):
-        tried = (sound + (1 << bit)).clamp(max=order - 1)
-        sound = sound.where(fails(matrices, columns < tried[:, None, None]), tried)
-    info[failed] = sound + 1
-    return info

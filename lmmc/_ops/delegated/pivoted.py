@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+from functools import cache, partial
 from itertools import product
 
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch, unsupported
 from lmmc._ops.delegated.bridge import delegate_into, library
+from lmmc._ops.delegated.failures import check_nonsingular, first_zeros_on_diagonals
 from lmmc._ops.matrices import (
     check_dtype,
     check_matrices,
-    check_nonsingular,
     check_square,
     check_system,
     column_major,
+    empty_solution,
     identity,
-    solution_shape,
 )
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function, function_and_method, linalg_function, method
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
+    from lmmc._tensor.dtypes import dtype
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import Array
 
@@ -43,8 +45,9 @@ PackedLDL = named_result("linalg_ldl_factor", "LD pivots")
 CheckedLDL = named_result("linalg_ldl_factor_ex", "LD pivots info")
 
 
-def routine(op: str, name: str, A: Tensor) -> Any:
-    return getattr(library(op, "scipy.linalg.lapack"), PREFIXES[A.dtype] + name)
+@cache
+def routine(op: str, name: str, of: dtype) -> Any:
+    return getattr(library(op, "scipy.linalg.lapack"), PREFIXES[of] + name)
 
 
 def for_each_matrix(step: Callable[..., object], target: Tensor, *operands: Tensor) -> None:
@@ -52,31 +55,21 @@ def for_each_matrix(step: Callable[..., object], target: Tensor, *operands: Tens
 
     SciPy overwrites a column-major matrix when allowed to, so the target can be a result.
     """
-
-    def loop(*arrays: Any) -> None:
-        for index in product(*map(range, arrays[0].shape[:-2])):
-            step(*[array[(*index, ...)] for array in arrays])
-
     if target.numel():
-        delegate_into(step if target.ndim == 2 else loop, target, *operands)
+        delegate_into(step if target.ndim == 2 else partial(loop, step), target, *operands)
 
 
-def factor_each(A: Tensor, step: Callable[[Array, Array, Array], None]) -> tuple[Tensor, ...]:
-    shape = tuple(A.shape)
-    packed = column_major(shape, A.dtype).copy_(A)
-    pivots = _ops.empty((*shape[:-2], min(shape[-2:])), dtype=int32)
-    info = _ops.zeros(shape[:-2], dtype=int32)
-    for_each_matrix(step, packed, pivots, info)
-    return packed, pivots, info
+def loop(step: Callable[..., object], *arrays: Any) -> None:
+    for index in product(*map(range, arrays[0].shape[:-2])):
+        step(*[array[(*index, ...)] for array in arrays])
 
 
 def solve_each(
     packed: Tensor, pivots: Tensor, B: Tensor, step: Callable[[Array, Array, Array], object]
 ) -> Tensor:
-    shape = solution_shape(packed, B)
-    X = column_major(shape, B.dtype).copy_(B)
-    if len(shape) > 2:
-        packed, pivots = packed.expand(*shape[:-2], -1, -1), pivots.expand(*shape[:-2], -1)
+    X = empty_solution(packed, B).copy_(B)
+    if batch := X.shape[:-2]:
+        packed, pivots = packed.expand(*batch, -1, -1), pivots.expand(*batch, -1)
     for_each_matrix(step, X, packed, pivots)
     return X
 
@@ -90,25 +83,33 @@ def check_pivots(op: str, packed: Tensor, pivots: Tensor, rows: Tensor) -> None:
         raise invalid(f"{op}: each pivot must name a row from 1 to {shape[-2]}")
 
 
-def lu_factors(op: str, A: Tensor, pivot: bool, check_errors: bool) -> tuple[Tensor, ...]:
-    check_matrices(op, A)
+def lu_factors(op: str, A: Tensor, pivot: bool) -> tuple[Tensor, Tensor]:
+    shape = check_matrices(op, A)
     if not pivot:
         raise error(Status.NOT_IMPLEMENTED, f"{op}: the CPU has no LU without pivoting")
-    getrf = routine(op, "getrf", A)
+    getrf = routine(op, "getrf", A.dtype)
 
-    def step(matrix: Array, pivots: Array, info: Array) -> None:
-        _, pivots[...], info[...] = getrf(matrix, overwrite_a=True)
+    def step(matrix: Array, pivots: Array) -> None:
+        pivots[...] = getrf(matrix, overwrite_a=True)[1]
 
-    packed, pivots, info = factor_each(A, step)
+    packed = column_major(shape, A.dtype).copy_(A)
+    pivots = _ops.empty(shape[:-2] + (min(shape[-2:]),), dtype=int32)
+    for_each_matrix(step, packed, pivots)
+    return packed, pivots.add_(1)  # SciPy counts these pivots from 0
+
+
+def lu_with_info(op: str, A: Tensor, pivot: bool, check_errors: bool) -> tuple[Tensor, ...]:
+    packed, pivots = lu_factors(op, A, pivot)
+    info = first_zeros_on_diagonals(packed)
     if check_errors:
         check_nonsingular(op, info)
-    return packed, pivots.add_(1), info  # SciPy counts these pivots from 0
+    return packed, pivots, info
 
 
 @linalg_function
 def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Any:
     """L and U in one matrix, and the row from 1 that each was swapped with. Needs SciPy."""
-    results = PackedLU(lu_factors("linalg.lu_factor", A, pivot, True)[:2])
+    results = PackedLU(lu_with_info("linalg.lu_factor", A, pivot, True)[:2])
     return deliver_all("linalg.lu_factor", results, out)
 
 
@@ -121,14 +122,14 @@ def lu_factor_ex(
     out: Sequence[Tensor] | None = None,
 ) -> Any:
     """`lu_factor`, and the place from 1 of the first zero pivot, or 0. Needs SciPy."""
-    results = CheckedLU(lu_factors("linalg.lu_factor_ex", A, pivot, check_errors))
+    results = CheckedLU(lu_with_info("linalg.lu_factor_ex", A, pivot, check_errors))
     return deliver_all("linalg.lu_factor_ex", results, out)
 
 
 @method.named("lu")
 def lu_method(input: Tensor, pivot: bool = True, get_infos: bool = False) -> Any:
     """`lmmc.lu`, always as a plain tuple. Needs SciPy."""
-    return lu_factors("lu", input, pivot, False)[: 3 if get_infos else 2]
+    return lu_with_info("lu", input, pivot, False) if get_infos else lu_factors("lu", input, pivot)
 
 
 @function
@@ -136,12 +137,13 @@ def lu(
     A: Tensor, pivot: bool = True, get_infos: bool = False, out: Sequence[Tensor] | None = None
 ) -> Any:
     """The older `linalg.lu_factor_ex`, which gives `info` only if asked. Needs SciPy."""
-    results = lu_factors("lu", A, pivot, False)
-    return deliver_all("lu", CheckedLU(results) if get_infos else results[:2], out)
+    if get_infos:
+        return deliver_all("lu", CheckedLU(lu_with_info("lu", A, pivot, False)), out)
+    return deliver_all("lu", lu_factors("lu", A, pivot), out)
 
 
 def permutation(op: str, packed: Tensor, pivots: Tensor) -> Tensor:
-    laswp = routine(op, "laswp", packed)
+    laswp = routine(op, "laswp", packed.dtype)
 
     def step(matrix: Array, swaps: Array) -> None:
         laswp(matrix, swaps - 1, overwrite_a=True)
@@ -162,7 +164,7 @@ def triangles(packed: Tensor) -> tuple[Tensor, Tensor]:
 @linalg_function.named("lu")
 def linalg_lu(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Any:
     """A permutation P, unit lower triangular L and upper U, with A = P L U. Needs SciPy."""
-    packed, pivots, _ = lu_factors("linalg.lu", A, pivot, False)
+    packed, pivots = lu_factors("linalg.lu", A, pivot)
     results = LinalgFactors((permutation("linalg.lu", packed, pivots), *triangles(packed)))
     return deliver_all("linalg.lu", results, out)
 
@@ -194,7 +196,7 @@ def lu_solution(
     check_system(op, packed, B, left)
     check_dtype(op, "the pivots", pivots, int32)
     check_pivots(op, packed, pivots, pivots)
-    getrs = routine(op, "getrs", packed)
+    getrs = routine(op, "getrs", packed.dtype)
     trans = 2 if bool(adjoint) == bool(left) else 0  # X A = B is A^H X^H = B^H
 
     def step(X: Array, factors: Array, swaps: Array) -> None:
@@ -228,18 +230,20 @@ def lu_solve(
 
 
 def ldl_factors(op: str, A: Tensor, hermitian: bool, check_errors: bool) -> tuple[Tensor, ...]:
-    order = check_square(op, A)[-1]
-    factor = routine(op, "hetrf" if hermitian and A.is_complex() else "sytrf", A)
+    shape = check_square(op, A)
+    factor = routine(op, "hetrf" if hermitian and A.is_complex() else "sytrf", A.dtype)
 
     def step(matrix: Array, pivots: Array, info: Array) -> None:
         _, pivots[...], info[...] = factor(
-            matrix, lower=True, lwork=order * WORKSPACE_COLUMNS, overwrite_a=True
+            matrix, lower=True, lwork=shape[-1] * WORKSPACE_COLUMNS, overwrite_a=True
         )
 
-    results = factor_each(A.tril(), step)
+    packed = column_major(shape, A.dtype).copy_(A).tril_()
+    pivots, info = _ops.empty(shape[:-1], dtype=int32), _ops.zeros(shape[:-2], dtype=int32)
+    for_each_matrix(step, packed, pivots, info)
     if check_errors:
-        check_nonsingular(op, results[2])
-    return results
+        check_nonsingular(op, info)
+    return packed, pivots, info
 
 
 @linalg_function
@@ -278,7 +282,7 @@ def ldl_solve(
     is_block_open = is_in_block.cumsum(-1) % 2 == 1
     if (is_block_open & ~is_in_block).any() or is_block_open[..., -1:].any():
         raise invalid(f"{op}: negative pivots mark 2 by 2 blocks, so they must come in pairs")
-    solve = routine(op, "hetrs" if hermitian and LD.is_complex() else "sytrs", LD)
+    solve = routine(op, "hetrs" if hermitian and LD.is_complex() else "sytrs", LD.dtype)
 
     def step(X: Array, factors: Array, swaps: Array) -> None:
         solve(factors, swaps, X, lower=True, overwrite_b=True)

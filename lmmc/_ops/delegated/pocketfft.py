@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 
 from lmmc import _ops
-from lmmc._ops.delegated.bridge import delegate, delegate_into, library
-from lmmc._ops.matrices import COMPLEX_OF, REAL_OF
+from lmmc._ops.delegated.bridge import delegate, delegate_each, delegate_into, library
+from lmmc._ops.delegated.counterparts import COMPLEX_OF, REAL_OF
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from lmmc._tensor.tensor import Tensor
+    from lmmc._typing import DType
+
+PIECE_SIZE = 1 << 17  # elements whose transforms take several times as long as starting a thread
+LEAST_PIECE = 8  # signals, since NumPy transforms a vector of them at a time
 
 
 @cache
@@ -24,11 +28,26 @@ def ufunc(name: str, is_odd: bool) -> Any:
     return getattr(ufuncs, name, None)
 
 
+@lru_cache(64)
+def factor(scale: float, dtype: DType) -> Any:
+    """As an array, whose dtype picks the ufunc's precision."""
+    return _ops.full((), scale, dtype=dtype).numpy()
+
+
+def in_pieces(routine: Any, signals: Tensor, scale: Any, results: Tensor) -> None:
+    """Shares a batch among threads. The pieces follow from the shape alone, and so do the bits."""
+    sizes = tuple(results.shape)[:-1]
+    axis = sizes.index(max(sizes))
+    count = min(results.numel() // PIECE_SIZE, max(sizes[axis] // LEAST_PIECE, 1))
+    pairs = zip(signals.tensor_split(count, axis), results.tensor_split(count, axis), strict=True)
+    delegate_each(routine, [(source, scale, target) for source, target in pairs])
+
+
 def transform(name: str, input: Tensor, axis: int, length: int, scale: float) -> Tensor:
     """`scale` times the plain sums, for a signal that is cut or padded to `length`."""
     shape, real = list(input.shape), REAL_OF[input.dtype]
     shape[axis] = length // 2 + 1 if name == "rfft" else length
-    result = _ops.empty(shape, dtype=real if name == "irfft" else COMPLEX_OF[real])
+    result = target = _ops.empty(shape, dtype=real if name == "irfft" else COMPLEX_OF[real])
     if not input.numel():
         return result.zero_()
     routine = ufunc(name, length % 2 == 1)
@@ -36,6 +55,10 @@ def transform(name: str, input: Tensor, axis: int, length: int, scale: float) ->
         wrapper = getattr(library(name, "numpy.fft"), name)
         unscaled = "forward" if name in ("ifft", "irfft") else "backward"
         return result.copy_(delegate(wrapper, input, length, axis, unscaled) * scale)
-    factor = _ops.full((), scale, dtype=real)
-    delegate_into(routine, input.transpose(axis, -1), factor, result.transpose(axis, -1))
+    if axis != len(shape) - 1:
+        input, target = input.transpose(axis, -1), result.transpose(axis, -1)
+    if len(shape) > 1 and result.numel() >= 2 * PIECE_SIZE:
+        in_pieces(routine, input, factor(scale, real), target)
+    else:
+        delegate_into(routine, input, factor(scale, real), target)
     return result

@@ -5,15 +5,15 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._ops.delegated import lapack
-from lmmc._ops.delegated.triangular import LEAF_ORDER, back_substitute, substitute
-from lmmc._ops.matrices import (
+from lmmc._ops.delegated.failures import (
     check_nonsingular,
-    check_square,
-    check_system,
-    column_major,
     failure,
+    first_failures,
+    first_zeros_on_diagonals,
     is_surely_finite,
 )
+from lmmc._ops.delegated.triangular import LEAF_ORDER, substitute
+from lmmc._ops.matrices import check_square, check_system, column_major
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result
@@ -43,7 +43,7 @@ def first_indefinite_minors(A: Tensor, failed: Tensor) -> Tensor:
         minors = matrices.where(is_kept & is_kept.mT, eye)
         return lower_factor(minors, tuple(minors.shape))[..., -1, -1].isnan()
 
-    return lapack.first_failures(A, failed, fails)
+    return first_failures(A, failed, fails)
 
 
 def factor(op: str, input: Tensor, upper: bool, check_errors: bool) -> tuple[Tensor, Tensor | None]:
@@ -100,7 +100,7 @@ def inverse_from_factor(U: Tensor) -> Tensor:
     """The inverse of U^H U. Its last diagonal block is the same function of U's."""
     order = U.size(-1)
     if order <= LEAF_ORDER:
-        root = back_substitute(U, _ops.eye(order, dtype=U.dtype), False)
+        root = substitute(U, _ops.eye(order, dtype=U.dtype), True)
         return root @ root.mH
     half = order // 2
     head = U[..., :half, :half]
@@ -115,8 +115,5 @@ def inverse_from_factor(U: Tensor) -> Tensor:
 def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """The inverse of A, given its Cholesky factor."""
     check_square("cholesky_inverse", input)
-    inverse = inverse_from_factor(input if upper else input.mH)
-    if not is_surely_finite(inverse):
-        is_zero = input.diagonal(0, -2, -1) == 0
-        check_nonsingular("cholesky_inverse", (is_zero.int().argmax(-1) + 1) * is_zero.any(-1))
-    return deliver("cholesky_inverse", inverse, out)
+    check_nonsingular("cholesky_inverse", first_zeros_on_diagonals(input))
+    return deliver("cholesky_inverse", inverse_from_factor(input if upper else input.mH), out)

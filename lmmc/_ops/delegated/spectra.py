@@ -9,17 +9,9 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import invalid
 from lmmc._ops.delegated import lapack
-from lmmc._ops.matrices import (
-    COMPLEX_OF,
-    REAL_OF,
-    are_finite,
-    check_matrices,
-    check_square,
-    column_major,
-    failure,
-    identity,
-    is_surely_finite,
-)
+from lmmc._ops.delegated.counterparts import COMPLEX_OF, REAL_OF
+from lmmc._ops.delegated.failures import are_finite, failure, is_surely_finite
+from lmmc._ops.matrices import check_matrices, check_square, column_major, identity
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result

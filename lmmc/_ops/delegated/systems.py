@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+from math import prod
+
 from lmmc import _ops
 from lmmc._errors import mismatch
 from lmmc._ops.delegated import lapack
-from lmmc._ops.matrices import (
-    DOUBLE_OF,
-    REAL_OF,
+from lmmc._ops.delegated.counterparts import DOUBLE_OF, REAL_OF
+from lmmc._ops.delegated.failures import (
     are_finite,
     check_nonsingular,
-    check_square,
-    check_system,
-    column_major,
-    holds_vectors,
+    first_failures,
     is_surely_finite,
 )
+from lmmc._ops.matrices import check_square, check_system, column_major, holds_vectors
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from lmmc._tensor.tensor import Tensor
+    from lmmc._typing import DType
 
 # NumPy's determinant is the exponential of a sum of logarithms. In single precision that costs
 # more digits than eliminating in a small matrix does, so up to this order it is done in double.
@@ -38,6 +38,11 @@ LinalgLogDeterminant = named_result("linalg_slogdet", "sign logabsdet")
 LogDeterminant = named_result("slogdet", "sign logabsdet")
 
 
+def in_general_position(shape: tuple[int, ...], dtype: DType) -> Tensor:
+    """Numbers that follow no pattern that a matrix might share, and are the same at every call."""
+    return _ops.arange(1, prod(shape) + 1, dtype=float64).square().sin().view(shape).to(dtype)
+
+
 def are_singular(A: Tensor) -> Tensor:
     zeros = _ops.zeros(A.size(-1), 1, dtype=A.dtype)
     return lapack.solve(A, zeros).isnan().any((-2, -1)) & are_finite(A)
@@ -46,11 +51,10 @@ def are_singular(A: Tensor) -> Tensor:
 def first_zero_pivots(A: Tensor) -> Tensor:
     def fails(matrices: Tensor, is_kept: Tensor) -> Tensor:
         # A pivot depends on no later column, so those can be any that are in general position.
-        order = matrices.size(-1)
-        scattered = _ops.arange(1, order**2 + 1, dtype=float64).square().sin().view(order, order)
-        return are_singular(matrices.where(is_kept, scattered.to(matrices.dtype)))
+        scattered = in_general_position(tuple(matrices.shape[-2:]), matrices.dtype)
+        return are_singular(matrices.where(is_kept, scattered))
 
-    return lapack.first_failures(A, are_singular(A), fails)
+    return first_failures(A, are_singular(A), fails)
 
 
 def info_of(op: str, A: Tensor, X: Tensor, check_errors: bool) -> Tensor:
