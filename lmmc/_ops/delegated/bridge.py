@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import importlib
 from contextlib import suppress
-from contextvars import Context
-from functools import cache
 
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import ImportError, error
+from lmmc._ops.lending import delegate_into as delegate_into
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
@@ -57,34 +56,6 @@ def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> An
         lent.append(value)
     with numpy.errstate(all="ignore"):
         return returned(routine(*lent, **options), numpy)
-
-
-@cache
-def quiet_lending() -> tuple[Callable[..., Any], Context | None]:
-    """`asarray`, and a context that ignores floating-point errors, if NumPy keeps that by context.
-
-    NumPy 2 does, and entering a context takes a tenth of the time that `errstate` does.
-    """
-    import numpy
-
-    if numpy.__version__.startswith("1."):
-        return numpy.asarray, None
-    context = Context()
-    context.run(numpy.seterr, all="ignore")
-    return numpy.asarray, context
-
-
-def delegate_into(routine: Callable[..., object], *operands: Any) -> None:
-    """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its operands.
-
-    Those then own their memory, and nothing needs wrapping. No tensor may be bfloat16.
-    """
-    lend, context = quiet_lending()
-    if context is not None:
-        context.copy().run(routine, *map(lend, operands))
-    else:
-        with library("", "numpy").errstate(all="ignore"):
-            routine(*map(lend, operands))
 
 
 def delegate_each(routine: Callable[..., object], calls: Sequence[Sequence[Any]]) -> None:

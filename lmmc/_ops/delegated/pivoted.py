@@ -90,7 +90,7 @@ def lu_factors(op: str, A: Tensor, pivot: bool) -> tuple[Tensor, Tensor]:
     getrf = routine(op, "getrf", A.dtype)
 
     def step(matrix: Array, pivots: Array) -> None:
-        pivots[...] = getrf(matrix, overwrite_a=True)[1]
+        pivots[...] = getrf(matrix, True)[1]  # overwrites it
 
     packed = column_major(shape, A.dtype).copy_(A)
     pivots = _ops.empty(shape[:-2] + (min(shape[-2:]),), dtype=int32)

@@ -1,0 +1,3 @@
+from collections.abc import Callable
+
+def delegate_into(routine: Callable[..., object], *operands: object) -> None: ...
