@@ -28,3 +28,5 @@ def check_rank(op: str, input: Tensor, least: builtins.int) -> None:
     """Refuses a tensor with too few axes."""
 def as_tensors(op: str, tensors: Any) -> Any:
     """The list or tuple itself, if it holds nothing but tensors."""
+def as_wider_dtype(op: str, input: Tensor, dtype: DType) -> DType:
+    """A dtype to compute in, which must be of the input's kind and hold all its values."""

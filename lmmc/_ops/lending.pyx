@@ -18,7 +18,7 @@ cdef int load_numpy() except -1:
     return 0
 
 
-def delegate_into(routine, *operands):
+def delegate_into(routine: Any, *operands: Any) -> None:
     """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its operands.
 
     Those then own their memory, and nothing needs wrapping. No tensor may be bfloat16.

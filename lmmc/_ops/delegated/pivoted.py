@@ -83,18 +83,25 @@ def check_pivots(op: str, packed: Tensor, pivots: Tensor, rows: Tensor) -> None:
         raise invalid(f"{op}: each pivot must name a row from 1 to {shape[-2]}")
 
 
-def lu_factors(op: str, A: Tensor, pivot: bool) -> tuple[Tensor, Tensor]:
-    shape = check_matrices(op, A)
-    if not pivot:
-        raise error(Status.NOT_IMPLEMENTED, f"{op}: the CPU has no LU without pivoting")
-    getrf = routine(op, "getrf", A.dtype)
+@cache
+def lu_step(op: str, of: dtype) -> Callable[[Array, Array], None]:
+    getrf = routine(op, "getrf", of)
 
     def step(matrix: Array, pivots: Array) -> None:
         pivots[...] = getrf(matrix, True)[1]  # overwrites it
 
-    packed = column_major(shape, A.dtype).copy_(A)
-    pivots = _ops.empty(shape[:-2] + (min(shape[-2:]),), dtype=int32)
-    for_each_matrix(step, packed, pivots)
+    return step
+
+
+def lu_factors(op: str, A: Tensor, pivot: bool) -> tuple[Tensor, Tensor]:
+    shape, given = check_matrices(op, A), A.dtype
+    if not pivot:
+        raise error(Status.NOT_IMPLEMENTED, f"{op}: the CPU has no LU without pivoting")
+    packed = column_major(shape, given).copy_(A)
+    pivots = _ops.empty(
+        shape[:-1] if shape[-2] <= shape[-1] else shape[:-2] + shape[-1:], dtype=int32
+    )
+    for_each_matrix(lu_step(op, given), packed, pivots)
     return packed, pivots.add_(1)  # SciPy counts these pivots from 0
 
 

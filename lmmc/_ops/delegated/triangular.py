@@ -66,7 +66,7 @@ def subtract_product(target: Tensor, A: Tensor, B: Tensor) -> None:
 def substitute(A: Tensor, B: Tensor, upper: bool, is_unit: bool = False) -> Tensor:
     """X in A X = B, reading one triangle of A."""
     X = empty_solution(A, B)
-    if X.ndim == 2 and 0 < X.numel() <= UNTHREADED_SIZE and len(X) <= LEAF_ORDER:
+    if X.ndim == 2 and 0 < X.numel() <= UNTHREADED_SIZE and A.size(-1) <= LEAF_ORDER:
         substitute_directly(A, B, X, upper, is_unit)
     elif X.numel():
         X.copy_(B)
