@@ -45,6 +45,13 @@ def test_stft_takes_any_false_value_for_false():
     assert spectra.shape == (8, 17, 2)
 
 
+def test_refusals_name_the_op_and_the_fault():
+    with pytest.raises(lmmc.Error, match="stft: pad_mode must be"):
+        lmmc.ones(8).stft(4, pad_mode="mirror", return_complex=True)
+    with pytest.raises(lmmc.Error, match=r"fft\.fftfreq.*real number"):
+        lmmc.fft.fftfreq(4, "wide")
+
+
 def test_an_empty_batch():
     assert lmmc.fft.fft(lmmc.ones(0, 4)).shape == (0, 4)
     assert lmmc.fft.irfft2(lmmc.ones(0, 3, 4)).shape == (0, 3, 6)

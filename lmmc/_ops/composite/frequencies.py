@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, unsupported
-from lmmc._ops.checks import as_axes, as_int
+from lmmc._ops.checks import as_axes, as_int, as_real
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import fft_function
 from lmmc._tensor.dtypes import float64
@@ -32,7 +32,7 @@ def frequencies(
     result = _ops.empty(len(cycles), dtype=dtype or getattr(out, "dtype", None), device=device)
     if not result.is_floating_point():
         raise unsupported(op, result.dtype)
-    return deliver(op, _ops.div(cycles, n * d, out=result), out)
+    return deliver(op, _ops.div(cycles, n * as_real(op, d), out=result), out)
 
 
 @fft_function

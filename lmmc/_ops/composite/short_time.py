@@ -41,6 +41,10 @@ def frame_window(op: str, input: Tensor, window: Tensor | None, width: int, fram
 
 
 def extended(signal: Tensor, margin: int, mode: str) -> Tensor:
+    if mode not in ("constant", "reflect", "circular", "replicate"):
+        raise invalid(
+            f"stft: pad_mode must be 'constant', 'reflect', 'circular' or 'replicate', not {mode!r}"
+        )
     length = signal.size(-1)
     if mode == "constant":
         return zero_padded(signal, margin, length + 2 * margin)
