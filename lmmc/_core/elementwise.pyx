@@ -17,7 +17,7 @@ from lmmc._core.types cimport *
 
 cdef extern from "_kernels/kernels.h" nogil:
     loop_t sharing_loop "active_kernels->sharing_loop"(lmmc_op_t op, lmmc_dtype_t dtype,
-                                                       int input) noexcept
+                                                       int inputs) noexcept
 
 cdef enum:
     MAX_OPERANDS = MAX_INPUTS + 1  # the output comes first
@@ -144,18 +144,17 @@ cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
     job.one_run = job.columns < SHORT_RUN
 
 
-cdef void share_one_value(Job *job, lmmc_op_t op) noexcept nogil:
-    """Spares the staging of an input that is constant along each row, if the op has such a loop."""
-    cdef Operand *operand
-    cdef loop_t loop
-    cdef int i
-    for i in range(1, job.grid.operands):
-        operand = &job.operands[i]
-        if operand.column_stride == 0 and operand.stored == operand.wanted:
-            loop = sharing_loop(op, operand.wanted, i - 1)
-            if loop != NULL:
-                job.loop, operand.staged = loop, False
-                return
+cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
+    """Spares the staging of inputs that are constant along each row, if the op has such a loop."""
+    cdef Operand *inputs = &job.operands[1]
+    cdef int i, shared = 0
+    for i in range(job.grid.operands - 1):
+        shared |= (inputs[i].column_stride == 0 and inputs[i].stored == inputs[i].wanted) << i
+    cdef loop_t loop = sharing_loop(op, inputs[0].wanted, shared)
+    if loop != NULL:
+        job.loop = loop
+        for i in range(job.grid.operands - 1):
+            inputs[i].staged = inputs[i].staged and not shared >> i & 1
 
 
 cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -191,7 +190,7 @@ cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcep
             is_dense(tile, job.rows, job.columns, size) if job.one_run
             else has_adjacent_rows(tile, job.columns, size)))
     if not job.one_run:
-        share_one_value(job, call.op)
+        share_values(job, call.op)
     plan_step_by(plan, 0, job.tile_columns)
     plan_step_by(plan, job.row_axis, job.tile_rows)
 
@@ -233,7 +232,7 @@ cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
     cdef const lmmc_tensor_t *run = call.inputs[1 - shared]
     if value.ndim or not (run.dtype == call.kernel_dtype == job.out.dtype):
         return False
-    cdef loop_t loop = sharing_loop(call.op, run.dtype, shared)
+    cdef loop_t loop = sharing_loop(call.op, run.dtype, 1 << shared)
     if loop == NULL or not (is_contiguous(run) and is_contiguous(job.out)):
         return False
     kernels.cast(&job.value, run.dtype, value.data, value.dtype, 1)

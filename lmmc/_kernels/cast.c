@@ -55,9 +55,46 @@ typedef void (*cast_t)(void *to, const void *from, int64_t count);
     CAST_VIA_I32(T##_to_f64, f64, T, fits, (f64)x)
 #define NARROW(T) FROM_NARROW(T, T, x)
 NARROW(i8) NARROW(i16) NARROW(i32) NARROW(u8) NARROW(u16) NARROW(u32)
-FROM_NARROW(b8, b8, (u8)(x != 0))
+FROM_INTEGER(b8, b8, (u8)(x != 0))
+CAST(b8_to_f64, f64, b8, (u8)(x != 0))
+
+/* The compiler would widen in several steps, each a shuffle. */
+static void b8_to_f32(void *to, const void *from, int64_t count) {
+    int64_t i = 0;
+#if VECTOR_BYTES == 32
+    for (; i + LANES(f32) <= count; i += LANES(f32)) {
+        __m128i bytes = _mm_loadl_epi64((const __m128i *)((const b8 *)from + i));
+        store_i32((i32 *)to + i, ((vi32)_mm256_cvtepu8_epi32(bytes) > 0) & (vi32)splat_f32(1));
+    }
+#endif
+    for (; i < count; i++) ((f32 *)to)[i] = ((const b8 *)from)[i] != 0;
+}
 FROM_WIDE(i64, (u64)(x - INT32_MIN) >> 32 == 0)
 FROM_WIDE(u64, x >> 31 == 0)
+
+/* A vector of bytes or shorts from floats within their range. The compiler would mask them before
+ * AVX2's saturating packs, and reorder them after each. */
+INLINE bool packs_f32(void *out, const void *in, int size, bool is_signed) {
+#if VECTOR_BYTES == 32
+    __m256i words[4], halves[2];
+    UNROLLED for (int i = 0; i < 4 / size; i++)
+        words[i] = _mm256_cvttps_epi32(load_f32((const f32 *)in + 8 * i));
+    UNROLLED for (int i = 0; i < 2 / size; i++)
+        halves[i] = is_signed ? _mm256_packs_epi32(words[2 * i], words[2 * i + 1])
+                              : _mm256_packus_epi32(words[2 * i], words[2 * i + 1]);
+    if (size == 2) store_u8(out, (vu8)_mm256_permute4x64_epi64(halves[0], 0xD8));
+    else {
+        __m256i bytes = is_signed ? _mm256_packs_epi16(halves[0], halves[1])
+                                  : _mm256_packus_epi16(halves[0], halves[1]);
+        __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+        store_u8(out, (vu8)_mm256_permutevar8x32_epi32(bytes, order));
+    }
+    return true;
+#else
+    (void)out, (void)in, (void)size, (void)is_signed;
+    return false;
+#endif
+}
 
 /* Clamped apart, or the compiler would narrow each comparison's mask as well as the values. */
 #define TO_SHORT(To, From, low, high)                                                              \
@@ -72,6 +109,7 @@ FROM_WIDE(u64, x >> 31 == 0)
                 x = if_greater_##From(select_##From(x == x, x, (v##From){0}), splat_##From(low));  \
                 store_##From(clamped + i, if_less_##From(x, splat_##From(high)));                  \
             }                                                                                      \
+            if (sizeof(From) == 4 && packs_f32(out, clamped, sizeof(To), low < 0)) continue;       \
             EACH(i, LANES(To)) out[i] = (To)(i32)clamped[i];                                       \
         }                                                                                          \
         for (int64_t i = 0; i < count; i++) {                                                      \

@@ -19,8 +19,8 @@ typedef struct {
     const char *name;
     loop_t loops[OP_COUNT][DTYPE_COUNT];
     loop_t mixed_sign_loops[OP_COUNT][2]; /* uint64 with int64, then int64 with uint64 */
-    /* A loop that reads one value of this input for all elements, or null if the op has none. */
-    loop_t (*sharing_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int input);
+    /* A loop that reads just one value of each input whose bit is set, or null if none does. */
+    loop_t (*sharing_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int inputs);
     const reducer_t *reducers[OP_COUNT][DTYPE_COUNT];
     const multiplier_t *multipliers[DTYPE_COUNT];
     const picker_t *picker;

@@ -122,12 +122,6 @@ def svd_lowrank(A: Tensor, q: builtins.int | None = 6, niter: builtins.int | Non
     """`(U, S, V)` of rank `q`, such that `A - M` is about `U @ diag(S) @ V.mH`. It is random."""
 def pca_lowrank(A: Tensor, q: builtins.int | None = None, center: builtins.bool = True, niter: builtins.int = 2) -> tuple[Tensor, Tensor, Tensor]:
     """`svd_lowrank` of rows less their mean. The columns of `V` are the principal directions."""
-def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """A vector of the elements where the mask holds. The two broadcast."""
-def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
-    """The input with the source's first elements, in order, wherever the mask holds."""
-def nonzero_static(input: Tensor, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
-    """What `nonzero` gives, cut or padded to `size` rows."""
 def matrix_power(input: Tensor, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, which may be negative."""
 def matrix_exp(input: Tensor) -> Tensor:
@@ -184,6 +178,8 @@ def roll(input: Tensor, shifts: Sizes, dims: Axes = None) -> Tensor:
     """A copy shifted round along each of some axes, or with none in row-major order."""
 def repeat_interleave(input: Tensor | None = None, repeats: Tensor | builtins.int | None = None, dim: builtins.int | None = None, *, output_size: builtins.int | None = None) -> Tensor:
     """As the method. Given only counts, each position as often as its count says."""
+def nonzero_static(input: Tensor, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
+    """What `nonzero` gives, cut or padded to `size` rows."""
 def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
 def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -402,6 +398,10 @@ def flip(input: Tensor, dims: Sizes, *axes: builtins.int) -> Tensor:
     """A copy that is reversed along the given axes. A slice with step -1 gives a view."""
 def tile(input: Tensor, dims: Sizes, *sizes: builtins.int) -> Tensor:
     """As `repeat`, but leading axes that have no count are kept as they are."""
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A vector of the elements where the mask holds. The two broadcast."""
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """The input with the source's first elements, in order, wherever the mask holds."""
 def masked_fill(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """The input with a value wherever the mask holds. The two broadcast."""
 def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:

@@ -9,6 +9,7 @@ from lmmc._core.shape cimport has_shape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch cimport binary, copy, dispatch, finish_view, start, ternary, view_with
 from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.irregular cimport join
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 
@@ -78,13 +79,16 @@ cdef list components(Tensor vectors, int64_t axis):
     return parts
 
 
-def cross_components(Tensor a not None, Tensor b not None, axis: int) -> list[Tensor]:
-    """Those of the cross products of the 3-vectors along an axis."""
+def cross_product(Tensor a not None, Tensor b not None, axis: int) -> Tensor:
+    """Of the 3-vectors along an axis, rounded once."""
+    cdef lmmc_dtype_t dtype = parse_dtype(common_dtype(a, b), LMMC_DTYPE_NONE)
+    if compute_dtype(dtype) != dtype:
+        return copy(cross_product(copy(a, compute_dtype(dtype), True), b, axis), dtype, True)
     cdef list ours = components(a, axis), theirs = components(b, axis), parts = []
     for i, j in ((1, 2), (2, 0), (0, 1)):
         part = binary(LMMC_OP_MUL, ours[i], theirs[j], None)
         parts.append(binary(LMMC_OP_SUB, part, binary(LMMC_OP_MUL, ours[j], theirs[i], None), part))
-    return parts
+    return join("cross", parts, axis, True, None)
 
 
 def add_outer(Tensor input not None, Tensor column not None, Tensor row not None,

@@ -11,6 +11,7 @@ IMPORTED_AT_ONCE = (
     "lmmc._ops.inspection",
     "lmmc._ops.iteration",
     "lmmc._ops.joining",
+    "lmmc._ops.masked_picks",
     "lmmc._ops.masking",
     "lmmc._ops.numpy_protocols",
     "lmmc._ops.ordering",
@@ -83,12 +84,6 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function", "svd_lowrank"),
         ("function", "pca_lowrank"),
     ],
-    "lmmc._ops.composite.masks": [
-        ("function_and_method", "masked_select"),
-        ("function_and_method", "masked_scatter"),
-        ("method", "masked_scatter_"),
-        ("function_and_method", "nonzero_static"),
-    ],
     "lmmc._ops.composite.matrix_functions": [
         ("linalg_function", "matrix_power"),
         ("function_and_method", "matrix_power"),
@@ -147,6 +142,7 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "roll"),
         ("method", "repeat_interleave"),
         ("function", "repeat_interleave"),
+        ("function_and_method", "nonzero_static"),
     ],
     "lmmc._ops.composite.scaled_products": [
         ("function_and_method", "addmm"),

@@ -1,34 +1,15 @@
 """Variances, vector norms and logsumexp."""
 from lmmc._core.api cimport *
-from lmmc._core.call cimport Call
 from lmmc._core.dtypes cimport kind_of
-from lmmc._core.native cimport KIND_COMPLEX, OPS
-from lmmc._core.shape cimport axes_to_mask
-from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch cimport dispatch, reduce, start
+from lmmc._core.native cimport KIND_COMPLEX
+from lmmc._tensor.dispatch cimport reduce, reduce_with
 from lmmc._tensor.dtypes cimport parse_dtype
-from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error
 from lmmc._ops.checks import as_real, as_wider_dtype, check_inexact
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, linalg_function
-
-
-cdef Tensor reduce_with(lmmc_op_t op, Tensor input, double parameter, axes, bint keepdim,
-                        lmmc_dtype_t dtype, Tensor out):
-    cdef const char *name = OPS[<int>op].name
-    cdef Call call
-    cdef Ints listed
-    start(&call, op)
-    call.parameter = parameter
-    listed.size = 0
-    if axes is not None:
-        parse_ints(name, axes, &listed)
-    call.inputs[0], call.keepdim, call.requested = live(name, input), keepdim, dtype
-    check(axes_to_mask(name, as_dims(&listed), input.descriptor.ndim, &call.axes))
-    return dispatch(&call, input, out)
 
 
 cdef Tensor spread(str name, lmmc_op_t op, Tensor input, dim, unbiased, bint keepdim, correction,

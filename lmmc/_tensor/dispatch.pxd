@@ -26,7 +26,8 @@ cdef Tensor unary(lmmc_op_t op, x, Tensor out)
 cdef Tensor binary(lmmc_op_t op, a, b, Tensor out)
 cdef Tensor ternary(lmmc_op_t op, a, b, c, Tensor out)
 cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out)
-cdef Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype, Tensor out)
+cdef Tensor reduce_with(lmmc_op_t op, Tensor x, double parameter, axes, bint keepdim,
+                        lmmc_dtype_t dtype, Tensor out)
 cdef Tensor copy(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
 cdef Tensor assign(Tensor target, value)
 
@@ -43,3 +44,8 @@ cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status)
 cdef Tensor alias(Tensor source)
 cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items)
+
+
+cdef inline Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype,
+                          Tensor out):
+    return reduce_with(op, x, 0, axes, keepdim, dtype, out)

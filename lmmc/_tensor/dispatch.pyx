@@ -6,7 +6,7 @@ from lmmc._core.execution cimport allocate_result, execute, execute_into
 from lmmc._core.index cimport execute_gather, execute_scatter
 from lmmc._core.inference cimport infer
 from lmmc._core.lifetime cimport allocate as allocate_descriptor
-from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT
+from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX
 from lmmc._core.selection cimport Selection, infer_selection
 from lmmc._core.shape cimport axes_to_mask, has_shape, numel, set_header
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
@@ -15,7 +15,7 @@ from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 
-from lmmc._errors import wrong_type
+from lmmc._errors import error, wrong_type
 
 
 # A Python number, as the engine takes it.
@@ -128,7 +128,8 @@ cdef Tensor ternary(lmmc_op_t op, a, b, c, Tensor out):
     return dispatch_mixed(op, [a, b, c], out)
 
 
-cdef Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype, Tensor out):
+cdef Tensor reduce_with(lmmc_op_t op, Tensor x, double parameter, axes, bint keepdim,
+                        lmmc_dtype_t dtype, Tensor out):
     cdef const char *name = OPS[<int>op].name
     cdef Call call
     cdef Ints listed
@@ -137,6 +138,10 @@ cdef Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtyp
         parse_ints(name, axes, &listed)
     start(&call, op)
     call.inputs[0], call.keepdim, call.requested = live(name, x), keepdim, dtype
+    call.parameter = parameter
+    if out is not None and OPS[<int>op].rule == RULE_INDEX and live(name, out).dtype != LMMC_INT64:
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,  # a narrower one would wrap the index
+                    f"{name.decode()}: an output must be lmmc.int64, not {out.dtype}")
     check(axes_to_mask(name, as_dims(&listed), x.descriptor.ndim, &call.axes))
     return dispatch(&call, x, out)
 

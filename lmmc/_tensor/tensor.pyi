@@ -209,14 +209,6 @@ class Tensor:
         """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
     def pinverse(self, rcond: builtins.float = 1e-15) -> Tensor:
         """The older `linalg.pinv`."""
-    def masked_select(self, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """A vector of the elements where the mask holds. The two broadcast."""
-    def masked_scatter(self, mask: Tensor, source: Tensor) -> Tensor:
-        """The input with the source's first elements, in order, wherever the mask holds."""
-    def masked_scatter_(self, mask: Tensor, source: Tensor) -> Tensor:
-        """`masked_scatter`, in place."""
-    def nonzero_static(self, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
-        """What `nonzero` gives, cut or padded to `size` rows."""
     def matrix_power(self, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
         """Each matrix to a whole power, which may be negative."""
     def matrix_exp(self) -> Tensor:
@@ -277,6 +269,8 @@ class Tensor:
         """A copy shifted round along each of some axes, or with none in row-major order."""
     def repeat_interleave(self, repeats: Tensor | builtins.int, dim: builtins.int | None = None, *, output_size: builtins.int | None = None) -> Tensor:
         """Each slice along an axis, or with none each element, repeated by a count or by its own."""
+    def nonzero_static(self, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
+        """What `nonzero` gives, cut or padded to `size` rows."""
     def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
         """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
     def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
@@ -518,6 +512,12 @@ class Tensor:
         """The whole tensor, repeated along each axis. Extra counts add leading axes."""
     def tile(self, dims: Sizes, *sizes: builtins.int) -> Tensor:
         """As `repeat`, but leading axes that have no count are kept as they are."""
+    def masked_select(self, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """A vector of the elements where the mask holds. The two broadcast."""
+    def masked_scatter(self, mask: Tensor, source: Tensor) -> Tensor:
+        """The input with the source's first elements, in order, wherever the mask holds."""
+    def masked_scatter_(self, mask: Tensor, source: Tensor) -> Tensor:
+        """`masked_scatter`, in place."""
     def masked_fill(self, mask: Tensor, value: Number | Tensor) -> Tensor:
         """The input with a value wherever the mask holds. The two broadcast."""
     def masked_fill_(self, mask: Tensor, value: Number | Tensor) -> Tensor:

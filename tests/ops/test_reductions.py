@@ -251,3 +251,9 @@ def test_more_elements_than_could_ever_be_visited_are_refused():
     with refused(ValueError, "too many elements"):
         lmmc.zeros(2).scatter_(0, endless, 1)
     assert lmmc.empty(2**63 - 1, 0, dtype=lmmc.uint8).sum().item() == 0
+
+
+@pytest.mark.parametrize("op", [lmmc.argmin, lmmc.argmax])
+def test_an_index_is_never_stored_where_it_could_wrap(op):
+    with refused(TypeError, "int64"):
+        op(lmmc.arange(300), out=lmmc.empty((), dtype=lmmc.int8))

@@ -129,3 +129,15 @@ def test_a_value_that_a_row_or_a_whole_tensor_shares(op, dtype, isa):
             assert_same(function(ours, theirs, out=ours), op(values, shared))
         ours = lmmc.tensor(values)
         assert_same(function(ours, ours[0, 0], out=ours), op(values, values[0, 0]))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_shared_bound_gives_the_bits_that_a_tensor_of_it_does(dtype, isa):
+    specials = [-np.inf, -1, -0.0, 0.0, 1, np.inf, np.nan]
+    x = lmmc.tensor(np.tile(np.array(specials, dtype), 20))
+    for low, high in itertools.product(specials, [*specials, None]):
+        for bounds in ((low, high), (high, low)):
+            whole = [None if bound is None else lmmc.full_like(x, bound) for bound in bounds]
+            ours, expected = x.clamp(*bounds).numpy(), x.clamp(*whole).numpy()
+            np.testing.assert_array_equal(ours, np.clip(x.numpy(), *bounds))
+            assert (np.signbit(ours) == np.signbit(expected))[~np.isnan(ours)].all()

@@ -6,7 +6,7 @@ from lmmc import _ops
 from lmmc._errors import invalid
 from lmmc._ops.checks import as_axis, as_int, as_tensors, check_inexact
 from lmmc._ops.composite.product_order import chain_order
-from lmmc._ops.contraction import contract_groups, contract_pairs, cross_components
+from lmmc._ops.contraction import contract_groups, contract_pairs, cross_product
 from lmmc._ops.factors import (
     cannot_multiply,
     check_factors,
@@ -130,9 +130,7 @@ def cross_along(
     if input.ndim == 0 or input.size(axis) != 3 or other.size(axis) != 3:
         raise cannot_multiply("cross", input, other, f"axis {axis} must have size 3 in both")
     check_not_bool("cross", input, other)
-    dtype = common_dtype(input, other)
-    parts = cross_components(input.to(computing_dtype(dtype)), other, axis)
-    return deliver("cross", _ops.stack(parts, axis).to(dtype), out)
+    return deliver("cross", cross_product(input, other, axis), out)
 
 
 @function_and_method

@@ -7,6 +7,7 @@ from math import prod
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_axes, as_axis, as_int, as_ints, check_rank
+from lmmc._ops.outputs import deliver_all
 from lmmc._ops.registry import function, function_and_method, method
 from lmmc._tensor.attributes import contiguous_format
 from lmmc._tensor.dtypes import bool as bool_dtype
@@ -145,3 +146,16 @@ def repeat_interleave(
         raise wrong_type("repeat_interleave", "repeats along with dim", None)
     positions = repeated_positions(counts, output_size)
     return positions if counts.itemsize < 4 else positions.to(counts.dtype)
+
+
+@function_and_method
+def nonzero_static(
+    input: Tensor, *, size: int, fill_value: int = -1, out: Tensor | None = None
+) -> Tensor:
+    """What `nonzero` gives, cut or padded to `size` rows."""
+    size, fill_value = as_int("nonzero_static", size), as_int("nonzero_static", fill_value)
+    if size < 0:
+        raise invalid(f"nonzero_static: the size {size} is negative")
+    found = input.argwhere()[:size]
+    result = _ops.cat((found, found.new_full((), fill_value).expand(size - len(found), input.ndim)))
+    return result if out is None else deliver_all("nonzero_static", (result,), (out,))[0]
