@@ -6,11 +6,11 @@ status, or None there on failure. `last_error()` names the cause.
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport INT64_MAX, INT64_MIN
 
-from lmmc._core cimport api
+cimport lmmc._core.api as api
 from lmmc._core.native cimport *
 from lmmc._core.shape cimport check_arguments, move_descriptor, refuse_null, set_header
 from lmmc._core.storage cimport Storage
-from lmmc._tensor cimport dispatch
+cimport lmmc._tensor.dispatch as dispatch
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints
 from lmmc._tensor.construction cimport view_of
 from lmmc._tensor.dtypes cimport parse_dtype

@@ -2,7 +2,7 @@
 from lmmc._core.api cimport *
 from lmmc._core.lifetime cimport allocate
 from lmmc._core.shape cimport has_shape
-from lmmc._tensor cimport construction
+cimport lmmc._tensor.construction as construction
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.dispatch cimport assign
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype

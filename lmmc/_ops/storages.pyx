@@ -2,7 +2,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from lmmc._core cimport storage as engine
+cimport lmmc._core.storage as engine
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport size_of
 from lmmc._tensor.dispatch cimport finish_view

@@ -58,3 +58,9 @@ def test_no_module_imports_from_a_higher_level():
 def test_the_core_imports_nothing_from_python():
     pattern = re.compile(r"^\s*(import |from \S+ import |(from|cimport) cpython)", re.MULTILINE)
     assert [path for path in PACKAGE.glob("_core/*.p??") if pattern.search(path.read_text())] == []
+
+
+def test_every_cimport_names_its_module_in_full():
+    """Cython does not see `from package cimport module` as a dependency, and would not rebuild."""
+    pattern = re.compile(r"^from lmmc(\._[a-z]+)? cimport", re.MULTILINE)
+    assert [path for path in SOURCES if pattern.search(path.read_text())] == []
