@@ -16,8 +16,10 @@ from lmmc._core.types cimport *
 
 
 cdef extern from "_kernels/kernels.h" nogil:
-    loop_t sharing_loop "active_kernels->sharing_loop"(lmmc_op_t op, lmmc_dtype_t dtype,
-                                                       int inputs) noexcept
+    loop_t variant_loop "active_kernels->variant_loop"(lmmc_op_t op, lmmc_dtype_t dtype,
+                                                       int variant) noexcept
+    enum:
+        COMPARES_TO_NUMBER
 
 cdef enum:
     MAX_OPERANDS = MAX_INPUTS + 1  # the output comes first
@@ -150,7 +152,7 @@ cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
     cdef int i, shared = 0
     for i in range(job.grid.operands - 1):
         shared |= (inputs[i].column_stride == 0 and inputs[i].stored == inputs[i].wanted) << i
-    cdef loop_t loop = sharing_loop(op, inputs[0].wanted, shared)
+    cdef loop_t loop = variant_loop(op, job.operands[0].wanted, shared)
     if loop != NULL:
         job.loop = loop
         for i in range(job.grid.operands - 1):
@@ -232,7 +234,7 @@ cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
     cdef const lmmc_tensor_t *run = call.inputs[1 - shared]
     if value.ndim or not (run.dtype == call.kernel_dtype == job.out.dtype):
         return False
-    cdef loop_t loop = sharing_loop(call.op, run.dtype, 1 << shared)
+    cdef loop_t loop = variant_loop(call.op, run.dtype, 1 << shared)
     if loop == NULL or not (is_contiguous(run) and is_contiguous(job.out)):
         return False
     kernels.cast(&job.value, run.dtype, value.data, value.dtype, 1)
@@ -265,7 +267,14 @@ cdef void run_spans(void *context, int64_t begin, int64_t end, int _slot) noexce
 cdef void run_elementwise(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef FlatJob flat
     cdef Job job
-    flat.loop, flat.call, flat.out = find_loop(call), call, out
+    cdef Call in_place
+    flat.loop = find_loop(call)
+    if call.kernel_dtype == LMMC_BOOL and out.dtype == call.input_dtypes[0] and call.is_flat:
+        job.loop = variant_loop(call.op, out.dtype, COMPARES_TO_NUMBER)
+        if job.loop != NULL:
+            in_place = call[0]
+            in_place.kernel_dtype, flat.loop, call = out.dtype, job.loop, &in_place
+    flat.call, flat.out = call, out
     flat.count, flat.shared = numel(out), -1
     if not (is_one_run(call, out) or joins_run_and_value(&flat)):
         job.loop = flat.loop

@@ -5,6 +5,7 @@
 #include "blocks.h"
 #include "half.h"
 #include "kernels.h"
+#include "masks.h"
 #include "streaming.h"
 
 typedef void (*cast_t)(void *to, const void *from, int64_t count);
@@ -58,30 +59,29 @@ NARROW(i8) NARROW(i16) NARROW(i32) NARROW(u8) NARROW(u16) NARROW(u32)
 FROM_INTEGER(b8, b8, (u8)(x != 0))
 CAST(b8_to_f64, f64, b8, (u8)(x != 0))
 
-/* The compiler would widen in several steps, each a shuffle. */
 static void b8_to_f32(void *to, const void *from, int64_t count) {
+    const b8 *bools = from;
     int64_t i = 0;
-#if VECTOR_BYTES == 32
-    for (; i + LANES(f32) <= count; i += LANES(f32)) {
-        __m128i bytes = _mm_loadl_epi64((const __m128i *)((const b8 *)from + i));
-        store_i32((i32 *)to + i, ((vi32)_mm256_cvtepu8_epi32(bytes) > 0) & (vi32)splat_f32(1));
-    }
-#endif
-    for (; i < count; i++) ((f32 *)to)[i] = ((const b8 *)from)[i] != 0;
+    _Pragma("GCC unroll 4") for (; i + LANES(f32) <= count; i += LANES(f32))
+        store_i32((i32 *)to + i, load_mask_32(bools + i) & (vi32)splat_f32(1));
+    for (; i < count; i++) ((f32 *)to)[i] = bools[i] != 0;
 }
 FROM_WIDE(i64, (u64)(x - INT32_MIN) >> 32 == 0)
 FROM_WIDE(u64, x >> 31 == 0)
 
-/* A vector of bytes or shorts from floats within their range. The compiler would mask them before
- * AVX2's saturating packs, and reorder them after each. */
+/* One vector of integers from floats, by AVX2's saturating packs, which the compiler does not use.
+ * Returns false if a float is NaN or past 32 bits, since those convert to INT32_MIN. */
 INLINE bool packs_f32(void *out, const void *in, int size, bool is_signed) {
 #if VECTOR_BYTES == 32
-    __m256i words[4], halves[2];
-    UNROLLED for (int i = 0; i < 4 / size; i++)
+    __m256i words[4], halves[2], least = _mm256_setzero_si256();
+    UNROLLED for (int i = 0; i < 4 / size; i++) {
         words[i] = _mm256_cvttps_epi32(load_f32((const f32 *)in + 8 * i));
+        least = i ? _mm256_min_epi32(least, words[i]) : words[i];
+    }
+    if (__builtin_expect(any_lane((vi32)least == INT32_MIN), 0)) return false;
     UNROLLED for (int i = 0; i < 2 / size; i++)
-        halves[i] = is_signed ? _mm256_packs_epi32(words[2 * i], words[2 * i + 1])
-                              : _mm256_packus_epi32(words[2 * i], words[2 * i + 1]);
+        halves[i] = is_signed || size == 1 ? _mm256_packs_epi32(words[2 * i], words[2 * i + 1])
+                                           : _mm256_packus_epi32(words[2 * i], words[2 * i + 1]);
     if (size == 2) store_u8(out, (vu8)_mm256_permute4x64_epi64(halves[0], 0xD8));
     else {
         __m256i bytes = is_signed ? _mm256_packs_epi16(halves[0], halves[1])
@@ -104,12 +104,12 @@ INLINE bool packs_f32(void *out, const void *in, int size, bool is_signed) {
         for (; count >= LANES(To); count -= LANES(To), in += LANES(To), out += LANES(To)) {        \
             From clamped[LANES(To)];                                                               \
             prefetch_ahead(in, sizeof clamped);                                                    \
+            if (sizeof(From) == 4 && packs_f32(out, in, sizeof(To), low < 0)) continue;            \
             UNROLLED for (int i = 0; i < LANES(To); i += LANES(From)) {                            \
                 v##From x = load_##From(in + i);                                                   \
                 x = if_greater_##From(select_##From(x == x, x, (v##From){0}), splat_##From(low));  \
                 store_##From(clamped + i, if_less_##From(x, splat_##From(high)));                  \
             }                                                                                      \
-            if (sizeof(From) == 4 && packs_f32(out, clamped, sizeof(To), low < 0)) continue;       \
             EACH(i, LANES(To)) out[i] = (To)(i32)clamped[i];                                       \
         }                                                                                          \
         for (int64_t i = 0; i < count; i++) {                                                      \
@@ -128,7 +128,7 @@ INLINE bool packs_f32(void *out, const void *in, int size, bool is_signed) {
     TO_SHORT(i16, T, INT16_MIN, INT16_MAX)                                                         \
     TO_SHORT(u8, T, 0, UINT8_MAX)                                                                  \
     TO_SHORT(u16, T, 0, UINT16_MAX)                                                                \
-    TO_LONG(i32, T, INT32_MIN, INT32_MAX)                                                          \
+    CAST(T##_to_i32, i32, T, SATURATE(i32, T, INT32_MIN, INT32_MAX))                               \
     TO_LONG(i64, T, INT64_MIN, INT64_MAX)                                                          \
     TO_LONG(u32, T, 0, UINT32_MAX)                                                                 \
     TO_LONG(u64, T, 0, UINT64_MAX)                                                                 \

@@ -15,12 +15,15 @@
 /* `count` adjacent elements of each operand. `out` may be exactly one of the inputs. */
 typedef void (*loop_t)(void *out, const void *const *in, int64_t count);
 
+enum { COMPARES_TO_NUMBER = -1 }; /* gives 0 or 1 in the dtype of its inputs */
+
 typedef struct {
     const char *name;
     loop_t loops[OP_COUNT][DTYPE_COUNT];
     loop_t mixed_sign_loops[OP_COUNT][2]; /* uint64 with int64, then int64 with uint64 */
-    /* A loop that reads just one value of each input whose bit is set, or null if none does. */
-    loop_t (*sharing_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int inputs);
+    /* A loop that spares some staging, or null. `variant` is COMPARES_TO_NUMBER, or has a bit for
+     * each input of which it reads just one value. `dtype` is that of its output. */
+    loop_t (*variant_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int variant);
     const reducer_t *reducers[OP_COUNT][DTYPE_COUNT];
     const multiplier_t *multipliers[DTYPE_COUNT];
     const picker_t *picker;

@@ -19,7 +19,7 @@ extern const picker_t KERNEL(picker);
 extern const scanner_t KERNEL(scanner);
 extern const gatherer_t KERNEL(gatherer);
 extern const orderer_t KERNEL(orderer);
-loop_t KERNEL(sharing_loop)(lmmc_op_t, lmmc_dtype_t, int);
+loop_t KERNEL(variant_loop)(lmmc_op_t, lmmc_dtype_t, int);
 void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
 void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
 
@@ -29,7 +29,7 @@ const kernels_t KERNEL(kernels) = {
     .scanner = &KERNEL(scanner),
     .gatherer = &KERNEL(gatherer),
     .orderer = &KERNEL(orderer),
-    .sharing_loop = KERNEL(sharing_loop),
+    .variant_loop = KERNEL(variant_loop),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),
     .multipliers[LMMC_FLOAT32] = &KERNEL(multiplier_f32),

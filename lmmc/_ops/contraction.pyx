@@ -7,12 +7,13 @@ from lmmc._core.contraction cimport Grouping, group_paired_axes
 from lmmc._core.dtypes cimport compute_dtype
 from lmmc._core.shape cimport has_shape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch cimport binary, copy, dispatch, finish_view, start, ternary, view_with
+from lmmc._tensor.dispatch cimport allocate_like, binary, copy, dispatch, finish_view, start
+from lmmc._tensor.dispatch cimport ternary, view_with
 from lmmc._tensor.dtypes cimport parse_dtype
-from lmmc._tensor.irregular cimport join
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 
+from lmmc._ops.broadcasting import broadcast_tensors
 from lmmc._ops.factors import as_scale, check_addend, common_dtype
 from lmmc._ops.outputs import deliver
 
@@ -84,11 +85,12 @@ def cross_product(Tensor a not None, Tensor b not None, axis: int) -> Tensor:
     cdef lmmc_dtype_t dtype = parse_dtype(common_dtype(a, b), LMMC_DTYPE_NONE)
     if compute_dtype(dtype) != dtype:
         return copy(cross_product(copy(a, compute_dtype(dtype), True), b, axis), dtype, True)
-    cdef list ours = components(a, axis), theirs = components(b, axis), parts = []
-    for i, j in ((1, 2), (2, 0), (0, 1)):
-        part = binary(LMMC_OP_MUL, ours[i], theirs[j], None)
-        parts.append(binary(LMMC_OP_SUB, part, binary(LMMC_OP_MUL, ours[j], theirs[i], None), part))
-    return join("cross", parts, axis, True, None)
+    cdef Tensor result = allocate_like(broadcast_tensors(a, b)[0], dtype, False)
+    cdef list ours = components(a, axis), theirs = components(b, axis)
+    for part, (i, j) in zip(components(result, axis), ((1, 2), (2, 0), (0, 1))):
+        ternary(LMMC_OP_SUB_SCALED, binary(LMMC_OP_MUL, ours[i], theirs[j], None), ours[j],
+                theirs[i], part)
+    return result
 
 
 def add_outer(Tensor input not None, Tensor column not None, Tensor row not None,

@@ -20,6 +20,7 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error, invalid, unsupported, wrong_type
+from lmmc._ops.checks import as_real
 from lmmc._tensor.limits import finfo
 
 
@@ -135,6 +136,9 @@ def uniform(op: str, source: Any, Tensor target not None, low: float, high: floa
 
 def normal(op: str, source: Any, Tensor target not None, mean: float, std: float) -> Tensor:
     """Fills with normal numbers, by inverting the distribution on the vector kernels."""
+    cdef double centre = as_real(op, mean), deviation = as_real(op, std)
+    if not deviation >= 0:
+        raise invalid(f"{op}: std must be 0 or more, not {std}")
     cdef Tensor drawn = room_for_reals(op, target), reals = drawn
     cdef bint is_complex = kind_of(drawn.descriptor.dtype) == KIND_COMPLEX
     cdef double step = DBL_EPSILON
@@ -144,9 +148,9 @@ def normal(op: str, source: Any, Tensor target not None, mean: float, std: float
     if is_complex:
         reals = drawn.view(-1).view(drawn.dtype.to_real())
     unary(LMMC_OP_ERFINV, reals, reals)
-    binary(LMMC_OP_MUL, reals, <double>std * (1 if is_complex else M_SQRT2), reals)
-    if mean:
-        binary(LMMC_OP_ADD, drawn, mean, drawn)
+    binary(LMMC_OP_MUL, reals, deviation * (1 if is_complex else M_SQRT2), reals)
+    if centre:
+        binary(LMMC_OP_ADD, drawn, centre, drawn)
     return stored(target, drawn)
 
 

@@ -7,7 +7,7 @@ from lmmc._core.call cimport Call
 from lmmc._core.shape cimport numel
 from lmmc._ops.gathering cimport renamed
 from lmmc._tensor.arguments cimport check_device, parse_int
-from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate, assign, copy, dispatch, start
+from lmmc._tensor.dispatch cimport allocate, copy, dispatch, start
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.indexing cimport parse_fill
 from lmmc._tensor.tensor cimport Tensor, live
@@ -15,10 +15,6 @@ from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._errors import Error, invalid, mismatch, unsupported
 from lmmc._ops.outputs import write_back
 from lmmc._ops.registry import function, function_and_method, method
-
-
-cdef enum:
-    BANDS = 8
 
 
 cdef Tensor filled(const char *op, Tensor input, Tensor mask, value, Tensor out):
@@ -60,22 +56,6 @@ cdef Tensor beyond_diagonal(const char *op, int64_t rows, int64_t columns, int64
     return mask.as_strided((rows, columns), (-1, 1), rows)
 
 
-cdef int clear_by_bands(const char *op, Tensor input, int64_t diagonal, bint above) except -1:
-    """In each band of rows, only the square on the diagonal needs a mask. One side of it is filled,
-    and the other is not touched.
-    """
-    assign(input, input)  # changes nothing, but makes the checks that any write would
-    rows, columns = input.shape[-2:]
-    for band in range(BANDS):
-        top, bottom = rows * band // BANDS, rows * (band + 1) // BANDS
-        left, right = max(top + diagonal, 0), max(bottom + diagonal, 0)
-        square = input[..., top:bottom, left:right]
-        mask = beyond_diagonal(op, bottom - top, square.size(-1), top + diagonal - left, above)
-        filled(op, square, mask, False, square)
-        assign(input[..., top:bottom, slice(right, columns) if above else slice(left)], False)
-    return 0
-
-
 cdef Tensor triangle(const char *op, Tensor input, diagonal, bint is_lower, Tensor out):
     cdef int64_t offset = parse_int(op, diagonal)
     cdef const lmmc_tensor_t *tensor = live(op, input)
@@ -84,9 +64,6 @@ cdef Tensor triangle(const char *op, Tensor input, diagonal, bint is_lower, Tens
     cdef int64_t rows = tensor.dims[tensor.ndim - 2], columns = tensor.dims[tensor.ndim - 1]
     if numel(tensor) == 0:
         rows = columns = 1
-    elif out is input and numel(tensor) >= 2 * BANDS * GIL_FREE_WORK and rows >= BANDS * BANDS:
-        clear_by_bands(op, alias(input), min(max(offset, -rows), columns), is_lower)
-        return input
     return filled(op, input, beyond_diagonal(op, rows, columns, offset, is_lower), False, out)
 
 

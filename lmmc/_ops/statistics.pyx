@@ -4,7 +4,7 @@ from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_COMPLEX
 from lmmc._tensor.dispatch cimport reduce, reduce_with
 from lmmc._tensor.dtypes cimport parse_dtype
-from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import error
 from lmmc._ops.checks import as_real, as_wider_dtype, check_inexact

@@ -117,9 +117,14 @@ cdef Tensor unary(lmmc_op_t op, x, Tensor out):
 
 cdef Tensor binary(lmmc_op_t op, a, b, Tensor out):
     cdef Call call
+    cdef Number number
+    start(&call, op)
+    if type(a) is Tensor and type(b) is float:  # the commonest mixture needs no list
+        call.inputs[0] = &(<Tensor>a).descriptor
+        bind_number(&call, 1, b, &number, LMMC_FLOAT64)
+        return dispatch(&call, a, out)
     if type(a) is not Tensor or type(b) is not Tensor:
         return dispatch_mixed(op, [a, b], out)
-    start(&call, op)
     call.inputs[0], call.inputs[1] = &(<Tensor>a).descriptor, &(<Tensor>b).descriptor
     return dispatch(&call, a, out)
 

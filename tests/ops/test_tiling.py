@@ -141,3 +141,16 @@ def test_a_shared_bound_gives_the_bits_that_a_tensor_of_it_does(dtype, isa):
             ours, expected = x.clamp(*bounds).numpy(), x.clamp(*whole).numpy()
             np.testing.assert_array_equal(ours, np.clip(x.numpy(), *bounds))
             assert (np.signbit(ours) == np.signbit(expected))[~np.isnan(ours)].all()
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_comparisons_in_place_and_fills_under_a_mask(dtype, isa):
+    rng = np.random.default_rng(0)
+    a, b = rng.choice(np.array([np.nan, -1, -0.0, 0.0, 2], dtype), (2, 70, 1001))
+    for name in ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal"):
+        method = getattr(lmmc.Tensor, "eq_" if name == "equal" else f"{name}_")
+        assert_same(method(lmmc.tensor(a), lmmc.tensor(b)), getattr(np, name)(a, b).astype(dtype))
+    flags = rng.choice(np.array([0, 0, 1, 2, 255], "uint8"), a.shape)
+    mask = lmmc.from_numpy(flags).view(lmmc.bool)
+    assert_same(lmmc.tensor(a).masked_fill_(mask, 7), np.where(flags, 7, a))
+    assert_same(mask.to(getattr(lmmc, dtype)), (flags != 0).astype(dtype))

@@ -97,3 +97,7 @@ CALLS = {
 # Their results are random, unset, not unique, or not numbers.
 UNCOMPARED = """bernoulli cauchy data_ptr exponential geometric geqrf log_normal mode multinomial
     new_empty new_empty_strided normal qr random storage svd uniform untyped_storage""".split()
+
+# These come last. OpenBLAS's workers would still be spinning from the one before.
+AFTER_OTHER_POOLS = """cholesky cholesky_inverse cholesky_solve det geqrf inverse logdet lu lu_solve
+    matrix_exp matrix_power orgqr ormqr pinverse qr slogdet svd triangular_solve""".split()

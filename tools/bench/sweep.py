@@ -14,7 +14,7 @@ import torch
 import lmmc
 
 from .harness import PAUSE_SECONDS, duration
-from .method_calls import CALLS, UNCOMPARED
+from .method_calls import AFTER_OTHER_POOLS, CALLS, UNCOMPARED
 
 SIDES = (10, 1000)
 ROUNDS = 3
@@ -107,6 +107,8 @@ def sweep(n: int, wanted: list[tuple[str, str, str]]) -> dict[str, list[float]]:
         for side, names in enumerate(namespaces):
             time.sleep(PAUSE_SECONDS)
             for name, target, call in wanted:
+                if n > SIDES[0] and name in AFTER_OTHER_POOLS:
+                    time.sleep(PAUSE_SECONDS)
                 times[name][side] = min(times[name][side], least_time(names, name, target, call))
     return times
 

@@ -8,7 +8,7 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported
 from lmmc._ops import drawing
-from lmmc._ops.checks import as_int, as_real, check_inexact
+from lmmc._ops.checks import as_int, check_inexact
 from lmmc._ops.delegated.bridge import delegate
 from lmmc._ops.delegated.generator import Generator, bits_of
 from lmmc._ops.delegated.random_fills import coin_flips, open_fractions
@@ -161,18 +161,15 @@ def normal(
     if size is None:
         size = _ops.broadcast_shapes(*(tensor.shape for tensor in tensors))
         dtype = dtype or _ops.result_type(tensors[0], tensors[-1])
-    if not ((std >= 0).all() if isinstance(std, Tensor) else as_real("normal", std) >= 0):
-        raise invalid("normal: std must be 0 or more")
     result = _ops.empty(size, dtype=dtype_for(dtype, out), device=device)
-    bits = bits_of("normal", generator)
     check_inexact("normal", result)
-    if not tensors:
-        drawn = drawing.normal(
-            "normal", bits, result, as_real("normal", mean), as_real("normal", std)
-        )
-        return deliver("normal", drawn, out)
-    drawn = drawing.normal("normal", bits, in_working_precision(result), 0, 1)
-    return deliver("normal", drawn.mul_(std).add_(mean).to(result.dtype), out)
+    if isinstance(std, Tensor) and not (std >= 0).all():
+        raise invalid("normal: every std must be 0 or more")
+    bits, room = bits_of("normal", generator), in_working_precision(result)
+    drawn = drawing.normal("normal", bits, room, 0, 1 if isinstance(std, Tensor) else std)
+    if isinstance(std, Tensor):
+        drawn.mul_(std)
+    return deliver("normal", drawn.add_(mean).to(result.dtype), out)
 
 
 @function_and_method

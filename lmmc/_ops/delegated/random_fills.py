@@ -81,9 +81,6 @@ def normal_(
     input: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
     """Fills with normal numbers."""
-    mean, std = as_real("normal_", mean), as_real("normal_", std)
-    if not std >= 0:
-        raise invalid(f"normal_: std must be 0 or more, not {std}")
     return drawing.normal("normal_", bits_of("normal_", generator), input, mean, std)
 
 
