@@ -2,6 +2,7 @@
  * first wins. */
 #include <math.h>
 
+#include "streaming.h"
 #include "totals.h"
 
 enum { SEARCH_BLOCK = 4096 };
@@ -13,6 +14,20 @@ enum { SEARCH_BLOCK = 4096 };
 #define INTEGER_REPLACES INTEGER_BEATS
 #define FLOAT_REPLACES(x, is, best) (((x) is (best)) | ((x) != (x)))
 
+/* Advances the chains by one instruction a vector, if no NaN shows in the sum of what they read. */
+#define INTEGER_HURRY(T, is)
+#define FLOAT_HURRY(T, is)                                                                         \
+    v##T quick[CHAINS] = {last, last, last, last}, probes[CHAINS] = {last};                        \
+    for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T))                                \
+        UNROLLED for (int j = 0; j < CHAINS; j++) {                                                \
+            v##T next = load_##T(x + i + j * LANES(T));                                            \
+            quick[j] = 0 is 1 ? if_less_##T(next, quick[j]) : if_greater_##T(next, quick[j]);      \
+            probes[j] += next;                                                                     \
+        }                                                                                          \
+    v##T probe = (probes[0] + probes[1]) + (probes[2] + probes[3]);                                \
+    if (any_lane(probe != probe)) i = 0;                                                           \
+    else UNROLLED for (int j = 0; j < CHAINS; j++) chains[j] = quick[j];
+
 #define EXTREME(name, T, KIND, dtype, is, worst)                                                   \
     INLINE v##T name##_pick(v##T x, v##T best) {                                                   \
         return select_##T(KIND##_REPLACES(x, is, best), x, best);                                  \
@@ -23,6 +38,7 @@ enum { SEARCH_BLOCK = 4096 };
             v##T last = load_##T(x + length - LANES(T));                                           \
             v##T chains[CHAINS] = {last, last, last, last};                                        \
             int64_t i = 0;                                                                         \
+            KIND##_HURRY(T, is)                                                                    \
             for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T))                        \
                 for (int j = 0; j < CHAINS; j++)                                                   \
                     chains[j] = name##_pick(load_##T(x + i + j * LANES(T)), chains[j]);            \

@@ -16,7 +16,7 @@ def contract_pairs(op: str, a: Tensor, b: Tensor, axes_a: Any, axes_b: Any, out:
     """The sum of products over pairs of axes, as `lmmc_contract` has it."""
 def add_contraction(op: str, input: Tensor, a: Tensor, b: Tensor, batch_axes: builtins.int, depth_axes: builtins.int, beta: Number, alpha: Number, out: Tensor | None) -> Tensor:
     """beta * input + alpha * contract_groups(a, b), rounded once."""
-def cross_product(a: Tensor, b: Tensor, axis: builtins.int) -> Tensor:
+def cross_product(a: Tensor, b: Tensor, dim: builtins.int) -> Tensor:
     """Of the 3-vectors along an axis, rounded once."""
 def add_outer(input: Tensor, column: Tensor, row: Tensor, out: Tensor | None) -> Tensor:
     """input + column * row, in one pass."""

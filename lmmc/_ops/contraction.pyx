@@ -7,14 +7,14 @@ from lmmc._core.contraction cimport Grouping, group_paired_axes
 from lmmc._core.dtypes cimport compute_dtype
 from lmmc._core.shape cimport has_shape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch cimport allocate_like, binary, copy, dispatch, finish_view, start
-from lmmc._tensor.dispatch cimport ternary, view_with
+from lmmc._tensor.dispatch cimport binary, copy, dispatch, finish_view, start, ternary, view_with
 from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.irregular cimport join
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport Tensor, new_tensor
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
-from lmmc._ops.broadcasting import broadcast_tensors
-from lmmc._ops.factors import as_scale, check_addend, common_dtype
+from lmmc._ops.checks import as_axis
+from lmmc._ops.factors import as_scale, cannot_multiply, check_addend, check_not_bool, common_dtype
 from lmmc._ops.outputs import deliver
 
 
@@ -70,27 +70,34 @@ def add_contraction(op: str, Tensor input not None, Tensor a not None, Tensor b 
     return total if out is None else deliver(op, total, out)
 
 
-cdef list components(Tensor vectors, int64_t axis):
-    cdef Tensor part
+cdef list components(Tensor vectors, int64_t axis, lmmc_dtype_t dtype):
+    """Each contiguous, since one pass that parts them costs less than six strided products."""
+    cdef Tensor part, planes = copy(vectors.movedim(axis, 0), dtype, False)
     cdef list parts = []
+    cdef int i
     for i in range(3):
-        part = new_tensor(vectors)
-        status = lmmc_tensor_select(&vectors.descriptor, axis, i, &part.descriptor)
-        parts.append(finish_view(part, vectors, status))
+        part = new_tensor(planes)
+        status = lmmc_tensor_select(&planes.descriptor, 0, i, &part.descriptor)
+        parts.append(finish_view(part, planes, status))
     return parts
 
 
-def cross_product(Tensor a not None, Tensor b not None, axis: int) -> Tensor:
+def cross_product(Tensor a not None, Tensor b not None, dim: int) -> Tensor:
     """Of the 3-vectors along an axis, rounded once."""
+    cdef int64_t axis = as_axis("cross", dim, a.ndim)
+    if a.descriptor.ndim != live("cross", b).ndim:
+        raise cannot_multiply("cross", a, b, "their ranks differ")
+    if a.descriptor.ndim == 0 or a.descriptor.dims[axis] != 3 or b.descriptor.dims[axis] != 3:
+        raise cannot_multiply("cross", a, b, f"axis {axis} must have size 3 in both")
+    check_not_bool("cross", a, b)
     cdef lmmc_dtype_t dtype = parse_dtype(common_dtype(a, b), LMMC_DTYPE_NONE)
-    if compute_dtype(dtype) != dtype:
-        return copy(cross_product(copy(a, compute_dtype(dtype), True), b, axis), dtype, True)
-    cdef Tensor result = allocate_like(broadcast_tensors(a, b)[0], dtype, False)
-    cdef list ours = components(a, axis), theirs = components(b, axis)
-    for part, (i, j) in zip(components(result, axis), ((1, 2), (2, 0), (0, 1))):
-        ternary(LMMC_OP_SUB_SCALED, binary(LMMC_OP_MUL, ours[i], theirs[j], None), ours[j],
-                theirs[i], part)
-    return result
+    cdef list ours = components(a, axis, compute_dtype(dtype))
+    cdef list theirs = components(b, axis, compute_dtype(dtype)), parts = []
+    for i, j in ((1, 2), (2, 0), (0, 1)):
+        part = binary(LMMC_OP_MUL, ours[i], theirs[j], None)
+        parts.append(ternary(LMMC_OP_SUB_SCALED, part, ours[j], theirs[i], part))
+    cdef Tensor result = join("cross", parts, axis, True, None)
+    return result if result.descriptor.dtype == dtype else copy(result, dtype, False)
 
 
 def add_outer(Tensor input not None, Tensor column not None, Tensor row not None,

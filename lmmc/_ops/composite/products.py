@@ -124,13 +124,7 @@ def cross_along(
     input: Tensor, other: Tensor, *, dim: int = -1, out: Tensor | None = None
 ) -> Tensor:
     """The cross products of the 3-vectors along an axis. The other axes broadcast."""
-    axis = as_axis("cross", dim, input.ndim)
-    if input.ndim != other.ndim:
-        raise cannot_multiply("cross", input, other, "their ranks differ")
-    if input.ndim == 0 or input.size(axis) != 3 or other.size(axis) != 3:
-        raise cannot_multiply("cross", input, other, f"axis {axis} must have size 3 in both")
-    check_not_bool("cross", input, other)
-    return deliver("cross", cross_product(input, other, axis), out)
+    return deliver("cross", cross_product(input, other, dim), out)
 
 
 @function_and_method
@@ -142,7 +136,7 @@ def cross(
         if 3 not in input.shape:
             raise cannot_multiply("cross", input, other, "the first has no axis of size 3")
         dim = input.shape.index(3)
-    return cross_along(input, other, dim=dim, out=out)
+    return deliver("cross", cross_product(input, other, dim), out)
 
 
 @linalg_function
