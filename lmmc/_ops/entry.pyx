@@ -50,8 +50,7 @@ cdef class Entry:
         self.target = target.__wrapped__ if isinstance(target, Entry) else target
 
     cdef object loaded(self):
-        if self.target is None:
-            __import__(self.source)
+        __import__(self.source)  # even if bound: this waits for another thread's import to end
         return self.target
 
     cdef int read_signature(self) except -1:

@@ -87,6 +87,25 @@ def test_a_method_binds_to_its_tensor():
     assert list(inspect.signature(total).parameters)[0] == "dim"
 
 
+def test_an_op_waits_until_its_whole_module_is_imported(tmp_path):
+    (tmp_path / "slow.py").write_text("""if True:
+        import time, __main__
+        __main__.entry.bind(lambda: later)
+        __main__.is_bound.set()
+        time.sleep(0.2)
+        later = 7
+    """)
+    program = """if True:
+        import threading
+        from lmmc._ops.entry import Entry
+        entry, is_bound = Entry("op", "lmmc", "slow"), threading.Event()
+        threading.Thread(target=entry).start()
+        is_bound.wait()
+        assert entry() == 7
+    """
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=tmp_path)
+
+
 def test_threads_may_race_to_make_the_first_call():
     program = """if True:
         import lmmc, concurrent.futures as futures

@@ -4,13 +4,13 @@
 CALLS = {
     ("x", ""): """abs acos adjoint all amax amin aminmax angle any argmax argmin argsort argwhere
         asin asinh atan atanh bernoulli bfloat16 bool byte cauchy_ cdouble ceil cfloat char clone
-        contiguous corrcoef cos cosh count_nonzero cov cpu data_ptr deg2rad diag diagonal diff
+        conj contiguous corrcoef cos cosh count_nonzero cov cpu data_ptr deg2rad diag diagonal diff
         digamma dim dim_order double element_size erf erfc erfinv exp exp2 expm1 exponential_
         flatten fliplr flipud float floor frac frexp get_device half hardshrink histc histogram i0
         int is_complex is_conj is_contiguous is_floating_point is_neg is_shared is_signed isfinite
         isinf isnan isneginf isposinf isreal lgamma log log10 log1p log2 log_normal_ logical_not
         logit long max mean median min mode msort nan_to_num nanmean nanmedian nansum neg new
-        nonzero norm normal_ numel numpy positive prod rad2deg random_ ravel reciprocal relu
+        nelement nonzero norm normal_ numel numpy positive prod rad2deg random_ ravel reciprocal relu
         resolve_conj resolve_neg rot90 round rsqrt sgn short sigmoid sign signbit sin sinc sinh
         size sort sqrt square squeeze std storage storage_offset stride sum t tan tanh tolist trace
         tril triu trunc unbind uniform_ unique unique_consecutive untyped_storage var zero_""",
@@ -18,7 +18,7 @@ CALLS = {
         floor_divide fmax fmin fmod ge gt heaviside hypot igamma igammac inner is_same_size
         is_set_to isclose le logaddexp logaddexp2 logical_and logical_or logical_xor lt matmul
         maximum minimum mm mul ne nextafter pow remainder reshape_as resize_as_ set_ sub type_as
-        view_as xlogy""",
+        true_divide view_as xlogy""",
     ("x", "y, y"): "addcdiv addcmul addmm",
     ("x", "y, 0.25"): "lerp",
     ("x", "0.25, 0.75"): "clamp",
