@@ -24,6 +24,7 @@ both_precisions = pytest.mark.parametrize("dtype", ["float32", "float64"])
 
 def test_every_op_has_a_row():
     listed = {function.name for function in FUNCTIONS + OTHERS} | {"gelu_tanh"}
+    listed |= {"igamma", "igammac"}  # in test_incomplete_gamma.py
     assert {op.name for op in transcendental.ROWS} == listed
 
 
