@@ -31,7 +31,7 @@ def ufunc(name: str, is_odd: bool) -> Any:
 @lru_cache(64)
 def factor(scale: float, dtype: DType) -> Any:
     """As an array, whose dtype picks the ufunc's precision."""
-    return _ops.full((), scale, dtype=dtype).numpy()
+    return _ops.full((), scale, dtype=dtype).numpy().copy()  # holds no tensor alive
 
 
 def in_pieces(routine: Any, signals: Tensor, scale: Any, results: Tensor) -> None:

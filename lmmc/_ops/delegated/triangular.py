@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
-from lmmc import _ops
 from lmmc._ops.delegated.bridge import delegate_into
 from lmmc._ops.delegated.lapack import UNTHREADED_SIZE, routine, side_by_side
 from lmmc._ops.matrices import check_system, empty_solution
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result
-from lmmc._tensor.dtypes import bool as bool_dtype
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from lmmc._tensor.dtypes import dtype
     from lmmc._tensor.tensor import Tensor
 
 LEAF_ORDER = 48  # larger triangles are halved, which leaves most of the work to matmul
@@ -28,19 +23,14 @@ BOTH_REVERSED = (..., slice(None, None, -1), slice(None, None, -1))
 TriangularSolution = named_result("triangular_solve", "solution cloned_coefficient")
 
 
-@lru_cache(64)
-def triangle_pattern(order: int, of: dtype, is_unit: bool) -> tuple[Tensor, Tensor]:
-    """Where an upper triangle is read, and what stands elsewhere."""
-    is_read = _ops.ones(order, order, dtype=bool_dtype).triu_(int(is_unit))
-    return is_read, _ops.eye(order, dtype=of)
-
-
 def substitute_directly(A: Tensor, B: Tensor, X: Tensor, upper: bool, is_unit: bool) -> None:
     """NumPy has no triangular solver, but its general one finds nothing to eliminate here."""
     if not upper:
         A, B, X = A[BOTH_REVERSED], B[ROWS_REVERSED], X[ROWS_REVERSED]
-    is_read, filler = triangle_pattern(A.size(-1), A.dtype, bool(is_unit))
-    delegate_into(routine("solve"), A.where(is_read, filler), B, X)
+    triangle = A.triu()
+    if is_unit:
+        triangle.diagonal(0, -2, -1).fill_(1)
+    delegate_into(routine("solve"), triangle, B, X)
 
 
 def substitute_by_halves(A: Tensor, X: Tensor, upper: bool, is_unit: bool) -> None:
