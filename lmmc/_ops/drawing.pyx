@@ -4,7 +4,7 @@ from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.float cimport DBL_EPSILON, FLT_EPSILON
 from libc.math cimport M_SQRT2
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from lmmc._core.api cimport *
@@ -56,6 +56,22 @@ cdef inline uint64_t below(Bits *bits, uint64_t bound) noexcept nogil:
     while <uint64_t>scaled < bound and <uint64_t>scaled < -bound % bound:
         scaled = <uint128_t>bits.next(bits.state) * bound
     return <uint64_t>(scaled >> 64)
+
+
+cdef void fill_below(Bits *bits, uint64_t *out, int64_t count, uint64_t first,
+                     uint32_t bound) noexcept nogil:
+    """As `below`, with half a word for each."""
+    cdef uint32_t favoured = -bound % bound
+    cdef uint64_t word, low, high
+    cdef int64_t done = 0
+    while done < count:
+        word = bits.next(bits.state)
+        low, high = (word & UINT32_MAX) * bound, (word >> 32) * bound
+        out[done] = first + (low >> 32)
+        done += <uint32_t>low >= favoured
+        if done < count:
+            out[done] = first + (high >> 32)
+            done += <uint32_t>high >= favoured
 
 
 cdef void fill_floats(Bits *bits, float *out, int64_t count, float start, float span,
@@ -196,8 +212,11 @@ def integers(op: str, source: Any, Tensor target not None, low: Any, high: Any) 
     cdef uint64_t *out = <uint64_t *>result.descriptor.data
     cdef int64_t i
     with source.lock, nogil:
-        for i in range(numel(&result.descriptor)):
-            out[i] = first + (below(bits, bound) if bound else bits.next(bits.state))
+        if 0 < bound <= UINT32_MAX:
+            fill_below(bits, out, numel(&result.descriptor), first, bound)
+        else:
+            for i in range(numel(&result.descriptor)):
+                out[i] = first + (below(bits, bound) if bound else bits.next(bits.state))
     return stored(target, result)
 
 

@@ -106,8 +106,9 @@ def test_integers_span_their_dtype(dtype):
         assert max(values) > limits.max - (limits.max - low) / 100
 
 
-def test_a_range_that_does_not_divide_64_bits_is_even():
-    values = lmmc.randint(3 * 2**62, (N,), dtype=lmmc.uint64, generator=seeded()).numpy()
+@pytest.mark.parametrize("high", [3 * 2**30, 3 * 2**62])
+def test_a_range_that_does_not_divide_a_word_is_even(high):
+    values = lmmc.randint(high, (N,), dtype=lmmc.uint64, generator=seeded()).numpy()
     assert stats.chisquare(np.bincount((values % 3).astype(int))).pvalue > UNLIKELY
 
 

@@ -10,8 +10,8 @@ CALLS = {
         int is_complex is_conj is_contiguous is_floating_point is_neg is_shared is_signed isfinite
         isinf isnan isneginf isposinf isreal lgamma log log10 log1p log2 log_normal_ logical_not
         logit long max mean median min mode msort nan_to_num nanmean nanmedian nansum neg new
-        nelement nonzero norm normal_ numel numpy positive prod rad2deg random_ ravel reciprocal relu
-        resolve_conj resolve_neg rot90 round rsqrt sgn short sigmoid sign signbit sin sinc sinh
+        nelement nonzero norm normal_ numel numpy positive prod rad2deg random_ ravel reciprocal
+        relu resolve_conj resolve_neg rot90 round rsqrt sgn short sigmoid sign signbit sin sinc sinh
         size sort sqrt square squeeze std storage storage_offset stride sum t tan tanh tolist trace
         tril triu trunc unbind uniform_ unique unique_consecutive untyped_storage var zero_""",
     ("x", "y"): """add allclose atan2 copy_ copysign dist div eq equal expand_as float_power

@@ -17,7 +17,7 @@ from .harness import PAUSE_SECONDS, duration
 from .method_calls import AFTER_OTHER_POOLS, CALLS, UNCOMPARED
 
 SIDES = (10, 1000)
-ROUNDS = 3
+ROUNDS = 5
 ROUND_SECONDS = 0.012  # of samples, for each call; a slower call gets one sample
 SAMPLE_SECONDS = 0.0005
 WORST, MEAN = 0.7, 1.5
