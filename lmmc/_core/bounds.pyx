@@ -5,7 +5,7 @@ from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport is_signed
 from lmmc._core.native cimport counter_read, counter_write, fail
 from lmmc._core.picker cimport picker
-from lmmc._core.shape cimport axis_length, has_shape, shape_text
+from lmmc._core.shape cimport axis_length, shape_text
 from lmmc._core.tile cimport share_out
 
 
@@ -67,7 +67,11 @@ cdef lmmc_status_t check_indices(const char *op, const lmmc_tensor_t *indices,
 
 cdef lmmc_status_t check_mask(const char *op, const lmmc_tensor_t *mask,
                               const lmmc_tensor_t *tensor, int axis) noexcept nogil:
-    if has_shape(mask, mask.ndim, tensor.dims + axis):
+    """As in the Array API standard and NumPy, a size of 0 fits any axis."""
+    cdef int i, fitting = 0
+    for i in range(mask.ndim):
+        fitting += mask.dims[i] == 0 or mask.dims[i] == tensor.dims[axis + i]
+    if fitting == mask.ndim:
         return LMMC_STATUS_OK
     return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
                 "%s: a mask of shape %s does not match shape %s from axis %d",

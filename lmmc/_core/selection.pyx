@@ -25,7 +25,10 @@ cdef void axes_of(const lmmc_tensor_t *tensor, int first, int count,
 cdef void walk_mask(const Selection *selection, const Pick *pick, lmmc_iter_t *walk) noexcept nogil:
     cdef lmmc_tensor_t masked
     cdef const lmmc_tensor_t *operands[2]
+    cdef int axis
     axes_of(selection.tensor, pick.axis, pick.by.ndim, &masked)
+    for axis in range(masked.ndim):  # the mask may have size 0 where the tensor does not
+        masked.dims[axis] = pick.by.dims[axis]
     operands[0], operands[1] = pick.by, &masked
     lmmc_iter_init(operands, 2, LMMC_ORDER_ROW_MAJOR, walk)
 

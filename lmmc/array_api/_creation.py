@@ -64,7 +64,8 @@ def eye(
     device: Any = None,
 ) -> Tensor:
     result = zeros((n_rows, n_rows if n_cols is None else n_cols), dtype=dtype, device=device)
-    result.diagonal(k).fill_(1)
+    if -n_rows < k < result.shape[1]:
+        result.diagonal(k).fill_(1)
     return result
 
 

@@ -22,7 +22,7 @@ EXPRESSIONS = """
     xp.arange(1, 2, 0.25, dtype=xp.float64)
     xp.asarray([[1, 2]], dtype=xp.uint16)
     xp.eye(2, 4, k=1, dtype=xp.int8)
-    xp.eye(2, k=-5, dtype=xp.bool)
+    xp.eye(2, k=-5, dtype=xp.bool), xp.eye(2, k=2**70, dtype=xp.bool)
     xp.empty(0, dtype=xp.int8), xp.zeros(2, dtype=xp.int8), xp.ones((), dtype=xp.int8)
     xp.full((2,), 7)
     xp.linspace(0, 1, 4, endpoint=False, dtype=xp.float64)

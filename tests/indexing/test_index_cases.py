@@ -174,3 +174,14 @@ def test_an_index_that_destroys_the_tensor_does_no_harm():
 def test_any_nonzero_byte_in_a_mask_is_true(isa):
     raw = np.tile(np.array([0, 2, 255, 0, 1], np.uint8), 50)
     assert_same(lmmc.arange(250)[lmmc.from_numpy(raw).view(lmmc.bool)], np.flatnonzero(raw))
+
+
+@pytest.mark.parametrize("shape", [(0,), (0, 3), (2, 0), (0, 0)])
+def test_a_mask_may_have_size_0_on_any_axis(shape):
+    values, mask = np.ones((2, 3, 4)), np.zeros(shape, bool)
+    tensor = lmmc.tensor(values)
+    assert tensor[lmmc.tensor(mask)].shape == values[mask].shape
+    tensor[lmmc.tensor(mask)] = 7
+    assert tensor.tolist() == values.tolist()
+    with pytest.raises(IndexError, match="mask"):
+        tensor[lmmc.zeros(0, 5, dtype=lmmc.bool)]
