@@ -54,6 +54,7 @@ def isa(request):
 def no_leaks():
     """Fails the test if it leaves tensor memory behind."""
     gc.collect()
+    gc.freeze()  # or each later collection would walk all of PyTorch again
     before = lmmc.memory_stats()["live_bytes"]
     yield
     gc.collect()
