@@ -77,6 +77,8 @@ def test_large_systems(rng, dtype):
     a, inverse = tensor_of(A, dtype, rng), np.linalg.inv(wide(A))
     assert_near(a.inverse(), inverse)
     assert_near(a.det(), np.linalg.det(wide(A)))
+    if a.real.itemsize == 4:  # its logarithms are large, and their sum would round coarsely
+        assert_near((a * 1.5).det(), np.linalg.det(wide((a * 1.5).numpy())))
     assert_near(a.mT.lu_solve(*a.lu()), inverse @ A.T)
     assert_near(linalg.lstsq(a, a.mT).solution, inverse @ A.T, 64)
     symmetric = a + a.mH

@@ -28,9 +28,6 @@ if TYPE_CHECKING:
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import DType
 
-# NumPy's determinant is the exponential of a sum of logarithms. In single precision that costs
-# more digits than eliminating in a small matrix does, so up to this order it is done in double.
-WIDENED_ORDER = 128
 
 CheckedInverse = named_result("linalg_inv_ex", "inverse info")
 CheckedSolution = named_result("linalg_solve_ex", "result info")
@@ -129,7 +126,7 @@ def solve_ex(
 
 def determinant(op: str, A: Tensor) -> Tensor:
     shape = check_square(op, A)
-    wide = DOUBLE_OF[A.dtype] if shape[-1] <= WIDENED_ORDER else A.dtype
+    wide = DOUBLE_OF[A.dtype]
     result = _ops.ones(shape[:-2], dtype=wide)
     if A.numel():
         lapack.run("det", A.to(wide), result)
