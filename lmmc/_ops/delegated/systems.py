@@ -125,6 +125,7 @@ def solve_ex(
 
 
 def determinant(op: str, A: Tensor) -> Tensor:
+    """In double, since NumPy sums logarithms, which in float32 would lose several digits."""
     shape = check_square(op, A)
     wide = DOUBLE_OF[A.dtype]
     result = _ops.ones(shape[:-2], dtype=wide)
