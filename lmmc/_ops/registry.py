@@ -2,7 +2,7 @@
 
 They take options, as in `@function_and_method.also("fix").in_place`. The stubs and the reference
 are generated from these decorators, and from the signatures and docstrings under them. So is an
-index, which lets an op written in Python have its entry before its module is imported.
+index, which lets an op have its entry before its module is imported.
 """
 
 from __future__ import annotations

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import lmmc
+from lmmc._ops import index
 from lmmc._ops.entry import Entry
 
 from public_names import MEMBERS
@@ -125,3 +126,7 @@ def test_the_special_namespace_is_pytorchs(torch, name):
         return getattr(library.special, name)(*arguments).tolist()
 
     assert call(lmmc) == pytest.approx(call(torch), rel=1e-9)
+
+
+def test_no_module_takes_a_functions_place_when_it_is_imported():
+    assert not {name.split(".")[2] for name in index.IMPORTED_ON_USE} & set(lmmc._ops.__all__)

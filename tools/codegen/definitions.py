@@ -59,10 +59,15 @@ def registered(root: Path, *decorators: str) -> list[Definition]:
     return [definition for definition in found if definition.decorator in decorators]
 
 
+def acts_on_import(path: Path) -> bool:
+    """Whether a compiled module adds an attribute, or makes a call outside any definition."""
+    return path.suffix == ".pyx" and bool(re.search(r"^(@attribute|\w+\()", path.read_text(), re.M))
+
+
 def index(root: Path) -> Iterator[str]:
     """Importing every module would make `import lmmc` take twice as long."""
     modules = {".".join(p.relative_to(root).with_suffix("").parts): p for p in op_modules(root)}
-    on_use = {name: path for name, path in modules.items() if kind_of(path) != "native"}
+    on_use = {name: path for name, path in modules.items() if not acts_on_import(path)}
     yield "IMPORTED_AT_ONCE = ("
     yield from (f'    "{name}",' for name in modules if name not in on_use)
     yield ")\nIMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {"
