@@ -6,12 +6,12 @@ import numpy
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, unsupported
+from lmmc._errors import error, invalid
 from lmmc._ops import drawing
 from lmmc._ops.checks import as_int, check_inexact
 from lmmc._ops.delegated.bridge import delegate
 from lmmc._ops.delegated.generator import Generator, bits_of
-from lmmc._ops.delegated.random_fills import coin_flips, open_fractions
+from lmmc._ops.delegated.random_fills import check_floating, coin_flips, open_fractions
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import function, function_and_method
@@ -188,8 +188,7 @@ def bernoulli(
 @function
 def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """Poisson counts at the rates in the input."""
-    if not input.is_floating_point():
-        raise unsupported("poisson", input.dtype)
+    check_floating("poisson", input)
     if not ((input >= 0) & (input < 2**62)).all():
         raise invalid("poisson: every rate must be from 0 to 2**62")
     counts = numpy.random.Generator(bits_of("poisson", generator)).poisson
@@ -208,8 +207,7 @@ def multinomial(
 ) -> Tensor:
     """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
     op, count = "multinomial", as_int("multinomial", num_samples)
-    if not input.is_floating_point():
-        raise unsupported(op, input.dtype)
+    check_floating(op, input)
     if input.ndim not in (1, 2) or input.shape[-1] == 0 or count < 1:
         raise invalid(f"{op}: cannot draw {count} from weights of shape {tuple(input.shape)}")
     greatest = input.amax(-1, True)

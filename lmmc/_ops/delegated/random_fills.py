@@ -41,8 +41,7 @@ def open_fractions(op: str, like: Tensor, generator: Generator | None) -> Tensor
 def coin_flips(op: str, like: Tensor, p: Tensor | float, generator: Generator | None) -> Tensor:
     """Bool. It takes 24 bits for each, unless that would misstate a small or float64 chance."""
     if isinstance(p, Tensor):
-        if not p.is_floating_point():
-            raise unsupported(op, p.dtype)
+        check_floating(op, p)
         least, greatest = (p.min().item(), p.max().item()) if p.numel() else (0, 0)
         p, is_fine = p.expand(like.shape), p.dtype is dtypes.float64
     else:
