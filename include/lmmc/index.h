@@ -4,6 +4,7 @@
  *   null             keeps one axis whole, as do the axes left over at the end
  *   integer tensor   picks along one axis; negative values count from the end
  *   bool tensor      picks where it is true, along as many axes as it has, whose sizes it matches
+ *                    except where its own is 0
  *
  * The entries broadcast against each other, a mask as the vector of its true places. That shape
  * replaces the indexed axes if they are adjacent, and otherwise comes first. */
