@@ -32,6 +32,7 @@ newaxis = None
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lmmc import array_api as array_api
+    from lmmc import nn as nn
     from lmmc import special as special
     from lmmc import testing as testing
     from lmmc._ops.delegated.generator import Generator as Generator
@@ -45,7 +46,7 @@ def __getattr__(name: str) -> object:
         from lmmc._ops.delegated import generator
 
         return getattr(generator, name)
-    if name not in ("array_api", "return_types", "special", "testing"):
+    if name not in ("array_api", "autograd", "nn", "return_types", "special", "testing"):
         raise AttributeError(f"module 'lmmc' has no attribute {name!r}")
     __import__(f"lmmc.{name}")
     return globals()[name]

@@ -473,6 +473,24 @@ cdef lmmc_status_t lmmc_bincount_into(
     return api.lmmc_bincount_into(x, weights, bins, out)
 
 
+cdef int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil:
+    return api.lmmc_graph_input_count(graph)
+
+
+cdef int64_t lmmc_graph_output_count(const lmmc_graph_t *graph) noexcept nogil:
+    return api.lmmc_graph_output_count(graph)
+
+
+cdef lmmc_status_t lmmc_graph_run(
+        const lmmc_graph_t *graph, const lmmc_tensor_t *const *inputs, int64_t input_count,
+        lmmc_tensor_t *outputs, int64_t output_count) noexcept nogil:
+    return api.lmmc_graph_run(graph, inputs, input_count, outputs, output_count)
+
+
+cdef void lmmc_graph_release(lmmc_graph_t *graph) noexcept nogil:
+    api.lmmc_graph_release(graph)
+
+
 cdef lmmc_status_t lmmc_iter_init(
         const lmmc_tensor_t *const *operands, int count, lmmc_order_t order,
         lmmc_iter_t *out) noexcept nogil:

@@ -5,6 +5,7 @@ import types
 import lmmc
 
 OWNERS = [("", lmmc), ("", lmmc.Tensor), ("linalg.", lmmc.linalg), ("fft.", lmmc.fft)]
+OWNERS += [("nn.functional.", lmmc.nn.functional)]
 MEMBERS = [
     (prefix + name, member)
     for prefix, owner in OWNERS

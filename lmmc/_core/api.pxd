@@ -208,6 +208,12 @@ cdef extern from "lmmc/lmmc.h":
     lmmc_status_t lmmc_bincount_into(
             const lmmc_tensor_t *x, const lmmc_tensor_t *weights, int64_t bins,
             const lmmc_tensor_t *out) noexcept nogil
+    int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil
+    int64_t lmmc_graph_output_count(const lmmc_graph_t *graph) noexcept nogil
+    lmmc_status_t lmmc_graph_run(
+            const lmmc_graph_t *graph, const lmmc_tensor_t *const *inputs, int64_t input_count,
+            lmmc_tensor_t *outputs, int64_t output_count) noexcept nogil
+    void lmmc_graph_release(lmmc_graph_t *graph) noexcept nogil
     lmmc_status_t lmmc_iter_init(
             const lmmc_tensor_t *const *operands, int count, lmmc_order_t order,
             lmmc_iter_t *out) noexcept nogil

@@ -6,6 +6,16 @@ from lmmc._core.types cimport LMMC_DTYPE_NONE, LMMC_MAX_RANK, lmmc_dtype_t, lmmc
 
 cdef enum:
     MAX_INPUTS = 4
+    MAX_OPTIONS = 8
+
+
+# Elementwise ops that a graph folds into a product or a convolution, whose result they overwrite.
+# That result is then dense. A runner that takes them up sets `is_applied`, and applies them once to
+# every element, while it is in the cache: `rows` runs of `count` adjacent ones at a time.
+ctypedef struct Epilogue:
+    void (*apply)(const Epilogue *epilogue, char *data, int64_t rows, int64_t row_stride,
+                  int64_t count) noexcept nogil
+    bint is_applied
 
 
 # One use of a primitive. Every op, from every door, is described by one of these.
@@ -19,6 +29,8 @@ ctypedef struct Call:
     int64_t axis  # to work along; inference makes it non-negative
     int64_t count  # such as top-k's k, or the options of a gather
     double parameter  # such as a norm's order
+    int64_t options[MAX_OPTIONS]  # such as a convolution's strides
+    Epilogue *epilogue
     lmmc_dtype_t requested  # the result's dtype, if a copy or a sum is given one
     bint keeps_order  # lay the result out like the inputs, not row-major
 
@@ -36,7 +48,7 @@ cdef inline void start_call(Call *call, lmmc_op_t op) noexcept nogil:
     call.op = op
     call.numbers = call.axes = 0
     call.keepdim = call.keeps_order = False
-    call.requested = LMMC_DTYPE_NONE
+    call.requested, call.epilogue = LMMC_DTYPE_NONE, NULL
 
 
 cdef inline int64_t saturating_product(int64_t a, int64_t b) noexcept nogil:

@@ -8,15 +8,18 @@ from lmmc._core.dtypes cimport kind_of, name_of
 from lmmc._core.elementwise cimport run_elementwise
 from lmmc._core.gather cimport run_gather
 from lmmc._core.inference cimport infer
+from lmmc._core.layer cimport run_layer
 from lmmc._core.lifetime cimport allocate
 from lmmc._core.matmul cimport run_product
 from lmmc._core.native cimport *
 from lmmc._core.order cimport run_order
 from lmmc._core.overlap cimport check_distinct_elements, coincides, may_overlap
+from lmmc._core.quantized cimport run_quantized
 from lmmc._core.reduction cimport run_reduction
 from lmmc._core.scan cimport run_scan
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport mark_written
+from lmmc._core.window cimport run_window
 
 
 cdef enum:
@@ -100,6 +103,12 @@ cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogi
         return run_gather(call, out)
     if facts.family == FAMILY_ORDER:
         return run_order(call, out)
+    if facts.family == FAMILY_LAYER:
+        return run_layer(call, out)
+    if facts.family == FAMILY_WINDOW:
+        return run_window(call, out)
+    if facts.family == FAMILY_QUANTIZED:
+        return run_quantized(call, out)
     if facts.divides and kind_of(call.kernel_dtype) == KIND_INTEGER:
         status = check_divisor(facts.name, call.inputs[1])
     if not status:

@@ -2,13 +2,16 @@
 from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.dtypes cimport *
 from lmmc._core.gather cimport infer_gather
+from lmmc._core.layer cimport infer_layer
 from lmmc._core.matmul cimport infer_product
 from lmmc._core.native cimport *
 from lmmc._core.order cimport infer_order
+from lmmc._core.quantized cimport infer_quantized
 from lmmc._core.reduction cimport infer_reduction
 from lmmc._core.scan cimport infer_scan
 from lmmc._core.shape cimport *
 from lmmc._core.types cimport *
+from lmmc._core.window cimport infer_window
 
 
 cdef lmmc_dtype_t common_dtype(const Call *call, int first, int count) noexcept nogil:
@@ -133,4 +136,10 @@ cdef lmmc_status_t infer(Call *call) noexcept nogil:
         return infer_scan(call, facts)
     if facts.family == FAMILY_GATHER:
         return infer_gather(call, facts)
+    if facts.family == FAMILY_LAYER:
+        return infer_layer(call, facts)
+    if facts.family == FAMILY_WINDOW:
+        return infer_window(call, facts)
+    if facts.family == FAMILY_QUANTIZED:
+        return infer_quantized(call, facts)
     return infer_order(call, facts)

@@ -12,6 +12,7 @@ cdef enum:
 ctypedef struct Storage:
     int64_t count
     int64_t version  # changes with every write that the engine makes
+    int marks  # for the Python door, which says by them that ops on this need watching
     char *begin
     char *end
     lmmc_deleter_t deleter

@@ -118,7 +118,7 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
         return NULL
 
     cdef char *data = aligned(<char *>(block + 1))
-    block[0] = Storage(count=1, version=0, begin=data, end=data + size, deleter=NULL,
+    block[0] = Storage(count=1, version=0, marks=0, begin=data, end=data + size, deleter=NULL,
                        deleter_context=NULL, block_size=block_size, release=allocator.release,
                        release_context=allocator.context)
     if zeroed:

@@ -240,6 +240,8 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_IGAMMA
         LMMC_OP_IGAMMAC
 
+    ctypedef struct lmmc_graph_t
+
     enum:
         LMMC_MAX_OPERANDS
 

@@ -5,12 +5,15 @@
 #include <lmmc/dtype.h>
 
 #include "gatherer.h"
+#include "layer.h"
 #include "multiplier.h"
 #include "op_facts.h"
 #include "orderer.h"
 #include "picker.h"
+#include "quantized.h"
 #include "reducer.h"
 #include "scanner.h"
+#include "window.h"
 
 /* `count` adjacent elements of each operand. `out` may be exactly one of the inputs. */
 typedef void (*loop_t)(void *out, const void *const *in, int64_t count);
@@ -30,6 +33,9 @@ typedef struct {
     const scanner_t *scanner;
     const gatherer_t *gatherer;
     const orderer_t *orderer;
+    const layer_kernels_t *layer;
+    const window_kernels_t *window;
+    const quantized_kernels_t *quantized;
     /* Adjacent elements. The two sides do not overlap. */
     void (*cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_t from_dtype,
                  int64_t count);

@@ -13,7 +13,10 @@ typedef enum {
     FAMILY_COPY,
     FAMILY_SCAN,
     FAMILY_GATHER,
-    FAMILY_ORDER
+    FAMILY_ORDER,
+    FAMILY_LAYER,
+    FAMILY_WINDOW,
+    FAMILY_QUANTIZED
 } family_t;
 
 /* How the result's dtype follows from the promoted dtype of the inputs. */

@@ -19,6 +19,9 @@ extern const picker_t KERNEL(picker);
 extern const scanner_t KERNEL(scanner);
 extern const gatherer_t KERNEL(gatherer);
 extern const orderer_t KERNEL(orderer);
+extern const layer_kernels_t KERNEL(layer_kernels);
+extern const window_kernels_t KERNEL(window_kernels);
+extern const quantized_kernels_t KERNEL(quantized_kernels);
 loop_t KERNEL(variant_loop)(lmmc_op_t, lmmc_dtype_t, int);
 void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
 void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
@@ -29,6 +32,9 @@ const kernels_t KERNEL(kernels) = {
     .scanner = &KERNEL(scanner),
     .gatherer = &KERNEL(gatherer),
     .orderer = &KERNEL(orderer),
+    .layer = &KERNEL(layer_kernels),
+    .window = &KERNEL(window_kernels),
+    .quantized = &KERNEL(quantized_kernels),
     .variant_loop = KERNEL(variant_loop),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),

@@ -5,6 +5,7 @@ from lmmc._core.api cimport *
 from lmmc._core.shape cimport has_shape, magnitude, numel
 from lmmc._tensor.dispatch cimport binary, dispatch_mixed, reduce
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport readable
 
 from lmmc._errors import invalid, wrong_type
 from lmmc._ops.checks import as_number
@@ -31,7 +32,7 @@ cdef bint all_hold(Tensor mask) except -1:
     if numel(&mask.descriptor) == 0:
         return True
     cdef Tensor least = reduce(LMMC_OP_AMIN, mask, None, False, LMMC_DTYPE_NONE, None)
-    return (<const char *>least.descriptor.data)[0] != 0
+    return (<const char *>readable("all", least).data)[0] != 0
 
 
 cdef int outermost_axis(const lmmc_tensor_t *tensor) noexcept:

@@ -5,6 +5,7 @@ from libc.stdint cimport uint64_t
 
 from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED, LMMC_STATUS_WRONG_TYPE
 from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
 
 from lmmc._errors import Error, error, wrong_type
 
@@ -21,6 +22,7 @@ cdef extern from "Python.h":
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
     PyObject *PyObject_Vectorcall(object function, PyObject *const *arguments,
                                   size_t count_and_flags, PyObject *keywords)
+    PyObject *PyObject_Call(object function, object arguments, object options)
     object or_raise "(PyObject *)"(PyObject *result)  # takes over a new reference
 
 
@@ -38,6 +40,7 @@ cdef class Entry:
     cdef uint64_t tensor_positions  # a bit for each parameter that must be a Tensor
     cdef uint64_t flag_positions  # and for each that must be a bool
     cdef dict keywords  # their names, with Tensor or bool; and NumPy's keywords, with ours
+    cdef public bint is_opaque  # a watcher takes the whole op as one step, and sees nothing inside
     cdef dict __dict__
 
     def __cinit__(self, name, module, source):
@@ -66,6 +69,13 @@ cdef class Entry:
             theirs: ours for theirs, ours in NUMPY_KEYWORDS.items()
             if ours in names and theirs not in names}
         return 0
+
+    def run_unwatched(self, tuple arguments, dict options):
+        """What a watcher calls, to carry out an opaque op."""
+        cdef PyObject *result = PyObject_Call(self.target, arguments, options)
+        if result == NULL:
+            raise_as_ours(self)
+        return or_raise(result)
 
     def __get__(self, instance, _owner):
         return self if instance is None else PyMethod_New(self, instance)
@@ -134,6 +144,24 @@ cdef object raise_as_ours(Entry entry):
         raise error(LMMC_STATUS_WRONG_TYPE, f"{entry.__name__}: {cause}") from None
 
 
+cdef object hand_to_watcher(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                            PyObject *keywords):
+    cdef Py_ssize_t i
+    cdef tuple names = () if keywords == NULL else <tuple>keywords
+    cdef tuple given = tuple([<object>arguments[i] for i in range(count)])
+    cdef dict options = {names[i]: <object>arguments[count + i] for i in range(len(names))}
+    cdef Watcher watcher = thread_tracer() or differentiator
+    if watcher is None:
+        return entry.target(*given, **options)
+    return watcher.opaque(entry, given, options)
+
+
+# As the interpreter's calls do, this gives null for an exception.
+ctypedef PyObject *(*RawCall)(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                              PyObject *keywords) noexcept
+cdef RawCall call_watched = <RawCall><void *>hand_to_watcher
+
+
 cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags,
                  PyObject *keywords):
     cdef Py_ssize_t i = 0, count = PyVectorcall_NARGS(count_and_flags)
@@ -148,7 +176,10 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
     if keywords != NULL and entry.keywords:
         renamed = our_keywords(entry, <tuple>keywords, arguments + count)
         keywords = <PyObject *>renamed
-    cdef PyObject *result = PyObject_Vectorcall(entry.target, arguments, count_and_flags, keywords)
+    cdef PyObject *result = (
+        call_watched(entry, arguments, count, keywords)
+        if entry.is_opaque and (differentiator is not None or tracing_threads)
+        else PyObject_Vectorcall(entry.target, arguments, count_and_flags, keywords))
     if result == NULL:
         raise_as_ours(entry)
     return or_raise(result)

@@ -14,6 +14,7 @@ from lmmc._tensor.dispatch cimport dispatch, start, view_with
 from lmmc._tensor.irregular cimport find_nonzero
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport readable
 
 from lmmc._errors import Error, error, invalid, mismatch
 from lmmc._ops.checks import as_axis
@@ -75,7 +76,8 @@ def index_select(Tensor input not None, dim: int, Tensor index not None, *,
             raise mismatch(f"index_select: a 0-d tensor takes one index, not {index.numel()}")
         places = places.view(())
     elif numel(&places.descriptor) == 0:  # the slices are empty, so a gather reads no index
-        check(check_indices("index_select", &index.descriptor, &input.descriptor, axis, False))
+        check(check_indices("index_select", readable("index_select", index), &input.descriptor,
+                            axis, False))
     return along("index_select", LMMC_OP_GATHER, input, axis, places, None, False, out)
 
 

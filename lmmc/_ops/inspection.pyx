@@ -15,6 +15,7 @@ from lmmc._tensor.layouts cimport *
 from lmmc._tensor.numbers cimport read_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport is_watched, readable
 
 from lmmc._ops.registry import attribute, function, function_and_method, method
 from lmmc._tensor.attributes import Size
@@ -105,7 +106,7 @@ def element_size(Tensor input not None) -> int:
 @method
 def data_ptr(Tensor input not None) -> int:
     """The address of the first element."""
-    return <size_t>live("data_ptr", input).data
+    return <size_t>readable("data_ptr", input).data
 
 
 @method
@@ -183,7 +184,7 @@ def item(Tensor input not None, *index: Sizes) -> Any:
     if not index:
         return only_element("item", input)
     parse_ints("item", index[0] if len(index) == 1 else index, &position)
-    check(lmmc_tensor_at(&input.descriptor, as_dims(&position), &element))
+    check(lmmc_tensor_at(readable("item", input), as_dims(&position), &element))
     return read_number(element, input.descriptor.dtype)
 
 
@@ -193,7 +194,7 @@ cdef object quick_item(Tensor input, PyObject *const *index, Py_ssize_t count):
     cdef char *element = NULL  # as a destroyed tensor's is
     if count == input.descriptor.ndim and read_small_ints(index, count, &position):
         element = element_or_null(&input.descriptor, position.data)
-    if element != NULL:
+    if element != NULL and not is_watched(input):
         return read_number(element, input.descriptor.dtype)
     return item(input, *[<object>index[i] for i in range(count)])
 
@@ -208,4 +209,4 @@ setattr(Tensor, "item", PyDescr_NewMethod(<PyTypeObject *>Tensor, &ITEM))
 def tolist(Tensor input not None) -> Any:
     """The elements as nested lists of Python numbers; for a 0-d tensor, the number."""
     cdef Tensor held = alias(input)  # a signal handler or a finaliser could destroy the input
-    return nested_list(&held.descriptor, 0, <const char *>held.descriptor.data)
+    return nested_list(readable("tolist", held), 0, <const char *>held.descriptor.data)

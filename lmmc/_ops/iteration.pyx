@@ -12,6 +12,7 @@ from lmmc._tensor.indexing cimport set_item
 from lmmc._tensor.numbers cimport read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
+from lmmc._tensor.watching cimport readable
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.registry import attribute, function, method
@@ -58,7 +59,7 @@ cdef class Elements:
         self.tensors = [alias(as_tensor(operand, LMMC_DTYPE_NONE)) for operand in operands]
         self.count = len(operands)
         for i in range(self.count):
-            descriptors[i] = &(<Tensor>self.tensors[i]).descriptor
+            descriptors[i] = readable("nditer", self.tensors[i])
             self.dtypes[i] = descriptors[i].dtype
         check(lmmc_iter_init(descriptors, self.count, LMMC_ORDER_ROW_MAJOR, &self.walk))
 

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
     Function = TypeVar("Function", bound=Callable[..., Any])
 
-FUNCTIONS: dict[str, dict[str, Entry]] = {"lmmc": {}, "lmmc.linalg": {}, "lmmc.fft": {}}
+FUNCTIONS: dict[str, dict[str, Entry]] = {
+    module: {} for module in ("lmmc", "lmmc.linalg", "lmmc.fft", "lmmc.nn.functional")
+}
 METHODS: dict[str, Entry] = {}
 
 
@@ -28,6 +30,7 @@ class Registrar:
         self.name = ""
         self.aliases: tuple[str, ...] = ()
         self.has_in_place_form = False
+        self.is_opaque: bool | None = None  # by default, the delegated ops are
 
     def changed(self, **options: object) -> Registrar:
         result = Registrar(self.module)
@@ -46,6 +49,16 @@ class Registrar:
         """Adds the method `name_`, which writes the result back to the input."""
         return self.changed(has_in_place_form=True)
 
+    @property
+    def opaque(self) -> Registrar:
+        """For an op that reads values: a graph runs it whole, and its gradient goes by its name."""
+        return self.changed(is_opaque=True)
+
+    @property
+    def transparent(self) -> Registrar:
+        """For a delegated function that computes nothing."""
+        return self.changed(is_opaque=False)
+
     def entry(self, source: str, names: Sequence[str]) -> Entry:
         """The entry under these names, the first being its own. It is made if it is new."""
         entry = (FUNCTIONS[self.module] if self.module else METHODS).get(names[0])
@@ -63,6 +76,8 @@ class Registrar:
         names = (self.name or target.__name__, *self.aliases)
         entry = self.entry(target.__module__, names)
         entry.bind(target)
+        is_delegated = ".delegated." in target.__module__
+        entry.is_opaque = is_delegated if self.is_opaque is None else self.is_opaque
         if self.has_in_place_form:
             in_place = method.entry(target.__module__, [f"{name}_" for name in names])
             in_place.bind(in_place_form(entry))
@@ -74,6 +89,7 @@ method = Registrar("", is_method=True)
 function_and_method = Registrar("lmmc", is_method=True)
 linalg_function = Registrar("lmmc.linalg")
 fft_function = Registrar("lmmc.fft")
+nn_function = Registrar("lmmc.nn.functional")
 
 
 def attribute(getter: Function) -> Function:

@@ -12,7 +12,8 @@ from lmmc._tensor.arguments cimport Ints, as_dims
 from lmmc._tensor.dispatch cimport allocate
 from lmmc._tensor.numbers cimport is_ndarray, is_numpy_scalar
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport Tensor, live, new_tensor
+from lmmc._tensor.tensor cimport Tensor, new_tensor
+from lmmc._tensor.watching cimport exportable
 
 from lmmc import _errors
 from lmmc._errors import error, invalid
@@ -47,7 +48,7 @@ cdef bint has_layout(Py_buffer *buffer, int flags) noexcept:
 
 
 cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
-    cdef lmmc_tensor_t *source = live("buffer", tensor)
+    cdef lmmc_tensor_t *source = exportable("buffer", tensor)
     cdef int axis
     if flags & PyBUF_FORMAT and not FORMATS[<int>source.dtype][0]:
         raise refusal(LMMC_STATUS_UNSUPPORTED_DTYPE,

@@ -15,6 +15,7 @@ from lmmc._tensor.dlpack cimport import_dlpack
 from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport readable
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._tensor.attributes import Size
@@ -111,7 +112,7 @@ cdef int fill_from_array(Filling *filling, Tensor array, int axis, char *address
         return 0
     return check(lmmc_tensor_wrap(tensor.dtype, lmmc_tensor_shape(&array.descriptor), NULL,
                                   address, 0, &part)
-                 or lmmc_tensor_copy(&array.descriptor, &part))
+                 or lmmc_tensor_copy(readable("tensor", array), &part))
 
 
 cdef int write_or_defer(Filling *filling, number, char *address) except -1:

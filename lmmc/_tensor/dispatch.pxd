@@ -1,4 +1,5 @@
 from lmmc._core.call cimport Call, start_call
+from lmmc._core.selection cimport Selection
 from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t, lmmc_tensor_t
 from lmmc._tensor.tensor cimport Tensor
 
@@ -20,6 +21,8 @@ cdef inline void start(Call *call, lmmc_op_t op) noexcept:
 
 # Infers a started call, then executes it into `out`, or into a new tensor of `like`'s class.
 cdef Tensor dispatch(Call *call, like, Tensor out)
+# Each `perform` is the last part of an op, which no watcher sees.
+cdef Tensor perform(Call *call, like, Tensor out)
 
 # Operands are Tensors, numbers or ndarrays. With `out`, each writes there and returns it.
 cdef Tensor unary(lmmc_op_t op, x, Tensor out)
@@ -36,6 +39,10 @@ cdef Tensor gather(Tensor x, list picks)
 # Values to accumulate have the target's dtype, which is no half type.
 cdef int scatter(const char *op, Tensor target, list picks, Tensor values,
                  bint accumulates) except -1
+cdef int select(const char *op, Tensor x, list picks, Selection *selection) except -1
+cdef Tensor perform_gather(Tensor x, list picks)
+cdef int perform_scatter(const char *op, Tensor target, list picks, Tensor values,
+                         bint accumulates) except -1
 
 cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed)
 cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)

@@ -14,6 +14,7 @@ from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+from lmmc._tensor.watching cimport *
 
 from lmmc._errors import error, wrong_type
 
@@ -43,13 +44,25 @@ cdef lmmc_status_t execute_without_gil(Call *call, lmmc_tensor_t *out, bint is_n
 
 
 cdef Tensor dispatch(Call *call, like, Tensor out):
-    cdef Tensor result = new_tensor(like) if out is None else out
-    cdef lmmc_tensor_t *target = &result.descriptor
+    cdef int i, marks = 0
+    cdef Watcher watcher
     check(infer(call))
     if out is not None:
-        live(OPS[<int>call.op].name, out)
-        if numel(target) == 0 and is_placeholder(call, target):
+        marks = marks_of(live(OPS[<int>call.op].name, out))
+        if numel(&out.descriptor) == 0 and is_placeholder(call, &out.descriptor):
             return resize_and_dispatch(call, out)
+    for i in range(OPS[<int>call.op].arity):
+        marks |= marks_of(call.inputs[i])
+    if marks | tracing_threads:
+        watcher = watcher_for(OPS[<int>call.op].name, marks)
+        if watcher is not None:
+            return watcher.call(call, like, out)
+    return perform(call, like, out)
+
+
+cdef Tensor perform(Call *call, like, Tensor out):
+    cdef Tensor result = new_tensor(like) if out is None else out
+    cdef lmmc_tensor_t *target = &result.descriptor
     if max(call.work, numel(target)) >= GIL_FREE_WORK:
         check(execute_without_gil(call, target, out is None))
     else:
@@ -183,7 +196,19 @@ cdef int select(const char *op, Tensor x, list picks, Selection *selection) exce
     return check(infer_selection(op, &x.descriptor, indices, len(picks), selection))
 
 
+cdef Watcher watcher_of_picks(const char *op, int marks, list picks):
+    for pick in picks:
+        if pick is not None:
+            marks |= marks_of(&(<Tensor>pick).descriptor)
+    return watcher_for(op, marks) if marks | tracing_threads else None
+
+
 cdef Tensor gather(Tensor x, list picks):
+    cdef Watcher watcher = watcher_of_picks("index", marks_of(&x.descriptor), picks)
+    return perform_gather(x, picks) if watcher is None else watcher.gather(x, picks)
+
+
+cdef Tensor perform_gather(Tensor x, list picks):
     cdef Tensor result = new_tensor(x)
     cdef Selection selection
     cdef lmmc_status_t status
@@ -199,6 +224,15 @@ cdef Tensor gather(Tensor x, list picks):
 
 cdef int scatter(const char *op, Tensor target, list picks, Tensor values,
                  bint accumulates) except -1:
+    cdef Watcher watcher = watcher_of_picks(
+        op, marks_of(&target.descriptor) | marks_of(&values.descriptor), picks)
+    if watcher is None:
+        return perform_scatter(op, target, picks, values, accumulates)
+    return watcher.scatter(op, target, picks, values, accumulates)
+
+
+cdef int perform_scatter(const char *op, Tensor target, list picks, Tensor values,
+                         bint accumulates) except -1:
     cdef Selection selection
     cdef lmmc_status_t status
     select(op, target, picks, &selection)
@@ -211,10 +245,16 @@ cdef int scatter(const char *op, Tensor target, list picks, Tensor values,
     return check(status)
 
 
+cdef inline Tensor finish_allocating(Tensor tensor):
+    if tracing_threads and thread_tracer() is not None:
+        thread_tracer().allocated(tensor)
+    return tensor
+
+
 cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):
     cdef Tensor result = new_tensor(None)
     check(allocate_descriptor(op, dtype, dims, zeroed, &result.descriptor))
-    return result
+    return finish_allocating(result)
 
 
 cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
@@ -222,13 +262,15 @@ cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
     cdef Call call
     start_copy(&call, x, dtype, keeps_order)
     check(infer(&call) or allocate_result(&call, &result.descriptor))
-    return result
+    return finish_allocating(result)
 
 
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
     check(status or lmmc_tensor_retain(&view.descriptor))
     view._base = source if source._base is None else source._base
     view.borrows = True
+    if marks_of(&view.descriptor) & DIFFERENTIATED:
+        differentiator.viewed(view, source)
     return view
 
 

@@ -7,6 +7,7 @@ from lmmc._core.dlpack cimport *
 from lmmc._tensor.dispatch cimport alias
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
+from lmmc._tensor.watching cimport exportable
 
 from lmmc import _errors
 from lmmc._errors import error, invalid
@@ -33,6 +34,7 @@ cdef void drop_unless_taken(PyObject *capsule) noexcept:
 cdef object export_dlpack(Tensor tensor, bint versioned, bint is_copy):
     cdef DLManagedTensorVersioned *managed = NULL
     cdef DLManagedTensor *legacy = NULL
+    exportable("to_dlpack", tensor)
     cdef lmmc_status_t status = (lmmc_tensor_to_dlpack(&tensor.descriptor, &managed) if versioned
                                  else lmmc_tensor_to_dlpack_legacy(&tensor.descriptor, &legacy))
     if status == LMMC_STATUS_READ_ONLY:

@@ -21,6 +21,7 @@ from lmmc._tensor.dispatch cimport alias, allocate, assign, copy, finish_view, g
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
+from lmmc._tensor.watching cimport is_watched, readable
 
 import operator
 
@@ -35,7 +36,7 @@ cdef extern from "Python.h":
 
 
 cdef object only_element(const char *op, Tensor tensor):
-    if numel(live(op, tensor)) != 1:
+    if numel(readable(op, tensor)) != 1:
         raise invalid(f"{op.decode()}: needs a tensor of one element, "
                       f"not of shape {tuple(tensor.shape)}")
     return read_number(tensor.descriptor.data, tensor.descriptor.dtype)
@@ -244,7 +245,8 @@ cdef int set_item(Tensor tensor, index, value) except -1:
     cdef lmmc_tensor_t *descriptor = &tensor.descriptor
     cdef Ints position
     cdef void *element
-    if (type(value) is float or type(value) is int) and names_one_element(tensor, index, &position):
+    if ((type(value) is float or type(value) is int) and not is_watched(tensor)
+            and names_one_element(tensor, index, &position)):
         check(lmmc_tensor_at(descriptor, as_dims(&position), &element)
               or check_writable("assign", descriptor))
         write_number("assign", element, descriptor.dtype, value)

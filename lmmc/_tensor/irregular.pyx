@@ -7,6 +7,7 @@ from lmmc._core.shape cimport has_shape, numel
 from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+from lmmc._tensor.watching cimport Watcher, marks_of, readable, tracing_threads, watcher_for
 
 from lmmc._errors import error, wrong_type
 
@@ -53,6 +54,7 @@ cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out)
     if not isinstance(tensors, (list, tuple)):
         raise wrong_type(op.decode(), "a list or tuple of tensors", tensors)
     cdef tuple items = tuple(tensors)
+    cdef int marks = 0 if out is None else marks_of(&out.descriptor)
     like = None
     for item in items:
         if type(item) is not Tensor:
@@ -60,12 +62,21 @@ cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out)
                 raise wrong_type(op.decode(), "only tensors to join", item)
             if like is None or isinstance(item, type(like)):
                 like = item
+        marks |= marks_of(&(<Tensor>item).descriptor)
+    cdef Watcher watcher = watcher_for(op, marks) if marks | tracing_threads else None
+    if watcher is None:
+        return perform_join(op, items, axis, stacks, like, out)
+    return watcher.join(op, items, axis, stacks, like, out)
+
+
+cdef Tensor perform_join(const char *op, tuple tensors, int64_t axis, bint stacks, like,
+                         Tensor out):
     cdef const lmmc_tensor_t **inputs = <const lmmc_tensor_t **>PyMem_Malloc(
-        len(items) * sizeof(void *))
+        len(tensors) * sizeof(void *))
     if inputs == NULL:
         raise error(LMMC_STATUS_ALLOCATION_FAILED, f"{op.decode()}: no memory to list the tensors")
     try:
-        return join_tuple(op, items, inputs, axis, stacks,
+        return join_tuple(op, tensors, inputs, axis, stacks,
                           new_tensor(like) if out is None else out, out is None)
     finally:
         PyMem_Free(inputs)
@@ -74,7 +85,7 @@ cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out)
 cdef Tensor find_nonzero(Tensor x):
     cdef Tensor held, result = new_tensor(x)
     cdef lmmc_status_t status
-    if numel(live("nonzero", x)) < GIL_FREE_WORK:
+    if numel(readable("nonzero", x)) < GIL_FREE_WORK:
         status = lmmc_nonzero(&x.descriptor, &result.descriptor)
     else:
         held = alias(x)

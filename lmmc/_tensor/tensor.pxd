@@ -15,6 +15,8 @@ cdef class Tensor:
 # A tensor with a destroyed descriptor, of the same class as `like` if that is a Tensor.
 cdef Tensor new_tensor(like)
 cdef void take_over(Tensor tensor, Tensor source) noexcept
+# The Tensor that a descriptor is part of, as every input of a call is that is not a bare number.
+cdef Tensor tensor_with(const lmmc_tensor_t *descriptor)
 
 
 cdef inline lmmc_tensor_t *live(const char *op, Tensor tensor) except NULL:

@@ -348,3 +348,11 @@ cdef void take_over(Tensor tensor, Tensor source) noexcept:
     source.descriptor = previous
     tensor.borrows = source.borrows
     tensor._base, source._base = source._base, tensor._base
+
+
+cdef Tensor example = new_tensor(None)
+cdef Py_ssize_t descriptor_offset = <char *>&example.descriptor - <char *><PyObject *>example
+
+
+cdef Tensor tensor_with(const lmmc_tensor_t *descriptor):
+    return <Tensor><PyObject *>(<char *>descriptor - descriptor_offset)

@@ -28,6 +28,7 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     errors = "from lmmc._errors import LinAlgError as LinAlgError"
     yield "lmmc/linalg.pyi", [errors, *stubs.functions(ROOT, "linalg_function")]
     yield "lmmc/fft.pyi", stubs.functions(ROOT, "fft_function")
+    yield "lmmc/nn/functional.pyi", stubs.functions(ROOT, "nn_function")
     for source in sorted(ROOT.glob("lmmc/_ops/*.pyx")):
         if source not in definitions.op_modules(ROOT) and "cdef class" not in source.read_text():
             yield f"lmmc/_ops/{source.stem}.pyi", stubs.helpers(source)

@@ -54,6 +54,6 @@ def reference(root: Path) -> Iterator[str]:
     yield from table(both, in_place, False)
     yield "\n## Methods and attributes\n"
     yield from table(only_members, in_place, True)
-    for module in ("linalg", "fft"):
+    for module in ("linalg", "fft", "nn.functional"):
         yield f"\n## lmmc.{module}\n"
-        yield from table(registered(root, f"{module}_function"), set(), False)
+        yield from table(registered(root, f"{module.partition('.')[0]}_function"), set(), False)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lmmc._typing import FilePath
 
 
-@function
+@function.transparent
 def save(
     obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None
 ) -> None:
@@ -23,7 +23,7 @@ def save(
     formats.save(obj, path, metadata)
 
 
-@function
+@function.transparent
 def load(path: FilePath, mmap: bool = False) -> Any:
     """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
     from lmmc._ops import formats
@@ -31,7 +31,7 @@ def load(path: FilePath, mmap: bool = False) -> Any:
     return formats.load(path, mmap)
 
 
-@function
+@function.transparent
 def load_metadata(path: FilePath) -> dict[str, str]:
     """A .safetensors file's metadata. The other formats have none."""
     from lmmc._ops import formats

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Family = Literal["elementwise", "reduction", "product", "copy", "scan", "gather", "order"]
+Family = Literal[
+    "elementwise", "reduction", "product", "copy", "scan", "gather", "order",
+    "layer", "window", "quantized",
+]
 Rule = Literal[
     "same", "float", "real", "compare", "select", "widen", "index",
     "test", "logical", "complex", "exponent",

@@ -1,0 +1,4 @@
+#include "kernels.h"
+#include "loop.h"
+
+const quantized_kernels_t KERNEL(quantized_kernels) = {0};

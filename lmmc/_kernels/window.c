@@ -1,0 +1,4 @@
+#include "kernels.h"
+#include "loop.h"
+
+const window_kernels_t KERNEL(window_kernels) = {0};

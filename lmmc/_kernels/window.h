@@ -1,0 +1,8 @@
+#ifndef LMMC_KERNELS_WINDOW_H
+#define LMMC_KERNELS_WINDOW_H
+
+typedef struct {
+    int unused;
+} window_kernels_t;
+
+#endif

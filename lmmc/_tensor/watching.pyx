@@ -1,0 +1,79 @@
+"""How tracing and differentiation attach to the dispatch point.
+
+A thread that is tracing hands every op to its tracer. Otherwise an op goes to the differentiator if
+an operand's storage is marked for it. The mark is on the storage, so it covers every view, and an
+op that concerns neither pays one load for each operand.
+"""
+from cpython.object cimport PyObject
+
+from lmmc._errors import invalid
+
+
+cdef extern from *:
+    """
+    static _Thread_local PyObject *this_threads_tracer;
+    """
+    PyObject *this_threads_tracer
+
+
+cdef class Watcher:
+    cdef Tensor call(self, Call *call, like, Tensor out):
+        raise NotImplementedError
+
+    cdef Tensor gather(self, Tensor x, list picks):
+        raise NotImplementedError
+
+    cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
+                     bint accumulates) except -1:
+        raise NotImplementedError
+
+    cdef Tensor join(self, const char *op, tuple tensors, int64_t axis, bint stacks, like,
+                     Tensor out):
+        raise NotImplementedError
+
+    cdef object opaque(self, entry, tuple arguments, dict options):
+        raise NotImplementedError
+
+    cdef int viewed(self, Tensor view, Tensor source) except -1:
+        return 0
+
+    cdef int allocated(self, Tensor tensor) except -1:
+        return 0
+
+    cdef int before_reading(self, const char *op, Tensor tensor) except -1:
+        return 0
+
+    cdef int before_exporting(self, const char *op, Tensor tensor) except -1:
+        return self.before_reading(op, tensor)
+
+    cdef bint needs_gradient(self, Tensor tensor) except -1:
+        return False
+
+
+tracing_threads, differentiator = 0, None
+
+
+cdef Watcher thread_tracer():
+    return None if this_threads_tracer == NULL else <Watcher>this_threads_tracer
+
+
+cdef void set_thread_tracer(Watcher tracer) noexcept:
+    global this_threads_tracer, tracing_threads
+    tracing_threads += (tracer is not None) - (this_threads_tracer != NULL)
+    this_threads_tracer = NULL if tracer is None else <PyObject *>tracer
+
+
+cdef Watcher watcher_for(const char *op, int marks):
+    if tracing_threads and this_threads_tracer != NULL:
+        return <Watcher>this_threads_tracer
+    if marks & SYMBOLIC:
+        raise invalid(f"{op.decode()}: a symbolic tensor has no elements outside its trace, or in "
+                      "another thread; return it from the compiled function or the graph instead")
+    return differentiator if marks else None
+
+
+cdef int check_readable(const char *op, Tensor tensor, bint exports) except -1:
+    cdef Watcher watcher = watcher_for(op, marks_of(&tensor.descriptor))
+    if watcher is None:
+        return 0
+    return watcher.before_exporting(op, tensor) if exports else watcher.before_reading(op, tensor)

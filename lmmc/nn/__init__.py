@@ -1,0 +1,3 @@
+"""The functions of neural networks. There are no modules: this is a tensor toolkit."""
+
+from lmmc.nn import functional as functional

@@ -1,0 +1,5 @@
+"""Normalisation and attention."""
+
+from .row import Op
+
+ROWS: list[Op] = []

@@ -1,0 +1,5 @@
+"""Ops on quantized weights."""
+
+from .row import Op
+
+ROWS: list[Op] = []
