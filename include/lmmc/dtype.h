@@ -22,7 +22,10 @@ typedef enum lmmc_dtype_t {
     LMMC_FLOAT32 = 12,
     LMMC_FLOAT64 = 13,
     LMMC_COMPLEX64 = 14,
-    LMMC_COMPLEX128 = 15
+    LMMC_COMPLEX128 = 15,
+    /* For storage and conversion: no arithmetic gives a result in these. */
+    LMMC_FLOAT8_E4M3FN = 16,
+    LMMC_FLOAT8_E5M2 = 17
 } lmmc_dtype_t;
 
 /* Bytes per element, or 0 for a value that is no dtype. */

@@ -1,6 +1,6 @@
 """Tensors to and from DLPack's managed tensors."""
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport is_signed, kind_of, size_of
+from lmmc._core.dtypes cimport is_float8, is_signed, kind_of, size_of
 from lmmc._core.native cimport DTYPE_COUNT, KIND_BOOL, KIND_COMPLEX, KIND_INTEGER, fail
 from lmmc._core.shape cimport check_arguments, refuse_null
 from lmmc._core.storage cimport Storage, storage_new, storage_release
@@ -13,6 +13,9 @@ cdef enum:
     CODE_BFLOAT = 4
     CODE_COMPLEX = 5
     CODE_BOOL = 6
+    CODE_FLOAT8_E4M3FN = 10
+    CODE_FLOAT8_E5M2 = 12
+    FLOAT8_MINOR_VERSION = 1  # the first to have their codes
 
 
 ctypedef struct Export:
@@ -29,6 +32,8 @@ cdef int type_code(lmmc_dtype_t dtype) noexcept nogil:
         return CODE_INT if is_signed(dtype) else CODE_UINT
     if kind_of(dtype) == KIND_COMPLEX:
         return CODE_COMPLEX
+    if is_float8(dtype):
+        return CODE_FLOAT8_E5M2 if dtype == LMMC_FLOAT8_E5M2 else CODE_FLOAT8_E4M3FN
     return CODE_BFLOAT if dtype == LMMC_BFLOAT16 else CODE_FLOAT
 
 
@@ -57,9 +62,10 @@ cdef lmmc_status_t new_export(const lmmc_tensor_t *tensor, Export **out) noexcep
         return status
     cdef Layout layout = Layout(<char *>held.data, DEVICE_CPU, 0, held.ndim, type_code(held.dtype),
                                 8 * size_of(held.dtype), 1, &held.dims[0], &held.strides[0], 0)
+    cdef int minor = FLOAT8_MINOR_VERSION if is_float8(held.dtype) else <int>MINOR_VERSION
     export.block = block
     export.legacy = Legacy(layout, export, drop_legacy_export)
-    export.versioned = Versioned(MAJOR_VERSION, MINOR_VERSION, export, drop_versioned_export,
+    export.versioned = Versioned(MAJOR_VERSION, minor, export, drop_versioned_export,
                                  FLAG_READ_ONLY if held.flags & LMMC_READONLY else 0, layout)
     out[0] = export
     return LMMC_STATUS_OK

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint64_t
 
-from lmmc._core.native cimport DTYPES, KIND_INTEGER
+from lmmc._core.native cimport DTYPES, KIND_FLOAT, KIND_INTEGER
 from lmmc._core.types cimport lmmc_complex_t, lmmc_dtype_t, lmmc_status_t
 
 
@@ -48,6 +48,10 @@ cdef inline lmmc_dtype_t compute_dtype(lmmc_dtype_t dtype) noexcept nogil:
 
 cdef inline lmmc_dtype_t real_dtype(lmmc_dtype_t dtype) noexcept nogil:
     return DTYPES[<int>dtype].real
+
+
+cdef inline bint is_float8(lmmc_dtype_t dtype) noexcept nogil:
+    return size_of(dtype) == 1 and kind_of(dtype) == KIND_FLOAT
 
 
 cdef inline bint widens(lmmc_dtype_t dtype, lmmc_dtype_t wider) noexcept nogil:

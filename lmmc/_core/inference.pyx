@@ -120,12 +120,7 @@ cdef lmmc_status_t infer_broadcast(Call *call, const op_facts_t *facts) noexcept
     return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t infer(Call *call) noexcept nogil:
-    cdef const op_facts_t *facts = &OPS[<int>call.op]
-    cdef int i
-    for i in range(facts.arity):
-        if not is_valid(call.inputs[i]):
-            return refuse_tensor(facts.name, call.inputs[i])
+cdef inline lmmc_status_t infer_by_family(Call *call, const op_facts_t *facts) noexcept nogil:
     if facts.family == FAMILY_ELEMENTWISE or facts.family == FAMILY_COPY:
         return infer_dtypes(call, facts) or infer_broadcast(call, facts)
     if facts.family == FAMILY_REDUCTION:
@@ -143,3 +138,23 @@ cdef lmmc_status_t infer(Call *call) noexcept nogil:
     if facts.family == FAMILY_QUANTIZED:
         return infer_quantized(call, facts)
     return infer_order(call, facts)
+
+
+cdef inline lmmc_status_t check_float8(const Call *call, const op_facts_t *facts) noexcept nogil:
+    """float8 may be moved, and read as a wider dtype. Nothing is computed or ranked in it."""
+    cdef lmmc_dtype_t dtype = (call.input_dtypes[0] if facts.family == FAMILY_ORDER
+                               else call.result_dtype)
+    if not is_float8(dtype) or call.op in (LMMC_OP_COPY, LMMC_OP_WHERE, LMMC_OP_GATHER,
+                                           LMMC_OP_SCATTER):
+        return LMMC_STATUS_OK
+    return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: %s is for storage only; convert with .float()",
+                facts.name, name_of(dtype))
+
+
+cdef lmmc_status_t infer(Call *call) noexcept nogil:
+    cdef const op_facts_t *facts = &OPS[<int>call.op]
+    cdef int i
+    for i in range(facts.arity):
+        if not is_valid(call.inputs[i]):
+            return refuse_tensor(facts.name, call.inputs[i])
+    return infer_by_family(call, facts) or check_float8(call, facts)

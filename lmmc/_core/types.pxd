@@ -40,6 +40,8 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_FLOAT64
         LMMC_COMPLEX64
         LMMC_COMPLEX128
+        LMMC_FLOAT8_E4M3FN
+        LMMC_FLOAT8_E5M2
 
     ctypedef struct lmmc_dims_t:
         const int64_t *data

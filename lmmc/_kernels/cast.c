@@ -1,9 +1,9 @@
 /* Every conversion between dtypes. Each rounds once, to nearest even.
  *
- * The dtypes that C has convert directly. Half and complex ones go through their nearest such
- * dtype, a block at a time. */
+ * The dtypes that C has convert directly. Half, float8 and complex ones go through their nearest
+ * such dtype, a block at a time. */
 #include "blocks.h"
-#include "half.h"
+#include "float8.h"
 #include "kernels.h"
 #include "masks.h"
 #include "streaming.h"
@@ -180,7 +180,12 @@ static void f32_to_f16(void *to, const void *from, int64_t count) {
     EACH(i, count) out[i] = narrow_to_float16(in[i]);
 }
 
-/* On the way to a half type, an inexact step truncates and sets the last bit ("round to odd").
+CAST(e4m3_to_f32, f32, u8, widen_e4m3(x))
+CAST(e5m2_to_f32, f32, u8, widen_e5m2(x))
+CAST(f32_to_e4m3, u8, f32, narrow_to_e4m3(x))
+CAST(f32_to_e5m2, u8, f32, narrow_to_e5m2(x))
+
+/* On the way to a narrow float, an inexact step truncates and sets the last bit ("round to odd").
  * That never makes or breaks a tie, so the last step rounds as a direct conversion would. */
 INLINE f32 to_odd_f32(f64 x) {
     f32 nearest = (f32)x;
@@ -223,7 +228,10 @@ static const cast_t DIRECT[DTYPE_COUNT][DTYPE_COUNT] = {
     [LMMC_UINT64] = {WRAPPING(u64)},
     [LMMC_FLOAT16] = {[LMMC_FLOAT32] = f16_to_f32},
     [LMMC_BFLOAT16] = {[LMMC_FLOAT32] = bf16_to_f32},
+    [LMMC_FLOAT8_E4M3FN] = {[LMMC_FLOAT32] = e4m3_to_f32},
+    [LMMC_FLOAT8_E5M2] = {[LMMC_FLOAT32] = e5m2_to_f32},
     [LMMC_FLOAT32] = {SATURATING(f32), [LMMC_FLOAT16] = f32_to_f16, [LMMC_BFLOAT16] = f32_to_bf16,
+                      [LMMC_FLOAT8_E4M3FN] = f32_to_e4m3, [LMMC_FLOAT8_E5M2] = f32_to_e5m2,
                       [LMMC_COMPLEX64] = f32_to_c64, [LMMC_COMPLEX128] = f32_to_c128},
     [LMMC_FLOAT64] = {SATURATING(f64), [LMMC_COMPLEX128] = f64_to_c128},
     [LMMC_COMPLEX64] = {[LMMC_BOOL] = c64_to_b8, [LMMC_FLOAT32] = c64_to_f32,

@@ -14,7 +14,7 @@ typedef struct {
     lmmc_dtype_t real;    /* the dtype of its real part */
 } dtype_facts_t;
 
-enum { DTYPE_COUNT = LMMC_COMPLEX128 + 1 };
+enum { DTYPE_COUNT = LMMC_FLOAT8_E5M2 + 1 };
 
 static const dtype_facts_t DTYPES[DTYPE_COUNT] = {
     [LMMC_DTYPE_NONE] = {"unknown", 0, 0, 0, LMMC_DTYPE_NONE, LMMC_DTYPE_NONE},
@@ -33,6 +33,8 @@ static const dtype_facts_t DTYPES[DTYPE_COUNT] = {
     [LMMC_FLOAT64] = {"float64", 8, KIND_FLOAT, 1, LMMC_FLOAT64, LMMC_FLOAT64},
     [LMMC_COMPLEX64] = {"complex64", 8, KIND_COMPLEX, 1, LMMC_COMPLEX64, LMMC_FLOAT32},
     [LMMC_COMPLEX128] = {"complex128", 16, KIND_COMPLEX, 1, LMMC_COMPLEX128, LMMC_FLOAT64},
+    [LMMC_FLOAT8_E4M3FN] = {"float8_e4m3fn", 1, KIND_FLOAT, 1, LMMC_FLOAT32, LMMC_FLOAT8_E4M3FN},
+    [LMMC_FLOAT8_E5M2] = {"float8_e5m2", 1, KIND_FLOAT, 1, LMMC_FLOAT32, LMMC_FLOAT8_E5M2},
 };
 
 #endif

@@ -17,7 +17,8 @@ from lmmc._ops.registry import function, function_and_method, method
 # The X in PyTorch's "torch.XTensor", in the order of lmmc_dtype_t.
 cdef list TYPE_NAMES = [f"torch.{name}Tensor" for name in (
     "", "Bool", "Char", "Short", "Int", "Long", "Byte", "UInt16", "UInt32", "UInt64", "Half",
-    "BFloat16", "Float", "Double", "ComplexFloat", "ComplexDouble")]
+    "BFloat16", "Float", "Double", "ComplexFloat", "ComplexDouble", "Float8_e4m3fn",
+    "Float8_e5m2")]
 
 
 cdef Tensor converted(const char *op, Tensor input, lmmc_dtype_t dtype, memory_format):

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dlpack cimport DEVICE_CPU, MAJOR_VERSION
-from lmmc._core.dtypes cimport size_of
+from lmmc._core.dtypes cimport is_float8, name_of, size_of
 from lmmc._tensor.arguments cimport check_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.construction cimport as_tensor, copy_of, view_of
@@ -33,18 +33,24 @@ def from_numpy(ndarray: Array) -> Tensor:
 
 @method.named("numpy")
 def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
-    """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 needs ml_dtypes."""
+    """A NumPy array over the tensor's memory, which it keeps alive.
+
+    bfloat16 and float8 need ml_dtypes.
+    """
     import numpy
-    if input.descriptor.dtype != LMMC_BFLOAT16:
+    cdef lmmc_dtype_t dtype = input.descriptor.dtype
+    if dtype != LMMC_BFLOAT16 and not is_float8(dtype):
         was_exported, buffer = input.was_exported, memoryview(input)
         input.was_exported = was_exported  # this array keeps its buffer, and so the memory
         return numpy.asarray(buffer)
+    name = name_of(dtype).decode()
     try:
         ml_dtypes = import_module("ml_dtypes")
     except ImportError:
-        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, "numpy: NumPy has no bfloat16; install "
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"numpy: NumPy has no {name}; install "
                                                    "ml_dtypes, or call float() first") from None
-    return to_numpy(input.view(dtype_object(LMMC_UINT16))).view(ml_dtypes.bfloat16)
+    bits = input.view(dtype_object(LMMC_UINT8 if is_float8(dtype) else LMMC_UINT16))
+    return to_numpy(bits).view(getattr(ml_dtypes, name))
 
 
 @function

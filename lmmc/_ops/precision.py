@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from lmmc._tensor.dtypes import complex64, complex128, float32, float64
+from lmmc._tensor.dtypes import (
+    bfloat16,
+    complex64,
+    complex128,
+    float8_e4m3fn,
+    float8_e5m2,
+    float32,
+    float64,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +18,8 @@ if TYPE_CHECKING:
     from lmmc._tensor.tensor import Tensor
 
 FULL_PRECISION = frozenset((float32, float64, complex64, complex128))
+FLOAT8 = (float8_e4m3fn, float8_e5m2)
+NOT_IN_NUMPY = (bfloat16, *FLOAT8)
 
 
 def floating(given: dtype) -> dtype:

@@ -10,7 +10,7 @@ from lmmc._core.native cimport DTYPE_COUNT
 from lmmc._core.shape cimport itemsize, numel
 from lmmc._tensor.arguments cimport Ints, as_dims
 from lmmc._tensor.dispatch cimport allocate
-from lmmc._tensor.numbers cimport is_ndarray, is_numpy_scalar
+from lmmc._tensor.numbers cimport from_ml_dtypes, is_ndarray, is_numpy_scalar
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.watching cimport exportable
@@ -24,7 +24,7 @@ cdef extern from "Python.h":
 
 cdef const char *FORMATS[DTYPE_COUNT]  # in the struct module's codes, by dtype
 FORMATS[:] = [b"", b"?", b"b", b"h", b"i", b"l", b"B", b"H", b"I", b"L", b"e", b"", b"f", b"d",
-              b"Zf", b"Zd"]
+              b"Zf", b"Zd", b"", b""]
 
 
 # What an export keeps: its own count on the storage, whatever becomes of the tensor.
@@ -160,18 +160,18 @@ cdef Tensor adopt_buffer(Py_buffer *buffer, bint may_copy):
 
 cdef Tensor import_buffer(source, bint may_copy):
     cdef Tensor result = None
-    cdef bint is_bfloat16 = False
+    cdef lmmc_dtype_t formatless = LMMC_DTYPE_NONE
     exporter = source
     if is_ndarray(source) or is_numpy_scalar(source):
         if hasattr(type(source), "filled"):
             raise error(LMMC_STATUS_WRONG_TYPE, "tensor: a masked array's mask would be lost; "
                                                 "pass its filled(value), or its data")
-        if source.dtype.kind not in "biufc":
-            is_bfloat16 = source.dtype.name == "bfloat16"  # from ml_dtypes; it has no format
-            if not is_bfloat16:
-                raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
-                            f"tensor: no dtype matches NumPy's {source.dtype}")
-            exporter = source.view("uint16")
+        formatless = from_ml_dtypes(source.dtype)
+        if formatless:
+            exporter = source.view(f"u{size_of(formatless)}")
+        elif source.dtype.kind not in "biufc":
+            raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                        f"tensor: no dtype matches NumPy's {source.dtype}")
     cdef Py_buffer *buffer = <Py_buffer *>PyMem_Malloc(sizeof(Py_buffer))
     if buffer == NULL:
         raise error(LMMC_STATUS_ALLOCATION_FAILED, "buffer: out of memory")
@@ -187,6 +187,6 @@ cdef Tensor import_buffer(source, bint may_copy):
             drop_import(buffer)
     if result.borrows:
         result._base = source
-    if is_bfloat16:
-        result.descriptor.dtype = LMMC_BFLOAT16
+    if formatless:
+        result.descriptor.dtype = formatless
     return result

@@ -9,7 +9,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lmmc._typing import DType
 
-FRACTION_BITS = {dtypes.float16: 10, dtypes.bfloat16: 7, dtypes.float32: 23, dtypes.float64: 52}
+FRACTION_BITS = {
+    dtypes.float8_e5m2: 2, dtypes.float8_e4m3fn: 3, dtypes.bfloat16: 7, dtypes.float16: 10,
+    dtypes.float32: 23, dtypes.float64: 52,
+}  # fmt: skip
 FOR_PYTHON_TYPE: dict[object, dtypes.dtype] = {
     int: dtypes.int64,
     float: dtypes.float64,
@@ -56,6 +59,8 @@ class finfo(Limits):
         highest_exponent = 2 ** (self.bits - fraction_bits - 2) - 1
         self.eps: float = 2.0**-fraction_bits
         self.max: float = (2 - self.eps) * 2.0**highest_exponent
+        if dtype is dtypes.float8_e4m3fn:  # with no infinities, its last exponent holds numbers
+            self.max = (2 - 2 * self.eps) * 2.0 ** (highest_exponent + 1)
         self.min = -self.max
         self.tiny: float = 2.0 ** (1 - highest_exponent)
         self.smallest_normal = self.tiny

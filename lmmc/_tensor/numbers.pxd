@@ -4,6 +4,7 @@ from lmmc._core.dtypes cimport Scalar
 from lmmc._core.types cimport *
 
 
+cdef lmmc_dtype_t from_ml_dtypes(numpy_dtype) except <lmmc_dtype_t>-1
 cdef bint is_numpy_scalar(value) except -1
 cdef bint is_ndarray(value) except -1
 cdef bint is_number(value) except -1

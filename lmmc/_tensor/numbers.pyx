@@ -18,13 +18,22 @@ from lmmc._errors import error, wrong_type
 
 
 cdef object loaded_modules = sys.modules
+cdef dict ML_DTYPES = {"bfloat16": LMMC_BFLOAT16, "float8_e4m3fn": LMMC_FLOAT8_E4M3FN,
+                       "float8_e5m2": LMMC_FLOAT8_E5M2}
+
+
+cdef lmmc_dtype_t from_ml_dtypes(numpy_dtype) except <lmmc_dtype_t>-1:
+    """Ours for a dtype that ml_dtypes adds to NumPy, or none."""
+    if numpy_dtype.isbuiltin != 2:  # NumPy's mark for an added one; a name is slow to get
+        return LMMC_DTYPE_NONE
+    return ML_DTYPES.get(numpy_dtype.name, LMMC_DTYPE_NONE)
 
 
 # No NumPy object can exist before NumPy is imported, so asking never imports it.
 cdef bint is_numpy_scalar(value) except -1:
     numpy = loaded_modules.get("numpy")
     return numpy is not None and isinstance(value, numpy.generic) and (
-        value.dtype.kind in "biufc" or value.dtype.name == "bfloat16")
+        value.dtype.kind in "biufc" or from_ml_dtypes(value.dtype) != LMMC_DTYPE_NONE)
 
 
 cdef bint is_ndarray(value) except -1:

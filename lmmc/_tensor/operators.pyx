@@ -28,6 +28,12 @@ cdef object nearest_element(lmmc_dtype_t dtype, number):
     return int(min(max(number, -highest - 1 if is_signed(dtype) else 0), highest))
 
 
+cdef bint overflowed(lmmc_dtype_t dtype, number, nearest) except -1:
+    if dtype == LMMC_FLOAT8_E4M3FN:  # it saturates, from half a step past its greatest value
+        return abs(number) > 464
+    return abs(nearest) == INFINITY
+
+
 cdef Tensor compare_with_number(lmmc_op_t op, Tensor tensor, number, Tensor out):
     """Compares with a neighbour that the dtype can hold, under an op that answers the same."""
     cdef bint is_float = kind_of(tensor.descriptor.dtype) == KIND_FLOAT
@@ -37,7 +43,7 @@ cdef Tensor compare_with_number(lmmc_op_t op, Tensor tensor, number, Tensor out)
         nearest = nearest_element(tensor.descriptor.dtype, number)
         # A float means the dtype's own nearest, so that tensor(0.1) == 0.1, unless that overflows.
         if nearest == number or (is_float and isinstance(number, float)
-                                 and abs(nearest) != INFINITY):
+                                 and not overflowed(tensor.descriptor.dtype, number, nearest)):
             return binary(op, tensor, nearest, out)
     if nearest is None or op == LMMC_OP_EQ or op == LMMC_OP_NE:
         if is_float:

@@ -30,7 +30,8 @@ __all__ = [
 ]  # fmt: skip
 
 SIGNED, UNSIGNED = (int8, int16, int32, int64), (uint8, uint16, uint32, uint64)
-REAL, COMPLEX = (lmmc.float16, lmmc.bfloat16, float32, float64), (complex64, complex128)
+NOT_IN_THE_STANDARD = (lmmc.float8_e4m3fn, lmmc.float8_e5m2, lmmc.float16, lmmc.bfloat16)
+REAL, COMPLEX = (*NOT_IN_THE_STANDARD, float32, float64), (complex64, complex128)
 KINDS: dict[str, tuple[lmmc.dtype, ...]] = {
     "bool": (bool,),
     "signed integer": SIGNED,

@@ -3,10 +3,9 @@
 from typing import Any
 
 import lmmc
-from lmmc.array_api._dtypes import KINDS, isdtype
+from lmmc.array_api._dtypes import KINDS, NOT_IN_THE_STANDARD, isdtype
 
 CPU = lmmc.device("cpu")
-NOT_IN_THE_STANDARD = (lmmc.float16, lmmc.bfloat16)
 
 
 class __array_namespace_info__:

@@ -48,8 +48,8 @@ def kernel_types(op: Op) -> dict[str, str]:
         return {}
     if op.rule == "widen":
         return {"INT64": "u64", "UINT64": "u64"} | KERNEL_TYPES["f"] | KERNEL_TYPES["c"]
-    if op.rule == "select":  # it moves bits, so the half types need no conversion
-        types |= {"FLOAT16": "u16", "BFLOAT16": "u16"}
+    if op.rule == "select":  # it moves bits, so the narrow floats need no conversion
+        types |= {"FLOAT16": "u16", "BFLOAT16": "u16", "FLOAT8_E4M3FN": "u8", "FLOAT8_E5M2": "u8"}
     if op.halves:
         types |= {"FLOAT16": "f16", "BFLOAT16": "bf16"}
     if op.family == "reduction":

@@ -9,7 +9,7 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import ImportError, error
 from lmmc._ops.lending import delegate_into as delegate_into
-from lmmc._tensor import dtypes
+from lmmc._ops.precision import NOT_IN_NUMPY
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -44,15 +44,15 @@ def returned(value: Any, numpy: Any) -> Any:
 def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     """Calls `routine` with arrays over the tensors' memory, and wraps the arrays that it returns.
 
-    Nothing is copied, except that bfloat16 goes as float32. The routine must return fresh arrays
-    and leave its arguments alone.
+    Nothing is copied, except that a dtype NumPy lacks goes as float32. The routine must return
+    fresh arrays and leave its arguments alone.
     """
     import numpy
 
     lent = []
     for value in arguments:
         if isinstance(value, Tensor):
-            value = (value.float() if value.dtype is dtypes.bfloat16 else value).numpy()
+            value = (value.float() if value.dtype in NOT_IN_NUMPY else value).numpy()
         lent.append(value)
     with numpy.errstate(all="ignore"):
         return returned(routine(*lent, **options), numpy)

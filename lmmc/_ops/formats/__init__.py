@@ -9,17 +9,18 @@ from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops.exchange import mark_read_only  # type: ignore[import-not-found]
 from lmmc._ops.formats import npy, npz, safetensors
 from lmmc._ops.formats.files import replacing
+from lmmc._ops.precision import NOT_IN_NUMPY
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
 # The name under which a format of named tensors holds a bare one.
 LONE = "__tensor__"
 
-# The dtype that each format cannot hold, and a format that can.
+# The dtypes that each format cannot hold, and a format that can.
 GAPS = {
-    ".npy": (dtypes.bfloat16, ".safetensors"),
-    ".npz": (dtypes.bfloat16, ".safetensors"),
-    ".safetensors": (dtypes.complex128, ".npz"),
+    ".npy": (NOT_IN_NUMPY, ".safetensors"),
+    ".npz": (NOT_IN_NUMPY, ".safetensors"),
+    ".safetensors": ((dtypes.complex128,), ".npz"),
 }
 
 
@@ -55,8 +56,8 @@ def named_tensors(obj: object, suffix: str) -> dict[str, Tensor]:
         check_text(name, "name")
         if not isinstance(tensor, Tensor):
             raise wrong_type("save", f"a Tensor for {name!r}", tensor)
-        if tensor.dtype is missing:
-            message = f"save: {suffix} cannot hold {missing}; {alternative} can"
+        if tensor.dtype in missing:
+            message = f"save: {suffix} cannot hold {tensor.dtype}; {alternative} can"
             raise error(Status.UNSUPPORTED_DTYPE, message)
     return tensors
 

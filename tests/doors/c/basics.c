@@ -42,8 +42,9 @@ TEST(structs_keep_their_layouts) {
 TEST(dtypes_keep_their_values_sizes_and_names) {
     const char *names[] = {"unknown", "bool",    "int8",    "int16",     "int32",     "int64",
                            "uint8",   "uint16",  "uint32",  "uint64",    "float16",   "bfloat16",
-                           "float32", "float64", "complex64", "complex128", "unknown"};
-    size_t sizes[] = {0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16, 0};
+                           "float32", "float64", "complex64", "complex128", "float8_e4m3fn",
+                           "float8_e5m2", "unknown"};
+    size_t sizes[] = {0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16, 1, 1, 0};
     for (int dtype = 0; dtype < COUNT(names); dtype++) {
         NAMED(lmmc_dtype_name(dtype), names[dtype]);
         CHECK(lmmc_dtype_size(dtype) == sizes[dtype]);
@@ -57,6 +58,8 @@ TEST(promotion) {
                                    {LMMC_UINT64, LMMC_INT8, LMMC_FLOAT64},
                                    {LMMC_INT64, LMMC_FLOAT16, LMMC_FLOAT16},
                                    {LMMC_FLOAT16, LMMC_BFLOAT16, LMMC_FLOAT32},
+                                   {LMMC_FLOAT8_E4M3FN, LMMC_FLOAT8_E5M2, LMMC_FLOAT32},
+                                   {LMMC_FLOAT8_E4M3FN, LMMC_BFLOAT16, LMMC_BFLOAT16},
                                    {LMMC_FLOAT64, LMMC_COMPLEX64, LMMC_COMPLEX128}};
     for (int i = 0; i < COUNT(rows); i++) {
         OK(lmmc_promote_types(rows[i][0], rows[i][1], &out));

@@ -56,8 +56,8 @@ TEST(an_export_describes_the_view_and_keeps_its_memory) {
 }
 
 TEST(every_dtype_makes_the_round_trip) {
-    int codes[] = {-1, 6, 0, 0, 0, 0, 1, 1, 1, 1, 2, 4, 2, 2, 5, 5};
-    for (int dtype = LMMC_BOOL; dtype <= LMMC_COMPLEX128; dtype++) {
+    int codes[] = {-1, 6, 0, 0, 0, 0, 1, 1, 1, 1, 2, 4, 2, 2, 5, 5, 10, 12};
+    for (int dtype = LMMC_BOOL; dtype <= LMMC_FLOAT8_E5M2; dtype++) {
         lmmc_tensor_t t = counting(dtype, LMMC_DIMS()), back;
         DLManagedTensorVersioned *managed;
         OK(lmmc_tensor_to_dlpack(&t, &managed));

@@ -6,7 +6,7 @@
 static lmmc_tensor_t scalar(lmmc_dtype_t dtype) { return counting(dtype, LMMC_DIMS()); }
 
 TEST(every_dtype_stores_and_returns_a_value) {
-    for (int dtype = LMMC_BOOL; dtype <= LMMC_COMPLEX128; dtype++) {
+    for (int dtype = LMMC_BOOL; dtype <= LMMC_FLOAT8_E5M2; dtype++) {
         lmmc_tensor_t t;
         lmmc_complex_t value;
         void *address;
@@ -30,6 +30,8 @@ TEST(doubles_convert_as_cast_does) {
                 {LMMC_UINT8, -3.5, 0},
                 {LMMC_INT8, -3.9, -3},
                 {LMMC_BFLOAT16, 257, 256},
+                {LMMC_FLOAT8_E4M3FN, 1e9, 448},
+                {LMMC_FLOAT8_E5M2, 1.125 + 0x1p-40, 1.25},
                 {LMMC_FLOAT16, 1 + 0x1p-11 + 0x1p-30, 1 + 0x1p-10}};
     for (int i = 0; i < COUNT(rows); i++) {
         lmmc_tensor_t t = scalar(rows[i].dtype);

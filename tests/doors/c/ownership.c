@@ -4,7 +4,7 @@
 static void count_call(void *calls) { ++*(int *)calls; }
 
 TEST(create_gives_aligned_row_major_zeros) {
-    for (int dtype = LMMC_BOOL; dtype <= LMMC_COMPLEX128; dtype++) {
+    for (int dtype = LMMC_BOOL; dtype <= LMMC_FLOAT8_E5M2; dtype++) {
         lmmc_tensor_t t = garbage();
         OK(lmmc_tensor_create(dtype, LMMC_DIMS(2, 3, 4), &t));
         SHAPE(t, 2, 3, 4);
