@@ -331,6 +331,20 @@ typedef enum lmmc_op_t {
     LMMC_OP_IGAMMA = 163,
     /* (input, other): The regularised upper incomplete gamma function, 1 - `igamma`. */
     LMMC_OP_IGAMMAC = 164,
+    /* (input, weight, bias): The correlation of images with filters. */
+    LMMC_OP_CONV = 165,
+    /* (output, weight): The adjoint of conv in its input. */
+    LMMC_OP_CONV_TRANSPOSE = 166,
+    /* (input, output): The adjoint of conv in its weight. */
+    LMMC_OP_CONV_WEIGHT = 167,
+    /* (input): The greatest value of each window. */
+    LMMC_OP_MAX_POOL = 168,
+    /* (input): The place of each window's greatest value. */
+    LMMC_OP_ARGMAX_POOL = 169,
+    /* (input): Images averaged or interpolated to another size. */
+    LMMC_OP_RESAMPLE = 170,
+    /* (output): The adjoint of resample. */
+    LMMC_OP_RESAMPLE_TRANSPOSE = 171,
 } lmmc_op_t;
 
 #endif

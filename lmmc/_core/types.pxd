@@ -241,6 +241,13 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_WEIGHTED_BINCOUNT
         LMMC_OP_IGAMMA
         LMMC_OP_IGAMMAC
+        LMMC_OP_CONV
+        LMMC_OP_CONV_TRANSPOSE
+        LMMC_OP_CONV_WEIGHT
+        LMMC_OP_MAX_POOL
+        LMMC_OP_ARGMAX_POOL
+        LMMC_OP_RESAMPLE
+        LMMC_OP_RESAMPLE_TRANSPOSE
 
     ctypedef struct lmmc_graph_t
 

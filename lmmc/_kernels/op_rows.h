@@ -1,5 +1,5 @@
 /* Written by tools/generate. Do not edit. */
-enum { OP_COUNT = 165 };
+enum { OP_COUNT = 172 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
@@ -166,4 +166,11 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_WEIGHTED_BINCOUNT] = {"weighted_bincount", FAMILY_ORDER, 2, RULE_INDEX, KIND_INTEGER, 2, 0, 0, 0, 0, 0},
     [LMMC_OP_IGAMMA] = {"igamma", FAMILY_ELEMENTWISE, 2, RULE_FLOAT, KIND_FLOAT, 64, 0, 0, 0, 0, 0},
     [LMMC_OP_IGAMMAC] = {"igammac", FAMILY_ELEMENTWISE, 2, RULE_FLOAT, KIND_FLOAT, 64, 0, 0, 0, 0, 0},
+    [LMMC_OP_CONV] = {"conv", FAMILY_WINDOW, 3, RULE_SAME, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_CONV_TRANSPOSE] = {"conv_transpose", FAMILY_WINDOW, 2, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_CONV_WEIGHT] = {"conv_weight", FAMILY_WINDOW, 2, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_MAX_POOL] = {"max_pool", FAMILY_WINDOW, 1, RULE_SAME, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_ARGMAX_POOL] = {"argmax_pool", FAMILY_WINDOW, 1, RULE_INDEX, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_RESAMPLE] = {"resample", FAMILY_WINDOW, 1, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_RESAMPLE_TRANSPOSE] = {"resample_transpose", FAMILY_WINDOW, 1, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
 };
