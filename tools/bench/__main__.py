@@ -1,15 +1,17 @@
 """Prints a Markdown table: for each row, the fastest peer's time divided by lmmc's."""
 
-import itertools
+import importlib
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy
 import torch
 
 import lmmc
 
-from . import door_rows, engine_rows, indexing_rows
-from .harness import duration, measure
+from . import door_rows
+from .harness import Row, duration, measure
 
 
 def report(name: str, target: float, times: dict[str, float]) -> None:
@@ -25,6 +27,11 @@ def report(name: str, target: float, times: dict[str, float]) -> None:
     )
 
 
+def all_rows() -> Iterator[Row]:
+    for path in sorted(Path(__file__).parent.glob("*_rows.py")):
+        yield from importlib.import_module(f".{path.stem}", __package__).rows()
+
+
 def is_wanted(name: str) -> bool:
     return any(word in name for word in sys.argv[1:] or [""])
 
@@ -34,7 +41,7 @@ print(
     f"NumPy {numpy.__version__}, PyTorch {torch.__version__}\n"
 )
 print("| Row | lmmc | Fastest peer | Ratio | Target |\n|---|--:|--:|--:|--:|")
-for row in itertools.chain(engine_rows.rows(), indexing_rows.rows(), door_rows.rows()):
+for row in all_rows():
     if is_wanted(row.name):
         report(row.name, row.target, measure(row))
 if is_wanted("import"):
