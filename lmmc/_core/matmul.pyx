@@ -1,4 +1,4 @@
-"""matmul and dot, and the choice of the small, matrix-vector or packed method for any product."""
+"""matmul and dot, and the choice of a method for any product: small, thin, by vector or packed."""
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
@@ -12,6 +12,7 @@ from lmmc._core.plan cimport *
 from lmmc._core.reduction cimport Reduction, reduce_by_plan
 from lmmc._core.shape cimport broadcast_stride, broadcast_with, itemsize, magnitude, shape_text
 from lmmc._core.shape cimport product as product_of
+from lmmc._core.thin cimport is_thin, multiply_thin
 from lmmc._core.tile cimport *
 
 
@@ -194,6 +195,13 @@ cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
             and is_ready(product, A) and is_ready(product, C)):
         multiply_small(product, call.work)
         return LMMC_STATUS_OK
+    cdef bint is_tall = product.rows > product.columns
+    if is_tall:
+        transpose(product)
+    if is_thin(product):
+        return multiply_thin(product, call.work)
+    if is_tall:
+        transpose(product)
     if product.rows == 1 or product.columns == 1:
         if product.columns != 1:
             transpose(product)

@@ -79,6 +79,20 @@ INLINE void store_float16(u16 *to, vf32 x) {
 }
 #else
 #define HAS_FLOAT16_VECTORS 0
+INLINE vf32 load_float16(const u16 *from) {
+    return (vf32){widen_float16(from[0]), widen_float16(from[1]), widen_float16(from[2]),
+                  widen_float16(from[3])};
+}
 #endif
+
+INLINE vf32 load_bfloat16(const u16 *from) {
+#if defined(__aarch64__)
+    return (vf32)vshll_n_u16(vld1_u16(from), 16);
+#elif VECTOR_BYTES == 16
+    return (vf32)_mm_unpacklo_epi16(_mm_setzero_si128(), _mm_loadl_epi64((const __m128i *)from));
+#else
+    return (vf32)((vu32)X86(cvtepu16_epi32)(*(const half_vector_t *)from) << 16);
+#endif
+}
 
 #endif

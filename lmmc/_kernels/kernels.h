@@ -13,6 +13,7 @@
 #include "quantized.h"
 #include "reducer.h"
 #include "scanner.h"
+#include "thin.h"
 #include "window.h"
 
 /* `count` adjacent elements of each operand. `out` may be exactly one of the inputs. */
@@ -29,6 +30,7 @@ typedef struct {
     loop_t (*variant_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int variant);
     const reducer_t *reducers[OP_COUNT][DTYPE_COUNT];
     const multiplier_t *multipliers[DTYPE_COUNT];
+    void (*multiply_thin)(const thin_t *product);
     const picker_t *picker;
     const scanner_t *scanner;
     const gatherer_t *gatherer;

@@ -23,6 +23,7 @@ extern const layer_kernels_t KERNEL(layer_kernels);
 extern const window_kernels_t KERNEL(window_kernels);
 extern const quantized_kernels_t KERNEL(quantized_kernels);
 loop_t KERNEL(variant_loop)(lmmc_op_t, lmmc_dtype_t, int);
+void KERNEL(multiply_thin)(const thin_t *);
 void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
 void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
 
@@ -36,6 +37,7 @@ const kernels_t KERNEL(kernels) = {
     .window = &KERNEL(window_kernels),
     .quantized = &KERNEL(quantized_kernels),
     .variant_loop = KERNEL(variant_loop),
+    .multiply_thin = KERNEL(multiply_thin),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),
     .multipliers[LMMC_FLOAT32] = &KERNEL(multiplier_f32),

@@ -1,4 +1,4 @@
-"""matmul and dot, by the small, matrix-vector and packed methods."""
+"""matmul and dot, by the small, thin, matrix-vector and packed methods."""
 
 import itertools
 
@@ -29,6 +29,10 @@ SHAPES = {
     "vector": [
         ((5,), (5,)), ((40_001,), (40_001,)), ((37, 131), (131,)), ((131,), (131, 37)),
         ((3, 20_001), (20_001, 1)), ((1, 40), (40, 2100)), ((4, 9, 70), (4, 70, 1)),
+    ],
+    "thin": [
+        ((64,), (64, 64)), ((2, 65), (65, 127)), ((4, 517), (517, 130)), ((8, 70), (70, 600)),
+        ((2200, 67), (67,)), ((70, 300), (300, 5)), ((3, 2, 64), (3, 64, 70)),
     ],
     "packed": [
         ((2, 33), (33, 2)), ((5, 1), (1, 9)), ((6, 40), (40, 64)), ((13, 257), (257, 67)),
@@ -116,6 +120,7 @@ def test_nan_and_infinity_reach_only_their_rows_and_columns(size, isa):
     [
         ((200, 300), (300, 270)), ((601, 70), (70, 50)), ((7, 300), (300, 700)),
         ((5, 40, 300), (5, 300, 70)), ((3, 70_001), (70_001,)), ((9000, 3, 3), (9000, 3, 3)),
+        ((1, 1500), (1500, 700)), ((700, 1500), (1500,)), ((3, 2, 90), (3, 90, 300)),
     ],
 )  # fmt: skip
 def test_same_bits_on_any_number_of_threads(shapes, dtype):
@@ -131,6 +136,27 @@ def test_same_bits_on_any_number_of_threads(shapes, dtype):
     a, b = a.astype("complex128"), b.astype("complex128")
     exact = np.ascontiguousarray(a * b).sum(-1) if b.ndim == 1 else a @ b
     assert abs(product.numpy() - exact).max() <= 16 * EPSILON[dtype] * abs(exact).max()
+
+
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16", "float16"])
+@pytest.mark.parametrize("by_rows", [False, True])
+def test_few_rows_times_a_matrix_that_lies_either_way(dtype, by_rows, isa):
+    rng = np.random.default_rng(4)
+    for rows, depth, columns in zip(
+        range(1, 9), [1031, 64, 79, 300] * 2, [64, 333] * 4, strict=True
+    ):
+        a, b = (whole_numbers(rng, shape, dtype) for shape in [(rows, depth), (depth, columns)])
+        b[-1, 5], b[0, 6], a[:, 0], a[:, -1] = np.inf, np.nan, 1, 1
+        matrix = tensor_of(b, dtype) if by_rows else tensor_of(b.T, dtype).T
+        assert_holds(tensor_of(a, "float32") @ matrix, (a[:, :, None] * b).sum(1), "float32")
+
+
+@pytest.mark.parametrize("by_rows", [False, True])
+def test_the_error_of_a_vector_product_does_not_grow_with_its_depth(by_rows, isa):
+    tenth, depth = np.float32(0.1).item(), 60_000
+    matrix = lmmc.full((depth, 64), tenth) if by_rows else lmmc.full((64, depth), tenth).T
+    error = (lmmc.ones(depth) @ matrix).double() / (depth * tenth) - 1
+    assert error.abs().max() <= 4 * EPSILON["float32"]
 
 
 def test_dot():
