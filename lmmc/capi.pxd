@@ -209,6 +209,25 @@ cdef lmmc_status_t lmmc_bincount(
 cdef lmmc_status_t lmmc_bincount_into(
         const lmmc_tensor_t *x, const lmmc_tensor_t *weights, int64_t bins,
         const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_layer_norm(
+        const lmmc_tensor_t *x, int64_t axes, const lmmc_tensor_t *weight,
+        const lmmc_tensor_t *bias, double eps, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_layer_norm_into(
+        const lmmc_tensor_t *x, int64_t axes, const lmmc_tensor_t *weight,
+        const lmmc_tensor_t *bias, double eps, const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_rms_norm(
+        const lmmc_tensor_t *x, int64_t axes, const lmmc_tensor_t *weight, double eps,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_rms_norm_into(
+        const lmmc_tensor_t *x, int64_t axes, const lmmc_tensor_t *weight, double eps,
+        const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_attention(
+        const lmmc_tensor_t *query, const lmmc_tensor_t *key, const lmmc_tensor_t *value,
+        const lmmc_tensor_t *mask, double scale, int is_causal, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_attention_into(
+        const lmmc_tensor_t *query, const lmmc_tensor_t *key, const lmmc_tensor_t *value,
+        const lmmc_tensor_t *mask, double scale, int is_causal,
+        const lmmc_tensor_t *out) noexcept nogil
 cdef int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil
 cdef int64_t lmmc_graph_output_count(const lmmc_graph_t *graph) noexcept nogil
 cdef lmmc_status_t lmmc_graph_run(

@@ -17,6 +17,7 @@
 #include "iter.h"
 #include "join.h"
 #include "memory.h"
+#include "nn.h"
 #include "ops.h"
 #include "order.h"
 #include "quantized.h"

@@ -345,6 +345,40 @@ typedef enum lmmc_op_t {
     LMMC_OP_RESAMPLE = 170,
     /* (output): The adjoint of resample. */
     LMMC_OP_RESAMPLE_TRANSPOSE = 171,
+    /* (input, weight, bias): Mean 0 and variance 1 over the last axes. */
+    LMMC_OP_LAYER_NORM = 180,
+    /* (input, weight): A mean square of 1 over the last axes. */
+    LMMC_OP_RMS_NORM = 181,
+    /* (query, key, value, mask): softmax(query key' scale + mask) value. */
+    LMMC_OP_ATTENTION = 182,
+    /* (weight, index): The rows that an index names. */
+    LMMC_OP_EMBEDDING = 183,
+    /* (input, target, weight): Minus the input at each target's class. */
+    LMMC_OP_NLL_LOSS = 184,
+    /* (loss, target, weight): The adjoint of nll_loss. */
+    LMMC_OP_NLL_SPREAD = 185,
+    /* (input, alpha, scale, rate): scale * (input if positive, else alpha expm1(rate input)). */
+    LMMC_OP_ELU = 186,
+    /* (input, beta, threshold): log1p(exp(beta input)) / beta, or past the threshold the input. */
+    LMMC_OP_SOFTPLUS = 187,
+    /* (input): input tanh(softplus(input)). */
+    LMMC_OP_MISH = 188,
+    /* (input): input / (1 + abs(input)). */
+    LMMC_OP_SOFTSIGN = 189,
+    /* (input): input - tanh(input). */
+    LMMC_OP_TANHSHRINK = 190,
+    /* (input, lambd): The input, moved toward zero by up to lambd. */
+    LMMC_OP_SOFTSHRINK = 191,
+    /* (input): input / 6 + 1 / 2, clamped to [0, 1]. */
+    LMMC_OP_HARDSIGMOID = 192,
+    /* (input): input hardsigmoid(input). */
+    LMMC_OP_HARDSWISH = 193,
+    /* (input, min, max): A clamp that has no slope at its bounds. */
+    LMMC_OP_HARDTANH = 194,
+    /* (input, threshold, value): The value where input <= threshold, else the input. */
+    LMMC_OP_THRESHOLD = 195,
+    /* (input, gate): input sigmoid(gate). */
+    LMMC_OP_GLU = 196,
 } lmmc_op_t;
 
 #endif

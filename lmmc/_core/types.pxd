@@ -248,6 +248,23 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_ARGMAX_POOL
         LMMC_OP_RESAMPLE
         LMMC_OP_RESAMPLE_TRANSPOSE
+        LMMC_OP_LAYER_NORM
+        LMMC_OP_RMS_NORM
+        LMMC_OP_ATTENTION
+        LMMC_OP_EMBEDDING
+        LMMC_OP_NLL_LOSS
+        LMMC_OP_NLL_SPREAD
+        LMMC_OP_ELU
+        LMMC_OP_SOFTPLUS
+        LMMC_OP_MISH
+        LMMC_OP_SOFTSIGN
+        LMMC_OP_TANHSHRINK
+        LMMC_OP_SOFTSHRINK
+        LMMC_OP_HARDSIGMOID
+        LMMC_OP_HARDSWISH
+        LMMC_OP_HARDTANH
+        LMMC_OP_THRESHOLD
+        LMMC_OP_GLU
 
     ctypedef struct lmmc_graph_t
 

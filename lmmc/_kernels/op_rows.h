@@ -1,5 +1,5 @@
 /* Written by tools/generate. Do not edit. */
-enum { OP_COUNT = 172 };
+enum { OP_COUNT = 197 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
@@ -173,4 +173,21 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_ARGMAX_POOL] = {"argmax_pool", FAMILY_WINDOW, 1, RULE_INDEX, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
     [LMMC_OP_RESAMPLE] = {"resample", FAMILY_WINDOW, 1, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
     [LMMC_OP_RESAMPLE_TRANSPOSE] = {"resample_transpose", FAMILY_WINDOW, 1, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_LAYER_NORM] = {"layer_norm", FAMILY_LAYER, 3, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_RMS_NORM] = {"rms_norm", FAMILY_LAYER, 2, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_ATTENTION] = {"attention", FAMILY_LAYER, 4, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_EMBEDDING] = {"embedding", FAMILY_LAYER, 2, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_NLL_LOSS] = {"nll_loss", FAMILY_LAYER, 3, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_NLL_SPREAD] = {"nll_spread", FAMILY_LAYER, 3, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_ELU] = {"elu", FAMILY_ELEMENTWISE, 4, RULE_SAME, KIND_FLOAT, 6, 0, 0, 0, 3, 0},
+    [LMMC_OP_SOFTPLUS] = {"softplus", FAMILY_ELEMENTWISE, 3, RULE_SAME, KIND_FLOAT, 12, 0, 0, 0, 2, 0},
+    [LMMC_OP_MISH] = {"mish", FAMILY_ELEMENTWISE, 1, RULE_SAME, KIND_FLOAT, 8, 0, 0, 0, 0, 0},
+    [LMMC_OP_SOFTSIGN] = {"softsign", FAMILY_ELEMENTWISE, 1, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_TANHSHRINK] = {"tanhshrink", FAMILY_ELEMENTWISE, 1, RULE_SAME, KIND_FLOAT, 6, 0, 0, 0, 0, 0},
+    [LMMC_OP_SOFTSHRINK] = {"softshrink", FAMILY_ELEMENTWISE, 2, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 1, 0},
+    [LMMC_OP_HARDSIGMOID] = {"hardsigmoid", FAMILY_ELEMENTWISE, 1, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_HARDSWISH] = {"hardswish", FAMILY_ELEMENTWISE, 1, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0},
+    [LMMC_OP_HARDTANH] = {"hardtanh", FAMILY_ELEMENTWISE, 3, RULE_SAME, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_THRESHOLD] = {"threshold", FAMILY_ELEMENTWISE, 3, RULE_SAME, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_GLU] = {"glu", FAMILY_ELEMENTWISE, 2, RULE_SAME, KIND_FLOAT, 6, 0, 0, 0, 0, 0},
 };

@@ -4,33 +4,16 @@
  * exponentials wait in the output. */
 #include "compensated.h"
 #include "kernels.h"
-#include "lanes.h"
 #include "math/functions.h"
+#include "runs.h"
 
 enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
-
-/* Runs the statement on each vector of a row, as `count` lanes from `i` on. */
-#define EACH_VECTOR(T, begin, end, ...)                                                            \
-    do {                                                                                           \
-        int64_t i = (begin), count = LANES(T);                                                     \
-        for (; i + LANES(T) <= (end); i += LANES(T)) { __VA_ARGS__; }                              \
-        count = ((end) - i) & (LANES(T) - 1);                                                      \
-        if (count) { __VA_ARGS__; }                                                                \
-    } while (0)
 
 /* A sum becomes a factor: its reciprocal, or for `logarithmic` its logarithm. */
 #define STATE(T)                                                                                   \
     SCAN_STATE(T peaks[MOST_LINES], factors[MOST_LINES]; f64 sums[MOST_LINES], errors[MOST_LINES];)
 
 #define PASSES(T)                                                                                  \
-    INLINE v##T get_##T(const T *from, int64_t count, v##T padding) {                              \
-        if (count == LANES(T)) return load_##T(from);                                              \
-        return load_first_##T(from, count, padding);                                               \
-    }                                                                                              \
-    INLINE void put_##T(T *to, int64_t count, v##T x) {                                            \
-        if (count == LANES(T)) store_##T(to, x);                                                   \
-        else store_first_##T(to, count, x);                                                        \
-    }                                                                                              \
     /* A NaN may be missed here, but then spoils the sum. */                                       \
     static void peak_rows_##T(const stretch_t *stretch) {                                          \
         STATE(T);                                                                                  \

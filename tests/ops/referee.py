@@ -159,8 +159,9 @@ def judge(form, our_call, make_their_call, slack=1, canonical=None):
 
 
 def look_up(library, name):
-    module, _, name = name.rpartition(".")
-    return getattr(getattr(library, module) if module else library, name, None)
+    return functools.reduce(
+        lambda owner, part: getattr(owner, part, None), name.split("."), library
+    )
 
 
 def as_function(name):

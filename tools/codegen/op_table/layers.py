@@ -1,5 +1,37 @@
-"""Normalisation and attention."""
+"""The layers, activations and losses of neural networks."""
 
-from .row import Op
+from .row import Op, X
 
-ROWS: list[Op] = []
+
+def layer(id: int, name: str, operands: str, doc: str, kinds: str = "f") -> Op:
+    return Op(id, name, operands, kinds, doc, family="layer", cost=2, regular=False)
+
+
+def activation(id: int, name: str, settings: str, doc: str, cost: int = 1) -> Op:
+    return Op(id, name, f"{X} {settings}".strip(), "f", doc, cost=cost,
+              parameters=len(settings.split()), regular=False)
+
+
+ROWS: list[Op] = [
+    layer(180, "layer_norm", "input weight bias", "Mean 0 and variance 1 over the last axes."),
+    layer(181, "rms_norm", "input weight", "A mean square of 1 over the last axes."),
+    layer(182, "attention", "query key value mask", "softmax(query key' scale + mask) value."),
+    layer(183, "embedding", "weight index", "The rows that an index names.", "bifc"),
+    layer(184, "nll_loss", "input target weight", "Minus the input at each target's class."),
+    layer(185, "nll_spread", "loss target weight", "The adjoint of nll_loss."),
+    activation(186, "elu", "alpha scale rate",
+               "scale * (input if positive, else alpha expm1(rate input)).", cost=6),
+    activation(187, "softplus", "beta threshold",
+               "log1p(exp(beta input)) / beta, or past the threshold the input.", cost=12),
+    activation(188, "mish", "", "input tanh(softplus(input)).", cost=8),
+    activation(189, "softsign", "", "input / (1 + abs(input)).", cost=2),
+    activation(190, "tanhshrink", "", "input - tanh(input).", cost=6),
+    activation(191, "softshrink", "lambd", "The input, moved toward zero by up to lambd."),
+    activation(192, "hardsigmoid", "", "input / 6 + 1 / 2, clamped to [0, 1].", cost=2),
+    activation(193, "hardswish", "", "input hardsigmoid(input).", cost=2),
+    Op(194, "hardtanh", "input min max", "if", "A clamp that has no slope at its bounds.",
+       kernel="clamp", regular=False),
+    Op(195, "threshold", "input threshold value", "if",
+       "The value where input <= threshold, else the input.", regular=False),
+    Op(196, "glu", "input gate", "f", "input sigmoid(gate).", cost=6, regular=False),
+]
