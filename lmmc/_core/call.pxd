@@ -45,7 +45,11 @@ ctypedef struct Call:
 
 
 cdef inline void start_call(Call *call, lmmc_op_t op) noexcept nogil:
+    cdef int i
     call.op = op
+    call.axis, call.count, call.parameter = 0, 0, 0
+    for i in range(MAX_OPTIONS):
+        call.options[i] = 0
     call.numbers = call.axes = 0
     call.keepdim = call.keeps_order = False
     call.requested, call.epilogue = LMMC_DTYPE_NONE, NULL

@@ -5,7 +5,8 @@ buffer, which is kept for as long as the same tile comes up again, as it does un
 """
 from libc.stdint cimport int64_t
 
-from lmmc._core.call cimport MAX_INPUTS, Call
+from lmmc._core.call cimport MAX_INPUTS, Call, saturating_product
+from lmmc._core.chain cimport run_chain
 from lmmc._core.dtypes cimport Scalar, same_bits, size_of
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
@@ -22,8 +23,9 @@ cdef extern from "_kernels/kernels.h" nogil:
         COMPARES_TO_NUMBER
 
 cdef enum:
-    MAX_OPERANDS = MAX_INPUTS + 1  # the output comes first
+    MAX_OPERANDS = LMMC_MAX_OPERANDS  # the output comes first
     SQUARE_SIDE = 64
+    SHORT_CHAIN_RUN = 256  # a run costs a chain a call for each of its kernels
     SPAN = 256  # threads divide a run at multiples of this, so they share no cache line
     # Not a multiple of the page size, or the buffers would compete for the same cache sets.
     BUFFER_SPACING = TILE_BYTES + 8 * ALIGNMENT
@@ -37,7 +39,8 @@ ctypedef struct Operand:
 
 
 ctypedef struct Job:
-    loop_t loop  # null for a copy
+    loop_t loop
+    const Chain *chain  # a copy has neither
     Operand operands[MAX_OPERANDS]
     int row_axis  # columns run along axis 0
     int64_t rows, columns, tile_rows, tile_columns
@@ -53,6 +56,17 @@ ctypedef struct Staged:
 
 cdef inline tile_t stored_tile(const Job *job, const Cursor *cursor, int i) noexcept nogil:
     return tile_t(cursor.data[i], job.operands[i].row_stride, job.operands[i].column_stride)
+
+
+cdef inline bint is_copy(const Job *job) noexcept nogil:
+    return job.loop == NULL and job.chain == NULL
+
+
+cdef inline void compute_run(const Job *job, char **runs, int64_t count) noexcept nogil:
+    if job.chain != NULL:
+        run_chain(job.chain, runs, count)
+    else:
+        job.loop(runs[0], <const void **>runs + 1, count)
 
 
 cdef void compute_tile(const Job *job, const Cursor *cursor, int64_t rows, int64_t columns,
@@ -79,10 +93,10 @@ cdef void compute_tile(const Job *job, const Cursor *cursor, int64_t rows, int64
         runs[i], steps[i] = tile.data, tile.row_stride
 
     if job.one_run:
-        job.loop(runs[0], <const void **>runs + 1, rows * columns)
+        compute_run(job, runs, rows * columns)
     else:
         for _ in range(rows):
-            job.loop(runs[0], <const void **>runs + 1, columns)
+            compute_run(job, runs, columns)
             for i in range(count):
                 runs[i] += steps[i]
 
@@ -100,13 +114,13 @@ cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexce
     cdef Cursor cursor
     cdef int64_t _, rows, columns
     cdef int i
-    for i in range(MAX_OPERANDS):
+    for i in range(job.grid.operands):
         held[i] = Staged(NULL, 0, 0)
     cursor_seek(&cursor, &job.grid, begin)
     for _ in range(begin, end):
         rows = min(job.tile_rows, job.rows - cursor.index[job.row_axis] * job.tile_rows)
         columns = min(job.tile_columns, job.columns - cursor.index[0] * job.tile_columns)
-        if job.loop != NULL:
+        if not is_copy(job):
             compute_tile(job, &cursor, rows, columns, aligned(buffers), held)
         else:
             convert_tile(stored_tile(job, &cursor, 0), job.operands[0].stored,
@@ -115,7 +129,6 @@ cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexce
 
 
 cdef int crossing_axis(const Plan *plan) noexcept nogil:
-    """The axis along which an input lies, if that is not the output's axis 0. Otherwise 0."""
     cdef int axis, i, tightest
     for i in range(1, plan.operands):
         tightest = 0
@@ -138,12 +151,12 @@ cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
     # A transpose wants a square, so that it uses whole cache lines on both sides.
     cdef int64_t capacity = (TILE_BYTES if crossing else TILE_BYTES // 2) // widest
     cdef int64_t side = SQUARE_SIDE
-    if job.loop == NULL:  # a copy has no buffer to fit
+    if is_copy(job):  # it has no buffer to fit
         capacity, side = 4 * capacity, 2 * side
     cdef int64_t longest_row = max(capacity // job.rows // side, 1) * side if crossing else capacity
     job.tile_columns = min(job.columns, longest_row)
     job.tile_rows = min(job.rows, capacity // job.tile_columns)
-    job.one_run = job.columns < SHORT_RUN
+    job.one_run = job.columns < (SHORT_RUN if job.chain == NULL else SHORT_CHAIN_RUN)
 
 
 cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
@@ -159,24 +172,20 @@ cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
             inputs[i].staged = inputs[i].staged and not shared >> i & 1
 
 
-cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef const lmmc_tensor_t *tensors[MAX_OPERANDS]
+cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept nogil:
+    """Takes the output and the inputs, each with its `wanted` dtype set."""
     cdef Plan *plan = &job.grid
     cdef Operand *operand
     cdef tile_t tile
-    cdef int i, count = OPS[<int>call.op].arity + 1
+    cdef int i
     cdef int64_t size, widest = 1
-    tensors[0] = out
-    for i in range(1, count):
-        tensors[i] = call.inputs[i - 1]
-    plan_broadcast(plan, out.ndim, out.dims, tensors, count)
+    plan_broadcast(plan, tensors[0].ndim, tensors[0].dims, tensors, count)
     plan_follow_memory(plan, 0)
     plan_merge(plan)
 
     for i in range(count):
         operand = &job.operands[i]
         operand.stored = tensors[i].dtype
-        operand.wanted = call.input_dtypes[i - 1] if i else call.kernel_dtype
         if i and operand.stored != operand.wanted and numel(tensors[i]) == 1:
             kernels.cast(&operand.converted, operand.wanted, plan.data[i], operand.stored, 1)
             plan.data[i], operand.stored = <char *>&operand.converted, operand.wanted
@@ -191,10 +200,33 @@ cdef void plan_job(Job *job, const Call *call, const lmmc_tensor_t *out) noexcep
         operand.staged = not (same_bits(operand.stored, operand.wanted) and (
             is_dense(tile, job.rows, job.columns, size) if job.one_run
             else has_adjacent_rows(tile, job.columns, size)))
-    if not job.one_run:
-        share_values(job, call.op)
     plan_step_by(plan, 0, job.tile_columns)
     plan_step_by(plan, job.row_axis, job.tile_rows)
+
+
+cdef void walk_call(loop_t loop, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const lmmc_tensor_t *tensors[MAX_OPERANDS]
+    cdef Job job
+    cdef int i, arity = OPS[<int>call.op].arity
+    job.loop, job.chain = loop, NULL
+    tensors[0], job.operands[0].wanted = out, call.kernel_dtype
+    for i in range(arity):
+        tensors[1 + i], job.operands[1 + i].wanted = call.inputs[i], call.input_dtypes[i]
+    plan_job(&job, tensors, 1 + arity)
+    if not job.one_run:
+        share_values(&job, call.op)
+    share_out(run_tiles, &job, product(job.grid.ndim, job.grid.dims), call.work)
+
+
+cdef void walk_chain(const Chain *chain, const lmmc_tensor_t **operands) noexcept nogil:
+    cdef Job job
+    cdef int i
+    job.loop, job.chain = NULL, chain
+    for i in range(chain.operands):
+        job.operands[i].wanted = operands[i].dtype
+    plan_job(&job, operands, chain.operands)
+    share_out(run_tiles, &job, product(job.grid.ndim, job.grid.dims),
+              saturating_product(numel(operands[0]), chain.cost))
 
 
 cdef loop_t find_loop(const Call *call) noexcept nogil:
@@ -203,6 +235,10 @@ cdef loop_t find_loop(const Call *call) noexcept nogil:
     if facts.rule == RULE_COMPARE and call.input_dtypes[0] != last:
         return kernels.mixed_sign_loops[<int>call.op][last == LMMC_UINT64]
     return kernels.loops[<int>call.op][<int>last]
+
+
+cdef loop_t loop_sharing(const Call *call, int shared) noexcept nogil:
+    return variant_loop(call.op, call.kernel_dtype, shared) if shared else find_loop(call)
 
 
 # Operands that are all one run in the kernel's dtypes, or one value that it shares, need no plan.
@@ -266,20 +302,18 @@ cdef void run_spans(void *context, int64_t begin, int64_t end, int _slot) noexce
 
 cdef void run_elementwise(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef FlatJob flat
-    cdef Job job
+    cdef loop_t comparing
     cdef Call in_place
     flat.loop = find_loop(call)
     if call.kernel_dtype == LMMC_BOOL and out.dtype == call.input_dtypes[0] and call.is_flat:
-        job.loop = variant_loop(call.op, out.dtype, COMPARES_TO_NUMBER)
-        if job.loop != NULL:
+        comparing = variant_loop(call.op, out.dtype, COMPARES_TO_NUMBER)
+        if comparing != NULL:
             in_place = call[0]
-            in_place.kernel_dtype, flat.loop, call = out.dtype, job.loop, &in_place
+            in_place.kernel_dtype, flat.loop, call = out.dtype, comparing, &in_place
     flat.call, flat.out = call, out
     flat.count, flat.shared = numel(out), -1
     if not (is_one_run(call, out) or joins_run_and_value(&flat)):
-        job.loop = flat.loop
-        plan_job(&job, call, out)
-        share_out(run_tiles, &job, product(job.grid.ndim, job.grid.dims), call.work)
+        walk_call(flat.loop, call, out)
     elif call.work < PARALLEL_WORK:
         run_span(&flat, 0, flat.count)
     else:

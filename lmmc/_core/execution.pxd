@@ -9,6 +9,11 @@ cdef extern nogil:
     lmmc_status_t execute "lmmc_private_execute"(const Call *call, lmmc_tensor_t *out) noexcept
     lmmc_status_t execute_into "lmmc_private_execute_into"(
         const Call *call, const lmmc_tensor_t *out) noexcept
+    # The two parts of those that a trace needs: the result's strides, and the checks on `out`.
+    void order_like_inputs "lmmc_private_order_like_inputs"(
+        const Call *call, lmmc_tensor_t *out) noexcept
+    lmmc_status_t check_output "lmmc_private_check_output"(
+        const Call *call, const lmmc_tensor_t *out) noexcept
     # Converts and broadcasts `source`, which does not overlap `out`.
     lmmc_status_t copy_into(const lmmc_tensor_t *source, const lmmc_tensor_t *out) noexcept
     # Whether `out` can take a result of this dtype and shape.

@@ -61,12 +61,16 @@ cdef inline bint is_elementwise(const Call *call) noexcept nogil:
     return OPS[<int>call.op].family in (FAMILY_ELEMENTWISE, FAMILY_COPY)
 
 
+cdef void order_like_inputs(const Call *call, lmmc_tensor_t *out) noexcept nogil:
+    if call.keeps_order and call.ndim > 1 and is_elementwise(call) and not call.is_flat:
+        follow_inputs(call, out)
+
+
 cdef lmmc_status_t allocate_result(const Call *call, lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_status_t status = allocate(OPS[<int>call.op].name, call.result_dtype,
                                          lmmc_dims(call.dims, call.ndim), False, out)
-    if not status and call.keeps_order and call.ndim > 1 and is_elementwise(call):
-        if not call.is_flat:
-            follow_inputs(call, out)
+    if not status:
+        order_like_inputs(call, out)
     return status
 
 

@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t
 
+from lmmc._core.call cimport Call
 from lmmc._core.native cimport tile_t
 from lmmc._core.plan cimport Plan
 from lmmc._core.types cimport lmmc_dtype_t, lmmc_status_t
@@ -22,7 +23,7 @@ ctypedef struct Product:
 
 
 cdef extern nogil:
-    lmmc_status_t multiply_packed(const Product *product, int64_t work) noexcept
+    lmmc_status_t multiply_packed(const Product *product, const Call *call) noexcept
 
 
 cdef inline tile_t matrix_at(const Product *product, char *const *data, int which) noexcept nogil:

@@ -12,6 +12,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
+from lmmc._core.call cimport Epilogue
 from lmmc._core.dtypes cimport real_dtype, same_bits, size_of
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport Cursor, cursor_seek
@@ -36,6 +37,7 @@ ctypedef struct Job:
     int64_t panel_columns, slab_depth, block_rows, block_columns
     int64_t row_blocks, column_blocks
     bint stages_c
+    const Epilogue *epilogue
     char *scratch  # for each thread: a slab of B, a panel of A, and perhaps a block of C
     int64_t slab_bytes, panel_bytes, scratch_bytes
 
@@ -92,10 +94,14 @@ cdef void multiply_block(const Job *job, tile_t c, tile_t a, tile_t b, int64_t r
             convert_tile(panels.a, product.compute, tile_from(a, row, k), product.dtypes[A],
                          panels.rows, depth)
             job.multiplier.multiply_panels(&panels)
+            if job.epilogue != NULL and k + depth == product.depth and not job.stages_c:
+                job.epilogue.apply(job.epilogue, panels.c.data, panels.rows, c.row_stride, columns)
             row += PANEL_ROWS
         k += depth
     if job.stages_c:
         convert_tile(c, product.dtypes[C], sums, product.compute, rows, columns)
+        if job.epilogue != NULL:
+            job.epilogue.apply(job.epilogue, c.data, rows, c.row_stride, columns)
 
 
 cdef void run_blocks(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
@@ -137,10 +143,10 @@ cdef void choose_blocks(Job *job, int64_t count, int threads) noexcept nogil:
         job.scratch_bytes += round_up(job.block_rows * job.block_columns * size, ALIGNMENT)
 
 
-cdef lmmc_status_t multiply_packed(const Product *product, int64_t work) noexcept nogil:
+cdef lmmc_status_t multiply_packed(const Product *product, const Call *call) noexcept nogil:
     cdef lmmc_dtype_t real = real_dtype(product.compute)
     cdef int64_t count = product_of(product.batch.ndim, product.batch.dims)
-    cdef int threads = lmmc_get_num_threads() if work >= PARALLEL_PRODUCT else 1
+    cdef int threads = lmmc_get_num_threads() if call.work >= PARALLEL_PRODUCT else 1
     cdef Job job
     job.product = product
     job.multiplier = kernels.multipliers[<int>real]
@@ -149,6 +155,9 @@ cdef lmmc_status_t multiply_packed(const Product *product, int64_t work) noexcep
     job.slab_depth = min(product.depth, SLAB_DEPTH // job.parts)
     job.stages_c = not (same_bits(product.dtypes[C], product.compute) and has_adjacent_rows(
         product.matrices[C], product.columns, size_of(product.compute)))
+    job.epilogue = NULL
+    if call.epilogue != NULL and product.matrices[C].column_stride == size_of(product.dtypes[C]):
+        job.epilogue, call.epilogue.is_applied = call.epilogue, True
     choose_blocks(&job, count, threads)
 
     cdef int64_t pieces = count * job.row_blocks * job.column_blocks
@@ -157,6 +166,6 @@ cdef lmmc_status_t multiply_packed(const Product *product, int64_t work) noexcep
     if scratch == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     job.scratch = scratch.begin
-    pool_run(run_blocks, &job, pieces, grain_for(pieces, work), threads)
+    pool_run(run_blocks, &job, pieces, grain_for(pieces, call.work), threads)
     storage_release(scratch)
     return LMMC_STATUS_OK

@@ -90,12 +90,17 @@ cdef lmmc_status_t move(const Selection *selection, const lmmc_tensor_t *even,
     return status
 
 
+cdef lmmc_status_t gather_into(const Selection *selection,
+                               const lmmc_tensor_t *out) noexcept nogil:
+    return move(selection, out, True) if numel(out) else check_bounds(selection)
+
+
 cdef lmmc_status_t execute_gather(const Selection *selection, lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_status_t status = allocate(selection.op, selection.tensor.dtype,
                                          lmmc_dims(selection.dims, selection.ndim), False, out)
     if status:
         return status
-    status = move(selection, out, True) if numel(out) else check_bounds(selection)
+    status = gather_into(selection, out)
     if status:
         lmmc_tensor_destroy(out)
     return status

@@ -208,7 +208,7 @@ cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
         return multiply_by_vector(product)
     if 0 < magnitude(product.matrices[C].row_stride) < magnitude(product.matrices[C].column_stride):
         transpose(product)
-    return multiply_packed(product, call.work)
+    return multiply_packed(product, call)
 
 
 cdef lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

@@ -47,8 +47,9 @@ cdef lmmc_status_t scan(Call *call, lmmc_op_t op, const lmmc_tensor_t *x,
                         int64_t axis) noexcept nogil:
     if not is_op(op) or OPS[<int>op].family != FAMILY_SCAN:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "op %d (%s) is not a scan", op, lmmc_op_name(op))
+    describe(call, op, x, NULL, NULL)
     call.axis = axis
-    return describe(call, op, x, NULL, NULL)
+    return LMMC_STATUS_OK
 
 
 cdef lmmc_status_t reduction(Call *call, lmmc_op_t op, const lmmc_tensor_t *x, lmmc_dims_t axes,

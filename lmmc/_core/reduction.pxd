@@ -19,8 +19,18 @@ ctypedef struct Reduction:
     Plan reduced  # leads from there over the rest; its data pointers start as null
 
 
+# Computes elements of a dense input that has no memory: `count`, from the one at `place`.
+ctypedef struct Source:
+    void (*compute)(const Source *source, char *to, const char *place, int64_t count) noexcept nogil
+    int64_t cost
+
+
 cdef extern nogil:
     lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept
     # The output is not empty, has the result's dtype, and overlaps no input.
     lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noexcept
     lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept
+    # The bits that `run_reduction` would give. Where the runs would be short, it does nothing and
+    # gives LMMC_STATUS_NEEDS_COPY.
+    lmmc_status_t reduce_from(const Call *call, const Source *source,
+                              const lmmc_tensor_t *out) noexcept

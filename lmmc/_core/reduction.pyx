@@ -8,7 +8,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.call cimport Call
+from lmmc._core.call cimport Call, saturating_product
 from lmmc._core.dtypes cimport Scalar, kind_of, name_of, real_dtype, same_bits, size_of
 from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
@@ -24,6 +24,7 @@ cdef enum:
     FEW_OUTPUTS = 16  # too few to fill vectors
     COLUMN_DEPTH = 8  # rows that the column kernels add at once
     ENOUGH_PIECES = 64
+    SHORT_SOURCE_RUN = 128
     TOTALS_BYTES = 32 << 10  # the most for one tile
     PARTIAL_BYTES = 512 << 10
 
@@ -33,6 +34,7 @@ ctypedef struct Method:
     lmmc_dtype_t compute  # in which the elements are read
     loop_t magnitudes  # if not null, the reducer gets |x|
     double parameter
+    const Source *source  # if not null, of the input
 
 
 ctypedef struct Job:
@@ -46,6 +48,8 @@ ctypedef struct Job:
     int64_t plane_bytes  # in a tile's totals
     char *partials  # totals for every tile and chunk, if there are several chunks
     int64_t partial_counts[ENOUGH_PIECES]
+    char *computed  # for each thread, room for a tile from the source
+    int64_t computed_bytes
 
 
 cdef void finish_totals(lmmc_op_t op, const reducer_t *reducer, totals_t totals,
@@ -83,8 +87,34 @@ cdef tile_t take_magnitudes(const Method *method, char *buffer, tile_t tile, int
     return result
 
 
+cdef tile_t compute_tile(const Job *job, int slot, tile_t tile, int64_t rows,
+                         int64_t columns) noexcept nogil:
+    cdef const Source *source = job.method.source
+    cdef int64_t row, size = size_of(job.reduction.dtypes[INPUT])
+    if tile.column_stride != size:
+        return transposed(compute_tile(job, slot, transposed(tile), columns, rows))
+    cdef tile_t result = dense_tile(job.computed + slot * job.computed_bytes, columns, size)
+    if is_dense(tile, rows, columns, size):
+        rows, columns = 1, rows * columns
+    for row in range(rows):
+        source.compute(source, tile_from(result, row, 0).data, tile_from(tile, row, 0).data,
+                       columns)
+    return result
+
+
+cdef bint has_long_runs(const Job *job) noexcept nogil:
+    cdef tile_t tile = job.layouts[INPUT]
+    cdef int64_t size = size_of(job.reduction.dtypes[INPUT])
+    cdef int64_t rows = job.tile_outputs, columns = job.tile_length
+    if tile.column_stride != size:
+        tile, rows, columns = transposed(tile), columns, rows
+    if is_dense(tile, rows, columns, size):
+        columns *= rows
+    return tile.column_stride == size and columns >= SHORT_SOURCE_RUN
+
+
 cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64_t end,
-                        totals_t totals) noexcept nogil:
+                        totals_t totals, int slot) noexcept nogil:
     """Starts one tile's totals, and adds steps `begin` to `end` - 1 of the reduced plan."""
     cdef const Reduction *reduction = job.reduction
     cdef const Plan *plan = &reduction.reduced
@@ -107,6 +137,8 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
 
         tile, rows, columns = job.layouts[INPUT], batch.outputs, batch.length
         tile.data = cursor.data[INPUT]
+        if job.method.source != NULL:
+            tile = compute_tile(job, slot, tile, rows, columns)
         if not job.by_rows:
             tile, rows, columns = transposed(tile), columns, rows
         if job.staged:
@@ -140,7 +172,7 @@ cdef inline totals_t totals_at(const Job *job, char *memory, int64_t piece) noex
     return totals_t(memory, job.plane_bytes, 0, job.method.parameter)
 
 
-cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+cdef void run_tiles(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
     cdef const Job *job = <const Job *>context
     cdef char memory[TOTALS_BYTES + ALIGNMENT]
     cdef totals_t totals = totals_at(job, aligned(memory), 0)
@@ -148,11 +180,11 @@ cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexce
     cdef int64_t _
     cursor_seek(&kept, &job.reduction.kept, begin)
     for _ in range(begin, end):
-        store_totals(job, &kept, add_tiles(job, &kept, 0, job.steps, totals))
+        store_totals(job, &kept, add_tiles(job, &kept, 0, job.steps, totals, slot))
         cursor_advance(&kept, &job.reduction.kept, 0)
 
 
-cdef void run_chunks(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+cdef void run_chunks(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
     cdef Job *job = <Job *>context
     cdef int64_t piece, first, steps = ceil_div(job.steps, job.chunks)
     cdef totals_t totals
@@ -161,7 +193,7 @@ cdef void run_chunks(void *context, int64_t begin, int64_t end, int _slot) noexc
         cursor_seek(&kept, &job.reduction.kept, piece // job.chunks)
         totals = totals_at(job, job.partials, piece)
         first = piece % job.chunks * steps
-        totals = add_tiles(job, &kept, first, min(first + steps, job.steps), totals)
+        totals = add_tiles(job, &kept, first, min(first + steps, job.steps), totals, slot)
         job.partial_counts[piece] = totals.count
 
 
@@ -235,11 +267,35 @@ cdef void choose_tiles(Job *job) noexcept nogil:
     job.plane_bytes = round_up(job.tile_outputs * entry_size, ALIGNMENT)
 
 
+cdef lmmc_status_t run_job(Job *job, int64_t tiles, int64_t work) noexcept nogil:
+    cdef int threads = lmmc_get_num_threads() if work >= PARALLEL_WORK else 1
+    cdef int64_t partial_bytes = 0, pieces = tiles * job.chunks
+    cdef Storage *scratch = NULL
+    if job.chunks > 1:
+        partial_bytes = pieces * job.method.reducer.planes * job.plane_bytes
+    if partial_bytes or job.computed_bytes:
+        scratch = storage_new(OPS[<int>job.reduction.op].name,
+                              partial_bytes + threads * job.computed_bytes, False)
+        if scratch == NULL:
+            return LMMC_STATUS_ALLOCATION_FAILED
+        job.partials, job.computed = scratch.begin, scratch.begin + partial_bytes
+    if job.chunks > 1:
+        pool_run(run_chunks, job, pieces, 1, threads)
+        merge_chunks(job, tiles)
+    elif threads > 1:
+        pool_run(run_tiles, job, tiles, grain_for(tiles, work), threads)
+    else:
+        run_tiles(job, 0, tiles, 0)
+    if scratch != NULL:
+        storage_release(scratch)
+    return LMMC_STATUS_OK
+
+
 cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcept nogil:
     cdef Plan *kept = &reduction.kept
     cdef Plan *reduced = &reduction.reduced
     cdef Job job
-    job.reduction, job.method = reduction, method
+    job.reduction, job.method, job.computed_bytes = reduction, method, 0
     cdef int64_t work, elements = product(reduced.ndim, reduced.dims)
     if multiply_overflows(product(kept.ndim, kept.dims), max(elements, 1), &work):
         work = PARALLEL_WORK * ENOUGH_PIECES
@@ -252,24 +308,20 @@ cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcep
     cdef int64_t totals_bytes = method.reducer.planes * job.plane_bytes
     cdef int64_t pieces = min(ENOUGH_PIECES, PARTIAL_BYTES // totals_bytes, work // UNSTAGED_TILE)
     job.chunks = min(job.steps, pieces // tiles)
-    if job.chunks <= 1:
-        share_out(run_tiles, &job, tiles, work)
-        return LMMC_STATUS_OK
-    job.chunks = ceil_div(job.steps, ceil_div(job.steps, job.chunks))  # none left empty
-    cdef Storage *partials = storage_new(OPS[<int>reduction.op].name,
-                                         tiles * job.chunks * totals_bytes, False)
-    if partials == NULL:
-        return LMMC_STATUS_ALLOCATION_FAILED
-    job.partials = partials.begin
-    pool_run(run_chunks, &job, tiles * job.chunks, 1, lmmc_get_num_threads())
-    merge_chunks(&job, tiles)
-    storage_release(partials)
-    return LMMC_STATUS_OK
+    if job.chunks > 1:
+        job.chunks = ceil_div(job.steps, ceil_div(job.steps, job.chunks))  # none left empty
+    if method.source != NULL:
+        if not has_long_runs(&job):
+            return LMMC_STATUS_NEEDS_COPY
+        job.computed_bytes = round_up(
+            job.tile_outputs * job.tile_length * size_of(reduction.dtypes[INPUT]), ALIGNMENT)
+        work = saturating_product(work, method.source.cost)
+    return run_job(&job, tiles, work)
 
 
 cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     cdef const reducer_t *reducer = reducers[<int>reduction.op][<int>reduction.compute]
-    return reduce_by_method(reduction, Method(reducer, reduction.compute, NULL, 0))
+    return reduce_by_method(reduction, Method(reducer, reduction.compute, NULL, 0, NULL))
 
 
 cdef inline bint tests_truth(lmmc_op_t op) noexcept nogil:
@@ -307,7 +359,7 @@ cdef Method choose_method(const Call *call) noexcept nogil:
     """Several ops, or orders of a norm, come down to another's reducer."""
     cdef lmmc_op_t op = call.op
     cdef lmmc_dtype_t stored = call.inputs[0].dtype, terms = call.input_dtypes[0]
-    cdef Method method = Method(NULL, terms, NULL, 0)
+    cdef Method method = Method(NULL, terms, NULL, 0, NULL)
     if op == LMMC_OP_VAR or op == LMMC_OP_STD or op == LMMC_OP_VECTOR_NORM:
         method.parameter = call.parameter
     if (op == LMMC_OP_SUM or op == LMMC_OP_NANSUM) and kind_of(terms) == KIND_INTEGER:
@@ -342,14 +394,9 @@ cdef void reduce_one_run(const Call *call, const Method *method,
     kernels.cast(out.data, out.dtype, planes, method.reducer.value_dtype, 1)
 
 
-cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t reduce_axes(const Call *call, Method method,
+                               const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
-    cdef Method method = choose_method(call)
-    if (call.work <= UNSTAGED_TILE and numel(out) == 1 and tensor.dtype == method.compute
-            and method.magnitudes == NULL and is_contiguous(tensor)):
-        reduce_one_run(call, &method, out)
-        return LMMC_STATUS_OK
-
     cdef Reduction reduction
     cdef int64_t *strides
     cdef int axis, out_axis = out.ndim
@@ -372,3 +419,24 @@ cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noe
         strides[OUTPUT] = 0 if is_reduced else out.strides[out_axis] * itemsize(out)
         strides[INPUT] = tensor.strides[axis] * itemsize(tensor)
     return reduce_by_method(&reduction, method)
+
+
+cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const lmmc_tensor_t *tensor = call.inputs[0]
+    cdef Method method = choose_method(call)
+    if (call.work <= UNSTAGED_TILE and numel(out) == 1 and tensor.dtype == method.compute
+            and method.magnitudes == NULL and is_contiguous(tensor)):
+        reduce_one_run(call, &method, out)
+        return LMMC_STATUS_OK
+    return reduce_axes(call, method, out)
+
+
+cdef lmmc_status_t reduce_from(const Call *call, const Source *source,
+                               const lmmc_tensor_t *out) noexcept nogil:
+    cdef Method method = choose_method(call)
+    cdef bint splits_parts = (kind_of(call.inputs[0].dtype) == KIND_COMPLEX
+                              and kind_of(method.compute) == KIND_FLOAT)
+    if call.work <= UNSTAGED_TILE or splits_parts:
+        return LMMC_STATUS_NEEDS_COPY
+    method.source = source
+    return reduce_axes(call, method, out)

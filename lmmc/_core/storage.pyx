@@ -118,9 +118,9 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
         return NULL
 
     cdef char *data = aligned(<char *>(block + 1))
-    block[0] = Storage(count=1, version=0, marks=0, begin=data, end=data + size, deleter=NULL,
-                       deleter_context=NULL, block_size=block_size, release=allocator.release,
-                       release_context=allocator.context)
+    block[0] = Storage(count=1, version=0, marks=0, symbol=0, begin=data, end=data + size,
+                       deleter=NULL, deleter_context=NULL, block_size=block_size,
+                       release=allocator.release, release_context=allocator.context)
     if zeroed:
         clear(data, size)
     counter_add(&live_bytes, block_size)

@@ -1,0 +1,19 @@
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeVar, overload
+
+from lmmc._graph.graph import Graph
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+class CompiledFunction(Generic[_Parameters, _Result]):
+    def __call__(self, *arguments: _Parameters.args, **options: _Parameters.kwargs) -> _Result: ...
+    def __get__(self, instance: object, owner: object) -> Any: ...
+    def graph(self, *arguments: _Parameters.args, **options: _Parameters.kwargs) -> Graph:
+        """The graph for these arguments, traced if need be. It takes their tensors, depth first."""
+
+@overload
+def compile(function: Callable[_Parameters, _Result], *, cache_size: int = 64) -> CompiledFunction[_Parameters, _Result]:
+    """The function, traced at its first call with each kind of argument, and run as a graph."""
+@overload
+def compile(*, cache_size: int = 64) -> Callable[[Callable[_Parameters, _Result]], CompiledFunction[_Parameters, _Result]]: ...

@@ -1,0 +1,160 @@
+"""`lmmc.compile`: a function with a cache of its graphs."""
+cimport cython
+from cpython.method cimport PyMethod_New
+
+from lmmc._core.types cimport LMMC_STATUS_WRONG_TYPE
+from lmmc._graph.graph cimport Graph, signature_of
+from lmmc._graph.nesting cimport flatten, rebuild
+from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
+
+from functools import partial, update_wrapper
+
+from lmmc._errors import error, invalid, wrong_type
+from lmmc._graph.nesting import other_leaves
+from lmmc._graph.tracer import NeedsGradient
+from lmmc._ops.checks import as_int
+
+
+@cython.final
+cdef class Cached:
+    cdef Graph graph  # None if these arguments need gradients
+    cdef Tensor cause  # then the captured tensor that needs one, if there is such
+    cdef bytes cause_signature
+    cdef list types  # keeps the addresses in the key from being reused
+    cdef unsigned long long last_use
+
+    cdef bint holds(self) except -1:
+        if self.graph is not None:
+            return self.graph.captures_hold()
+        return self.cause is None or signature_of(self.cause) == self.cause_signature
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class CompiledFunction:
+    """What `lmmc.compile` gives. It is called as the original is."""
+
+    cdef object function
+    cdef dict cache
+    cdef Py_ssize_t cache_size
+    cdef unsigned long long uses
+    cdef dict __dict__
+    cdef object __weakref__
+
+    def __cinit__(self, function, cache_size):
+        self.function, self.cache, self.cache_size = function, {}, cache_size
+
+    def __get__(self, instance, _owner):
+        return self if instance is None else PyMethod_New(self, instance)
+
+    def __reduce__(self):
+        return self.__qualname__  # by name, as for any function
+
+    def __call__(self, *arguments, **options):
+        cdef list tensors = []
+        cdef Graph graph = None
+        if thread_tracer() is None:  # otherwise its ops join the outer graph
+            graph = find(self, arguments, options, tensors).graph
+        return self.function(*arguments, **options) if graph is None else graph.run(tensors)
+
+    def graph(self, *arguments, **options):
+        """The graph for these arguments, traced if need be. It takes their tensors, depth first."""
+        cdef Graph graph = find(self, arguments, options, []).graph
+        if graph is None:
+            raise invalid("graph: these arguments need gradients, so the function runs eagerly; "
+                          "ask under no_grad()")
+        return graph
+
+    def _only_graph(self):
+        graphs = [(<Cached>cached).graph for cached in list(self.cache.values())
+                  if (<Cached>cached).graph is not None]
+        if len(graphs) != 1:
+            raise invalid(f"graph_from_object: this function has {len(graphs)} graphs; choose one "
+                          "with function.graph(*arguments)")
+        return graphs[0]
+
+
+CompiledFunction.__module__ = "lmmc"
+
+
+cdef Cached find(CompiledFunction compiled, tuple arguments, dict options, list tensors):
+    nesting = flatten((arguments, options) if options else arguments, tensors)
+    key = tuple([nesting, bool(options)] + [signature_of(tensor) for tensor in tensors])
+    cdef Cached cached
+    try:
+        cached = compiled.cache.get(key)
+    except TypeError:
+        raise unhashable(nesting) from None
+    if cached is None or not cached.holds():
+        cached = trace(compiled.function, nesting, bool(options), tensors)
+        compiled.cache[key] = cached
+    compiled.uses += 1
+    cached.last_use = compiled.uses
+    if len(compiled.cache) > compiled.cache_size:
+        uses = {(<Cached>other).last_use: key for key, other in list(compiled.cache.items())}
+        compiled.cache.pop(uses[min(uses)], None)
+    return cached
+
+
+cdef object unhashable(nesting):
+    kinds = [type(leaf).__name__ for leaf in other_leaves(nesting) if leaf.__hash__ is None]
+    return error(LMMC_STATUS_WRONG_TYPE,
+                 f"compile: cannot look a graph up by an argument of type {(kinds or ['?'])[0]}; "
+                 "pass tensors, hashable values, and tuples, lists and dicts of those")
+
+
+cdef list input_names(function, nesting, bint has_options):
+    """For each tensor, the name of the parameter that it is, or is inside."""
+    code = getattr(function, "__code__", None)
+    names = code.co_varnames[hasattr(function, "__self__"):code.co_argcount] if code else ()
+    blank = Tensor()
+    arguments, options = rebuild(nesting, iter(lambda: blank, None)), {}
+    if has_options:
+        arguments, options = arguments
+    found = []
+    for name, value in [*zip(names + ("",) * len(arguments), arguments), *options.items()]:
+        inside = []
+        flatten(value, inside)
+        found += [name] * len(inside)
+    return found
+
+
+cdef Cached trace(function, nesting, bint has_options, list tensors):
+    cdef Cached cached = Cached.__new__(Cached)
+    cdef Graph graph = Graph()
+    for tensor in tensors:
+        if marks_of(&(<Tensor>tensor).descriptor) & SYMBOLIC:
+            watcher_for("compile", SYMBOLIC)  # which says where such a tensor belongs
+    names = input_names(function, nesting, has_options)
+    symbolic = [graph._input_like(tensor, name) for tensor, name in zip(tensors, names)]
+    given = rebuild(nesting, iter(symbolic))
+    arguments, options = given if has_options else (given, {})
+    cached.types = [type(tensor) for tensor in tensors]
+    try:
+        with graph:
+            outputs = function(*arguments, **options)
+        after = []
+        if flatten(given, after) != nesting or list(map(id, after)) != list(map(id, symbolic)):
+            raise invalid("compile: the function changed a list or dict that it was given, which "
+                          "a run cannot repeat; return the new values, or update tensors in place")
+        cached.graph = graph.compile(outputs)
+    except NeedsGradient as failure:
+        if failure.tensor is not None and not any(failure.tensor is t for t in tensors):
+            cached.cause, cached.cause_signature = failure.tensor, signature_of(failure.tensor)
+    return cached
+
+
+def compile(function=None, *, cache_size=64):
+    """The function, traced at its first call with each kind of argument, and run as a graph.
+
+    It keeps the `cache_size` graphs that were used last. It also serves as a decorator.
+    """
+    cache_size = as_int("compile", cache_size)
+    if cache_size < 1:
+        raise invalid(f"compile: cache_size must be at least 1, not {cache_size}")
+    if function is None:
+        return partial(compile, cache_size=cache_size)
+    if not callable(function):
+        raise wrong_type("compile", "a function", function)
+    return update_wrapper(CompiledFunction(function, cache_size), function, updated=())

@@ -1,0 +1,198 @@
+"""`lmmc.Graph`: a trace, and once it is compiled, the program made from it."""
+cimport cython
+from libc.stdint cimport int64_t
+
+cimport lmmc._tensor.watching as watching
+from lmmc._core.shape cimport broadcast_stride
+from lmmc._core.types cimport *
+from lmmc._graph.nesting cimport flatten, rebuild
+from lmmc._tensor.dispatch cimport finish_view
+from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, thread_tracer
+
+from lmmc._errors import error, invalid, wrong_type
+from lmmc._graph.fusion import fused
+from lmmc._graph.nesting import other_leaves
+from lmmc._graph.passes import without_dead_steps, without_repeats
+from lmmc._graph.steps import Trace
+from lmmc._graph.tracer import Tracer
+from lmmc._tensor.attributes import Size, device
+from lmmc._tensor.dtypes import dtype as dtype_class
+
+# Whatever else a function returns could hold symbolic tensors, where no run would replace them.
+PLAIN = (type(None), int, str, bytes, Size, device, dtype_class)
+
+# How an output relates to a tensor that the caller has. Any other is new.
+cdef enum:
+    IS_INPUT, IS_CAPTURED, IS_OUTPUT, VIEWS_INPUT, VIEWS_CAPTURED
+
+
+cdef int gradient_state(Tensor tensor) except -1:
+    if not marks_of(&tensor.descriptor) & DIFFERENTIATED:
+        return 0
+    return 2 if watching.differentiator.needs_gradient(tensor) else <bint>tensor.requires_grad
+
+
+cdef bytes signature_of(tensor):
+    """All that a trace assumes of a tensor, but for its address."""
+    cdef const lmmc_tensor_t *descriptor = &(<Tensor>tensor).descriptor
+    cdef int64_t words[2 + 2 * LMMC_MAX_RANK]
+    cdef int axis, ndim = descriptor.ndim
+    words[0] = <int>descriptor.dtype << 8 | descriptor.flags & LMMC_READONLY
+    words[0] |= gradient_state(tensor) << 4
+    words[1] = <Py_ssize_t><void *>type(tensor)
+    for axis in range(ndim):
+        words[2 + axis] = descriptor.dims[axis]
+        words[2 + ndim + axis] = broadcast_stride(descriptor, axis)
+    return (<char *>words)[:(2 + 2 * ndim) * sizeof(int64_t)]
+
+
+cdef tuple state_of(Tensor tensor):
+    return <size_t>tensor.descriptor.data, signature_of(tensor)
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Graph:
+    """Ops recorded on symbolic tensors, to be compiled and run.
+
+        with lmmc.Graph() as graph:
+            x = graph.input((32, 64), name="x")
+            y = (x @ weight + bias).relu()
+        graph.compile(y)
+        result = graph(batch)
+    """
+
+    def __cinit__(self):
+        self.tracer, self.inputs = Tracer(), []
+
+    def __enter__(self):
+        check_open(self, "with").start()
+        return self
+
+    def __exit__(self, *_failure):
+        if self.tracer is not None:
+            self.tracer.stop()
+
+    def input(self, shape, dtype=None, name=None):
+        """A symbolic tensor, float32 by default, for the next argument of a run."""
+        if name is not None and not isinstance(name, str):
+            raise wrong_type("input", "a str as name", name)
+        return self._add_input(check_open(self, "input").declare(shape, dtype, str(name or "")))
+
+    def _add_input(self, tensor):
+        self.inputs.append((tensor, state_of(tensor), self.tracer.read(tensor)))
+        return tensor
+
+    def _input_like(self, example, name):
+        return self._add_input(self.tracer.declare_like(example, name))
+
+    def compile(self, outputs=None):
+        """Ends the recording, and gives the graph. A run returns what is nested like `outputs`."""
+        tracer, tensors = check_open(self, "compile"), []
+        nesting = flatten(outputs, tensors)
+        for leaf in other_leaves(nesting):
+            if not isinstance(leaf, PLAIN):
+                raise wrong_type("compile", "outputs that are tensors, numbers or strings, in "
+                                 "tuples, lists and dicts", leaf)
+        for tensor, state, _ in self.inputs:
+            if state_of(tensor) != state:
+                raise invalid("compile: an input's shape or memory was changed in place, which a "
+                              "run cannot repeat; use the op without `_`, and return its result")
+        if thread_tracer() is tracer:
+            tracer.stop()
+        views = [tracer.write(tensor) for tensor in tensors]
+        trace = Trace([view for _, _, view in self.inputs], tracer.memory.steps, views)
+        self.trace = fused(without_repeats(without_dead_steps(trace)))
+        self.program = Program(self.trace, [type(tensor) for tensor in tensors])
+        self.result_nesting = nesting
+        self.origins = [self.origin_of(tensor, tensors[:i]) for i, tensor in enumerate(tensors)]
+        self.captured = [(tensor, state_of(tensor)) for tensor in tracer.memory.captured.values()]
+        self.tracer = self.inputs = None
+        return self
+
+    cdef object origin_of(self, result, list earlier):
+        cdef Tensor tensor = result
+        if not marks_of(&tensor.descriptor) & SYMBOLIC:
+            is_view = isinstance(tensor._base, Tensor)
+            return (VIEWS_CAPTURED, tensor._base) if is_view else (IS_CAPTURED, tensor)
+        for position, other in enumerate(earlier):
+            if other is tensor:
+                return IS_OUTPUT, position
+        for position, (symbolic, _, _) in enumerate(self.inputs):
+            if tensor.descriptor.storage == (<Tensor>symbolic).descriptor.storage:
+                if tensor is symbolic or tensor._base is symbolic:
+                    return IS_INPUT if tensor is symbolic else VIEWS_INPUT, position
+        return None
+
+    def __call__(self, *inputs):
+        """Runs it on a tensor for each input, of the declared shape and dtype."""
+        cdef list tensors = list(inputs)
+        if self.program is None:
+            raise invalid("Graph: call compile(outputs) before running it")
+        if thread_tracer() is not None:
+            raise invalid("Graph: one graph cannot run inside another's trace")
+        if len(tensors) != self.program.graph.input_count:
+            raise error(LMMC_STATUS_WRONG_TYPE, f"Graph: it takes {self.program.graph.input_count} "
+                                                f"tensors, not {len(tensors)}")
+        for tensor in tensors:
+            if not isinstance(tensor, Tensor):
+                raise wrong_type("Graph", "a Tensor for each input", tensor)
+        for tensor in tensors + [tensor for tensor, _ in self.captured]:
+            if gradient_state(tensor) == 2:
+                raise error(LMMC_STATUS_NOT_IMPLEMENTED, "Graph: a graph computes no gradients; "
+                            "run it under no_grad(), or use lmmc.compile")
+        for tensor, (address, _) in self.captured:
+            if <size_t>(<Tensor>tensor).descriptor.data != address:
+                raise invalid("Graph: a captured tensor has moved to other memory; build the graph "
+                              "again, or update the tensor with copy_")
+        return self.run(tensors)
+
+    cdef bint captures_hold(self) except -1:
+        """Whether each captured tensor is still as the trace found it."""
+        for tensor, state in self.captured:
+            if state_of(tensor) != state:
+                return False
+        return True
+
+    cdef object run(self, list tensors):
+        cdef list results = self.program.run(tensors)
+        cdef Py_ssize_t i
+        cdef Tensor source, result
+        for i, origin in enumerate(self.origins):
+            if origin is not None:
+                relation, known = <tuple>origin
+                source = (known if relation == IS_CAPTURED or relation == VIEWS_CAPTURED
+                          else (results if relation == IS_OUTPUT else tensors)[known])
+                result = results[i]
+                if relation != VIEWS_INPUT and relation != VIEWS_CAPTURED:
+                    results[i] = source
+                elif result.descriptor.storage == source.descriptor.storage:
+                    result.descriptor.flags |= source.descriptor.flags & LMMC_READONLY
+                    finish_view(result, source, LMMC_STATUS_OK)
+        if self.result_nesting is None:
+            return results[0]
+        return rebuild(self.result_nesting, iter(results))
+
+    def _trace(self):
+        if self.trace is not None:
+            return self.trace
+        return Trace([view for _, _, view in self.inputs], self.tracer.memory.steps, [])
+
+    def __repr__(self):
+        from lmmc._graph.listing import as_text
+        return as_text(self._trace())
+
+    def to_dot(self):
+        """The graph in Graphviz's language, with a box around each group of fused ops."""
+        from lmmc._graph.listing import as_dot
+        return as_dot(self._trace())
+
+
+Graph.__module__ = "lmmc"
+
+
+cdef object check_open(Graph graph, str op):
+    if graph.tracer is None:
+        raise invalid(f"{op}: this graph is compiled already; make another")
+    return graph.tracer

@@ -1,0 +1,206 @@
+"""Which buffer each storage stands for, as a trace goes on. A storage is of one of three kinds.
+
+- Symbolic: a node of the graph. Its address is one at which there is never memory.
+- Constant: made during the trace, from nothing that a run can change. Ops on these are done at
+  once. A step that reads one gets a snapshot, and a step that writes one makes it symbolic.
+- Captured: any other. Each run reads it, or writes it, where it lies.
+"""
+cimport cython
+from libc.stdint cimport int64_t
+from libc.string cimport memcmp
+
+from lmmc._core.api cimport *
+from lmmc._core.call cimport Call, start_call
+from lmmc._core.inference cimport infer
+from lmmc._core.shape cimport move_descriptor, numel, set_header
+from lmmc._core.storage cimport ALIGNMENT, Storage, aligned
+from lmmc._graph.primitive cimport primitive_of
+from lmmc._tensor.arguments cimport to_tuple
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor
+from lmmc._tensor.watching cimport INPUT, SYMBOLIC, add_mark, marks_of
+
+from lmmc._errors import invalid
+from lmmc._graph.steps import Buffer, Step, View
+
+
+cdef enum:
+    SERIAL_SHIFT = 32  # a symbol is its trace's serial number, above a count
+
+cdef char *NO_MEMORY = <char *>(1ULL << 54)  # past what a process is given
+cdef long long traces = 0
+
+
+cdef inline Storage *storage_of(Tensor tensor) except NULL:
+    return <Storage *>live("trace", tensor).storage
+
+
+cdef tuple layout_of(const lmmc_tensor_t *tensor):
+    """The dtype, shape and strides of a `View`."""
+    cdef int64_t strides[LMMC_MAX_RANK]
+    cdef int axis
+    for axis in range(tensor.ndim):
+        strides[axis] = 0 if tensor.dims[axis] == 1 else tensor.strides[axis]
+    return (dtype_object(tensor.dtype), to_tuple(tensor.dims, tensor.ndim),
+            to_tuple(strides, tensor.ndim))
+
+
+cdef object view_in(buffer, const char *origin, const lmmc_tensor_t *tensor):
+    return View(buffer, <char *>tensor.data - origin if numel(tensor) else 0, *layout_of(tensor))
+
+
+cdef int set_layout(lmmc_tensor_t *out, view, char *origin) except -1:
+    """The inverse of `view_in`, for a borrowed descriptor."""
+    cdef int axis
+    cdef Py_ssize_t offset = view.offset
+    shape, strides = view.shape, view.strides
+    set_header(out, origin + offset, NULL, parse_dtype(view.dtype, LMMC_DTYPE_NONE), len(shape), 0)
+    for axis in range(out.ndim):
+        out.dims[axis], out.strides[axis] = shape[axis], strides[axis]
+    return 0
+
+
+cdef Tensor all_bytes(Tensor tensor):
+    """A vector over its storage, which no watcher hears of."""
+    cdef Storage *storage = storage_of(tensor)
+    cdef Tensor whole = new_tensor(None)
+    set_header(&whole.descriptor, storage.begin, tensor.descriptor.storage, LMMC_UINT8, 1, 0)
+    whole.descriptor.dims[0], whole.descriptor.strides[0] = storage.end - storage.begin, 1
+    check(lmmc_tensor_retain(&whole.descriptor))
+    return whole
+
+
+cdef bint is_all_zero(const Storage *storage) noexcept:
+    return storage.begin == storage.end or (storage.begin[0] == 0 and not memcmp(
+        storage.begin, storage.begin + 1, storage.end - storage.begin - 1))
+
+
+cdef object copying_step(const lmmc_tensor_t *layout, source, target):
+    """From a view with this layout, or with no source from a zero."""
+    cdef Call call
+    cdef lmmc_tensor_t zero
+    cdef char value = 0
+    start_call(&call, LMMC_OP_COPY)
+    set_header(&zero, &value, NULL, LMMC_BOOL, 0, LMMC_READONLY)
+    call.inputs[0], call.numbers = <lmmc_tensor_t *>layout, source is None
+    if source is None:
+        call.inputs[0] = &zero
+    check(infer(&call))
+    return Step("call", "copy", [source], [target], True, primitive_of(&call))
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Memory:
+    def __cinit__(self):
+        global traces
+        traces += 1
+        self.serial, self.free_address = traces, NO_MEMORY
+        self.bindings = {}  # by symbol: the buffer as it now is, and the address of its origin
+        self.captured_storages = {}  # the same, by the storage's address
+        self.snapshots = {}  # buffers, by symbol and version
+        self.captured = {}  # by id, each tensor that was captured, or is the base of one
+        self.steps = []
+
+    cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, kind, name):
+        cdef Tensor tensor = new_tensor(like)
+        check(lmmc_tensor_adopt(layout.dtype, lmmc_dims(layout.dims, layout.ndim), layout.strides,
+                                self.free_address, layout.flags & LMMC_READONLY, NULL, NULL,
+                                &tensor.descriptor))
+        cdef Storage *storage = storage_of(tensor)
+        self.claim(tensor)
+        add_mark(tensor, SYMBOLIC | INPUT if kind == "input" else SYMBOLIC)
+        self.bindings[storage.symbol] = (Buffer(kind, storage.end - storage.begin, None, name),
+                                         <size_t>self.free_address)
+        self.free_address = aligned(storage.end + ALIGNMENT)
+        return tensor
+
+    cdef int claim(self, Tensor tensor) except -1:
+        """Takes a storage as made during this trace."""
+        self.symbols += 1
+        storage_of(tensor).symbol = self.serial << SERIAL_SHIFT | self.symbols
+        return 0
+
+    cdef bint is_constant(self, Tensor tensor) noexcept:
+        cdef Storage *storage = <Storage *>tensor.descriptor.storage
+        return (storage != NULL and storage.symbol >> SERIAL_SHIFT == self.serial
+                and not storage.marks & SYMBOLIC)
+
+    cdef object binding_of(self, Tensor tensor):
+        if not marks_of(&tensor.descriptor) & SYMBOLIC:
+            return self.capture(tensor)
+        binding = self.bindings.get(storage_of(tensor).symbol)
+        if binding is None:
+            raise invalid("trace: this symbolic tensor belongs to another trace; return it from "
+                          "there, and pass the result")
+        return binding
+
+    cdef object capture(self, Tensor tensor):
+        cdef Tensor whole
+        key = <size_t>storage_of(tensor)
+        if key not in self.captured_storages:
+            whole = all_bytes(tensor)
+            self.captured_storages[key] = (Buffer("captured", whole.descriptor.dims[0], whole),
+                                           <size_t>whole.descriptor.data)
+        for held in (tensor, tensor._base):
+            if isinstance(held, Tensor):
+                self.captured.setdefault(id(held), held)
+        return self.captured_storages[key]
+
+    cdef object snapshot(self, Tensor tensor):
+        cdef Storage *storage = storage_of(tensor)
+        cdef Tensor whole, copied
+        key = (storage.symbol, storage.version)
+        if key not in self.snapshots:
+            whole, copied = all_bytes(tensor), new_tensor(None)
+            check(lmmc_tensor_clone(&whole.descriptor, &copied.descriptor))
+            self.snapshots[key] = Buffer("constant", copied.descriptor.dims[0], copied)
+        return self.snapshots[key]
+
+    cdef int promote(self, Tensor tensor) except -1:
+        """Gives a constant a buffer, which each run fills anew."""
+        cdef Storage *storage = storage_of(tensor)
+        cdef lmmc_tensor_t layout
+        buffer = Buffer("temporary", storage.end - storage.begin)
+        move_descriptor(&layout, &tensor.descriptor)
+        if not view_in(buffer, storage.begin, &layout).is_whole:
+            whole = all_bytes(tensor)
+            move_descriptor(&layout, &(<Tensor>whole).descriptor)
+        target = view_in(buffer, storage.begin, &layout)
+        source = None if is_all_zero(storage) else target.moved_to(self.snapshot(tensor))
+        self.steps.append(copying_step(&layout, source, target))
+        add_mark(tensor, SYMBOLIC)
+        self.bindings[storage.symbol] = (buffer, <size_t>storage.begin)
+        return 0
+
+    cdef object to_read(self, Tensor tensor):
+        if self.is_constant(tensor):
+            return view_in(self.snapshot(tensor), storage_of(tensor).begin, &tensor.descriptor)
+        buffer, origin = self.binding_of(tensor)
+        return view_in(buffer, <char *><size_t>origin, &tensor.descriptor)
+
+    cdef object to_write(self, Tensor tensor):
+        if self.is_constant(tensor):
+            self.promote(tensor)
+        return self.to_read(tensor)
+
+    cdef object to_overwrite(self, Tensor tensor):
+        """A new buffer for a temporary that is about to be written whole; otherwise None.
+
+        To the passes, an op in place is then like any other.
+        """
+        cdef Storage *storage = storage_of(tensor)
+        if self.is_constant(tensor):
+            origin = <size_t>storage.begin
+        else:
+            former, origin = self.binding_of(tensor)
+            if former.is_external:
+                return None
+        buffer = Buffer("temporary", storage.end - storage.begin)
+        view = view_in(buffer, <char *><size_t>origin, &tensor.descriptor)
+        if not view.is_whole:
+            return None
+        add_mark(tensor, SYMBOLIC)
+        self.bindings[storage.symbol] = (buffer, origin)
+        return view

@@ -1,0 +1,2 @@
+cpdef object flatten(value, list tensors)
+cpdef object rebuild(nesting, tensors)

@@ -1,0 +1,73 @@
+"""Tensors inside tuples, lists and dicts.
+
+A value's nesting is all of it but its tensors. It can be hashed if the other leaves can, and equals
+another only if no function could tell the two apart: 1 is not True, and 0.0 is not -0.0.
+"""
+from lmmc._tensor.tensor cimport Tensor
+
+from collections import OrderedDict
+
+from lmmc._ops.results import Result
+
+
+cdef extern from "Python.h":
+    int enter_call "Py_EnterRecursiveCall"(const char *where) except -1
+    void leave_call "Py_LeaveRecursiveCall"()
+
+# The first item of a nesting, which for a tensor is None.
+cdef enum:
+    LEAF, INEXACT, SEQUENCE, FIELDS, MAPPING, SLICE
+
+
+cdef tuple flatten_each(items, list tensors):
+    enter_call(" in a list or dict that holds itself")
+    try:
+        return tuple([flatten(item, tensors) for item in items])
+    finally:
+        leave_call()
+
+
+cpdef object flatten(value, list tensors):
+    """Appends the value's tensors, depth first, and gives its nesting."""
+    if isinstance(value, Tensor):
+        tensors.append(value)
+        return None
+    kind = type(value)
+    if kind is tuple or kind is list or isinstance(value, Result):
+        return SEQUENCE, kind, flatten_each(value, tensors)
+    if kind is dict or kind is OrderedDict:
+        return MAPPING, kind, flatten_each(value.values(), tensors), flatten_each(value, [])
+    if kind is float or kind is complex:
+        return INEXACT, kind, repr(value)
+    if kind is slice:
+        return SLICE, kind, flatten_each((value.start, value.stop, value.step), tensors)
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return FIELDS, kind, flatten_each(value, tensors)
+    return LEAF, kind, value
+
+
+cpdef object rebuild(nesting, tensors):
+    """The inverse of `flatten`. It takes what it needs from an iterator of tensors."""
+    if nesting is None:
+        return next(tensors)
+    cdef int form = (<tuple>nesting)[0]
+    kind, content = (<tuple>nesting)[1], (<tuple>nesting)[2]
+    if form == LEAF:
+        return content
+    if form == INEXACT:
+        return kind(content)
+    items = [rebuild(item, tensors) for item in <tuple>content]
+    if form == MAPPING:
+        return kind(zip([rebuild(key, tensors) for key in (<tuple>nesting)[3]], items))
+    if form == SLICE:
+        return slice(*items)
+    return kind(items) if form == SEQUENCE else kind._make(items)
+
+
+def other_leaves(nesting):
+    """The leaves that are neither tensors nor floats."""
+    if nesting is not None and nesting[0] == LEAF:
+        yield nesting[2]
+    elif nesting is not None and nesting[0] != INEXACT:
+        for item in nesting[2]:
+            yield from other_leaves(item)

@@ -1,0 +1,70 @@
+"""An inferred `Call`, kept apart from its tensors."""
+cimport cython
+from libc.string cimport memcpy, memset
+
+from lmmc._core.call cimport MAX_OPTIONS
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport *
+from lmmc._core.shape cimport itemsize
+from lmmc._core.types cimport *
+from lmmc._tensor.arguments cimport to_tuple
+from lmmc._tensor.numbers cimport read_number
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Primitive:
+    @property
+    def name(self):
+        return OPS[<int>self.call.op].name.decode()
+
+    @property
+    def is_link(self):
+        """Whether a chain can hold it. An integer division must first look for a zero."""
+        cdef const op_facts_t *facts = &OPS[<int>self.call.op]
+        return facts.family in (FAMILY_ELEMENTWISE, FAMILY_COPY) and not (
+            facts.divides and kind_of(self.call.kernel_dtype) == KIND_INTEGER)
+
+    @property
+    def is_reduction(self):
+        return OPS[<int>self.call.op].family == FAMILY_REDUCTION and not self.call.numbers
+
+    @property
+    def takes_epilogue(self):
+        return OPS[<int>self.call.op].family in (FAMILY_PRODUCT, FAMILY_WINDOW, FAMILY_QUANTIZED)
+
+    def number(self, int position):
+        return read_number(&self.values[position], self.value_dtypes[position])
+
+    @property
+    def settings(self):
+        """Those that matter to this op, as far as its family tells."""
+        cdef int family = OPS[<int>self.call.op].family
+        if family == FAMILY_REDUCTION:
+            return {"dim": [axis for axis in range(LMMC_MAX_RANK) if self.call.axes >> axis & 1]}
+        if family in (FAMILY_SCAN, FAMILY_GATHER, FAMILY_ORDER):
+            return {"dim": self.call.axis}
+        return {}
+
+    def __hash__(self):
+        return hash(self.key)
+
+    def __eq__(self, other):
+        return isinstance(other, Primitive) and self.key == (<Primitive>other).key
+
+
+cdef Primitive primitive_of(const Call *call):
+    cdef Primitive saved = Primitive.__new__(Primitive)
+    cdef int i
+    saved.call = call[0]
+    memset(saved.call.inputs, 0, sizeof(saved.call.inputs))
+    for i in range(OPS[<int>call.op].arity):
+        if call.numbers >> i & 1:
+            memcpy(&saved.values[i], call.inputs[i].data, itemsize(call.inputs[i]))
+            saved.value_dtypes[i] = call.inputs[i].dtype
+    # Numbers go by their bytes, which tell 0.0 from -0.0, and find a NaN equal to itself.
+    saved.key = (call.op, call.result_dtype, call.axes, call.keepdim, call.axis, call.count,
+                 call.parameter, to_tuple(call.options, MAX_OPTIONS),
+                 (<char *>saved.values)[:sizeof(saved.values)],
+                 (<char *>saved.value_dtypes)[:sizeof(saved.value_dtypes)])
+    return saved

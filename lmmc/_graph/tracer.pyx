@@ -1,0 +1,291 @@
+"""Stands at the dispatch point while a thread traces, and records each op as a step."""
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int64_t
+from libc.string cimport memset
+
+cimport lmmc._tensor.watching as watching
+from lmmc._core.api cimport *
+from lmmc._core.call cimport Call
+from lmmc._core.execution cimport check_output, check_output_fits, order_like_inputs
+from lmmc._core.join cimport Join, infer_join, start_join
+from lmmc._core.native cimport FAMILY_COPY, FAMILY_ELEMENTWISE, OPS
+from lmmc._core.selection cimport Selection
+from lmmc._core.shape cimport check_writable, has_shape, numel
+from lmmc._core.storage cimport Storage
+from lmmc._graph.memory cimport Memory
+from lmmc._graph.primitive cimport primitive_of
+from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
+from lmmc._tensor.dispatch cimport perform, perform_gather, perform_scatter, select
+from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.irregular cimport perform_join
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, take_over, tensor_with
+from lmmc._tensor.watching cimport (
+    DIFFERENTIATED,
+    SYMBOLIC,
+    Watcher,
+    marks_of,
+    set_thread_tracer,
+    thread_tracer,
+)
+
+from lmmc import _errors
+from lmmc._errors import error, invalid
+from lmmc._graph.opaque import OpaqueCall, stand_in_for
+from lmmc._graph.steps import Step
+
+
+class NeedsGradient(_errors.NotImplementedError):
+    """Ends a trace. `tensor` is the one that needs a gradient, if that is the cause."""
+
+    tensor = None
+
+
+cdef int describe(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype,
+                  lmmc_dims_t dims) except -1:
+    """A row-major layout, with no memory."""
+    cdef lmmc_complex_t anywhere
+    if lmmc_tensor_wrap(dtype, dims, NULL, &anywhere, 0, out):
+        raise invalid(f"{op.decode()}: {lmmc_last_error().decode().partition(': ')[2]}")
+    return 0
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Tracer(Watcher):
+    cdef readonly Memory memory
+    cdef dict examples  # by the id of each input, that input and the tensor that it stands for
+    cdef bint is_active
+
+    def __cinit__(self):
+        self.memory, self.examples = Memory(), {}
+
+    def start(self):
+        if thread_tracer() is not None or self.is_active:
+            raise invalid("Graph: one graph cannot be built inside another, or in two threads")
+        self.is_active = True
+        set_thread_tracer(self)
+
+    def stop(self):
+        if thread_tracer() is not self:
+            raise invalid("Graph: a `with` block must end in the thread where it began")
+        self.is_active = False
+        set_thread_tracer(None)
+
+    def declare(self, shape, dtype, str name):
+        cdef lmmc_tensor_t layout
+        cdef Ints dims
+        parse_ints("input", shape, &dims)
+        describe("input", &layout, parse_dtype(dtype, LMMC_FLOAT32), as_dims(&dims))
+        return self.memory.symbolic(None, &layout, "input", name)
+
+    def declare_like(self, Tensor example not None, str name):
+        tensor = self.memory.symbolic(example, live("compile", example), "input", name)
+        self.examples[id(tensor)] = (tensor, example)
+        return tensor
+
+    def forget_examples(self):
+        self.examples.clear()
+
+    def read(self, Tensor tensor not None):
+        """The view that a step gets, to read this."""
+        self.refuse_gradient(tensor)
+        return self.memory.to_read(tensor)
+
+    def write(self, Tensor tensor not None):
+        """The view that a step gets, to write this. A result is one too: each call's is its own."""
+        self.refuse_gradient(tensor)
+        return self.memory.to_write(tensor)
+
+    cdef int refuse_gradient(self, Tensor tensor) except -1:
+        if watching.differentiator is None:
+            return 0
+        _, real = self.examples.get(id(tensor if tensor._base is None else tensor._base),
+                                    (None, tensor))
+        if marks_of(&(<Tensor>real).descriptor) & DIFFERENTIATED:
+            if watching.differentiator.needs_gradient(real):
+                raise self.gradient_error(real)
+        return 0
+
+    cdef object gradient_error(self, tensor):
+        failure = error(LMMC_STATUS_NOT_IMPLEMENTED,
+                        "Graph: a graph computes no gradients; use no_grad() or detach(), or else "
+                        "lmmc.compile, which runs eagerly when they are needed", NeedsGradient)
+        failure.tensor = tensor
+        return failure
+
+    cdef bint needs_gradient(self, Tensor _tensor) except -1:
+        raise self.gradient_error(None)
+
+    cdef bint are_constant(self, tensors) except -1:
+        for tensor in tensors:
+            if tensor is not None and not self.memory.is_constant(tensor):
+                return False
+        return True
+
+    cdef list read_all(self, tensors):
+        return [None if tensor is None else self.read(tensor) for tensor in tensors]
+
+    cdef Tensor folded(self, Tensor result, Tensor out):
+        if out is None:
+            self.memory.claim(result)
+        return result
+
+    cdef Tensor define(self, kind, const char *op, list inputs, detail, like,
+                       const lmmc_tensor_t *layout):
+        cdef Tensor result = self.memory.symbolic(like, layout, "temporary", "")
+        self.memory.steps.append(Step(kind, op.decode(), inputs, [self.read(result)], True, detail))
+        return result
+
+    cdef Tensor call(self, Call *call, like, Tensor out):
+        cdef const char *op = OPS[<int>call.op].name
+        cdef lmmc_tensor_t layout
+        cdef int i
+        tensors = [None if call.numbers >> i & 1 else tensor_with(call.inputs[i])
+                   for i in range(OPS[<int>call.op].arity)]
+        if self.are_constant([out, *tensors]):
+            return self.folded(perform(call, like, out), out)
+        inputs = self.read_all(tensors)
+        if out is None:
+            describe(op, &layout, call.result_dtype, lmmc_dims(call.dims, call.ndim))
+            order_like_inputs(call, &layout)
+            return self.define("call", op, inputs, primitive_of(call), like, &layout)
+        check(check_output(call, &out.descriptor))
+        fresh = None
+        if OPS[<int>call.op].family in (FAMILY_ELEMENTWISE, FAMILY_COPY):
+            fresh = self.memory.to_overwrite(out)
+        self.memory.steps.append(Step("call", op.decode(), inputs, [fresh or self.write(out)],
+                                      fresh is not None, primitive_of(call)))
+        return out
+
+    cdef Tensor unknown_mask(self, list picks):
+        for pick in picks:
+            if pick is not None and (<Tensor>pick).descriptor.dtype == LMMC_BOOL:
+                if not self.memory.is_constant(pick):
+                    return pick
+        return None
+
+    cdef Tensor gather(self, Tensor x, list picks):
+        cdef Selection selection
+        cdef lmmc_tensor_t layout
+        if self.are_constant([x, *picks]):
+            return self.folded(perform_gather(x, picks), None)
+        if self.unknown_mask(picks) is not None:
+            raise invalid("index: the shape of x[mask] depends on the mask's values, which a trace "
+                          "does not have; use lmmc.where or masked_fill, or index outside the "
+                          "compiled function")
+        select("index", x, picks, &selection)
+        describe("index", &layout, x.descriptor.dtype, lmmc_dims(selection.dims, selection.ndim))
+        return self.define("gather", "index", self.read_all([x, *picks]), None, x, &layout)
+
+    cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
+                     bint accumulates) except -1:
+        cdef Selection selection
+        if self.are_constant([target, values, *picks]):
+            return perform_scatter(op, target, picks, values, accumulates)
+        if self.unknown_mask(picks) is None:  # otherwise each run makes this check
+            select(op, target, picks, &selection)
+        check(check_writable(op, &target.descriptor))
+        inputs = self.read_all([values, *picks])
+        self.memory.steps.append(Step("scatter", op.decode(), inputs, [self.write(target)], False,
+                                      accumulates))
+        return 0
+
+    cdef Tensor join(self, const char *op, tuple tensors, int64_t axis, bint stacks, like,
+                     Tensor out):
+        cdef lmmc_tensor_t layout
+        if self.are_constant([out, *tensors]):
+            return self.folded(perform_join(op, tensors, axis, stacks, like, out), out)
+        describe_join(op, tensors, axis, stacks, &layout)
+        inputs = self.read_all(tensors)
+        if out is None:
+            return self.define("join", op, inputs, (axis, stacks), like, &layout)
+        if numel(live(op, out)) == 0 and not has_shape(&out.descriptor, layout.ndim, layout.dims):
+            layout.dtype = out.descriptor.dtype
+            take_over(out, self.define("join", op, inputs, (axis, stacks), None, &layout))
+            return out
+        check(check_output_fits(op, layout.dtype, lmmc_tensor_shape(&layout), &out.descriptor))
+        self.memory.steps.append(Step("join", op.decode(), inputs, [self.write(out)], False,
+                                      (axis, stacks)))
+        return out
+
+    cdef object opaque(self, entry, tuple arguments, dict options):
+        cdef Tensor tensor, result
+        call, tensors = OpaqueCall.of(entry, arguments, options)
+        inputs = self.read_all(tensors)
+        set_thread_tracer(None)
+        try:
+            stand_ins = [tensor.clone() if self.memory.is_constant(tensor) else stand_in_for(tensor)
+                         for tensor in tensors]
+            versions = [version_of(stand_in) for stand_in in stand_ins]
+            results = call.rehearse(stand_ins)
+        finally:
+            set_thread_tracer(self)
+
+        outputs = []
+        for position, (stand_in, version) in enumerate(zip(stand_ins, versions)):
+            tensor = tensors[position]
+            if version_of(stand_in) != version:
+                if stand_in.shape != tensor.shape:  # an empty `out=`
+                    take_over(tensor, self.memory.symbolic(None, &(<Tensor>stand_in).descriptor,
+                                                           "temporary", ""))
+                check(check_writable(entry.__name__.encode(), &tensor.descriptor))
+                inputs[position] = self.write(tensor)
+                outputs.append(inputs[position])
+        known = {id(stand_in): tensor for stand_in, tensor in zip(stand_ins, tensors)}
+        for position, result in enumerate(results):
+            if id(result) not in known:
+                self.refuse_gradient(result)
+                known[id(result)] = self.symbolic_like(result)
+                outputs.append(self.read(known[id(result)]))
+                call.new_results.append(position)
+        self.memory.steps.append(Step("opaque", call.name, inputs, outputs, False, call))
+        return call.result_from([known[id(result)] for result in results])
+
+    cdef Tensor symbolic_like(self, Tensor result):
+        """With its strides, unless they leave gaps or run backward."""
+        cdef Tensor tensor = self.memory.symbolic(result, &result.descriptor, "temporary", "")
+        cdef lmmc_tensor_t layout
+        if self.read(tensor).is_whole and not tensor.readonly:
+            return tensor
+        describe("trace", &layout, result.descriptor.dtype, lmmc_tensor_shape(&result.descriptor))
+        return self.memory.symbolic(result, &layout, "temporary", "")
+
+    cdef int allocated(self, Tensor tensor) except -1:
+        cdef Storage *storage = <Storage *>tensor.descriptor.storage
+        memset(storage.begin, 0, storage.end - storage.begin)  # zeros need no snapshot
+        return self.memory.claim(tensor)
+
+    cdef int before_reading(self, const char *op, Tensor tensor) except -1:
+        if self.memory.is_constant(tensor):
+            return 0
+        self.refuse_gradient(tensor)
+        why = ("is symbolic, so it has no values until the graph runs"
+               if marks_of(&tensor.descriptor) & SYMBOLIC
+               else "is captured, so each run may find other values in it")
+        raise invalid(f"{op.decode()}: this tensor {why}, and neither Python nor a shape can depend "
+                      "on them; use lmmc.where for a branch and a vector for an index, or read it "
+                      "outside the compiled function and pass the number")
+
+
+cdef tuple version_of(Tensor tensor):
+    cdef Storage *storage = <Storage *>tensor.descriptor.storage
+    return <size_t>storage, storage.version
+
+
+cdef int describe_join(const char *op, tuple tensors, int64_t axis, bint stacks,
+                       lmmc_tensor_t *layout) except -1:
+    cdef Join join
+    cdef Py_ssize_t i
+    cdef const lmmc_tensor_t **inputs = <const lmmc_tensor_t **>PyMem_Malloc(
+        len(tensors) * sizeof(void *))
+    if inputs == NULL:
+        raise MemoryError
+    for i in range(len(tensors)):
+        inputs[i] = &(<Tensor>tensors[i]).descriptor
+    start_join(&join, op, inputs, len(tensors), axis, stacks)
+    cdef lmmc_status_t status = infer_join(&join)
+    PyMem_Free(inputs)
+    check(status)
+    return describe(op, layout, join.dtype, lmmc_dims(join.dims, join.ndim))
