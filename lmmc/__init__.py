@@ -35,18 +35,32 @@ if TYPE_CHECKING:
     from lmmc import nn as nn
     from lmmc import special as special
     from lmmc import testing as testing
+    from lmmc._graph.compiled import compile as compile
+    from lmmc._graph.graph import Graph as Graph
     from lmmc._ops.delegated.generator import Generator as Generator
     from lmmc._ops.delegated.generator import default_generator as default_generator
 del TYPE_CHECKING
 
 
-def __getattr__(name: str) -> object:
-    """Imports on first use what would make `import lmmc` slow."""
-    if name in ("Generator", "default_generator"):
-        from lmmc._ops.delegated import generator
+# What would make `import lmmc` slow is imported on first use.
+_SUBMODULES = ("array_api", "autograd", "nn", "return_types", "special", "testing")
+_HOMES = {
+    "Generator": "_ops.delegated.generator",
+    "default_generator": "_ops.delegated.generator",
+    "Graph": "_graph.graph",
+    "compile": "_graph.compiled",
+}
 
-        return getattr(generator, name)
-    if name not in ("array_api", "autograd", "nn", "return_types", "special", "testing"):
+
+def __getattr__(name: str) -> object:
+    if name in _HOMES:
+        globals()[name] = getattr(__import__(f"lmmc.{_HOMES[name]}", fromlist=[name]), name)
+    elif name in _SUBMODULES:
+        __import__(f"lmmc.{name}")
+    else:
         raise AttributeError(f"module 'lmmc' has no attribute {name!r}")
-    __import__(f"lmmc.{name}")
     return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_SUBMODULES, *_HOMES})

@@ -16,6 +16,7 @@ from lmmc._tensor.construction cimport view_of
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check, raise_status
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+from lmmc._tensor.watching cimport check_readable, is_watched, readable
 
 import functools
 
@@ -29,7 +30,8 @@ cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1:
     cdef Tensor tensor = view_of(source)
     if tensor is None:
         raise wrong_type("from_object", "a Tensor, or a buffer or DLPack exporter", source)
-    return check(api.lmmc_tensor_alias(&tensor.descriptor, out) or api.lmmc_tensor_retain(out))
+    return check(api.lmmc_tensor_alias(readable("from_object", tensor), out)
+                 or api.lmmc_tensor_retain(out))
 
 
 cdef object lmmc_to_object(lmmc_tensor_t *tensor):
@@ -57,12 +59,21 @@ cdef int lmmc_check(lmmc_status_t status) except -1 nogil:
     return 0
 
 
+cdef int lmmc_graph_from_object(object source, lmmc_graph_t **out) except -1:
+    from lmmc._graph.compiled import held_graph
+    if out == NULL:
+        return check(refuse_null("graph_from_object"))
+    out[0] = <lmmc_graph_t *><size_t>held_graph(source)
+    return 0
+
+
 # lmmc_python_api_t, which lmmc/python.h reads.
 ctypedef struct PythonApi:
     size_t size
     int (*from_object)(object, lmmc_tensor_t *) except -1
     object (*to_object)(lmmc_tensor_t *)
     int (*check)(lmmc_status_t) except -1 nogil
+    int (*graph_from_object)(object, lmmc_graph_t **) except -1
 
 
 cdef PythonApi python_api
@@ -70,6 +81,7 @@ python_api.size = sizeof(PythonApi)
 python_api.from_object = lmmc_from_object
 python_api.to_object = lmmc_to_object
 python_api.check = lmmc_check
+python_api.graph_from_object = lmmc_graph_from_object
 _api = PyCapsule_New(&python_api, "lmmc.capi._api", NULL)
 
 
@@ -114,6 +126,8 @@ cdef Tensor given(tensor):
         check(refuse_null("capi"))
     if not isinstance(tensor, Tensor):
         raise wrong_type("capi", "a Tensor", tensor)
+    if is_watched(tensor):  # these functions go past the dispatch point
+        check_readable("capi", tensor, False)
     return tensor
 
 

@@ -17,6 +17,7 @@ typedef struct lmmc_python_api_t {
     int (*from_object)(PyObject *object, lmmc_tensor_t *out);
     PyObject *(*to_object)(lmmc_tensor_t *tensor);
     int (*check)(lmmc_status_t status);
+    int (*graph_from_object)(PyObject *object, lmmc_graph_t **out);
 } lmmc_python_api_t;
 
 static inline const lmmc_python_api_t *lmmc_private_python_api(void) {
@@ -48,6 +49,13 @@ static inline int lmmc_from_object(PyObject *object, lmmc_tensor_t *out) {
 static inline PyObject *lmmc_to_object(lmmc_tensor_t *tensor) {
     const lmmc_python_api_t *api = lmmc_private_python_api();
     return api ? api->to_object(tensor) : NULL;
+}
+
+/* A count on a compiled lmmc.Graph, or on the graph of a compiled function that has just one. Give
+ * it up with lmmc_graph_release. */
+static inline int lmmc_graph_from_object(PyObject *object, lmmc_graph_t **out) {
+    const lmmc_python_api_t *api = lmmc_private_python_api();
+    return api ? api->graph_from_object(object, out) : -1;
 }
 
 /* Raises the exception that matches a status other than LMMC_STATUS_OK. */

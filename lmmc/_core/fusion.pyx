@@ -53,7 +53,7 @@ cdef void compute_part(const Source *source, char *to, const char *place,
                        int64_t count) noexcept nogil:
     cdef const Fused *fused = <const Fused *>source
     cdef const Plan *plan = &fused.plan
-    cdef const int64_t *sizes = fused.chain.sizes
+    cdef const int64_t *sizes = &fused.chain.sizes[0]
     cdef char buffers[LMMC_MAX_OPERANDS * STAGING_BYTES]
     cdef char *runs[LMMC_MAX_OPERANDS]
     cdef Cursor cursor

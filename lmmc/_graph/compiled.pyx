@@ -1,6 +1,6 @@
 """`lmmc.compile`: a function with a cache of its graphs."""
 cimport cython
-from cpython.method cimport PyMethod_New
+from cpython.ref cimport Py_INCREF
 
 from lmmc._core.types cimport LMMC_STATUS_WRONG_TYPE
 from lmmc._graph.graph cimport Graph, signature_of
@@ -9,6 +9,7 @@ from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
 
 from functools import partial, update_wrapper
+from types import MethodType
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._graph.nesting import other_leaves
@@ -40,13 +41,12 @@ cdef class CompiledFunction:
     cdef Py_ssize_t cache_size
     cdef unsigned long long uses
     cdef dict __dict__
-    cdef object __weakref__
 
     def __cinit__(self, function, cache_size):
         self.function, self.cache, self.cache_size = function, {}, cache_size
 
     def __get__(self, instance, _owner):
-        return self if instance is None else PyMethod_New(self, instance)
+        return self if instance is None else MethodType(self, instance)
 
     def __reduce__(self):
         return self.__qualname__  # by name, as for any function
@@ -65,14 +65,6 @@ cdef class CompiledFunction:
             raise invalid("graph: these arguments need gradients, so the function runs eagerly; "
                           "ask under no_grad()")
         return graph
-
-    def _only_graph(self):
-        graphs = [(<Cached>cached).graph for cached in list(self.cache.values())
-                  if (<Cached>cached).graph is not None]
-        if len(graphs) != 1:
-            raise invalid(f"graph_from_object: this function has {len(graphs)} graphs; choose one "
-                          "with function.graph(*arguments)")
-        return graphs[0]
 
 
 CompiledFunction.__module__ = "lmmc"
@@ -143,6 +135,23 @@ cdef Cached trace(function, nesting, bint has_options, list tensors):
         if failure.tensor is not None and not any(failure.tensor is t for t in tensors):
             cached.cause, cached.cause_signature = failure.tensor, signature_of(failure.tensor)
     return cached
+
+
+def held_graph(source):
+    """The address of an `lmmc_graph_t`, with a count for the caller."""
+    if isinstance(source, CompiledFunction):
+        graphs = [(<Cached>cached).graph for cached in (<CompiledFunction>source).cache.values()
+                  if (<Cached>cached).graph is not None]
+        if len(graphs) != 1:
+            raise invalid(f"graph_from_object: this function has {len(graphs)} graphs; choose one "
+                          "with function.graph(*arguments)")
+        source = graphs[0]
+    if not isinstance(source, Graph):
+        raise wrong_type("graph_from_object", "a Graph or a compiled function", source)
+    if (<Graph>source).program is None:
+        raise invalid("graph_from_object: call the graph's compile(outputs) first")
+    Py_INCREF((<Graph>source).program)
+    return <size_t>&(<Graph>source).program.graph
 
 
 def compile(function=None, *, cache_size=64):

@@ -1,5 +1,6 @@
 """`lmmc.Graph`: a trace, and once it is compiled, the program made from it."""
 cimport cython
+from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
 cimport lmmc._tensor.watching as watching
@@ -40,7 +41,7 @@ cdef bytes signature_of(tensor):
     cdef int axis, ndim = descriptor.ndim
     words[0] = <int>descriptor.dtype << 8 | descriptor.flags & LMMC_READONLY
     words[0] |= gradient_state(tensor) << 4
-    words[1] = <Py_ssize_t><void *>type(tensor)
+    words[1] = <Py_ssize_t>(<PyObject *>tensor).ob_type
     for axis in range(ndim):
         words[2 + axis] = descriptor.dims[axis]
         words[2 + ndim + axis] = broadcast_stride(descriptor, axis)

@@ -15,7 +15,7 @@ from lmmc._tensor.layouts cimport *
 from lmmc._tensor.numbers cimport read_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.watching cimport is_watched, readable
+from lmmc._tensor.watching cimport SYMBOLIC, is_watched, marks_of, readable
 
 from lmmc._ops.registry import attribute, function, function_and_method, method
 from lmmc._tensor.attributes import Size
@@ -101,6 +101,12 @@ def nelement(Tensor input not None) -> int:
 def element_size(Tensor input not None) -> int:
     """Bytes per element."""
     return itemsize(live("element_size", input))
+
+
+@attribute
+def is_symbolic(Tensor input not None) -> bool:
+    """Whether it is a node of a graph, and so has no elements."""
+    return marks_of(live("is_symbolic", input)) & SYMBOLIC != 0
 
 
 @method

@@ -6,7 +6,8 @@ cimport lmmc._core.storage as engine
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport size_of
 from lmmc._tensor.dispatch cimport finish_view
-from lmmc._tensor.tensor cimport Tensor, live, new_tensor
+from lmmc._tensor.tensor cimport Tensor, new_tensor
+from lmmc._tensor.watching cimport placed
 
 from lmmc._errors import error
 from lmmc._ops.registry import method
@@ -78,7 +79,7 @@ cdef Storage storage_of(Tensor tensor, bint is_typed):
     cdef Storage result = Storage.__new__(Storage)
     cdef Tensor elements = new_tensor(None)
     cdef lmmc_tensor_t *view = &elements.descriptor
-    lmmc_tensor_alias(live("storage", tensor), view)
+    lmmc_tensor_alias(placed("storage", tensor), view)
     cdef engine.Storage *block = <engine.Storage *>view.storage
     view.dtype = view.dtype if is_typed else LMMC_UINT8
     # A view as a wider dtype need not start a whole number of elements in.

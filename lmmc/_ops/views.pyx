@@ -13,6 +13,7 @@ from lmmc._tensor.dtypes cimport dtype as dtype_class
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
+from lmmc._tensor.watching cimport placed
 
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops.registry import attribute, function_and_method, method
@@ -83,7 +84,7 @@ cdef Tensor matrices_transposed(const char *op, Tensor input):
 
 
 cdef int64_t offset_in_storage(Tensor input) except? -1:
-    cdef lmmc_tensor_t *tensor = live("storage_offset", input)
+    cdef lmmc_tensor_t *tensor = placed("storage_offset", input)
     return (<char *>tensor.data - (<Storage *>tensor.storage).begin) // itemsize(tensor)
 
 

@@ -21,7 +21,7 @@ from lmmc._tensor.dispatch cimport alias, allocate, assign, copy, finish_view, g
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.watching cimport is_watched, readable
+from lmmc._tensor.watching cimport SYMBOLIC, is_watched, marks_of, readable
 
 import operator
 
@@ -150,7 +150,7 @@ cdef object restated(const char *op, fault, Tensor source, tuple items):
     cdef int axis = 0, skipped = count_skipped(held, items)
     cdef const lmmc_tensor_t *pick
     for item in items:
-        if isinstance(item, Tensor):
+        if isinstance(item, Tensor) and not marks_of(&(<Tensor>item).descriptor) & SYMBOLIC:
             pick = &(<Tensor>item).descriptor
             if (check_mask(op, pick, &held.descriptor, axis) if pick.dtype == LMMC_BOOL
                     else check_indices(op, pick, &held.descriptor, axis, True)):

@@ -465,6 +465,9 @@ class Tensor:
         """`numel`."""
     def element_size(self) -> builtins.int:
         """Bytes per element."""
+    @property
+    def is_symbolic(self) -> builtins.bool:
+        """Whether it is a node of a graph, and so has no elements."""
     def data_ptr(self) -> builtins.int:
         """The address of the first element."""
     def is_contiguous(self, memory_format: memory_format | None = None) -> builtins.bool:

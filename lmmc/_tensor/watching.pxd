@@ -10,6 +10,7 @@ from lmmc._tensor.tensor cimport Tensor, live
 cdef enum:
     SYMBOLIC = 1  # its elements exist only while a graph runs
     DIFFERENTIATED = 2  # some tensor over it has needed a gradient
+    INPUT = 4  # of a graph, and so symbolic
 
 
 cdef class Watcher:
@@ -38,6 +39,8 @@ cdef Watcher thread_tracer()
 cdef void set_thread_tracer(Watcher tracer) noexcept
 # Who takes an op whose operands have these marks, if anyone.
 cdef Watcher watcher_for(const char *op, int marks)
+# For what depends on where a tensor lies in its storage, which a graph does not know of an input.
+cdef lmmc_tensor_t *placed(const char *op, Tensor tensor) except NULL
 cdef int check_readable(const char *op, Tensor tensor, bint exports) except -1
 
 

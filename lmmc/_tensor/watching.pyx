@@ -67,8 +67,9 @@ cdef Watcher watcher_for(const char *op, int marks):
     if tracing_threads and this_threads_tracer != NULL:
         return <Watcher>this_threads_tracer
     if marks & SYMBOLIC:
-        raise invalid(f"{op.decode()}: a symbolic tensor has no elements outside its trace, or in "
-                      "another thread; return it from the compiled function or the graph instead")
+        raise invalid(f"{op.decode()}: a symbolic tensor has no elements, and ops take it only "
+                      "inside its compiled function or its `with graph:` block, in that thread; "
+                      "return it from there, and use the result of a run")
     return differentiator if marks else None
 
 
@@ -77,3 +78,15 @@ cdef int check_readable(const char *op, Tensor tensor, bint exports) except -1:
     if watcher is None:
         return 0
     return watcher.before_exporting(op, tensor) if exports else watcher.before_reading(op, tensor)
+
+
+cdef lmmc_tensor_t *placed(const char *op, Tensor tensor) except NULL:
+    if marks_of(&tensor.descriptor) & INPUT:
+        raise invalid(f"{op.decode()}: a graph's input may lie anywhere in its storage, so a trace "
+                      "cannot depend on that; use a clone of it")
+    return live(op, tensor)
+
+
+def is_tracing():
+    """Whether this thread is recording a graph."""
+    return this_threads_tracer != NULL

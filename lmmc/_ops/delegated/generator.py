@@ -11,6 +11,7 @@ from lmmc._errors import invalid, wrong_type
 from lmmc._ops.registry import function
 from lmmc._tensor import attributes, dtypes
 from lmmc._tensor.tensor import Tensor
+from lmmc._tensor.watching import is_tracing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
 # A saved state is these little-endian numbers, of so many bytes each.
 STATE_FIELDS = {"version": 8, "seed": 8, "state": 16, "inc": 16}
 STATE_VERSION = 1
+
+
+def check_not_tracing(op: str) -> None:
+    if is_tracing():
+        raise invalid(f"{op}: a graph's runs cannot repeat this; do it outside the compiled function")
 
 
 class Generator:
@@ -36,9 +42,12 @@ class Generator:
         """Restarts the stream from a seed, which is taken modulo 2**64."""
         if not hasattr(seed, "__index__"):
             raise wrong_type("manual_seed", "an int", seed)
-        self._seed = seed.__index__() % 2**64
-        self._bits = PCG64(self._seed)
+        check_not_tracing("manual_seed")
+        self._restart(seed.__index__() % 2**64)
         return self
+
+    def _restart(self, seed: int) -> None:
+        self._seed, self._bits = seed, PCG64(seed)
 
     def seed(self) -> int:
         """Restarts the stream from an unpredictable seed, and gives that."""
@@ -50,6 +59,7 @@ class Generator:
 
     def get_state(self) -> Tensor:
         """The stream's position, as bytes in a tensor."""
+        check_not_tracing("get_state")
         position: Any = self._bits.state["state"]
         fields = {"version": STATE_VERSION, "seed": self._seed, **position}
         data = b"".join(fields[name].to_bytes(n, "little") for name, n in STATE_FIELDS.items())
@@ -59,6 +69,7 @@ class Generator:
         """Returns to a position that `get_state` gave."""
         if not isinstance(new_state, Tensor) or new_state.dtype is not dtypes.uint8:
             raise wrong_type("set_state", "a uint8 Tensor", new_state)
+        check_not_tracing("set_state")
         data, fields = bytes(new_state.tolist() if new_state.ndim == 1 else []), {}
         is_whole = len(data) == sum(STATE_FIELDS.values())
         for name, size in STATE_FIELDS.items():
@@ -82,8 +93,9 @@ class Generator:
         self.set_state(state)
 
 
-default_generator = Generator()
-default_generator.seed()
+default_generator = Generator.__new__(Generator)  # the import may come during a trace
+default_generator.device = attributes.CPU
+default_generator._restart(int.from_bytes(os.urandom(8)))
 
 
 def bits_of(op: str, generator: Generator | None) -> Any:

@@ -1,0 +1,73 @@
+"""Each row of the sample table gives the same bits compiled, or says that it needs values."""
+
+import functools
+import re
+
+import numpy as np
+import pytest
+from comparing import assert_same_bits
+
+import lmmc
+
+from op_samples.table import ROWS, Maker, Values, attr, mapped
+from samples import tensor_of
+
+# The result, or its shape, is made from values. Some of these need them only in some forms.
+NEED_VALUES = set(
+    """
+    """.split()
+)
+REFUSAL = re.compile("is symbolic|mask's values|anywhere in its storage|changed in place")
+
+
+def forms_of(name):
+    path = name.split(".")
+    if callable(function := functools.reduce(lambda x, n: getattr(x, n, None), path, lmmc)):
+        yield function
+    for method in (name, f"{name}_"):
+        if callable(member := getattr(lmmc.Tensor, method, None)):
+            yield member
+        elif member is not None:
+            yield member.__get__
+
+
+def arguments_of(call, seed):
+    layouts = np.random.default_rng(seed) if seed % 2 else None
+
+    def made(value):
+        if isinstance(value, Values):
+            return tensor_of(value.array, value.dtype, layouts)
+        return getattr(lmmc, value.name) if isinstance(value, attr) else value
+
+    return mapped(made, (call.arguments, call.options))
+
+
+def check_call(name, form, call, seed):
+    theirs, ours = arguments_of(call, seed), arguments_of(call, seed)
+    compiled = lmmc.compile(lambda arguments, options: form(*arguments, **options))
+    try:
+        expected = form(*theirs[0], **theirs[1])
+    except (lmmc.Error, TypeError, AttributeError):
+        return
+    try:
+        result = compiled(*ours)
+    except lmmc.Error as refusal:
+        if name in NEED_VALUES and REFUSAL.search(str(refusal)):
+            return
+        raise
+    assert_same_bits(result, expected)
+    assert_same_bits(ours, theirs)
+
+
+@pytest.mark.parametrize("name", sorted({row.name for row in ROWS}))
+def test_samples(name):
+    for row in (row for row in ROWS if row.name == name):
+        dtypes = [dtype for dtype in ("float32", "bfloat16", "int64") if dtype in row.dtypes]
+        for turn, dtype in enumerate(dtypes or row.dtypes[:1]):
+            for seed, call in enumerate(row.calls(Maker(dtype, 0, False)), turn):
+                for form in forms_of(name) if turn == 0 or seed % 3 == 0 else ():
+                    try:
+                        check_call(name, form, call, seed)
+                    except Exception as failure:
+                        failure.add_note(f"{form} {dtype} {call}")
+                        raise
