@@ -4,7 +4,7 @@ from lmmc._core.lifetime cimport allocate
 from lmmc._core.shape cimport has_shape
 cimport lmmc._tensor.construction as construction
 from lmmc._tensor.arguments cimport *
-from lmmc._tensor.dispatch cimport assign
+from lmmc._tensor.dispatch cimport assign, finish_allocating
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.layouts cimport *
 from lmmc._tensor.numbers cimport default_dtype
@@ -35,7 +35,7 @@ cdef inline Tensor allocate_as(const char *op, like, lmmc_dtype_t dtype, const I
                                bint zeroed):
     cdef Tensor result = new_tensor(like)
     check(allocate(op, dtype, as_dims(dims), zeroed, &result.descriptor))
-    return result
+    return finish_allocating(result)
 
 
 cdef Tensor constant(const char *op, like, size, tuple sizes, value, lmmc_dtype_t dtype, device,

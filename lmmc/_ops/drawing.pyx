@@ -18,6 +18,7 @@ from lmmc._tensor.dispatch cimport alias, allocate, assign, binary, unary
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport readable
 
 from lmmc._errors import error, invalid, unsupported, wrong_type
 from lmmc._ops.checks import as_real
@@ -117,7 +118,7 @@ cdef Tensor fill(Tensor result, source, double start, double span, double end):
 cdef Tensor room_for(str op, Tensor target, lmmc_dtype_t dtype):
     """Where to draw numbers of this dtype for `target`: its own memory if that suits."""
     name = op.encode()
-    cdef lmmc_tensor_t *model = &target.descriptor
+    cdef lmmc_tensor_t *model = readable(name, target)
     check(check_output_fits(name, model.dtype, lmmc_tensor_shape(model), model))
     if model.dtype == dtype and is_contiguous(model):
         mark_written(model)

@@ -75,7 +75,8 @@ def index_select(Tensor input not None, dim: int, Tensor index not None, *,
         if numel(&index.descriptor) != 1:
             raise mismatch(f"index_select: a 0-d tensor takes one index, not {index.numel()}")
         places = places.view(())
-    elif numel(&places.descriptor) == 0:  # the slices are empty, so a gather reads no index
+    elif numel(&places.descriptor) == 0 and not index.is_symbolic:
+        # The slices are empty, so a gather reads no index.
         check(check_indices("index_select", readable("index_select", index), &input.descriptor,
                             axis, False))
     return along("index_select", LMMC_OP_GATHER, input, axis, places, None, False, out)

@@ -9,6 +9,7 @@ from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch cimport binary, copy, reduce, ternary
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport is_watched
 
 from lmmc._errors import error, wrong_type
 from lmmc._ops.outputs import deliver_all
@@ -51,7 +52,7 @@ cdef Tensor test_truth(lmmc_op_t op, Tensor input, dim, bint keepdim, Tensor out
 cdef Tensor values_at(lmmc_op_t op, Tensor input, axis, bint keepdim, Tensor indices):
     """The extremes, by a second pass if that is short, and otherwise by their indices."""
     cdef int64_t skipped = numel(&input.descriptor) - PICK_COST * numel(&indices.descriptor)
-    if skipped < GATHER_COST:
+    if skipped < GATHER_COST and not is_watched(input):
         values = reduce(op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
         # A reduction may give either of two zeros, but the result must be the one indexed.
         if kind_of(input.descriptor.dtype) != KIND_FLOAT or test_truth(LMMC_OP_ALL, values, None,

@@ -18,10 +18,12 @@ cdef object builtin_int(const char *op, value):
     if not (PySequence_Check(value) and hasattr(value, "reshape")):
         return PyNumber_Index(value)
     try:
-        return PyNumber_Index(value.reshape(()))
-    except (TypeError, ValueError):
-        raise error(LMMC_STATUS_WRONG_TYPE, f"{op.decode()}: expected an int, not {value.dtype} "
-                                            f"of shape {tuple(value.shape)}") from None
+        if set(value.shape) <= {1}:
+            return PyNumber_Index(value.reshape(()))
+    except TypeError:
+        pass
+    raise error(LMMC_STATUS_WRONG_TYPE, f"{op.decode()}: expected an int, not {value.dtype} "
+                                        f"of shape {tuple(value.shape)}")
 
 
 cdef int64_t parse_any_int(const char *op, value) except? -1:

@@ -2,6 +2,7 @@ from lmmc._core.call cimport Call, start_call
 from lmmc._core.selection cimport Selection
 from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t, lmmc_tensor_t
 from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.watching cimport thread_tracer, tracing_threads
 
 
 cdef enum:
@@ -56,3 +57,10 @@ cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items)
 cdef inline Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype,
                           Tensor out):
     return reduce_with(op, x, 0, axes, keepdim, dtype, out)
+
+
+cdef inline Tensor finish_allocating(Tensor tensor):
+    """Every tensor that is given new memory outside an op passes here, before it is filled."""
+    if tracing_threads and thread_tracer() is not None:
+        thread_tracer().allocated(tensor)
+    return tensor

@@ -245,12 +245,6 @@ cdef int perform_scatter(const char *op, Tensor target, list picks, Tensor value
     return check(status)
 
 
-cdef inline Tensor finish_allocating(Tensor tensor):
-    if tracing_threads and thread_tracer() is not None:
-        thread_tracer().allocated(tensor)
-    return tensor
-
-
 cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):
     cdef Tensor result = new_tensor(None)
     check(allocate_descriptor(op, dtype, dims, zeroed, &result.descriptor))

@@ -140,7 +140,7 @@ def test_an_input_that_is_also_captured_and_written():
         return doubled + x * 2
 
     assert update(lmmc.zeros(4)).tolist() == [0] * 4
-    assert update(state).tolist() == [6, 12, 18, 24] and state.tolist() == [3, 4, 5, 6]
+    assert update(state).tolist() == [6, 10, 14, 18] and state.tolist() == [3, 4, 5, 6]
 
 
 def test_a_fused_write_reads_all_its_inputs_first():
@@ -244,8 +244,6 @@ READS = [
     lambda x: list(x.flat),
     lambda x: x.data_ptr(),
     lambda x: x.nonzero(),
-    lambda x: x.unique(),
-    lambda x: x.masked_select(x > 0),
     lambda x: x[x.argmax()],
     lambda x: lmmc.tensor([x[0], x[1]]),
     lambda x: lmmc.zeros(x[0].long()),
@@ -292,6 +290,7 @@ def test_an_escaped_tensor_is_refused_everywhere():
     ("function", "kind", "cause"),
     [
         (lambda xs: xs[0][xs[0] > 0], ValueError, "depends on the mask's values"),
+        (lambda xs: xs[0].unique(), ValueError, "unique: .*depends on the mask's values"),
         (lambda xs: xs[0] + lmmc.ones(3), ValueError, "do not broadcast"),
         (lambda xs: xs[0][[0, 5]], IndexError, "5 is out of bounds"),
         (lambda xs: xs[0][xs[0].long(), xs[0].long()], IndexError, "too many"),

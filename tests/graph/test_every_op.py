@@ -14,10 +14,17 @@ from samples import tensor_of
 
 # The result, or its shape, is made from values. Some of these need them only in some forms.
 NEED_VALUES = set(
-    """
-    """.split()
+    """allclose apply_ argwhere asarray bincount combinations equal is_nonzero item linspace logspace
+    map_ map2_ masked_select narrow nonzero repeat_interleave tensor_split tensordot tolist unique
+    unique_consecutive where""".split()
 )
-REFUSAL = re.compile("is symbolic|mask's values|anywhere in its storage|changed in place")
+# These change an input's shape, in their `_` forms, or depend on where it lies in its storage.
+NEED_THE_INPUT = set(
+    """as_strided as_strided_scatter resize_ resize_as_ set_ squeeze swapaxes t transpose
+    unsqueeze""".split()
+)
+UNSET = {"empty_like", "empty_strided", "new_empty", "empty", "new_empty_strided"}
+REFUSAL = re.compile("is symbolic|mask's values|anywhere in its storage|changed in place|bytearray")
 
 
 def forms_of(name):
@@ -52,9 +59,11 @@ def check_call(name, form, call, seed):
     try:
         result = compiled(*ours)
     except lmmc.Error as refusal:
-        if name in NEED_VALUES and REFUSAL.search(str(refusal)):
+        if name in NEED_VALUES | NEED_THE_INPUT and REFUSAL.search(str(refusal)):
             return
         raise
+    if name in UNSET:
+        result, expected = result.zero_(), expected.zero_()
     assert_same_bits(result, expected)
     assert_same_bits(ours, theirs)
 

@@ -58,7 +58,7 @@ def random_op(rng):
         lambda x, y, z: getattr(view(x), in_place)(view(y)),
         lambda x, y, z: getattr(x, in_place)(x.flip(0) * 2),
         lambda x, y, z: view(x).fill_(number),
-        lambda x, y, z: lmmc.mul(x, y, out=z),
+        lambda x, y, z: lmmc.mul(x, y, out=z if z.numel() else None),
         lambda x, y, z: lmmc.zeros_like(x).add_(y),
         lambda x, y, z: lmmc.arange(x.shape[-1]).mul_(2) + x,
         lambda x, y, z: getattr(x * y, reduction)(),
