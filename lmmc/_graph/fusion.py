@@ -83,7 +83,9 @@ class Fuser:
         source = self.private_source(view, {root}, root)
         if source is None or not is_link(self.steps[source]):
             return None
-        return source if view.is_whole and view.dtype is self.steps[source].outputs[0].dtype else None
+        return (
+            source if view.is_whole and view.dtype is self.steps[source].outputs[0].dtype else None
+        )
 
     def fused_at(self, root: int) -> Step:
         step = self.steps[root]

@@ -100,7 +100,8 @@ def quoted(text: str) -> str:
 def as_dot(trace: Trace) -> str:
     names, ids = Names(trace), count()
     writers: dict[Buffer, int] = {}  # the node that last wrote each
-    nodes, edges = ["node [shape=box, fontname=monospace];"], []
+    nodes = ["node [shape=box, fontname=monospace];"]
+    edges: list[str] = []
 
     def add(label: str, reads: list[View], writes: list[View], style: str = "") -> str:
         node = next(ids)

@@ -70,8 +70,8 @@ cdef class Program:
         offsets, arena_bytes = lay_out(trace)
         if arena_bytes > MOST_BYTES:
             raise error(LMMC_STATUS_ALLOCATION_FAILED, f"graph: needs {arena_bytes} bytes")
-        results = list({view.buffer: None for view in trace.outputs
-                        if view.buffer.kind == "temporary"})
+        results = [buffer for buffer in dict.fromkeys([view.buffer for view in trace.outputs])
+                   if buffer.kind == "temporary"]
         self.homes = {buffer: (ARENA, offset) for buffer, offset in offsets.items()}
         for i, buffer in enumerate([view.buffer for view in trace.inputs] + results):
             self.homes[buffer] = (FIRST_INPUT + i, 0)

@@ -264,9 +264,9 @@ cdef class Tracer(Watcher):
         why = ("is symbolic, so it has no values until the graph runs"
                if marks_of(&tensor.descriptor) & SYMBOLIC
                else "is captured, so each run may find other values in it")
-        raise invalid(f"{op.decode()}: this tensor {why}, and neither Python nor a shape can depend "
-                      "on them; use lmmc.where for a branch and a vector for an index, or read it "
-                      "outside the compiled function and pass the number")
+        raise invalid(f"{op.decode()}: this tensor {why}, and neither Python nor a shape can "
+                      "depend on them; use lmmc.where for a branch and a vector for an index, or "
+                      "read it outside the compiled function and pass the number")
 
 
 cdef tuple version_of(Tensor tensor):

@@ -4,6 +4,7 @@ import array
 import gc
 import sys
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -167,3 +168,49 @@ def test_a_tensor_is_a_typed_memoryview(user):
         user.double_in_place(frozen)
     with pytest.raises(BufferError, match="contiguous"):
         user.last_of(tensor.T)
+
+
+def test_a_compiled_function_runs_without_the_gil_and_outlives_its_object(user):
+    rate = lmmc.tensor(2.5, dtype=lmmc.float64)
+    start = np.linspace(0.1, 0.9, 50_000)
+    logistic = lmmc.compile(lambda x: rate * x * (1 - x))
+    logistic(lmmc.tensor(start))
+    held = user.HeldGraph(logistic)
+    del logistic
+    rate.fill_(3.5)
+    expected = start
+    for _ in range(20):
+        expected = 3.5 * expected * (1 - expected)
+    assert held.counts() == (1, 1)
+    with ThreadPoolExecutor(4) as pool:
+        for result in pool.map(held.iterate, [start] * 8, [20] * 8):
+            np.testing.assert_array_equal(result.numpy(), expected)
+    np.testing.assert_array_equal(held.iterate(start[::-1], 20).numpy(), expected[::-1])
+
+
+def test_a_graph_takes_wrapped_memory(user):
+    for function, expected in [(lambda x: x[1:], [2]), (lambda x: lmmc.fft.fft(x).real, [3, -1])]:
+        graph = lmmc.compile(function).graph(lmmc.ones(2, dtype=lmmc.float64))
+        assert user.HeldGraph(graph).on_the_stack().tolist() == expected
+
+
+def test_a_graph_fails_with_a_status(user):
+    invert = lmmc.compile(lmmc.linalg.inv)
+    with pytest.raises(lmmc.Error, match="has 0 graphs"):
+        user.HeldGraph(invert)
+    with pytest.raises(TypeError, match="a Graph or a compiled function"):
+        user.HeldGraph(abs)
+    with pytest.raises(lmmc.Error, match="compile"):
+        user.HeldGraph(lmmc.Graph())
+    held = user.HeldGraph(invert.graph(lmmc.eye(2)))
+    for start, status in [
+        (lmmc.zeros(2, 2), Status.SINGULAR_MATRIX),
+        (lmmc.eye(3), Status.DIMENSION_MISMATCH),
+        (np.eye(2), Status.UNSUPPORTED_DTYPE),
+    ]:
+        with pytest.raises(lmmc.Error) as caught:
+            held.iterate(start, 1)
+        assert caught.value.status == status
+    pair = user.HeldGraph(lmmc.compile(lambda x: (x, x)).graph(lmmc.ones(1)))
+    with pytest.raises(lmmc.Error, match="takes 1 tensors and gives 2, not 1 and 1"):
+        pair.iterate(lmmc.ones(1), 1)

@@ -72,7 +72,9 @@ def test_nested_inputs_and_outputs():
     @lmmc.compile
     def shuffle(batch, *, pair):
         first, rest = batch["xs"][0], batch["xs"][1][0]
-        return {"sum": [first + rest], 2: (None, "text", -0.5), "max": first.max(0)}, Pair(*pair[::-1])
+        return {"sum": [first + rest], 2: (None, "text", -0.5), "max": first.max(0)}, Pair(
+            *pair[::-1]
+        )
 
     a, b = lmmc.tensor([1.0, 5.0]), lmmc.tensor([10.0, 20.0])
     for _ in range(2):

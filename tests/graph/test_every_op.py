@@ -14,9 +14,9 @@ from samples import tensor_of
 
 # The result, or its shape, is made from values. Some of these need them only in some forms.
 NEED_VALUES = set(
-    """allclose apply_ argwhere asarray bincount combinations equal is_nonzero item linspace logspace
-    map_ map2_ masked_select narrow nonzero repeat_interleave tensor_split tensordot tolist unique
-    unique_consecutive where""".split()
+    """allclose apply_ argwhere asarray bincount combinations equal is_nonzero item linspace
+    logspace map_ map2_ masked_select narrow nonzero repeat_interleave tensor_split tensordot tolist
+    unique unique_consecutive where""".split()
 )
 # These change an input's shape, in their `_` forms, or depend on where it lies in its storage.
 NEED_THE_INPUT = set(

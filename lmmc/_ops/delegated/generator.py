@@ -26,7 +26,9 @@ STATE_VERSION = 1
 
 def check_not_tracing(op: str) -> None:
     if is_tracing():
-        raise invalid(f"{op}: a graph's runs cannot repeat this; do it outside the compiled function")
+        raise invalid(
+            f"{op}: a graph's runs cannot repeat this; do it outside the compiled function"
+        )
 
 
 class Generator:

@@ -115,3 +115,47 @@ def double_in_place(double[:, :] values):
 
 def last_of(const double[:, ::1] values):
     return values[values.shape[0] - 1, values.shape[1] - 1]
+
+
+cdef class HeldGraph:
+    """A graph of one input and one output."""
+
+    cdef lmmc_graph_t *graph
+
+    def __cinit__(self, source):
+        lmmc_graph_from_object(source, &self.graph)
+
+    def __dealloc__(self):
+        with nogil:
+            lmmc_graph_release(self.graph)
+
+    def counts(self):
+        return lmmc_graph_input_count(self.graph), lmmc_graph_output_count(self.graph)
+
+    def iterate(self, start, int times):
+        """Feeds each result back in, without the GIL."""
+        cdef lmmc_tensor_t state, result
+        cdef const lmmc_tensor_t *inputs = &state
+        cdef lmmc_status_t status = LMMC_STATUS_OK
+        lmmc_from_object(start, &state)
+        with nogil:
+            while times and not status:
+                status = lmmc_graph_run(self.graph, &inputs, 1, &result, 1)
+                if not status:
+                    lmmc_tensor_destroy(&state)
+                    state, times = result, times - 1
+        try:
+            lmmc_check(status)
+            return lmmc_to_object(&state)
+        finally:
+            lmmc_tensor_destroy(&state)
+
+    def on_the_stack(self):
+        cdef double values[2]
+        cdef lmmc_tensor_t wrapped, result
+        cdef const lmmc_tensor_t *inputs = &wrapped
+        values[:] = [1, 2]
+        lmmc_check(lmmc_tensor_wrap(LMMC_FLOAT64, LMMC_DIMS(2), NULL, values, 0, &wrapped)
+                   or lmmc_graph_run(self.graph, &inputs, 1, &result, 1))
+        values[:] = [0, 0]
+        return lmmc_to_object(&result)
