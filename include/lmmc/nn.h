@@ -28,7 +28,8 @@ LMMC_API lmmc_status_t lmmc_rms_norm_into(const lmmc_tensor_t *x, int64_t axes,
  * (on axis -3) than the query, each serves an equal run of the query's.
  *
  * The mask is null, or broadcasts to (..., L, S). A bool one is true where a query sees a key. If
- * `is_causal`, query i sees no key after key i. A query that sees no key gives zeros. */
+ * `is_causal`, query i sees no key after key i. A query that sees no key gives zeros. Hidden keys
+ * and values may be read, so they must be finite. */
 LMMC_API lmmc_status_t lmmc_attention(const lmmc_tensor_t *query, const lmmc_tensor_t *key,
                                       const lmmc_tensor_t *value, const lmmc_tensor_t *mask,
                                       double scale, int is_causal, lmmc_tensor_t *out);

@@ -1,15 +1,16 @@
 """Scaled dot-product attention, in memory that does not grow with the lengths.
 
 A piece of work is a block of one head's queries, held in panels. It takes the keys a block at a
-time, and every panel folds that block into its running softmax. Panels and blocks of keys start at
-fixed places, so a result has the same bits on any number of threads.
+time, and every panel folds that block into its running softmax, unless it is all hidden. Panels and
+blocks of keys start at fixed places, so a result has the same bits on any number of threads.
 """
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
-from libc.string cimport memset
+from libc.string cimport memcmp, memset
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product, set_shape
-from lmmc._core.dtypes cimport kind_of, name_of, promote, size_of
+from lmmc._core.dtypes cimport convert, kind_of, name_of, promote, size_of
 from lmmc._core.layer cimport optional
 from lmmc._core.layer_parts cimport *
 from lmmc._core.native cimport *
@@ -141,35 +142,58 @@ cdef tile_t stage(const Job *job, int which, tile_t source, int64_t rows, int64_
     return staged
 
 
-cdef void attend_to_block(const Job *job, const tile_t *matrices, int64_t first, int64_t queries,
-                          int64_t key, int64_t keys, char *scratch) noexcept nogil:
-    cdef attention_step_t step = job.step
-    cdef char *mask = scratch + job.score_bytes
-    cdef char *buffer = mask + job.score_bytes
+cdef void stage_block(const Job *job, attention_step_t *step, const tile_t *matrices, int64_t key,
+                      int64_t keys, char *buffer) noexcept nogil:
     cdef tile_t values = tile_from(matrices[VALUE], key, 0)
-    cdef int64_t rows, query = 0
-    step.scores, step.mask, step.is_first = scratch, mask if job.has_mask else NULL, key == 0
     step.keys = stage(job, KEY, tile_from(matrices[KEY], key, 0), keys, step.depth, buffer)
     buffer += job.key_bytes
     if job.panel_queries == 1:
         step.values = stage(job, VALUE, values, keys, step.width, buffer)
     else:
         step.values = stage(job, VALUE, transposed(values), step.width, keys, buffer)
-    while query < queries:
+
+
+cdef bint hides_all(const Job *job, tile_t mask, int64_t rows, int64_t keys) noexcept nogil:
+    """It looks only at a mask whose keys lie side by side."""
+    cdef int64_t row, size = size_of(job.dtypes[MASK])
+    cdef double first
+    if not has_adjacent_rows(mask, keys, size):
+        return False
+    convert(&first, LMMC_FLOAT64, mask.data, job.dtypes[MASK], 1)
+    if first != (0 if job.step.mask_selects else -INFINITY):
+        return False
+    for row in range(1, rows):
+        if memcmp(mask.data, mask.data + row * mask.row_stride, keys * size):
+            return False
+    return memcmp(mask.data, mask.data + size, (keys - 1) * size) == 0
+
+
+cdef void attend_to_block(const Job *job, const tile_t *matrices, int64_t first, int64_t queries,
+                          int64_t key, int64_t keys, char *scratch) noexcept nogil:
+    cdef attention_step_t step = job.step
+    cdef tile_t mask
+    cdef int64_t i, rows, query
+    cdef bint is_staged = False
+    step.scores, step.mask = scratch, scratch + job.score_bytes if job.has_mask else NULL
+    for i in range(ceil_div(queries, job.panel_queries)):
+        query = i * job.panel_queries
         rows = min(job.panel_queries, queries - query)
         step.horizon = first + query - key if job.is_causal else keys
         step.count = min(keys, step.horizon + rows)
-        if step.count > 0:
-            find_panel(job, &step, scratch, query)
-            if job.has_mask:
-                convert_tile(panel_rows(job, mask), job.compute,
-                             tile_from(matrices[MASK], first + query, key), job.dtypes[MASK],
-                             rows, step.count)
-            if job.panel_queries == 1:
-                job.attender.attend_one(&step)
-            else:
-                job.attender.attend_several(&step)
-        query += rows
+        mask = tile_from(matrices[MASK], first + query, key)
+        if step.count <= 0 or job.has_mask and hides_all(job, mask, rows, step.count):
+            continue
+        if not is_staged:
+            stage_block(job, &step, matrices, key, keys, scratch + 2 * job.score_bytes)
+            is_staged = True
+        if job.has_mask:
+            convert_tile(panel_rows(job, step.mask), job.compute, mask, job.dtypes[MASK], rows,
+                         step.count)
+        find_panel(job, &step, scratch, query)
+        if job.panel_queries == 1:
+            job.attender.attend_one(&step)
+        else:
+            job.attender.attend_several(&step)
 
 
 cdef void attend(const Job *job, const tile_t *matrices, int64_t first,

@@ -27,7 +27,7 @@ cdef extern from "_kernels/kernels.h" nogil:
         tile_t keys, values
         int64_t count, depth, width, horizon
         double scale
-        bint is_first, mask_selects
+        bint mask_selects
 
     ctypedef struct attender_t:
         void (*attend_one)(const attention_step_t *step) noexcept nogil

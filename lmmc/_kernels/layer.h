@@ -23,14 +23,13 @@ typedef struct {
     const void *mask;    /* `count` rows, or null */
     void *scores;        /* scratch of `count` rows, and a vector more */
     /* What the keys so far have come to: the greatest score, the sum of exp(score - peak), and
-     * `width` rows of the values so weighted. The last two start as zeros. */
+     * `width` rows of the values so weighted. All start as zeros. */
     void *peaks, *totals, *sums;
     tile_t keys;   /* rows of adjacent elements */
     tile_t values; /* the same, but transposed for a panel of several queries */
     int64_t count, depth, width;
     int64_t horizon; /* query i of several sees the keys up to horizon + i */
     double scale;
-    bool is_first;
     bool mask_selects; /* it holds 1 to keep a key and 0 to hide it; otherwise it is added */
 } attention_step_t;
 

@@ -1,7 +1,7 @@
 /* One step of attention, with a running softmax. Included once per precision.
  *
- * A peak starts as the lowest finite number, not as -infinity, so that hidden keys weigh zero even
- * when there are no others. A peak may miss a NaN, which then spoils the total. */
+ * Until a key is seen, the peak is the lowest finite number, not -infinity, so that hidden keys
+ * weigh zero even then. A peak may miss a NaN, which then spoils the total. */
 
 #define SPLAT TYPED(splat)
 #define LOAD TYPED(load)
@@ -40,7 +40,7 @@ INLINE void TYPED(score_keys)(const attention_step_t *s) {
 /* Turns the scores into weights. Gives the factor by which the earlier ones shrink. */
 INLINE real TYPED(weigh_row)(const attention_step_t *s) {
     real *scores = s->scores, *peak = s->peaks, *total = s->totals;
-    const real before = s->is_first ? LOWEST : *peak, *mask = s->mask;
+    const real before = *total == 0 ? LOWEST : *peak, *mask = s->mask;
     vreal peaks = SPLAT(before), totals = {0};
     EACH_VECTOR(real, 0, s->count, {
         vreal x = TYPED(get)(scores + i, count, SPLAT(0)) * (real)s->scale;
@@ -112,7 +112,7 @@ INLINE void TYPED(weigh_columns)(const attention_step_t *s, int64_t first, int64
     real *scores = (real *)s->scores + first, *sums = (real *)s->sums + first;
     real *peaks = (real *)s->peaks + first, *totals = (real *)s->totals + first;
     const real *mask = s->mask;
-    const vreal before = s->is_first ? SPLAT(LOWEST) : LOAD(peaks);
+    const vreal before = TYPED(select)(LOAD(totals) == 0, SPLAT(LOWEST), LOAD(peaks));
     vreal peak = before, total = {0};
     for (int64_t j = 0; j < s->count; j++) {
         vreal x = LOAD(scores + j * columns) * (real)s->scale;

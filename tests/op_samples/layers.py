@@ -56,6 +56,13 @@ def _(make):
     yield call(make(2, 3), (3,), make(1, 3))
 
 
+differs(
+    "nn.functional.rms_norm",
+    "lmmc normalises only real tensors",
+    lambda x, *_, **__: x.is_complex(),
+)
+
+
 @samples(*nn("layer_norm"), dtypes=FLOATS, slack=2)
 def _(make):
     yield call(make(2, 3, 4), (3, 4), make(3, 4), make(3, 4))

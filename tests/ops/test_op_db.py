@@ -56,7 +56,7 @@ def samples_of(torch, info, dtype):
 def replay(torch, referee, rows, forms, sample):
     options = {k: v for k, v in sample.kwargs.items() if k not in NOT_ARGUMENTS_IN_LMMC}
     call = ((sample.input, *sample.args), options)
-    if rows[0].name == "einsum":  # its samples have the equation last
+    if rows[0].name in ("einsum", "nn.functional.embedding"):  # their samples are in reverse
         call = (call[0][::-1], options)
     if any(is_beyond_lmmc(torch, leaf) for leaf in referee.leaves(call, object)):
         return 0

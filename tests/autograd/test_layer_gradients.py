@@ -1,0 +1,50 @@
+"""The gradients of layers, where the sample table is too small or too smooth to tell."""
+
+import numpy as np
+import pytest
+
+import lmmc
+
+
+def gradients(library, name, arrays, *settings, **options):
+    tensors = [library.tensor(array, requires_grad=array.dtype.kind == "f") for array in arrays]
+    result = getattr(library.nn.functional, name)(*tensors, *settings, **options)
+    result.backward(library.tensor(np.random.default_rng(0).standard_normal(result.shape)))
+    return [np.array(tensor.grad.tolist()) for tensor in tensors if tensor.requires_grad]
+
+
+def assert_agree(torch, *call, **options):
+    ours, theirs = (gradients(library, *call, **options) for library in (lmmc, torch))
+    for our_gradient, their_gradient in zip(ours, theirs, strict=True):
+        np.testing.assert_allclose(our_gradient, their_gradient, 1e-12, 1e-12)
+
+
+@pytest.mark.parametrize("keys", [70, 130])
+@pytest.mark.parametrize("masking", ["causal", "bool", "additive", "by key"])
+def test_attention_over_several_blocks_of_queries(torch, monkeypatch, keys, masking):
+    monkeypatch.setattr("lmmc.autograd._rules.layers.SCORES_AT_ONCE", 1)
+    rng = np.random.default_rng(1)
+    arrays = [rng.standard_normal(s) for s in [(2, 4, 110, 5), (1, 2, keys, 5), (2, 2, keys, 3)]]
+    if masking == "bool":
+        arrays.append(rng.random((110, keys)) < 0.02)  # some queries see nothing
+    elif masking != "causal":
+        arrays.append(rng.standard_normal((4, 110 if masking == "additive" else 1, keys)))
+    options = {"is_causal": masking == "causal", "enable_gqa": True}
+    assert_agree(torch, "scaled_dot_product_attention", arrays, **options)
+
+
+@pytest.mark.parametrize(
+    "name", "relu6 hardtanh hardsigmoid hardswish softshrink elu selu celu leaky_relu".split()
+)
+def test_activations_at_their_corners(torch, name):
+    ours, theirs = (
+        gradients(library, name, [np.array([-3, -1, -0.5, 0, 0.5, 1, 3, 6])])
+        for library in (lmmc, torch)
+    )
+    np.testing.assert_allclose(ours, theirs, 1e-7)  # PyTorch's sixth is a float32
+
+
+@pytest.mark.parametrize("options", [{"padding_idx": -3}, {"scale_grad_by_freq": True}])
+def test_embedding_with_repeated_rows(torch, options):
+    arrays = np.array([[2, 4, 2], [0, 2, 4]]), np.ones((5, 3))
+    assert_agree(torch, "embedding", arrays, **options)
