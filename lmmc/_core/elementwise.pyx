@@ -156,7 +156,7 @@ cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
     cdef int64_t longest_row = max(capacity // job.rows // side, 1) * side if crossing else capacity
     job.tile_columns = min(job.columns, longest_row)
     job.tile_rows = min(job.rows, capacity // job.tile_columns)
-    job.one_run = job.columns < (SHORT_RUN if job.chain == NULL else SHORT_CHAIN_RUN)
+    job.one_run = job.tile_columns < (SHORT_RUN if job.chain == NULL else SHORT_CHAIN_RUN)
 
 
 cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
@@ -198,8 +198,8 @@ cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept 
         size = size_of(operand.stored)
         operand.row_stride, operand.column_stride = tile.row_stride, tile.column_stride
         operand.staged = not (same_bits(operand.stored, operand.wanted) and (
-            is_dense(tile, job.rows, job.columns, size) if job.one_run
-            else has_adjacent_rows(tile, job.columns, size)))
+            job.tile_columns == job.columns and is_dense(tile, job.rows, job.columns, size)
+            if job.one_run else has_adjacent_rows(tile, job.columns, size)))
     plan_step_by(plan, 0, job.tile_columns)
     plan_step_by(plan, job.row_axis, job.tile_rows)
 

@@ -183,3 +183,13 @@ def test_a_chain_with_more_inputs_ops_and_live_values_than_one_kernel_takes():
     check_compiled(tangle, lambda: [lmmc.tensor(array) for array in arrays])
     check_compiled(tangle, lambda: [lmmc.tensor(arrays[0])] * 5)
     check_compiled(lambda x: tangle(*[x] * 5), lambda: [lmmc.tensor(arrays[0])])
+
+
+@pytest.mark.parametrize("columns", [31, 64, 130, 255, 300])
+def test_a_chain_with_one_transposed_input(columns):
+    arrays = np.random.default_rng(3).standard_normal((2, 200, columns), np.float32)
+
+    def make_arguments():
+        return lmmc.tensor(arrays[0]), lmmc.from_numpy(np.asfortranarray(arrays[1]))
+
+    check_compiled(lambda x, y: (x + y) * x, make_arguments, 1)
