@@ -1,17 +1,32 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from lmmc._core.call cimport MAX_INPUTS
-from lmmc._core.native cimport loop_t
+from lmmc._core.native cimport DTYPE_COUNT, loop_t
 from lmmc._core.types cimport LMMC_MAX_OPERANDS, lmmc_dtype_t
 
+
+cdef extern from "_kernels/kernels.h" nogil:
+    enum:
+        TERM_TAKE, TERM_ADD, TERM_SUB, TERM_SUB_FROM, TERM_MUL, TERM_DIV, TERM_DIV_INTO
+        TERM_SQUARE, TERM_OF_NUMBER
+
+    ctypedef struct term_t:
+        uint8_t action, slot
+
+    ctypedef void (*formula_t)(void *out, const term_t *terms, int length, char *const *slots,
+                               int64_t count) noexcept nogil
+    formula_t formulas "active_kernels->formulas"[DTYPE_COUNT]
 
 cdef enum:
     MOST_SLOTS = 256
     REGISTER_FILE_BYTES = 32768
 
 
+# A formula if it has terms; otherwise a kernel, or with none a cast.
 ctypedef struct Instruction:
-    loop_t loop  # null for a cast
+    term_t *terms
+    int term_count
+    loop_t loop
     lmmc_dtype_t to_dtype, from_dtype
     uint8_t target
     uint8_t sources[MAX_INPUTS]

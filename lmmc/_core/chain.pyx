@@ -1,5 +1,6 @@
 """Interprets fused elementwise ops, a stretch at a time, so that what lies between them stays in
-the first-level cache. They are the kernels that eager ops call, and so give the same bits.
+the first-level cache. They run the kernels that eager ops call, or a formula of ops that IEEE
+defines exactly, and so give the same bits.
 """
 from lmmc._core.native cimport kernels
 from lmmc._core.storage cimport ALIGNMENT, aligned
@@ -10,6 +11,10 @@ cdef inline void run_instruction(const Instruction *instruction, char **slots,
     cdef const void *inputs[MAX_INPUTS]
     cdef char *target = slots[instruction.target]
     cdef int i
+    if instruction.term_count:
+        formulas[<int>instruction.to_dtype](target, instruction.terms, instruction.term_count,
+                                            slots, count)
+        return
     for i in range(MAX_INPUTS):
         inputs[i] = slots[instruction.sources[i]]
     if instruction.loop != NULL:

@@ -2,8 +2,7 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.call cimport MAX_INPUTS
-from lmmc._core.chain cimport REGISTER_FILE_BYTES, Instruction
+from lmmc._core.chain cimport *
 from lmmc._core.dtypes cimport Scalar, convert, size_of
 from lmmc._core.elementwise cimport loop_sharing
 from lmmc._core.native cimport OPS, loop_t
@@ -19,6 +18,16 @@ cdef enum:
     REGISTER_BYTES = 2048  # enough to hide a kernel's call; more would crowd the operands out
 
 
+# For the ops that a formula can hold: the action when the running value is the first operand, and
+# when it is the second.
+cdef dict ACTIONS = {
+    LMMC_OP_ADD: (TERM_ADD, TERM_ADD),
+    LMMC_OP_SUB: (TERM_SUB, TERM_SUB_FROM),
+    LMMC_OP_MUL: (TERM_MUL, TERM_MUL),
+    LMMC_OP_DIV: (TERM_DIV, TERM_DIV_INTO),
+}
+
+
 cdef class Value:
     """An operand, a constant, or what an instruction gives."""
 
@@ -26,9 +35,13 @@ cdef class Value:
     cdef int slot
     cdef loop_t loop
     cdef list sources
+    cdef tuple actions  # from the table above
+    cdef list terms  # of a formula: its actions, each of which but squaring takes a source
     cdef Value last_reader
+    cdef int readers
     cdef dict casts
     cdef Scalar number
+    cdef bint is_number
     cdef bint is_spread  # a constant that some loop reads as a vector
 
 
@@ -40,6 +53,15 @@ cdef Value new_value(lmmc_dtype_t dtype, int slot):
 
 cdef inline lmmc_dtype_t dtype_of(view) except LMMC_DTYPE_NONE:
     return parse_dtype(view.dtype, LMMC_DTYPE_NONE)
+
+
+cdef int continue_formula(Value previous, Value value) except -1:
+    terms = previous.terms or [TERM_TAKE, previous.actions[0]]
+    cdef bint is_second = value.sources[1] is previous
+    other = value.sources[not is_second]
+    value.terms = terms + [TERM_SQUARE if other is previous else value.actions[is_second]]
+    value.sources = previous.sources + [other] * (other is not previous)
+    return 0
 
 
 cdef class Builder:
@@ -55,8 +77,8 @@ cdef class Builder:
     cdef Value emit(self, loop_t loop, list sources, lmmc_dtype_t dtype):
         cdef Value source, value = new_value(dtype, -1)
         value.loop, value.sources = loop, sources
-        for source in sources:
-            source.last_reader = value
+        for source in dict.fromkeys(sources):
+            source.readers += 1
         self.computed.append(value)
         return value
 
@@ -72,7 +94,7 @@ cdef class Builder:
         cdef Value value = new_value(dtype, len(self.operands) + len(self.constants))
         convert(&value.number, dtype, &primitive.values[position],
                 primitive.value_dtypes[position], 1)
-        value.is_spread = is_spread
+        value.is_number, value.is_spread = True, is_spread
         self.constants.append(value)
         return value
 
@@ -93,16 +115,36 @@ cdef class Builder:
         if not copies:
             result = self.emit(loop if loop != NULL else loop_sharing(&primitive.call, 0), sources,
                                primitive.call.kernel_dtype)
+            if result.dtype == LMMC_FLOAT32 or result.dtype == LMMC_FLOAT64:
+                result.actions = ACTIONS.get(primitive.call.op)
             result = self.cast(self.cast(result, primitive.call.result_dtype), stored)
         self.cost += OPS[<int>primitive.call.op].cost
         self.values[link.outputs[0]] = result
         return result
+
+    cdef int gather_formulas(self) except -1:
+        """Each light op takes in the one before, if it alone reads that. A lone one is left."""
+        cdef Value value, previous = None
+        kept = []
+        for value in self.computed:
+            if (value.actions and previous is not None and previous.actions
+                    and previous.readers == 1 and previous in value.sources
+                    and (value.sources[0] is not value.sources[1]
+                         or value.actions[0] == TERM_MUL)):
+                continue_formula(kept.pop(), value)
+            kept.append(value)
+            previous = value
+        self.computed = kept
+        return 0
 
     cdef int assign_registers(self) except -1:
         """A register is free again after its last reader. Gives how many there are."""
         cdef Value value, source
         cdef int count = 0, first = len(self.operands) + len(self.constants)
         free = []
+        for value in self.computed:
+            for source in value.sources:
+                source.last_reader = value
         for value in self.computed[:-1]:
             if not free:
                 free.append(first + count)
@@ -131,16 +173,38 @@ cdef char *spread(Value constant, int64_t count, list kept) except NULL:
     return <char *>tensor.descriptor.data
 
 
+cdef int write_instruction(Instruction *instruction, Value value, list kept) except -1:
+    cdef Value source
+    cdef int i
+    instruction.loop, instruction.target, instruction.to_dtype = value.loop, value.slot, value.dtype
+    instruction.from_dtype = (<Value>value.sources[0]).dtype
+    if value.terms is None:
+        for i, source in enumerate(value.sources):
+            instruction.sources[i] = source.slot
+        return 0
+    instruction.term_count = len(value.terms)
+    instruction.terms = <term_t *>keep_bytes(kept, len(value.terms) * sizeof(term_t))
+    sources = iter(value.sources)
+    for i, action in enumerate(value.terms):
+        instruction.terms[i].action = action
+        if action != TERM_SQUARE:
+            source = next(sources)
+            instruction.terms[i].action += TERM_OF_NUMBER * source.is_number
+            instruction.terms[i].slot = source.slot
+    return 0
+
+
 cdef int build_chain(Chain *chain, fusion, list kept) except -1:
     cdef Builder builder = Builder([fusion.links[-1].outputs[0], *fusion.leaves])
     cdef Value value, result = None
     cdef Instruction *instructions
-    cdef int i, j
+    cdef int i
     for link in fusion.links:
         result = builder.add_link(link)
     if not builder.computed or builder.computed[-1] is not result:
         builder.emit(NULL, [result], result.dtype)
 
+    builder.gather_formulas()
     chain.operands, chain.constant_count = len(builder.operands), len(builder.constants)
     chain.length, chain.cost = len(builder.computed), builder.cost
     chain.register_count = builder.assign_registers()
@@ -156,10 +220,6 @@ cdef int build_chain(Chain *chain, fusion, list kept) except -1:
         chain.constants[i] = spread(value, chain.stretch if value.is_spread else 1, kept)
     instructions = <Instruction *>keep_bytes(kept, chain.length * sizeof(Instruction))
     for i, value in enumerate(builder.computed):
-        instructions[i].loop, instructions[i].target = value.loop, value.slot
-        instructions[i].to_dtype = value.dtype
-        instructions[i].from_dtype = (<Value>value.sources[0]).dtype
-        for j in range(min(len(value.sources), MAX_INPUTS)):
-            instructions[i].sources[j] = (<Value>value.sources[j]).slot
+        write_instruction(&instructions[i], value, kept)
     chain.instructions = instructions
     return 0

@@ -4,6 +4,7 @@
 
 #include <lmmc/dtype.h>
 
+#include "formula.h"
 #include "gatherer.h"
 #include "layer.h"
 #include "multiplier.h"
@@ -31,6 +32,7 @@ typedef struct {
     const reducer_t *reducers[OP_COUNT][DTYPE_COUNT];
     const multiplier_t *multipliers[DTYPE_COUNT];
     void (*multiply_thin)(const thin_t *product);
+    formula_t formulas[DTYPE_COUNT];
     const picker_t *picker;
     const scanner_t *scanner;
     const gatherer_t *gatherer;

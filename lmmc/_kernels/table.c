@@ -24,6 +24,8 @@ extern const window_kernels_t KERNEL(window_kernels);
 extern const quantized_kernels_t KERNEL(quantized_kernels);
 loop_t KERNEL(variant_loop)(lmmc_op_t, lmmc_dtype_t, int);
 void KERNEL(multiply_thin)(const thin_t *);
+void KERNEL(formula_f32)(void *, const term_t *, int, char *const *, int64_t);
+void KERNEL(formula_f64)(void *, const term_t *, int, char *const *, int64_t);
 void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
 void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
 
@@ -40,6 +42,8 @@ const kernels_t KERNEL(kernels) = {
     .multiply_thin = KERNEL(multiply_thin),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),
+    .formulas[LMMC_FLOAT32] = KERNEL(formula_f32),
+    .formulas[LMMC_FLOAT64] = KERNEL(formula_f64),
     .multipliers[LMMC_FLOAT32] = &KERNEL(multiplier_f32),
     .multipliers[LMMC_FLOAT64] = &KERNEL(multiplier_f64),
     .multipliers[LMMC_UINT32] = &KERNEL(multiplier_u32),
