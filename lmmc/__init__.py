@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from lmmc._graph.graph import Graph as Graph
     from lmmc._ops.delegated.generator import Generator as Generator
     from lmmc._ops.delegated.generator import default_generator as default_generator
+    from lmmc._ops.quantized import QuantizedTensor as QuantizedTensor
 del TYPE_CHECKING
 
 
@@ -49,6 +50,7 @@ _HOMES = {
     "default_generator": "_ops.delegated.generator",
     "Graph": "_graph.graph",
     "compile": "_graph.compiled",
+    "QuantizedTensor": "_ops.quantized",
 }
 
 

@@ -510,6 +510,57 @@ cdef lmmc_status_t lmmc_attention_into(
     return api.lmmc_attention_into(query, key, value, mask, scale, is_causal, out)
 
 
+cdef lmmc_status_t lmmc_quantize(
+        const lmmc_tensor_t *weights, lmmc_quantized_format_t format, int64_t group_size,
+        lmmc_quantized_t *out) noexcept nogil:
+    return api.lmmc_quantize(weights, format, group_size, out)
+
+
+cdef void lmmc_quantized_destroy(lmmc_quantized_t *weights) noexcept nogil:
+    api.lmmc_quantized_destroy(weights)
+
+
+cdef lmmc_status_t lmmc_dequantize(
+        const lmmc_quantized_t *weights, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_dequantize(weights, out)
+
+
+cdef lmmc_status_t lmmc_quantized_linear(
+        const lmmc_tensor_t *input, const lmmc_quantized_t *weights, const lmmc_tensor_t *bias,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_quantized_linear(input, weights, bias, out)
+
+
+cdef lmmc_status_t lmmc_quantized_linear_into(
+        const lmmc_tensor_t *input, const lmmc_quantized_t *weights, const lmmc_tensor_t *bias,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_quantized_linear_into(input, weights, bias, out)
+
+
+cdef lmmc_status_t lmmc_quantized_matmul(
+        const lmmc_tensor_t *input, const lmmc_quantized_t *weights,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_quantized_matmul(input, weights, out)
+
+
+cdef lmmc_status_t lmmc_quantized_matmul_into(
+        const lmmc_tensor_t *input, const lmmc_quantized_t *weights,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_quantized_matmul_into(input, weights, out)
+
+
+cdef lmmc_status_t lmmc_quantized_embedding(
+        const lmmc_tensor_t *indices, const lmmc_quantized_t *weights,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_quantized_embedding(indices, weights, out)
+
+
+cdef lmmc_status_t lmmc_quantized_embedding_into(
+        const lmmc_tensor_t *indices, const lmmc_quantized_t *weights,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_quantized_embedding_into(indices, weights, out)
+
+
 cdef int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil:
     return api.lmmc_graph_input_count(graph)
 

@@ -379,6 +379,18 @@ typedef enum lmmc_op_t {
     LMMC_OP_THRESHOLD = 195,
     /* (input, gate): input sigmoid(gate). */
     LMMC_OP_GLU = 196,
+    /* (input): The packed scale of each group of weights. */
+    LMMC_OP_CHOOSE_SCALES = 200,
+    /* (input, scales): The packed code of each weight. */
+    LMMC_OP_ENCODE_WEIGHTS = 201,
+    /* (codes, scales): Each code times its scale. */
+    LMMC_OP_DEQUANTIZE = 202,
+    /* (input, codes, scales, bias): The input times the transposed weights, plus the bias. */
+    LMMC_OP_QUANTIZED_LINEAR = 203,
+    /* (input, codes, scales, bias): The input times the weights, plus the bias. */
+    LMMC_OP_QUANTIZED_MATMUL = 204,
+    /* (input, codes, scales): The rows of the weights that the input names. */
+    LMMC_OP_QUANTIZED_EMBEDDING = 205,
 } lmmc_op_t;
 
 #endif

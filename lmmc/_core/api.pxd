@@ -228,6 +228,30 @@ cdef extern from "lmmc/lmmc.h":
             const lmmc_tensor_t *query, const lmmc_tensor_t *key, const lmmc_tensor_t *value,
             const lmmc_tensor_t *mask, double scale, int is_causal,
             const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_quantize(
+            const lmmc_tensor_t *weights, lmmc_quantized_format_t format, int64_t group_size,
+            lmmc_quantized_t *out) noexcept nogil
+    void lmmc_quantized_destroy(lmmc_quantized_t *weights) noexcept nogil
+    lmmc_status_t lmmc_dequantize(
+            const lmmc_quantized_t *weights, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_quantized_linear(
+            const lmmc_tensor_t *input, const lmmc_quantized_t *weights, const lmmc_tensor_t *bias,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_quantized_linear_into(
+            const lmmc_tensor_t *input, const lmmc_quantized_t *weights, const lmmc_tensor_t *bias,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_quantized_matmul(
+            const lmmc_tensor_t *input, const lmmc_quantized_t *weights,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_quantized_matmul_into(
+            const lmmc_tensor_t *input, const lmmc_quantized_t *weights,
+            const lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_quantized_embedding(
+            const lmmc_tensor_t *indices, const lmmc_quantized_t *weights,
+            lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_quantized_embedding_into(
+            const lmmc_tensor_t *indices, const lmmc_quantized_t *weights,
+            const lmmc_tensor_t *out) noexcept nogil
     int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil
     int64_t lmmc_graph_output_count(const lmmc_graph_t *graph) noexcept nogil
     lmmc_status_t lmmc_graph_run(

@@ -265,6 +265,28 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_HARDTANH
         LMMC_OP_THRESHOLD
         LMMC_OP_GLU
+        LMMC_OP_CHOOSE_SCALES
+        LMMC_OP_ENCODE_WEIGHTS
+        LMMC_OP_DEQUANTIZE
+        LMMC_OP_QUANTIZED_LINEAR
+        LMMC_OP_QUANTIZED_MATMUL
+        LMMC_OP_QUANTIZED_EMBEDDING
+
+    ctypedef enum lmmc_quantized_format_t:
+        LMMC_QUANTIZED_INT8
+        LMMC_QUANTIZED_INT4
+        LMMC_QUANTIZED_FP8
+        LMMC_QUANTIZED_FP4
+
+    ctypedef struct lmmc_quantized_t:
+        lmmc_tensor_t codes
+        lmmc_tensor_t scales
+        lmmc_quantized_format_t format
+        int32_t ndim
+        int64_t dims[LMMC_MAX_RANK]
+        int64_t group_size
+        int64_t transposed
+        uint64_t reserved[8]
 
     ctypedef struct lmmc_graph_t
 

@@ -1,5 +1,5 @@
 /* Written by tools/generate. Do not edit. */
-enum { OP_COUNT = 197 };
+enum { OP_COUNT = 206 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},
@@ -190,4 +190,10 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_HARDTANH] = {"hardtanh", FAMILY_ELEMENTWISE, 3, RULE_SAME, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
     [LMMC_OP_THRESHOLD] = {"threshold", FAMILY_ELEMENTWISE, 3, RULE_SAME, KIND_INTEGER | KIND_FLOAT, 1, 0, 0, 0, 0, 0},
     [LMMC_OP_GLU] = {"glu", FAMILY_ELEMENTWISE, 2, RULE_SAME, KIND_FLOAT, 6, 0, 0, 0, 0, 0},
+    [LMMC_OP_CHOOSE_SCALES] = {"choose_scales", FAMILY_QUANTIZED, 1, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_ENCODE_WEIGHTS] = {"encode_weights", FAMILY_QUANTIZED, 2, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_DEQUANTIZE] = {"dequantize", FAMILY_QUANTIZED, 2, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_QUANTIZED_LINEAR] = {"quantized_linear", FAMILY_QUANTIZED, 4, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_QUANTIZED_MATMUL] = {"quantized_matmul", FAMILY_QUANTIZED, 4, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
+    [LMMC_OP_QUANTIZED_EMBEDDING] = {"quantized_embedding", FAMILY_QUANTIZED, 3, RULE_SAME, KIND_FLOAT, 1, 0, 0, 0, 0, 0},
 };

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 from lmmc._ops.delegated.generator import Generator
+from lmmc._ops.quantized import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
@@ -328,7 +329,7 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """Poisson counts at the rates in the input."""
 def multinomial(input: Tensor, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
     """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
-def save(obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
+def save(obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
     """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
 def load(path: FilePath, mmap: builtins.bool = False) -> Any:
     """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
@@ -456,6 +457,8 @@ def is_neg(input: Tensor) -> builtins.bool:
     """False, since no conjugation or negation is ever pending."""
 def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
+def quantize(input: Tensor, format: str, group_size: builtins.int = 32) -> QuantizedTensor:
+    """The weights as int8, int4, fp8 or fp4, with a scale for each group along the last axis."""
 def sum(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
     """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
 def mean(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
@@ -560,7 +563,7 @@ def argmax(input: Tensor, dim: Axes = None, keepdim: builtins.bool = False, *, o
     """The row-major index of the first greatest value over axes."""
 def dot(input: Operand, tensor: Operand, *, out: Tensor | None = None) -> Tensor:
     """The sum of products of two vectors."""
-def matmul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+def matmul(input: Operand | QuantizedTensor, other: Operand | QuantizedTensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix product over the last two axes; earlier ones broadcast."""
 def rsqrt(input: Operand, *, out: Tensor | None = None) -> Tensor:
     """The reciprocal of the square root."""

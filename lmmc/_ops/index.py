@@ -513,6 +513,9 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("method", "__deepcopy__"),
         ("method", "__sizeof__"),
     ],
+    "lmmc._ops.quantized": [
+        ("function", "quantize"),
+    ],
     "lmmc._ops.reduction": [
         ("function_and_method", "sum"),
         ("function_and_method", "mean"),

@@ -169,6 +169,13 @@ def is_cpu(Tensor input not None) -> bool:
 
 
 @attribute
+def is_quantized(Tensor input not None) -> bool:
+    """Always false: `quantize` gives a type of its own."""
+    live("is_quantized", input)
+    return False
+
+
+@attribute
 def is_cuda(Tensor input not None) -> bool:
     """Always false."""
     live("is_cuda", input)

@@ -1,7 +1,7 @@
 # Written by tools/generate. Do not edit.
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch cimport binary, reduce, ternary, unary
-from lmmc._tensor.operators cimport compare
+from lmmc._tensor.operators cimport compare, matrix_product
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._ops.registry import function_and_method, method
@@ -408,9 +408,11 @@ def dot(input: Operand, tensor: Operand, *, Tensor out: Tensor | None = None) ->
 
 
 @function_and_method
-def matmul(input: Operand, other: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
+def matmul(
+        input: Operand | QuantizedTensor, other: Operand | QuantizedTensor, *,
+        Tensor out: Tensor | None = None) -> Tensor:
     """The matrix product over the last two axes; earlier ones broadcast."""
-    return binary(LMMC_OP_MATMUL, input, other, out)
+    return matrix_product(LMMC_OP_MATMUL, input, other, out)
 
 
 @function_and_method

@@ -102,6 +102,21 @@ cdef Tensor power(base, exponent, Tensor out):
     return binary(LMMC_OP_POW, base, exponent, out)
 
 
+cdef inline bint is_quantized(value) except -1:
+    return not isinstance(value, Tensor) and hasattr(value, "_linear")
+
+
+cdef Tensor matrix_product(lmmc_op_t op, a, b, Tensor out):
+    """Quantized weights, whose type lies above this module, multiply by their own operators."""
+    if is_quantized(b) and isinstance(a, Tensor):
+        result = b.__rmatmul__(a)
+    elif is_quantized(a) and isinstance(b, Tensor):
+        result = a.__matmul__(b)
+    else:
+        return binary(op, a, b, out)
+    return result if out is None else binary(LMMC_OP_MUL, result, 1, out)  # by the rules of out=
+
+
 cdef inline bint is_operand(value) except -1:
     return isinstance(value, Tensor) or is_number(value) or is_ndarray(value)
 

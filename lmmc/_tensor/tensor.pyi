@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 from lmmc._ops.delegated.generator import Generator
+from lmmc._ops.quantized import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
@@ -488,6 +489,9 @@ class Tensor:
     def is_cpu(self) -> builtins.bool:
         """Always true."""
     @property
+    def is_quantized(self) -> builtins.bool:
+        """Always false: `quantize` gives a type of its own."""
+    @property
     def is_cuda(self) -> builtins.bool:
         """Always false."""
     def get_device(self) -> builtins.int:
@@ -767,7 +771,7 @@ class Tensor:
         """The row-major index of the first greatest value over axes."""
     def dot(self, tensor: Operand, *, out: Tensor | None = None) -> Tensor:
         """The sum of products of two vectors."""
-    def matmul(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    def matmul(self, other: Operand | QuantizedTensor, *, out: Tensor | None = None) -> Tensor:
         """The matrix product over the last two axes; earlier ones broadcast."""
     def rsqrt(self, *, out: Tensor | None = None) -> Tensor:
         """The reciprocal of the square root."""

@@ -82,7 +82,7 @@ def functions() -> Iterator[str]:
     yield (
         "from lmmc._core.types cimport *\n"
         "from lmmc._tensor.dispatch cimport binary, reduce, ternary, unary\n"
-        "from lmmc._tensor.operators cimport compare\n"
+        "from lmmc._tensor.operators cimport compare, matrix_product\n"
         "from lmmc._tensor.tensor cimport Tensor\n\n"
         "from lmmc._ops.registry import function_and_method, method"
     )
@@ -95,10 +95,13 @@ def functions() -> Iterator[str]:
             yield definition("function_and_method", names, parameters, op.doc, call)
             continue
         first, *rest = op.operands.split()
-        others = "".join(f", {name}: Operand" for name in rest)
+        kind = "Operand"
         runner = "compare" if op.rule == "compare" else ("unary", "binary", "ternary")[len(rest)]
+        if op.name == "matmul":
+            kind, runner = "Operand | QuantizedTensor", "matrix_product"
+        others = "".join(f", {name}: {kind}" for name in rest)
         call = f"{runner}({constant(op)}, {', '.join([first, *rest])}, {{}})"
-        parameters = f"{first}: Operand{others}, {out}"
+        parameters = f"{first}: {kind}{others}, {out}"
         yield definition("function_and_method", names, parameters, op.doc, call.format("out"))
         if op.family == "elementwise" and op.in_place and op.rule != "test":
             yield definition(

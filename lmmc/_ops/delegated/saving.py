@@ -9,13 +9,17 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+    from lmmc._ops.quantized import QuantizedTensor
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import FilePath
 
 
 @function.transparent
 def save(
-    obj: Tensor | Mapping[str, Tensor], path: FilePath, *, metadata: Mapping[str, str] | None = None
+    obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor],
+    path: FilePath,
+    *,
+    metadata: Mapping[str, str] | None = None,
 ) -> None:
     """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
     from lmmc._ops import formats

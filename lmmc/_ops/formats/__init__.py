@@ -7,8 +7,10 @@ from pathlib import Path
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops.exchange import mark_read_only  # type: ignore[import-not-found]
-from lmmc._ops.formats import npy, npz, safetensors
+from lmmc._ops.formats import npy, npz, quantized, safetensors
 from lmmc._ops.formats.files import replacing
+from lmmc._ops.formats.quantized import Stored
+from lmmc._ops.quantized import QuantizedTensor
 from lmmc._ops.precision import NOT_IN_NUMPY
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
@@ -40,8 +42,8 @@ def check_text(text: object, what: str) -> None:
         raise invalid(f"save: the {what} {text!r} is not valid Unicode")
 
 
-def named_tensors(obj: object, suffix: str) -> dict[str, Tensor]:
-    if isinstance(obj, Tensor):
+def named_tensors(obj: object, suffix: str) -> dict[str, Stored]:
+    if isinstance(obj, Tensor | QuantizedTensor):
         tensors = {LONE: obj}
     elif not isinstance(obj, Mapping):
         raise wrong_type("save", "a Tensor or a dict of them", obj)
@@ -54,9 +56,13 @@ def named_tensors(obj: object, suffix: str) -> dict[str, Tensor]:
     missing, alternative = GAPS[suffix]
     for name, tensor in tensors.items():
         check_text(name, "name")
-        if not isinstance(tensor, Tensor):
+        if isinstance(tensor, QuantizedTensor):
+            if suffix != ".safetensors":
+                message = f"save: {suffix} cannot hold quantized weights; .safetensors can"
+                raise error(Status.UNSUPPORTED_DTYPE, message)
+        elif not isinstance(tensor, Tensor):
             raise wrong_type("save", f"a Tensor for {name!r}", tensor)
-        if tensor.dtype in missing:
+        elif tensor.dtype in missing:
             message = f"save: {suffix} cannot hold {tensor.dtype}; {alternative} can"
             raise error(Status.UNSUPPORTED_DTYPE, message)
     return tensors
@@ -64,7 +70,7 @@ def named_tensors(obj: object, suffix: str) -> dict[str, Tensor]:
 
 def save(obj: object, path: object, metadata: Mapping[str, str] | None) -> None:
     target, suffix = parse_path("save", path)
-    tensors = named_tensors(obj, suffix)
+    named = named_tensors(obj, suffix)
     if metadata is not None:
         if suffix != ".safetensors":
             raise invalid(f"save: {suffix} cannot hold metadata; .safetensors can")
@@ -72,6 +78,7 @@ def save(obj: object, path: object, metadata: Mapping[str, str] | None) -> None:
             raise wrong_type("save", "a dict as metadata", metadata)
         for text in (*metadata, *metadata.values()):
             check_text(text, "metadata key and value")
+    tensors, metadata = quantized.taken_apart(named, metadata)
     with replacing(target) as file:
         if suffix == ".npy":
             npy.write(file, tensors[LONE])
@@ -85,26 +92,33 @@ def naming(source: Path, cause: Error) -> Error:
     return error(cause.status, f"load: {str(source)!r}: {cause}")
 
 
-def load(path: object, mapped: bool) -> Tensor | dict[str, Tensor]:
+def load(path: object, mapped: bool) -> Stored | dict[str, Stored]:
     source, suffix = parse_path("load", path)
+    metadata: dict[str, str] = {}
     with source.open("rb") as file:
         try:
             if suffix == ".npy":
                 tensors = {LONE: npy.read(file, mapped)}
+            elif suffix == ".npz":
+                tensors = npz.read(file, mapped)
             else:
-                tensors = (npz if suffix == ".npz" else safetensors).read(file, mapped)
+                header = safetensors.read_header(file)
+                tensors, metadata = safetensors.read(file, header, mapped), header.metadata
+            named = quantized.put_together(tensors, metadata)
         except Error as cause:
             raise naming(source, cause) from None
     if mapped:  # those that had to be copied too, so that no program depends on a file's alignment
         for tensor in tensors.values():
             mark_read_only(tensor)
-    return tensors[LONE] if list(tensors) == [LONE] else tensors
+    return named[LONE] if list(named) == [LONE] else named
 
 
 def load_metadata(path: object) -> dict[str, str]:
     source, suffix = parse_path("load", path)
     with source.open("rb") as file:
         try:
-            return safetensors.read_header(file).metadata if suffix == ".safetensors" else {}
+            metadata = safetensors.read_header(file).metadata if suffix == ".safetensors" else {}
         except Error as cause:
             raise naming(source, cause) from None
+    metadata.pop(quantized.KEY, None)
+    return metadata

@@ -103,8 +103,7 @@ def bytes_of(tensor: Tensor) -> Any:
     return tensor.view(-1).view(dtypes.uint8)
 
 
-def read(file: BinaryIO, mapped: bool) -> dict[str, Tensor]:
-    header = read_header(file)
+def read(file: BinaryIO, header: Header, mapped: bool) -> dict[str, Tensor]:
     entries = {name: parse_entry(name, fields) for name, fields in header.fields.items()}
     check_coverage(entries, size_of(file) - header.data_start)
     whole = map_of(file) if mapped else None

@@ -1,5 +1,20 @@
-"""Ops on quantized weights."""
+"""Ops on quantized weights. Their options are the format, rows, columns and group size."""
 
 from .row import Op
 
-ROWS: list[Op] = []
+
+def quantized(id: int, name: str, operands: str, doc: str) -> Op:
+    return Op(id, name, operands, "f", doc, family="quantized", regular=False)
+
+
+ROWS: list[Op] = [
+    quantized(200, "choose_scales", "input", "The packed scale of each group of weights."),
+    quantized(201, "encode_weights", "input scales", "The packed code of each weight."),
+    quantized(202, "dequantize", "codes scales", "Each code times its scale."),
+    quantized(203, "quantized_linear", "input codes scales bias",
+              "The input times the transposed weights, plus the bias."),
+    quantized(204, "quantized_matmul", "input codes scales bias",
+              "The input times the weights, plus the bias."),
+    quantized(205, "quantized_embedding", "input codes scales",
+              "The rows of the weights that the input names."),
+]

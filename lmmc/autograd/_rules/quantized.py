@@ -1,0 +1,20 @@
+"""Products with quantized weights have gradients for their input and their bias."""
+
+from lmmc._ops.quantized_calls import multiply
+from lmmc.autograd._rules.table import constant, gradient
+
+gradient(
+    "quantized_linear",
+    lambda grad, b, c, options: multiply(options, b, c, grad, False),
+    None,
+    None,
+    lambda grad: grad,
+)
+gradient(
+    "quantized_matmul",
+    lambda grad, b, c, options: multiply(options, b, c, grad, True),
+    None,
+    None,
+    lambda grad: grad,
+)
+constant("choose_scales", "encode_weights", "dequantize", "quantized_embedding")
