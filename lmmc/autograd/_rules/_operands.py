@@ -1,0 +1,56 @@
+"""What the rules of the primitives do alike with their operands."""
+
+from __future__ import annotations
+
+from math import inf, prod
+
+from lmmc import _ops
+from lmmc._ops.precision import working
+from lmmc._tensor.tensor import Tensor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lmmc._typing import Number
+
+    Operand = Tensor | Number
+    Ints = tuple[int, ...]
+
+
+def zero() -> None:
+    """The partial of an operand that moves the result only in steps."""
+
+
+def passed(grad: Tensor) -> Tensor:
+    return grad
+
+
+def conj(x: Operand) -> Operand:
+    return x.conj() if isinstance(x, Tensor) else x.conjugate()
+
+
+def precise(x: Operand, grad: Tensor) -> Tensor:
+    """An operand in the dtype that its op computed in, which is never a half type."""
+    dtype = working(grad.dtype)
+    return x.to(dtype) if isinstance(x, Tensor) else _ops.full((), x, dtype=dtype)
+
+
+def divisor(x: Tensor) -> Tensor:
+    """Dividing by this gives zero where x is zero, and so do all derivatives of the quotient."""
+    return x.masked_fill(x == 0, inf)
+
+
+def with_axes(reduced: Tensor, shape: Ints, axes: Ints) -> Tensor:
+    """A reduction's result or its gradient, so that it broadcasts against the input."""
+    if reduced.ndim in (0, len(shape)):
+        return reduced
+    return reduced.view([1 if axis in axes else size for axis, size in enumerate(shape)])
+
+
+def count_reduced(shape: Ints, axes: Ints) -> int:
+    return prod([size for axis, size in enumerate(shape) if axis in axes])
+
+
+def products_before(x: Tensor, axis: int) -> Tensor:
+    """For each element, the product of those before it on an axis that is not empty."""
+    earlier = x.narrow(axis, 0, x.shape[axis] - 1).cumprod(axis)
+    return _ops.cat((_ops.ones_like(x.narrow(axis, 0, 1)), earlier), axis)

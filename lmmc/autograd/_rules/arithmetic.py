@@ -1,0 +1,156 @@
+"""Gradients of the elementwise ops with exact or correctly rounded results."""
+
+from __future__ import annotations
+
+from math import log, pi
+
+from lmmc import _ops
+from lmmc._ops.precision import in_working_precision
+from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._rules._operands import conj, divisor, passed, precise, zero
+from lmmc.autograd._rules.table import constant, gradient
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from lmmc.autograd._rules._operands import Operand
+
+constant("eq", "ne", "lt", "le", "gt", "ge", "isclose", "isclose_or_nan", "signbit")
+constant("isnan", "isinf", "isfinite", "isneginf", "isposinf", "isreal")
+constant("logical_not", "logical_and", "logical_or", "logical_xor")
+constant("bitwise_not", "bitwise_and", "bitwise_or", "bitwise_xor")
+constant("bitwise_left_shift", "bitwise_right_shift", "gcd", "lcm", "exponent")
+
+for name in ("ceil", "floor", "trunc", "round", "round_to_fraction", "round_to_multiple", "sign"):
+    gradient(name, zero)
+gradient("floor_divide", zero, zero)
+gradient("trunc_divide", zero, zero)
+gradient("heaviside", zero, lambda grad, a: _ops.where(_ops.eq(a, 0), grad, 0))
+gradient("nextafter", passed, zero)
+gradient("frac", passed)
+gradient("remainder", passed, lambda grad, a, b: -grad * (precise(a, grad) // b))
+gradient("fmod", passed, lambda grad, a, b: -grad * precise(a, grad).div(b, rounding_mode="trunc"))
+
+gradient("neg", lambda grad: -grad)
+gradient("conj", lambda grad: grad.conj())
+gradient("deg2rad", lambda grad: grad * (pi / 180))
+gradient("rad2deg", lambda grad: grad * (180 / pi))
+gradient("add", passed, passed)
+gradient("sub", passed, lambda grad: -grad)
+gradient("mul", lambda grad, b: grad * conj(b), lambda grad, a: grad * conj(a))
+gradient("add_scaled", passed, lambda grad, c: grad * conj(c), lambda grad, b: grad * conj(b))
+gradient("sub_scaled", passed, lambda grad, c: -grad * conj(c), lambda grad, b: -grad * conj(b))
+
+
+def of_divisor(grad: Tensor, dividend: Operand, by: Tensor) -> Tensor:
+    """Two divisions, since the divisor's square may overflow."""
+    return grad * (precise(dividend, grad) / by / by).neg_().conj()
+
+
+gradient("div", lambda grad, b: grad / conj(b), lambda grad, a, b: of_divisor(grad, a, b))
+gradient(
+    "addcmul",
+    passed,
+    lambda grad, c, d: grad * (precise(c, grad) * d).conj(),
+    lambda grad, b, d: grad * (precise(b, grad) * d).conj(),
+)
+gradient(
+    "addcdiv",
+    passed,
+    lambda grad, c, d: grad * (d / precise(c, grad)).conj(),
+    lambda grad, b, c, d: of_divisor(grad, precise(b, grad) * d, c),
+)
+gradient(
+    "lerp",
+    lambda grad, c: grad * (1 - precise(c, grad)).conj(),
+    lambda grad, c: grad * conj(c),
+    lambda grad, a, b: grad * (precise(b, grad) - a).conj(),
+)
+
+gradient("square", lambda grad, a: (precise(grad, grad) * a.conj()).mul_(2))
+gradient("cube", lambda grad, a: (grad * precise(a, grad).square().conj()).mul_(3))
+gradient("sqrt", lambda grad, result: grad / (result * 2).conj())
+gradient("reciprocal", lambda grad, result: (grad * precise(result, grad).square().conj()).neg_())
+gradient("inverse_square", lambda grad, a: (grad / precise(a, grad) ** 3).mul_(-2))
+gradient("inverse_root", lambda grad, result: (grad * precise(result, grad) ** 3).mul_(-0.5))
+gradient(
+    "ldexp",
+    lambda grad, b: grad.ldexp(conj(b)),
+    lambda grad, result: grad * (precise(result, grad) * log(2)).conj(),
+)
+gradient("mantissa", lambda grad, a: grad.ldexp(-a.frexp().exponent))
+
+
+def of_angle(grad: Tensor, a: Tensor) -> Tensor | None:
+    return grad * a.sgn() * 1j / divisor(a.abs()) if a.is_complex() else None
+
+
+def of_direction(grad: Tensor, a: Tensor) -> Tensor | None:
+    return of_angle((grad * a.sgn().conj()).imag, a) if a.is_complex() else None
+
+
+gradient("abs", lambda grad, a: grad * a.sgn())
+gradient("angle", of_angle)
+gradient("sgn", of_direction)
+gradient("copysign", lambda grad, a, result: grad * (a.sign() * result.sign()), zero)
+gradient("complex", lambda grad: grad.real, lambda grad: grad.imag)
+gradient(
+    "polar",
+    lambda grad, b: (grad * _ops.polar(1.0, -precise(b, grad.real))).real,
+    lambda grad, result: (grad * result.conj()).imag,
+)
+
+
+def where_finite(grad: Tensor, a: Tensor) -> Tensor:
+    if a.is_complex():
+        return _ops.complex(where_finite(grad.real, a.real), where_finite(grad.imag, a.imag))
+    return grad.where(a.isfinite(), 0)
+
+
+gradient("nan_to_num", where_finite)
+gradient("where", None, lambda grad, a: grad.where(a, 0), lambda grad, a: _ops.where(a, 0, grad))
+gradient("relu", lambda grad, result: _ops.where(result <= 0.0, 0.0, grad))
+gradient("hardshrink", lambda grad, result: grad.where(result != 0, 0))
+gradient(
+    "prelu",
+    lambda grad, a, b: grad.where(a > 0, grad * b),
+    lambda grad, a: in_working_precision(grad) * a.clamp(max=0),
+)
+
+
+def share_of_extreme(
+    grad: Tensor, own: Tensor, other: Operand, beats: Callable[[Operand, Operand], Tensor]
+) -> Tensor:
+    """Two tensors share a tie. A number is a bound, as in `clamp`."""
+    if not isinstance(other, Tensor):
+        return grad.where(beats(own, other) | (own == other), 0)
+    return grad.where(own != other, grad / 2).masked_fill(beats(other, own), 0)
+
+
+def add_extreme(name: str, beats: Callable[[Operand, Operand], Tensor]) -> None:
+    gradient(
+        name,
+        lambda grad, a, b: share_of_extreme(grad, a, b, beats),
+        lambda grad, a, b: share_of_extreme(grad, b, a, beats),
+    )
+
+
+def add_extreme_of_numbers(name: str, keeps: Callable[[Operand, Operand], Tensor]) -> None:
+    gradient(
+        name,
+        lambda grad, a, b: grad.where(keeps(a, b) | _ops.isnan(b), 0),
+        lambda grad, a, b: grad.masked_fill(keeps(a, b) | _ops.isnan(b), 0),
+    )
+
+
+add_extreme("minimum", _ops.lt)
+add_extreme("maximum", _ops.gt)
+add_extreme_of_numbers("fmin", _ops.le)
+add_extreme_of_numbers("fmax", _ops.ge)
+gradient(
+    "clamp",
+    lambda grad, a, b, c: grad.where((a >= b) & (a <= c), 0),
+    lambda grad, a, b, c: grad.where((b > a) & (b <= c), 0),
+    lambda grad, a, b, c: grad.where((c < a) | (c < b), 0),
+)
