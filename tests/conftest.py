@@ -5,7 +5,7 @@ import pytest
 import lmmc
 from lmmc._ops.runtime import switch_isa
 
-pytest.register_assert_rewrite("referee")
+pytest.register_assert_rewrite("referee", "gradient_referee")
 
 
 def pytest_addoption(parser):

@@ -8,6 +8,7 @@
 
 Each row runs for every dtype, in several layouts, with and without NaN and infinities, and in each
 form that exists: function, method, `out=`, in place, and aliases. PyTorch gives the answers.
+The same rows check the gradients, in tests/autograd/test_gradient_samples.py.
 """
 
 from collections.abc import Callable, Iterable
@@ -61,8 +62,8 @@ def mapped(function, value):
 class Maker:
     """Makes a row's tensors, in the dtype under test unless told otherwise."""
 
-    def __init__(self, dtype, seed, with_specials):
-        self.dtype, self.with_specials = dtype, with_specials
+    def __init__(self, dtype, seed, with_specials, with_ties=False):
+        self.dtype, self.with_specials, self.with_ties = dtype, with_specials, with_ties
         self.rng = np.random.default_rng(seed)
 
     def __call__(self, *shape, low=-9, high=9, dtype=None):
@@ -79,6 +80,9 @@ class Maker:
         elif self.with_specials:
             specials = self.rng.choice([np.nan, np.inf, -np.inf, 0.0, -0.0], shape)
             values = np.where(self.rng.random(shape) < 0.25, specials, values)
+        if self.with_ties:  # and zeros, and the other places where kinks are
+            whole = np.clip(self.rng.integers(-2, 3, shape), low, high)
+            values = np.where(self.rng.random(shape) < 0.6, whole, values)
         return self.of(values, dtype)
 
     def of(self, values, dtype=None):
@@ -133,3 +137,19 @@ def differs(names, reason, when):
     assert reason
     for name in names.split():
         DIFFERENCES.setdefault(name, []).append(when)
+
+
+GRADIENT_DIFFERENCES: dict[str, list[tuple[list[str], Callable[..., bool]]]] = {}
+
+
+def gradient_differs(names, reason, when=lambda *arguments, **options: True, *, skips="pytorch"):
+    """As `differs`, for some of the checks of a gradient. `skips` names them:
+
+    - "pytorch": the comparison with PyTorch, which includes whether the result requires grad;
+    - "slopes": finite differences, where the gradient is a convention and not a derivative;
+    - "second": the second order; "narrow": float32 and bfloat16;
+    - "all": everything. If lmmc has no gradient it must still raise, so use "refused" for that.
+    """
+    assert reason and set(skips.split()) <= set("pytorch slopes second narrow refused all".split())
+    for name in names.split():
+        GRADIENT_DIFFERENCES.setdefault(name, []).append((skips.split(), when))

@@ -1,6 +1,5 @@
 """Runs the table in tests/op_samples against PyTorch."""
 
-import contextlib
 import zlib
 
 import numpy as np
@@ -8,9 +7,9 @@ import pytest
 
 import lmmc
 
-from op_samples.table import FLOATS, ROWS, Maker, Values, attr
+from op_samples.table import FLOATS, ROWS, Maker, Values
 from public_names import aliases_of
-from samples import bytes_of, tensor_of
+from samples import bytes_of
 
 pytestmark = pytest.mark.peers
 USUAL_DTYPES = ("float32", "int64", "complex64")  # for what does not depend on the dtype
@@ -21,20 +20,6 @@ def referee():
     import referee
 
     return referee
-
-
-def in_torch(torch, value):
-    if isinstance(value, Values):
-        return torch.from_numpy(value.array.copy()).to(getattr(torch, value.dtype))
-    return getattr(torch, value.name) if isinstance(value, attr) else value
-
-
-def in_lmmc(value, rng):
-    """A tensor is row-major and owns its memory, or with `rng` lies in any layout."""
-    if isinstance(value, Values):
-        tensor = tensor_of(value.array, value.dtype, rng)
-        return tensor if rng else tensor.clone()
-    return getattr(lmmc, value.name) if isinstance(value, attr) else value
 
 
 def calls_of(row, seed):
@@ -75,24 +60,15 @@ def check_out(torch, referee, form, our_call, their_call, ours, theirs):
         referee.assert_same_values(out, ours)
 
 
-@contextlib.contextmanager
-def noting(*details):
-    try:
-        yield
-    except Exception as failure:
-        failure.add_note(" ".join(map(str, details)))
-        raise
-
-
 def check_call(torch, referee, row, label, form, dtype, rng, call):
     """Gives whether both libraries had an answer."""
 
     def their_call():
-        return referee.mapped(lambda v: in_torch(torch, v), (call.arguments, call.options))
+        return referee.mapped(referee.in_torch, (call.arguments, call.options))
 
     if referee.is_excused(row.name, *their_call()):
         return False
-    our_call = referee.mapped(lambda v: in_lmmc(v, rng), (call.arguments, call.options))
+    our_call = referee.mapped(lambda v: referee.in_lmmc(v, rng), (call.arguments, call.options))
     made = []
     inputs = referee.leaves(our_call, lmmc.Tensor)
     before = list(map(bytes_of, inputs))
@@ -128,7 +104,7 @@ def test_samples(torch, referee, name):
             for label, form in (own_forms | alias_forms if with_aliases else own_forms).items():
                 takes_tensor = call.arguments and isinstance(call.arguments[0], Values)
                 if takes_tensor or not label.startswith("Tensor."):
-                    with noting(label, dtype, "in any layout" * is_rough, call):
+                    with referee.noting(label, dtype, "in any layout" * is_rough, call):
                         rng = layouts if is_rough else None
                         if check_call(torch, referee, row, label, form, dtype, rng, call):
                             answered.add(label)

@@ -1,5 +1,6 @@
 """Makes one call in PyTorch and in lmmc, and judges whether they agree."""
 
+import contextlib
 import functools
 import warnings
 
@@ -8,14 +9,37 @@ import torch
 
 import lmmc
 
-from op_samples.table import DIFFERENCES, mapped
-from samples import held_as, name_of, rounded, values_of
+from op_samples.table import DIFFERENCES, Values, attr, mapped
+from samples import held_as, name_of, rounded, tensor_of, values_of
 
 # A few roundings of each dtype.
 TOLERANCES = {"float16": 2**-9, "bfloat16": 2**-6, "float32": 2**-19, "float64": 2**-47}
 TOLERANCES |= {"complex64": 2**-19, "complex128": 2**-47}
 TYPICAL_MAGNITUDE = 8  # of samples, which sets the error where they cancel
 FULL_ONLY_IN_LMMC = {torch.uint16, torch.uint32, torch.uint64}
+
+
+def in_torch(value):
+    if isinstance(value, Values):
+        return torch.from_numpy(value.array.copy()).to(getattr(torch, value.dtype))
+    return getattr(torch, value.name) if isinstance(value, attr) else value
+
+
+def in_lmmc(value, rng):
+    """A tensor is row-major and owns its memory, or with `rng` lies in any layout."""
+    if isinstance(value, Values):
+        tensor = tensor_of(value.array, value.dtype, rng)
+        return tensor if rng else tensor.clone()
+    return getattr(lmmc, value.name) if isinstance(value, attr) else value
+
+
+@contextlib.contextmanager
+def noting(*details):
+    try:
+        yield
+    except Exception as failure:
+        failure.add_note(" ".join(map(str, details)))
+        raise
 
 
 def leaves(value, kind):
