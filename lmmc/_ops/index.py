@@ -131,6 +131,9 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "histogram"),
         ("function", "histogramdd"),
     ],
+    "lmmc._ops.composite.interpolation": [
+        ("nn_function", "interpolate"),
+    ],
     "lmmc._ops.composite.layers": [
         ("nn_function", "dropout"),
         ("nn_function", "one_hot"),
@@ -167,6 +170,9 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("linalg_function", "matrix_norm"),
         ("linalg_function", "norm"),
         ("linalg_function", "cond"),
+    ],
+    "lmmc._ops.composite.padding": [
+        ("nn_function", "pad"),
     ],
     "lmmc._ops.composite.placing": [
         ("function_and_method", "narrow_copy"),
@@ -293,6 +299,10 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("method", "double"),
         ("method", "cfloat"),
         ("method", "cdouble"),
+    ],
+    "lmmc._ops.convolution": [
+        ("nn_function", "conv1d"),
+        ("nn_function", "conv2d"),
     ],
     "lmmc._ops.creation": [
         ("function", "tensor"),
@@ -512,6 +522,13 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("method", "__copy__"),
         ("method", "__deepcopy__"),
         ("method", "__sizeof__"),
+    ],
+    "lmmc._ops.pooling": [
+        ("nn_function", "max_pool1d"),
+        ("nn_function", "max_pool2d"),
+        ("nn_function", "avg_pool1d"),
+        ("nn_function", "avg_pool2d"),
+        ("nn_function", "adaptive_avg_pool2d"),
     ],
     "lmmc._ops.quantized": [
         ("function", "quantize"),

@@ -77,6 +77,8 @@ def log_softmax(input: Tensor, dim: builtins.int | None = None, _stacklevel: bui
     """The logarithm of `softmax`, without underflow."""
 def softmin(input: Tensor, dim: builtins.int | None = None, _stacklevel: builtins.int = 3, dtype: DType | None = None) -> Tensor:
     """The `softmax` of the negated input."""
+def interpolate(input: Tensor, size: Sizes | None = None, scale_factor: builtins.float | Sequence[builtins.float] | None = None, mode: str = "nearest", align_corners: builtins.bool | None = None, recompute_scale_factor: builtins.bool | None = None, antialias: builtins.bool = False) -> Tensor:
+    """Resizes the axes after (N, C), in the mode nearest, nearest-exact, linear or bilinear."""
 def dropout(input: Tensor, p: builtins.float = 0.5, training: builtins.bool = True, inplace: builtins.bool = False) -> Tensor:
     """Zeroes each element with the chance `p`, and divides the others by 1 - p."""
 def one_hot(tensor: Tensor, num_classes: builtins.int = -1) -> Tensor:
@@ -93,6 +95,12 @@ def l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = 
     """The magnitudes of the differences."""
 def binary_cross_entropy_with_logits(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: str = "mean", pos_weight: Tensor | None = None) -> Tensor:
     """The loss of `sigmoid(input)` as the chance of each target, without overflow."""
+def pad(input: Tensor, pad: Shape, mode: str = "constant", value: Number | None = None) -> Tensor:
+    """Pads or crops the last axes, last first, as constant, reflect, replicate or circular."""
+def conv1d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
+    """Correlates signals (N, C, L) with filters (F, C / groups, K). N may be absent."""
+def conv2d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
+    """Correlates images (N, C, H, W) with filters (F, C / groups, KH, KW). N may be absent."""
 def linear(input: Tensor, weight: Any, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`. The weight may be quantized."""
 def embedding(input: Tensor, weight: Any, padding_idx: builtins.int | None = None, max_norm: builtins.float | None = None, norm_type: builtins.float = 2.0, scale_grad_by_freq: builtins.bool = False, sparse: builtins.bool = False) -> Tensor:
@@ -103,3 +111,13 @@ def rms_norm(input: Tensor, normalized_shape: Sizes, weight: Tensor | None = Non
     """input / sqrt(mean(input^2) + eps) * weight, over the last axes."""
 def scaled_dot_product_attention(query: Tensor, key: Tensor, value: Tensor, attn_mask: Tensor | None = None, dropout_p: builtins.float = 0.0, is_causal: builtins.bool = False, *, scale: builtins.float | None = None, enable_gqa: builtins.bool = False) -> Tensor:
     """softmax(query @ key.mT * scale + mask) @ value. Only dropout stores all the scores."""
+def max_pool1d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False) -> Any:
+    """The greatest value in each window of signals (N, C, L), and if asked its index."""
+def max_pool2d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False) -> Any:
+    """The greatest value in each window of images (N, C, H, W), and if asked its flat index."""
+def avg_pool1d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True) -> Tensor:
+    """The mean of each window of signals (N, C, L)."""
+def avg_pool2d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True, divisor_override: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The mean of each window of images (N, C, H, W)."""
+def adaptive_avg_pool2d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None]) -> Tensor:
+    """The means of images (N, C, H, W) over a grid of the given size. None keeps an axis's size."""

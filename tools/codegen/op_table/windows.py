@@ -1,4 +1,4 @@
-"""Ops that slide a window over spatial axes. _core/window.pxd says what their options are."""
+"""Ops that slide a window over spatial axes. _core/window_options.pxd has their options."""
 
 from .row import Op, Rule, X
 
