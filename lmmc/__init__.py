@@ -4,6 +4,10 @@ import builtins as _builtins  # `float` and others are dtypes here
 
 from lmmc._errors import Error as Error
 from lmmc._ops import *  # noqa: F403
+from lmmc._ops.grad_modes import enable_grad as enable_grad
+from lmmc._ops.grad_modes import inference_mode as inference_mode
+from lmmc._ops.grad_modes import no_grad as no_grad
+from lmmc._ops.grad_modes import set_grad_enabled as set_grad_enabled
 from lmmc._tensor.attributes import Size as Size
 from lmmc._tensor.attributes import channels_last as channels_last
 from lmmc._tensor.attributes import channels_last_3d as channels_last_3d
@@ -32,6 +36,7 @@ newaxis = None
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lmmc import array_api as array_api
+    from lmmc import autograd as autograd
     from lmmc import nn as nn
     from lmmc import special as special
     from lmmc import testing as testing

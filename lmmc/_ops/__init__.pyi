@@ -249,31 +249,31 @@ def result_type(tensor: Tensor | Number, other: Tensor | Number) -> _dtype:
     """The dtype that arithmetic on two tensors or numbers gives."""
 def can_cast(from_: DType, to: DType) -> builtins.bool:
     """Whether a result may be stored in `to`: not if that is of a lower kind."""
-def tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def tensor(data: Any, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A copy of a number, an array or nested sequences. Python floats give float32."""
 def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """As `tensor`, but it shares the data's memory where dtype and alignment allow."""
 def get_default_dtype() -> _dtype:
     """float32: the dtype of Python floats, and of new tensors."""
-def empty(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def empty(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A tensor of uninitialised elements."""
-def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`empty`, with any strides, over just enough memory."""
-def zeros(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def zeros(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A tensor of zeros."""
-def ones(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def ones(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A tensor of ones."""
-def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A tensor of one value, whose type gives the default dtype."""
-def empty_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def empty_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`empty`, with the input's shape, dtype and order in memory."""
-def zeros_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def zeros_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`zeros`, with the input's shape, dtype and order in memory."""
-def ones_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def ones_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`ones`, with the input's shape, dtype and order in memory."""
-def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`full`, with the input's shape, dtype and order in memory."""
-def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
 def polygamma(n: builtins.int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
@@ -367,6 +367,16 @@ def nonzero(input: Tensor, *, as_tuple: builtins.bool = False, out: Tensor | Non
     """A row of coordinates for each non-zero element, or with `as_tuple` a vector for each axis."""
 def argwhere(input: Tensor) -> Tensor:
     """A row of coordinates for each non-zero element."""
+def is_grad_enabled() -> builtins.bool:
+    """Whether this thread is outside `no_grad`."""
+def is_inference_mode_enabled() -> builtins.bool:
+    """Whether this thread is inside `inference_mode`."""
+def is_inference(input: Tensor) -> builtins.bool:
+    """Whether the tensor, or the one that it is a view of, was made in `inference_mode`."""
+def detach(input: Tensor) -> Tensor:
+    """A tensor over the same memory that needs no gradient."""
+def detach_(input: Tensor) -> Tensor:
+    """Cuts the tensor off from its history, so that it needs no gradient."""
 def is_tensor(obj: object) -> builtins.bool:
     """Whether the object is an lmmc Tensor."""
 def numel(input: Tensor) -> builtins.int:
@@ -741,11 +751,11 @@ def index_put(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumula
     """The input after `input[indices] = values`, or with every value added, duplicates too."""
 def index_put_(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
     """`index_put`, in place."""
-def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
-def linspace(start: Any, end: Any, steps: builtins.int, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def linspace(start: Any, end: Any, steps: builtins.int, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`steps` evenly spaced numbers from `start` to `end`, both included."""
-def logspace(start: Any, end: Any, steps: builtins.int, base: builtins.float = 10.0, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def logspace(start: Any, end: Any, steps: builtins.int, base: builtins.float = 10.0, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
 def narrow(input: Tensor, dim: builtins.int, start: builtins.int | Tensor, length: builtins.int) -> Tensor:
     """A view of `length` positions along an axis, from `start`."""

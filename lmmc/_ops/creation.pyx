@@ -2,6 +2,7 @@
 from lmmc._core.api cimport *
 from lmmc._core.lifetime cimport allocate
 from lmmc._core.shape cimport has_shape
+from lmmc._ops.gradients cimport detached, leaf_if
 cimport lmmc._tensor.construction as construction
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.dispatch cimport assign, finish_allocating
@@ -86,11 +87,16 @@ cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, devi
     return result
 
 
+cdef inline Tensor new_copy(data, lmmc_dtype_t dtype):
+    return construction.copy_of(detached(data) if isinstance(data, Tensor) else data, dtype)
+
+
 @function
-def tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def tensor(data: Any, dtype: DType | None = None, device: Device | None = None,
+           requires_grad: bool = False) -> Tensor:
     """A copy of a number, an array or nested sequences. Python floats give float32."""
     check_device(device)
-    return construction.copy_of(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
+    return leaf_if(requires_grad, new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE)))
 
 
 @function
@@ -108,7 +114,8 @@ def get_default_dtype() -> dtype:
 
 @function
 def empty(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
-          device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+          device: Device | None = None, memory_format: memory_format | None = None,
+          requires_grad: bool = False) -> Tensor:
     """A tensor of uninitialised elements."""
     if memory_format is not None and out is not None:
         raise invalid("empty: memory_format cannot go with out")
@@ -116,78 +123,84 @@ def empty(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | No
                                   result_dtype("empty", dtype, out, LMMC_FLOAT32), device, out)
     if memory_format is not None:
         set_strides("empty", &result.descriptor, parse_layout("empty", memory_format, ROW_MAJOR))
-    return result
+    return leaf_if(requires_grad, result)
 
 
 @function
 def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None,
-                  device: Device | None = None) -> Tensor:
+                  device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """`empty`, with any strides, over just enough memory."""
-    return strided("empty_strided", None, size, stride, parse_dtype(dtype, LMMC_FLOAT32), device)
+    result = strided("empty_strided", None, size, stride, parse_dtype(dtype, LMMC_FLOAT32), device)
+    return leaf_if(requires_grad, result)
 
 
 @function
 def zeros(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
-          device: Device | None = None) -> Tensor:
+          device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """A tensor of zeros."""
     cdef lmmc_dtype_t code = result_dtype("zeros", dtype, out, LMMC_FLOAT32)
-    return constant("zeros", None, size, sizes, 0, code, device, out)
+    return leaf_if(requires_grad, constant("zeros", None, size, sizes, 0, code, device, out))
 
 
 @function
 def ones(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
-         device: Device | None = None) -> Tensor:
+         device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """A tensor of ones."""
     cdef lmmc_dtype_t code = result_dtype("ones", dtype, out, LMMC_FLOAT32)
-    return constant("ones", None, size, sizes, 1, code, device, out)
+    return leaf_if(requires_grad, constant("ones", None, size, sizes, 1, code, device, out))
 
 
 @function
 def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None,
-         dtype: DType | None = None, device: Device | None = None) -> Tensor:
+         dtype: DType | None = None, device: Device | None = None,
+         requires_grad: bool = False) -> Tensor:
     """A tensor of one value, whose type gives the default dtype."""
     fill_value = as_number("full", fill_value)
     cdef lmmc_dtype_t code = result_dtype("full", dtype, out, default_dtype(fill_value))
-    return constant("full", None, size, (), fill_value, code, device, out)
+    return leaf_if(requires_grad, constant("full", None, size, (), fill_value, code, device, out))
 
 
 @function
 def empty_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
-               memory_format: memory_format | None = None) -> Tensor:
+               memory_format: memory_format | None = None, requires_grad: bool = False) -> Tensor:
     """`empty`, with the input's shape, dtype and order in memory."""
-    return shaped_like("empty_like", input, dtype, device, memory_format)
+    return leaf_if(requires_grad, shaped_like("empty_like", input, dtype, device, memory_format))
 
 
 @function
 def zeros_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
-               memory_format: memory_format | None = None) -> Tensor:
+               memory_format: memory_format | None = None, requires_grad: bool = False) -> Tensor:
     """`zeros`, with the input's shape, dtype and order in memory."""
-    return assign(shaped_like("zeros_like", input, dtype, device, memory_format), 0)
+    result = assign(shaped_like("zeros_like", input, dtype, device, memory_format), 0)
+    return leaf_if(requires_grad, result)
 
 
 @function
 def ones_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
-              memory_format: memory_format | None = None) -> Tensor:
+              memory_format: memory_format | None = None, requires_grad: bool = False) -> Tensor:
     """`ones`, with the input's shape, dtype and order in memory."""
-    return assign(shaped_like("ones_like", input, dtype, device, memory_format), 1)
+    result = assign(shaped_like("ones_like", input, dtype, device, memory_format), 1)
+    return leaf_if(requires_grad, result)
 
 
 @function
 def full_like(Tensor input not None, fill_value: Number | Tensor, *, dtype: DType | None = None,
-              device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+              device: Device | None = None, memory_format: memory_format | None = None,
+              requires_grad: bool = False) -> Tensor:
     """`full`, with the input's shape, dtype and order in memory."""
-    return assign(shaped_like("full_like", input, dtype, device, memory_format),
-                  as_number("full_like", fill_value))
+    result = assign(shaped_like("full_like", input, dtype, device,
+                    memory_format), as_number("full_like", fill_value))
+    return leaf_if(requires_grad, result)
 
 
 @function
 def eye(n: int, m: int | None = None, *, out: Tensor | None = None, dtype: DType | None = None,
-        device: Device | None = None) -> Tensor:
+        device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
     cdef Tensor result = constant("eye", None, (n, n if m is None else m), (), 0,
                                   result_dtype("eye", dtype, out, LMMC_FLOAT32), device, None)
     assign(result.diagonal(), 1)
-    return deliver("eye", result, out)
+    return leaf_if(requires_grad, deliver("eye", result, out))
 
 
 cdef Tensor in_class_of(Tensor input, Tensor fresh):
@@ -198,11 +211,11 @@ cdef Tensor in_class_of(Tensor input, Tensor fresh):
 
 @method.named("new_tensor")
 def new_tensor_method(Tensor input not None, data: Any, *, dtype: DType | None = None,
-                      device: Device | None = None) -> Tensor:
+                      device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """`lmmc.tensor`, in this tensor's dtype by default."""
     check_device(device)
     cdef lmmc_dtype_t code = parse_dtype(dtype, live("new_tensor", input).dtype)
-    return in_class_of(input, construction.copy_of(data, code))
+    return leaf_if(requires_grad, in_class_of(input, new_copy(data, code)))
 
 
 @method
@@ -222,36 +235,39 @@ def new(Tensor input not None, *args: Any, size: Shape | None = None,
 
 @method
 def new_empty(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
-              device: Device | None = None) -> Tensor:
+              device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """`lmmc.empty`, in this tensor's dtype by default."""
-    return constant_as("new_empty", input, size, sizes, None, dtype, device)
+    return leaf_if(requires_grad, constant_as("new_empty", input, size, sizes, None, dtype, device))
 
 
 @method
 def new_zeros(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
-              device: Device | None = None) -> Tensor:
+              device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """`lmmc.zeros`, in this tensor's dtype by default."""
-    return constant_as("new_zeros", input, size, sizes, 0, dtype, device)
+    return leaf_if(requires_grad, constant_as("new_zeros", input, size, sizes, 0, dtype, device))
 
 
 @method
 def new_ones(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
-             device: Device | None = None) -> Tensor:
+             device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """`lmmc.ones`, in this tensor's dtype by default."""
-    return constant_as("new_ones", input, size, sizes, 1, dtype, device)
+    return leaf_if(requires_grad, constant_as("new_ones", input, size, sizes, 1, dtype, device))
 
 
 @method
 def new_full(Tensor input not None, size: Sizes, fill_value: Number | Tensor, *,
-             dtype: DType | None = None, device: Device | None = None) -> Tensor:
+             dtype: DType | None = None, device: Device | None = None,
+             requires_grad: bool = False) -> Tensor:
     """`lmmc.full`, in this tensor's dtype by default."""
     fill_value = as_number("new_full", fill_value)
-    return constant_as("new_full", input, size, (), fill_value, dtype, device)
+    result = constant_as("new_full", input, size, (), fill_value, dtype, device)
+    return leaf_if(requires_grad, result)
 
 
 @method
 def new_empty_strided(Tensor input not None, size: Shape, stride: Shape, *,
-                      dtype: DType | None = None, device: Device | None = None) -> Tensor:
+                      dtype: DType | None = None, device: Device | None = None,
+                      requires_grad: bool = False) -> Tensor:
     """`lmmc.empty_strided`, in this tensor's dtype by default."""
     cdef lmmc_dtype_t code = parse_dtype(dtype, live("new_empty_strided", input).dtype)
-    return strided("new_empty_strided", input, size, stride, code, device)
+    return leaf_if(requires_grad, strided("new_empty_strided", input, size, stride, code, device))

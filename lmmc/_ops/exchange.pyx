@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.dlpack cimport DEVICE_CPU, MAJOR_VERSION
 from lmmc._core.dtypes cimport is_float8, name_of, size_of
+from lmmc._ops.gradients cimport detached
 from lmmc._tensor.arguments cimport check_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.construction cimport as_tensor, copy_of, view_of
@@ -15,6 +16,7 @@ from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.numbers cimport is_ndarray, is_numpy_scalar
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.watching cimport exportable
 
 from importlib import import_module
 
@@ -35,10 +37,12 @@ def from_numpy(ndarray: Array) -> Tensor:
 def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     """A NumPy array over the tensor's memory, which it keeps alive.
 
-    bfloat16 and float8 need ml_dtypes.
+    bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`.
     """
     import numpy
-    cdef lmmc_dtype_t dtype = input.descriptor.dtype
+    if force:
+        input = detached(input)
+    cdef lmmc_dtype_t dtype = exportable("numpy", input).dtype
     if dtype != LMMC_BFLOAT16 and not is_float8(dtype):
         was_exported, buffer = input.was_exported, memoryview(input)
         input.was_exported = was_exported  # this array keeps its buffer, and so the memory

@@ -1,6 +1,7 @@
 # Written by tools/generate. Do not edit.
 IMPORTED_AT_ONCE = (
     "lmmc._ops.complex_views",
+    "lmmc._ops.gradients",
     "lmmc._ops.inspection",
     "lmmc._ops.iteration",
     "lmmc._ops.runtime",

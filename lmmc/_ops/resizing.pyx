@@ -10,9 +10,11 @@ from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport real_dtype, size_of
 from lmmc._core.shape cimport check_writable, has_shape, itemsize, numel
 from lmmc._core.storage cimport Storage
+from lmmc._ops.gradients cimport engine, has_gradient
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints, parse_sizes
 from lmmc._tensor.dispatch cimport alias, allocate, assign
 from lmmc._tensor.layouts cimport *
+from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
 
@@ -31,51 +33,63 @@ cdef Tensor move_to(Tensor tensor, Tensor source):
         # Some readers give the buffer back and go on using it, trusting the object to keep it.
         from weakref import finalize
         tensor.was_exported, source._base = False, None
+        source.root = source.history = None
         finalize(tensor, let_go, source).atexit = False
     return tensor
 
 
-cdef Tensor rearrange(Tensor tensor, Tensor view):
+cdef Tensor replace_memory(str op, Tensor tensor, Tensor source):
+    if tensor.history is not None or has_gradient(tensor):
+        engine().moving(op, tensor, source)
+    else:
+        source.root = source.history = None
+    return move_to(tensor, source)
+
+
+cdef Tensor rearrange(str op, Tensor tensor, Tensor view):
     """Takes the shape of a new view of the tensor, whose memory stays whoever's it was."""
-    view._base, view.borrows = tensor._base, tensor.borrows
+    if tensor.history is not None or has_gradient(tensor):
+        engine().rearranging(op, tensor, view)
+    view._base, view.root, view.borrows = tensor._base, tensor.root, tensor.borrows
     return move_to(tensor, view)
 
 
 @method
 def squeeze_(Tensor input not None, dim: Axes = None, *axes: int) -> Tensor:
     """`squeeze`, in place."""
-    return rearrange(input, views.squeeze(input, dim, *axes) if axes else views.squeeze(input, dim))
+    view = views.squeeze(input, dim, *axes) if axes else views.squeeze(input, dim)
+    return rearrange("squeeze_", input, view)
 
 
 @method
 def unsqueeze_(Tensor input not None, dim: int) -> Tensor:
     """`unsqueeze`, in place."""
-    return rearrange(input, views.unsqueeze(input, dim))
+    return rearrange("unsqueeze_", input, views.unsqueeze(input, dim))
 
 
 @method.also("swapdims_")
 def transpose_(Tensor input not None, dim0: int, dim1: int) -> Tensor:
     """`transpose`, in place."""
-    return rearrange(input, views.transpose(input, dim0, dim1))
+    return rearrange("transpose_", input, views.transpose(input, dim0, dim1))
 
 
 @method
 def swapaxes_(Tensor input not None, axis0: int, axis1: int) -> Tensor:
     """`swapaxes`, in place."""
-    return rearrange(input, views.swapaxes(input, axis0, axis1))
+    return rearrange("swapaxes_", input, views.swapaxes(input, axis0, axis1))
 
 
 @method
 def t_(Tensor input not None) -> Tensor:
     """`t`, in place."""
-    return rearrange(input, views.t(input))
+    return rearrange("t_", input, views.t(input))
 
 
 @function_and_method
 def as_strided_(Tensor input not None, size: Shape, stride: Shape,
                 storage_offset: int | None = None) -> Tensor:
     """`as_strided`, in place."""
-    return rearrange(input, views.as_strided(input, size, stride, storage_offset))
+    return rearrange("as_strided_", input, views.as_strided(input, size, stride, storage_offset))
 
 
 cdef int describe(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype, const Ints *dims,
@@ -113,12 +127,14 @@ cdef Tensor resize(const char *op, Tensor input, const Ints *dims, memory_format
     cdef lmmc_tensor_t wanted
     if memory_format is None and has_shape(run, dims.size, dims.data):
         return input
+    if has_gradient(input):
+        raise invalid(f"{op.decode()}: a tensor that requires grad cannot be resized")
     describe(op, &wanted, run.dtype, dims, layout)
     stretch_to_the_end(run)
     cdef int64_t count = numel(&wanted)
     if count <= run.dims[0]:
         lay_out(memory, &wanted)
-        return rearrange(input, memory)
+        return rearrange(op.decode(), input, memory)
     check(check_writable(op, run))
     if (<Storage *>run.storage).deleter != NULL and memory.is_shared():
         raise invalid(f"{op.decode()}: shared memory with room for {run.dims[0]} elements cannot "
@@ -126,7 +142,7 @@ cdef Tensor resize(const char *op, Tensor input, const Ints *dims, memory_format
     grown = allocate(op, run.dtype, lmmc_dims(&count, 1), True)
     assign(grown[:run.dims[0]], memory)
     lay_out(grown, &wanted)
-    return move_to(input, grown)
+    return replace_memory(op.decode(), input, grown)
 
 
 @method
@@ -181,8 +197,12 @@ def set_(Tensor input not None, source: Tensor | Storage | None = None, storage_
     cdef lmmc_tensor_t wanted
     if (source is None and size is not None) or (size is None and (offset or stride is not None)):
         raise error(LMMC_STATUS_WRONG_TYPE, "set_: a part needs both a source and a size")
+    if is_recording() and (has_gradient(input)
+                           or (isinstance(source, Tensor) and has_gradient(source))):
+        raise invalid("set_: has no gradient; use it under no_grad, or on detached tensors")
     if source is None:
-        return move_to(input, allocate("set_", live("set_", input).dtype, lmmc_dims(&zero, 1), 0))
+        source = allocate("set_", live("set_", input).dtype, lmmc_dims(&zero, 1), False)
+        return replace_memory("set_", input, source)
     cdef Tensor view = source_as(source, input.dtype)
     if size is not None:
         parse_ints("set_", size, &dims)
@@ -192,4 +212,4 @@ def set_(Tensor input not None, source: Tensor | Storage | None = None, storage_
             &view.descriptor, as_dims(&dims),
             as_dims(&strides) if strides.size else lmmc_dims(wanted.strides, wanted.ndim), offset,
             &view.descriptor))
-    return move_to(input, view)
+    return replace_memory("set_", input, view)

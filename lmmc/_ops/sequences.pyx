@@ -6,6 +6,7 @@ from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport Scalar, convert, kind_of, size_of
 from lmmc._core.native cimport KIND_BOOL, KIND_COMPLEX
 from lmmc._ops.creation cimport result_dtype
+from lmmc._ops.gradients cimport leaf_if
 from lmmc._tensor.arguments cimport check_device, parse_int
 from lmmc._tensor.dispatch cimport allocate
 from lmmc._tensor.dtypes cimport dtype_object
@@ -72,7 +73,8 @@ cdef Tensor make_sequence(const char *op, const Sequence *sequence, int64_t coun
 
 @function
 def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | None = None,
-           dtype: DType | None = None, device: Device | None = None) -> Tensor:
+           dtype: DType | None = None, device: Device | None = None,
+           requires_grad: bool = False) -> Tensor:
     """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
     cdef Sequence sequence
     cdef Scalar unused
@@ -104,7 +106,8 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | N
     else:
         count = int(<object>ceil((end - start) / step))
     sequence.turn = parse_int("arange", count)
-    return deliver("arange", make_sequence("arange", &sequence, sequence.turn, code), out)
+    result = deliver("arange", make_sequence("arange", &sequence, sequence.turn, code), out)
+    return leaf_if(requires_grad, result)
 
 
 cdef inline lmmc_dtype_t dtype_between(start, end) noexcept:
@@ -129,18 +132,20 @@ cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_
 
 @function
 def linspace(start: Any, end: Any, steps: int, *, out: Tensor | None = None,
-             dtype: DType | None = None, device: Device | None = None) -> Tensor:
+             dtype: DType | None = None, device: Device | None = None,
+             requires_grad: bool = False) -> Tensor:
     """`steps` evenly spaced numbers from `start` to `end`, both included."""
     check_device(device)
     start, end = as_number("linspace", start), as_number("linspace", end)
     cdef lmmc_dtype_t code = result_dtype("linspace", dtype, out, dtype_between(start, end))
     result = evenly_spaced("linspace", start, end, parse_int("linspace", steps), code)
-    return deliver("linspace", result, out)
+    return leaf_if(requires_grad, deliver("linspace", result, out))
 
 
 @function
 def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, out: Tensor | None = None,
-             dtype: DType | None = None, device: Device | None = None) -> Tensor:
+             dtype: DType | None = None, device: Device | None = None,
+             requires_grad: bool = False) -> Tensor:
     """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
     check_device(device)
     start, end = as_number("logspace", start), as_number("logspace", end)
@@ -149,4 +154,4 @@ def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, out: Tenso
     exponents = evenly_spaced("logspace", start, end, parse_int("logspace", steps),
                               LMMC_COMPLEX128 if kind_of(code) == KIND_COMPLEX else LMMC_FLOAT64)
     powers = as_number("logspace", base) ** exponents
-    return deliver("logspace", powers.to(dtype_object(code)), out)
+    return leaf_if(requires_grad, deliver("logspace", powers.to(dtype_object(code)), out))

@@ -3,7 +3,8 @@ from cpython.object cimport PyObject
 
 from lmmc._core.native cimport counter_read
 from lmmc._core.storage cimport Storage
-from lmmc._ops.resizing cimport move_to
+from lmmc._ops.gradients cimport detached
+from lmmc._ops.resizing cimport replace_memory
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid
@@ -17,9 +18,9 @@ cdef extern from "Python.h":
 cdef bint has_other_users(Tensor tensor) except -1:
     """Whether a view or an export, other than a base that nobody else can reach, has its memory."""
     cdef Storage *storage = <Storage *>live("share_memory_", tensor).storage
-    cdef bint has_hidden_base = (isinstance(tensor._base, Tensor)
-                                 and Py_REFCNT(<PyObject *>tensor._base) == 1
-                                 and (<Tensor>tensor._base).descriptor.storage == <void *>storage)
+    cdef bint has_hidden_base = (
+        tensor.root is not None and tensor.root.descriptor.storage == <void *>storage
+        and Py_REFCNT(<PyObject *>tensor.root) == 1 + (tensor._base is tensor.root))
     return counter_read(&storage.count) > 1 + has_hidden_base
 
 
@@ -38,5 +39,5 @@ def share_memory_(Tensor input not None) -> Tensor:
         if has_other_users(input):
             raise invalid("share_memory_: other views or exports of this memory would be left "
                           "behind; share it before making them, or share a clone")
-        move_to(input, shared_copy(input))
+        replace_memory("share_memory_", input, shared_copy(detached(input)))
     return input

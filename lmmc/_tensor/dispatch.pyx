@@ -262,6 +262,7 @@ cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
     check(status or lmmc_tensor_retain(&view.descriptor))
     view._base = source if source._base is None else source._base
+    view.root = source if source.root is None else source.root
     view.borrows = True
     if marks_of(&view.descriptor) & DIFFERENTIATED:
         differentiator.viewed(view, source)

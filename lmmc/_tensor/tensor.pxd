@@ -7,6 +7,9 @@ cdef class Tensor:
     # Always owning, or else destroyed. So memory outlives whatever happens to `_base`.
     cdef lmmc_tensor_t descriptor
     cdef object _base
+    cdef Tensor root  # the first in the chain of tensors that this is a view of, if it is one
+    cdef object history  # for lmmc.autograd, or None
+    cdef bint is_inferred  # it was made in inference mode
     cdef bint borrows  # the memory is some other object's
     cdef bint was_exported  # through the buffer protocol
     cdef object __weakref__

@@ -366,19 +366,19 @@ class Tensor:
         """`to(lmmc.complex64)`."""
     def cdouble(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to(lmmc.complex128)`."""
-    def new_tensor(self, data: Any, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    def new_tensor(self, data: Any, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.tensor`, in this tensor's dtype by default."""
     def new(self, *args: Any, size: Shape | None = None, device: Device | None = None) -> Tensor:
         """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
-    def new_empty(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    def new_empty(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.empty`, in this tensor's dtype by default."""
-    def new_zeros(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    def new_zeros(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.zeros`, in this tensor's dtype by default."""
-    def new_ones(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    def new_ones(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.ones`, in this tensor's dtype by default."""
-    def new_full(self, size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    def new_full(self, size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.full`, in this tensor's dtype by default."""
-    def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.empty_strided`, in this tensor's dtype by default."""
     def polygamma(self, n: builtins.int) -> Tensor:
         """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
@@ -435,7 +435,7 @@ class Tensor:
     def triangular_solve(self, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
         """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
     def numpy(self, *, force: builtins.bool = False) -> Array:
-        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes."""
+        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
     def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
         """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
     def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:
@@ -452,6 +452,49 @@ class Tensor:
         """A row of coordinates for each non-zero element, or with `as_tuple` a vector for each axis."""
     def argwhere(self) -> Tensor:
         """A row of coordinates for each non-zero element."""
+    def is_inference(self) -> builtins.bool:
+        """Whether the tensor, or the one that it is a view of, was made in `inference_mode`."""
+    def detach(self) -> Tensor:
+        """A tensor over the same memory that needs no gradient."""
+    def detach_(self) -> Tensor:
+        """Cuts the tensor off from its history, so that it needs no gradient."""
+    def requires_grad_(self, requires_grad: builtins.bool = True) -> Tensor:
+        """Sets whether gradients are recorded for this leaf."""
+    @property
+    def requires_grad(self) -> builtins.bool:
+        """Whether gradients are recorded for it. Assigning to it is `requires_grad_`."""
+    @requires_grad.setter
+    def requires_grad(self, value: builtins.bool) -> None: ...
+    @property
+    def grad(self) -> Tensor | None:
+        """The gradient that `backward` has accumulated. Assigning to it replaces or clears that."""
+    @grad.setter
+    def grad(self, value: Tensor | None) -> None: ...
+    @property
+    def data(self) -> Tensor:
+        """`detach()`. Assigning to it gives this tensor another's memory, and leaves its history."""
+    @data.setter
+    def data(self, value: Operand) -> None: ...
+    @property
+    def grad_fn(self) -> Any:
+        """The recorded op that made it, or None for a leaf."""
+    @property
+    def is_leaf(self) -> builtins.bool:
+        """Whether no recorded op made it."""
+    @property
+    def output_nr(self) -> builtins.int:
+        """Which of the outputs of its `grad_fn` it is."""
+    @property
+    def retains_grad(self) -> builtins.bool:
+        """Whether `retain_grad` was called on it, and it is no leaf."""
+    def retain_grad(self) -> None:
+        """Makes `backward` fill `grad` for a tensor that is no leaf."""
+    def register_hook(self, hook: Any) -> Any:
+        """Calls `hook(grad)` with each gradient, which it may replace. The handle has `remove()`."""
+    def register_post_accumulate_grad_hook(self, hook: Any) -> Any:
+        """Calls `hook(tensor)` each time this leaf's `grad` is updated. The handle has `remove()`."""
+    def backward(self, gradient: Tensor | None = None, retain_graph: builtins.bool | None = None, create_graph: builtins.bool = False, inputs: Tensor | Sequence[Tensor] | None = None) -> None:
+        """Adds this tensor's gradient to the `grad` of each leaf, or of each of `inputs`."""
     def size(self, dim: builtins.int | None = None) -> Any:
         """The shape, or the size of one axis."""
     def stride(self, dim: builtins.int | None = None) -> Any:

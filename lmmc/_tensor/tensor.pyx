@@ -17,6 +17,7 @@ from lmmc._tensor.construction cimport from_constructor_arguments
 from lmmc._tensor.dispatch cimport unary
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.indexing cimport get_item, only_element, set_item
+from lmmc._tensor.modes cimport is_inferring
 from lmmc._tensor.operators cimport operate
 
 from lmmc._errors import error
@@ -32,9 +33,10 @@ cdef extern from "Python.h":
 
 cdef extern from *:
     """
-    #define RESET_BASE(tensor) ((tensor)->_base = Py_NewRef(Py_None))
+    #define RESET(tensor) ((tensor)->_base = Py_NewRef(Py_None), \\
+        (tensor)->root = (void *)Py_NewRef(Py_None), (tensor)->history = Py_NewRef(Py_None))
     """
-    void RESET_BASE(Tensor tensor)  # Cython's assignment would release the null that is there
+    void RESET(Tensor tensor)  # Cython's assignment would release the nulls that are there
 
 
 @cython.auto_pickle(False)
@@ -46,6 +48,7 @@ cdef class Tensor:
 
     def __init__(self, *args: Any) -> None:
         take_over(self, from_constructor_arguments("Tensor", args, LMMC_FLOAT32))
+        self.is_inferred = is_inferring()
 
     def __dealloc__(self):
         lmmc_tensor_destroy(&self.descriptor)
@@ -310,7 +313,8 @@ cdef enum:
     SPARE_LIMIT = 64
 
 # Cython's own freelist would clear the whole descriptor and enrol the object with the collector,
-# a quarter of a small call. A plain Tensor refers only to its base, so it is never in a cycle.
+# a quarter of a small call. Only a hook or a `grad` can put a plain Tensor in a cycle, and autograd
+# enrols it then.
 cdef PyObject *spares[SPARE_LIMIT]
 cdef int spare_count = 0
 
@@ -329,15 +333,18 @@ cdef void keep_as_spare(void *memory) noexcept:
 
 cdef Tensor new_tensor(like):
     global spare_count
+    cdef Tensor tensor
     if type(like) is not Tensor and like is not None and isinstance(like, Tensor):
-        return (<object>Tensor).__new__(type(like))
-    if spare_count == 0:
-        return Tensor.__new__(Tensor)
-    spare_count -= 1
-    # Deallocation left the descriptor destroyed, and the references null.
-    cdef Tensor tensor = <Tensor>PyObject_Init(spares[spare_count], <PyTypeObject *>Tensor)
-    RESET_BASE(tensor)
-    tensor.borrows = tensor.was_exported = False
+        tensor = (<object>Tensor).__new__(type(like))
+    elif spare_count == 0:
+        tensor = Tensor.__new__(Tensor)
+    else:
+        spare_count -= 1
+        # Deallocation left the descriptor destroyed, and the references null.
+        tensor = <Tensor>PyObject_Init(spares[spare_count], <PyTypeObject *>Tensor)
+        RESET(tensor)
+        tensor.borrows = tensor.was_exported = False
+    tensor.is_inferred = is_inferring()
     return tensor
 
 
@@ -348,6 +355,8 @@ cdef void take_over(Tensor tensor, Tensor source) noexcept:
     source.descriptor = previous
     tensor.borrows = source.borrows
     tensor._base, source._base = source._base, tensor._base
+    tensor.root, source.root = source.root, tensor.root
+    tensor.history, source.history = source.history, tensor.history
 
 
 cdef Tensor example = new_tensor(None)

@@ -1,1 +1,68 @@
 """Automatic differentiation, in reverse mode."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from lmmc import _ops
+from lmmc._errors import invalid
+from lmmc._ops.grad_modes import enable_grad, inference_mode, no_grad, set_grad_enabled
+from lmmc._tensor.tensor import Tensor
+from lmmc.autograd import _rules  # noqa: F401
+from lmmc.autograd._backward import accumulate_gradients, find_gradients
+from lmmc.autograd._differentiator import install
+from lmmc.autograd.function import Function
+
+__all__ = [
+    "Function",
+    "backward",
+    "enable_grad",
+    "grad",
+    "inference_mode",
+    "no_grad",
+    "set_grad_enabled",
+]
+
+install()
+
+
+def backward(
+    tensors: Tensor | Sequence[Tensor],
+    grad_tensors: Tensor | Sequence[Tensor | None] | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    *,
+    inputs: Tensor | Iterable[Tensor] | None = None,
+) -> None:
+    """`Tensor.backward`, for the sum of several tensors."""
+    accumulate_gradients(tensors, grad_tensors, retain_graph, create_graph, inputs)
+
+
+def grad(
+    outputs: Tensor | Sequence[Tensor],
+    inputs: Tensor | Iterable[Tensor],
+    grad_outputs: Tensor | Sequence[Tensor | None] | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    *,
+    allow_unused: bool | None = None,
+    materialize_grads: bool = False,
+) -> tuple[Tensor, ...]:
+    """The gradient of the outputs' sum for each input. No leaf's `grad` changes.
+
+    An input that the outputs do not depend on is an error, unless `allow_unused` asks for None in
+    its place, or `materialize_grads` for zeros.
+    """
+    if materialize_grads and allow_unused is False:
+        raise invalid("grad: materialize_grads cannot go with allow_unused=False")
+    if isinstance(inputs, Iterable) and not isinstance(inputs, Tensor):
+        inputs = tuple(inputs)
+    found = find_gradients(outputs, grad_outputs, retain_graph, create_graph, inputs)
+    for i, input in enumerate((inputs,) if isinstance(inputs, Tensor) else inputs):
+        if found[i] is None and materialize_grads:
+            found[i] = _ops.zeros_like(input, requires_grad=create_graph)
+        elif found[i] is None and not allow_unused:
+            raise invalid(
+                f"grad: input {i} was not used in the graph; pass allow_unused=True if that is meant"
+            )
+    return tuple(found)  # type: ignore[arg-type]

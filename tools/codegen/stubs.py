@@ -38,7 +38,8 @@ def stubs(definition: Definition, in_class: bool = False) -> Iterator[str]:
         if name in ("__eq__", "__ne__"):
             lines += "  # type: ignore[override]"
         if definition.decorator == "attribute" and "Assigning to it" in definition.doc:
-            lines += f"\n@{name}.setter\ndef {name}(self, value: Operand) -> None: ..."
+            value = "Operand" if definition.result == "Tensor" else signature.partition("-> ")[2]
+            lines += f"\n@{name}.setter\ndef {name}(self, value: {value}) -> None: ..."
         yield textwrap.indent(lines, "    " if in_class else "")
 
 

@@ -16,6 +16,8 @@ expands it if it is smaller, and casts it to the operand's dtype. None stands fo
 
 from __future__ import annotations
 
+from inspect import signature
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -32,10 +34,12 @@ class Rule:
         partials: dict[str, Partial | None] | None = None,
         jointly: Partial | None = None,
         reason: str | None = None,
+        constant_results: tuple[int, ...] = (),
     ) -> None:
         self.partials = partials or {}  # by operand; a primitive's are named "a" to "d"
         self.jointly = jointly
         self.reason = reason  # why the op has no gradient
+        self.constant_results = constant_results  # the positions of those that need none
 
     @property
     def is_constant(self) -> bool:
@@ -45,16 +49,21 @@ class Rule:
 RULES: dict[str, Rule] = {}
 
 
+def parameters_of(partial: Partial) -> tuple[str, ...]:
+    parameters = signature(partial).parameters.values()
+    return tuple(each.name for each in parameters if each.default is each.empty)
+
+
 def enter(name: str, rule: Rule) -> None:
     if RULES.setdefault(name, rule) is not rule:
         raise ValueError(f"{name} has two gradient rules")
 
 
 def gradient(
-    name: str, /, *partials: Partial | None, jointly: Partial | None = None, **named: Partial | None
+    name: str, /, *partials: Partial | None, jointly: Partial | None = None, constant_results: tuple[int, ...] = (), **named: Partial | None,
 ) -> None:
-    """One partial for each operand, or one function for all. An operand without one has none."""
-    enter(name, Rule(dict(zip("abcd", partials, strict=False)) | named, jointly))
+    """One partial for each operand, or one function for all. An operand without one raises."""
+    enter(name, Rule(dict(zip("abcd", partials, strict=False)) | named, jointly, None, constant_results))
 
 
 def constant(*names: str) -> None:

@@ -1,0 +1,130 @@
+"""Context managers and decorators that set whether this thread records gradients."""
+
+from __future__ import annotations
+
+from lmmc._errors import wrong_type
+from lmmc._tensor.modes import INFERENCE_BIT, NO_GRAD_BIT, get_mode, set_mode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator
+    from typing import Any, TypeVar
+
+    Function = TypeVar("Function", bound=Callable[..., Any])
+
+GENERATOR_FLAG = 0x20  # of a code object
+
+
+def as_flag(op: str, mode: object) -> bool:
+    if not isinstance(mode, bool):
+        raise wrong_type(op, "a bool", mode)
+    return mode
+
+
+class Mode:
+    """Clears some bits of the thread's mode and sets others, for a block or for a function."""
+
+    cleared = added = 0
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+        if len(arguments) == 1 and callable(arguments[0]):  # a decorator without parentheses
+            return cls()(arguments[0])
+        self = super().__new__(cls)
+        self.formers = []
+        return self
+
+    formers: list[int]
+
+    def switch(self) -> int:
+        return set_mode(get_mode() & ~self.cleared | self.added)
+
+    def __enter__(self) -> None:
+        self.formers.append(self.switch())
+
+    def __exit__(self, *failure: object) -> None:
+        set_mode(self.formers.pop())
+
+    def run(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        former = self.switch()
+        try:
+            return function(*arguments, **options)
+        finally:
+            set_mode(former)
+
+    def drive(self, generator: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+        """`yield from`, with the mode in force only while the generator itself runs."""
+        try:
+            item = self.run(generator.send, None)
+            while True:
+                try:
+                    sent = yield item
+                except GeneratorExit:
+                    self.run(generator.close)
+                    raise
+                except BaseException as thrown:
+                    item = self.run(generator.throw, thrown)
+                else:
+                    item = self.run(generator.send, sent)
+        except StopIteration as stop:
+            return stop.value
+
+    def __call__(self, function: Function) -> Function:
+        from functools import wraps
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            return self.run(function, *arguments, **options)
+
+        def generate(*arguments: Any, **options: Any) -> Any:
+            return (yield from self.drive(function(*arguments, **options)))
+
+        code = getattr(function, "__code__", None)
+        wrapper = generate if code and code.co_flags & GENERATOR_FLAG else call
+        return wraps(function)(wrapper)  # type: ignore[return-value]
+
+
+class no_grad(Mode):
+    """Within it, this thread records no gradients."""
+
+    __module__ = "lmmc"
+    added = NO_GRAD_BIT
+
+
+class enable_grad(Mode):
+    """Undoes `no_grad` within it, but not `inference_mode`."""
+
+    __module__ = "lmmc"
+    cleared = NO_GRAD_BIT
+
+
+class set_grad_enabled(Mode):
+    """`enable_grad` or `no_grad`. Called on its own, it sets the mode from then on."""
+
+    __module__ = "lmmc"
+
+    def __init__(self, mode: bool) -> None:
+        self.cleared = NO_GRAD_BIT
+        self.added = 0 if as_flag("set_grad_enabled", mode) else NO_GRAD_BIT
+        self.at_creation: int | None = self.switch()
+
+    def undo_creation(self) -> None:
+        if self.at_creation is not None:
+            set_mode(self.at_creation)
+        self.at_creation = None
+
+    def __enter__(self) -> None:
+        self.undo_creation()
+        super().__enter__()
+
+    def __call__(self, function: Function) -> Function:
+        self.undo_creation()
+        return super().__call__(function)
+
+
+class inference_mode(Mode):
+    """As `no_grad`, but `enable_grad` cannot undo it, and new tensors are `is_inference`."""
+
+    __module__ = "lmmc"
+    cleared = NO_GRAD_BIT | INFERENCE_BIT
+
+    def __init__(self, mode: bool = True) -> None:
+        self.added = self.cleared if as_flag("inference_mode", mode) else 0

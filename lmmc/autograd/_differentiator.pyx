@@ -1,0 +1,256 @@
+"""The watcher that records gradients, and what Tensor's own members ask of it."""
+cimport cython
+from libc.stdint cimport int64_t
+
+cimport lmmc._tensor.watching as watching
+from lmmc._core.call cimport Call
+from lmmc._core.shape cimport has_shape
+from lmmc._core.types cimport *
+from lmmc._ops.gradients cimport detached
+from lmmc._ops.resizing cimport move_to
+from lmmc._tensor.dispatch cimport copy, perform, perform_gather, perform_scatter
+from lmmc._tensor.irregular cimport perform_join
+from lmmc._tensor.modes cimport is_recording, set_thread_mode
+from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport Watcher
+from lmmc.autograd._geometry cimport is_nested
+from lmmc.autograd._history cimport node_of, record_view, set_history, uproot
+from lmmc.autograd._irregular cimport record_gather, record_join, record_scatter
+from lmmc.autograd._nodes cimport *
+from lmmc.autograd._opaque cimport record_opaque
+from lmmc.autograd._primitives cimport record_call
+
+from warnings import warn
+from weakref import ref
+
+from lmmc import _errors
+from lmmc._errors import error, invalid, mismatch, wrong_type
+from lmmc.autograd._backward import accumulate_gradients
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class RemovableHandle:
+    cdef dict hooks
+    cdef object key
+
+    def __init__(self, str op, Tensor tensor, dict hooks, hook):
+        if not callable(hook):
+            raise wrong_type(op, "a callable", hook)
+        self.hooks, self.key = hooks, object()
+        hooks[self.key] = hook
+        let_collector_see(tensor)
+
+    def remove(self):
+        self.hooks.pop(self.key, None)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.remove()
+
+
+cdef Leaf new_leaf(Tensor tensor):
+    cdef Leaf leaf = started(Leaf.__new__(Leaf), "leaf", ())
+    describe(leaf, &tensor.descriptor)
+    return leaf
+
+
+cdef Leaf leaf_of(Tensor tensor):
+    """For a tensor that no recorded op made. It then counts as a view of nothing."""
+    uproot(tensor)
+    if tensor.history is None:
+        set_history(tensor, new_leaf(tensor))
+    return tensor.history
+
+
+cdef Node required_node(str op, Tensor tensor):
+    cdef Node node = node_of(tensor)
+    if node is None:
+        raise invalid(f"{op}: the tensor does not require grad")
+    return node
+
+
+cdef inline bint fits(Node node, Tensor tensor) noexcept:
+    return (tensor.descriptor.dtype == node.dtype
+            and has_shape(&tensor.descriptor, node.ndim, node.dims))
+
+
+cdef Tensor without_repeats(Tensor tensor):
+    """Each element of a leaf has a gradient of its own, so it needs an address of its own."""
+    return tensor if is_nested(&tensor.descriptor) else copy(detached(tensor), LMMC_DTYPE_NONE, 0)
+
+
+cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
+    """Gives a tensor's history to the private one whose memory and shape it is about to take."""
+    uproot(tensor)
+    cdef Node node = <Node>tensor.history
+    cdef Leaf leaf, former
+    successor.root = successor.history = None
+    if node is not None and not fits(node, successor):
+        if type(node) is not Leaf:
+            raise mismatch(f"{op}: the result of a recorded op must stay {node.describe()}")
+        former, leaf = node, new_leaf(successor)
+        if former.requires_grad and not is_differentiable(leaf.dtype):
+            raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                        f"{op}: a tensor that requires grad cannot become {successor.dtype}")
+        leaf.requires_grad, leaf.hooks = former.requires_grad, former.hooks
+        leaf.owner, leaf.accumulation_hooks = former.owner, former.accumulation_hooks
+        former.requires_grad, node = False, leaf
+    if node is not None:
+        set_history(successor, node)
+    return 0
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Differentiator(Watcher):
+    cdef Tensor call(self, Call *call, like, Tensor out):
+        return record_call(call, like, out) if is_recording() else perform(call, like, out)
+
+    cdef Tensor gather(self, Tensor x, list picks):
+        return record_gather(x, picks) if is_recording() else perform_gather(x, picks)
+
+    cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
+                     bint accumulates) except -1:
+        if is_recording():
+            return record_scatter(op, target, picks, values, accumulates)
+        return perform_scatter(op, target, picks, values, accumulates)
+
+    cdef Tensor join(self, const char *op, tuple tensors, int64_t axis, bint stacks, like,
+                     Tensor out):
+        if is_recording():
+            return record_join(op, tensors, axis, stacks, like, out)
+        return perform_join(op, tensors, axis, stacks, like, out)
+
+    cdef object opaque(self, entry, tuple arguments, dict options):
+        if is_recording():
+            return record_opaque(entry, arguments, options)
+        return entry.run_unwatched(arguments, options)
+
+    cdef int viewed(self, Tensor view, Tensor source) except -1:
+        return record_view(view, source)
+
+    cdef int before_exporting(self, const char *op, Tensor tensor) except -1:
+        if self.needs_gradient(tensor):
+            raise error(LMMC_STATUS_INVALID_ARGUMENT,
+                        f"{op.decode()}: a tensor that requires grad cannot share its memory; use "
+                        "tensor.detach(), as in tensor.detach().numpy()", _errors.BufferError)
+        return 0
+
+    cdef bint needs_gradient(self, Tensor tensor) except -1:
+        return is_recording() and node_of(tensor) is not None
+
+    def requires_grad(self, Tensor tensor):
+        return node_of(tensor) is not None
+
+    def set_requires_grad(self, Tensor tensor, requires_grad):
+        if not isinstance(requires_grad, bool) and type(requires_grad).__name__[:4] != "bool":
+            raise wrong_type("requires_grad", "a bool", requires_grad)
+        cdef Node node = node_of(tensor)
+        if node is not None and type(node) is not Leaf:
+            if requires_grad:
+                return
+            raise invalid("requires_grad_: only a leaf can be changed; use detach() for the result "
+                          "of a recorded op")
+        if not is_differentiable(live("requires_grad_", tensor).dtype):
+            raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, "requires_grad_: only floating-point and "
+                        f"complex tensors can require gradients, not {tensor.dtype}")
+        if not is_nested(&tensor.descriptor):
+            self.set_data(tensor, without_repeats(tensor))
+        leaf_of(tensor).requires_grad = requires_grad
+
+    def cut_off(self, Tensor tensor):
+        uproot(tensor)
+        if type(tensor.history) is Leaf:
+            (<Leaf>tensor.history).requires_grad = False
+        else:
+            tensor.history = None
+
+    def set_data(self, Tensor tensor, Tensor data):
+        if node_of(tensor) is not None:
+            data = without_repeats(data)
+        hand_over("data", tensor, data)
+        move_to(tensor, data)
+
+    def moving(self, str op, Tensor tensor, Tensor successor):
+        hand_over(op, tensor, successor)
+
+    def rearranging(self, str op, Tensor tensor, Tensor view):
+        """The tensor is about to take the shape of this private view of it."""
+        cdef Node node = node_of(tensor)
+        cdef int former
+        if node is None or type(node) is Leaf:
+            if node is not None and (is_recording() or not is_nested(&view.descriptor)):
+                raise invalid(f"{op}: a leaf tensor that requires grad cannot be changed in place")
+            if tensor.root is None:
+                hand_over(op, tensor, view)
+            else:
+                view.history = tensor.history
+            return
+        view.history, former = None, set_thread_mode(0)  # its history must fit it, in any mode
+        try:
+            record_view(view, tensor)
+        finally:
+            set_thread_mode(former)
+        node, view.history = node_of(view), tensor.history
+        set_history(view, node)
+
+    def grad_of(self, Tensor tensor):
+        cdef Node node = node_of(tensor) or tensor.history
+        if node is None:
+            return None
+        if node.grad is None and type(node) is not Leaf and not node.retains_grad:
+            warn("backward fills the grad of a tensor that is no leaf only after retain_grad()")
+        return node.grad
+
+    def set_grad(self, Tensor tensor, Tensor grad):
+        cdef Node node = node_of(tensor)
+        if grad is None:
+            if tensor.history is not None:
+                (<Node>tensor.history).grad = None
+            return
+        if grad is tensor:
+            raise invalid("grad: a tensor cannot be its own gradient")
+        if grad.dtype is not tensor.dtype or grad.shape != tensor.shape:
+            raise mismatch(f"grad: {grad.dtype} of shape {tuple(grad.shape)} cannot be the gradient "
+                           f"of {tensor.dtype} of shape {tuple(tensor.shape)}")
+        (node or leaf_of(tensor)).grad = grad
+        let_collector_see(grad)
+        let_collector_see(tensor)
+
+    def grad_fn(self, Tensor tensor):
+        cdef Node node = node_of(tensor)
+        return None if type(node) is Leaf else node.as_edge()[0]
+
+    def output_nr(self, Tensor tensor):
+        return node_of(tensor).as_edge()[1]
+
+    def retains_grad(self, Tensor tensor):
+        return node_of(tensor).retains_grad
+
+    def retain_grad(self, Tensor tensor):
+        cdef Node node = required_node("retain_grad", tensor)
+        node.retains_grad = type(node) is not Leaf
+
+    def register_hook(self, Tensor tensor, hook):
+        cdef Node node = required_node("register_hook", tensor)
+        node.hooks = {} if node.hooks is None else node.hooks
+        return RemovableHandle("register_hook", tensor, node.hooks, hook)
+
+    def register_accumulation_hook(self, Tensor tensor, hook):
+        op = "register_post_accumulate_grad_hook"
+        if type(required_node(op, tensor)) is not Leaf:
+            raise invalid(f"{op}: the tensor is no leaf")
+        cdef Leaf leaf = tensor.history
+        if leaf.accumulation_hooks is None:
+            leaf.owner, leaf.accumulation_hooks = ref(tensor), {}
+        return RemovableHandle(op, tensor, leaf.accumulation_hooks, hook)
+
+    def backward(self, outputs, gradients, retain_graph, create_graph, inputs):
+        accumulate_gradients(outputs, gradients, retain_graph, create_graph, inputs)
+
+
+def install():
+    watching.differentiator = Differentiator()

@@ -1,0 +1,70 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from lmmc._core.dtypes cimport kind_of
+from lmmc._core.native cimport KIND_FLOAT
+from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_dtype_t, lmmc_tensor_t
+from lmmc._tensor.tensor cimport Tensor
+
+
+cdef class Sweep
+cdef class Flow
+
+
+cdef class Node:
+    cdef str op
+    # A Node for each operand, or None. A tuple frees its items without recursing deeply.
+    cdef tuple inputs
+    cdef int64_t sequence  # greater than that of every input
+    cdef lmmc_dtype_t dtype
+    cdef int ndim
+    cdef int64_t dims[LMMC_MAX_RANK]
+    cdef Tensor grad
+    cdef bint retains_grad
+    cdef dict hooks
+    cdef object lock  # over `grad`
+    cdef object __weakref__
+
+    cdef int propagate(self, Flow flow, Sweep sweep) except -1
+    cdef void release(self) noexcept
+    cdef int accumulate(self, Flow flow) except -1
+
+
+@cython.final
+cdef class Leaf(Node):
+    cdef bint requires_grad
+    cdef object owner  # a weak reference, for the hooks below
+    cdef dict accumulation_hooks
+
+
+@cython.final
+cdef class Flow:
+    cdef Node node
+    cdef Tensor total
+    cdef list parts  # instead, for an op with several outputs
+    cdef bint is_incomplete
+
+    cdef bint is_private(self) noexcept
+    cdef int add(self, Tensor gradient) except -1
+
+
+cdef class Sweep:
+    cdef dict flows  # by the negated sequence of their nodes
+    cdef list queue  # a heap of those keys
+    cdef set wanted  # or None, for every node
+
+    cdef bint wants(self, Node node) except -1
+    cdef Flow flow_to(self, Node node)
+    cdef int give(self, Node node, Tensor gradient) except -1
+
+
+cdef Node started(Node node, str op, tuple inputs)
+cdef void describe(Node node, const lmmc_tensor_t *tensor) noexcept
+cdef Tensor zeros_for(Node node)
+# As `zeros_for`, but one element repeated.
+cdef Tensor no_change_to(Node node)
+cdef void let_collector_see(Tensor tensor) noexcept
+
+
+cdef inline bint is_differentiable(lmmc_dtype_t dtype) noexcept:
+    return kind_of(dtype) >= KIND_FLOAT

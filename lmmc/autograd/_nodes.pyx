@@ -1,0 +1,193 @@
+"""The graph that ops record, and the gradients that flow back through it."""
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport uint32_t
+
+from lmmc._core.api cimport *
+from lmmc._core.call cimport Call
+from lmmc._core.native cimport KIND_COMPLEX, counter_read
+from lmmc._core.shape cimport has_shape, is_contiguous, itemsize, numel
+from lmmc._core.storage cimport ALIGNMENT, Storage
+from lmmc._tensor.arguments cimport to_tuple
+from lmmc._tensor.dispatch cimport allocate, binary, copy, dispatch, start, view_with
+from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.modes cimport is_recording
+from lmmc._tensor.tensor cimport live
+
+from _thread import RLock
+from heapq import heappush
+
+from lmmc._errors import mismatch
+
+
+cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(PyObject *instance)
+    bint PyObject_GC_IsTracked(object instance)
+    void PyObject_GC_Track(void *instance)
+
+
+cdef int64_t nodes_made = 0
+
+
+@cython.auto_pickle(False)
+cdef class Node:
+    """One value in a computation, with the op that made it."""
+
+    cdef int propagate(self, Flow flow, Sweep sweep) except -1:
+        """Passes the gradient of this value on to the inputs."""
+        return 0
+
+    cdef void release(self) noexcept:
+        """Drops the tensors that were saved for `propagate`."""
+
+    cdef int accumulate(self, Flow flow) except -1:
+        if self.lock is None:
+            self.lock = RLock()
+        with self.lock:
+            if self.grad is None:
+                self.grad = (flow.total if flow.is_private()
+                             else copy(flow.total, LMMC_DTYPE_NONE, False))
+            elif is_recording():
+                self.grad = binary(LMMC_OP_ADD, self.grad, flow.total, None)
+            else:
+                binary(LMMC_OP_ADD, self.grad, flow.total, self.grad)
+            if self.grad is not None and self.grad.history is not None:
+                let_collector_see(self.grad)
+        return 0
+
+    def name(self):
+        words = self.op.replace(".", "_").split("_")
+        return "".join([word[:1].upper() + word[1:] for word in words]) + "Backward"
+
+    @property
+    def next_functions(self):
+        """For each operand, the node that its gradient goes to, and which output of that it is."""
+        return tuple([(None, 0) if node is None else node.as_edge() for node in self.inputs])
+
+    def as_edge(self):
+        return self, 0
+
+    def describe(self):
+        return f"{dtype_object(self.dtype)} and shape {to_tuple(self.dims, self.ndim)}"
+
+    def __repr__(self):
+        return f"<{self.name()}>"
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Leaf(Node):
+    def name(self):
+        return "AccumulateGrad"
+
+
+cdef Node started(Node node, str op, tuple inputs):
+    global nodes_made
+    nodes_made += 1
+    node.op, node.inputs, node.sequence = op, inputs, nodes_made
+    return node
+
+
+cdef void describe(Node node, const lmmc_tensor_t *tensor) noexcept:
+    cdef int axis
+    node.dtype, node.ndim = tensor.dtype, tensor.ndim
+    for axis in range(tensor.ndim):
+        node.dims[axis] = tensor.dims[axis]
+
+
+cdef Tensor zeros_for(Node node):
+    return allocate("backward", node.dtype, lmmc_dims(node.dims, node.ndim), True)
+
+
+cdef Tensor no_change_to(Node node):
+    return view_with(lmmc_tensor_expand, allocate("backward", node.dtype, lmmc_dims(NULL, 0), True),
+                     lmmc_dims(node.dims, node.ndim))
+
+
+cdef void let_collector_see(Tensor tensor) noexcept:
+    """A plain Tensor is hidden from the collector, until a hook or a `grad` may close a cycle."""
+    if not PyObject_GC_IsTracked(tensor):
+        PyObject_GC_Track(<void *>tensor)
+    if tensor.root is not None:
+        let_collector_see(tensor.root)
+
+
+cdef Tensor in_shape_of(Node node, Tensor gradient):
+    """Sums over the axes that the value was broadcast along, and expands any that are short."""
+    cdef const lmmc_tensor_t *given = &gradient.descriptor
+    cdef int axis, extra = given.ndim - node.ndim
+    cdef uint32_t leading = (1u << max(extra, 0)) - 1
+    cdef int64_t kept[LMMC_MAX_RANK]
+    cdef Call call
+    start(&call, LMMC_OP_SUM)
+    call.inputs[0], call.axes, call.parameter = given, leading, 0
+    for axis in range(max(extra, 0), given.ndim):
+        kept[axis] = given.dims[axis]
+        if given.dims[axis] != node.dims[axis - extra] and given.dims[axis] != 1:
+            if node.dims[axis - extra] != 1:
+                raise mismatch(f"backward: a gradient of shape {tuple(gradient.shape)} does not "
+                               f"fit a tensor of shape {to_tuple(node.dims, node.ndim)}")
+            call.axes, call.keepdim, kept[axis] = call.axes | 1u << axis, True, 1
+    if call.axes:
+        gradient = dispatch(&call, None, None)
+        if call.keepdim and leading:
+            gradient = view_with(lmmc_tensor_reshape, gradient, lmmc_dims(&kept[extra], node.ndim))
+    if has_shape(&gradient.descriptor, node.ndim, node.dims):
+        return gradient
+    return view_with(lmmc_tensor_expand, gradient, lmmc_dims(node.dims, node.ndim))
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Flow:
+    """The gradient that has reached a node so far, in one sweep."""
+
+    cdef bint is_private(self) noexcept:
+        """Whether the total fills its memory, and nothing else can see that change."""
+        if Py_REFCNT(<PyObject *>self.total) != 1 or type(self.total) is not Tensor:
+            return False
+        cdef const lmmc_tensor_t *total = &self.total.descriptor
+        cdef Storage *storage = <Storage *>total.storage
+        return (counter_read(&storage.count) == 1 and storage.deleter == NULL
+                and not total.flags & LMMC_READONLY and is_contiguous(total)
+                and storage.end - storage.begin < numel(total) * itemsize(total) + ALIGNMENT
+                and type(self.total.history) is not Leaf)
+
+    cdef int add(self, Tensor gradient) except -1:
+        cdef bint in_place
+        if self.total is None:
+            self.total = gradient
+        else:
+            in_place = self.is_private() and not is_recording()
+            self.total = binary(LMMC_OP_ADD, self.total, gradient, self.total if in_place else None)
+        return 0
+
+
+@cython.auto_pickle(False)
+cdef class Sweep:
+    """One pass back through a graph. It keeps nothing on the nodes, so passes may share them."""
+
+    def __cinit__(self):
+        self.flows, self.queue = {}, []
+
+    cdef bint wants(self, Node node) except -1:
+        return node is not None and (self.wanted is None or node in self.wanted)
+
+    cdef Flow flow_to(self, Node node):
+        cdef object key = -node.sequence
+        cdef Flow flow = self.flows.get(key)
+        if flow is None:
+            flow = self.flows[key] = Flow.__new__(Flow)
+            flow.node = node
+            heappush(self.queue, key)
+        return flow
+
+    cdef int give(self, Node node, Tensor gradient) except -1:
+        """Adds to a node's gradient, in that node's shape and dtype."""
+        if kind_of(live("backward", gradient).dtype) == KIND_COMPLEX != kind_of(node.dtype):
+            gradient = gradient.real
+        if not has_shape(&gradient.descriptor, node.ndim, node.dims):
+            gradient = in_shape_of(node, gradient)
+        if gradient.descriptor.dtype != node.dtype:
+            gradient = copy(gradient, node.dtype, True)
+        return self.flow_to(node).add(gradient)

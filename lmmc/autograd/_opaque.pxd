@@ -1,0 +1,1 @@
+cdef object record_opaque(entry, tuple arguments, dict options)

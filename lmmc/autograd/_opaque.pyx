@@ -1,0 +1,189 @@
+"""Recording the ops that run as one step, with gradients off: ours, and a user's Function."""
+cimport cython
+
+from lmmc._core.types cimport LMMC_DTYPE_NONE
+from lmmc._ops.gradients cimport detached
+from lmmc._tensor.dispatch cimport assign, copy
+from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
+from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.watching cimport DIFFERENTIATED, marks_of
+from lmmc.autograd._geometry cimport is_nested
+from lmmc.autograd._history cimport check_write, node_of, record_write, set_history
+from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
+from lmmc.autograd._operations cimport Operation, Recipe, Ruled, recipe_for
+
+from functools import cache
+from inspect import signature
+
+from lmmc._ops.outputs import deliver, deliver_all
+
+
+cdef list tensors_in(values):
+    cdef list found = []
+    for value in values:
+        if isinstance(value, Tensor):
+            found.append(value)
+        elif isinstance(value, (tuple, list)):
+            found += [item for item in value if isinstance(item, Tensor)]
+    return found
+
+
+cdef Tensor independent(Tensor result, list operands):
+    """A result with no history, that is a view of no operand and repeats no element."""
+    cdef Tensor operand, alone = detached(result)
+    for operand in operands:
+        if operand.descriptor.storage == result.descriptor.storage:
+            return copy(alone, LMMC_DTYPE_NONE, True)
+    if not is_nested(&result.descriptor):
+        return copy(alone, LMMC_DTYPE_NONE, True)
+    alone.borrows = result.borrows
+    return alone
+
+
+cdef list attach(Operation node, results, list operands, constants):
+    """The results, with the node as the history of those that can have one."""
+    cdef list attached = list(results)
+    cdef Py_ssize_t i
+    for i, result in enumerate(results):
+        if (isinstance(result, Tensor) and is_differentiable((<Tensor>result).descriptor.dtype)
+                and i not in constants):
+            attached[i] = independent(result, operands)
+            set_history(attached[i], node.output_node(i, attached[i]))
+    return attached
+
+
+cdef object saved_result(Operation node, result, Py_ssize_t position):
+    if not isinstance(result, Tensor):
+        return result
+    return node.save_result(result, -1 if (<Tensor>result).history is None else position)
+
+
+@cache
+def signature_of(entry):
+    return signature(entry.__wrapped__)
+
+
+cdef Ruled ruled_node(Recipe recipe, entry, tuple arguments, dict options, tuple targets):
+    """With everything saved but the result, for which `saved` may hold a place."""
+    bound = signature_of(entry).bind(*arguments, **options)
+    bound.apply_defaults()
+    cdef dict given = bound.arguments
+    operands = [(name, node) for name, value in given.items() if name != "out"
+                for tensor in tensors_in([value]) if (node := node_of(tensor)) is not None]
+    if recipe.is_constant or not operands:
+        return None
+    names, inputs = zip(*operands)
+    cdef Ruled ruled = started(Ruled.__new__(Ruled), recipe.op, inputs)
+    ruled.recipe, ruled.operands, ruled.saved = recipe, names, {}
+    for name in {name for operand in names for name in recipe.parameters_for(operand)}:
+        owner, _, attribute = name.rpartition("_")
+        if name in given:
+            value = given[name]
+            if isinstance(value, Tensor):
+                value = ruled.save(value, node_of(value), targets)
+            ruled.saved[name] = value.copy() if type(value) is list else value
+        elif owner in given and attribute in ("shape", "dtype"):
+            ruled.saved[name] = getattr(given[owner], attribute, None)
+        elif name == "result":
+            ruled.saved[name] = None
+    return ruled
+
+
+cdef object with_history(Ruled node, outcome, list operands):
+    cdef bint is_single = not isinstance(outcome, tuple)
+    if not is_single:
+        node.outputs = [None] * len(outcome)
+    cdef list results = attach(node, (outcome,) if is_single else outcome, operands,
+                               node.recipe.rule.constant_results)
+    if "result" in node.saved:
+        saved = [saved_result(node, result, i) for i, result in enumerate(results)]
+        node.saved["result"] = saved[0] if is_single else type(outcome)(saved)
+    return results[0] if is_single else type(outcome)(results)
+
+
+cdef object stand_in(target):
+    """A copy for the op to write, so that the write to the target itself can be recorded."""
+    if isinstance(target, (tuple, list)):
+        return tuple([stand_in(item) for item in target])
+    return copy(detached(target), LMMC_DTYPE_NONE, True) if isinstance(target, Tensor) else target
+
+
+cdef object record_opaque(entry, tuple arguments, dict options):
+    cdef list tensors = tensors_in([*arguments, *options.values()])
+    cdef Tensor tensor
+    if not any([marks_of(&tensor.descriptor) & DIFFERENTIATED for tensor in tensors]):
+        return entry.run_unwatched(arguments, options)
+    cdef str name = entry.__name__
+    cdef bint in_place = name.endswith("_") and len(arguments) > 0
+    out = options.get("out")
+    cdef tuple targets = arguments[:1] if in_place else tuple(tensors_in([out]))
+    cdef bint overwrites = any([check_write(name, tensor, False) for tensor in targets])
+    if not overwrites and not any([node_of(tensor) is not None for tensor in tensors]):
+        return entry.run_unwatched(arguments, options)
+
+    cdef int former = set_thread_mode(NO_GRAD)
+    try:
+        outcome = entry.run_unwatched(
+            (stand_in(arguments[0]), *arguments[1:]) if in_place else arguments,
+            options if out is None else options | {"out": stand_in(out)})
+    finally:
+        set_thread_mode(former)
+    cdef Recipe recipe = recipe_for(f"{entry.__module__}.{name}".removeprefix("lmmc."))
+    cdef Ruled node = ruled_node(recipe, entry, arguments, options, targets)
+    if node is not None:
+        outcome = with_history(node, outcome, tensors)
+    if in_place:
+        return assign(arguments[0], outcome)
+    return (deliver_all if isinstance(outcome, tuple) else deliver)(name, outcome, out)
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Custom(Operation):
+    """The node of a Function. It is made before `forward` runs, which may write to an argument."""
+    cdef object differentiate
+
+    def __init__(self, str op, tuple arguments, differentiate):
+        started(self, op, tuple([node_of(argument) if is_recording()
+                                 and isinstance(argument, Tensor) else None
+                                 for argument in arguments]))
+        self.differentiate = differentiate
+
+    @property
+    def needs(self):
+        return tuple([node is not None for node in self.inputs])
+
+    def finish(self, tuple arguments, tuple results, tuple to_save, tuple dirty, tuple constants):
+        """Gives the results, with their history."""
+        cdef list positions = [[i for i, result in enumerate(results) if result is tensor]
+                               for tensor in (*dirty, *constants)]
+        cdef Py_ssize_t i
+        self.outputs = [None] * len(results)
+        cdef list attached = attach(self, results, tensors_in(arguments), sum(positions, []))
+        for i, result in enumerate(results):
+            is_constant = any([result is tensor for tensor in constants])
+            if not any([result is tensor for tensor in dirty]):
+                attached[i] = detached(result) if is_constant else attached[i]
+            elif check_write(self.op, result, not is_constant):
+                record_write(result, None if is_constant else self.output_node(i, result), True)
+        saved = []
+        for tensor in to_save:
+            for i, result in enumerate(results):
+                if result is tensor and self.outputs[i] is not None and (
+                        attached[i] is tensor or not any([tensor is item for item in arguments])):
+                    saved.append(self.save_result(attached[i], i))
+                    break
+            else:
+                saved.append(None if tensor is None else self.save(tensor, node_of(tensor), ()))
+        self.saved = {"tensors": tuple(saved)}
+        return tuple(attached)
+
+    def saved_tensors(self):
+        return self.restored(self.what_was_saved()["tensors"])
+
+    cdef int propagate(self, Flow flow, Sweep sweep) except -1:
+        cdef Node node
+        for node, gradient in zip(self.inputs, self.differentiate(tuple(flow.parts))):
+            if gradient is not None and sweep.wants(node):
+                sweep.give(node, gradient)
+        return 0

@@ -1,0 +1,5 @@
+from lmmc._core.call cimport Call
+from lmmc._tensor.tensor cimport Tensor
+
+
+cdef Tensor record_call(Call *call, like, Tensor out)

@@ -1,0 +1,113 @@
+"""The gradients of views, and of writes through them. Both follow from the geometry alone."""
+cimport cython
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.dtypes cimport real_dtype, size_of
+from lmmc._core.shape cimport copy_axes, numel, set_header
+from lmmc._tensor.dispatch cimport allocate, assign, binary, copy, finish_view
+from lmmc._tensor.modes cimport is_recording
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport new_tensor
+from lmmc.autograd._geometry cimport *
+from lmmc.autograd._nodes cimport Flow, Sweep, no_change_to, zeros_for
+
+
+cdef Tensor laid_over(Tensor source, const lmmc_tensor_t *layout, void *data):
+    """A view. Unless it is recorded it holds only the memory, so that it can become private."""
+    cdef Tensor view = new_tensor(None)
+    copy_axes(&view.descriptor, layout)
+    set_header(&view.descriptor, data, source.descriptor.storage, layout.dtype, layout.ndim,
+               source.descriptor.flags & ~LMMC_OWNS_DATA)
+    if is_recording():
+        return finish_view(view, source, LMMC_STATUS_OK)
+    check(lmmc_tensor_retain(&view.descriptor))
+    return view
+
+
+cdef Tensor image_of(const lmmc_tensor_t *part, const lmmc_tensor_t *whole, Tensor image):
+    """`find_image` as a tensor, or None."""
+    cdef lmmc_tensor_t found
+    if not find_image(part, whole, &image.descriptor, &found):
+        return None
+    return laid_over(image, &found, found.data)
+
+
+cdef Tensor writable_part(Flow flow, const lmmc_tensor_t *part, const lmmc_tensor_t *whole):
+    """Where `part` lies in the flow's total, which is first made safe to write."""
+    if flow.total is None:
+        flow.total = zeros_for(flow.node)
+    elif not flow.is_private():
+        flow.total = copy(flow.total, LMMC_DTYPE_NONE, False)
+    cdef Tensor region = image_of(part, whole, flow.total)
+    if region is not None:
+        return region
+    # No view of a row-major total takes those elements, so it moves to a model of the memory.
+    cdef char *low = <char *>whole.data
+    cdef char *high = low
+    cover(part, &low, &high)
+    cover(whole, &low, &high)
+    cdef lmmc_dtype_t unit = real_dtype(whole.dtype)
+    cdef int64_t count = (high - low) // size_of(unit)
+    cdef Tensor memory = allocate("backward", unit, lmmc_dims(&count, 1), True)
+    cdef char *first = <char *>memory.descriptor.data
+    flow.total = assign(laid_over(memory, whole, first + (<char *>whole.data - low)), flow.total)
+    return laid_over(memory, part, first + (<char *>part.data - low))
+
+
+cdef int add_into(Tensor region, Tensor gradient) except -1:
+    """An element that occurs several times in the region gets a term for each."""
+    cdef int axis = tangled_axis(&region.descriptor)
+    if axis < 0:
+        binary(LMMC_OP_ADD, region, gradient, region)
+    elif region.descriptor.strides[axis] == 0:
+        add_into(region.select(axis, 0), gradient.sum(axis))
+    else:
+        for i in range(region.descriptor.dims[axis]):
+            add_into(region.select(axis, i), gradient.select(axis, i))
+    return 0
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class View(Node):
+    cdef int propagate(self, Flow flow, Sweep sweep) except -1:
+        cdef Node source = self.inputs[0]
+        cdef Tensor gradient = flow.total, inverse
+        if len(self.inputs) > 1 and sweep.wants(self.inputs[1]):  # the source that it bypassed
+            sweep.flow_to(self.inputs[1]).is_incomplete = True
+        if gradient is None or not sweep.wants(source):
+            return 0
+        if numel(&self.part) == 0 or numel(&self.whole) == 0:
+            return sweep.give(source, no_change_to(source))
+        if same_elements(&self.part, &self.whole):
+            return sweep.give(source, gradient)
+        if numel(&self.part) >= numel(&self.whole):
+            # The source may be a view of the view, as it is of a transpose or a reshape.
+            inverse = image_of(&self.whole, &self.part, gradient)
+            if inverse is not None:
+                return sweep.give(source, inverse)
+        return add_into(writable_part(sweep.flow_to(source), &self.part, &self.whole), gradient)
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Write(Node):
+    cdef int propagate(self, Flow flow, Sweep sweep) except -1:
+        cdef Node former = self.inputs[0], value = self.inputs[1]
+        cdef Tensor region
+        if same_elements(&self.part, &self.whole):
+            region, flow.total = flow.total, no_change_to(self)
+        elif numel(&self.part) == 0:
+            region = None if value is None else no_change_to(value)
+        else:
+            region = None if sweep.wants(former) else image_of(&self.part, &self.whole, flow.total)
+            if region is None:
+                written = writable_part(flow, &self.part, &self.whole)
+                region = copy(written, LMMC_DTYPE_NONE, False) if sweep.wants(value) else None
+                assign(written, 0)
+        if sweep.wants(value):
+            sweep.give(value, region)
+        if sweep.wants(former):
+            sweep.give(former, flow.total)
+        return 0

@@ -1,0 +1,181 @@
+"""Ops with a gradient of the user's own."""
+
+from __future__ import annotations
+
+import functools
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from lmmc import _ops
+from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._ops.grad_modes import no_grad
+from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._backward import refuse_tracing
+from lmmc.autograd._opaque import Custom
+
+__all__ = ["Function", "FunctionCtx", "once_differentiable"]
+
+
+def _only_tensors(op: str, values: tuple[Any, ...], allows_none: bool = False) -> tuple[Any, ...]:
+    for value in values:
+        if not isinstance(value, Tensor) and not (allows_none and value is None):
+            raise wrong_type(op, "only tensors", value)
+    return values
+
+
+def _broadcasts(shape: tuple[int, ...], wider: tuple[int, ...]) -> bool:
+    pairs = zip(reversed(shape), reversed(wider), strict=False)
+    return len(shape) <= len(wider) and all(size in (1, other) for size, other in pairs)
+
+
+class FunctionCtx:
+    """What `forward` leaves for `backward`. It also takes any attribute."""
+
+    needs_input_grad: tuple[bool, ...]
+
+    def __init__(self, function: type[Function]) -> None:
+        self._function = function
+        self._to_save: tuple[Tensor | None, ...] = ()
+        self._dirty: tuple[Tensor, ...] = ()
+        self._constants: tuple[Tensor, ...] = ()
+        self._materializes = True
+        self._node: Callable[[], Custom | None] = lambda: None
+        self._input_shapes: list[tuple[int, ...] | None] = []
+        self._output_kinds: list[Any] = []
+
+    def save_for_backward(self, *tensors: Tensor | None) -> None:
+        """Keeps tensors until `backward`, which is refused if one has been written meanwhile."""
+        self._to_save = _only_tensors("save_for_backward", tensors, allows_none=True)
+
+    @property
+    def saved_tensors(self) -> tuple[Any, ...]:
+        node = self._node()
+        return self._to_save if node is None else node.saved_tensors()
+
+    def mark_dirty(self, *tensors: Tensor) -> None:
+        """Names the arguments that `forward` wrote in place, and which it must return."""
+        self._dirty = _only_tensors("mark_dirty", tensors)
+
+    def mark_non_differentiable(self, *tensors: Tensor) -> None:
+        """Names the outputs that need no gradient."""
+        self._constants = _only_tensors("mark_non_differentiable", tensors)
+
+    def set_materialize_grads(self, value: bool) -> None:
+        """With False, `backward` gets None for an unused output, not zeros."""
+        self._materializes = value
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"{self._function.__name__}'s context has no attribute {name!r}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+
+    def _record(self, node: Custom, arguments: tuple[Any, ...], results: tuple[Any, ...]) -> Any:
+        if not all(any(tensor is result for result in results) for tensor in self._dirty):
+            raise invalid(f"{self._function.__name__}: forward must return what it marks dirty")
+        self._input_shapes = [x.shape if isinstance(x, Tensor) else None for x in arguments]
+        self._output_kinds = [isinstance(x, Tensor) and (x.shape, x.dtype) for x in results]
+        results = node.finish(arguments, results, self._to_save, self._dirty, self._constants)
+        self._node, self._to_save, self._dirty, self._constants = weakref.ref(node), (), (), ()
+        return results
+
+    def _differentiate(self, grads: tuple[Tensor | None, ...]) -> tuple[Any, ...]:
+        if self._materializes:
+            grads = tuple(
+                _ops.zeros(kind[0], dtype=kind[1]) if grad is None and kind else grad
+                for grad, kind in zip(grads, self._output_kinds, strict=True)
+            )
+        answer = self._function.backward(self, *grads)
+        answers = answer if isinstance(answer, tuple) else (answer,)
+        op, count = f"{self._function.__name__}.backward", len(self._input_shapes)
+        if len(answers) < count or any(extra is not None for extra in answers[count:]):
+            raise mismatch(f"{op}: gave {len(answers)} gradients for {count} arguments")
+        _only_tensors(op, answers, allows_none=True)
+        for i, (gradient, shape) in enumerate(zip(answers, self._input_shapes, strict=False)):
+            if gradient is not None and shape is None:
+                raise invalid(f"{op}: gave a gradient for argument {i}, which is no tensor")
+            if gradient is None or shape is None or not self.needs_input_grad[i]:
+                continue
+            if not _broadcasts(shape, gradient.shape):
+                raise mismatch(
+                    f"{op}: gave a gradient of shape {tuple(gradient.shape)} for argument {i}, "
+                    f"of shape {tuple(shape)}"
+                )
+        return answers
+
+
+class Function:
+    """Subclass it with static methods `forward` and `backward`, and call `apply`.
+
+    `forward(ctx, *arguments)` runs with gradients off. `backward(ctx, *grads)` takes a gradient
+    for each output, and gives one, or None, for each argument. If the class also has
+    `setup_context(ctx, inputs, output)`, then `forward` takes no `ctx`.
+    """
+
+    __module__ = "lmmc.autograd"
+
+    @staticmethod
+    def forward(*arguments: Any, **options: Any) -> Any:
+        raise NotImplementedError("a Function must define forward")
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
+        raise NotImplementedError("this Function's forward takes its context itself")
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Any) -> Any:
+        raise NotImplementedError("a Function must define backward to be differentiated")
+
+    @classmethod
+    def apply(cls, *arguments: Any) -> Any:
+        ctx = FunctionCtx(cls)
+        node = Custom(cls.__name__, arguments, ctx._differentiate)
+        ctx.needs_input_grad = node.needs
+        is_recorded = any(ctx.needs_input_grad)
+        if is_recorded:
+            refuse_tracing()
+        with no_grad():
+            if cls.setup_context is Function.setup_context:
+                output = cls.forward(ctx, *arguments)
+            else:
+                output = cls.forward(*arguments)
+                cls.setup_context(ctx, arguments, output)
+        results = output if isinstance(output, tuple) else (output,)
+        if is_recorded:
+            results = ctx._record(node, arguments, results)
+        else:
+            results = tuple(
+                x.detach()
+                if isinstance(x, Tensor) and x.requires_grad and not any(x is y for y in ctx._dirty)
+                else x
+                for x in results
+            )
+        return results if isinstance(output, tuple) else results[0]
+
+
+class _Final(Function):
+    """Makes gradients depend on what they were computed from, by a step that raises."""
+
+    @staticmethod
+    def forward(ctx: Any, gradients: tuple[Any, ...], *sources: Any) -> Any:
+        return gradients
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Any) -> Any:
+        raise invalid("backward: a Function marked once_differentiable has no second derivative")
+
+
+def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
+    """For a `backward` that is not made of ops: differentiating its answer then raises."""
+
+    @functools.wraps(backward)
+    def guarded(ctx: FunctionCtx, *grads: Any) -> Any:
+        with no_grad():
+            answer = backward(ctx, *grads)
+        if not _ops.is_grad_enabled():
+            return answer
+        answers = answer if isinstance(answer, tuple) else (answer,)
+        return _Final.apply(answers, *grads, *ctx.saved_tensors)
+
+    return guarded
