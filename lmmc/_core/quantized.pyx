@@ -152,20 +152,27 @@ cdef lmmc_status_t run_quantized(const Call *call, const lmmc_tensor_t *out) noe
     return status
 
 
-cdef lmmc_status_t take_layout(const char *op, Call *call, const lmmc_quantized_t *weights,
-                               bint needs_matrix) noexcept nogil:
+cdef lmmc_status_t describe_use(Call *call, lmmc_op_t op, const lmmc_tensor_t *input,
+                                const lmmc_quantized_t *weights) noexcept nogil:
+    cdef const char *name = OPS[<int>op].name
+    cdef bint encodes = op in (LMMC_OP_CHOOSE_SCALES, LMMC_OP_ENCODE_WEIGHTS)
     cdef int64_t count
     if weights == NULL:
-        return refuse_null(op)
+        return refuse_null(name)
     cdef int last = weights.ndim - 1
-    if not 0 <= last < LMMC_MAX_RANK or (last != 1 and (needs_matrix or weights.transposed)):
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: the weights cannot have rank %d", op,
+    cdef bint takes_any_rank = (encodes or op == LMMC_OP_DEQUANTIZE) and not weights.transposed
+    if not (0 <= last < LMMC_MAX_RANK if takes_any_rank else last == 1):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: the weights cannot have rank %d", name,
                     weights.ndim)
-    cdef lmmc_status_t status = check_shape(op, LMMC_FLOAT32, lmmc_dims(weights.dims, last + 1),
-                                            &count)
+    if op == LMMC_OP_DEQUANTIZE:
+        describe(call, op, &weights.codes, &weights.scales, NULL)
+    elif encodes:
+        describe(call, op, input, &weights.scales, NULL)
+    else:
+        describe(call, op, input, &weights.codes, &weights.scales)
     set_layout(call, weights.format, product(last, weights.dims), weights.dims[last],
                weights.group_size)
-    return status
+    return check_shape(name, LMMC_FLOAT32, lmmc_dims(weights.dims, weights.ndim), &count)
 
 
 cdef extern lmmc_status_t lmmc_quantize(const lmmc_tensor_t *weights,
@@ -179,10 +186,9 @@ cdef extern lmmc_status_t lmmc_quantize(const lmmc_tensor_t *weights,
     memset(&result, 0, sizeof(result))
     memcpy(result.dims, weights.dims, weights.ndim * sizeof(int64_t))
     result.format, result.ndim, result.group_size = format, weights.ndim, group_size
-    status = (take_layout("quantize", &call, &result, False)
-              or describe(&call, LMMC_OP_CHOOSE_SCALES, weights, NULL, NULL)
+    status = (describe_use(&call, LMMC_OP_CHOOSE_SCALES, weights, &result)
               or produce(&call, &result.scales)
-              or describe(&call, LMMC_OP_ENCODE_WEIGHTS, weights, &result.scales, NULL)
+              or describe_use(&call, LMMC_OP_ENCODE_WEIGHTS, weights, &result)
               or produce(&call, &result.codes))
     if status:
         lmmc_quantized_destroy(&result)
@@ -200,10 +206,8 @@ cdef extern void lmmc_quantized_destroy(lmmc_quantized_t *weights) noexcept nogi
 cdef extern lmmc_status_t lmmc_dequantize(const lmmc_quantized_t *weights,
                                           lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
-    cdef lmmc_status_t status = (
-        take_layout("dequantize", &call, weights, False)
-        or describe(&call, LMMC_OP_DEQUANTIZE, &weights.codes, &weights.scales, NULL)
-        or produce(&call, out))
+    cdef lmmc_status_t status = (describe_use(&call, LMMC_OP_DEQUANTIZE, NULL, weights)
+                                 or produce(&call, out))
     if status:
         return status
     out.ndim = weights.ndim
@@ -225,13 +229,10 @@ ctypedef struct ProductCall:
 cdef lmmc_status_t describe_product(ProductCall *made, bint is_linear, const lmmc_tensor_t *input,
                                     const lmmc_quantized_t *weights,
                                     const lmmc_tensor_t *bias) noexcept nogil:
+    if weights != NULL and weights.transposed:
+        is_linear = not is_linear
     cdef lmmc_op_t op = LMMC_OP_QUANTIZED_LINEAR if is_linear else LMMC_OP_QUANTIZED_MATMUL
-    cdef lmmc_status_t status = take_layout(OPS[<int>op].name, &made.call, weights, True)
-    if status:
-        return status
-    if weights.transposed:
-        op = LMMC_OP_QUANTIZED_MATMUL if is_linear else LMMC_OP_QUANTIZED_LINEAR
-    describe(&made.call, op, input, &weights.codes, &weights.scales)
+    cdef lmmc_status_t status = describe_use(&made.call, op, input, weights)
     made.call.inputs[3] = bias
     if bias == NULL:
         made.zero = 0
@@ -272,9 +273,7 @@ cdef lmmc_status_t describe_embedding(Call *call, const lmmc_tensor_t *indices,
                                       const lmmc_quantized_t *weights) noexcept nogil:
     if weights != NULL and weights.transposed:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "embedding: the weights cannot be transposed")
-    return (take_layout("embedding", call, weights, True)
-            or describe(call, LMMC_OP_QUANTIZED_EMBEDDING, indices, &weights.codes,
-                        &weights.scales))
+    return describe_use(call, LMMC_OP_QUANTIZED_EMBEDDING, indices, weights)
 
 
 cdef extern lmmc_status_t lmmc_quantized_embedding(
