@@ -1,0 +1,154 @@
+"""examples/gpt2.py: distilgpt2 against transformers, and the command on a tiny model."""
+
+import importlib
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lmmc
+
+pytestmark = pytest.mark.peers
+PROMPT = "The history of numerical computing begins"
+FORMATS = ["float32", "bfloat16", "int8", "int4", "fp8", "fp4"]
+
+
+def example(name):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[2] / "examples")
+        return importlib.import_module(name)
+
+
+@pytest.fixture(scope="module")
+def folder():
+    gpt2 = example("gpt2")
+    return gpt2.locate(gpt2.MODEL)
+
+
+@pytest.fixture(scope="module")
+def model(folder):
+    return example("gpt2").GPT2(str(folder))
+
+
+@pytest.fixture(scope="module")
+def reference(folder):
+    from transformers import GPT2LMHeadModel
+
+    return GPT2LMHeadModel.from_pretrained(folder).requires_grad_(False)
+
+
+@pytest.fixture(scope="module")
+def text_tokens(model):
+    return model.tokenizer.encode(example("gpt2_formats").built_in_text()).ids
+
+
+def test_logits_match_transformers(model, reference, text_tokens, torch):
+    tokens = text_tokens[:100]
+    expected = reference(torch.tensor([tokens])).logits[0].numpy()
+    cache = model.new_cache(100)
+    for start, end in [(0, 70), (70, 71), (71, 75), (75, 99), (99, 100)]:
+        logits = model.logits(model.forward(tokens[start:end], cache, start))
+        np.testing.assert_allclose(logits.numpy(), expected[start:end], rtol=0, atol=1e-3)
+
+
+def test_64_greedy_tokens_match_transformers(model, reference, torch):
+    prompt = model.encode(PROMPT)
+    expected = reference.generate(torch.tensor([prompt]), max_new_tokens=64, do_sample=False)
+    assert len(expected[0]) == len(prompt) + 64
+    assert prompt + list(model.generate(prompt, 64)) == expected[0].tolist()
+
+
+def test_perplexity_matches_transformers(model, reference, text_tokens, torch):
+    tokens = torch.tensor([text_tokens[:50]])
+    expected = reference(tokens, labels=tokens).loss.exp().item()
+    assert example("gpt2_formats").perplexity(model, text_tokens[:50]) == pytest.approx(
+        expected, 1e-4
+    )
+
+
+def test_int8_perplexity_is_within_2_percent(model, folder, text_tokens):
+    perplexity, tokens = example("gpt2_formats").perplexity, text_tokens[:2049]
+    quantized = example("gpt2").GPT2(str(folder), "int8")
+    assert perplexity(quantized, tokens) == pytest.approx(perplexity(model, tokens), 0.02)
+
+
+def test_characters_stream_whole(model):
+    text = "naïve 東京 🦜!"
+    tokens = model.encode(text)
+    assert any("\N{REPLACEMENT CHARACTER}" in model.tokenizer.decode([token]) for token in tokens)
+    assert "".join(model.text_of(tokens)) == text
+
+
+@pytest.fixture(scope="module")
+def tiny(folder, tmp_path_factory, torch):
+    """Random weights, with a context of 16 and a width that no group of 32 divides."""
+    from transformers import GPT2Config, GPT2LMHeadModel
+
+    path = tmp_path_factory.mktemp("tiny")
+    torch.manual_seed(0)
+    config = GPT2Config(n_positions=16, n_embd=24, n_layer=2, n_head=3)
+    GPT2LMHeadModel(config).save_pretrained(path)
+    shutil.copy(folder / "tokenizer.json", path)
+    return path
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    def run(name, *arguments):
+        monkeypatch.setattr("sys.argv", [name, *map(str, arguments)])
+        example(name).main()
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_streams(format, folder, command):
+    options = "--model", folder, "--format", format, "--tokens", 2, "--temperature", 0
+    assert command("gpt2", "one, two, three, four,", *options) == "one, two, three, four, five,\n"
+
+
+def test_a_seed_repeats_a_sample(tiny, command):
+    first, again, other = (command("gpt2", "Hi", "--model", tiny, "--seed", n) for n in (1, 1, 2))
+    assert first == again != other
+
+
+def test_generation_stops_at_the_end_of_the_context(tiny):
+    assert len(list(example("gpt2").GPT2(str(tiny)).generate([1] * 10, 100))) == 6
+
+
+@pytest.mark.parametrize("words", [0, 16])
+def test_a_prompt_must_fit(words, tiny, command):
+    with pytest.raises(SystemExit, match=f"has {words} tokens, and must have 1 to 15"):
+        command("gpt2", " word" * words, "--model", tiny)
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json"])
+def test_a_missing_or_damaged_file(name, tiny, tmp_path, command):
+    path = shutil.copytree(tiny, tmp_path / "model")
+    (path / name).write_bytes((tiny / name).read_bytes()[:100])
+    with pytest.raises(SystemExit, match="does not hold a GPT-2"):
+        command("gpt2", "Hi", "--model", path)
+    (path / name).unlink()
+    with pytest.raises(SystemExit, match=f"lacks {name}"):
+        command("gpt2", "Hi", "--model", path)
+
+
+def test_a_folder_of_something_else(tiny, tmp_path, command):
+    with pytest.raises(SystemExit, match="is no folder"):
+        command("gpt2", "Hi", "--model", tmp_path / "absent")
+    path = shutil.copytree(tiny, tmp_path / "model")
+    lmmc.save({"wte.weight": lmmc.ones(50257, 24)}, path / "model.safetensors")
+    with pytest.raises(SystemExit, match="lacks 'wpe.weight'"):
+        command("gpt2", "Hi", "--model", path)
+    (path / "config.json").write_text(json.dumps({"model_type": "bert"}))
+    with pytest.raises(SystemExit, match="its type is bert"):
+        command("gpt2", "Hi", "--model", path)
+
+
+def test_the_table_has_a_row_for_each_format(tiny, tmp_path, command):
+    (tmp_path / "text").write_text("Some text of the user's own. " * 5)
+    table = command("gpt2_formats", "--model", tiny, "--text", tmp_path / "text")
+    assert [line.split()[1] for line in table.splitlines()[2:]] == FORMATS
