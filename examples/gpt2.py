@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 from tokenizers.decoders import DecodeStream
 
@@ -29,7 +29,8 @@ def locate(model: str) -> Path:
     folder = Path(model)
     if not folder.exists():
         try:
-            folder = Path(snapshot_download(model, allow_patterns=FILES))
+            for name in FILES:
+                folder = Path(hf_hub_download(model, name)).parent
         except Exception as cause:  # the client has many kinds
             raise OSError(f"{model} is no folder, and the hub did not give it: {cause}") from cause
     if missing := [name for name in FILES if not (folder / name).is_file()]:
