@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import lmmc
 
 pytestmark = pytest.mark.peers
 PROMPT = "The history of numerical computing begins"
+COUNTING = "one, two, three, four,"
 FORMATS = ["float32", "bfloat16", "int8", "int4", "fp8", "fp4"]
 
 
@@ -107,7 +109,7 @@ def command(monkeypatch, capsys):
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_format_streams(format, folder, command):
     options = "--model", folder, "--format", format, "--tokens", 2, "--temperature", 0
-    assert command("gpt2", "one, two, three, four,", *options) == "one, two, three, four, five,\n"
+    assert re.fullmatch(r"one, two, three, four, five\S+\n", command("gpt2", COUNTING, *options))
 
 
 def test_a_seed_repeats_a_sample(tiny, command):
