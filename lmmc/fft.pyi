@@ -11,9 +11,9 @@ from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
-def fftfreq(n: builtins.int, d: builtins.float = 1.0, *, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+def fftfreq(n: builtins.int, d: builtins.float = 1.0, *, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """The frequency of each term of `fft`, for `n` samples that are `d` apart."""
-def rfftfreq(n: builtins.int, d: builtins.float = 1.0, *, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+def rfftfreq(n: builtins.int, d: builtins.float = 1.0, *, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """The frequency of each term of `rfft`, for `n` samples that are `d` apart."""
 def fftshift(input: Tensor, dim: Axes = None) -> Tensor:
     """Puts a transform's terms in order of frequency, with zero in the middle."""

@@ -231,15 +231,15 @@ def mvlgamma(input: Tensor, p: builtins.int, *, out: Tensor | None = None) -> Te
     """The logarithm of the multivariate gamma function of dimension `p`."""
 def float_power(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`pow` in float64, or in complex128 if either operand is complex."""
-def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """One period of a cosine, from 0 to 1 and back."""
-def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """One period of `alpha - beta * cos`."""
-def blackman_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def blackman_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """One period of `0.42 - 0.5 * cos(x) + 0.08 * cos(2 * x)`."""
-def bartlett_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def bartlett_window(window_length: builtins.int, periodic: builtins.bool = True, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A triangle, from 0 to 1 and back."""
-def kaiser_window(window_length: builtins.int, periodic: builtins.bool = True, beta: builtins.float = 12.0, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def kaiser_window(window_length: builtins.int, periodic: builtins.bool = True, beta: builtins.float = 12.0, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`i0(beta * sqrt(1 - x**2)) / i0(beta)`, for x from -1 to 1."""
 def clone(input: Tensor, *, memory_format: memory_format | None = None) -> Tensor:
     """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
@@ -307,21 +307,21 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: builtins.bool = False, 
     """X in A X = `input`, given the Cholesky factor of A."""
 def cholesky_inverse(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The inverse of A, given its Cholesky factor."""
-def rand(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+def rand(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """Uniform numbers in [0, 1)."""
-def randn(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+def randn(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
-def randint(low: builtins.int | None = None, high: builtins.int | Shape | None = None, size: Shape | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+def randint(low: builtins.int | None = None, high: builtins.int | Shape | None = None, size: Shape | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """Uniform integers in [low, high), as `randint(high, size)` or `randint(low, high, size)`."""
-def randperm(n: builtins.int, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+def randperm(n: builtins.int, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """The integers below `n`, in a random order."""
-def rand_like(input: Tensor, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def rand_like(input: Tensor, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`rand`, with the input's shape, dtype and order in memory."""
-def randn_like(input: Tensor, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def randn_like(input: Tensor, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`randn`, with the input's shape, dtype and order in memory."""
-def randint_like(input: Tensor, low: builtins.int | None = None, high: builtins.int | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None) -> Tensor:
+def randint_like(input: Tensor, low: builtins.int | None = None, high: builtins.int | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`randint`, with the input's shape, dtype and order in memory."""
-def normal(mean: Tensor | builtins.float = 0.0, std: Tensor | builtins.float = 1.0, size: Shape | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None) -> Tensor:
+def normal(mean: Tensor | builtins.float = 0.0, std: Tensor | builtins.float = 1.0, size: Shape | None = None, *, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """Normal numbers, for tensors of means or deviations that broadcast, or of a given size."""
 def bernoulli(input: Tensor, p: builtins.float | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
     """Ones and zeros, each one with the chance that the input gives, or else with `p`."""

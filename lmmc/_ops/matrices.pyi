@@ -21,8 +21,8 @@ def check_system(op: str, A: Tensor, B: Tensor, left: builtins.bool = True) -> N
     """For A X = B with a square A, or X A = B if not `left`."""
 def batches_broadcast(a: tuple[builtins.int, ...], b: tuple[builtins.int, ...]) -> builtins.bool:
     """Whether two shapes do, without their last two axes."""
-def holds_vectors(A: Tensor, B: Tensor) -> builtins.bool:
-    """Whether the right-hand side of A X = B is one vector, or one for each matrix."""
+def holds_vectors(A: Tensor, shape: Sequence[builtins.int]) -> builtins.bool:
+    """Whether B of this shape, in A X = B, is one vector, or one for each matrix."""
 def column_major(shape: tuple[builtins.int, ...], dtype: DType, zeroed: builtins.bool = False) -> Tensor:
     """New matrices in LAPACK's layout, which PyTorch's results have too."""
 def empty_solution(A: Tensor, B: Tensor) -> Tensor:

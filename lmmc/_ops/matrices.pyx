@@ -86,9 +86,9 @@ def batches_broadcast(a: tuple[int, ...], b: tuple[int, ...]) -> bool:
     return fit_together(tuple(a), tuple(b))
 
 
-def holds_vectors(A: Tensor, B: Tensor) -> bool:
-    """Whether the right-hand side of A X = B is one vector, or one for each matrix."""
-    return B.ndim == 1 or (B.ndim == A.ndim - 1 and B.shape == A.shape[:A.ndim - 1])
+def holds_vectors(A: Tensor, shape: Sequence[int]) -> bool:
+    """Whether B of this shape, in A X = B, is one vector, or one for each matrix."""
+    return len(shape) == 1 or (len(shape) == A.ndim - 1 and shape == A.shape[:A.ndim - 1])
 
 
 cdef Tensor allocate_column_major(lmmc_dtype_t dtype, Ints *shape, bint zeroed):

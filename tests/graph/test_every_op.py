@@ -15,8 +15,8 @@ from samples import tensor_of
 # The result, or its shape, is made from values. Some of these need them only in some forms.
 NEED_VALUES = set(
     """allclose apply_ argwhere asarray bincount combinations equal is_nonzero item linspace
-    logspace map_ map2_ masked_select narrow nonzero repeat_interleave tensor_split tensordot tolist
-    unique unique_consecutive where""".split()
+    linalg.lstsq logspace map_ map2_ masked_select narrow nonzero repeat_interleave tensor_split
+    tensordot tolist unique unique_consecutive where""".split()
 )
 # These change an input's shape, in their `_` forms, or depend on where it lies in its storage.
 NEED_THE_INPUT = set(
@@ -24,7 +24,9 @@ NEED_THE_INPUT = set(
     unsqueeze""".split()
 )
 UNSET = {"empty_like", "empty_strided", "new_empty", "empty", "new_empty_strided"}
-REFUSAL = re.compile("is symbolic|mask's values|anywhere in its storage|changed in place|bytearray")
+REFUSAL = re.compile(
+    "is symbolic|mask's values|on the data|anywhere in its storage|changed in place|bytearray"
+)
 
 
 def forms_of(name):

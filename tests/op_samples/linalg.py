@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from op_samples.table import COMPLEX, FLOATS, INEXACT, LAPACK, attr, call, differs, samples
+from op_samples.table import (
+    COMPLEX,
+    FLOATS,
+    INEXACT,
+    LAPACK,
+    attr,
+    call,
+    differs,
+    gradient_differs,
+    samples,
+)
 
 SQUARE = [(1, 1), (4, 4), (2, 3, 3), (2, 1, 5, 5), (0, 0), (2, 0, 0), (0, 3, 3)]
 ANY_SHAPE = [*SQUARE, (5, 3), (3, 5), (2, 4, 2), (2, 2, 4), (0, 3), (3, 0), (0, 3, 2)]
@@ -430,3 +440,59 @@ def _(make):
 def _(make):
     for shape in [(4,), (2, 3), (0,), (1,), ()]:
         yield from (call(make(*shape), N=N) for N in (None, 3, 1))
+
+
+def is_rank_deficient(A, *arguments, **options):
+    return A.numel() > 0 and (A.svd().S[..., -1] < 1e-5).any()
+
+
+gradient_differs(
+    "linalg.det det", "PyTorch gives a singular matrix zeros, not its cofactors", is_rank_deficient
+)
+gradient_differs(
+    "linalg.slogdet slogdet logdet linalg.lu linalg.lu_factor_ex lu linalg.cond",
+    "a singular matrix has no gradient, and gets NaN throughout",
+    is_rank_deficient,
+    skips="all",
+)
+gradient_differs(
+    "linalg.pinv pinverse linalg.lstsq",
+    "the gradient holds among matrices of one rank, which a random step leaves",
+    is_rank_deficient,
+    skips="slopes narrow",
+)
+gradient_differs(
+    "linalg.cholesky linalg.cholesky_ex cholesky linalg.eigh linalg.eigvalsh",
+    "the input counts as Hermitian, though one triangle is read",
+    skips="slopes",
+)
+gradient_differs(
+    "linalg.pinv",
+    "the input counts as Hermitian, though one triangle is read",
+    lambda *arguments, hermitian=False, **options: hermitian,
+    skips="slopes",
+)
+gradient_differs(
+    "cholesky_solve cholesky_inverse", "PyTorch gives a gradient to the triangle that is not read"
+)
+gradient_differs(
+    "linalg.svd svd",
+    "PyTorch drops the gradient of the vectors that only the full form has",
+    lambda A, *arguments, **options: A.size(-2) != A.size(-1),
+)
+gradient_differs(
+    "linalg.lstsq",
+    "PyTorch detaches the singular values",
+    lambda *arguments, driver=None: driver in ("gelsd", "gelss"),
+)
+gradient_differs(
+    "linalg.qr qr",
+    "the vectors that only the complete form has are arbitrary",
+    lambda A, mode=None, some=True: (mode == "complete" or not some) and A.size(-2) > A.size(-1),
+    skips="all",
+)
+gradient_differs(
+    "geqrf linalg.ldl_factor linalg.ldl_factor_ex linalg.ldl_solve",
+    "PyTorch has none either",
+    skips="refused",
+)

@@ -23,6 +23,7 @@ def frequencies(
     dtype: DType | None,
     device: Device | None,
     out: Tensor | None,
+    requires_grad: bool,
 ) -> Tensor:
     if (n := as_int(op, n)) < 0:
         raise invalid(f"{op}: n cannot be negative, but is {n}")
@@ -32,7 +33,8 @@ def frequencies(
     result = _ops.empty(len(cycles), dtype=dtype or getattr(out, "dtype", None), device=device)
     if not result.is_floating_point():
         raise unsupported(op, result.dtype)
-    return deliver(op, _ops.div(cycles, n * as_real(op, d), out=result), out)
+    result = deliver(op, _ops.div(cycles, n * as_real(op, d), out=result), out)
+    return result.requires_grad_() if requires_grad else result
 
 
 @fft_function
@@ -43,9 +45,10 @@ def fftfreq(
     dtype: DType | None = None,
     device: Device | None = None,
     out: Tensor | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """The frequency of each term of `fft`, for `n` samples that are `d` apart."""
-    return frequencies("fft.fftfreq", n, d, False, dtype, device, out)
+    return frequencies("fft.fftfreq", n, d, False, dtype, device, out, requires_grad)
 
 
 @fft_function
@@ -56,9 +59,10 @@ def rfftfreq(
     dtype: DType | None = None,
     device: Device | None = None,
     out: Tensor | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """The frequency of each term of `rfft`, for `n` samples that are `d` apart."""
-    return frequencies("fft.rfftfreq", n, d, True, dtype, device, out)
+    return frequencies("fft.rfftfreq", n, d, True, dtype, device, out, requires_grad)
 
 
 def rolled_halfway(op: str, input: Tensor, dim: Axes, direction: int) -> Tensor:

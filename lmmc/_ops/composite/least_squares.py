@@ -65,7 +65,7 @@ def are_significant(op: str, A: Tensor, S: Tensor, atol: Tolerance, rtol: Tolera
     return S > absolute.maximum(relative)
 
 
-@linalg_function
+@linalg_function.opaque
 def matrix_rank(
     input: Tensor,
     tol: Tensor | float | None = None,
@@ -103,7 +103,7 @@ def pseudo_inverse(op: str, A: Tensor, hermitian: bool, atol: Tolerance, rtol: T
     return (V * reciprocals(values, is_kept).unsqueeze(-2)) @ U.mH
 
 
-@linalg_function
+@linalg_function.opaque
 def pinv(
     input: Tensor,
     rcond: Tensor | float | None = None,
@@ -121,7 +121,7 @@ def pinv(
     return deliver("linalg.pinv", pseudo_inverse("linalg.pinv", input, hermitian, atol, rtol), out)
 
 
-@function_and_method
+@function_and_method.opaque
 def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     """The older `linalg.pinv`."""
     return pseudo_inverse("pinverse", input, False, None, rcond)
@@ -151,7 +151,26 @@ def full_rank_solution(op: str, A: Tensor, B: Tensor, rcond: float) -> Tensor | 
     return substitute(R, times_q(packed, tau, B, adjoint=True)[..., :order, :], upper=True)
 
 
-@linalg_function
+def as_driver(driver: str | None) -> str:
+    name = "gelsy" if driver is None else str(driver).lower()
+    if name not in ("gels", "gelsy", "gelsd", "gelss"):
+        raise invalid(
+            f"linalg.lstsq: driver must be 'gels', 'gelsy', 'gelsd' or 'gelss', not {name!r}"
+        )
+    return name
+
+
+def relative_cutoff(A: Tensor, rcond: float | None, driver: str) -> float:
+    """The fraction of the greatest singular value up to which `lstsq` takes others as zero."""
+    if driver == "gels":  # it takes the rank to be full
+        return 0.0
+    if rcond is None:
+        return default_rtol(A)
+    rcond = as_real("linalg.lstsq", rcond)
+    return EPSILON[A.dtype] / 2 if rcond < 0 else rcond  # LAPACK's way to ask for one rounding
+
+
+@linalg_function.opaque
 def lstsq(
     input: Tensor,
     b: Tensor,
@@ -164,19 +183,12 @@ def lstsq(
     op = "linalg.lstsq"
     shape = check_matrices(op, input)
     check_dtype(op, "the right-hand side", b, input.dtype)
-    driver = "gelsy" if driver is None else str(driver).lower()
-    if driver not in ("gels", "gelsy", "gelsd", "gelss"):
-        raise invalid(f"{op}: driver must be 'gels', 'gelsy', 'gelsd' or 'gelss', not {driver!r}")
-    is_vector = holds_vectors(input, b)
+    driver = as_driver(driver)
+    is_vector = holds_vectors(input, b.shape)
     B = b.unsqueeze(-1) if is_vector else b
     if B.ndim != len(shape) or B.size(-2) != shape[-2] or not batches_broadcast(shape, B.shape):
         raise mismatch(f"{op}: A of shape {shape} does not fit B of shape {tuple(b.shape)}")
-    if driver == "gels":  # it takes the rank to be full
-        rcond = 0.0
-    elif rcond is None:
-        rcond = default_rtol(input)
-    elif (rcond := as_real(op, rcond)) < 0:  # LAPACK's way to ask for the rounding error
-        rcond = EPSILON[input.dtype] / 2
+    rcond = relative_cutoff(input, rcond, driver)
 
     order, wants_values = min(shape[-2:]), driver in ("gelsd", "gelss")
     nothing = _ops.empty(0, dtype=REAL_OF[input.dtype])

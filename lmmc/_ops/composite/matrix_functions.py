@@ -7,12 +7,13 @@ from math import factorial, isqrt, nan, prod
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported
 from lmmc._ops.checks import as_axes, as_int, check_inexact
-from lmmc._ops.delegated.systems import inverted, solved
+from lmmc._ops.delegated.systems import inv, solve
 from lmmc._ops.matrices import check_square
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._tensor import dtypes
+from lmmc._tensor.attributes import contiguous_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,11 +30,11 @@ TAYLOR_RADII = {
 
 def power(op: str, A: Tensor, n: int) -> Tensor:
     shape, n = check_square(op, A, any_dtype=True), as_int(op, n)
-    if n == 0:
-        return _ops.eye(shape[-1], dtype=A.dtype).expand(shape).contiguous()
+    if n == 0:  # written over a copy, through which a gradient of zero reaches A
+        return A.clone(memory_format=contiguous_format).copy_(_ops.eye(shape[-1], dtype=A.dtype))
     if n == 1:
         return A.clone()
-    base = inverted(op, A)[0] if n < 0 else A
+    base = inv(A) if n < 0 else A
     if base.is_floating_point():
         base = in_working_precision(base)
     result = base
@@ -96,13 +97,13 @@ def exponential(op: str, input: Tensor) -> Tensor:
     return result.to(input.dtype)
 
 
-@linalg_function.named("matrix_exp")
+@linalg_function.named("matrix_exp").opaque
 def linalg_matrix_exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The exponential of each matrix."""
     return deliver("linalg.matrix_exp", exponential("linalg.matrix_exp", input), out)
 
 
-@function_and_method
+@function_and_method.opaque
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each matrix."""
     return exponential("matrix_exp", input)
@@ -121,7 +122,7 @@ def tensorinv(input: Tensor, ind: int = 2, *, out: Tensor | None = None) -> Tens
     op = "linalg.tensorinv"
     if not 0 < (ind := as_int(op, ind)) <= input.ndim:
         raise invalid(f"{op}: ind must be from 1 to the rank, {input.ndim}, not {ind}")
-    inverse, _ = inverted(op, as_square_matrix(op, input, ind))
+    inverse = inv(as_square_matrix(op, input, ind))
     return deliver(op, inverse.reshape(input.shape[ind:] + input.shape[:ind]), out)
 
 
@@ -134,7 +135,7 @@ def tensorsolve(
     if dims is not None:
         axes = as_axes(op, dims, input.ndim)
         input = input.movedim(axes, tuple(range(-len(axes), 0)))
-    X, _ = solved(op, as_square_matrix(op, input, other.ndim), other.reshape(-1))
+    X = solve(as_square_matrix(op, input, other.ndim), other.reshape(-1))
     return deliver(op, X.reshape(input.shape[other.ndim :]), out)
 
 

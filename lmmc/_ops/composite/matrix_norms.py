@@ -7,8 +7,8 @@ from math import inf
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
 from lmmc._ops.checks import as_axes, as_ints, as_wider_dtype, check_inexact
-from lmmc._ops.delegated.spectra import singular_values
-from lmmc._ops.delegated.systems import inverted
+from lmmc._ops.delegated.spectra import svdvals
+from lmmc._ops.delegated.systems import inv_ex
 from lmmc._ops.matrices import check_matrices
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import FUNCTIONS, linalg_function
@@ -57,7 +57,7 @@ def norm_of_matrices(
         kept = extreme(op, sums, compared, ord in (1, inf))
     elif ord in (2, -2, "nuc"):
         wide = input if dtype is None else input.to(as_wider_dtype(op, input, dtype))
-        S = singular_values(op, wide.movedim(axes, (-2, -1)))
+        S = svdvals(wide.movedim(axes, (-2, -1)))
         last = S.sum(-1, True) if ord == "nuc" else extreme(op, S, -1, ord == 2)
         kept = last.unsqueeze(-1).movedim((-2, -1), axes)
     else:
@@ -111,10 +111,10 @@ def cond(input: Tensor, p: float | str | None = None, *, out: Tensor | None = No
     if 0 in check_matrices(op, input)[-2:] and not isinstance(p, str):
         result = norm_of_matrices(op, input, 2 if p is None else abs(p))
     elif p is None or p in (2, -2):
-        S = singular_values(op, input)
+        S = svdvals(input)
         result = S[..., -1] / S[..., 0] if p == -2 else S[..., 0] / S[..., -1]
     else:
-        inverse, _ = inverted(op, input, check_errors=False)
+        inverse = inv_ex(input).inverse
         is_undefined = inverse.isnan().any((-2, -1))
         inverse_norm = norm_of_matrices(
             op, inverse.masked_fill(is_undefined[..., None, None], 0), p

@@ -113,7 +113,12 @@ def overlap_add(frames: Tensor, hop: int) -> Tensor:
     return rows.flatten(-2)[..., : frame + hop * (count - 1)]
 
 
-@function_and_method
+def coverage_by(taper: Tensor, count: int, hop: int) -> Tensor:
+    """The weight that `count` frames give each sample, windowed once each way."""
+    return overlap_add((taper * taper).expand(count, -1), hop)
+
+
+@function_and_method.opaque
 def istft(
     input: Tensor,
     n_fft: int,
@@ -151,7 +156,7 @@ def istft(
     if length < 1:
         raise invalid(f"istft: the signal would have {length} samples")
     kept = slice(start, start + length)
-    coverage = overlap_add((taper * taper).expand(count, frame), hop)[kept]
+    coverage = coverage_by(taper, count, hop)[kept]
     if coverage.abs().min() < LEAST_COVERAGE:
         raise invalid("istft: the windows give some samples no weight, so they are lost")
     transform = ifft if return_complex else irfft

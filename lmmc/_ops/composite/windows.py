@@ -24,6 +24,7 @@ def window(
     periodic: bool,
     dtype: DType | None,
     device: Device | None,
+    requires_grad: bool,
     curve: Callable[[Tensor], Tensor],
 ) -> Tensor:
     """Samples a curve on [-1, 1]. A periodic window leaves out the right end."""
@@ -35,7 +36,7 @@ def window(
     if length > 1:
         span = length if periodic else length - 1
         result.copy_(curve(_ops.arange(-span, 2 * length - span, 2, dtype=float64).div_(span)))
-    return result
+    return result.requires_grad_(requires_grad)
 
 
 def raised_cosine(alpha: float, beta: float) -> Callable[[Tensor], Tensor]:
@@ -49,9 +50,18 @@ def hann_window(
     *,
     dtype: DType | None = None,
     device: Device | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """One period of a cosine, from 0 to 1 and back."""
-    return window("hann_window", window_length, periodic, dtype, device, raised_cosine(0.5, 0.5))
+    return window(
+        "hann_window",
+        window_length,
+        periodic,
+        dtype,
+        device,
+        requires_grad,
+        raised_cosine(0.5, 0.5),
+    )
 
 
 @function
@@ -63,10 +73,11 @@ def hamming_window(
     *,
     dtype: DType | None = None,
     device: Device | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """One period of `alpha - beta * cos`."""
     curve = raised_cosine(alpha, beta)
-    return window("hamming_window", window_length, periodic, dtype, device, curve)
+    return window("hamming_window", window_length, periodic, dtype, device, requires_grad, curve)
 
 
 @function
@@ -76,6 +87,7 @@ def blackman_window(
     *,
     dtype: DType | None = None,
     device: Device | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """One period of `0.42 - 0.5 * cos(x) + 0.08 * cos(2 * x)`."""
 
@@ -83,7 +95,7 @@ def blackman_window(
         cosine = x.mul_(pi).cos_()
         return (cosine * 0.16).add_(0.34).mul_(cosine.add_(1))  # factored, so the ends are 0
 
-    return window("blackman_window", window_length, periodic, dtype, device, curve)
+    return window("blackman_window", window_length, periodic, dtype, device, requires_grad, curve)
 
 
 @function
@@ -93,9 +105,18 @@ def bartlett_window(
     *,
     dtype: DType | None = None,
     device: Device | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """A triangle, from 0 to 1 and back."""
-    return window("bartlett_window", window_length, periodic, dtype, device, lambda x: 1 - x.abs_())
+    return window(
+        "bartlett_window",
+        window_length,
+        periodic,
+        dtype,
+        device,
+        requires_grad,
+        lambda x: 1 - x.abs_(),
+    )
 
 
 @function
@@ -106,10 +127,11 @@ def kaiser_window(
     *,
     dtype: DType | None = None,
     device: Device | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """`i0(beta * sqrt(1 - x**2)) / i0(beta)`, for x from -1 to 1."""
 
     def curve(x: Tensor) -> Tensor:
         return (1 - x * x).sqrt_().mul_(beta).i0().div_(_ops.tensor(beta, dtype=float64).i0())
 
-    return window("kaiser_window", window_length, periodic, dtype, device, curve)
+    return window("kaiser_window", window_length, periodic, dtype, device, requires_grad, curve)

@@ -102,6 +102,14 @@ def along_one(
     return deliver(op, run(op, kind, is_inverse, input, ((axis, length),), norm), out)
 
 
+def transformed_axes(
+    op: str, ndim: int, lengths: Sequence[int] | None, dim: Axes
+) -> tuple[int, ...]:
+    if dim is None:
+        dim = tuple(range(-(ndim if lengths is None else len(lengths)), 0))
+    return as_axes(op, dim, ndim)
+
+
 def along_many(
     op: str,
     kind: Kind,
@@ -113,9 +121,7 @@ def along_many(
     out: Tensor | None,
 ) -> Tensor:
     lengths = None if s is None else as_ints(op, s)
-    if dim is None:
-        dim = tuple(range(-(input.ndim if lengths is None else len(lengths)), 0))
-    axes = as_axes(op, dim, input.ndim)
+    axes = transformed_axes(op, input.ndim, lengths, dim)
     if axes and input.ndim == 0:
         raise lacks_axes(op)
     if not axes and kind is not any_to_complex:

@@ -30,13 +30,13 @@ def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     return deliver("polygamma", result.to(dtype), out)
 
 
-@method.named("polygamma")
+@method.named("polygamma").transparent
 def polygamma_method(input: Tensor, n: int) -> Tensor:
     """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
     return polygamma(n, input)
 
 
-@method
+@method.transparent
 def polygamma_(input: Tensor, n: int) -> Tensor:
     """`polygamma`, in place."""
     return write_back("polygamma_", input, polygamma(n, input))

@@ -156,24 +156,20 @@ def check_reflectors(op: str, packed: Tensor, tau: Tensor) -> tuple[int, ...]:
     return shape
 
 
-def product_of_reflectors(op: str, packed: Tensor, tau: Tensor) -> Tensor:
-    shape = check_reflectors(op, packed, tau)
-    if shape[-2] < shape[-1]:
-        raise mismatch(f"{op}: the matrices cannot be wider than tall, but have shape {shape}")
-    return columns_of_q(packed, tau, shape[-1]).to(packed.dtype)
-
-
 @linalg_function
 def householder_product(input: Tensor, tau: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The first columns of Q, from what `geqrf` gives."""
     op = "linalg.householder_product"
-    return deliver(op, product_of_reflectors(op, input, tau), out)
+    shape = check_reflectors(op, input, tau)
+    if shape[-2] < shape[-1]:
+        raise mismatch(f"{op}: the matrices cannot be wider than tall, but have shape {shape}")
+    return deliver(op, columns_of_q(input, tau, shape[-1]).to(input.dtype), out)
 
 
-@function_and_method
+@function_and_method.transparent
 def orgqr(input: Tensor, input2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The first columns of Q, from what `geqrf` gives."""
-    return deliver("orgqr", product_of_reflectors("orgqr", input, input2), out)
+    return householder_product(input, input2, out=out)
 
 
 def times_q(packed: Tensor, tau: Tensor, other: Tensor, adjoint: bool) -> Tensor:

@@ -133,20 +133,19 @@ def lu_factor_ex(
     return deliver_all("linalg.lu_factor_ex", results, out)
 
 
-@method.named("lu")
+@method.named("lu").transparent
 def lu_method(input: Tensor, pivot: bool = True, get_infos: bool = False) -> Any:
     """`lmmc.lu`, always as a plain tuple. Needs SciPy."""
-    return lu_with_info("lu", input, pivot, False) if get_infos else lu_factors("lu", input, pivot)
+    return tuple(lu(input, pivot, get_infos))
 
 
-@function
+@function.transparent
 def lu(
     A: Tensor, pivot: bool = True, get_infos: bool = False, out: Sequence[Tensor] | None = None
 ) -> Any:
     """The older `linalg.lu_factor_ex`, which gives `info` only if asked. Needs SciPy."""
-    if get_infos:
-        return deliver_all("lu", CheckedLU(lu_with_info("lu", A, pivot, False)), out)
-    return deliver_all("lu", lu_factors("lu", A, pivot), out)
+    results = lu_factor_ex(A, pivot=pivot)
+    return deliver_all("lu", results if get_infos else results[:2], out)
 
 
 def permutation(op: str, packed: Tensor, pivots: Tensor) -> Tensor:
@@ -198,7 +197,7 @@ def lu_unpack(
 
 
 def lu_solution(
-    op: str, packed: Tensor, pivots: Tensor, B: Tensor, left: bool = True, adjoint: bool = False
+    op: str, packed: Tensor, pivots: Tensor, B: Tensor, left: bool, adjoint: bool
 ) -> Tensor:
     check_system(op, packed, B, left)
     check_dtype(op, "the pivots", pivots, int32)
@@ -228,12 +227,12 @@ def linalg_lu_solve(
     return deliver("linalg.lu_solve", X, out)
 
 
-@function_and_method
+@function_and_method.transparent
 def lu_solve(
     input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """The older `linalg.lu_solve`, which takes B first. Needs SciPy."""
-    return deliver("lu_solve", lu_solution("lu_solve", LU_data, LU_pivots, input), out)
+    return linalg_lu_solve(LU_data, LU_pivots, input, out=out)
 
 
 def ldl_factors(op: str, A: Tensor, hermitian: bool, check_errors: bool) -> tuple[Tensor, ...]:

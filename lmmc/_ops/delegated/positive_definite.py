@@ -12,7 +12,7 @@ from lmmc._ops.delegated.failures import (
     first_zeros_on_diagonals,
     is_surely_finite,
 )
-from lmmc._ops.delegated.triangular import LEAF_ORDER, substitute
+from lmmc._ops.delegated.triangular import LEAF_ORDER, solve_triangular, substitute
 from lmmc._ops.matrices import check_square, check_system, column_major
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
@@ -86,14 +86,15 @@ def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -
     return deliver("cholesky", factor("cholesky", input, upper, True)[0], out)
 
 
-@function_and_method
+@function_and_method.transparent
 def cholesky_solve(
     input: Tensor, input2: Tensor, upper: bool = False, *, out: Tensor | None = None
 ) -> Tensor:
     """X in A X = `input`, given the Cholesky factor of A."""
     check_system("cholesky_solve", input2, input)
     L, U = (input2.mH, input2) if upper else (input2, input2.mH)
-    return deliver("cholesky_solve", substitute(U, substitute(L, input, False), True), out)
+    X = solve_triangular(U, solve_triangular(L, input, upper=False), upper=True)
+    return deliver("cholesky_solve", X, out)
 
 
 def inverse_from_factor(U: Tensor) -> Tensor:

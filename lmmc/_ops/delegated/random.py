@@ -30,6 +30,10 @@ def dtype_for(dtype: DType | None, out: Tensor | None) -> DType | None:
     return out.dtype if dtype is None and isinstance(out, Tensor) else dtype
 
 
+def leaf_if(requires_grad: bool, tensor: Tensor) -> Tensor:
+    return tensor.requires_grad_() if requires_grad else tensor
+
+
 @function
 def rand(
     size: Sizes,
@@ -38,10 +42,12 @@ def rand(
     dtype: DType | None = None,
     device: Device | None = None,
     out: Tensor | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """Uniform numbers in [0, 1)."""
     result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
-    return deliver("rand", drawing.uniform("rand", bits_of("rand", generator), result, 0, 1), out)
+    drawn = drawing.uniform("rand", bits_of("rand", generator), result, 0, 1)
+    return leaf_if(requires_grad, deliver("rand", drawn, out))
 
 
 @function
@@ -52,11 +58,12 @@ def randn(
     dtype: DType | None = None,
     device: Device | None = None,
     out: Tensor | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
     result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
     drawn = drawing.normal("randn", bits_of("randn", generator), result, 0, 1)
-    return deliver("randn", drawn, out)
+    return leaf_if(requires_grad, deliver("randn", drawn, out))
 
 
 @function
@@ -69,6 +76,7 @@ def randint(
     dtype: DType | None = None,
     device: Device | None = None,
     out: Tensor | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """Uniform integers in [low, high), as `randint(high, size)` or `randint(low, high, size)`."""
     given: list[Any] = [argument for argument in (low, high, size) if argument is not None]
@@ -77,7 +85,7 @@ def randint(
     first, stop, shape = [0, *given][-3:]
     result = _ops.empty(shape, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
     drawn = drawing.integers("randint", bits_of("randint", generator), result, first, stop)
-    return deliver("randint", drawn, out)
+    return leaf_if(requires_grad, deliver("randint", drawn, out))
 
 
 @function
@@ -88,12 +96,13 @@ def randperm(
     dtype: DType | None = None,
     device: Device | None = None,
     out: Tensor | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """The integers below `n`, in a random order."""
     count = as_int("randperm", n)
     result = _ops.empty(0, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
     order = drawing.permutation("randperm", bits_of("randperm", generator), result, count)
-    return deliver("randperm", order, out)
+    return leaf_if(requires_grad, deliver("randperm", order, out))
 
 
 @function
@@ -104,10 +113,12 @@ def rand_like(
     dtype: DType | None = None,
     device: Device | None = None,
     memory_format: memory_format | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """`rand`, with the input's shape, dtype and order in memory."""
     result = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return drawing.uniform("rand_like", bits_of("rand_like", generator), result, 0, 1)
+    drawn = drawing.uniform("rand_like", bits_of("rand_like", generator), result, 0, 1)
+    return leaf_if(requires_grad, drawn)
 
 
 @function
@@ -118,10 +129,12 @@ def randn_like(
     dtype: DType | None = None,
     device: Device | None = None,
     memory_format: memory_format | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """`randn`, with the input's shape, dtype and order in memory."""
     result = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return drawing.normal("randn_like", bits_of("randn_like", generator), result, 0, 1)
+    drawn = drawing.normal("randn_like", bits_of("randn_like", generator), result, 0, 1)
+    return leaf_if(requires_grad, drawn)
 
 
 @function
@@ -134,13 +147,17 @@ def randint_like(
     dtype: DType | None = None,
     device: Device | None = None,
     memory_format: memory_format | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """`randint`, with the input's shape, dtype and order in memory."""
     first, stop = (0, high if low is None else low) if None in (low, high) else (low, high)
     if stop is None:
         raise error(Status.WRONG_TYPE, "randint_like: expected (input, high) or (input, low, high)")
     result = _ops.empty_like(input, dtype=dtype, device=device, memory_format=memory_format)
-    return drawing.integers("randint_like", bits_of("randint_like", generator), result, first, stop)
+    drawn = drawing.integers(
+        "randint_like", bits_of("randint_like", generator), result, first, stop
+    )
+    return leaf_if(requires_grad, drawn)
 
 
 @function
@@ -153,6 +170,7 @@ def normal(
     dtype: DType | None = None,
     device: Device | None = None,
     out: Tensor | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """Normal numbers, for tensors of means or deviations that broadcast, or of a given size."""
     tensors = [value for value in (mean, std) if isinstance(value, Tensor)]
@@ -169,7 +187,7 @@ def normal(
     drawn = drawing.normal("normal", bits, room, 0, 1 if isinstance(std, Tensor) else std)
     if isinstance(std, Tensor):
         drawn.mul_(std)
-    return deliver("normal", drawn.add_(mean).to(result.dtype), out)
+    return leaf_if(requires_grad, deliver("normal", drawn.add_(mean).to(result.dtype), out))
 
 
 @function_and_method

@@ -74,7 +74,7 @@ def inverted(op: str, A: Tensor, check_errors: bool = True) -> tuple[Tensor, Ten
 def solved(
     op: str, A: Tensor, B: Tensor, left: bool = True, check_errors: bool = True
 ) -> tuple[Tensor, Tensor]:
-    if holds_vectors(A, B):
+    if holds_vectors(A, B.shape):
         if not left:
             raise mismatch(f"{op}: X A = B needs matrices as B, not vectors {tuple(B.shape)}")
         check_system(op, A, columns := B.unsqueeze(-1))

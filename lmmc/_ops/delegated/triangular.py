@@ -83,7 +83,7 @@ def solve_triangular(
     return deliver("linalg.solve_triangular", X, out)
 
 
-@function_and_method
+@function_and_method.transparent
 def triangular_solve(
     input: Tensor,
     A: Tensor,
@@ -95,9 +95,8 @@ def triangular_solve(
 ) -> Any:
     """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
     check_system("triangular_solve", A, input)
-    if transpose:
-        X = substitute(A.mT, input, not upper, unitriangular)
-    else:
-        X = substitute(A, input, upper, unitriangular)
+    X = solve_triangular(
+        A.mT if transpose else A, input, upper=upper != transpose, unitriangular=unitriangular
+    )
     coefficients = A if X.ndim == 2 else A.expand(*X.shape[:-2], -1, -1)
     return deliver_all("triangular_solve", TriangularSolution((X, coefficients.clone())), out)

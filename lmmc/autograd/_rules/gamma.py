@@ -1,0 +1,6 @@
+"""The gradient of `polygamma`, which is the next of its orders."""
+
+from lmmc import _ops
+from lmmc.autograd._rules.table import gradient
+
+gradient("polygamma", input=lambda grad, n, input: grad * _ops.polygamma(n + 1, input))
