@@ -349,9 +349,9 @@ def triangular_solve(input: Tensor, A: Tensor, upper: builtins.bool = True, tran
     """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
 def from_numpy(ndarray: Array) -> Tensor:
     """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
-def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0) -> Tensor:
+def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0, requires_grad: builtins.bool = False) -> Tensor:
     """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
-def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
+def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool | None = None, requires_grad: builtins.bool | None = None) -> Tensor:
     """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
 def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
     """A tensor over the memory of a DLPack exporter or capsule, or with `copy` a copy of it."""
@@ -465,7 +465,7 @@ def is_conj(input: Tensor) -> builtins.bool:
     """False, since no conjugation or negation is ever pending."""
 def is_neg(input: Tensor) -> builtins.bool:
     """False, since no conjugation or negation is ever pending."""
-def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor) -> Tensor:
+def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor, requires_grad: builtins.bool = False) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
 def quantize(input: Tensor, format: str, group_size: builtins.int = 32) -> QuantizedTensor:
     """The weights as int8, int4, fp8 or fp4, with a scale for each group along the last axis."""

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.dlpack cimport DEVICE_CPU, MAJOR_VERSION
 from lmmc._core.dtypes cimport is_float8, name_of, size_of
-from lmmc._ops.gradients cimport detached
+from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
 from lmmc._tensor.arguments cimport check_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.construction cimport as_tensor, copy_of, view_of
@@ -58,7 +58,8 @@ def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
 
 
 @function
-def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0) -> Tensor:
+def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0,
+               requires_grad: bool = False) -> Tensor:
     """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
     from pickle import PickleBuffer  # the standard way to see any contiguous buffer as bytes
     cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_FLOAT32)
@@ -79,15 +80,11 @@ def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0) -
     cdef Tensor result = import_buffer(raw[start:stop], False)
     check(lmmc_tensor_reinterpret(&result.descriptor, code, &result.descriptor))
     result._base = buffer
-    return result
+    return leaf_if(requires_grad, result)
 
 
-@function
-def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None,
-            copy: bool | None = None) -> Tensor:
-    """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
+cdef Tensor shared_or_copied(obj, dtype, copy):
     cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
-    check_device(device)
     if PyCapsule_CheckExact(obj):
         obj = import_dlpack(obj, copy is not False)
     elif PyObject_CheckBuffer(obj) and not (hasattr(obj, "__dlpack__") or is_numpy_scalar(obj)):
@@ -102,6 +99,17 @@ def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = Non
                     f"asarray: copy is False, but this {type(obj).__name__} cannot be shared"
                     + (f" as {dtype_object(code)}" if code else ""))
     return result
+
+
+@function
+def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None,
+            copy: bool | None = None, requires_grad: bool | None = None) -> Tensor:
+    """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
+    check_device(device)
+    cdef Tensor result = shared_or_copied(obj, dtype, copy)
+    if requires_grad is None or requires_grad == has_gradient(result):
+        return result
+    return leaf_if(requires_grad, detached(result))
 
 
 def mark_read_only(Tensor tensor not None) -> None:

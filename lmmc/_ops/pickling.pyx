@@ -1,5 +1,6 @@
 """pickle, copy and deepcopy, and the instances of subclasses that they make."""
 from lmmc._core.types cimport *
+from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
 from lmmc._tensor.dispatch cimport alias, copy
 from lmmc._tensor.tensor cimport Tensor, take_over
 
@@ -45,7 +46,7 @@ cdef Tensor with_state(Tensor tensor, state):
 
 @function
 def rebuild_tensor(version: int, dtype: str, shape: Shape, axes: Shape, data: Any,
-                   cls: type = Tensor) -> Tensor:
+                   cls: type = Tensor, requires_grad: bool = False) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
     if version != PICKLE_VERSION:
         raise error(LMMC_STATUS_NOT_IMPLEMENTED,
@@ -61,7 +62,8 @@ def rebuild_tensor(version: int, dtype: str, shape: Shape, axes: Shape, data: An
     if type(data) is bytes or raw.data_ptr() % BY_NAME[dtype].itemsize:
         raw = raw.clone()
     nested = raw.view(BY_NAME[dtype]).view([shape[axis] for axis in axes])
-    return as_instance(nested.permute([axes.index(axis) for axis in range(len(axes))]), cls)
+    result = nested.permute([axes.index(axis) for axis in range(len(axes))])
+    return leaf_if(requires_grad, as_instance(result, cls))
 
 
 @method
@@ -70,9 +72,11 @@ def __reduce_ex__(Tensor input not None, protocol: SupportsIndex, /) -> Any:
     from pickle import PickleBuffer
     strides = input.stride()
     axes = tuple(sorted(range(input.ndim), key=strides.__getitem__, reverse=True))
-    raw = input.permute(axes).contiguous().view(-1).view(uint8)
+    raw = detached(input).permute(axes).contiguous().view(-1).view(uint8)
     data = PickleBuffer(raw) if protocol >= 5 else bytes(memoryview(raw))
     arguments = (PICKLE_VERSION, input.dtype.__reduce__(), tuple(input.shape), axes, data)
+    if has_gradient(input):
+        return rebuild_tensor, (*arguments, type(input), True), input.__getstate__()
     if type(input) is Tensor:
         return rebuild_tensor, arguments
     return rebuild_tensor, (*arguments, type(input)), input.__getstate__()
@@ -81,14 +85,19 @@ def __reduce_ex__(Tensor input not None, protocol: SupportsIndex, /) -> Any:
 @method
 def __copy__(Tensor input not None) -> Tensor:
     """As in PyTorch, another tensor over the same memory."""
-    return with_state(alias(input), input.__getstate__())
+    twin = leaf_if(True, detached(input)) if has_gradient(input) else alias(input)
+    return with_state(twin, input.__getstate__())
 
 
 @method
 def __deepcopy__(Tensor input not None, memo: dict[int, Any]) -> Tensor:
-    """A copy of the elements, and of a subclass's attributes."""
+    """A copy of the elements, of a leaf's gradient, and of a subclass's attributes."""
     from copy import deepcopy
-    result = memo[id(input)] = copy(input, LMMC_DTYPE_NONE, True)
+    if not input.is_leaf:
+        raise invalid("deepcopy: only a leaf can be copied; use clone(), or detach() first")
+    result = memo[id(input)] = copy(detached(input), LMMC_DTYPE_NONE, True)
+    if input.history is not None:
+        leaf_if(has_gradient(input), result).grad = deepcopy(input.grad, memo)
     return with_state(result, deepcopy(input.__getstate__(), memo))
 
 

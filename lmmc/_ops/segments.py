@@ -56,6 +56,7 @@ def tensor_in(
     strides: tuple[int, ...],
     readonly: bool,
     cls: type[Tensor],
+    requires_grad: bool = False,
 ) -> Tensor:
     # Whatever class is in shared memory here must be passed on by reference too.
     reduction.register(cls, reduce_tensor)
@@ -65,7 +66,7 @@ def tensor_in(
     count = (len(segment) - skipped) // dtype.itemsize
     elements = _ops.frombuffer(memory, dtype=dtype, count=count, offset=skipped)
     result: Tensor = as_instance(elements.as_strided(shape, strides, first), cls)
-    return result
+    return result.requires_grad_(requires_grad)
 
 
 def shared_copy(tensor: Tensor) -> Tensor:
@@ -83,7 +84,8 @@ def reduce_tensor(tensor: Tensor) -> Any:
     if segment is None:
         return tensor.__reduce_ex__(4)
     layout = (tensor.dtype, tuple(tensor.shape), tensor.stride(), tensor.readonly, type(tensor))
-    return tensor_in, (segment, tensor.data_ptr() - segment.address, *layout), tensor.__getstate__()
+    offset = tensor.data_ptr() - segment.address
+    return tensor_in, (segment, offset, *layout, tensor.requires_grad), tensor.__getstate__()
 
 
 def receive_segment(handle: Any) -> Segment:

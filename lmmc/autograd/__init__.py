@@ -10,14 +10,18 @@ from lmmc._ops.grad_modes import enable_grad, inference_mode, no_grad, set_grad_
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd import _rules  # noqa: F401
 from lmmc.autograd._backward import accumulate_gradients, find_gradients
+from lmmc.autograd._checking import GradcheckError, gradcheck, gradgradcheck
 from lmmc.autograd._differentiator import install
 from lmmc.autograd.function import Function
 
 __all__ = [
     "Function",
+    "GradcheckError",
     "backward",
     "enable_grad",
     "grad",
+    "gradcheck",
+    "gradgradcheck",
     "inference_mode",
     "no_grad",
     "set_grad_enabled",
@@ -63,6 +67,6 @@ def grad(
             found[i] = _ops.zeros_like(input, requires_grad=create_graph)
         elif found[i] is None and not allow_unused:
             raise invalid(
-                f"grad: input {i} was not used in the graph; pass allow_unused=True if that is meant"
+                f"grad: input {i} was not used in the graph; allow_unused=True permits that"
             )
     return tuple(found)  # type: ignore[arg-type]

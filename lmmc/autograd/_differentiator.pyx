@@ -145,9 +145,7 @@ cdef class Differentiator(Watcher):
     def requires_grad(self, Tensor tensor):
         return node_of(tensor) is not None
 
-    def set_requires_grad(self, Tensor tensor, requires_grad):
-        if not isinstance(requires_grad, bool) and type(requires_grad).__name__[:4] != "bool":
-            raise wrong_type("requires_grad", "a bool", requires_grad)
+    def set_requires_grad(self, Tensor tensor, bint requires_grad):
         cdef Node node = node_of(tensor)
         if node is not None and type(node) is not Leaf:
             if requires_grad:
@@ -214,9 +212,11 @@ cdef class Differentiator(Watcher):
         if grad is tensor:
             raise invalid("grad: a tensor cannot be its own gradient")
         if grad.dtype is not tensor.dtype or grad.shape != tensor.shape:
-            raise mismatch(f"grad: {grad.dtype} of shape {tuple(grad.shape)} cannot be the gradient "
-                           f"of {tensor.dtype} of shape {tuple(tensor.shape)}")
-        (node or leaf_of(tensor)).grad = grad
+            raise mismatch(f"grad: {grad.dtype} of shape {tuple(grad.shape)} cannot be the "
+                           f"gradient of {tensor.dtype} of shape {tuple(tensor.shape)}")
+        if node is None:
+            node = leaf_of(tensor)
+        node.grad = grad
         let_collector_see(grad)
         let_collector_see(tensor)
 

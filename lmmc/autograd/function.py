@@ -65,12 +65,6 @@ class FunctionCtx:
         """With False, `backward` gets None for an unused output, not zeros."""
         self._materializes = value
 
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"{self._function.__name__}'s context has no attribute {name!r}")
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value)
-
     def _record(self, node: Custom, arguments: tuple[Any, ...], results: tuple[Any, ...]) -> Any:
         if not all(any(tensor is result for result in results) for tensor in self._dirty):
             raise invalid(f"{self._function.__name__}: forward must return what it marks dirty")

@@ -16,3 +16,9 @@ tested_apart("runtime/test_startup.py", "get_isa empty_cache memory_stats")
 tested_apart("runtime/test_thread_count.py", "get_num_threads set_num_threads")
 tested_apart("doors/toolchain.py", "get_include")
 tested_apart("graph/test_compile.py", "compile is_symbolic")
+tested_apart(
+    "autograd/test_engine.py",
+    """backward register_hook register_post_accumulate_grad_hook requires_grad requires_grad_
+    retain_grad retains_grad grad grad_fn output_nr is_leaf is_inference detach detach_ data no_grad
+    enable_grad set_grad_enabled inference_mode is_grad_enabled is_inference_mode_enabled""",
+)

@@ -6,6 +6,7 @@ from lmmc._errors import Error, invalid
 from lmmc._ops.checks import as_int
 from lmmc._ops.registry import function, method
 from lmmc._tensor import dtypes
+from lmmc._tensor.watching import is_tracing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,6 +96,10 @@ def lay_out(items: Any, ndim: int, indent: int, text: Callable[[Any], str], widt
     return f"[{separator.join(parts)}]"
 
 
+def without_values(tensor: Tensor) -> str:
+    return f"symbolic {PREFIX}shape={tuple(tensor.shape)}, dtype={tensor.dtype})"
+
+
 @method
 def __repr__(input: Tensor) -> str:
     """The values, summarised if there are many, and the dtype unless they imply it."""
@@ -102,16 +107,25 @@ def __repr__(input: Tensor) -> str:
         count = input.numel()
     except Error:
         return f"{PREFIX}<destroyed>)"
+    if input.is_symbolic:
+        return without_values(input)
     if count == 0:
         parts = ["[]"] if input.ndim == 1 else ["[]", f"size={tuple(input.shape)}"]
     else:
-        items = shown_items(input, edges_of(input))
+        try:
+            items = shown_items(input.detach(), edges_of(input))
+        except Error:
+            if is_tracing():  # each run of the graph may find other values in it
+                return without_values(input)
+            raise
         values = list(numbers_in(items))
         text = formatter(input, values)
         width = max(len(text(value)) for value in values)
         parts = [lay_out(items, input.ndim, len(PREFIX), text, width)]
     if input.dtype not in (IMPLIED_DTYPES if count else (dtypes.float32,)):
         parts.append(f"dtype={input.dtype}")
+    if input.requires_grad:
+        parts.append("requires_grad=True" if input.is_leaf else f"grad_fn={input.grad_fn}")
     return f"{PREFIX}{', '.join(parts)})"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from lmmc._ops.grad_modes import no_grad
 from lmmc._ops.registry import function
 
 TYPE_CHECKING = False
@@ -24,7 +25,8 @@ def save(
     """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
     from lmmc._ops import formats
 
-    formats.save(obj, path, metadata)
+    with no_grad():
+        formats.save(obj, path, metadata)
 
 
 @function.transparent
