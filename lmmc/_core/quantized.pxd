@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from lmmc._core.call cimport MAX_OPTIONS, Call
+from lmmc._core.call cimport Call
 from lmmc._core.native cimport op_facts_t
 from lmmc._core.strips cimport COLUMNS, FORMAT, GROUP_SIZE, ROWS
 from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
@@ -14,8 +14,5 @@ cdef extern nogil:
 
 cdef inline void set_layout(Call *call, int64_t format, int64_t rows, int64_t columns,
                             int64_t group_size) noexcept nogil:
-    cdef int i
-    for i in range(MAX_OPTIONS):
-        call.options[i] = 0
     call.options[<int>FORMAT], call.options[<int>GROUP_SIZE] = format, group_size
     call.options[<int>ROWS], call.options[<int>COLUMNS] = rows, columns

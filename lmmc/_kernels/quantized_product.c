@@ -36,12 +36,13 @@ INLINE bool prepare_block(format_t format, char *to, input_block_t *block, const
     if (largest != 0 && !(largest > 0x1p-100f && largest < 0x1p100f)) return false;
     for (int i = 0; i < count; i += 2 * half)
         UNROLLED for (int j = 0; j < 2 * half; j++) paired[i + j] = from[i + j / 2 + j % 2 * half];
-    if (is_fp8(format)) {
-        memcpy(to, paired, count * sizeof(f32));
-        return true;
-    }
     /* A power of two leaves small integers, and inputs of few bits, exact. */
     f32 binade = largest ? float_from(bits_of(largest) & 0x7f800000) : 1;
+    if (is_fp8(format)) {
+        for (int i = 0; i < count; i++) ((f32 *)to)[i] = paired[i] * (1 / binade) * 0x1p100f;
+        block->step = binade * 0x1p20f;
+        return true;
+    }
     f32 inverse = 0x1p14f / binade;
     i32 total = 0;
     _Pragma("omp simd reduction(+ : total)") for (int i = 0; i < count; i++) {
@@ -97,9 +98,11 @@ INLINE vu16 fp4_integers(vu16 codes) {
 
 /* The code at one place in each half of a word, as a non-negative integer. */
 INLINE vi16 integers_at(format_t format, vu16 words, int place) {
-    const u16 mask = (1 << format.bits) - 1;
+    const bool is_top = (place + 1) * format.bits == 16; /* GCC does not see that it needs none */
+    const u16 mask = is_top ? UINT16_MAX : (1 << format.bits) - 1;
     if (!is_fp4(format)) return (vi16)(words >> place * format.bits & mask);
-    return (vi16)(fp4_integers(words >> place % 2 * 4 & 0x0f0f) >> place / 2 * 8 & 0xff);
+    vu16 bytes = fp4_integers(words >> place % 2 * 4 & 0x0f0f);
+    return (vi16)(place / 2 ? bytes >> 8 : bytes & 0xff);
 }
 
 INLINE vf32 load_scales(const u16 *from) {
@@ -119,17 +122,17 @@ INLINE vu16 load_words(const char *line, int v) {
 typedef struct {
     const char *line, *values, *blocks;
     const u16 *scales;
-    int64_t row_stride;
+    int64_t row_stride, group_size, left_in_group;
 } place_t;
 
-INLINE void add_integer_block(format_t format, place_t at, int lines, int rows,
+INLINE void add_integer_block(format_t format, place_t at, int64_t lines, int rows,
                               vf32 sums[][VECTORS]) {
     const int places = codes_per_word(format) / 2;
     vi32 totals[ROWS_AT_ONCE][VECTORS];
 #define BLOCK(r) ((const input_block_t *)(at.blocks + (r) * at.row_stride))
     UNROLLED for (int r = 0; r < rows; r++)
         EACH_VECTOR(v) totals[r][v] = splat_i32(BLOCK(r)->start);
-    _Pragma("GCC unroll 4") for (int i = 0; i < lines; i++) {
+    _Pragma("GCC unroll 4") for (int64_t i = 0; i < lines; i++) {
         const char *line = at.line + i * STRIP_LINE;
         __builtin_prefetch(line + PREFETCH_BYTES);
         UNROLLED for (int place = 0; place < places; place++) {
@@ -149,77 +152,51 @@ INLINE void add_integer_block(format_t format, place_t at, int lines, int rows,
 #undef BLOCK
 }
 
-/* fp8 codes in the high bytes, as float16 values that are 256 times too small. */
-INLINE void widen_fp8(vu16 codes, vf32 *low, vf32 *high) {
-    u16 halves[LANES(u16)];
-    store_u16(halves, (vu16)((vi16)codes >> 1) & 0xbf80);
-#if HAS_FLOAT16_VECTORS
-    *low = load_float16(halves), *high = load_float16(halves + LANES(f32));
-#else
-    f32 values[LANES(u16)];
-    _Pragma("omp simd") for (int i = 0; i < LANES(u16); i++) values[i] = widen_float16(halves[i]);
-    *low = load_f32(values), *high = load_f32(values + LANES(f32));
-#endif
-}
-
-/* The sums of adjacent lanes, first of one vector and then of the other. */
-INLINE vf32 pair_sums(vf32 a, vf32 b) {
-#if VECTOR_BYTES == 64
-#define EVERY_OTHER(i) FOUR(i), FOUR(i + 8), FOUR(i + 16), FOUR(i + 24)
-#elif VECTOR_BYTES == 32
-#define EVERY_OTHER(i) FOUR(i), FOUR(i + 8)
-#else
-#define EVERY_OTHER(i) FOUR(i)
-#endif
-#define FOUR(i) i, i + 2, i + 4, i + 6
-    return __builtin_shufflevector(a, b, EVERY_OTHER(0)) +
-           __builtin_shufflevector(a, b, EVERY_OTHER(1));
-}
-
-INLINE void add_fp8_block(place_t at, int lines, vf32 *sums) {
-    vf32 low[VECTORS] = {0}, high[VECTORS] = {0}, first, second;
-    _Pragma("GCC unroll 4") for (int i = 0; i < lines; i++) {
+/* An fp8 code, with four zeros put after its sign, is a bfloat16 that is 2^120 times too small. */
+INLINE void add_fp8_block(place_t at, int64_t lines, vf32 *sums) {
+    vf32 low[VECTORS] = {0}, high[VECTORS] = {0};
+    _Pragma("GCC unroll 4") for (int64_t i = 0; i < lines; i++) {
         const char *line = at.line + i * STRIP_LINE;
         __builtin_prefetch(line + PREFETCH_BYTES);
-        UNROLLED for (int place = 0; place < 2; place++) {
-            vf32 pair = (vf32)splat_u64(((const u64 *)at.values)[2 * i + place]);
-            EACH_VECTOR(v) {
-                widen_fp8(load_words(line, v) << (place ? 0 : 8), &first, &second);
-                low[v] = fma_f32(first, pair, low[v]), high[v] = fma_f32(second, pair, high[v]);
-            }
+        UNROLLED for (int place = 0; place < 2; place++) EACH_VECTOR(v) {
+            const f32 *pair = (const f32 *)at.values + 4 * i + 2 * place;
+            vi16 codes = (vi16)(load_words(line, v) << (place ? 0 : 8)) >> 4;
+            vu32 halves = (vu32)codes & 0x87f087f0;
+            low[v] = fma_f32((vf32)(halves << 16), splat_f32(pair[0]), low[v]);
+            high[v] = fma_f32((vf32)((vu32)codes & 0x87f00000), splat_f32(pair[1]), high[v]);
         }
     }
-    EACH_VECTOR(v) sums[v] = fma_f32(pair_sums(low[v], high[v]) * 256,
+    EACH_VECTOR(v) sums[v] = fma_f32((low[v] + high[v]) * ((const input_block_t *)at.blocks)->step,
                                      load_scales(at.scales + v * LANES(f32)), sums[v]);
 }
 
-INLINE void add_block(format_t format, place_t at, int lines, int rows, vf32 sums[][VECTORS]) {
-    if (is_fp8(format)) add_fp8_block(at, lines, sums[0]);
-    else add_integer_block(format, at, lines, rows, sums);
+INLINE void take_block(format_t format, place_t *at, u64 columns, int rows, vf32 sums[][VECTORS]) {
+    const int64_t lines = (columns + codes_per_word(format) - 1) / codes_per_word(format);
+    __builtin_prefetch((const char *)at->scales + PREFETCH_BYTES / 4);
+    if (is_fp8(format)) add_fp8_block(*at, lines, sums[0]);
+    else add_integer_block(format, *at, lines, rows, sums);
+    at->line += lines * STRIP_LINE;
+    at->values += columns * value_bytes(format);
+    at->blocks += sizeof(input_block_t);
+    at->left_in_group -= columns;
+    if (at->left_in_group == 0) at->scales += STRIP_ROWS, at->left_in_group = at->group_size;
 }
 
 /* `rows` is a constant, so that the totals stay in registers. */
 INLINE void multiply_rows(format_t format, const strip_t *strip, const inputs_t *inputs,
                           int64_t first, int rows, f32 *out) {
-    const int per_word = codes_per_word(format), whole = INPUT_BLOCK / per_word;
     const int64_t count = inputs->block_columns, offset = first * inputs->row_stride;
     place_t at = {strip->codes, inputs->values + offset, (const char *)inputs->blocks + offset,
-                  strip->scales, inputs->row_stride};
+                  strip->scales, inputs->row_stride, strip->group_size, strip->first_group};
     vf32 sums[ROWS_AT_ONCE][VECTORS];
     out += first * STRIP_ROWS;
     UNROLLED for (int r = 0; r < rows; r++)
         EACH_VECTOR(v) sums[r][v] = load_f32(out + r * STRIP_ROWS + v * LANES(f32));
-    int64_t in_group = strip->first_group;
-    for (int64_t left = strip->columns; left > 0; left -= count) {
-        int lines = (int)((left < count ? left : count) + per_word - 1) / per_word;
-        __builtin_prefetch((const char *)at.scales + PREFETCH_BYTES / 4);
-        if (lines == whole) add_block(format, at, whole, rows, sums);
-        else add_block(format, at, lines, rows, sums);
-        at.line += lines * STRIP_LINE;
-        at.values += count * value_bytes(format);
-        at.blocks += sizeof(input_block_t);
-        if ((in_group -= count) == 0) at.scales += STRIP_ROWS, in_group = strip->group_size;
-    }
+    int64_t left = strip->columns;
+    for (; count == INPUT_BLOCK && left >= INPUT_BLOCK; left -= INPUT_BLOCK)
+        take_block(format, &at, INPUT_BLOCK, rows, sums);
+    for (; left > 0; left -= count)
+        take_block(format, &at, left < count ? left : count, rows, sums);
     UNROLLED for (int r = 0; r < rows; r++)
         EACH_VECTOR(v) store_f32(out + r * STRIP_ROWS + v * LANES(f32), sums[r][v]);
 }

@@ -5,6 +5,7 @@ import pytest
 from by_the_book import FORMATS, LARGEST, VALUES, expanded, per_weight, values_of
 
 import lmmc
+
 from samples import sample, tensor_of
 
 pytestmark = pytest.mark.parametrize("format", FORMATS)

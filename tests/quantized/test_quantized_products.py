@@ -8,6 +8,7 @@ from by_the_book import FORMATS, expanded
 
 import lmmc
 from lmmc.nn import functional as F
+
 from samples import sample, tensor_of
 
 pytestmark = pytest.mark.parametrize("format", FORMATS)

@@ -10,8 +10,8 @@ from lmmc._ops.exchange import mark_read_only  # type: ignore[import-not-found]
 from lmmc._ops.formats import npy, npz, quantized, safetensors
 from lmmc._ops.formats.files import replacing
 from lmmc._ops.formats.quantized import Stored
-from lmmc._ops.quantized import QuantizedTensor
 from lmmc._ops.precision import NOT_IN_NUMPY
+from lmmc._ops.quantized import QuantizedTensor
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
