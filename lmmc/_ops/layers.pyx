@@ -81,8 +81,8 @@ cdef Tensor affine(Tensor input, Tensor weight, Tensor bias):
 
 
 @nn_function
-def linear(Tensor input not None, weight: Any, Tensor bias: Tensor | None = None, *,
-           Tensor out: Tensor | None = None) -> Tensor:
+def linear(Tensor input not None, weight: Tensor | QuantizedTensor,
+           Tensor bias: Tensor | None = None, *, Tensor out: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`. The weight may be quantized."""
     if isinstance(weight, Tensor):
         result = affine(input, weight, bias)
@@ -92,8 +92,8 @@ def linear(Tensor input not None, weight: Any, Tensor bias: Tensor | None = None
 
 
 @nn_function
-def embedding(Tensor input not None, weight: Any, padding_idx: int | None = None,
-              max_norm: float | None = None, norm_type: float = 2.0,
+def embedding(Tensor input not None, weight: Tensor | QuantizedTensor,
+              padding_idx: int | None = None, max_norm: float | None = None, norm_type: float = 2.0,
               scale_grad_by_freq: bool = False, sparse: bool = False) -> Tensor:
     """The weight's rows that the input names. The weight may be quantized. Gradients are dense."""
     cdef Call call

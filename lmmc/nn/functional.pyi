@@ -101,9 +101,9 @@ def conv1d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Si
     """Correlates signals (N, C, L) with filters (F, C / groups, K). N may be absent."""
 def conv2d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
     """Correlates images (N, C, H, W) with filters (F, C / groups, KH, KW). N may be absent."""
-def linear(input: Tensor, weight: Any, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+def linear(input: Tensor, weight: Tensor | QuantizedTensor, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`. The weight may be quantized."""
-def embedding(input: Tensor, weight: Any, padding_idx: builtins.int | None = None, max_norm: builtins.float | None = None, norm_type: builtins.float = 2.0, scale_grad_by_freq: builtins.bool = False, sparse: builtins.bool = False) -> Tensor:
+def embedding(input: Tensor, weight: Tensor | QuantizedTensor, padding_idx: builtins.int | None = None, max_norm: builtins.float | None = None, norm_type: builtins.float = 2.0, scale_grad_by_freq: builtins.bool = False, sparse: builtins.bool = False) -> Tensor:
     """The weight's rows that the input names. The weight may be quantized. Gradients are dense."""
 def layer_norm(input: Tensor, normalized_shape: Sizes, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05) -> Tensor:
     """(input - mean) / sqrt(variance + eps) * weight + bias, over the last axes."""

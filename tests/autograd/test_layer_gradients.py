@@ -48,3 +48,22 @@ def test_activations_at_their_corners(torch, name):
 def test_embedding_with_repeated_rows(torch, options):
     arrays = np.array([[2, 4, 2], [0, 2, 4]]), np.ones((5, 3))
     assert_agree(torch, "embedding", arrays, **options)
+
+
+@pytest.mark.parametrize("reduction", ["none", "mean", "sum"])
+@pytest.mark.parametrize("smoothing", [0, 0.1])
+def test_cross_entropy_with_weights(torch, reduction, smoothing):
+    rng = np.random.default_rng(2)
+    logits, target, weight = (
+        rng.normal(size=(3, 4, 300)),
+        rng.integers(0, 4, (3, 300)),
+        rng.random(4),
+    )
+    found = []
+    for library in (lmmc, torch):
+        x = library.tensor(logits, requires_grad=True)
+        constants = library.tensor(target), library.tensor(weight)
+        options = {"ignore_index": 1, "reduction": reduction, "label_smoothing": smoothing}
+        library.nn.functional.cross_entropy(x, *constants, **options).square().sum().backward()
+        found.append(x.grad.numpy())
+    np.testing.assert_allclose(*found, 1e-10, 1e-12)

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from .table import FLOATS, INEXACT, attr, call, differs, samples, tested_apart
+from .table import FLOATS, INEXACT, attr, call, differs, gradient_differs, samples, tested_apart
 
 USUAL = ["int64", *FLOATS, "complex64"]
 REDUCTIONS = ("none", "mean", "sum")
@@ -43,6 +43,14 @@ def _(make):
     yield call(make.of([1], "float32"), make(5, 3))
     yield call(make.indices(5, 2), make(5))
     yield call(make.indices(5, 2), make(5, 3), padding_idx=5)
+
+
+gradient_differs(
+    "nn.functional.embedding",
+    "these options change the gradient alone",
+    lambda *_, **options: bool(options),
+    skips="slopes second",
+)
 
 
 @samples(*nn("layer_norm rms_norm"), dtypes=["int64", *FLOATS], slack=2)
@@ -128,6 +136,14 @@ def _(make):
     for setting in (2, 0.3, 0.0, -1.5):
         yield call(make(3, 7), setting)
     yield call(make(3), "1")
+
+
+gradient_differs(
+    "nn.functional.celu nn.functional.celu_",
+    "PyTorch rounds 1 / alpha to float32",
+    lambda _, alpha=1: alpha == 0.3,
+)
+gradient_differs("nn.functional.hardsigmoid", "PyTorch rounds its slope to float32")
 
 
 @samples(*nn("hardtanh hardtanh_ threshold threshold_"), dtypes=["int8", "int64", *FLOATS])
@@ -227,6 +243,14 @@ def _(make):
     yield call(make(2, 4), make(2, 4), ignore_index=1)
     yield call(make(2, 4), make(2, 3))
     yield call(make(2, 4), make.indices(4, 2), label_smoothing=1.5)
+
+
+gradient_differs(
+    "nn.functional.nll_loss nn.functional.cross_entropy",
+    "as in PyTorch, the weights of class indices have no gradient",
+    lambda _, target, weight=None, **__: weight is not None and not target.is_floating_point(),
+    skips="refused",
+)
 
 
 @samples(*nn("mse_loss l1_loss"), dtypes=USUAL, slack=2)
