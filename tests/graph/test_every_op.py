@@ -16,7 +16,7 @@ from samples import tensor_of
 NEED_VALUES = set(
     """allclose apply_ argwhere asarray bincount combinations equal is_nonzero item linspace
     linalg.lstsq logspace map_ map2_ masked_select narrow nonzero repeat_interleave tensor_split
-    tensordot tolist unique unique_consecutive where""".split()
+    tensordot tolist unique unique_consecutive where nn.functional.one_hot""".split()
 )
 # These change an input's shape, in their `_` forms, or depend on where it lies in its storage.
 NEED_THE_INPUT = set(
