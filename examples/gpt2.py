@@ -21,7 +21,8 @@ from lmmc import Tensor
 
 MODEL = "distilbert/distilgpt2"
 FILES = ["config.json", "model.safetensors", "tokenizer.json"]
-FORMATS = ["float32", "bfloat16", "int8", "int4", "fp8", "fp4"]
+QUANTIZED = ["int8", "int4", "fp8", "fp4"]
+FORMATS = ["float32", "bfloat16", *QUANTIZED]
 
 
 def locate(model: str) -> Path:
@@ -40,9 +41,9 @@ def locate(model: str) -> Path:
 
 def stored(matrix: Tensor, format: str) -> Any:
     """Only the matrices take the format. What flows between them is always float32."""
-    if format in ("float32", "bfloat16"):
-        return matrix.to(getattr(lmmc, format), copy=True, memory_format=lmmc.contiguous_format)
-    return lmmc.quantize(matrix, format)
+    if format in QUANTIZED:
+        return lmmc.quantize(matrix, format)
+    return matrix.to(getattr(lmmc, format), copy=True, memory_format=lmmc.contiguous_format)
 
 
 class GPT2:
@@ -57,9 +58,16 @@ class GPT2:
         except Exception as cause:  # tokenizers raises nothing narrower
             raise ValueError(f"{model} does not hold a GPT-2: {cause}") from cause
 
+        tensors = {name.removeprefix("transformer."): tensor for name, tensor in tensors.items()}
+        if format in QUANTIZED:
+            # The tokens' embeddings share a large part, which would use up their few bits. Moved to
+            # the positions' embeddings, it shifts all logits alike, and so changes no probability.
+            shared = tensors["wte.weight"].mean(0)
+            tensors["wte.weight"] = tensors["wte.weight"] - shared
+            tensors["wpe.weight"] = tensors["wpe.weight"] + shared
+
         self.weights: dict[str, Any] = {}
         for name, tensor in tensors.items():
-            name = name.removeprefix("transformer.")
             if name == "wte.weight":
                 self.weights[name] = stored(tensor, format)
             elif name.startswith("h.") and tensor.ndim == 2:  # the file has (inputs, outputs)

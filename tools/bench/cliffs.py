@@ -104,7 +104,9 @@ def by_product() -> Iterator[Cell]:
 def as_tensor(library: Any, operand: Operand) -> Any:
     """Values from 1 to 9, so that every op and dtype takes them."""
     count = math.prod(operand.shape)
-    values: Any = np.resize(rng.uniform(1, 9, min(count, 100_003)).astype(np.float32), operand.shape)
+    values: Any = np.resize(
+        rng.uniform(1, 9, min(count, 100_003)).astype(np.float32), operand.shape
+    )
     if operand.dtype == "bool":
         values = values > 5
     dtype = getattr(library, operand.dtype)

@@ -31,6 +31,9 @@ class TorchGPT2:
             name: torch.tensor((w if isinstance(w, lmmc.Tensor) else w.dequantize()).numpy())
             for name, w in model.weights.items()
         }
+        for name, weight in self.weights.items():
+            if name.startswith("h.") and weight.ndim == 2:  # PyTorch prefers the file's layout
+                self.weights[name] = weight.T.contiguous().T
 
     def linear(self, x: torch.Tensor, name: str) -> torch.Tensor:
         return F.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
