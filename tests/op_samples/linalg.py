@@ -475,11 +475,18 @@ gradient_differs(
 gradient_differs(
     "cholesky_solve cholesky_inverse", "PyTorch gives a gradient to the triangle that is not read"
 )
+for name, is_full in [("linalg.svd", lambda full=True: full), ("svd", lambda some=True: not some)]:
+    gradient_differs(
+        name,
+        "PyTorch drops the gradient of the vectors that only the full form has",
+        lambda A, *flag, is_full=is_full, **options: is_full(*flag) and A.size(-2) != A.size(-1),
+    )
 gradient_differs(
-    "linalg.svd svd",
-    "PyTorch drops the gradient of the vectors that only the full form has",
-    lambda A, *arguments, **options: A.size(-2) != A.size(-1),
+    "linalg.cond linalg.matrix_norm linalg.norm",
+    "PyTorch detaches the norm of an empty matrix",
+    lambda A, *arguments, **options: not A.numel(),
 )
+gradient_differs("triangular_solve", "PyTorch's copy of A requires grad even if only B does")
 gradient_differs(
     "linalg.lstsq",
     "PyTorch detaches the singular values",

@@ -39,4 +39,5 @@ def polygamma_method(input: Tensor, n: int) -> Tensor:
 @method.transparent
 def polygamma_(input: Tensor, n: int) -> Tensor:
     """`polygamma`, in place."""
-    return write_back("polygamma_", input, polygamma(n, input))
+    former = input.clone() if input.requires_grad else input  # which the gradient needs
+    return write_back("polygamma_", input, polygamma(n, former))

@@ -158,7 +158,7 @@ def svdvals(A: Tensor, *, driver: str | None = None, out: Tensor | None = None) 
     return deliver("linalg.svdvals", singular_values("linalg.svdvals", A), out)
 
 
-@function_and_method
+@function_and_method.transparent
 def svd(
     input: Tensor,
     some: bool = True,
@@ -168,9 +168,9 @@ def svd(
 ) -> Any:
     """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
     if compute_uv:
-        U, S, Vh = singular_system("svd", input, not some)
+        U, S, Vh = linalg_svd(input, not some)
         V = Vh.mH
     else:
-        S = singular_values("svd", input)
+        S = svdvals(input)
         U, V = [_ops.zeros(*S.shape[:-1], n, n, dtype=input.dtype) for n in input.shape[-2:]]
     return deliver_all("svd", SingularSystem((U, S, V)), out)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops, linalg
 from lmmc._ops.matrices import zero_padded
-from lmmc.autograd._rules.gauges import leading_columns
+from lmmc.autograd._rules._gauges import leading_columns
 from lmmc.autograd._rules.table import gradient, no_gradient
 
 TYPE_CHECKING = False

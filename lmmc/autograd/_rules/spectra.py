@@ -7,7 +7,7 @@ A loss of the values alone has no such trouble.
 from __future__ import annotations
 
 from lmmc import _ops, linalg
-from lmmc.autograd._rules.gauges import check_phases_unused, leading_columns
+from lmmc.autograd._rules._gauges import check_phases_unused, leading_columns
 from lmmc.autograd._rules.table import gradient
 
 TYPE_CHECKING = False
@@ -29,11 +29,15 @@ def plus_diagonal(matrices: Tensor, diagonal: Tensor | None) -> Tensor:
     return matrices if diagonal is None else matrices + diagonal.diag_embed()
 
 
+def with_values(U: Tensor, values: Tensor, V: Tensor) -> Tensor:
+    return (U * values.unsqueeze(-2)) @ V.mH
+
+
 def through_eigh(grad: Sequence[Any], result: Sequence[Tensor]) -> Tensor:
     """As in PyTorch, the input counts as Hermitian, so both triangles share the gradient."""
     (of_values, of_V), (values, V) = grad, result
     if of_V is None:
-        return (V * of_values.unsqueeze(-2)) @ V.mH
+        return with_values(V, of_values, V)
     products = V.mH @ of_V
     check_phases_unused("linalg.eigh", products)
     return V @ plus_diagonal(over_gaps((products - products.mH) / 2, values), of_values) @ V.mH
@@ -73,28 +77,27 @@ gradient("linalg.eig", input=through_eig)
 gradient("linalg.eigvals", input=through_eigvals)
 
 
-def turns_of_vectors(op: str, left: Tensor, right: Tensor, S: Tensor) -> Tensor:
+def turns_of_vectors(left: Tensor, right: Tensor, S: Tensor) -> Tensor:
     """U^H times the gradient times V, from each side's vectors times their own gradients."""
     together, apart = left + right, left - right
-    check_phases_unused(op, together)
+    check_phases_unused("linalg.svd", together)
     sums = S.unsqueeze(-2) + S.unsqueeze(-1)
     if not apart.is_complex():  # then the diagonal is 0, even for a singular value of 0
         sums = sums.masked_fill(_ops.eye(S.size(-1)).bool(), 1)
     return (over_gaps(together - together.mH, S) + (apart - apart.mH) / sums) / 2
 
 
-def through_singular_system(
-    op: str, grad: Sequence[Tensor | None], U: Tensor, S: Tensor, V: Tensor
-) -> Tensor:
-    count, of_S = S.size(-1), grad[1]
-    U, of_U = leading_columns(op, U, grad[0], count)
-    V, of_V = leading_columns(op, V, grad[2], count)
+def through_svd(grad: Sequence[Tensor | None], result: Sequence[Tensor]) -> Tensor:
+    (of_U, of_S, of_Vh), (U, S, Vh) = grad, result
+    count = S.size(-1)
+    U, of_U = leading_columns("linalg.svd", U, of_U, count)
+    V, of_V = leading_columns("linalg.svd", Vh.mH, None if of_Vh is None else of_Vh.mH, count)
     if of_U is None and of_V is None and of_S is not None:
-        return (U * of_S.unsqueeze(-2)) @ V.mH
+        return with_values(U, of_S, V)
     none = U.new_zeros(*S.shape, count)
     left = none if of_U is None else U.mH @ of_U
     right = none if of_V is None else V.mH @ of_V
-    columns = U @ plus_diagonal(turns_of_vectors(op, left, right, S), of_S)
+    columns = U @ plus_diagonal(turns_of_vectors(left, right, S), of_S)
     if of_U is not None and U.size(-2) > count:  # the vectors can also leave their span
         columns = columns + (of_U - U @ left) / S.unsqueeze(-2)
     total = columns @ V.mH
@@ -103,24 +106,9 @@ def through_singular_system(
     return total
 
 
-def through_svd(grad: Sequence[Tensor | None], result: Sequence[Tensor]) -> Tensor:
-    (of_U, of_S, of_Vh), (U, S, Vh) = grad, result
-    of_V = None if of_Vh is None else of_Vh.mH
-    return through_singular_system("linalg.svd", (of_U, of_S, of_V), U, S, Vh.mH)
-
-
 def through_svdvals(grad: Tensor, A: Tensor) -> Tensor:
     return through_svd((None, grad, None), linalg.svd(A, False))
 
 
-def through_older_svd(
-    grad: Sequence[Tensor | None], input: Tensor, compute_uv: bool, result: Sequence[Tensor]
-) -> Tensor | None:
-    if compute_uv:
-        return through_singular_system("svd", grad, *result)
-    return None if grad[1] is None else through_svdvals(grad[1], input)
-
-
 gradient("linalg.svd", A=through_svd)
 gradient("linalg.svdvals", A=through_svdvals)
-gradient("svd", input=through_older_svd)
