@@ -97,18 +97,19 @@ cdef void plan_boxes(Job *job) noexcept nogil:
     cdef int64_t least[IMAGE_RANK]
     cdef int64_t extents[IMAGE_RANK]
     cdef int64_t shrinkage, budget = BOX_BYTES // size_of(job.compute)
-    cdef int axis
+    # Rows that are mixed where they lie take no room.
+    cdef bint mixes_in_place = job.mixes_rows_first and is_usable(&job.input, job.compute)
+    cdef int axis, first_buffered = COLUMN_AXIS if mixes_in_place else ROW_AXIS
     least[IMAGE_AXIS], least[CHANNEL_AXIS] = 1, fewest_channels(&job.input)
     least[ROW_AXIS], least[COLUMN_AXIS] = FEWEST_ROWS, FEWEST_COLUMNS
-    for axis in range(ROW_AXIS, IMAGE_RANK):
+    for axis in range(first_buffered, IMAGE_RANK):
         shrinkage = ceil_div(job.input.dims[axis], dims[axis])
         budget, least[axis] = budget // shrinkage, ceil_div(least[axis], shrinkage)
     job.boxes = cut_into_boxes(dims, least, budget)
     extents = job.boxes.extents
-    for axis in range(ROW_AXIS, IMAGE_RANK):
-        if axis == COLUMN_AXIS or not (job.mixes_rows_first and is_usable(&job.input, job.compute)):
-            extents[axis] = max(extents[axis],
-                                most_read(job.spans[axis - ROW_AXIS], dims[axis], extents[axis]))
+    for axis in range(first_buffered, IMAGE_RANK):
+        extents[axis] = max(extents[axis],
+                            most_read(job.spans[axis - ROW_AXIS], dims[axis], extents[axis]))
     cdef images_t largest = dense_images(NULL, job.compute, extents)
     job.buffer_bytes = images_bytes(&largest)
 

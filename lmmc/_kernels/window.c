@@ -5,6 +5,7 @@
 enum {
     CHAINS = 4,          /* independent sums, to hide the latency of each */
     PACKED_AT_ONCE = 64, /* windows; no multiplier's panel is wider */
+    FEW_RUNS = 5,        /* as many as a panel usually has */
     LONGEST_CHAIN = 256, /* terms, after which a mean's sum joins a separate total */
 };
 _Static_assert(CHAINS * VECTOR_BYTES <= OVERRUN_BYTES, "the last vectors must fit the slack");
@@ -77,20 +78,24 @@ static int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
     return runs;
 }
 
-/* Every run is moved as a whole vector, whose excess the next one overwrites. */
+/* Every run is moved as a whole vector, whose excess the next one overwrites. A constant number of
+ * runs keeps their places in registers. */
 #define PACK(T)                                                                                    \
-    static void pack_##T(tile_t to, const taps_t *given, walk_t *walk, int64_t count) {            \
-        const taps_t taps = *given;                                                                \
+    INLINE void pack_runs_##T(tile_t to, const taps_t taps, int runs,                              \
+                              const int64_t *restrict sources, const int64_t *restrict targets) {  \
+        for (int64_t t = 0; t < taps.count; t++) {                                                 \
+            const T *in = (const T *)taps.source + taps.offsets[t];                                \
+            for (int i = 0; i < runs; i++)                                                         \
+                store_##T(ROW(T, to, t) + targets[i], load_##T(in + sources[i]));                  \
+        }                                                                                          \
+    }                                                                                              \
+    static void pack_##T(tile_t to, const taps_t *taps, walk_t *walk, int64_t count) {             \
         int64_t sources[PACKED_AT_ONCE], targets[PACKED_AT_ONCE];                                  \
-        for (int64_t first = 0; first < count; first += PACKED_AT_ONCE) {                          \
-            int64_t length = lesser(count - first, PACKED_AT_ONCE);                                \
-            int runs = list_runs(walk, length, LANES(T), sources, targets);                        \
-            for (int64_t t = 0; t < taps.count; t++) {                                             \
-                const T *in = (const T *)taps.source + taps.offsets[t];                            \
-                T *out = ROW(T, to, t) + first;                                                    \
-                for (int i = 0; i < runs; i++)                                                     \
-                    store_##T(out + targets[i], load_##T(in + sources[i]));                        \
-            }                                                                                      \
+        for (; count > 0; count -= PACKED_AT_ONCE, to.data += PACKED_AT_ONCE * sizeof(T)) {        \
+            int runs = list_runs(walk, lesser(count, PACKED_AT_ONCE), LANES(T), sources, targets); \
+            if (runs > FEW_RUNS) pack_runs_##T(to, *taps, runs, sources, targets);                 \
+            UNROLLED for (int few = 1; few <= FEW_RUNS; few++)                                     \
+                if (runs == few) pack_runs_##T(to, *taps, few, sources, targets);                  \
         }                                                                                          \
     }
 
@@ -156,7 +161,7 @@ static int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
         }                                                                                          \
     }
 
-/* Sets `count` results from a span, where `term` reads input t of result j. A first term is not
+/* Sets `number` results from a span, where `term` reads input t of result j. A first term is not
  * added to zero, so that a span of one passes -0.0 on. */
 #define MIX(T, Result, results, number, span, term)                                                \
     UNROLLED for (int j = 0; j < number; j++) results[j] = (Result){0};                            \
@@ -205,35 +210,31 @@ static int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
         }                                                                                          \
     }
 
-/* Several rows at once, of whatever planes, share the reading of each span. */
+/* Four rows at once, of whatever planes, are the lanes of a short vector. */
+#define ACROSS(in, i) {in[0][i], in[1][i], in[2][i], in[3][i]}
 #define MIX_COLUMNS(T)                                                                             \
-    INLINE void mix_along_##T(T *const *out, const T *const *in, bool is_single,                   \
-                              const span_t *spans, int64_t count) {                                \
+    typedef T four_##T __attribute__((vector_size(4 * sizeof(T))));                                \
+    static void mix_four_##T(T *const *restrict out, const T *const *restrict in,                  \
+                             const span_t *spans, int64_t count) {                                 \
         for (int64_t i = 0, origin = spans->first; i < count; i++) {                               \
             const span_t span = spans[i];                                                          \
-            T mixed[CHAINS];                                                                       \
-            if (is_single) {                                                                       \
-                MIX(T, T, mixed, 1, span, in[j][span.first - origin + t])                          \
-                out[0][i] = mixed[0];                                                              \
-            } else {                                                                               \
-                MIX(T, T, mixed, CHAINS, span, in[j][span.first - origin + t])                     \
-                EACH_CHAIN(j) out[j][i] = mixed[j];                                                \
-            }                                                                                      \
+            four_##T mixed[1];                                                                     \
+            MIX(T, four_##T, mixed, 1, span, (four_##T)ACROSS(in, span.first - origin + t))        \
+            UNROLLED for (int r = 0; r < 4; r++) out[r][i] = mixed[0][r];                          \
         }                                                                                          \
     }                                                                                              \
     static void mix_columns_##T(const images_t *to, const images_t *from, const span_t *spans) {   \
-        const int64_t count = to->dims[COLUMN_AXIS];                                               \
-        T *out[CHAINS];                                                                            \
-        const T *in[CHAINS];                                                                       \
+        T *out[4];                                                                                 \
+        const T *in[4];                                                                            \
         int held = 0;                                                                              \
         EACH_PLANE(n, c, *to) EACH_INDEX(r, *to, ROW_AXIS) {                                       \
             out[held] = ROW(T, plane_of(to, n, c), r), in[held] = ROW(T, plane_of(from, n, c), r); \
-            if (++held < CHAINS) continue;                                                         \
-            mix_along_##T((T *[]){out[0], out[1], out[2], out[3]},                                 \
-                          (const T *[]){in[0], in[1], in[2], in[3]}, false, spans, count);         \
-            held = 0;                                                                              \
+            held = (held + 1) % 4;                                                                 \
+            if (held == 0) mix_four_##T(out, in, spans, to->dims[COLUMN_AXIS]);                    \
         }                                                                                          \
-        while (held--) mix_along_##T(out + held, in + held, true, spans, count);                   \
+        if (held == 0) return;                                                                     \
+        for (; held < 4; held++) out[held] = out[0], in[held] = in[0];                             \
+        mix_four_##T(out, in, spans, to->dims[COLUMN_AXIS]);                                       \
     }
 
 #define FLOAT_KERNELS(T, Index)                                                                    \
