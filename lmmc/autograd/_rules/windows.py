@@ -14,6 +14,7 @@ from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules.table import constant, gradient
 
 CONV, TRANSPOSE, WEIGHT = Op.CONV, Op.CONV_TRANSPOSE, Op.CONV_WEIGHT
+DILATIONS = slice(4, 6)  # among a call's options
 
 gradient(
     "conv",
@@ -64,7 +65,7 @@ def to_greatest(grad: Tensor, a: Tensor, axis: int, count: int, options: tuple[i
 
 def may_hold_only_padding(a: Tensor, options: tuple[int, ...]) -> bool:
     """A window whose taps are further apart than the input is long can step over all of it."""
-    return max(options[4:6]) > min(a.shape[-2:])
+    return max(options[DILATIONS]) > min(a.shape[-2:])
 
 
 gradient("max_pool", to_greatest)

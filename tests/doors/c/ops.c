@@ -138,6 +138,8 @@ TEST(an_op_must_suit_its_function) {
     lmmc_tensor_t x = INTS(LMMC_DIMS(1), 1), result = garbage();
     FAILS(INVALID_ARGUMENT, result, lmmc_unary(LMMC_OP_ADD, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_unary(LMMC_OP_SUM, &x, &result));
+    FAILS(INVALID_ARGUMENT, result, lmmc_unary(LMMC_OP_MAX_POOL, &x, &result));
+    FAILS(INVALID_ARGUMENT, result, lmmc_binary(LMMC_OP_CONV_WEIGHT, &x, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_unary(0, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_binary(LMMC_OP_MATMUL, &x, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_ternary(-1, &x, &x, &x, &result));
