@@ -1,6 +1,5 @@
-"""The greatest value or the mean of each window, and resampling to a given size."""
+"""The greatest value or the mean of each window."""
 from libc.stdint cimport int64_t
-from libc.string cimport memcpy
 
 from lmmc._core.call cimport Call
 from lmmc._core.types cimport *
@@ -12,11 +11,7 @@ from lmmc._tensor.tensor cimport Tensor
 from lmmc._errors import invalid, mismatch
 from lmmc._ops.checks import as_int, as_ints
 from lmmc._ops.registry import nn_function
-
-cdef dict METHODS = {
-    "area": ADAPTIVE_AVERAGE, "nearest": NEAREST, "nearest-exact": NEAREST_EXACT, "linear": LINEAR,
-    "corners": LINEAR_BETWEEN_CORNERS,
-}
+from lmmc._ops.sliding import resample
 
 
 cdef int describe_pool(str op, Call *call, Tensor input, int rank, kernel_size, stride, padding,
@@ -76,23 +71,6 @@ cdef Tensor avg_pool(str op, int rank, Tensor input, kernel_size, stride, paddin
                   call.options + SIZE)
     call.options[KERNEL], call.options[KERNEL + 1] = kernel[0], kernel[1]
     return dispatch(&call, input, out)
-
-
-def resample(op: str, Tensor input not None, method: str, sizes: tuple[int, ...],
-             scales: tuple[float, ...] = ()) -> Tensor:
-    """Resizes the last one or two axes. Scales, if given, are in inputs per output."""
-    cdef Call call
-    cdef double scale
-    cdef int i, rank = len(sizes)
-    start_sliding(&call, LMMC_OP_RESAMPLE)
-    call.count = METHODS[method]
-    call.options[SCALE] = 0
-    for i in range(rank):
-        scale = scales[i] if scales else 0
-        memcpy(&call.options[SCALE + 2 - rank + i], &scale, sizeof(double))
-        call.options[SIZE + 2 - rank + i] = sizes[i]
-    bind_images(op, &call, input, rank)
-    return dispatch(&call, input, None)
 
 
 @nn_function

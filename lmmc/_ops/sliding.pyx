@@ -1,4 +1,6 @@
 """Describing the calls that slide a window, and remaking them for gradients."""
+from libc.string cimport memcpy
+
 from lmmc._core.call cimport MAX_OPTIONS
 from lmmc._core.dtypes cimport Scalar
 from lmmc._core.shape cimport set_header
@@ -9,6 +11,11 @@ from lmmc._tensor.dispatch cimport dispatch, start
 from lmmc._tensor.tensor cimport live
 
 from lmmc._errors import invalid, mismatch
+
+cdef dict METHODS = {
+    "area": ADAPTIVE_AVERAGE, "nearest": NEAREST, "nearest-exact": NEAREST_EXACT, "linear": LINEAR,
+    "corners": LINEAR_BETWEEN_CORNERS,
+}
 
 
 cdef void start_sliding(Call *call, lmmc_op_t op) noexcept:
@@ -54,6 +61,23 @@ cdef Tensor dispatch_without_bias(Call *call, Tensor like):
     set_header(&absent, &zero, NULL, LMMC_BOOL, 0, LMMC_READONLY)
     call.inputs[2], call.numbers = &absent, 1 << 2
     return dispatch(call, like, None)
+
+
+def resample(op: str, Tensor input not None, method: str, sizes: tuple[int, ...],
+             scales: tuple[float, ...] = ()) -> Tensor:
+    """Resizes the last one or two axes. Scales, if given, are in inputs per output."""
+    cdef Call call
+    cdef double scale
+    cdef int i, rank = len(sizes)
+    start_sliding(&call, LMMC_OP_RESAMPLE)
+    call.count = METHODS[method]
+    call.options[SCALE] = 0
+    for i in range(rank):
+        scale = scales[i] if scales else 0
+        memcpy(&call.options[SCALE + 2 - rank + i], &scale, sizeof(double))
+        call.options[SIZE + 2 - rank + i] = sizes[i]
+    bind_images(op, &call, input, rank)
+    return dispatch(&call, input, None)
 
 
 def slide_again(op: int, Tensor first not None, Tensor second: Tensor | None, axis: int, count: int,

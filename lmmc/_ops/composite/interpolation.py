@@ -7,8 +7,8 @@ from math import floor
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
 from lmmc._ops.checks import as_ints, as_real
-from lmmc._ops.pooling import resample
 from lmmc._ops.registry import nn_function
+from lmmc._ops.sliding import resample
 from lmmc._tensor.dtypes import float32, uint8
 from lmmc._tensor.tensor import Tensor
 
