@@ -4,8 +4,8 @@
 
 enum {
     CHAINS = 4,          /* independent sums, to hide the latency of each */
-    PACKED_AT_ONCE = 64, /* windows; no multiplier's panel is wider */
-    FEW_RUNS = 5,        /* as many as a panel usually has */
+    PACKED_VECTORS = 4,  /* at once; no multiplier's panel is wider */
+    FEW_RUNS = 6,        /* as many as those usually have */
     LONGEST_CHAIN = 256, /* terms, after which a mean's sum joins a separate total */
 };
 _Static_assert(CHAINS * VECTOR_BYTES <= OVERRUN_BYTES, "the last vectors must fit the slack");
@@ -65,15 +65,17 @@ INLINE tile_t plane_of(const images_t *images, int64_t image, int64_t channel) {
     }
 
 /* Cuts the walk's next windows into runs of at most a vector, and gives how many. */
-static int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, int64_t *targets) {
+INLINE int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, int64_t *targets) {
     int runs = 0;
-    for (int64_t done = 0; done < count; runs++) {
-        int64_t length = lesser(lesser(count - done, walk->columns - walk->column), lanes);
+    for (int64_t done = 0; done < count;) {
+        int64_t length = lesser(count - done, walk->columns - walk->column);
         int64_t row_start = walk->image * walk->image_pitch + walk->row * walk->row_pitch;
-        sources[runs] = row_start + walk->column, targets[runs] = done;
+        for (int64_t i = 0; i < length; i += lanes, runs++)
+            sources[runs] = row_start + walk->column + i, targets[runs] = done + i;
         done += length, walk->column += length;
-        if (walk->column == walk->columns) walk->column = 0, walk->row++;
-        if (walk->row == walk->rows) walk->row = 0, walk->image++;
+        if (walk->column < walk->columns) break;
+        walk->column = 0;
+        if (++walk->row == walk->rows) walk->row = 0, walk->image++;
     }
     return runs;
 }
@@ -90,9 +92,10 @@ static int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
         }                                                                                          \
     }                                                                                              \
     static void pack_##T(tile_t to, const taps_t *taps, walk_t *walk, int64_t count) {             \
-        int64_t sources[PACKED_AT_ONCE], targets[PACKED_AT_ONCE];                                  \
-        for (; count > 0; count -= PACKED_AT_ONCE, to.data += PACKED_AT_ONCE * sizeof(T)) {        \
-            int runs = list_runs(walk, lesser(count, PACKED_AT_ONCE), LANES(T), sources, targets); \
+        enum { WIDTH = PACKED_VECTORS * LANES(T) };                                                \
+        int64_t sources[WIDTH], targets[WIDTH];                                                    \
+        for (; count > 0; count -= WIDTH, to.data += WIDTH * sizeof(T)) {                          \
+            int runs = list_runs(walk, lesser(count, WIDTH), LANES(T), sources, targets);          \
             if (runs > FEW_RUNS) pack_runs_##T(to, *taps, runs, sources, targets);                 \
             UNROLLED for (int few = 1; few <= FEW_RUNS; few++)                                     \
                 if (runs == few) pack_runs_##T(to, *taps, few, sources, targets);                  \
@@ -214,8 +217,10 @@ static int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
 #define ACROSS(in, i) {in[0][i], in[1][i], in[2][i], in[3][i]}
 #define MIX_COLUMNS(T)                                                                             \
     typedef T four_##T __attribute__((vector_size(4 * sizeof(T))));                                \
-    static void mix_four_##T(T *const *restrict out, const T *const *restrict in,                  \
-                             const span_t *spans, int64_t count) {                                 \
+    static void mix_four_##T(T *const *targets, const T *const *sources, const span_t *spans,      \
+                             int64_t count) {                                                      \
+        T *const out[4] = {targets[0], targets[1], targets[2], targets[3]};                        \
+        const T *const in[4] = {sources[0], sources[1], sources[2], sources[3]};                   \
         for (int64_t i = 0, origin = spans->first; i < count; i++) {                               \
             const span_t span = spans[i];                                                          \
             four_##T mixed[1];                                                                     \
