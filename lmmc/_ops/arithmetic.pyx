@@ -1,4 +1,5 @@
 """The elementwise ops whose arguments are not just their operands."""
+from libc.math cimport INFINITY
 from libc.math cimport pow as real_power
 from libc.stdint cimport int64_t
 
@@ -7,6 +8,7 @@ from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch cimport binary, dispatch_mixed, ternary, unary
 from lmmc._tensor.operators cimport power
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport is_watched
 
 from lmmc._errors import invalid, mismatch, unsupported
 from lmmc._ops.checks import as_number
@@ -48,13 +50,27 @@ cdef lmmc_op_t gelu_form(approximate) except <lmmc_op_t>0:
     return LMMC_OP_GELU if approximate == "none" else LMMC_OP_GELU_TANH
 
 
+cdef inline bint is_watched_float(operand) except -1:
+    return (isinstance(operand, Tensor) and is_watched(<Tensor>operand)
+            and operand.is_floating_point())
+
+
+cdef Tensor bounded(lmmc_op_t op, input, bound, Tensor out):
+    """At a tie `maximum` would share the gradient with the bound, where a clamp keeps it all."""
+    if isinstance(bound, Tensor) and (is_watched_float(input) or is_watched_float(bound)):
+        if op == LMMC_OP_MAXIMUM:
+            return ternary(LMMC_OP_CLAMP, input, bound, INFINITY, out)
+        return ternary(LMMC_OP_CLAMP, input, -INFINITY, bound, out)
+    return binary(op, input, bound, out)
+
+
 cdef Tensor clamped(input, low, high, Tensor out):
     if low is None and high is None:
         raise invalid("clamp: give min, max or both")
     if low is None:
-        return binary(LMMC_OP_MINIMUM, input, high, out)
+        return bounded(LMMC_OP_MINIMUM, input, high, out)
     if high is None:
-        return binary(LMMC_OP_MAXIMUM, input, low, out)
+        return bounded(LMMC_OP_MAXIMUM, input, low, out)
     return ternary(LMMC_OP_CLAMP, input, low, high, out)
 
 
@@ -236,25 +252,25 @@ def clamp_(Tensor input not None, min: Operand | None = None,
 @function_and_method
 def clamp_min(input: Operand, min: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     """The input, raised to `min`."""
-    return binary(LMMC_OP_MAXIMUM, input, min, out)
+    return bounded(LMMC_OP_MAXIMUM, input, min, out)
 
 
 @method
 def clamp_min_(Tensor input not None, min: Operand) -> Tensor:
     """`clamp_min`, in place."""
-    return binary(LMMC_OP_MAXIMUM, input, min, input)
+    return bounded(LMMC_OP_MAXIMUM, input, min, input)
 
 
 @function_and_method
 def clamp_max(input: Operand, max: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
     """The input, lowered to `max`."""
-    return binary(LMMC_OP_MINIMUM, input, max, out)
+    return bounded(LMMC_OP_MINIMUM, input, max, out)
 
 
 @method
 def clamp_max_(Tensor input not None, max: Operand) -> Tensor:
     """`clamp_max`, in place."""
-    return binary(LMMC_OP_MINIMUM, input, max, input)
+    return bounded(LMMC_OP_MINIMUM, input, max, input)
 
 
 @function

@@ -10,6 +10,7 @@ from lmmc._tensor.arguments cimport read_small_int_or_tuple, to_tuple
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.numbers cimport builtin_number, is_numpy_scalar
 from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.watching cimport differentiator
 
 from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
 
@@ -57,11 +58,20 @@ def as_axes(op: str, dims: Any, ndim: int) -> tuple[int, ...]:
     return to_tuple(axes.data, axes.size)
 
 
+cdef int refuse_gradient(str op, Tensor value) except -1:
+    """For an argument that is about to become a plain number."""
+    if value.requires_grad and differentiator.needs_gradient(value):
+        raise error(LMMC_STATUS_WRONG_TYPE, f"{op}: a tensor that requires grad cannot stand for a "
+                                            "number, which has no gradient; detach it")
+    return 0
+
+
 def as_number(op: str, value: Any) -> Any:
     """A Python number, from one, or from a NumPy scalar or a tensor of one element."""
     if type(value) is float or type(value) is int:
         return value
     if isinstance(value, Tensor) and value.numel() == 1:
+        refuse_gradient(op, value)
         return value.item()
     if isinstance(value, (int, float, complex)) and not is_numpy_scalar(value):
         return value
@@ -71,6 +81,8 @@ def as_number(op: str, value: Any) -> Any:
 def as_real(op: str, value: Any) -> float:
     """A float, from any real number."""
     cdef double real
+    if isinstance(value, Tensor):
+        refuse_gradient(op, value)
     try:
         real = value
     except (TypeError, OverflowError):

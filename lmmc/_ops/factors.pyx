@@ -8,6 +8,7 @@ from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import mismatch, unsupported, wrong_type
+from lmmc._ops.checks import as_number
 
 
 def is_inexact(dtype: dtype) -> bool:
@@ -56,7 +57,7 @@ def as_scale(op: str, value: Any, dtype: dtype) -> Any:
         return value
     cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
     if type(value) is not float and getattr(value, "ndim", None) == 0:
-        value = value.item()
+        value = as_number(op, value) if isinstance(value, Tensor) else value.item()
     if not (isinstance(value, (int, float))
             or (isinstance(value, complex) and kind_of(code) == KIND_COMPLEX)):
         raise wrong_type(op, f"a number that can scale {dtype}", value)

@@ -3,9 +3,11 @@ from lmmc._core.api cimport *
 from lmmc._core.shape cimport has_shape, numel
 from lmmc._tensor.dispatch cimport alias, copy, finish_view, gather, reduce, scatter
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
+from lmmc._tensor.watching cimport thread_tracer
 
 from lmmc._errors import error, mismatch
 from lmmc._ops.broadcasting import broadcast_tensors
+from lmmc._ops.composite.requirements import require
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, method
 
@@ -28,10 +30,22 @@ def masked_select(Tensor input not None, Tensor mask not None, *,
     return deliver("masked_select", gather(alias(input), [alias(mask)]), out)
 
 
+cdef Tensor fill_without_counting(str op, Tensor target, Tensor mask, Tensor flat):
+    """For a trace, where no shape may depend on the mask."""
+    require(mask.count_nonzero() <= len(flat),
+            mismatch(f"{op}: the mask has more true places than the source's {len(flat)}"))
+    if len(flat) == 0:
+        return target
+    turns = (mask.reshape(-1).cumsum(0) - 1).clamp(0, len(flat) - 1)
+    return target.where_(~mask, flat.gather(0, turns).view(mask.shape))
+
+
 cdef Tensor fill_in_order(const char *op, Tensor target, Tensor mask, Tensor source):
     if live(op, source).dtype != target.descriptor.dtype:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
                     f"{op.decode()}: the source must be {target.dtype}, not {source.dtype}")
+    if thread_tracer() is not None:
+        return fill_without_counting(op.decode(), target, mask, source.reshape(-1))
     count = reduce(LMMC_OP_COUNT_NONZERO, mask, None, False, LMMC_DTYPE_NONE, None).item()
     cdef Tensor flat = source.reshape(-1), values = new_tensor(None)
     if count > numel(&flat.descriptor):

@@ -66,6 +66,8 @@ cdef object middle(lmmc_op_t op, result_type, Tensor input, dim, bint keepdim, o
     if numel(&input.descriptor) == 0 and kind_of(input.descriptor.dtype) == KIND_FLOAT:
         flat = as_tensor([NAN], input.descriptor.dtype)
     value = ranked(op, flat, 0, 0, False)[0].squeeze(0)
+    if value.requires_grad:  # with no index to point to one of them, its equals share the gradient
+        value = flat.where(flat.isclose(value, 0, 0, True), -INFINITY).amax()
     return value if out is None else deliver(result_type.__name__, value, out)
 
 

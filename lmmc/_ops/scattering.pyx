@@ -1,4 +1,5 @@
 """Writing to, and accumulating in, the elements that a tensor of indices names."""
+from libc.math cimport INFINITY
 from libc.stdint cimport UINT32_MAX, int64_t
 
 from lmmc._core.api cimport *
@@ -118,6 +119,9 @@ cdef Tensor reduced(str name, lmmc_op_t op, Tensor input, int64_t axis, Tensor i
     first = values  # for an extreme, any of its terms will do to start from
     if op == LMMC_OP_SCATTER_ADD or op == LMMC_OP_SCATTER_MUL:
         first = parse_fill("scatter", op == LMMC_OP_SCATTER_MUL, live("scatter", input).dtype)
+    elif values.requires_grad:  # which would then tie with itself
+        first = parse_fill("scatter", INFINITY if op == LMMC_OP_SCATTER_MIN else -INFINITY,
+                           values.descriptor.dtype)
     result = along(name, LMMC_OP_SCATTER, input, axis, index, first, False, None)
     return deliver(name, along(name, op, result, axis, index, values, False, result), out)
 

@@ -54,7 +54,7 @@ def vector_norm(Tensor x not None, ord: float = 2, dim: Axes = None, keepdim: bo
 
 cdef Tensor complex_logsumexp(Tensor input, dim, bint keepdim):
     # Any shift near the greatest real part would do, and this one exists for no elements too.
-    shift = input.real.logsumexp(dim, True).nan_to_num(0, 0, 0)
+    shift = input.detach().real.logsumexp(dim, True).nan_to_num(0, 0, 0)
     result = (input - shift).exp_().sum(dim, keepdim).log_()
     return result.add_(shift.reshape(result.shape))
 

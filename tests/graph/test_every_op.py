@@ -14,7 +14,7 @@ from samples import tensor_of
 
 # The result, or its shape, is made from values. Some of these need them only in some forms.
 NEED_VALUES = set(
-    """allclose apply_ argwhere asarray bincount combinations equal is_nonzero item linspace
+    """allclose apply_ argwhere asarray bincount equal is_nonzero item linspace
     linalg.lstsq logspace map_ map2_ masked_select narrow nonzero repeat_interleave tensor_split
     tensordot tolist unique unique_consecutive where nn.functional.one_hot""".split()
 )

@@ -92,7 +92,8 @@ def renorm(
 @method
 def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     """`renorm`, in place."""
-    return input.mul_(renorm_factors(input, p, dim, maxnorm))
+    measured = input.clone() if input.requires_grad else input  # the norm saves it
+    return input.mul_(renorm_factors(measured, p, dim, maxnorm))
 
 
 def distances_by_product(a: Tensor, b: Tensor) -> Tensor:
@@ -100,7 +101,8 @@ def distances_by_product(a: Tensor, b: Tensor) -> Tensor:
     a_squares, b_squares = (a * a).sum(-1, True), (b * b).sum(-1, True)
     left = _ops.cat((a * -2, a_squares, _ops.ones_like(a_squares)), -1)
     right = _ops.cat((b, _ops.ones_like(b_squares), b_squares), -1)
-    return (left @ right.mT).relu_().sqrt_()
+    squares = (left @ right.mT).relu_()
+    return squares.sqrt() if squares.requires_grad else squares.sqrt_()
 
 
 def distances_by_difference(a: Tensor, b: Tensor, p: float) -> Tensor:

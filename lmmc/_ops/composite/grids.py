@@ -111,9 +111,9 @@ def cartesian_prod(*tensors: Tensor) -> Tensor:
 def ascending_rows(limit: int, length: int) -> Tensor:
     """Every row of ints below the limit that never descends, in a dictionary's order."""
     rows = _ops.arange(limit).unsqueeze(1)
-    for _ in range(length - 1):
+    for width in range(2, length + 1):
         choices = limit - rows[:, -1]
-        parents = _ops.repeat_interleave(choices)
+        parents = _ops.repeat_interleave(choices, output_size=comb(limit + width - 1, width))
         following = _ops.arange(len(parents)) - choices.cumsum(0)[parents] + limit
         rows = _ops.column_stack((rows[parents], following))
     return rows

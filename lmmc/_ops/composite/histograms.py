@@ -57,7 +57,7 @@ def fits_float32(low: float, high: float, bins: int) -> bool:
     return bins <= 2**24 and 2**-100 < magnitude < 2**100 and high - low > magnitude * 2**-22
 
 
-@function_and_method
+@function_and_method.opaque
 def histc(
     input: Tensor, bins: int = 100, min: float = 0, max: float = 0, *, out: Tensor | None = None
 ) -> Tensor:
@@ -114,7 +114,7 @@ def densities(totals: Tensor, edges: Sequence[Tensor]) -> Tensor:
     return result
 
 
-@function_and_method
+@function_and_method.opaque
 def histogram(
     input: Tensor,
     bins: int | Tensor = 100,
@@ -142,7 +142,7 @@ def range_pairs(given: Sequence[float] | None, count: int) -> list[Any]:
     return list(zip(given[::2], given[1::2], strict=True))
 
 
-@function
+@function.opaque
 def histogramdd(
     input: Tensor,
     bins: int | Sequence[int] | Sequence[Tensor],

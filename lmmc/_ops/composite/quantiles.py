@@ -6,6 +6,7 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch, unsupported
 from lmmc._ops.checks import as_axis, as_real
+from lmmc._ops.composite.requirements import require
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method
 from lmmc._tensor import dtypes
@@ -18,19 +19,16 @@ EXACT_IN_FLOAT32 = 1 << 24
 
 
 def fractions(op: str, q: Tensor | float, dtype: dtypes.dtype) -> Tensor:
-    bounds: tuple[float, ...]
-    if isinstance(q, Tensor):
-        if q.ndim > 1:
-            raise mismatch(f"{op}: q must be a number or a vector, not of shape {tuple(q.shape)}")
-        if not q.is_floating_point():
-            raise unsupported(op, q.dtype)
-        bounds = (q.amin().item(), q.amax().item()) if q.numel() else ()
-    else:
-        bounds = (as_real(op, q),)
-    for bound in bounds:
-        if not 0 <= bound <= 1:
-            raise invalid(f"{op}: q must be from 0 to 1, not {bound}")
-    return q.to(dtype) if isinstance(q, Tensor) else _ops.tensor(float(q), dtype=dtype)
+    if not isinstance(q, Tensor):
+        if not 0 <= as_real(op, q) <= 1:
+            raise invalid(f"{op}: q must be from 0 to 1, not {q}")
+        return _ops.tensor(float(q), dtype=dtype)
+    if q.ndim > 1:
+        raise mismatch(f"{op}: q must be a number or a vector, not of shape {tuple(q.shape)}")
+    if not q.is_floating_point():
+        raise unsupported(op, q.dtype)
+    require((q.clamp(0, 1) == q).all(), invalid(f"{op}: q must be from 0 to 1"))
+    return q.to(dtype)
 
 
 def as_rows(op: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:

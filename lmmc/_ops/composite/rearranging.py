@@ -7,12 +7,14 @@ from math import prod
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_axes, as_axis, as_int, as_ints, check_rank
+from lmmc._ops.composite.requirements import require
 from lmmc._ops.outputs import deliver_all
 from lmmc._ops.registry import function, function_and_method, method
 from lmmc._tensor.attributes import contiguous_format
 from lmmc._tensor.dtypes import bool as bool_dtype
 from lmmc._tensor.dtypes import int64
 from lmmc._tensor.tensor import Tensor
+from lmmc._tensor.watching import is_tracing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,10 +95,16 @@ def repeated_positions(repeats: Tensor, output_size: int | None) -> Tensor:
     check_repeats(repeats)
     counts = repeats.to(int64)
     ends = counts.cumsum(0)
-    if len(counts) and (counts.min().item() < 0 or ends.min().item() < 0):
-        raise invalid("repeat_interleave: a count is negative, or their total is too large")
-    total = ends.item(-1) if len(counts) else 0
-    check_output_size(total, output_size)
+    if len(counts):
+        fault = invalid("repeat_interleave: a count is negative, or their total is too large")
+        require((counts | ends).amin() >= 0, fault)
+    if output_size is not None and is_tracing():
+        total = as_int("repeat_interleave", output_size)
+        fault = mismatch(f"repeat_interleave: the repeats do not give size {total}")
+        require(counts.sum() == total, fault)
+    else:
+        total = ends.item(-1) if len(counts) else 0
+        check_output_size(total, output_size)
     endings = counts.new_zeros(total + 1).scatter_(0, ends, 1, reduce="add")
     return endings[:total].cumsum(0)
 
@@ -148,7 +156,7 @@ def repeat_interleave(
     return positions if counts.itemsize < 4 else positions.to(counts.dtype)
 
 
-@function_and_method
+@function_and_method.opaque
 def nonzero_static(
     input: Tensor, *, size: int, fill_value: int = -1, out: Tensor | None = None
 ) -> Tensor:

@@ -6,6 +6,7 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_int, as_ints, check_inexact
+from lmmc._ops.composite.requirements import require
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.precision import floating, in_working_precision, working
 from lmmc._ops.registry import function, function_and_method, method
@@ -110,8 +111,7 @@ def check_weights(name: str, weights: Tensor, count: int, is_floating: bool) -> 
     if dtype.is_floating_point != is_floating or dtype.is_complex or dtype is dtypes.bool:
         kind = "floating" if is_floating else "integers"
         raise error(Status.UNSUPPORTED_DTYPE, f"cov: {name} must be {kind}, not {dtype}")
-    if not weights.ge(0).all():
-        raise invalid(f"cov: {name} cannot be negative or NaN")
+    require(weights.ge(0).all(), invalid(f"cov: {name} cannot be negative or NaN"))
 
 
 def as_variables(op: str, input: Tensor) -> Tensor:
@@ -152,8 +152,7 @@ def cov(
         dtype = _ops.promote_types(dtype, aweights.dtype)
         weights = weights * in_working_precision(aweights)
     total = weights.sum()
-    if not total:
-        raise invalid("cov: the weights sum to zero")
+    require(total != 0, invalid("cov: the weights sum to zero"))
     lost = correction if aweights is None else (weights * aweights).sum() / total * correction
     rows = rows.to(working(dtype))
     centred = rows - (rows * weights).sum(1, True) / total

@@ -62,4 +62,6 @@ def float_power(
 @method
 def float_power_(input: Tensor, exponent: Tensor | Number) -> Tensor:
     """`float_power`, in place. The tensor must have the result's dtype."""
-    return write_back("float_power_", input, wide_power("float_power_", input, exponent, input))
+    is_saved = input.requires_grad or (isinstance(exponent, Tensor) and exponent.requires_grad)
+    base = input.clone() if is_saved else input
+    return write_back("float_power_", input, wide_power("float_power_", base, exponent, input))

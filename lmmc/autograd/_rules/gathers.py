@@ -8,7 +8,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import passed, precise
-from lmmc.autograd._rules.table import constant, gradient
+from lmmc.autograd._rules.table import constant, gradient, no_gradient
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -121,3 +121,5 @@ gradient("scatter_max", jointly=of_extremes)
 
 constant("argsort", "topk", "kthvalue", "median", "nanmedian", "mode", "searchsorted", "bincount")
 gradient("weighted_bincount", None, lambda grad, a: grad.index_select(0, a))
+constant("nonzero_static")
+no_gradient("histc", "histogram", "histogramdd", reason="a count moves only in steps")
