@@ -65,6 +65,8 @@ def add_contraction(op: str, Tensor input not None, Tensor a not None, Tensor b 
         binary(LMMC_OP_ADD, total, input, total)
     elif beta != 0:
         ternary(LMMC_OP_ADD_SCALED, total, input, beta, total)
+    elif input.requires_grad:  # its gradient is zero
+        ternary(LMMC_OP_WHERE, False, input, total, total)
     if total.descriptor.dtype != code:
         total = copy(total, code, True)
     return total if out is None else deliver(op, total, out)

@@ -64,7 +64,7 @@ cdef object middle(lmmc_op_t op, result_type, Tensor input, dim, bint keepdim, o
         return statistic(op, result_type, input, 0, dim, keepdim, out)
     flat = input.reshape(-1)
     if numel(&input.descriptor) == 0 and kind_of(input.descriptor.dtype) == KIND_FLOAT:
-        flat = as_tensor([NAN], input.descriptor.dtype)
+        flat = flat.sum(0, True) + NAN
     value = ranked(op, flat, 0, 0, False)[0].squeeze(0)
     if value.requires_grad:  # with no index to point to one of them, its equals share the gradient
         value = flat.where(flat.isclose(value, 0, 0, True), -INFINITY).amax()

@@ -57,6 +57,10 @@ def check_call(judge, rng, row, form, in_place, is_main_form, kind, call):
     case = judge.case_of(form, call, row.canonical, layouts, varies, in_place)
     if "all" in skips:
         return
+    if "first" in skips and varies[0]:
+        judge.assert_refused(case)
+        varies = np.arange(count) > 0
+        case = judge.case_of(form, call, row.canonical, layouts, varies, in_place)
     if "refused" in skips:
         judge.assert_refused(case)
     elif kind == "narrow":

@@ -139,6 +139,7 @@ def differs(names, reason, when):
         DIFFERENCES.setdefault(name, []).append(when)
 
 
+GRADIENT_CHECKS = {"pytorch", "slopes", "second", "narrow", "refused", "first", "all"}
 GRADIENT_DIFFERENCES: dict[str, list[tuple[list[str], Callable[..., bool]]]] = {}
 
 
@@ -148,8 +149,10 @@ def gradient_differs(names, reason, when=lambda *arguments, **options: True, *, 
     - "pytorch": the comparison with PyTorch, which includes whether the result requires grad;
     - "slopes": finite differences, where the gradient is a convention and not a derivative;
     - "second": the second order; "narrow": float32 and bfloat16;
-    - "all": everything. If lmmc has no gradient it must still raise, so use "refused" for that.
+    - "refused": all of them, since asking for the gradient must raise;
+    - "first": likewise, but only for the first tensor;
+    - "all": all of them, with nothing in their place.
     """
-    assert reason and set(skips.split()) <= set("pytorch slopes second narrow refused all".split())
+    assert reason and set(skips.split()) <= GRADIENT_CHECKS
     for name in names.split():
         GRADIENT_DIFFERENCES.setdefault(name, []).append((skips.split(), when))

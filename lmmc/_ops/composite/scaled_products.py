@@ -106,6 +106,8 @@ def addr(
     total = column.to(computing_dtype(dtype)) * vec2
     if beta != 0:
         total.add_(input, alpha=beta)
+    elif input.requires_grad:  # its gradient is zero
+        total.where_(True, input)
     return deliver("addr", total.to(dtype), out)
 
 

@@ -27,7 +27,7 @@ for name in ("ceil", "floor", "trunc", "round", "round_to_fraction", "round_to_m
 gradient("floor_divide", zero, zero)
 gradient("trunc_divide", zero, zero)
 gradient("heaviside", zero, lambda grad, a: _ops.where(_ops.eq(a, 0), grad, 0))
-gradient("nextafter", passed, zero)
+gradient("nextafter", lambda grad, a, b: grad.where(a != b, 0), zero)
 gradient("frac", passed)
 gradient("remainder", passed, lambda grad, a, b: -grad * (precise(a, grad) // b))
 gradient("fmod", passed, lambda grad, a, b: -grad * precise(a, grad).div(b, rounding_mode="trunc"))
@@ -111,7 +111,7 @@ def where_finite(grad: Tensor, a: Tensor) -> Tensor:
 gradient("nan_to_num", where_finite)
 gradient("where", None, lambda grad, a: grad.where(a, 0), lambda grad, a: _ops.where(a, 0, grad))
 gradient("relu", lambda grad, result: _ops.where(result <= 0.0, 0.0, grad))
-gradient("hardshrink", lambda grad, result: grad.where(result != 0, 0))
+gradient("hardshrink", lambda grad, a, b: _ops.where(precise(a, grad).abs() <= b, 0, grad))
 gradient(
     "prelu",
     lambda grad, a, b: grad.where(a > 0, grad * b),

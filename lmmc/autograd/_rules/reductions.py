@@ -26,7 +26,7 @@ def of_sum(grad: Tensor, a_shape: Ints, axes: Ints) -> Tensor:
 
 
 def of_mean(grad: Tensor, a_shape: Ints, axes: Ints) -> Tensor:
-    return with_axes(grad / float(count_reduced(a_shape, axes)), a_shape, axes)
+    return with_axes(grad / float(count_reduced(a_shape, axes) or 1), a_shape, axes)
 
 
 def of_nansum(grad: Tensor, a: Tensor, axes: Ints) -> Tensor:

@@ -40,6 +40,10 @@ def one_less_square(x: Tensor) -> Tensor:
     return (1 - x) * (1 + x)
 
 
+def root_of_square_less_one(x: Tensor) -> Tensor:
+    return (x - 1).sqrt() * (x + 1).sqrt()
+
+
 def root_of_one_plus_square(x: Tensor) -> Tensor:
     return (x.square() + 1).sqrt() if x.is_complex() else _ops.hypot(x, 1)
 
@@ -63,7 +67,7 @@ by_slope("sinh", _ops.cosh)
 by_slope("cosh", _ops.sinh)
 by_slope_at_result("tanh", lambda y: 1 - y * y)
 by_inverse_slope("asinh", root_of_one_plus_square)
-by_inverse_slope("acosh", lambda x: (x - 1).sqrt() * (x + 1).sqrt())
+by_inverse_slope("acosh", lambda x: root_of_square_less_one(x if x.is_complex() else x.abs()))
 by_inverse_slope("atanh", one_less_square)
 
 by_slope("erf", lambda x: x.square().neg_().exp_() * ERF_SLOPE)
@@ -181,7 +185,7 @@ gradient(
 
 def of_log_factor(grad: Tensor, a: Tensor, b: Operand) -> Tensor:
     y = precise(b, grad)
-    return grad * y.masked_fill((a == 0) & (y <= 0), 1).log()
+    return grad.xlogy(y.masked_fill((a == 0) & (y <= 0), 1))
 
 
 gradient("xlogy", of_log_factor, lambda grad, a, b: grad * (precise(a, grad) / b))
