@@ -40,7 +40,7 @@ gradient_differs("cosine_similarity", "eps is less than the step", has_a_zero, s
 gradient_differs(
     "sort argsort msort topk kthvalue median nanmedian mode quantile nanquantile",
     "among equal elements, the gradient goes to the one that a stable sort picks",
-    lambda x, *arguments, **options: (arguments or options or x.ndim == 1) and has_ties(x),
+    has_ties,
 )
 gradient_differs("eq ne lt le gt ge", "in place, a comparison with a tensor is still constant")
 gradient_differs("trapezoid", "an empty input still requires grad", is_empty)
