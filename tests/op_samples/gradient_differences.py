@@ -1,5 +1,7 @@
 """Where the gradients of the dense ops differ from PyTorch's, or from finite differences."""
 
+import warnings
+
 from .table import gradient_differs
 
 
@@ -21,7 +23,8 @@ def writes_a_place_twice(input, dim, index, *values, reduce=None, **_):
 
 
 def has_no_freedom(x, *arguments, **options):
-    return not x.var(*arguments, **options).isfinite().all()
+    with warnings.catch_warnings(action="ignore"):
+        return not x.var(*arguments, **options).isfinite().all()
 
 
 # There is no gradient.
@@ -35,6 +38,12 @@ gradient_differs("resize_ resize_as_", "they raise, unless nothing changes", ski
 gradient_differs("tensor", "it makes a new leaf", skips="slopes")
 gradient_differs("sign sgn", "they jump at zero", has_a_zero, skips="slopes")
 gradient_differs("cosine_similarity", "eps is less than the step", has_a_zero, skips="slopes")
+gradient_differs(
+    "nextafter",
+    "as in PyTorch, it is zero at a tie",
+    lambda a, b: a.shape == b.shape and (a == b).any(),
+    skips="slopes",
+)
 
 # lmmc chooses otherwise.
 gradient_differs(
@@ -57,8 +66,15 @@ gradient_differs(
     "scatter_reduce index_reduce",
     "it counts an element that is not included among the ties",
     lambda input, dim, index, src, reduce, include_self=True: (
-        reduce in ("amin", "amax") and not include_self and (input.view(-1, 1) == src.view(-1)).any()
+        reduce in ("amin", "amax")
+        and not include_self
+        and (input.view(-1, 1) == src.view(-1)).any()
     ),
+)
+gradient_differs(
+    "scatter_reduce",
+    "it refuses complex numbers, except in place, where it does not conjugate",
+    lambda input, *_, **__: input.is_complex(),
 )
 gradient_differs("logical_not logical_and logical_or logical_xor", "in place, it passes one on")
 gradient_differs("as_strided_scatter", "it gives the input the gradient of src")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf, nan
+
 from lmmc import _ops
 from lmmc._ops.precision import in_working_precision
 from lmmc._tensor.tensor import Tensor
@@ -43,6 +45,7 @@ def of_running_logsumexp(grad: Tensor, a: Tensor, result: Tensor, axis: int) -> 
     x = in_working_precision(a)
     # The exponential would magnify a half type's rounding of the result.
     totals = (result if x is a else x.logcumsumexp(axis)).conj().movedim(axis, 0)
+    totals = totals.nan_to_num(nan, inf)  # so that a run of -inf at the start gives zeros
     carried = carried_back(grad.movedim(axis, 0), (totals[:-1] - totals[1:]).exp_())
     return ((x.conj().movedim(axis, 0) - totals).exp_() * carried).movedim(0, axis)
 

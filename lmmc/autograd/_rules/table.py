@@ -60,10 +60,18 @@ def enter(name: str, rule: Rule) -> None:
 
 
 def gradient(
-    name: str, /, *partials: Partial | None, jointly: Partial | None = None, constant_results: tuple[int, ...] = (), **named: Partial | None,
+    name: str,
+    /,
+    *partials: Partial | None,
+    jointly: Partial | None = None,
+    constant_results: tuple[int, ...] = (),
+    **named: Partial | None,
 ) -> None:
     """One partial for each operand, or one function for all. An operand without one raises."""
-    enter(name, Rule(dict(zip("abcd", partials, strict=False)) | named, jointly, None, constant_results))
+    enter(
+        name,
+        Rule(dict(zip("abcd", partials, strict=False)) | named, jointly, None, constant_results),
+    )
 
 
 def constant(*names: str) -> None:
