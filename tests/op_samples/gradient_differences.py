@@ -13,7 +13,7 @@ def has_a_zero(x, *_, **__):
     return (x == 0).any()
 
 
-def is_empty(x, *_, **__):
+def is_empty(x, /, *_, **__):
     return x.numel() == 0
 
 

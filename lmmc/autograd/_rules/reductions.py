@@ -30,7 +30,7 @@ def of_mean(grad: Tensor, a_shape: Ints, axes: Ints) -> Tensor:
 
 
 def of_nansum(grad: Tensor, a: Tensor, axes: Ints) -> Tensor:
-    return _ops.where(a.isnan(), 0, with_axes(grad, a.shape, axes))
+    return with_axes(grad, a.shape, axes).masked_fill(a.isnan(), 0)
 
 
 def of_extreme(grad: Tensor, a: Tensor, result: Tensor, axes: Ints) -> Tensor:
