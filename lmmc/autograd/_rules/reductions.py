@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from math import inf
 
-from lmmc import _ops
 from lmmc._ops.precision import in_working_precision
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import (
