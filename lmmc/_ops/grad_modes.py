@@ -8,7 +8,7 @@ from lmmc._tensor.modes import INFERENCE_BIT, NO_GRAD_BIT, get_mode, set_mode
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
-    from typing import Any, TypeVar
+    from typing import Any, Self, TypeVar
 
     Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,15 +25,14 @@ class Mode:
     """Clears some bits of the thread's mode and sets others, for a block or for a function."""
 
     cleared = added = 0
+    formers: list[int]
 
-    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+    def __new__(cls, *arguments: Any, **options: Any) -> Self:
         if len(arguments) == 1 and callable(arguments[0]):  # a decorator without parentheses
-            return cls()(arguments[0])
+            return cls()(arguments[0])  # type: ignore[no-any-return]
         self = super().__new__(cls)
         self.formers = []
         return self
-
-    formers: list[int]
 
     def switch(self) -> int:
         return set_mode(get_mode() & ~self.cleared | self.added)
