@@ -23,7 +23,7 @@ cdef object eager_engine():
 
 
 cdef bint has_gradient(Tensor tensor) except -1:
-    return marks_of(&tensor.descriptor) & DIFFERENTIATED and engine().requires_grad(tensor)
+    return marks_of(live("autograd", tensor)) & DIFFERENTIATED and engine().requires_grad(tensor)
 
 
 cdef Tensor made_leaf(Tensor tensor):
@@ -92,6 +92,7 @@ def requires_grad(Tensor input not None) -> bool:
 @attribute
 def grad(Tensor input not None) -> Tensor | None:
     """The gradient that `backward` has accumulated. Assigning to it replaces or clears that."""
+    live("grad", input)
     if differentiator is None and thread_tracer() is None:
         return None
     return eager_engine().grad_of(input)

@@ -39,7 +39,7 @@ cdef Tensor move_to(Tensor tensor, Tensor source):
 
 
 cdef Tensor replace_memory(str op, Tensor tensor, Tensor source):
-    if tensor.history is not None or has_gradient(tensor):
+    if tensor.history is not None or (tensor.root is not None and has_gradient(tensor)):
         engine().moving(op, tensor, source)
     else:
         source.root = source.history = None

@@ -4,7 +4,8 @@ from libc.stdint cimport int64_t
 
 cimport lmmc._tensor.watching as watching
 from lmmc._core.call cimport Call
-from lmmc._core.shape cimport has_shape
+from lmmc._core.shape cimport has_shape, numel
+from lmmc._core.storage cimport Storage
 from lmmc._core.types cimport *
 from lmmc._ops.gradients cimport detached
 from lmmc._ops.resizing cimport move_to
@@ -13,7 +14,7 @@ from lmmc._tensor.irregular cimport perform_join
 from lmmc._tensor.modes cimport is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport Watcher
-from lmmc.autograd._geometry cimport is_nested
+from lmmc.autograd._geometry cimport find_image, is_nested
 from lmmc.autograd._history cimport node_of, record_view, set_history, uproot
 from lmmc.autograd._irregular cimport record_gather, record_join, record_scatter
 from lmmc.autograd._nodes cimport *
@@ -80,6 +81,13 @@ cdef inline bint fits(Node node, Tensor tensor) noexcept:
 cdef Tensor without_repeats(Tensor tensor):
     """Each element of a leaf has a gradient of its own, so it needs an address of its own."""
     return tensor if is_nested(&tensor.descriptor) else copy(detached(tensor), LMMC_DTYPE_NONE, 0)
+
+
+cdef bint strands_views(Tensor root, Tensor shape) noexcept:
+    """Whether other views may hold elements that the root is about to lose."""
+    cdef lmmc_tensor_t unused
+    return ((<Storage *>root.descriptor.storage).count > 2 and numel(&root.descriptor)
+            and not find_image(&root.descriptor, &shape.descriptor, &shape.descriptor, &unused))
 
 
 cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
@@ -187,6 +195,9 @@ cdef class Differentiator(Watcher):
             else:
                 view.history = tensor.history
             return
+        if tensor.root is None and strands_views(tensor, view):
+            raise invalid(f"{op}: a tensor that requires grad cannot drop elements in place while "
+                          "its memory is used elsewhere")
         view.history, former = None, set_thread_mode(0)  # its history must fit it, in any mode
         try:
             record_view(view, tensor)

@@ -104,6 +104,8 @@ def with_hook(tensor, hook):
         (lambda x: (x * 2).register_post_accumulate_grad_hook(print), "no leaf"),
         (lambda x: with_hook(x, lambda gradient: gradient[0]).sum().backward(), "a hook gave"),
         (lambda x: copy.deepcopy(x * 2), "leaf"),
+        (lambda x: lmmc.add(x, x, alpha=x[0]), "grad"),
+        (lambda x: x.addr(x, x, beta=x[0]), "grad"),
         (lambda x: x.numpy(), "detach"),
         (np.asarray, "detach"),
         (np.from_dlpack, "detach"),

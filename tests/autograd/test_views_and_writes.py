@@ -227,6 +227,8 @@ def test_writes_that_cannot_be_recorded_are_refused():
         lmmc.zeros(1).expand(3).fill_(y[0])
     with pytest.raises(lmmc.Error, match="requires grad"):
         y.apply_(abs)
+    with pytest.raises(lmmc.Error, match="drop elements"):
+        y.as_strided_((1,), (1,))
 
 
 def test_what_is_overwritten_has_a_gradient_of_zero():
