@@ -5,12 +5,13 @@ cimport each other.
 """
 cimport cython
 from cpython.object cimport PyObject, PyTypeObject
-from cpython.ref cimport Py_INCREF
+from cpython.ref cimport Py_DECREF, Py_INCREF
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_INTEGER
 from lmmc._core.shape cimport itemsize, move_descriptor, numel
+from lmmc._core.storage cimport Storage
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.buffers cimport export_buffer, release_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
@@ -26,16 +27,21 @@ from lmmc._tensor.attributes import CPU, Size
 
 cdef extern from "Python.h":
     ctypedef struct FreeSlot "PyTypeObject":
+        void (*tp_dealloc)(PyObject *memory) noexcept
         void (*tp_free)(void *memory) noexcept
     object PyObject_Init(PyObject *memory, PyTypeObject *cls)
     void Py_SET_TYPE(object instance, PyTypeObject *cls)
     void PyObject_GC_Del(void *memory)
+    bint PyObject_GC_IsTracked(PyObject *instance)
 
 cdef extern from *:
     """
     #define RESET(tensor) ((tensor)->_base = Py_NewRef(Py_None), \\
         (tensor)->root = (void *)Py_NewRef(Py_None), (tensor)->history = Py_NewRef(Py_None))
+    #define HOLDS_NOTHING(tensor) ((tensor)->_base == Py_None && (tensor)->history == Py_None \\
+        && (PyObject *)(tensor)->root == Py_None && (tensor)->__weakref__ == NULL)
     """
+    bint HOLDS_NOTHING(Tensor tensor)
     void RESET(Tensor tensor)  # Cython's assignment would release the nulls that are there
 
 
@@ -324,11 +330,32 @@ cdef void keep_as_spare(void *memory) noexcept:
     if spare_count == SPARE_LIMIT or (<PyObject *>memory).ob_type != <PyTypeObject *>Tensor:
         PyObject_GC_Del(memory)
     else:
+        RESET(<Tensor>memory)
         spares[spare_count] = <PyObject *>memory
         spare_count += 1
 
 
+cdef void (*deallocate_in_full)(PyObject *memory) noexcept
+deallocate_in_full = (<FreeSlot *>Tensor).tp_dealloc
+
+
+cdef void deallocate(PyObject *memory) noexcept:
+    """Most tensors hold no object, and freeing them runs no Python code. They skip the rest."""
+    global spare_count
+    cdef lmmc_tensor_t *descriptor = &(<Tensor>memory).descriptor
+    if (spare_count == SPARE_LIMIT or memory.ob_type != <PyTypeObject *>Tensor
+            or not HOLDS_NOTHING(<Tensor>memory) or PyObject_GC_IsTracked(memory)
+            or (descriptor.storage != NULL and (<Storage *>descriptor.storage).deleter != NULL)):
+        deallocate_in_full(memory)
+        return
+    lmmc_tensor_destroy(descriptor)
+    Py_DECREF(Tensor)
+    spares[spare_count] = memory
+    spare_count += 1
+
+
 (<FreeSlot *>Tensor).tp_free = keep_as_spare
+(<FreeSlot *>Tensor).tp_dealloc = deallocate
 
 
 cdef Tensor new_tensor(like):
@@ -340,9 +367,8 @@ cdef Tensor new_tensor(like):
         tensor = Tensor.__new__(Tensor)
     else:
         spare_count -= 1
-        # Deallocation left the descriptor destroyed, and the references null.
+        # A spare's descriptor is destroyed, and its references are None.
         tensor = <Tensor>PyObject_Init(spares[spare_count], <PyTypeObject *>Tensor)
-        RESET(tensor)
         tensor.borrows = tensor.was_exported = False
     tensor.is_inferred = is_inferring()
     return tensor
