@@ -56,7 +56,7 @@ INLINE f32 storable(format_t format, f32 scale) {
 INLINE void propose(format_t format, scale_search_t *search) {
     for (int c = 0; c < candidate_count(format); c++) EACH_ROW(r) {
         f32 low = -search->lowest[r], high = search->highest[r], size = greatest(low, high);
-        f32 covering = size / format.highest, finest = size / 7, coarsest = size / 3.5f;
+        f32 covering = size / format.highest, finest = size / 7, coarsest = size / 4;
         if (format.bits == 4 && !format.mantissa_bits) {
             coarsest = covering;
             covering = greatest(low / 8, high / 7);
@@ -68,13 +68,15 @@ INLINE void propose(format_t format, scale_search_t *search) {
     }
 }
 
-/* Errors are counted in units of the candidate, where their squares cannot leave the range. */
+/* Each error counts by the size of its weight, since large weights tend to meet large inputs. Both
+ * are in units of the candidate, where their powers cannot leave the range. */
 INLINE void measure(format_t format, scale_search_t *search, const f32 *weights, int64_t columns) {
     for (int c = 0; c < SCALE_TRIALS; c++) {
         f32 inverses[STRIP_ROWS], errors[STRIP_ROWS];
         EACH_ROW(r) inverses[r] = 1 / search->candidates[c][r], errors[r] = search->errors[c][r];
         for (int64_t k = 0; k < columns; k++) EACH_ROW(r) {
-            f32 x = weights[k * STRIP_ROWS + r] * inverses[r], error = x - nearest(format, x);
+            f32 x = weights[k * STRIP_ROWS + r] * inverses[r];
+            f32 error = (x - nearest(format, x)) * x;
             errors[r] += error * error;
         }
         EACH_ROW(r) search->errors[c][r] = errors[r];
@@ -86,7 +88,7 @@ INLINE void pick(format_t format, const scale_search_t *search, u16 *scales) {
     EACH_ROW(r) best[r] = search->candidates[0][r], errors[r] = search->errors[0][r];
     for (int c = 1; c < candidate_count(format); c++) EACH_ROW(r) {
         f32 ratio = search->candidates[c][r] / search->candidates[0][r];
-        f32 error = search->errors[c][r] * ratio * ratio;
+        f32 error = search->errors[c][r] * (ratio * ratio) * (ratio * ratio);
         best[r] = error < errors[r] ? search->candidates[c][r] : best[r];
         errors[r] = least(error, errors[r]);
     }

@@ -46,7 +46,7 @@ def test_the_result_depends_on_the_values_alone(format, dtype, isa):
 def test_the_error_on_normal_weights(format, isa):
     weights = np.random.default_rng(2).standard_normal((64, 512))
     error = (quantized(weights, format).dequantize().numpy() - weights).std()
-    assert error < {"int8": 0.0056, "int4": 0.09, "fp8": 0.025, "fp4": 0.092}[format]
+    assert error < {"int8": 0.0056, "int4": 0.09, "fp8": 0.025, "fp4": 0.095}[format]
 
 
 @pytest.mark.parametrize("scale", [2.0**-120, 0.25, 2.0**110])
