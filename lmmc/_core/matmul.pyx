@@ -1,24 +1,20 @@
-"""matmul and dot, and the choice of a method for any product: small, thin, by vector or packed."""
+"""matmul and dot, and the choice of a method for any product: small, thin, deep and so on."""
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.contraction cimport infer_contraction, run_contraction
-from lmmc._core.dtypes cimport kind_of, same_bits, size_of
+from lmmc._core.deep cimport is_deep, multiply_deep
+from lmmc._core.dtypes cimport kind_of, size_of
 from lmmc._core.gemm cimport *
 from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
 from lmmc._core.reduction cimport Reduction, reduce_by_plan
-from lmmc._core.shape cimport broadcast_stride, broadcast_with, itemsize, magnitude, shape_text
-from lmmc._core.shape cimport product as product_of
+from lmmc._core.shape cimport broadcast_stride, broadcast_with, itemsize, shape_text
+from lmmc._core.small cimport FEW_FACTORS, SMALL_DEPTH, is_small, multiply_small
 from lmmc._core.thin cimport is_thin, multiply_thin
-from lmmc._core.tile cimport *
-
-
-cdef enum:
-    SMALL_DEPTH = 32
-    TALL = 64  # a small product with more rows than this is shared out by rows
+from lmmc._core.tile cimport transposed
 
 
 cdef void describe(Product *product, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -86,10 +82,10 @@ cdef void transpose(Product *product) noexcept nogil:
                                                           batch.strides[axis][A])
 
 
-cdef inline void append_rows(Plan *plan, const Product *product) noexcept nogil:
-    cdef int64_t *strides = plan_append(plan, product.rows)
-    strides[C], strides[A], strides[B] = (product.matrices[C].row_stride,
-                                          product.matrices[A].row_stride, 0)
+cdef bint suits_reduction(const Product *product) noexcept nogil:
+    """A vector times a matrix, unless that has many sums and they are short."""
+    return product.rows == 1 and (product.depth > SMALL_DEPTH
+                                  or product.columns <= FEW_FACTORS // product.depth)
 
 
 cdef lmmc_status_t multiply_by_vector(const Product *product) noexcept nogil:
@@ -97,56 +93,18 @@ cdef lmmc_status_t multiply_by_vector(const Product *product) noexcept nogil:
     cdef Reduction reduction
     cdef int i
     reduction.op = LMMC_OP_DOT
-    reduction.compute = LMMC_UINT64 if product.compute == LMMC_UINT32 else product.compute
+    reduction.compute = total_dtype(product)
     reduction.kept = product.batch
-    append_rows(&reduction.kept, product)
+    cdef int64_t *strides = plan_append(&reduction.kept, product.rows)
+    strides[C], strides[A], strides[B] = (product.matrices[C].row_stride,
+                                          product.matrices[A].row_stride, 0)
     reduction.reduced.ndim, reduction.reduced.operands = 0, 3
-    cdef int64_t *strides = plan_append(&reduction.reduced, product.depth)
+    strides = plan_append(&reduction.reduced, product.depth)
     strides[C], strides[A], strides[B] = (0, product.matrices[A].column_stride,
                                           product.matrices[B].row_stride)
     for i in range(3):
         reduction.dtypes[i], reduction.reduced.data[i] = product.dtypes[i], NULL
     return reduce_by_plan(&reduction)
-
-
-cdef inline bint is_ready(const Product *product, int which) noexcept nogil:
-    return same_bits(product.dtypes[which], product.compute) and (
-        which == A
-        or has_adjacent_rows(product.matrices[which], product.columns, size_of(product.compute)))
-
-
-cdef void run_small(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
-    cdef const Product *product = <const Product *>context
-    cdef const Plan *batch = &product.batch
-    cdef double buffer[SMALL_DEPTH * SMALL_MATRIX]
-    cdef bint stages_b = not is_ready(product, B)
-    cdef Cursor cursor
-    cdef tile_t b
-    cdef int64_t count
-    while begin < end:
-        cursor_seek(&cursor, batch, begin)
-        count = min(end - begin, batch.dims[0] - cursor.index[0])
-        b = matrix_at(product, cursor.data, B)
-        if stages_b:
-            b = dense_tile(<char *>buffer, product.columns, size_of(product.compute))
-            convert_tile(b, product.compute, matrix_at(product, cursor.data, B), product.dtypes[B],
-                         product.depth, product.columns)
-            if batch.strides[0][B] != 0:
-                count = 1
-        kernels.multipliers[<int>product.compute].multiply_small(
-            matrix_at(product, cursor.data, C), matrix_at(product, cursor.data, A), b,
-            product.rows, product.columns, product.depth, count, batch.strides[0])
-        begin += count
-
-
-cdef void multiply_small(Product *product, int64_t work) noexcept nogil:
-    cdef Plan *batch = &product.batch
-    if product.rows > TALL:
-        append_rows(batch, product)
-        product.rows = 1
-        plan_follow_memory(batch, C)
-        plan_merge(batch)
-    share_out(run_small, product, product_of(batch.ndim, batch.dims), work)
 
 
 cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept nogil:
@@ -183,6 +141,14 @@ cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept n
     return LMMC_STATUS_OK
 
 
+cdef void orient(Product *product) noexcept nogil:
+    """Transposes a wide product, if it is packed more cheaply as a tall one."""
+    cdef double cost = panel_cost(product)
+    transpose(product)
+    if not suits_dots(product) and cost < panel_cost(product):
+        transpose(product)
+
+
 cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
     # Integers wrap, so wider unsigned arithmetic gives the same low bits.
     product.compute = call.kernel_dtype
@@ -190,25 +156,18 @@ cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
         product.compute = LMMC_UINT64 if size_of(product.compute) == 8 else LMMC_UINT32
     plan_merge(&product.batch)
     fold_batch_into_rows(product)
-    cdef bint is_real = kind_of(product.compute) != KIND_COMPLEX
-    if (is_real and product.columns <= SMALL_MATRIX and product.depth <= SMALL_DEPTH
-            and is_ready(product, A) and is_ready(product, C)):
+    if is_small(product):
         multiply_small(product, call.work)
         return LMMC_STATUS_OK
-    cdef bint is_tall = product.rows > product.columns
-    if is_tall:
+    if product.rows > product.columns:
         transpose(product)
     if is_thin(product):
         return multiply_thin(product, call.work)
-    if is_tall:
+    if suits_reduction(product):
         transpose(product)
-    if product.rows == 1 or product.columns == 1:
-        if product.columns != 1:
-            transpose(product)
         return multiply_by_vector(product)
-    if 0 < magnitude(product.matrices[C].row_stride) < magnitude(product.matrices[C].column_stride):
-        transpose(product)
-    return multiply_packed(product, call)
+    orient(product)
+    return multiply_deep(product) if is_deep(product) else multiply_packed(product, call.epilogue)
 
 
 cdef lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

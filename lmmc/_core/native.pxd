@@ -67,6 +67,8 @@ cdef extern from "_kernels/kernels.h" nogil:
         void (*multiply_panels)(const panels_t *panels) noexcept nogil
         void (*multiply_small)(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,
                                int64_t depth, int64_t count, const int64_t *steps) noexcept nogil
+        void (*multiply_dots)(const panels_t *panels) noexcept nogil
+        int64_t lanes
 
     ctypedef struct kernels_t:
         loop_t loops[OP_COUNT][DTYPE_COUNT]

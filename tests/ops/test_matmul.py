@@ -1,4 +1,4 @@
-"""matmul and dot, by the small, thin, matrix-vector and packed methods."""
+"""matmul and dot, by the small, thin, matrix-vector, deep and packed methods."""
 
 import itertools
 
@@ -25,7 +25,17 @@ from samples import (
 
 NUMERIC = ALL_DTYPES[1:]
 SHAPES = {
-    "small": [((3, 3), (3, 3)), ((5, 32), (32, 8)), ((70, 3), (3, 4)), ((3000, 4), (4, 3))],
+    "small": [
+        ((3, 3), (3, 3)), ((3, 32), (32, 8)), ((96, 1), (1, 8)), ((700, 3, 2), (700, 2, 4)),
+        ((2, 1, 5, 7), (90, 7, 3)), ((2, 90, 5, 7), (2, 1, 7, 3)),
+    ],
+    "narrow": [
+        ((5, 32), (32, 8)), ((70, 3), (3, 4)), ((3000, 4), (4, 3)), ((203, 20), (20,)),
+        ((7,), (7, 300)), ((9, 20, 20), (9, 20, 1)), ((31, 300), (300, 21)),
+        ((3, 15), (15, 2100)),
+    ],
+    "dots": [((2, 33), (33, 2)), ((3, 1031), (1031, 3)), ((37, 200), (200, 7)), ((4, 99), (99, 9))],
+    "deep": [((3, 5003), (5003, 2)), ((9, 4096), (4096, 17)), ((2, 1, 4, 4099), (3, 4099, 9))],
     "vector": [
         ((5,), (5,)), ((40_001,), (40_001,)), ((37, 131), (131,)), ((131,), (131, 37)),
         ((3, 20_001), (20_001, 1)), ((1, 40), (40, 2100)), ((4, 9, 70), (4, 70, 1)),
@@ -35,7 +45,7 @@ SHAPES = {
         ((2200, 67), (67,)), ((70, 300), (300, 5)), ((3, 2, 64), (3, 64, 70)),
     ],
     "packed": [
-        ((2, 33), (33, 2)), ((5, 1), (1, 9)), ((6, 40), (40, 64)), ((13, 257), (257, 67)),
+        ((9, 33), (33, 9)), ((5, 1), (1, 9)), ((6, 40), (40, 64)), ((13, 257), (257, 67)),
         ((11, 520), (520, 130)), ((530, 9), (9, 17)), ((7, 20), (20, 530)),
     ],
     "batched": [
@@ -86,10 +96,22 @@ def test_random_shapes_and_mixed_dtypes(seed, isa):
             check_product(rng, shapes, rng.choice(NUMERIC, 2).tolist())
 
 
+@pytest.mark.parametrize("dtype", ["float32", "int64"])
+def test_every_size_of_tile_writes_only_its_own_elements(dtype, isa):
+    rng = np.random.default_rng(5)
+    a, b = (whole_numbers(rng, shape, dtype) for shape in [(17, 260), (260, 70)])
+    x, y, exact = tensor_of(a, dtype), tensor_of(b, dtype), a @ b
+    for rows, columns in itertools.product(range(1, 18), range(1, 71)):
+        out, expected = lmmc.ones(18, 71, dtype=x.dtype), np.ones((18, 71))
+        lmmc.matmul(x[:rows], y[:, :columns], out=out[:rows, :columns])
+        expected[:rows, :columns] = exact[:rows, :columns]
+        assert np.array_equal(out.numpy(), expected), (rows, columns)
+
+
 @pytest.mark.parametrize("dtype", INTEGERS)
 def test_integers_wrap(dtype, isa):
     rng = np.random.default_rng(1)
-    for shapes in [((3, 3), (3, 3)), ((9, 70), (70,)), ((9, 70), (70, 40))]:
+    for shapes in [((3, 3), (3, 3)), ((9, 70), (70,)), ((9, 70), (70, 40)), ((3, 5000), (5000, 2))]:
         a, b = (random_array(rng, shape, dtype) for shape in shapes)
         assert_same(lmmc.from_numpy(a) @ lmmc.from_numpy(b), a @ b)
 
@@ -106,9 +128,9 @@ def test_repeated_elements(size):
     assert_same(tensor @ tensor[0, 1], array @ array[0, 1])
 
 
-@pytest.mark.parametrize("size", [3, 41])
-def test_nan_and_infinity_reach_only_their_rows_and_columns(size, isa):
-    a, b = np.ones((2, size, size), "float32")
+@pytest.mark.parametrize(("size", "depth"), [(3, 3), (41, 41), (5, 131), (3, 4099)])
+def test_nan_and_infinity_reach_only_their_rows_and_columns(size, depth, isa):
+    a, b = np.ones((size, depth), "float32"), np.ones((depth, size), "float32")
     a[1, 1], b[2, 2] = np.nan, np.inf
     expected = (a[:, :, None] * b).sum(1)
     assert_same(lmmc.from_numpy(a) @ lmmc.from_numpy(b), expected)
@@ -121,21 +143,25 @@ def test_nan_and_infinity_reach_only_their_rows_and_columns(size, isa):
         ((200, 300), (300, 270)), ((601, 70), (70, 50)), ((7, 300), (300, 700)),
         ((5, 40, 300), (5, 300, 70)), ((3, 70_001), (70_001,)), ((9000, 3, 3), (9000, 3, 3)),
         ((1, 1500), (1500, 700)), ((700, 1500), (1500,)), ((3, 2, 90), (3, 90, 300)),
+        ((3, 20_003), (20_003, 3)), ((2, 16, 9001), (9001, 9)), ((1001, 20), (20, 13)),
+        ((301, 1100), (1100, 3)), ((300, 12, 12), (300, 12, 12)), ((20_000, 20), (20, 1)),
     ],
 )  # fmt: skip
-def test_same_bits_on_any_number_of_threads(shapes, dtype):
+def test_same_bits_on_any_number_of_threads(shapes, dtype, isa):
     rng = np.random.default_rng(2)
     a, b = (random_array(rng, shape, dtype) for shape in shapes)
-    results = set()
-    for count in (1, 2, 7):
-        with threads(count):
-            product = lmmc.from_numpy(a) @ lmmc.from_numpy(b)
-        results.add(bytes_of(product))
-    assert len(results) == 1
+    products = []
+    for layout in (None, rng):
+        x, y = tensor_of(a, dtype, layout), tensor_of(b, dtype, layout)
+        for count in (1, 2, 7):
+            with threads(count):
+                products.append(x @ y)
+        assert len(set(map(bytes_of, products[-3:]))) == 1
     # Over a long row the reference's own rounding would show, unless it sums pairwise.
     a, b = a.astype("complex128"), b.astype("complex128")
     exact = np.ascontiguousarray(a * b).sum(-1) if b.ndim == 1 else a @ b
-    assert abs(product.numpy() - exact).max() <= 16 * EPSILON[dtype] * abs(exact).max()
+    for product in products[::3]:
+        assert abs(product.numpy() - exact).max() <= 16 * EPSILON[dtype] * abs(exact).max()
 
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16", "float16"])
@@ -157,6 +183,14 @@ def test_the_error_of_a_vector_product_does_not_grow_with_its_depth(by_rows, isa
     matrix = lmmc.full((depth, 64), tenth) if by_rows else lmmc.full((64, depth), tenth).T
     error = (lmmc.ones(depth) @ matrix).double() / (depth * tenth) - 1
     assert error.abs().max() <= 4 * EPSILON["float32"]
+
+
+@pytest.mark.parametrize("size", [3, 9])
+def test_the_error_of_a_deep_product_is_that_of_one_chunk(size, isa):
+    def mean(depth):
+        return lmmc.ones(size, depth) @ lmmc.full((depth, size), 0.1) / depth
+
+    assert (mean(64 * 1024) / mean(1024) - 1).abs().max() <= 2 * EPSILON["float32"]
 
 
 def test_dot():
