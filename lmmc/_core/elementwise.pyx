@@ -19,6 +19,8 @@ from lmmc._core.types cimport *
 cdef extern from "_kernels/kernels.h" nogil:
     loop_t variant_loop "active_kernels->variant_loop"(lmmc_op_t op, lmmc_dtype_t dtype,
                                                        int variant) noexcept
+    loop_t half_loop "active_kernels->half_loop"(lmmc_op_t op, lmmc_dtype_t dtype,
+                                                 int shared) noexcept
     enum:
         COMPARES_TO_NUMBER
 
@@ -260,6 +262,10 @@ cdef inline bint is_one_run(const Call *call, const lmmc_tensor_t *out) noexcept
     return call.is_flat and out.dtype == call.kernel_dtype and is_contiguous(out)
 
 
+cdef inline bint is_half(lmmc_dtype_t dtype) noexcept nogil:
+    return dtype == LMMC_FLOAT16 or dtype == LMMC_BFLOAT16
+
+
 cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
     """Whether it is like `x * 2` for a contiguous x. If so, it sets the job up for that."""
     cdef const Call *call = job.call
@@ -268,12 +274,13 @@ cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
     cdef int shared = call.inputs[1].ndim == 0
     cdef const lmmc_tensor_t *value = call.inputs[shared]
     cdef const lmmc_tensor_t *run = call.inputs[1 - shared]
-    if value.ndim or not (run.dtype == call.kernel_dtype == job.out.dtype):
+    if value.ndim or not (run.dtype == call.result_dtype == job.out.dtype):
         return False
-    cdef loop_t loop = variant_loop(call.op, run.dtype, 1 << shared)
+    cdef loop_t loop = (half_loop(call.op, run.dtype, 1 << shared) if is_half(run.dtype)
+                        else variant_loop(call.op, run.dtype, 1 << shared))
     if loop == NULL or not (is_contiguous(run) and is_contiguous(job.out)):
         return False
-    kernels.cast(&job.value, run.dtype, value.data, value.dtype, 1)
+    kernels.cast(&job.value, call.input_dtypes[shared], value.data, value.dtype, 1)
     job.loop, job.shared = loop, shared
     return True
 
@@ -300,16 +307,31 @@ cdef void run_spans(void *context, int64_t begin, int64_t end, int _slot) noexce
     run_span(job, begin * SPAN, min(end * SPAN, job.count) - begin * SPAN)
 
 
+cdef loop_t loop_in_stored_dtype(const Call *call, lmmc_dtype_t dtype) noexcept nogil:
+    """One that needs no conversion, where the usual kernel would; or null."""
+    cdef int i
+    if call.kernel_dtype == LMMC_BOOL:
+        return (variant_loop(call.op, dtype, COMPARES_TO_NUMBER)
+                if dtype == call.input_dtypes[0] and call.is_flat else NULL)
+    if not is_half(dtype) or dtype != call.result_dtype:
+        return NULL
+    for i in range(OPS[<int>call.op].arity):
+        if call.inputs[i].dtype != dtype or (call.inputs[i].ndim == 0 and call.ndim):
+            return NULL
+    return half_loop(call.op, dtype, 0)
+
+
 cdef void run_elementwise(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef FlatJob flat
-    cdef loop_t comparing
-    cdef Call in_place
-    flat.loop = find_loop(call)
-    if call.kernel_dtype == LMMC_BOOL and out.dtype == call.input_dtypes[0] and call.is_flat:
-        comparing = variant_loop(call.op, out.dtype, COMPARES_TO_NUMBER)
-        if comparing != NULL:
-            in_place = call[0]
-            in_place.kernel_dtype, flat.loop, call = out.dtype, comparing, &in_place
+    cdef Call unconverted
+    flat.loop = NULL if out.dtype == call.kernel_dtype else loop_in_stored_dtype(call, out.dtype)
+    if flat.loop == NULL:
+        flat.loop = find_loop(call)
+    else:
+        unconverted = call[0]
+        unconverted.kernel_dtype = out.dtype
+        unconverted.input_dtypes[0] = unconverted.input_dtypes[1] = out.dtype
+        call = &unconverted
     flat.call, flat.out = call, out
     flat.count, flat.shared = numel(out), -1
     if not (is_one_run(call, out) or joins_run_and_value(&flat)):

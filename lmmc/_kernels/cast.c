@@ -146,7 +146,14 @@ CAST(f32_to_c128, c128, f32, x)
 CAST(c64_to_c128, c128, c64, x)
 CAST(c128_to_c64, c64, c128, (c64)x)
 
-CAST(bf16_to_f32, f32, u16, widen_bfloat16(x))
+static void bf16_to_f32(void *to, const void *from, int64_t count) {
+    const u16 *in = from;
+    f32 *out = to;
+#pragma GCC unroll 4
+    for (; count >= LANES(f32); count -= LANES(f32), in += LANES(f32), out += LANES(f32))
+        store_f32(out, load_bfloat16(in));
+    EACH(i, count) out[i] = widen_bfloat16(in[i]);
+}
 
 static void f32_to_bf16(void *to, const void *from, int64_t count) {
     const f32 *in = from;
@@ -164,6 +171,7 @@ static void f16_to_f32(void *to, const void *from, int64_t count) {
     const u16 *in = from;
     f32 *out = to;
 #if HAS_FLOAT16_VECTORS
+#pragma GCC unroll 4
     for (; count >= LANES(f32); count -= LANES(f32), in += LANES(f32), out += LANES(f32))
         store_f32(out, load_float16(in));
 #endif
@@ -174,6 +182,7 @@ static void f32_to_f16(void *to, const void *from, int64_t count) {
     const f32 *in = from;
     u16 *out = to;
 #if HAS_FLOAT16_VECTORS
+#pragma GCC unroll 4
     for (; count >= LANES(f32); count -= LANES(f32), in += LANES(f32), out += LANES(f32))
         store_float16(out, load_f32(in));
 #endif

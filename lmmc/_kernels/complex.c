@@ -79,8 +79,6 @@ static c128 complex_logaddexp(c128 a, c128 b) {
     UNARY(silu, T, x / (1 + exp(-x)))                                                              \
     BINARY(add, T, a + b)                                                                          \
     BINARY(sub, T, a - b)                                                                          \
-    BINARY(mul, T, product_##T(a, b))                                                              \
-    BINARY(div, T, a / b)                                                                          \
     BINARY(pow, T, power_##T(a, b))                                                                \
     BINARY(logaddexp, T, complex_logaddexp(a, b))                                                  \
     TERNARY(add_scaled, T, a + product_##T(c, b))                                                  \

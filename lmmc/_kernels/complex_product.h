@@ -20,7 +20,7 @@ PRODUCT(c128, f64)
 INLINE f64 squared_modulus(c128 z) { return __real__ z * __real__ z + __imag__ z * __imag__ z; }
 
 /* Whether a squared modulus is far from both overflow and underflow. */
-INLINE bool is_moderate(f64 square) { return square > 0x1p-900 && square < 0x1p900; }
+INLINE bool is_moderate(f64 square) { return (square > 0x1p-900) & (square < 0x1p900); }
 
 INLINE f64 modulus(c128 z) {
     f64 square = squared_modulus(z);

@@ -29,6 +29,9 @@ typedef struct {
     /* A loop that spares some staging, or null. `variant` is COMPARES_TO_NUMBER, or has a bit for
      * each input of which it reads just one value. `dtype` is that of its output. */
     loop_t (*variant_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int variant);
+    /* A loop that reads and writes a half type itself, or null. `shared` is 0, or the bit of an
+     * input that is one float32. */
+    loop_t (*half_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int shared);
     const reducer_t *reducers[OP_COUNT][DTYPE_COUNT];
     const multiplier_t *multipliers[DTYPE_COUNT];
     void (*multiply_thin)(const thin_t *product);

@@ -24,6 +24,7 @@ extern const window_kernels_t KERNEL(window_kernels);
 extern const quantized_kernels_t KERNEL(quantized_kernels);
 loop_t KERNEL(variant_loop)(lmmc_op_t, lmmc_dtype_t, int);
 void KERNEL(multiply_thin)(const thin_t *);
+loop_t KERNEL(half_loop)(lmmc_op_t, lmmc_dtype_t, int);
 void KERNEL(formula_f32)(void *, const term_t *, int, char *const *, int64_t);
 void KERNEL(formula_f64)(void *, const term_t *, int, char *const *, int64_t);
 void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
@@ -40,6 +41,7 @@ const kernels_t KERNEL(kernels) = {
     .quantized = &KERNEL(quantized_kernels),
     .variant_loop = KERNEL(variant_loop),
     .multiply_thin = KERNEL(multiply_thin),
+    .half_loop = KERNEL(half_loop),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),
     .formulas[LMMC_FLOAT32] = KERNEL(formula_f32),
