@@ -23,9 +23,9 @@ from lmmc._tensor.dtypes import dtype as dtype_class
 # Whatever else a function returns could hold symbolic tensors, where no run would replace them.
 PLAIN = (type(None), int, str, bytes, Size, device, dtype_class)
 
-# How an output relates to a tensor that the caller has. Any other is new.
+# Where to find the tensor that an output is, or is a view of. Any other output is new.
 cdef enum:
-    IS_INPUT, IS_CAPTURED, IS_OUTPUT, VIEWS_INPUT, VIEWS_CAPTURED
+    AMONG_INPUTS, AMONG_OUTPUTS, CAPTURED
 
 
 cdef int gradient_state(Tensor tensor) except -1:
@@ -107,23 +107,25 @@ cdef class Graph:
         self.trace = fused(without_repeats(without_dead_steps(trace)))
         self.program = Program(self.trace, [type(tensor) for tensor in tensors])
         self.result_nesting = nesting
-        self.origins = [self.origin_of(tensor, tensors[:i]) for i, tensor in enumerate(tensors)]
+        self.origins = [self.origin_of(tensors, position) for position in range(len(tensors))]
         self.captured = [(tensor, state_of(tensor)) for tensor in tracer.memory.captured.values()]
         self.tracer = self.inputs = None
         return self
 
-    cdef object origin_of(self, result, list earlier):
-        cdef Tensor tensor = result
+    cdef object origin_of(self, list outputs, Py_ssize_t position):
+        cdef Tensor tensor = outputs[position]
+        cdef Tensor root = tensor if tensor.root is None else tensor.root
         if not marks_of(&tensor.descriptor) & SYMBOLIC:
-            is_view = isinstance(tensor._base, Tensor)
-            return (VIEWS_CAPTURED, tensor._base) if is_view else (IS_CAPTURED, tensor)
-        for position, other in enumerate(earlier):
-            if other is tensor:
-                return IS_OUTPUT, position
-        for position, (symbolic, _, _) in enumerate(self.inputs):
-            if tensor.descriptor.storage == (<Tensor>symbolic).descriptor.storage:
-                if tensor is symbolic or tensor._base is symbolic:
-                    return IS_INPUT if tensor is symbolic else VIEWS_INPUT, position
+            return CAPTURED, root, root is not tensor
+        for i in range(position):
+            if outputs[i] is tensor:
+                return AMONG_OUTPUTS, i, False
+        for i, (symbolic, _, _) in enumerate(self.inputs):
+            if symbolic is root:
+                return AMONG_INPUTS, i, root is not tensor
+        for i, other in enumerate(outputs if root is not tensor else ()):
+            if other is root:
+                return AMONG_OUTPUTS, i, True
         return None
 
     def __call__(self, *inputs):
@@ -162,11 +164,11 @@ cdef class Graph:
         cdef Tensor source, result
         for i, origin in enumerate(self.origins):
             if origin is not None:
-                relation, known = <tuple>origin
-                source = (known if relation == IS_CAPTURED or relation == VIEWS_CAPTURED
-                          else (results if relation == IS_OUTPUT else tensors)[known])
+                place, known, is_view = <tuple>origin
+                source = (known if place == CAPTURED
+                          else (results if place == AMONG_OUTPUTS else tensors)[known])
                 result = results[i]
-                if relation != VIEWS_INPUT and relation != VIEWS_CAPTURED:
+                if not is_view:
                     results[i] = source
                 elif result.descriptor.storage == source.descriptor.storage:
                     result.descriptor.flags |= source.descriptor.flags & LMMC_READONLY

@@ -100,7 +100,7 @@ cdef class Memory:
         self.bindings = {}  # by symbol: the buffer as it now is, and the address of its origin
         self.captured_storages = {}  # the same, by the storage's address
         self.snapshots = {}  # buffers, by symbol and version
-        self.captured = {}  # by id, each tensor that was captured, or is the base of one
+        self.captured = {}  # by id, each tensor that was captured, or is the root of one
         self.steps = []
 
     cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, kind, name):
@@ -143,8 +143,8 @@ cdef class Memory:
             whole = all_bytes(tensor)
             self.captured_storages[key] = (Buffer("captured", whole.descriptor.dims[0], whole),
                                            <size_t>whole.descriptor.data)
-        for held in (tensor, tensor._base):
-            if isinstance(held, Tensor):
+        for held in (tensor, tensor.root):
+            if held is not None:
                 self.captured.setdefault(id(held), held)
         return self.captured_storages[key]
 

@@ -101,7 +101,7 @@ cdef class Tracer(Watcher):
     cdef int refuse_gradient(self, Tensor tensor) except -1:
         if watching.differentiator is None:
             return 0
-        _, real = self.examples.get(id(tensor if tensor._base is None else tensor._base),
+        _, real = self.examples.get(id(tensor if tensor.root is None else tensor.root),
                                     (None, tensor))
         if marks_of(&(<Tensor>real).descriptor) & DIFFERENTIATED:
             if watching.differentiator.needs_gradient(real):

@@ -179,7 +179,7 @@ def test_results_share_memory_as_they_do_eagerly():
     tail, y, same, first, equal = parts(x)
     tail += 5
     first += 5
-    assert tail.base is x and same is y
+    assert tail.base is x and same is y and first.base is y
     assert (x.tolist(), y.tolist(), equal.tolist()) == ([0, 5, 5], [6, 1, 1], [1, 1, 1])
 
 

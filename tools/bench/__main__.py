@@ -10,7 +10,7 @@ import torch
 
 import lmmc
 
-from . import door_rows
+from . import door_rows, graph_rows
 from .harness import Row, duration, measure
 
 
@@ -46,3 +46,7 @@ for row in all_rows():
         report(row.name, row.target, measure(row))
 if is_wanted("import"):
     report("import", 4, {name: door_rows.import_seconds(name) for name in ("lmmc", "numpy")})
+if is_wanted("first compiled call"):
+    extra = graph_rows.first_call_seconds()
+    verdict = "" if extra < 5e-3 else ", **short**"
+    print(f"| first compiled call, over a later one | {duration(extra)} | | | under 5 ms{verdict} |")
