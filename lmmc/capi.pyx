@@ -5,6 +5,7 @@ status, or None there on failure. `last_error()` names the cause.
 """
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport INT64_MAX, INT64_MIN
+from libc.string cimport memset
 
 cimport lmmc._core.api as api
 from lmmc._core.native cimport *
@@ -32,6 +33,28 @@ cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1:
         raise wrong_type("from_object", "a Tensor, or a buffer or DLPack exporter", source)
     return check(api.lmmc_tensor_alias(readable("from_object", tensor), out)
                  or api.lmmc_tensor_retain(out))
+
+
+cdef int lmmc_quantized_from_object(object source, lmmc_quantized_t *out) except -1:
+    from lmmc._ops.quantized import FORMATS, QuantizedTensor
+    cdef lmmc_quantized_t weights
+    if not isinstance(source, QuantizedTensor):
+        raise wrong_type("quantized_from_object", "a QuantizedTensor", source)
+    if out == NULL:
+        return check(refuse_null("quantized_from_object"))
+    memset(&weights, 0, sizeof(weights))
+    _, format, shape, weights.group_size, codes, scales, weights.transposed = source._parts()
+    weights.format, weights.ndim = FORMATS[format], len(shape)
+    for axis, size in enumerate(shape):
+        weights.dims[axis] = size
+    try:
+        lmmc_from_object(codes, &weights.codes)
+        lmmc_from_object(scales, &weights.scales)
+    except BaseException:
+        api.lmmc_quantized_destroy(&weights)
+        raise
+    out[0] = weights
+    return 0
 
 
 cdef object lmmc_to_object(lmmc_tensor_t *tensor):
@@ -74,6 +97,7 @@ ctypedef struct PythonApi:
     object (*to_object)(lmmc_tensor_t *)
     int (*check)(lmmc_status_t) except -1 nogil
     int (*graph_from_object)(object, lmmc_graph_t **) except -1
+    int (*quantized_from_object)(object, lmmc_quantized_t *) except -1
 
 
 cdef PythonApi python_api
@@ -82,6 +106,7 @@ python_api.from_object = lmmc_from_object
 python_api.to_object = lmmc_to_object
 python_api.check = lmmc_check
 python_api.graph_from_object = lmmc_graph_from_object
+python_api.quantized_from_object = lmmc_quantized_from_object
 _api = PyCapsule_New(&python_api, "lmmc.capi._api", NULL)
 
 

@@ -18,6 +18,7 @@ typedef struct lmmc_python_api_t {
     PyObject *(*to_object)(lmmc_tensor_t *tensor);
     int (*check)(lmmc_status_t status);
     int (*graph_from_object)(PyObject *object, lmmc_graph_t **out);
+    int (*quantized_from_object)(PyObject *object, lmmc_quantized_t *out);
 } lmmc_python_api_t;
 
 static inline const lmmc_python_api_t *lmmc_private_python_api(void) {
@@ -42,6 +43,12 @@ static inline int lmmc_import(void) { return lmmc_private_python_api() ? 0 : -1;
 static inline int lmmc_from_object(PyObject *object, lmmc_tensor_t *out) {
     const lmmc_python_api_t *api = lmmc_private_python_api();
     return api ? api->from_object(object, out) : -1;
+}
+
+/* The parts of a QuantizedTensor, which lmmc_quantized_destroy gives up. */
+static inline int lmmc_quantized_from_object(PyObject *object, lmmc_quantized_t *out) {
+    const lmmc_python_api_t *api = lmmc_private_python_api();
+    return api ? api->quantized_from_object(object, out) : -1;
 }
 
 /* A new Tensor. It moves an owner, leaving it destroyed, retains a view, and copies wrapped

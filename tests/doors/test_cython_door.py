@@ -214,3 +214,10 @@ def test_a_graph_fails_with_a_status(user):
     pair = user.HeldGraph(lmmc.compile(lambda x: (x, x)).graph(lmmc.ones(1)))
     with pytest.raises(lmmc.Error, match="takes 1 tensors and gives 2, not 1 and 1"):
         pair.iterate(lmmc.ones(1), 1)
+
+
+def test_quantized_weights_cross_the_door(user):
+    q = lmmc.quantize(lmmc.arange(120.0).view(3, 40), "fp4", 16)
+    assert user.dequantized(q.T).equal(q.dequantize().T)
+    with pytest.raises(TypeError, match="QuantizedTensor"):
+        user.dequantized(q.scales)

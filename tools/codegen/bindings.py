@@ -90,6 +90,7 @@ def door(root: Path) -> Iterator[str]:
     yield "from libc.stdint cimport int64_t, uint32_t, uint64_t\n"
     yield "from lmmc._core.types cimport *\n\n"
     yield "cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1"
+    yield "cdef int lmmc_quantized_from_object(object source, lmmc_quantized_t *out) except -1"
     yield "cdef object lmmc_to_object(lmmc_tensor_t *tensor)"
     yield "cdef int lmmc_graph_from_object(object source, lmmc_graph_t **out) except -1"
     yield "cdef int lmmc_check(lmmc_status_t status) except -1 nogil\n"

@@ -159,3 +159,15 @@ cdef class HeldGraph:
                    or lmmc_graph_run(self.graph, &inputs, 1, &result, 1))
         values[:] = [0, 0]
         return lmmc_to_object(&result)
+
+
+def dequantized(obj):
+    cdef lmmc_quantized_t weights
+    cdef lmmc_tensor_t t
+    cdef lmmc_status_t status
+    lmmc_quantized_from_object(obj, &weights)
+    with nogil:
+        status = lmmc_dequantize(&weights, &t)
+        lmmc_quantized_destroy(&weights)
+    lmmc_check(status)
+    return lmmc_to_object(&t)
