@@ -6,6 +6,7 @@ from lmmc._core.types cimport *
 
 
 cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1
+cdef int lmmc_quantized_from_object(object source, lmmc_quantized_t *out) except -1
 cdef object lmmc_to_object(lmmc_tensor_t *tensor)
 cdef int lmmc_graph_from_object(object source, lmmc_graph_t **out) except -1
 cdef int lmmc_check(lmmc_status_t status) except -1 nogil

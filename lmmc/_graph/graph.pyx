@@ -82,7 +82,7 @@ cdef class Graph:
         return self._add_input(check_open(self, "input").declare(shape, dtype, str(name or "")))
 
     def _add_input(self, tensor):
-        self.inputs.append((tensor, state_of(tensor), self.tracer.read(tensor)))
+        self.inputs.append((tensor, state_of(tensor), self.tracer.view_of(tensor)))
         return tensor
 
     def _input_like(self, example, name):

@@ -85,11 +85,10 @@ cdef class Tracer(Watcher):
         self.examples[id(tensor)] = (tensor, example)
         return tensor
 
-    def forget_examples(self):
-        self.examples.clear()
+    def view_of(self, Tensor tensor not None):
+        return self.memory.to_read(tensor)
 
-    def read(self, Tensor tensor not None):
-        """The view that a step gets, to read this."""
+    cdef object read(self, Tensor tensor):
         self.refuse_gradient(tensor)
         return self.memory.to_read(tensor)
 

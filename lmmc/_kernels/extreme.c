@@ -14,6 +14,10 @@ enum { SEARCH_BLOCK = 4096 };
 #define INTEGER_REPLACES INTEGER_BEATS
 #define FLOAT_REPLACES(x, is, best) (((x) is (best)) | ((x) != (x)))
 
+/* For vectors, where a NaN in x is looked for apart. */
+#define INTEGER_WINNER(T, x, is, best) select_##T((x) is (best), x, best)
+#define FLOAT_WINNER(T, x, is, best) (0 is 1 ? if_less_##T(x, best) : if_greater_##T(x, best))
+
 /* Advances the chains by one instruction a vector, if no NaN shows in the sum of what they read. */
 #define INTEGER_HURRY(T, is)
 #define FLOAT_HURRY(T, is)                                                                         \
@@ -21,7 +25,7 @@ enum { SEARCH_BLOCK = 4096 };
     for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T))                                \
         UNROLLED for (int j = 0; j < CHAINS; j++) {                                                \
             v##T next = load_##T(x + i + j * LANES(T));                                            \
-            quick[j] = 0 is 1 ? if_less_##T(next, quick[j]) : if_greater_##T(next, quick[j]);      \
+            quick[j] = FLOAT_WINNER(T, next, is, quick[j]);                                        \
             probes[j] += next;                                                                     \
         }                                                                                          \
     v##T probe = (probes[0] + probes[1]) + (probes[2] + probes[3]);                                \
@@ -66,7 +70,24 @@ enum { SEARCH_BLOCK = 4096 };
         const T *x = (const T *)later.value;                                                       \
         EACH(i, outputs) best[i] = KIND##_REPLACES(x[i], is, best[i]) ? x[i] : best[i];            \
     }                                                                                              \
+    /* The last vector overlaps the one before, which does no harm. */                             \
+    INLINE void name##_group(T *best, batch_t batch, int64_t first, int rows) {                    \
+        for (int64_t i = 0; i < batch.outputs; i += LANES(T)) {                                    \
+            int64_t at = lesser(i, batch.outputs - LANES(T));                                      \
+            v##T top = load_##T(best + at);                                                        \
+            __typeof__(top == top) nans = {0};                                                     \
+            UNROLLED for (int r = 0; r < rows; r++) {                                              \
+                v##T x = load_##T(LINE(T, &batch, first + r) + at);                                \
+                top = KIND##_WINNER(T, x, is, top), nans |= x != x;                                \
+            }                                                                                      \
+            store_##T(best + at, (v##T)((__typeof__(nans))top | nans)); /* all ones is a NaN */    \
+        }                                                                                          \
+    }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
+        if (batch->outputs >= LANES(T)) {                                                          \
+            IN_GROUPS(batch->length, name##_group, (T *)totals.value, *batch)                      \
+            return;                                                                                \
+        }                                                                                          \
         for (int64_t r = 0; r < batch->length; r++)                                                \
             name##_merge(totals, (totals_t){.value = (char *)LINE(T, batch, r)}, batch->outputs);  \
     }                                                                                              \

@@ -62,8 +62,6 @@ INLINE vf32 root(vf32 x) {
     ARITHMETIC(X, H, DIV, div, a / b)                                                              \
     ARITHMETIC(X, H, MAXIMUM, maximum, select_f32(a == a, if_greater_f32(a, b), a))                \
     ARITHMETIC(X, H, MINIMUM, minimum, select_f32(a == a, if_less_f32(a, b), a))                   \
-    X(H, NEG, neg, 1, BOTH, -a)                                                                    \
-    X(H, ABS, abs, 1, BOTH, (vf32)((vi32)a & INT32_MAX))                                           \
     X(H, RELU, relu, 1, BOTH, if_greater_f32((vf32){0}, a))                                        \
     X(H, SQUARE, square, 1, BOTH, a * a)                                                           \
     X(H, SQRT, sqrt, 1, BOTH, root(a))
@@ -71,10 +69,17 @@ INLINE vf32 root(vf32 x) {
 #define DEFINE(H, OP, op, arity, shared, expression) HALF_LOOP(H, op, arity, shared, expression)
 FOR_HALVES(EACH_LOOP, DEFINE)
 
+/* Both types have their sign in the same place. */
+UNARY(neg_half, u16, x ^ 0x8000)
+UNARY(abs_half, u16, x & 0x7fff)
+
 enum { IS_float16, IS_bfloat16 };
-#define LIST(H, OP, op, arity, shared, _) [LMMC_OP_##OP][IS_##H][shared] = op##_##H##_##shared,
+#define LIST(H, OP, op, arity, shared, expression)                                                 \
+    [LMMC_OP_##OP][IS_##H][shared] = op##_##H##_##shared,
 static const loop_t LOOPS[OP_COUNT][2][3] = {FOR_HALVES(EACH_LOOP, LIST)};
 
 loop_t KERNEL(half_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int shared) {
+    if (op == LMMC_OP_NEG) return KERNEL(neg_half_u16);
+    if (op == LMMC_OP_ABS) return KERNEL(abs_half_u16);
     return LOOPS[op][dtype == LMMC_BFLOAT16][shared];
 }
