@@ -75,7 +75,7 @@ enum { SEARCH_BLOCK = 4096 };
         for (int64_t i = 0; i < batch.outputs; i += LANES(T)) {                                    \
             int64_t at = lesser(i, batch.outputs - LANES(T));                                      \
             v##T top = load_##T(best + at);                                                        \
-            __typeof__(top == top) nans = {0};                                                     \
+            __typeof__(top == top) nans = top != top;                                              \
             UNROLLED for (int r = 0; r < rows; r++) {                                              \
                 v##T x = load_##T(LINE(T, &batch, first + r) + at);                                \
                 top = KIND##_WINNER(T, x, is, top), nans |= x != x;                                \

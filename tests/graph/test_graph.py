@@ -77,7 +77,7 @@ X, ROW = (4, 6), (6,)
         (
             lambda x, w, b: F.conv2d(x, w, b).relu(),
             [(2, 3, 8, 8), (4, 3, 3, 3), (4,)],
-            ["convolution+add+relu"],
+            ["conv+relu"],
         ),
     ],
 )
