@@ -346,51 +346,51 @@ typedef enum lmmc_op_t {
     /* (output): The adjoint of resample. */
     LMMC_OP_RESAMPLE_TRANSPOSE = 171,
     /* (input, weight, bias): Mean 0 and variance 1 over the last axes. */
-    LMMC_OP_LAYER_NORM = 180,
+    LMMC_OP_LAYER_NORM = 172,
     /* (input, weight): A mean square of 1 over the last axes. */
-    LMMC_OP_RMS_NORM = 181,
+    LMMC_OP_RMS_NORM = 173,
     /* (query, key, value, mask): softmax(query key' scale + mask) value. */
-    LMMC_OP_ATTENTION = 182,
+    LMMC_OP_ATTENTION = 174,
     /* (weight, index): The rows that an index names. */
-    LMMC_OP_EMBEDDING = 183,
+    LMMC_OP_EMBEDDING = 175,
     /* (input, target, weight): Minus the input at each target's class. */
-    LMMC_OP_NLL_LOSS = 184,
+    LMMC_OP_NLL_LOSS = 176,
     /* (loss, target, weight): The adjoint of nll_loss. */
-    LMMC_OP_NLL_SPREAD = 185,
+    LMMC_OP_NLL_SPREAD = 177,
     /* (input, alpha, scale, rate): scale * (input if positive, else alpha expm1(rate input)). */
-    LMMC_OP_ELU = 186,
+    LMMC_OP_ELU = 178,
     /* (input, beta, threshold): log1p(exp(beta input)) / beta, or past the threshold the input. */
-    LMMC_OP_SOFTPLUS = 187,
+    LMMC_OP_SOFTPLUS = 179,
     /* (input): input tanh(softplus(input)). */
-    LMMC_OP_MISH = 188,
+    LMMC_OP_MISH = 180,
     /* (input): input / (1 + abs(input)). */
-    LMMC_OP_SOFTSIGN = 189,
+    LMMC_OP_SOFTSIGN = 181,
     /* (input): input - tanh(input). */
-    LMMC_OP_TANHSHRINK = 190,
+    LMMC_OP_TANHSHRINK = 182,
     /* (input, lambd): The input, moved toward zero by up to lambd. */
-    LMMC_OP_SOFTSHRINK = 191,
+    LMMC_OP_SOFTSHRINK = 183,
     /* (input): input / 6 + 1 / 2, clamped to [0, 1]. */
-    LMMC_OP_HARDSIGMOID = 192,
+    LMMC_OP_HARDSIGMOID = 184,
     /* (input): input hardsigmoid(input). */
-    LMMC_OP_HARDSWISH = 193,
+    LMMC_OP_HARDSWISH = 185,
     /* (input, min, max): A clamp that has no slope at its bounds. */
-    LMMC_OP_HARDTANH = 194,
+    LMMC_OP_HARDTANH = 186,
     /* (input, threshold, value): The value where input <= threshold, else the input. */
-    LMMC_OP_THRESHOLD = 195,
+    LMMC_OP_THRESHOLD = 187,
     /* (input, gate): input sigmoid(gate). */
-    LMMC_OP_GLU = 196,
+    LMMC_OP_GLU = 188,
     /* (input): The packed scale of each group of weights. */
-    LMMC_OP_CHOOSE_SCALES = 200,
+    LMMC_OP_CHOOSE_SCALES = 189,
     /* (input, scales): The packed code of each weight. */
-    LMMC_OP_ENCODE_WEIGHTS = 201,
+    LMMC_OP_ENCODE_WEIGHTS = 190,
     /* (codes, scales): Each code times its scale. */
-    LMMC_OP_DEQUANTIZE = 202,
+    LMMC_OP_DEQUANTIZE = 191,
     /* (input, codes, scales, bias): The input times the transposed weights, plus the bias. */
-    LMMC_OP_QUANTIZED_LINEAR = 203,
+    LMMC_OP_QUANTIZED_LINEAR = 192,
     /* (input, codes, scales, bias): The input times the weights, plus the bias. */
-    LMMC_OP_QUANTIZED_MATMUL = 204,
+    LMMC_OP_QUANTIZED_MATMUL = 193,
     /* (input, codes, scales): The rows of the weights that the input names. */
-    LMMC_OP_QUANTIZED_EMBEDDING = 205,
+    LMMC_OP_QUANTIZED_EMBEDDING = 194,
 } lmmc_op_t;
 
 #endif

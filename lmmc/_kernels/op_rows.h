@@ -1,5 +1,5 @@
 /* Written by tools/generate. Do not edit. */
-enum { OP_COUNT = 206 };
+enum { OP_COUNT = 195 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0},

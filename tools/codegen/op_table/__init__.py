@@ -22,4 +22,4 @@ FAMILIES = (
     windows,
 )
 OPS = sorted((op for family in FAMILIES for op in family.ROWS), key=lambda op: op.id)
-assert len({op.id for op in OPS}) == len(OPS), "ids must differ"
+assert [op.id for op in OPS] == list(range(1, len(OPS) + 1)), "ids must run on from 1"

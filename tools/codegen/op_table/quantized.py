@@ -8,23 +8,23 @@ def quantized(id: int, name: str, operands: str, doc: str) -> Op:
 
 
 ROWS: list[Op] = [
-    quantized(200, "choose_scales", "input", "The packed scale of each group of weights."),
-    quantized(201, "encode_weights", "input scales", "The packed code of each weight."),
-    quantized(202, "dequantize", "codes scales", "Each code times its scale."),
+    quantized(189, "choose_scales", "input", "The packed scale of each group of weights."),
+    quantized(190, "encode_weights", "input scales", "The packed code of each weight."),
+    quantized(191, "dequantize", "codes scales", "Each code times its scale."),
     quantized(
-        203,
+        192,
         "quantized_linear",
         "input codes scales bias",
         "The input times the transposed weights, plus the bias.",
     ),
     quantized(
-        204,
+        193,
         "quantized_matmul",
         "input codes scales bias",
         "The input times the weights, plus the bias.",
     ),
     quantized(
-        205,
+        194,
         "quantized_embedding",
         "input codes scales",
         "The rows of the weights that the input names.",
