@@ -132,7 +132,8 @@ cdef Cached trace(function, nesting, bint has_options, list tensors):
                           "a run cannot repeat; return the new values, or update tensors in place")
         cached.graph = graph.compile(outputs)
     except NeedsGradient as failure:
-        if failure.tensor is not None and not any(failure.tensor is t for t in tensors):
+        roots = [(<Tensor>tensor).root for tensor in tensors]
+        if failure.tensor is not None and id(failure.tensor) not in map(id, tensors + roots):
             cached.cause, cached.cause_signature = failure.tensor, signature_of(failure.tensor)
     return cached
 

@@ -104,7 +104,8 @@ cdef class Tracer(Watcher):
                                     (None, tensor))
         if marks_of(&(<Tensor>real).descriptor) & DIFFERENTIATED:
             if watching.differentiator.needs_gradient(real):
-                raise self.gradient_error(real)
+                raise self.gradient_error(real if (<Tensor>real).root is None
+                                          else (<Tensor>real).root)
         return 0
 
     cdef object gradient_error(self, tensor):

@@ -76,7 +76,7 @@ def test_an_update_under_no_grad_is_compiled_and_seen_by_the_version_counter():
     step(x, lmmc.ones_like(x))
     assert "fused" in str(step.graph(x, lmmc.ones_like(x)))
     assert x.tolist() == (VALUES - 0.5).tolist()
-    with pytest.raises(lmmc.Error, match="in place"):
+    with pytest.raises(lmmc.Error, match="in-place"):
         loss.backward()
 
 

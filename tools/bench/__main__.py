@@ -49,4 +49,6 @@ if is_wanted("import"):
 if is_wanted("first compiled call"):
     extra = graph_rows.first_call_seconds()
     verdict = "" if extra < 5e-3 else ", **short**"
-    print(f"| first compiled call, over a later one | {duration(extra)} | | | under 5 ms{verdict} |")
+    print(
+        f"| first compiled call, over a later one | {duration(extra)} | | | under 5 ms{verdict} |"
+    )
