@@ -5,13 +5,18 @@
 /* A tile is the part of C that is summed in registers. PANEL_ROWS by PANEL_VECTORS sums, and a row
  * of the panel, fill them. A tile of one vector is taller, to keep the multipliers as busy. */
 enum { PANEL_VECTORS = VECTOR_REGISTERS / 8, NARROW_ROWS = 8, DOT_ROWS = 4, DOT_COLUMNS = 3 };
+enum { LONGEST_SIDE = 8 }; /* of any tile */
+_Static_assert((int)SMALL_MATRIX <= LONGEST_SIDE, "a row of a small matrix is a tile");
 
-#define EACH_SUM(r, rows, v, vectors)                                                              \
-    UNROLLED for (int r = 0; r < (rows); r++) UNROLLED for (int v = 0; v < (vectors); v++)
+/* A count is constant only once its function is inlined. Clang unrolls before that, so the loop
+ * has a bound of its own. */
+#define EACH_BELOW(i, count) UNROLLED for (int i = 0; i < LONGEST_SIDE; i++) if (i < (count))
+#define EACH_SUM(r, rows, v, vectors) EACH_BELOW(r, rows) EACH_BELOW(v, vectors)
 
 /* Runs the statement that follows with a constant equal to `value`, which is from 1 to `most`. */
 #define AS_CONSTANT(name, value, most)                                                             \
-    UNROLLED for (int name = 1; name <= (most); name++) if (name == (value))
+    UNROLLED for (int name = 1; name <= LONGEST_SIDE; name++)                                      \
+        if (name <= (most) && name == (value))
 
 INLINE vu32 fma_u32(vu32 a, vu32 b, vu32 c) { return a * b + c; }
 INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }

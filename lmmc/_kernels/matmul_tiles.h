@@ -32,7 +32,7 @@ __attribute__((noinline)) static void TYPED(store_edge)(tile_t c, vnumber *sums,
 INLINE void TYPED(step)(vnumber sums[][PANEL_VECTORS], tile_t a, int rows, number *panel,
                         int vectors, int64_t k, const tile_t *unpacked) {
     vnumber terms[PANEL_VECTORS];
-    UNROLLED for (int v = 0; v < vectors; v++) {
+    EACH_BELOW(v, vectors) {
         number *packed = panel + k * WIDTH + v * LANES(number);
         const number *from = unpacked ? ROW(number, *unpacked, k) + v * LANES(number) : packed;
         terms[v] = LOAD(from);
@@ -161,10 +161,10 @@ INLINE void TYPED(small)(tile_t c, tile_t a, tile_t b, int64_t rows, int columns
         number sums[SMALL_MATRIX] = {0};
         for (int64_t k = 0; k < depth; k++) {
             number factor = *(const number *)(ROW(char, a, r) + k * a.column_stride);
-            UNROLLED for (int j = 0; j < columns; j++)
+            EACH_BELOW(j, columns)
                 sums[j] = MULTIPLY_ADD(factor, ROW(number, b, k)[j], sums[j]);
         }
-        UNROLLED for (int j = 0; j < columns; j++) ROW(number, c, r)[j] = sums[j];
+        EACH_BELOW(j, columns) ROW(number, c, r)[j] = sums[j];
     }
 }
 
