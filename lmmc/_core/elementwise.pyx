@@ -28,6 +28,7 @@ cdef enum:
     MAX_OPERANDS = LMMC_MAX_OPERANDS  # the output comes first
     SQUARE_SIDE = 64
     SHORT_CHAIN_RUN = 256  # a run costs a chain a call for each of its kernels
+    FEW = 128  # a number is repeated so many times sooner than a walk is planned
     SPAN = 256  # threads divide a run at multiples of this, so they share no cache line
     # Not a multiple of the page size, or the buffers would compete for the same cache sets.
     BUFFER_SPACING = TILE_BYTES + 8 * ALIGNMENT
@@ -250,7 +251,7 @@ ctypedef struct FlatJob:
     const lmmc_tensor_t *out
     int64_t count
     int shared  # the input of one value, or -1
-    Scalar value
+    Scalar values[FEW]  # that value, repeated if the loop needs it so
 
 
 cdef inline bint is_one_run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -274,14 +275,22 @@ cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
     cdef int shared = call.inputs[1].ndim == 0
     cdef const lmmc_tensor_t *value = call.inputs[shared]
     cdef const lmmc_tensor_t *run = call.inputs[1 - shared]
-    if value.ndim or not (run.dtype == call.result_dtype == job.out.dtype):
+    if value.ndim or not (is_contiguous(run) and is_contiguous(job.out)):
         return False
-    cdef loop_t loop = (half_loop(call.op, run.dtype, 1 << shared) if is_half(run.dtype)
-                        else variant_loop(call.op, run.dtype, 1 << shared))
-    if loop == NULL or not (is_contiguous(run) and is_contiguous(job.out)):
+    cdef lmmc_dtype_t wanted = call.input_dtypes[shared]
+    cdef int64_t size = size_of(wanted)
+    cdef loop_t loop = NULL
+    if run.dtype == call.result_dtype == job.out.dtype:
+        loop = (half_loop(call.op, run.dtype, 1 << shared) if is_half(run.dtype)
+                else variant_loop(call.op, run.dtype, 1 << shared))
+    if loop == NULL and (job.count > FEW or run.dtype != call.input_dtypes[1 - shared]
+                         or job.out.dtype != call.kernel_dtype):
         return False
-    kernels.cast(&job.value, call.input_dtypes[shared], value.data, value.dtype, 1)
-    job.loop, job.shared = loop, shared
+    kernels.cast(job.values, wanted, value.data, value.dtype, 1)
+    if loop == NULL and job.count > 1:
+        kernels.copy_tile(dense_tile(<char *>job.values + size, job.count - 1, size),
+                          tile_t(<char *>job.values, 0, 0), 1, job.count - 1, size)
+    job.loop, job.shared = job.loop if loop == NULL else loop, shared
     return True
 
 
@@ -293,7 +302,7 @@ cdef inline void run_span(const FlatJob *job, int64_t first, int64_t count) noex
     for i in range(OPS[<int>job.call.op].arity):
         tensor = job.call.inputs[i]
         if i == job.shared:
-            runs[i] = &job.value
+            runs[i] = &job.values[0]
         else:
             runs[i] = <char *>tensor.data + first * itemsize(tensor)
     if job.loop != NULL:

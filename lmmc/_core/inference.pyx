@@ -56,7 +56,29 @@ cdef lmmc_status_t infer_parameter(Call *call, int i, lmmc_dtype_t compute) noex
     return LMMC_STATUS_OK
 
 
+cdef inline bint keeps_float_dtype(Call *call, const op_facts_t *facts) noexcept nogil:
+    """The commonest case: floats of one dtype, perhaps with real numbers. If so, it is settled."""
+    cdef lmmc_dtype_t dtype = call.inputs[call.numbers & 1 and facts.arity > 1].dtype
+    cdef int i
+    if ((dtype != LMMC_FLOAT32 and dtype != LMMC_FLOAT64) or call.requested
+            or call.numbers & 1 and (facts.arity == 1 or call.numbers & 2)
+            or facts.rule not in (RULE_SAME, RULE_FLOAT, RULE_WIDEN) or facts.parameters
+            or not facts.kinds & KIND_FLOAT):
+        return False
+    for i in range(facts.arity):
+        if call.inputs[i].dtype != dtype and (not call.numbers >> i & 1
+                                              or call.inputs[i].dtype == LMMC_COMPLEX128):
+            return False
+        call.input_dtypes[i] = dtype
+    call.kernel_dtype = call.result_dtype = dtype
+    return True
+
+
 cdef lmmc_status_t infer_dtypes(Call *call, const op_facts_t *facts) noexcept nogil:
+    return LMMC_STATUS_OK if keeps_float_dtype(call, facts) else promote_dtypes(call, facts)
+
+
+cdef lmmc_status_t promote_dtypes(Call *call, const op_facts_t *facts) noexcept nogil:
     cdef int i, first = facts.rule == RULE_SELECT, end = facts.arity - facts.parameters
     cdef lmmc_dtype_t common = call.requested or common_dtype(call, first, end)
     cdef lmmc_status_t status = LMMC_STATUS_OK

@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport Scalar, convert, kind_of, size_of
 from lmmc._core.native cimport KIND_BOOL, KIND_COMPLEX
+from lmmc._core.shape cimport ceil_div
 from lmmc._ops.creation cimport result_dtype
 from lmmc._ops.gradients cimport leaf_if
 from lmmc._tensor.arguments cimport check_device, parse_int
@@ -21,6 +22,7 @@ from lmmc._ops.registry import function
 
 cdef enum:
     BLOCK = 512  # elements of a sequence worked out in 64 bits, then converted together
+    GROUP = 16  # a loop of constant length, which the compiler vectorises
 
 
 # Element i is start + i * step, up to `turn`. From there it counts back from `end`, so that both
@@ -31,28 +33,51 @@ ctypedef struct Sequence:
     int64_t turn
 
 
+cdef inline void fill_reals(double *out, double origin, double steps, double step) noexcept nogil:
+    cdef int i
+    for i in range(GROUP):
+        out[i] = origin + (steps + i) * step
+
+
+cdef inline void fill_integers(uint64_t *out, uint64_t first, uint64_t step,
+                               int64_t groups) noexcept nogil:
+    cdef uint64_t ramp[GROUP]
+    cdef int64_t group
+    cdef int i
+    for i in range(GROUP):
+        ramp[i] = first + i * step
+    for group in range(groups):
+        for i in range(GROUP):
+            out[group * GROUP + i] = ramp[i] + group * GROUP * step
+
+
 cdef void fill_sequence(const Sequence *sequence, const lmmc_tensor_t *out) noexcept nogil:
     cdef Scalar block[BLOCK]
-    cdef double *reals = <double *>block
+    cdef char *place
+    cdef Scalar *values
     cdef const Scalar *origin
     cdef int64_t i, steps, count, done = 0, total = out.dims[0]
     while done < total:
         count = min(BLOCK, (sequence.turn if done < sequence.turn else total) - done)
         origin = &sequence.start if done < sequence.turn else &sequence.end
         steps = done if done < sequence.turn else done - (total - 1)
+        place, values = <char *>out.data + done * size_of(out.dtype), &block[0]
+        if out.dtype == sequence.source and count == BLOCK:
+            values = <Scalar *>place
         if sequence.source == LMMC_FLOAT64:
-            for i in range(count):
-                reals[i] = origin.real + (steps + i) * sequence.step.real
+            for i in range(ceil_div(count, GROUP)):
+                fill_reals(<double *>values + i * GROUP, origin.real, steps + i * GROUP,
+                           sequence.step.real)
         elif sequence.source == LMMC_COMPLEX128:
             for i in range(count):
-                block[i].pair.real = origin.pair.real + (steps + i) * sequence.step.pair.real
-                block[i].pair.imag = origin.pair.imag + (steps + i) * sequence.step.pair.imag
+                values[i].pair.real = origin.pair.real + (steps + i) * sequence.step.pair.real
+                values[i].pair.imag = origin.pair.imag + (steps + i) * sequence.step.pair.imag
         else:
-            for i in range(count):
-                (<uint64_t *>block)[i] = (origin.unsigned_integer
-                                          + (steps + i) * sequence.step.unsigned_integer)
-        convert(<char *>out.data + done * size_of(out.dtype), out.dtype, block, sequence.source,
-                count)
+            fill_integers(<uint64_t *>values,
+                          origin.unsigned_integer + steps * sequence.step.unsigned_integer,
+                          sequence.step.unsigned_integer, ceil_div(count, GROUP))
+        if <char *>values != place:
+            convert(place, out.dtype, values, sequence.source, count)
         done += count
 
 

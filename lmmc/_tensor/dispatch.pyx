@@ -1,4 +1,6 @@
 """The dispatch point: every op passes `dispatch`, every pick `select`, every view `finish_view`."""
+from cpython.object cimport PyObject
+
 from lmmc._core.api cimport *
 from lmmc._core.call cimport MAX_INPUTS, Call
 from lmmc._core.dtypes cimport Scalar, kind_of
@@ -9,7 +11,7 @@ from lmmc._core.lifetime cimport allocate as allocate_descriptor
 from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX
 from lmmc._core.selection cimport Selection, infer_selection
 from lmmc._core.shape cimport axes_to_mask, has_shape, numel, set_header
-from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
+from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints
 from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
 from lmmc._tensor.status cimport check
@@ -131,13 +133,17 @@ cdef Tensor unary(lmmc_op_t op, x, Tensor out):
 cdef Tensor binary(lmmc_op_t op, a, b, Tensor out):
     cdef Call call
     cdef Number number
+    cdef bint position
     start(&call, op)
-    if type(a) is Tensor and type(b) is float:  # the commonest mixture needs no list
-        call.inputs[0] = &(<Tensor>a).descriptor
-        bind_number(&call, 1, b, &number, LMMC_FLOAT64)
-        return dispatch(&call, a, out)
     if type(a) is not Tensor or type(b) is not Tensor:
-        return dispatch_mixed(op, [a, b], out)
+        position = type(a) is Tensor  # of the number, in the commonest mixtures, which need no list
+        tensor, value = a if position else b, b if position else a
+        if type(tensor) is not Tensor or not (type(value) is float
+                                              or is_small_int(<PyObject *>value)):
+            return dispatch_mixed(op, [a, b], out)
+        call.inputs[not position] = &(<Tensor>tensor).descriptor
+        bind_number(&call, position, value, &number, LMMC_FLOAT64)
+        return dispatch(&call, tensor, out)
     call.inputs[0], call.inputs[1] = &(<Tensor>a).descriptor, &(<Tensor>b).descriptor
     return dispatch(&call, a, out)
 

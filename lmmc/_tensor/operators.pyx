@@ -1,5 +1,5 @@
 """Python's operators, and the ops in which a Python number needs special care."""
-from libc.float cimport DBL_MAX
+from libc.float cimport DBL_MAX, FLT_MAX
 from libc.stdint cimport UINT64_MAX
 
 from lmmc._core.dtypes cimport Scalar, is_signed, kind_of, size_of
@@ -34,9 +34,18 @@ cdef bint overflowed(lmmc_dtype_t dtype, number, nearest) except -1:
     return abs(nearest) == INFINITY
 
 
+cdef inline bint is_held_by_singles(number) except -1:
+    """Whether float32 holds the int, or has a finite value nearest to the float."""
+    if type(number) is float:
+        return -FLT_MAX <= <double>number <= FLT_MAX
+    return type(number) is int and -0x1000000 <= number <= 0x1000000
+
+
 cdef Tensor compare_with_number(lmmc_op_t op, Tensor tensor, number, Tensor out):
     """Compares with a neighbour that the dtype can hold, under an op that answers the same."""
     cdef bint is_float = kind_of(tensor.descriptor.dtype) == KIND_FLOAT
+    if is_held_by_singles(number) and tensor.descriptor.dtype in (LMMC_FLOAT32, LMMC_FLOAT64):
+        return binary(op, tensor, number, out)
     if number != number:
         nearest = None
     else:

@@ -5,12 +5,12 @@ cimport each other.
 """
 cimport cython
 from cpython.object cimport PyObject, PyTypeObject
-from cpython.ref cimport Py_DECREF, Py_INCREF
+from cpython.ref cimport Py_DECREF, Py_INCREF, Py_XDECREF
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_INTEGER
-from lmmc._core.shape cimport itemsize, move_descriptor, numel
+from lmmc._core.shape cimport has_shape, itemsize, move_descriptor, numel
 from lmmc._core.storage cimport Storage
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.buffers cimport export_buffer, release_buffer
@@ -38,10 +38,12 @@ cdef extern from *:
     """
     #define RESET(tensor) ((tensor)->_base = Py_NewRef(Py_None), \\
         (tensor)->root = (void *)Py_NewRef(Py_None), (tensor)->history = Py_NewRef(Py_None))
-    #define HOLDS_NOTHING(tensor) ((tensor)->_base == Py_None && (tensor)->history == Py_None \\
-        && (PyObject *)(tensor)->root == Py_None && (tensor)->__weakref__ == NULL)
+    #define FORGET_ROOT(tensor) ((tensor)->_base = Py_NewRef(Py_None), \\
+        (tensor)->root = (void *)Py_NewRef(Py_None))
+    #define HAS_WEAK_REFERENCES(tensor) ((tensor)->__weakref__ != NULL)
     """
-    bint HOLDS_NOTHING(Tensor tensor)
+    bint HAS_WEAK_REFERENCES(Tensor tensor)
+    void FORGET_ROOT(Tensor tensor)  # the caller has both references to release
     void RESET(Tensor tensor)  # Cython's assignment would release the nulls that are there
 
 
@@ -298,13 +300,25 @@ cdef class Tensor:
 Tensor.__module__ = "lmmc"
 
 
+# A Size never changes, so the last one made serves again. Programs ask for the same shape in runs.
+cdef object last_shape = Size()
+cdef lmmc_tensor_t last_shaped
+
+
 cdef object shape_of(const lmmc_tensor_t *tensor):
     """A Size is laid out as a tuple, so a new tuple can become one for far less than a copy."""
-    sizes = to_tuple(tensor.dims, tensor.ndim)
+    global last_shape
+    if has_shape(&last_shaped, tensor.ndim, tensor.dims):
+        return last_shape
+    cdef lmmc_tensor_t asked  # a collection, while the tuple is made, could change the tensor
+    move_descriptor(&asked, tensor)
+    sizes = to_tuple(asked.dims, asked.ndim)
     if not sizes:
         return Size()  # the empty tuple is shared
     Py_SET_TYPE(sizes, <PyTypeObject *>Size)
     Py_INCREF(Size)
+    last_shape = sizes
+    move_descriptor(&last_shaped, &asked)
     return sizes
 
 
@@ -340,18 +354,23 @@ deallocate_in_full = (<FreeSlot *>Tensor).tp_dealloc
 
 
 cdef void deallocate(PyObject *memory) noexcept:
-    """Most tensors hold no object, and freeing them runs no Python code. They skip the rest."""
+    """Most tensors hold at most their root, and have no Python code to run. They skip the rest."""
     global spare_count
     cdef lmmc_tensor_t *descriptor = &(<Tensor>memory).descriptor
+    cdef PyObject *root = <PyObject *>(<Tensor>memory).root
     if (spare_count == SPARE_LIMIT or memory.ob_type != <PyTypeObject *>Tensor
-            or not HOLDS_NOTHING(<Tensor>memory) or PyObject_GC_IsTracked(memory)
+            or <PyObject *>(<Tensor>memory)._base != root or (<Tensor>memory).history is not None
+            or HAS_WEAK_REFERENCES(<Tensor>memory) or PyObject_GC_IsTracked(memory)
             or (descriptor.storage != NULL and (<Storage *>descriptor.storage).deleter != NULL)):
         deallocate_in_full(memory)
         return
     lmmc_tensor_destroy(descriptor)
     Py_DECREF(Tensor)
+    FORGET_ROOT(<Tensor>memory)
     spares[spare_count] = memory
     spare_count += 1
+    Py_XDECREF(root)  # last, since this may free another
+    Py_XDECREF(root)
 
 
 (<FreeSlot *>Tensor).tp_free = keep_as_spare
