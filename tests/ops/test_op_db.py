@@ -48,8 +48,10 @@ def is_beyond_lmmc(torch, value):
 
 
 def samples_of(torch, info, dtype):
-    torch.manual_seed(0)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), pytest.MonkeyPatch.context() as patch:
+        # PyTorch reseeds for each sample, and formats a stack trace for each kind of GPU it lacks.
+        patch.setattr(torch, "manual_seed", torch.default_generator.manual_seed)
+        torch.manual_seed(0)
         return list(info.sample_inputs("cpu", dtype))
 
 
