@@ -23,6 +23,14 @@ MODEL = "distilbert/distilgpt2"
 FILES = ["config.json", "model.safetensors", "tokenizer.json"]
 QUANTIZED = ["int8", "int4", "fp8", "fp4"]
 FORMATS = ["float32", "bfloat16", *QUANTIZED]
+# A config.json that sets these otherwise describes a model that this code does not compute.
+ASSUMED = {
+    "model_type": "gpt2",
+    "activation_function": "gelu_new",
+    "scale_attn_weights": True,
+    "scale_attn_by_inverse_layer_idx": False,
+    "tie_word_embeddings": True,
+}
 
 
 def locate(model: str) -> Path:
@@ -51,18 +59,22 @@ class GPT2:
         folder = locate(model)
         try:
             self.config = json.loads((folder / "config.json").read_bytes())
-            if self.config["model_type"] != "gpt2":
-                raise ValueError(f"its type is {self.config['model_type']}")
+            for setting, value in ASSUMED.items():
+                if self.config.get(setting, value) != value:
+                    raise ValueError(f"its {setting} is {self.config[setting]}, not {value}")
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             tensors = lmmc.load(folder / "model.safetensors", mmap=True)
         except Exception as cause:  # tokenizers raises nothing narrower
             raise ValueError(f"{model} does not hold a GPT-2: {cause}") from cause
+        # A tokenizer that was saved after training still cuts and pads to that batch's length.
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
 
         tensors = {name.removeprefix("transformer."): tensor for name, tensor in tensors.items()}
         if format in QUANTIZED:
             # The tokens' embeddings share a large part, which would use up their few bits. Moved to
             # the positions' embeddings, it shifts all logits alike, and so changes no probability.
-            shared = tensors["wte.weight"].mean(0)
+            shared = tensors["wte.weight"].mean(0, dtype=lmmc.float32)
             tensors["wte.weight"] = tensors["wte.weight"] - shared
             tensors["wpe.weight"] = tensors["wpe.weight"] + shared
 
@@ -139,7 +151,7 @@ def choose(logits: Tensor, temperature: float) -> int:
     if temperature == 0:
         return int(logits.argmax())
     best, tokens = logits.topk(40)
-    return int(tokens[lmmc.multinomial((best / temperature).softmax(0), 1)])
+    return int(tokens[lmmc.multinomial((best.double() / temperature).softmax(0), 1)])
 
 
 def main() -> None:

@@ -145,9 +145,51 @@ def test_a_folder_of_something_else(tiny, tmp_path, command):
     lmmc.save({"wte.weight": lmmc.ones(50257, 24)}, path / "model.safetensors")
     with pytest.raises(SystemExit, match="lacks 'wpe.weight'"):
         command("gpt2", "Hi", "--model", path)
-    (path / "config.json").write_text(json.dumps({"model_type": "bert"}))
-    with pytest.raises(SystemExit, match="its type is bert"):
-        command("gpt2", "Hi", "--model", path)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("model_type", "bert"),
+        ("activation_function", "relu"),
+        ("scale_attn_weights", False),
+        ("scale_attn_by_inverse_layer_idx", True),
+        ("tie_word_embeddings", False),
+    ],
+)
+def test_another_architecture_is_refused(setting, value, tiny, tmp_path, command):
+    config = shutil.copytree(tiny, tmp_path / "model") / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {setting: value}))
+    with pytest.raises(SystemExit, match=f"its {setting} is {value}"):
+        command("gpt2", "Hi", "--model", config.parent)
+
+
+def test_a_tokenizer_saved_after_training_keeps_the_prompt(model, tiny, tmp_path):
+    from tokenizers import Tokenizer
+
+    path = shutil.copytree(tiny, tmp_path / "model")
+    tokenizer = Tokenizer.from_file(str(path / "tokenizer.json"))
+    tokenizer.enable_truncation(4)
+    tokenizer.enable_padding(length=4)
+    tokenizer.save(str(path / "tokenizer.json"))
+    trained = example("gpt2").GPT2(str(path))
+    for prompt in "Hi", COUNTING:
+        assert trained.encode(prompt) == model.encode(prompt)
+
+
+def test_a_half_checkpoint_is_quantized_without_more_rounding(tiny, tmp_path):
+    path = shutil.copytree(tiny, tmp_path / "model")
+    stored, logits = lmmc.load(path / "model.safetensors"), []
+    for dtype in lmmc.bfloat16, lmmc.float32:
+        rounded = {name: tensor.bfloat16().to(dtype) for name, tensor in stored.items()}
+        lmmc.save(rounded, path / "model.safetensors")
+        model = example("gpt2").GPT2(str(path), "int8")
+        logits.append(model.logits(model.forward([1, 2], model.new_cache(2))))
+    lmmc.testing.assert_close(*logits)
+
+
+def test_a_tiny_temperature_takes_the_likeliest():
+    assert example("gpt2").choose(lmmc.arange(50.0), 1e-60) == 49
 
 
 def test_the_table_has_a_row_for_each_format(tiny, tmp_path, command):
