@@ -159,6 +159,11 @@ cdef lmmc_status_t describe_use(Call *call, lmmc_op_t op, const lmmc_tensor_t *i
     cdef int64_t count
     if weights == NULL:
         return refuse_null(name)
+    cdef size_t i
+    for i in range(sizeof(weights.reserved) // sizeof(weights.reserved[0])):
+        if weights.reserved[i]:  # so that a later release can give them a meaning
+            return fail(LMMC_STATUS_INVALID_ARGUMENT,
+                        "%s: the weights' reserved fields must be zero", name)
     cdef int last = weights.ndim - 1
     cdef bint takes_any_rank = (encodes or op == LMMC_OP_DEQUANTIZE) and not weights.transposed
     if not (0 <= last < LMMC_MAX_RANK if takes_any_rank else last == 1):

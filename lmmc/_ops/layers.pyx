@@ -98,17 +98,17 @@ def embedding(Tensor input not None, weight: Tensor | QuantizedTensor,
     """The weight's rows that the input names. The weight may be quantized. Gradients are dense."""
     cdef Call call
     cdef int64_t rows, padding = -1
-    if not isinstance(weight, Tensor):
-        form = own_form("embedding", weight)
-        if max_norm is not None:
-            raise wrong_type("embedding", "a Tensor as weight, for max_norm to change", weight)
-        return form(input)
+    form = None if isinstance(weight, Tensor) else own_form("embedding", weight)
     if padding_idx is not None:
-        padding, rows = parse_int("embedding", padding_idx), len(weight) if weight.ndim else 0
+        padding, rows = parse_int("embedding", padding_idx), weight.shape[0] if weight.ndim else 0
         if not -rows <= padding < rows:
             raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
                         f"embedding: padding_idx {padding} is out of bounds for {rows} rows")
         padding += rows if padding < 0 else 0
+    if form is not None:
+        if max_norm is not None:
+            raise wrong_type("embedding", "a Tensor as weight, for max_norm to change", weight)
+        return form(input)
     if max_norm is not None:
         from lmmc._ops.composite.layers import limit_rows
         limit_rows(weight, input, as_real("embedding", max_norm), as_real("embedding", norm_type))

@@ -141,6 +141,9 @@ class QuantizedTensor:
             return NotImplemented
         if other.ndim < 2:
             return self._multiply("matmul", other, True)
+        if other.shape[-2] != self.shape[-1]:  # the engine would report the transpose's shape
+            shapes = f"{tuple(self.shape)} and {tuple(other.shape)}"
+            raise mismatch(f"matmul: cannot multiply shapes {shapes}: their inner sizes differ")
         return self._multiply("matmul", other.mT, True).mT.contiguous()
 
     def __rmatmul__(self, other: Tensor) -> Tensor:

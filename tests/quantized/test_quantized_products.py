@@ -162,12 +162,15 @@ def test_bad_operands_are_refused(format, no_leaks):
     for kind, words, attempt in [
         (ValueError, r"shape \(8,\)", lambda: x @ q),
         (ValueError, r"shape \(\)", lambda: q @ x[0]),
+        (ValueError, r"\(3, 8\) and \(5, 7, 2\)", lambda: q @ lmmc.ones(5, 7, 2)),
         (ValueError, "bias", lambda: F.linear(x, q, x)),
         (TypeError, "int64", lambda: q @ x.long()),
         (ValueError, "matrix", lambda: x @ lmmc.quantize(x, format)),
         (TypeError, "Tensor", lambda: lmmc.matmul(q, q.T)),
         (IndexError, "index 3", lambda: F.embedding(lmmc.tensor([0, 3]), q)),
         (IndexError, "index -1", lambda: F.embedding(lmmc.tensor(-1), q)),
+        (IndexError, "padding_idx 3", lambda: F.embedding(x.long(), q, padding_idx=3)),
+        (TypeError, "max_norm", lambda: F.embedding(x.long(), q, max_norm=1.0)),
         (TypeError, "float32", lambda: F.embedding(x, q)),
         (ValueError, "transposed", lambda: F.embedding(x.long(), q.T)),
     ]:

@@ -72,6 +72,10 @@ TEST(refusals_change_nothing) {
     FAILS(INVALID_ARGUMENT, out, lmmc_quantized_linear(NULL, &q, NULL, &out));
     FAILS(INVALID_ARGUMENT, out, lmmc_quantized_embedding(&x, NULL, &out));
     FAILS(DIMENSION_MISMATCH, out, lmmc_quantized_matmul(&x, &q, &out));
+    q.reserved[7] = 1;
+    FAILS(INVALID_ARGUMENT, out, lmmc_dequantize(&q, &out));
+    CHECK(says("reserved"));
+    q.reserved[7] = 0;
     q.dims[0] = 3;
     FAILS(INVALID_ARGUMENT, out, lmmc_quantized_matmul(&x, &q, &out));
     CHECK(says("codes"));
