@@ -67,3 +67,14 @@ def test_cross_entropy_with_weights(torch, reduction, smoothing):
         library.nn.functional.cross_entropy(x, *constants, **options).square().sum().backward()
         found.append(x.grad.numpy())
     np.testing.assert_allclose(*found, 1e-10, 1e-12)
+
+
+@pytest.mark.parametrize(
+    "name", ["relu", "leaky_relu", "relu6", "hardshrink", "softshrink", "threshold", "max_pool1d"]
+)
+def test_a_piecewise_linear_layer_has_a_second_derivative_of_zero(name):
+    x = lmmc.tensor([[-1.0, 2.0]], requires_grad=True)
+    arguments = {"threshold": (0.5, 3.0), "max_pool1d": (2,)}.get(name, ())
+    output = getattr(lmmc.nn.functional, name)(x, *arguments)
+    (slope,) = lmmc.autograd.grad(output.sum(), x, create_graph=True)
+    assert lmmc.autograd.grad(slope.sum(), x)[0].tolist() == [[0, 0]]

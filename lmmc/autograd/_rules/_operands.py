@@ -6,6 +6,7 @@ from math import inf, prod
 
 from lmmc import _ops
 from lmmc._ops.precision import working
+from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -22,6 +23,11 @@ def zero() -> None:
 
 def passed(grad: Tensor) -> Tensor:
     return grad
+
+
+def flat_in(x: Tensor, gradient: Tensor) -> Tensor:
+    """For a gradient that only compares x: its derivative in x is then zero, not missing."""
+    return gradient.where(_ops.ones((), dtype=dtypes.bool), x) if x.requires_grad else gradient
 
 
 def conj(x: Operand) -> Operand:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._ops.precision import in_working_precision
 from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._rules._operands import flat_in
 from lmmc.autograd._rules.table import gradient
 
 
@@ -39,9 +40,9 @@ gradient("softplus", softened)
 gradient("mish", mish)
 gradient("softsign", lambda grad, a: grad / (in_working_precision(a).abs() + 1).square())
 gradient("tanhshrink", lambda grad, a: grad * in_working_precision(a).tanh().square())
-gradient("softshrink", lambda grad, a, b: _ops.where(a.abs() <= b, 0, grad))
+gradient("softshrink", lambda grad, a, b: flat_in(a, _ops.where(a.abs() <= b, 0, grad)))
 gradient("hardsigmoid", lambda grad, a: _ops.where(a.abs() < 3, grad / 6, 0))
 gradient("hardswish", hardswish)
-gradient("hardtanh", lambda grad, a, b, c: _ops.where((a <= b) | (a >= c), 0, grad))
-gradient("threshold", lambda grad, a, b: _ops.where(a <= b, 0, grad))
+gradient("hardtanh", lambda grad, a, b, c: flat_in(a, _ops.where((a <= b) | (a >= c), 0, grad)))
+gradient("threshold", lambda grad, a, b: flat_in(a, _ops.where(a <= b, 0, grad)))
 gradient("glu", lambda grad, b: grad * in_working_precision(b).sigmoid(), gate)

@@ -7,7 +7,7 @@ from math import log, pi
 from lmmc import _ops
 from lmmc._ops.precision import in_working_precision
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._rules._operands import conj, divisor, passed, precise, zero
+from lmmc.autograd._rules._operands import conj, divisor, flat_in, passed, precise, zero
 from lmmc.autograd._rules.table import constant, gradient
 
 TYPE_CHECKING = False
@@ -110,11 +110,13 @@ def where_finite(grad: Tensor, a: Tensor) -> Tensor:
 
 gradient("nan_to_num", where_finite)
 gradient("where", None, lambda grad, a: grad.where(a, 0), lambda grad, a: _ops.where(a, 0, grad))
-gradient("relu", lambda grad, result: _ops.where(result <= 0.0, 0.0, grad))
-gradient("hardshrink", lambda grad, a, b: _ops.where(precise(a, grad).abs() <= b, 0, grad))
+gradient("relu", lambda grad, result: flat_in(result, _ops.where(result <= 0.0, 0.0, grad)))
+gradient(
+    "hardshrink", lambda grad, a, b: flat_in(a, _ops.where(precise(a, grad).abs() <= b, 0, grad))
+)
 gradient(
     "prelu",
-    lambda grad, a, b: grad.where(a > 0, grad * b),
+    lambda grad, a, b: flat_in(a, grad.where(a > 0, grad * b)),
     lambda grad, a: in_working_precision(grad) * a.clamp(max=0),
 )
 

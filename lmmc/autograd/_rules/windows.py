@@ -11,6 +11,7 @@ from math import prod
 from lmmc._enums import Op
 from lmmc._ops.sliding import slide_again
 from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._rules._operands import flat_in
 from lmmc.autograd._rules.table import constant, gradient
 
 CONV, TRANSPOSE, WEIGHT = Op.CONV, Op.CONV_TRANSPOSE, Op.CONV_WEIGHT
@@ -60,7 +61,7 @@ def to_greatest(grad: Tensor, a: Tensor, axis: int, count: int, options: tuple[i
     if may_hold_only_padding(a, options):
         grad, places = grad.where(places >= 0, 0), places.clamp(min=0)
     planes = grad.new_zeros((*a.shape[: axis + 1], prod(a.shape[axis + 1 :])))
-    return planes.scatter_add_(-1, places, grad).view(a.shape)
+    return flat_in(a, planes.scatter_add_(-1, places, grad).view(a.shape))
 
 
 def may_hold_only_padding(a: Tensor, options: tuple[int, ...]) -> bool:
