@@ -78,8 +78,7 @@ cdef class Scatter(Picking):
         if not sweep.wants(target):
             return 0
         if not self.accumulates:
-            if not flow.is_private():
-                flow.total = copy(flow.total, LMMC_DTYPE_NONE, False)
+            flow.make_private()
             zero = allocate("backward", self.dtype, lmmc_dims(NULL, 0), True)
             scatter("backward", alias(flow.total), picks, zero, False)
         return sweep.give(target, flow.total)

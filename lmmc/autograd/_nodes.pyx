@@ -51,8 +51,6 @@ cdef class Node:
                 self.grad = binary(LMMC_OP_ADD, self.grad, flow.total, None)
             else:
                 binary(LMMC_OP_ADD, self.grad, flow.total, self.grad)
-            if self.grad is not None and self.grad.history is not None:
-                let_collector_see(self.grad)
         return 0
 
     def name(self):
@@ -105,7 +103,7 @@ cdef Tensor no_change_to(Node node):
 
 
 cdef void let_collector_see(Tensor tensor) noexcept:
-    """A plain Tensor is hidden from the collector, until a hook or a `grad` may close a cycle."""
+    """A plain Tensor is hidden from the collector, until a history may put it in a cycle."""
     if not PyObject_GC_IsTracked(tensor):
         PyObject_GC_Track(<void *>tensor)
     if tensor.root is not None:
@@ -152,6 +150,11 @@ cdef class Flow:
                 and not total.flags & LMMC_READONLY and is_contiguous(total)
                 and storage.end - storage.begin < numel(total) * itemsize(total) + ALIGNMENT
                 and type(self.total.history) is not Leaf)
+
+    def make_private(self):
+        """For whatever may write to the total, as a user's code may."""
+        if not self.is_private():
+            self.total = copy(self.total, LMMC_DTYPE_NONE, False)
 
     cdef int add(self, Tensor gradient) except -1:
         cdef bint in_place

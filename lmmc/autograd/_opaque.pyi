@@ -1,6 +1,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from lmmc._tensor.tensor import Tensor
+
+def count_as_written(tensor: Tensor) -> None: ...
+
 class Custom:
     def __init__(self, op: str, arguments: tuple[Any, ...], differentiate: Callable[[tuple[Any, ...]], tuple[Any, ...]]) -> None: ...
     @property

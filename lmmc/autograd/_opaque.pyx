@@ -1,14 +1,15 @@
 """Recording the ops that run as one step, with gradients off: ours, and a user's Function."""
 cimport cython
 
+from lmmc._core.storage cimport mark_written
 from lmmc._core.types cimport LMMC_DTYPE_NONE
 from lmmc._ops.gradients cimport detached
 from lmmc._tensor.dispatch cimport assign, copy
 from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport DIFFERENTIATED, marks_of
 from lmmc.autograd._geometry cimport is_nested
-from lmmc.autograd._history cimport check_write, node_of, record_write, set_history
+from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
 from lmmc.autograd._operations cimport Operation, Recipe, Ruled, recipe_for
 
@@ -28,14 +29,17 @@ cdef list tensors_in(values):
     return found
 
 
-cdef Tensor independent(Tensor result, list operands):
-    """A result with no history, that is a view of no operand and repeats no element."""
-    cdef Tensor operand, alone = detached(result)
-    for operand in operands:
-        if operand.descriptor.storage == result.descriptor.storage:
+cdef Tensor independent(Tensor result, list others, bint keeps_identity):
+    """A result with no history, that is a view of none of the others and repeats no element."""
+    cdef Tensor other, alone = detached(result)
+    for other in others:
+        if other.descriptor.storage == result.descriptor.storage:
             return copy(alone, LMMC_DTYPE_NONE, True)
     if not is_nested(&result.descriptor):
         return copy(alone, LMMC_DTYPE_NONE, True)
+    if keeps_identity and node_of(result) is None and result.history is None:
+        uproot(result)
+        return result
     alone.borrows = result.borrows
     return alone
 
@@ -47,7 +51,9 @@ cdef list attach(Operation node, results, list operands, constants):
     for i, result in enumerate(results):
         if (isinstance(result, Tensor) and is_differentiable((<Tensor>result).descriptor.dtype)
                 and i not in constants):
-            attached[i] = independent(result, operands)
+            # A Function may have kept its result on the context, to use in `backward`.
+            attached[i] = independent(result, operands + tensors_in(attached[:i]),
+                                      type(node) is Custom)
             set_history(attached[i], node.output_node(i, attached[i]))
     return attached
 
@@ -137,6 +143,11 @@ cdef object record_opaque(entry, tuple arguments, dict options):
     return (deliver_all if isinstance(outcome, tuple) else deliver)(name, outcome, out)
 
 
+def count_as_written(Tensor tensor not None) -> None:
+    """For a write that may not have passed through the engine."""
+    mark_written(live("mark_dirty", tensor))
+
+
 @cython.final
 @cython.auto_pickle(False)
 cdef class Custom(Operation):
@@ -179,7 +190,12 @@ cdef class Custom(Operation):
         return tuple(attached)
 
     def saved_tensors(self):
-        return self.restored(self.what_was_saved()["tensors"])
+        """With their history in any mode, since a `backward` may ask for it or go through it."""
+        cdef int former = set_thread_mode(0)
+        try:
+            return self.restored(self.what_was_saved()["tensors"])
+        finally:
+            set_thread_mode(former)
 
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Node node

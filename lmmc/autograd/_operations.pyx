@@ -52,6 +52,8 @@ cdef class Output(Node):
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Operation operation = self.inputs[0]
         if sweep.wants(operation):
+            if type(operation) is not Ruled:
+                flow.make_private()
             shared = sweep.flow_to(operation)
             shared.parts = shared.parts or [None] * len(operation.outputs)
             shared.parts[self.position] = flow.total

@@ -37,8 +37,7 @@ cdef Tensor writable_part(Flow flow, const lmmc_tensor_t *part, const lmmc_tenso
     """Where `part` lies in the flow's total, which is first made safe to write."""
     if flow.total is None:
         flow.total = zeros_for(flow.node)
-    elif not flow.is_private():
-        flow.total = copy(flow.total, LMMC_DTYPE_NONE, False)
+    flow.make_private()
     cdef Tensor region = image_of(part, whole, flow.total)
     if region is not None:
         return region

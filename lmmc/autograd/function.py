@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +13,7 @@ from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops.grad_modes import no_grad
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import refuse_tracing
-from lmmc.autograd._opaque import Custom
+from lmmc.autograd._opaque import Custom, count_as_written
 
 __all__ = ["Function", "FunctionCtx", "once_differentiable"]
 
@@ -27,6 +28,17 @@ def _only_tensors(op: str, values: tuple[Any, ...], allows_none: bool = False) -
 def _broadcasts(shape: tuple[int, ...], wider: tuple[int, ...]) -> bool:
     pairs = zip(reversed(shape), reversed(wider), strict=False)
     return len(shape) <= len(wider) and all(size in (1, other) for size, other in pairs)
+
+
+def _in_order(
+    name: str, forward: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any]
+) -> tuple[Any, ...]:
+    """Every argument by position, with the defaults, as that is how gradients are matched."""
+    bound = inspect.signature(forward).bind(*arguments, **options)
+    bound.apply_defaults()
+    if options.keys() & bound.kwargs.keys():
+        raise invalid(f"{name}: apply cannot pass arguments that forward takes only by keyword")
+    return bound.args
 
 
 class FunctionCtx:
@@ -122,19 +134,26 @@ class Function:
         raise NotImplementedError("a Function must define backward to be differentiated")
 
     @classmethod
-    def apply(cls, *arguments: Any) -> Any:
+    def apply(cls, /, *arguments: Any, **options: Any) -> Any:
         ctx = FunctionCtx(cls)
+        takes_context = cls.setup_context is Function.setup_context
+        if takes_context and options:
+            arguments = _in_order(cls.__name__, cls.forward, (ctx, *arguments), options)[1:]
+        elif not takes_context and (options or getattr(cls.forward, "__defaults__", None)):
+            arguments = _in_order(cls.__name__, cls.forward, arguments, options)
         node = Custom(cls.__name__, arguments, ctx._differentiate)
         ctx.needs_input_grad = node.needs
         is_recorded = any(ctx.needs_input_grad)
         if is_recorded:
             refuse_tracing()
         with no_grad():
-            if cls.setup_context is Function.setup_context:
+            if takes_context:
                 output = cls.forward(ctx, *arguments)
             else:
                 output = cls.forward(*arguments)
                 cls.setup_context(ctx, arguments, output)
+        for tensor in ctx._dirty:
+            count_as_written(tensor)
         results = output if isinstance(output, tuple) else (output,)
         if is_recorded:
             results = ctx._record(node, arguments, results)

@@ -76,6 +76,76 @@ def test_a_bad_backward_is_refused(backward, message):
         function(lambda ctx, x: x * 2, backward)(leaf()).sum().backward()
 
 
+def test_saved_tensors_keep_their_history():
+    def sine(ctx, x):
+        ctx.save_for_backward(x)
+        return x.sin()
+
+    def recomputed(ctx, gradient):
+        (x,) = ctx.saved_tensors
+        with lmmc.enable_grad():
+            return grad(x.sin(), x, gradient) if x.requires_grad else None
+
+    assert gradcheck(lambda x: function(sine, recomputed)(x * 2), leaf())
+
+
+def test_a_result_that_is_kept_on_the_context_has_its_history():
+    def exp(ctx, x):
+        ctx.result = x.exp()
+        return ctx.result
+
+    assert gradgradcheck(function(exp, lambda ctx, gradient: gradient * ctx.result), leaf())
+
+
+def test_results_do_not_share_memory():
+    def twice(ctx, x):
+        return (x * 2,) * 2
+
+    def written(x):
+        first, second = function(twice, lambda ctx, a, b: (a + b) * 2)(x)
+        return first.mul_(3) + second
+
+    assert gradcheck(written, leaf())
+
+
+@pytest.mark.parametrize("requires_grad", [False, True])
+def test_what_is_marked_dirty_counts_as_written(requires_grad):
+    def doubled(ctx, x):
+        x.detach().numpy()[:] *= 2
+        ctx.mark_dirty(x)
+        return x
+
+    factor = leaf().requires_grad_(requires_grad) * 1
+    product = factor * leaf()
+    function(doubled, None)(factor)
+    with pytest.raises(lmmc.Error, match="modified by an in-place"):
+        product.sum().backward()
+
+
+def test_backward_may_write_to_its_gradient():
+    def without_the_first(ctx, gradient):
+        gradient[0] = 0
+        return gradient
+
+    x, y = leaf(), leaf()
+    (y * 1 + function(lambda ctx, x: x * 1, without_the_first)(x)).mean().backward()
+    assert x.grad.tolist() == [0, 0.5] and y.grad.tolist() == [0.5, 0.5]
+
+
+def test_arguments_may_be_named_or_left_out():
+    class Scaled(ExpAndProduct):
+        @staticmethod
+        def forward(x, factor=3):
+            return ExpAndProduct.forward(x, factor)
+
+    assert gradcheck(Scaled.apply, leaf())
+    assert gradcheck(lambda x: Scaled.apply(factor=2, x=x), leaf())
+    total = function(lambda ctx, a, b: a + 2 * b, lambda ctx, gradient: (gradient, 2 * gradient))
+    assert gradcheck(lambda a, b: total(b=b, a=a), (leaf(), leaf()))
+    with pytest.raises(lmmc.Error, match="only by keyword"):
+        function(lambda ctx, *, x: x * 1, None)(x=leaf())
+
+
 def test_once_differentiable_has_no_second_derivative():
     def square(ctx, x):
         ctx.save_for_backward(x)
