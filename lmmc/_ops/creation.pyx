@@ -5,12 +5,13 @@ from lmmc._core.shape cimport has_shape
 from lmmc._ops.gradients cimport detached, leaf_if
 cimport lmmc._tensor.construction as construction
 from lmmc._tensor.arguments cimport *
-from lmmc._tensor.dispatch cimport assign, finish_allocating
+from lmmc._tensor.dispatch cimport alias, assign, finish_allocating
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.layouts cimport *
 from lmmc._tensor.numbers cimport default_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+from lmmc._tensor.watching cimport readable, thread_tracer
 
 from lmmc._errors import error, invalid, mismatch, wrong_type
 from lmmc._ops.checks import as_number
@@ -88,7 +89,11 @@ cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, devi
 
 
 cdef inline Tensor new_copy(data, lmmc_dtype_t dtype):
-    return construction.copy_of(detached(data) if isinstance(data, Tensor) else data, dtype)
+    if isinstance(data, Tensor):
+        if thread_tracer() is None:
+            readable("tensor", data)  # which warns if that loses a gradient
+        data = detached(data)
+    return construction.copy_of(data, dtype)
 
 
 @function
@@ -103,6 +108,8 @@ def tensor(data: Any, dtype: DType | None = None, device: Device | None = None,
 def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """As `tensor`, but it shares the data's memory where dtype and alignment allow."""
     check_device(device)
+    if isinstance(data, (list, tuple)):
+        return new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
     return construction.as_tensor(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
 
 
@@ -229,6 +236,8 @@ def new(Tensor input not None, *args: Any, size: Shape | None = None,
             raise wrong_type("new", "nothing along with size", args[0])
         return constant_as("new", input, size, (), 0, None, None)
     if len(args) == 1 and isinstance(args[0], (Tensor, Storage)):
+        if isinstance(args[0], Tensor) and args[0].requires_grad and args[0].dtype is input.dtype:
+            return alias(args[0])
         return input.new_empty(0).set_(args[0])
     return in_class_of(input, construction.from_constructor_arguments("new", args, code))
 

@@ -42,6 +42,9 @@ def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     import numpy
     if force:
         input = detached(input)
+    elif has_gradient(input):  # even under no_grad, since the array may outlast the block
+        raise error(LMMC_STATUS_INVALID_ARGUMENT, "numpy: the tensor requires grad; use "
+                                                  "tensor.detach().numpy()", _errors.BufferError)
     cdef lmmc_dtype_t dtype = exportable("numpy", input).dtype
     if dtype != LMMC_BFLOAT16 and not is_float8(dtype):
         was_exported, buffer = input.was_exported, memoryview(input)
@@ -89,9 +92,9 @@ cdef Tensor shared_or_copied(obj, dtype, copy):
         obj = import_dlpack(obj, copy is not False)
     elif PyObject_CheckBuffer(obj) and not (hasattr(obj, "__dlpack__") or is_numpy_scalar(obj)):
         obj = frombuffer(obj, dtype=dtype)
-    if copy is None:
+    if copy is None and not isinstance(obj, (list, tuple)):
         return as_tensor(obj, code)
-    if copy:
+    if copy is None or copy:
         return copy_of(obj, code)
     cdef Tensor result = None if is_numpy_scalar(obj) else view_of(obj)
     if result is None or (code and code != result.descriptor.dtype):

@@ -7,15 +7,15 @@ from cpython.sequence cimport PySequence_Check
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.shape cimport has_shape, itemsize
+from lmmc._core.shape cimport has_shape, itemsize, numel
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints, to_tuple
 from lmmc._tensor.buffers cimport import_buffer
-from lmmc._tensor.dispatch cimport allocate, copy
+from lmmc._tensor.dispatch cimport allocate, assign, copy
 from lmmc._tensor.dlpack cimport import_dlpack
 from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.watching cimport readable
+from lmmc._tensor.tensor cimport Tensor, live, tensor_with
+from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._tensor.attributes import Size
@@ -84,6 +84,7 @@ cdef lmmc_dtype_t probe(data, Ints *shape) except? LMMC_DTYPE_NONE:
 ctypedef struct Filling:
     const lmmc_tensor_t *tensor
     bint infers
+    bint records  # the gradients of tensors among the items; if not, those are warned of
     lmmc_dtype_t wider  # set, and the filling abandoned, when an item needs a wider dtype
     bint overflowed  # an int did not fit, which is an error unless a later item widens the dtype
 
@@ -103,12 +104,22 @@ cdef object ragged(const lmmc_tensor_t *tensor, int axis, found):
                  f"{f'shape {expected}' if expected else 'a number'} but found {found}")
 
 
+cdef inline bint needs_gradient(Tensor item) except -1:
+    return (marks_of(&item.descriptor) & DIFFERENTIATED and thread_tracer() is None
+            and differentiator.needs_gradient(item))
+
+
 cdef int fill_from_array(Filling *filling, Tensor array, int axis, char *address) except -1:
     cdef const lmmc_tensor_t *tensor = filling.tensor
     cdef lmmc_tensor_t part
     if not has_shape(&array.descriptor, tensor.ndim - axis, tensor.dims + axis):
         raise ragged(tensor, axis, f"shape {tuple(array.shape)}")
     if needs_wider(filling, array.descriptor.dtype):
+        return 0
+    if filling.records and needs_gradient(array):
+        first = (address - <char *>tensor.data) // itemsize(tensor)
+        run = tensor_with(tensor).view(-1).narrow(0, first, numel(&array.descriptor))
+        assign(run.view(array.shape), array)
         return 0
     return check(lmmc_tensor_wrap(tensor.dtype, lmmc_tensor_shape(&array.descriptor), NULL,
                                   address, 0, &part)
@@ -148,25 +159,25 @@ cdef int fill(Filling *filling, item, int axis, char *address) except -1:
     return 0
 
 
-cdef Tensor from_nested(data, lmmc_dtype_t dtype):
+cdef Tensor from_nested(data, lmmc_dtype_t dtype, bint records):
     """One pass in the usual case. It starts again on meeting an item of a wider dtype."""
     cdef Ints shape
     cdef lmmc_dtype_t guess = probe(data, &shape)
-    cdef Filling filling = Filling(NULL, dtype == LMMC_DTYPE_NONE, dtype or guess, False)
+    cdef Filling filling = Filling(NULL, dtype == LMMC_DTYPE_NONE, records, dtype or guess, False)
     cdef Tensor result = None
     while filling.wider:
         result = allocate("tensor", filling.wider, as_dims(&shape), False)
-        filling = Filling(&result.descriptor, filling.infers, LMMC_DTYPE_NONE, False)
+        filling = Filling(&result.descriptor, filling.infers, records, LMMC_DTYPE_NONE, False)
         fill(&filling, data, 0, <char *>result.descriptor.data)
     if filling.overflowed:
-        return from_nested(data, result.descriptor.dtype)  # which raises, naming the int
+        return from_nested(data, result.descriptor.dtype, records)  # which raises, naming the int
     return result
 
 
 cdef Tensor as_tensor(data, lmmc_dtype_t dtype):
     cdef Tensor array = array_in(data)
     if array is None or is_numpy_scalar(data):
-        return from_nested(data, dtype)
+        return from_nested(data, dtype, True)
     if dtype and dtype != array.descriptor.dtype:
         return copy(array, dtype, True)
     return array
@@ -175,7 +186,7 @@ cdef Tensor as_tensor(data, lmmc_dtype_t dtype):
 cdef Tensor copy_of(data, lmmc_dtype_t dtype):
     cdef Tensor array = array_in(data)
     if array is None or is_numpy_scalar(data):
-        return from_nested(data, dtype)
+        return from_nested(data, dtype, False)
     return copy(array, dtype, True)
 
 

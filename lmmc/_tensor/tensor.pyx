@@ -333,8 +333,8 @@ cdef enum:
     SPARE_LIMIT = 64
 
 # Cython's own freelist would clear the whole descriptor and enrol the object with the collector,
-# a quarter of a small call. Only a hook or a `grad` can put a plain Tensor in a cycle, and autograd
-# enrols it then.
+# a quarter of a small call. Only a history can put a plain Tensor in a cycle, and autograd enrols
+# it then.
 cdef PyObject *spares[SPARE_LIMIT]
 cdef int spare_count = 0
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from lmmc import _ops
 from lmmc._errors import invalid
@@ -36,7 +37,7 @@ def backward(
     retain_graph: bool | None = None,
     create_graph: bool = False,
     *,
-    inputs: Tensor | Iterable[Tensor] | None = None,
+    inputs: Tensor | Iterable[Tensor] | Mapping[str, Tensor] | None = None,
 ) -> None:
     """`Tensor.backward`, for the sum of several tensors."""
     accumulate_gradients(tensors, grad_tensors, retain_graph, create_graph, inputs)
@@ -44,29 +45,32 @@ def backward(
 
 def grad(
     outputs: Tensor | Sequence[Tensor],
-    inputs: Tensor | Iterable[Tensor],
+    inputs: Tensor | Iterable[Tensor] | Mapping[str, Tensor],
     grad_outputs: Tensor | Sequence[Tensor | None] | None = None,
     retain_graph: bool | None = None,
     create_graph: bool = False,
-    *,
+    only_inputs: bool = True,
     allow_unused: bool | None = None,
+    *,
     materialize_grads: bool = False,
-) -> tuple[Tensor, ...]:
-    """The gradient of the outputs' sum for each input. No leaf's `grad` changes.
+) -> Any:
+    """The gradient of the outputs' sum for each input: a tuple, or a dict for a dict.
 
     An input that the outputs do not depend on is an error, unless `allow_unused` asks for None in
-    its place, or `materialize_grads` for zeros.
+    its place, or `materialize_grads` for zeros. No leaf's `grad` changes, so `only_inputs` has no
+    effect, as in PyTorch.
     """
     if materialize_grads and allow_unused is False:
         raise invalid("grad: materialize_grads cannot go with allow_unused=False")
-    if isinstance(inputs, Iterable) and not isinstance(inputs, Tensor):
-        inputs = tuple(inputs)
-    found = find_gradients(outputs, grad_outputs, retain_graph, create_graph, inputs)
-    for i, input in enumerate((inputs,) if isinstance(inputs, Tensor) else inputs):
+    given: Any = inputs.values() if isinstance(inputs, Mapping) else inputs
+    if isinstance(given, Iterable):
+        given = (given,) if isinstance(given, Tensor) else tuple(given)
+    found = find_gradients(outputs, grad_outputs, retain_graph, create_graph, given)
+    for i, input in enumerate(given):
         if found[i] is None and materialize_grads:
             found[i] = _ops.zeros_like(input, requires_grad=create_graph)
         elif found[i] is None and not allow_unused:
             raise invalid(
                 f"grad: input {i} was not used in the graph; allow_unused=True permits that"
             )
-    return tuple(found)  # type: ignore[arg-type]
+    return dict(zip(inputs, found, strict=True)) if isinstance(inputs, Mapping) else tuple(found)

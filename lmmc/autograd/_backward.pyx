@@ -10,6 +10,7 @@ from lmmc._tensor.watching cimport thread_tracer
 from lmmc.autograd._history cimport node_of
 from lmmc.autograd._nodes cimport Flow, Leaf, Node, Sweep, zeros_for
 
+from collections.abc import Mapping
 from heapq import heappop
 
 from lmmc._errors import invalid, mismatch, wrong_type
@@ -25,6 +26,8 @@ cdef list nodes_of(str op, str role, tensors):
     cdef list nodes = []
     if isinstance(tensors, Tensor):
         tensors = (tensors,)
+    elif isinstance(tensors, Mapping):
+        tensors = tensors.values()
     elif not hasattr(tensors, "__iter__"):
         raise wrong_type(op, f"a Tensor or a sequence of them as {role}s", tensors)
     for tensor in tensors:
@@ -113,8 +116,10 @@ cdef int observe(Flow flow, bint is_end, dict found) except -1:
     if type(node) is Leaf and not (<Leaf>node).requires_grad:
         return 0
     if node.hooks:
+        flow.make_private()
         run_hooks(flow)
     if is_end and found is not None:
+        flow.make_private()
         found[node] = flow.total
     if type(node) is Leaf:
         if is_end and found is None:

@@ -28,6 +28,9 @@ from lmmc import _errors
 from lmmc._errors import error, invalid, mismatch, wrong_type
 from lmmc.autograd._backward import accumulate_gradients
 
+# These may run unasked, as in `math.exp(x)`, or look as if they kept the gradient.
+cdef tuple CONVERSIONS = (b"tensor", b"float", b"complex")
+
 
 @cython.final
 @cython.auto_pickle(False)
@@ -35,12 +38,11 @@ cdef class RemovableHandle:
     cdef dict hooks
     cdef object key
 
-    def __init__(self, str op, Tensor tensor, dict hooks, hook):
+    def __init__(self, str op, dict hooks, hook):
         if not callable(hook):
             raise wrong_type(op, "a callable", hook)
         self.hooks, self.key = hooks, object()
         hooks[self.key] = hook
-        let_collector_see(tensor)
 
     def remove(self):
         self.hooks.pop(self.key, None)
@@ -90,6 +92,10 @@ cdef bint strands_views(Tensor root, Tensor shape) noexcept:
             and not find_image(&root.descriptor, &shape.descriptor, &shape.descriptor, &unused))
 
 
+def refuse_former_leaf(_gradient):
+    raise invalid("backward: a leaf has changed its shape or dtype since this graph was recorded")
+
+
 cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
     """Gives a tensor's history to the private one whose memory and shape it is about to take."""
     uproot(tensor)
@@ -105,7 +111,9 @@ cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
                         f"{op}: a tensor that requires grad cannot become {successor.dtype}")
         leaf.requires_grad, leaf.hooks = former.requires_grad, former.hooks
         leaf.owner, leaf.accumulation_hooks = former.owner, former.accumulation_hooks
-        former.requires_grad, node = False, leaf
+        if former.grad is not None and has_shape(&successor.descriptor, node.ndim, node.dims):
+            leaf.grad = copy(detached(former.grad), leaf.dtype, False)
+        former.hooks, node = {None: refuse_former_leaf}, leaf
     if node is not None:
         set_history(successor, node)
     return 0
@@ -139,6 +147,12 @@ cdef class Differentiator(Watcher):
 
     cdef int viewed(self, Tensor view, Tensor source) except -1:
         return record_view(view, source)
+
+    cdef int before_reading(self, const char *op, Tensor tensor) except -1:
+        if <bytes>op in CONVERSIONS and self.needs_gradient(tensor):
+            warn(f"{op.decode()}: only the values of a tensor that requires grad are taken; call "
+                 "detach() to say so, or use ops such as clone and stack to keep the gradient")
+        return 0
 
     cdef int before_exporting(self, const char *op, Tensor tensor) except -1:
         if self.needs_gradient(tensor):
@@ -229,7 +243,6 @@ cdef class Differentiator(Watcher):
             node = leaf_of(tensor)
         node.grad = grad
         let_collector_see(grad)
-        let_collector_see(tensor)
 
     def grad_fn(self, Tensor tensor):
         cdef Node node = node_of(tensor)
@@ -248,7 +261,7 @@ cdef class Differentiator(Watcher):
     def register_hook(self, Tensor tensor, hook):
         cdef Node node = required_node("register_hook", tensor)
         node.hooks = {} if node.hooks is None else node.hooks
-        return RemovableHandle("register_hook", tensor, node.hooks, hook)
+        return RemovableHandle("register_hook", node.hooks, hook)
 
     def register_accumulation_hook(self, Tensor tensor, hook):
         op = "register_post_accumulate_grad_hook"
@@ -257,7 +270,7 @@ cdef class Differentiator(Watcher):
         cdef Leaf leaf = tensor.history
         if leaf.accumulation_hooks is None:
             leaf.owner, leaf.accumulation_hooks = ref(tensor), {}
-        return RemovableHandle(op, tensor, leaf.accumulation_hooks, hook)
+        return RemovableHandle(op, leaf.accumulation_hooks, hook)
 
     def backward(self, outputs, gradients, retain_graph, create_graph, inputs):
         accumulate_gradients(outputs, gradients, retain_graph, create_graph, inputs)

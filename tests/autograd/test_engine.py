@@ -37,7 +37,7 @@ def test_what_a_tensor_says_of_its_history():
     assert repr(x) == "tensor([1., 2.], requires_grad=True)"
     assert repr(y) == "tensor([2., 4.], grad_fn=<MulBackward>)"
     assert lmmc.linalg.qr(x.diag()).R.output_nr == 1
-    for constant in (y.detach(), y.data, y > 0, y.long(), lmmc.tensor(y), y.view(lmmc.int32)):
+    for constant in (y.detach(), y.data, y > 0, y.long(), y.view(lmmc.int32)):
         assert not constant.requires_grad and constant.is_leaf
     with pytest.warns(UserWarning, match="retain_grad"):
         assert y.grad is None
@@ -47,7 +47,7 @@ def test_what_a_tensor_says_of_its_history():
 def test_each_factory_can_make_a_leaf():
     x, flag = leaf(), {"requires_grad": True}
     made = [lmmc.zeros(2, **flag), lmmc.full((2,), 1.0, **flag), lmmc.arange(2.0, **flag)]
-    made += [lmmc.ones_like(x, **flag), x.new_empty(2, **flag), x.new_tensor(x, **flag)]
+    made += [lmmc.ones_like(x, **flag), x.new_empty(2, **flag), x.new_tensor([1], **flag)]
     made += [lmmc.eye(2, **flag), lmmc.asarray(np.ones(2), **flag)]
     assert all(tensor.requires_grad and tensor.is_leaf for tensor in made)
 
@@ -107,6 +107,7 @@ def with_hook(tensor, hook):
         (lambda x: lmmc.add(x, x, alpha=x[0]), "grad"),
         (lambda x: x.addr(x, x, beta=x[0]), "grad"),
         (lambda x: x.numpy(), "detach"),
+        (lmmc.no_grad(lambda x: x.numpy()), "detach"),
         (np.asarray, "detach"),
         (np.from_dlpack, "detach"),
         (memoryview, "detach"),
@@ -170,6 +171,23 @@ def test_cycles_are_collected():
     assert [reference() for reference in references] == [None, None]
 
 
+def test_a_hook_may_hold_what_was_computed_from_its_tensor():
+    class Model:
+        def __init__(self):
+            self.weight = leaf()
+            self.weight.register_hook(self.watch)
+            self.output = (self.weight * 2)[:1]
+
+        def watch(self, gradient):
+            pass
+
+    spares = [lmmc.ones(1) for _ in range(100)]  # these come back hidden from the collector
+    del spares
+    model = weakref.ref(Model())
+    gc.collect()
+    assert model() is None
+
+
 def test_threads_accumulate_into_one_leaf():
     x = lmmc.ones(200_000, requires_grad=True)
 
@@ -225,6 +243,67 @@ def test_a_leaf_stays_one_when_its_memory_moves():
     x.share_memory_()
     (x * x).sum().backward()
     assert x.grad.tolist() == [2, 2, 2] and x.is_shared()
+
+
+def test_a_leaf_that_changes_dtype_keeps_its_gradient_and_refuses_older_graphs():
+    x = leaf()
+    total = (x + x).sum()
+    total.backward()
+    x.data = x.data.double()
+    assert x.grad.tolist() == [2, 2] and x.grad.dtype is lmmc.float64
+    with pytest.raises(lmmc.Error, match="changed its shape or dtype"):
+        total.backward()
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lmmc.tensor,
+        lambda x: lmmc.tensor([x]),
+        lambda x: lmmc.as_tensor([x]),
+        lambda x: lmmc.asarray((x,)),
+        lambda x: lmmc.Tensor([x]),
+        lambda x: x.new_tensor([[x], [1.0]]),
+        lambda x: lmmc.tensor(float(x)),
+        lambda x: lmmc.tensor(complex(x)),
+    ],
+)
+def test_taking_only_the_values_warns(convert):
+    x = leaf()[0]
+    with pytest.warns(UserWarning, match="requires grad"):
+        assert not convert(x).requires_grad
+    convert(x.detach())
+    with lmmc.no_grad():
+        convert(x)
+
+
+@pytest.mark.parametrize("suffix", ["npy", "npz", "safetensors"])
+def test_a_leaf_can_be_saved(suffix, tmp_path):
+    path = tmp_path / f"weights.{suffix}"
+    lmmc.save(leaf() if suffix == "npy" else {"w": leaf()}, path)
+    loaded = lmmc.load(path)
+    assert (loaded if suffix == "npy" else loaded["w"]).tolist() == [1, 2]
+
+
+def test_gradients_that_are_handed_out_can_be_written():
+    x, y = leaf(), leaf()
+    first, second = grad((x + y).mean(), (x, y))
+    first.view(-1)[0] = 9
+    assert first.tolist() == [9, 0.5] and second.tolist() == [0.5, 0.5]
+    (with_hook(x * 1, lambda gradient: gradient.mul_(4)) + y).mean().backward()
+    assert x.grad.tolist() == [2, 2] and y.grad.tolist() == [0.5, 0.5]
+
+
+def test_inputs_may_be_named():
+    x, y = leaf(), leaf()
+    assert grad((x * x).sum(), {"x": x}, only_inputs=True)["x"].tolist() == [2, 4]
+    (x * y).sum().backward(inputs={"x": x})
+    assert x.grad.tolist() == [1, 2] and y.grad is None
+
+
+def test_a_new_tensor_over_a_leaf_keeps_its_gradient():
+    x = leaf()
+    assert grad(x.new(x).sum(), x)[0].tolist() == [1, 1]
 
 
 class Parameter(lmmc.Tensor):

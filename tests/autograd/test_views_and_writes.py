@@ -235,3 +235,22 @@ def test_what_is_overwritten_has_a_gradient_of_zero():
     x = leaf(3)
     for overwrite in (lambda y: y.zero_(), lambda y: y.normal_()):
         assert grad(overwrite(copied(x)).sum(), x)[0].tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda target, rows: target.__setitem__(slice(None), rows),
+        lambda target, rows: target.__setitem__([1, 0], rows),
+        lambda target, rows: target.copy_(rows),
+    ],
+)
+def test_tensors_in_an_assigned_list_keep_their_gradients(write):
+    def filled(x):
+        target = lmmc.zeros(2, 2, dtype=x.dtype)
+        write(target, [[x[1] * x[0], 5.0], x.exp()])
+        return target
+
+    x = lmmc.tensor([0.5, 2.0], dtype=lmmc.float64, requires_grad=True)
+    assert sorted(filled(x).view(-1).tolist()) == sorted([1, 5, *x.exp().tolist()])
+    assert lmmc.autograd.gradcheck(filled, x)

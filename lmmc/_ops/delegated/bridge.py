@@ -52,7 +52,7 @@ def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> An
     lent = []
     for value in arguments:
         if isinstance(value, Tensor):
-            value = (value.float() if value.dtype in NOT_IN_NUMPY else value).numpy()
+            value = (value.float() if value.dtype in NOT_IN_NUMPY else value).numpy(force=True)
         lent.append(value)
     with numpy.errstate(all="ignore"):
         return returned(routine(*lent, **options), numpy)

@@ -73,4 +73,4 @@ def read(file: BinaryIO, mapped: bool) -> Tensor:
 
 
 def write(file: IO[bytes], tensor: Tensor) -> None:
-    numpy_format.write_array(file, tensor.numpy(), allow_pickle=False)
+    numpy_format.write_array(file, tensor.numpy(force=True), allow_pickle=False)
