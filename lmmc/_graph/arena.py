@@ -2,11 +2,43 @@
 
 from __future__ import annotations
 
-from bisect import insort
+from bisect import bisect_left
 
 from lmmc._graph.steps import Buffer, Trace
 
 ALIGNMENT = 64
+
+
+class Block:
+    def __init__(self) -> None:
+        self.size = 0
+        self.gaps: list[tuple[int, int]] = []  # begin and end, by address; no two touch
+
+    def take(self, length: int) -> int:
+        """The lowest offset with room. The block grows if need be."""
+        for position, (begin, end) in enumerate(self.gaps):
+            if end - begin >= length or end == self.size:
+                self.gaps[position] = (begin + length, end)
+                if end - begin <= length:
+                    del self.gaps[position]
+                break
+        else:
+            begin = self.size
+        self.size = max(self.size, begin + length)
+        return begin
+
+    def give_back(self, begin: int, end: int) -> None:
+        position = bisect_left(self.gaps, (begin, end))
+        if position < len(self.gaps) and self.gaps[position][0] == end:
+            end = self.gaps.pop(position)[1]
+        if position and self.gaps[position - 1][1] == begin:
+            position -= 1
+            begin = self.gaps.pop(position)[0]
+        self.gaps.insert(position, (begin, end))
+
+
+def room_for(buffer: Buffer) -> int:
+    return -(-buffer.nbytes // ALIGNMENT) * ALIGNMENT
 
 
 def lay_out(trace: Trace) -> tuple[dict[Buffer, int], int]:
@@ -18,17 +50,13 @@ def lay_out(trace: Trace) -> tuple[dict[Buffer, int], int]:
     ]
     last_use = {buffer: position for position, buffers in enumerate(used) for buffer in buffers}
     offsets: dict[Buffer, int] = {}
-    taken: list[tuple[int, int, int]] = []  # begin, end and last use, by address
-    size = 0
+    block = Block()
     for position, buffers in enumerate(used):
-        taken = [span for span in taken if span[2] >= position]
-        for buffer in buffers:
-            if buffer not in offsets and buffer not in results:
-                offset, length = 0, -(-buffer.nbytes // ALIGNMENT) * ALIGNMENT
-                for begin, end, _ in taken:
-                    if begin - offset >= length:
-                        break
-                    offset = end
-                offsets[buffer], size = offset, max(size, offset + length)
-                insort(taken, (offset, offset + length, last_use[buffer]))
-    return offsets, size
+        inner = [buffer for buffer in dict.fromkeys(buffers) if buffer not in results]
+        for buffer in inner:
+            if buffer not in offsets:
+                offsets[buffer] = block.take(room_for(buffer))
+        for buffer in inner:
+            if last_use[buffer] == position and buffer.nbytes:
+                block.give_back(offsets[buffer], offsets[buffer] + room_for(buffer))
+    return offsets, block.size

@@ -5,15 +5,16 @@ from cpython.ref cimport Py_INCREF
 from lmmc._core.types cimport LMMC_STATUS_WRONG_TYPE
 from lmmc._graph.graph cimport Graph, signature_of
 from lmmc._graph.nesting cimport flatten, rebuild
+from lmmc._tensor.modes cimport set_thread_mode, thread_mode
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
 
+import gc
 from functools import partial, update_wrapper
 from types import MethodType
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._graph.nesting import other_leaves
-from lmmc._graph.tracer import NeedsGradient
 from lmmc._ops.checks import as_int
 
 
@@ -23,11 +24,12 @@ cdef class Cached:
     cdef Tensor cause  # then the captured tensor that needs one, if there is such
     cdef bytes cause_signature
     cdef list types  # keeps the addresses in the key from being reused
+    cdef bint is_spent  # good for one run: the trace made or rearranged a tensor that lives on
     cdef unsigned long long last_use
 
     cdef bint holds(self) except -1:
         if self.graph is not None:
-            return self.graph.captures_hold()
+            return not self.is_spent and self.graph.captures_hold()
         return self.cause is None or signature_of(self.cause) == self.cause_signature
 
 
@@ -62,8 +64,8 @@ cdef class CompiledFunction:
         """The graph for these arguments, traced if need be. It takes their tensors, depth first."""
         cdef Graph graph = find(self, arguments, options, []).graph
         if graph is None:
-            raise invalid("graph: these arguments need gradients, so the function runs eagerly; "
-                          "ask under no_grad()")
+            raise invalid("graph: with these arguments the function uses gradients, so it runs "
+                          "eagerly; ask under no_grad(), and pass any `grad` as an argument")
         return graph
 
 
@@ -72,7 +74,8 @@ CompiledFunction.__module__ = "lmmc"
 
 cdef Cached find(CompiledFunction compiled, tuple arguments, dict options, list tensors):
     nesting = flatten((arguments, options) if options else arguments, tensors)
-    key = tuple([nesting, bool(options)] + [signature_of(tensor) for tensor in tensors])
+    key = tuple([nesting, bool(options), thread_mode()]
+                + [signature_of(tensor) for tensor in tensors])
     cdef Cached cached
     try:
         cached = compiled.cache.get(key)
@@ -112,29 +115,45 @@ cdef list input_names(function, nesting, bint has_options):
     return found
 
 
-cdef Cached trace(function, nesting, bint has_options, list tensors):
-    cdef Cached cached = Cached.__new__(Cached)
-    cdef Graph graph = Graph()
-    for tensor in tensors:
-        if marks_of(&(<Tensor>tensor).descriptor) & SYMBOLIC:
-            watcher_for("compile", SYMBOLIC)  # which says where such a tensor belongs
+cdef int record(Graph graph, function, nesting, bint has_options, list tensors) except -1:
     names = input_names(function, nesting, has_options)
     symbolic = [graph._input_like(tensor, name) for tensor, name in zip(tensors, names)]
     given = rebuild(nesting, iter(symbolic))
     arguments, options = given if has_options else (given, {})
-    cached.types = [type(tensor) for tensor in tensors]
+    with graph:
+        outputs = function(*arguments, **options)
+    after = []
+    if flatten(given, after) != nesting or list(map(id, after)) != list(map(id, symbolic)):
+        raise invalid("compile: the function changed a list or dict that it was given, which a "
+                      "run cannot repeat; return the new values, or update tensors in place")
+    graph.compile(outputs)
+    return 0
+
+
+cdef Cached trace(function, nesting, bint has_options, list tensors):
+    cdef Cached cached = Cached.__new__(Cached)
+    cdef Graph graph = Graph()
+    cdef int mode = thread_mode()
+    for tensor in tensors:
+        if marks_of(&(<Tensor>tensor).descriptor) & SYMBOLIC:
+            watcher_for("compile", SYMBOLIC)  # which says where such a tensor belongs
+    cached.types, tracer = [type(tensor) for tensor in tensors], graph.tracer
     try:
-        with graph:
-            outputs = function(*arguments, **options)
-        after = []
-        if flatten(given, after) != nesting or list(map(id, after)) != list(map(id, symbolic)):
-            raise invalid("compile: the function changed a list or dict that it was given, which "
-                          "a run cannot repeat; return the new values, or update tensors in place")
-        cached.graph = graph.compile(outputs)
-    except NeedsGradient as failure:
-        roots = [(<Tensor>tensor).root for tensor in tensors]
-        if failure.tensor is not None and id(failure.tensor) not in map(id, tensors + roots):
-            cached.cause, cached.cause_signature = failure.tensor, signature_of(failure.tensor)
+        record(graph, function, nesting, has_options, tensors)
+    except Exception:
+        if not tracer.met_gradient and thread_mode() == mode:
+            raise
+    if set_thread_mode(mode) != mode or tracer.met_gradient:
+        if tracer.cause is not None:
+            cached.cause, cached.cause_signature = tracer.cause, signature_of(tracer.cause)
+        return cached
+    if tracer.memory.has_live_symbols() or tracer.has_live_alterations():
+        gc.collect()  # what holds them may be garbage
+    if tracer.memory.has_live_symbols():
+        raise invalid("compile: the function kept a symbolic tensor, as in `self.state = y`, which "
+                      "a run cannot repeat; return it, or make the state outside and update it in "
+                      "place, as in `self.state.copy_(y)`")
+    cached.graph, cached.is_spent = graph, tracer.has_live_alterations()
     return cached
 
 

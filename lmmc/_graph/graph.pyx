@@ -28,6 +28,10 @@ cdef enum:
     AMONG_INPUTS, AMONG_OUTPUTS, CAPTURED
 
 
+cdef enum:
+    LAYOUT_START = 16  # in a signature, the first byte of the shape
+
+
 cdef int gradient_state(Tensor tensor) except -1:
     if not marks_of(&tensor.descriptor) & DIFFERENTIATED:
         return 0
@@ -100,15 +104,15 @@ cdef class Graph:
             if state_of(tensor) != state:
                 raise invalid("compile: an input's shape or memory was changed in place, which a "
                               "run cannot repeat; use the op without `_`, and return its result")
-        if thread_tracer() is tracer:
-            tracer.stop()
+        tracer.stop()
         views = [tracer.write(tensor) for tensor in tensors]
         trace = Trace([view for _, _, view in self.inputs], tracer.memory.steps, views)
         self.trace = fused(without_repeats(without_dead_steps(trace)))
         self.program = Program(self.trace, [type(tensor) for tensor in tensors])
         self.result_nesting = nesting
         self.origins = [self.origin_of(tensors, position) for position in range(len(tensors))]
-        self.captured = [(tensor, state_of(tensor)) for tensor in tracer.memory.captured.values()]
+        captured = [weak() for weak in tracer.memory.captured.values()]
+        self.captured = [(tensor, state_of(tensor)) for tensor in captured if tensor is not None]
         self.tracer = self.inputs = None
         return self
 
@@ -145,10 +149,11 @@ cdef class Graph:
             if gradient_state(tensor) == 2:
                 raise error(LMMC_STATUS_NOT_IMPLEMENTED, "Graph: a graph computes no gradients; "
                             "run it under no_grad(), or use lmmc.compile")
-        for tensor, (address, _) in self.captured:
-            if <size_t>(<Tensor>tensor).descriptor.data != address:
-                raise invalid("Graph: a captured tensor has moved to other memory; build the graph "
-                              "again, or update the tensor with copy_")
+        for tensor, (address, signature) in self.captured:
+            if (<size_t>(<Tensor>tensor).descriptor.data != address
+                    or signature_of(tensor)[LAYOUT_START:] != signature[LAYOUT_START:]):
+                raise invalid("Graph: a captured tensor has moved to other memory or changed its "
+                              "shape; build the graph again, or update the tensor with copy_")
         return self.run(tensors)
 
     cdef bint captures_hold(self) except -1:

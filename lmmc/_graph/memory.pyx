@@ -12,7 +12,7 @@ from libc.string cimport memcmp
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
 from lmmc._core.inference cimport infer
-from lmmc._core.shape cimport move_descriptor, numel, set_header
+from lmmc._core.shape cimport itemsize, move_descriptor, numel, set_header
 from lmmc._core.storage cimport ALIGNMENT, Storage, aligned
 from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport to_tuple
@@ -20,6 +20,8 @@ from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 from lmmc._tensor.watching cimport INPUT, SYMBOLIC, add_mark, marks_of
+
+from weakref import ref
 
 from lmmc._errors import invalid
 from lmmc._graph.steps import Buffer, Step, View
@@ -76,6 +78,21 @@ cdef bint is_all_zero(const Storage *storage) noexcept:
         storage.begin, storage.begin + 1, storage.end - storage.begin - 1))
 
 
+cdef bint is_unchanged(Tensor tensor, Tensor snapshot) noexcept:
+    """The version would not do, since NumPy or a kernel may have written the constant."""
+    cdef const lmmc_tensor_t *view = &tensor.descriptor
+    cdef int64_t low = <char *>view.data - (<Storage *>view.storage).begin
+    cdef int64_t reach, size = itemsize(view)
+    cdef int axis
+    if numel(view) == 0:
+        return True
+    for axis in range(view.ndim):
+        reach = view.strides[axis] * (view.dims[axis] - 1) * itemsize(view)
+        low, size = low + min(reach, 0), size + max(reach, -reach)
+    return not memcmp((<Storage *>view.storage).begin + low, <char *>snapshot.descriptor.data + low,
+                      size)
+
+
 cdef object copying_step(const lmmc_tensor_t *layout, source, target):
     """From a view with this layout, or with no source from a zero."""
     cdef Call call
@@ -97,10 +114,11 @@ cdef class Memory:
         global traces
         traces += 1
         self.serial, self.free_address = traces, NO_MEMORY
-        self.bindings = {}  # by symbol: the buffer as it now is, and the address of its origin
+        # By symbol: the buffer as it now is, the address of its origin, and all of the storage.
+        self.bindings = {}
         self.captured_storages = {}  # the same, by the storage's address
-        self.snapshots = {}  # buffers, by symbol and version
-        self.captured = {}  # by id, each tensor that was captured, or is the root of one
+        self.snapshots = {}  # by symbol, the latest buffer
+        self.captured = {}  # by id and weakly, each tensor that was captured, or is the root of one
         self.steps = []
 
     cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, kind, name):
@@ -112,7 +130,7 @@ cdef class Memory:
         self.claim(tensor)
         add_mark(tensor, SYMBOLIC | INPUT if kind == "input" else SYMBOLIC)
         self.bindings[storage.symbol] = (Buffer(kind, storage.end - storage.begin, None, name),
-                                         <size_t>self.free_address)
+                                         <size_t>self.free_address, all_bytes(tensor))
         self.free_address = aligned(storage.end + ALIGNMENT)
         return tensor
 
@@ -142,42 +160,43 @@ cdef class Memory:
         if key not in self.captured_storages:
             whole = all_bytes(tensor)
             self.captured_storages[key] = (Buffer("captured", whole.descriptor.dims[0], whole),
-                                           <size_t>whole.descriptor.data)
+                                           <size_t>whole.descriptor.data, whole)
         for held in (tensor, tensor.root):
             if held is not None:
-                self.captured.setdefault(id(held), held)
+                self.captured[id(held)] = ref(held)
         return self.captured_storages[key]
 
     cdef object snapshot(self, Tensor tensor):
         cdef Storage *storage = storage_of(tensor)
         cdef Tensor whole, copied
-        key = (storage.symbol, storage.version)
-        if key not in self.snapshots:
+        buffer = self.snapshots.get(storage.symbol)
+        if buffer is None or not is_unchanged(tensor, buffer.tensor):
             whole, copied = all_bytes(tensor), new_tensor(None)
             check(lmmc_tensor_clone(&whole.descriptor, &copied.descriptor))
-            self.snapshots[key] = Buffer("constant", copied.descriptor.dims[0], copied)
-        return self.snapshots[key]
+            buffer = Buffer("constant", copied.descriptor.dims[0], copied)
+            self.snapshots[storage.symbol] = buffer
+        return buffer
 
     cdef int promote(self, Tensor tensor) except -1:
         """Gives a constant a buffer, which each run fills anew."""
         cdef Storage *storage = storage_of(tensor)
         cdef lmmc_tensor_t layout
+        cdef Tensor whole = all_bytes(tensor)
         buffer = Buffer("temporary", storage.end - storage.begin)
         move_descriptor(&layout, &tensor.descriptor)
         if not view_in(buffer, storage.begin, &layout).is_whole:
-            whole = all_bytes(tensor)
-            move_descriptor(&layout, &(<Tensor>whole).descriptor)
+            move_descriptor(&layout, &whole.descriptor)
         target = view_in(buffer, storage.begin, &layout)
-        source = None if is_all_zero(storage) else target.moved_to(self.snapshot(tensor))
+        source = None if is_all_zero(storage) else target.moved_to(self.snapshot(whole))
         self.steps.append(copying_step(&layout, source, target))
         add_mark(tensor, SYMBOLIC)
-        self.bindings[storage.symbol] = (buffer, <size_t>storage.begin)
+        self.bindings[storage.symbol] = (buffer, <size_t>storage.begin, whole)
         return 0
 
     cdef object to_read(self, Tensor tensor):
         if self.is_constant(tensor):
             return view_in(self.snapshot(tensor), storage_of(tensor).begin, &tensor.descriptor)
-        buffer, origin = self.binding_of(tensor)
+        buffer, origin, _ = self.binding_of(tensor)
         return view_in(buffer, <char *><size_t>origin, &tensor.descriptor)
 
     cdef object to_write(self, Tensor tensor):
@@ -194,7 +213,7 @@ cdef class Memory:
         if self.is_constant(tensor):
             origin = <size_t>storage.begin
         else:
-            former, origin = self.binding_of(tensor)
+            former, origin, _ = self.binding_of(tensor)
             if former.is_external:
                 return None
         buffer = Buffer("temporary", storage.end - storage.begin)
@@ -202,5 +221,9 @@ cdef class Memory:
         if not view.is_whole:
             return None
         add_mark(tensor, SYMBOLIC)
-        self.bindings[storage.symbol] = (buffer, origin)
+        self.bindings[storage.symbol] = (buffer, origin, all_bytes(tensor))
         return view
+
+    def has_live_symbols(self):
+        """Whether anything else still holds a symbolic storage."""
+        return any(storage_of(whole).count > 1 for _, _, whole in self.bindings.values())

@@ -3,10 +3,13 @@
 A value's nesting is all of it but its tensors. It can be hashed if the other leaves can, and equals
 another only if no function could tell the two apart: 1 is not True, and 0.0 is not -0.0.
 """
+from lmmc._core.types cimport LMMC_STATUS_WRONG_TYPE
+from lmmc._tensor.numbers cimport is_numpy_scalar
 from lmmc._tensor.tensor cimport Tensor
 
 from collections import OrderedDict
 
+from lmmc._errors import error
 from lmmc._ops.results import Result
 
 
@@ -27,6 +30,15 @@ cdef tuple flatten_each(items, list tensors):
         leave_call()
 
 
+cdef tuple flatten_keys(mapping):
+    tensors = []
+    nestings = flatten_each(mapping, tensors)
+    if tensors:
+        raise error(LMMC_STATUS_WRONG_TYPE, "compile: a dict's keys cannot be tensors, since a "
+                                            "trace has other ones; use names or positions")
+    return nestings
+
+
 cpdef object flatten(value, list tensors):
     """Appends the value's tensors, depth first, and gives its nesting."""
     if isinstance(value, Tensor):
@@ -36,13 +48,15 @@ cpdef object flatten(value, list tensors):
     if kind is tuple or kind is list or isinstance(value, Result):
         return SEQUENCE, kind, flatten_each(value, tensors)
     if kind is dict or kind is OrderedDict:
-        return MAPPING, kind, flatten_each(value.values(), tensors), flatten_each(value, [])
+        return MAPPING, kind, flatten_each(value.values(), tensors), flatten_keys(value)
     if kind is float or kind is complex:
         return INEXACT, kind, repr(value)
     if kind is slice:
         return SLICE, kind, flatten_each((value.start, value.stop, value.step), tensors)
     if isinstance(value, tuple) and hasattr(value, "_make"):
         return FIELDS, kind, flatten_each(value, tensors)
+    if kind is not int and is_numpy_scalar(value):
+        return LEAF, kind, value, value.tobytes()
     return LEAF, kind, value
 
 

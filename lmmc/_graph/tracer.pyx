@@ -1,6 +1,7 @@
 """Stands at the dispatch point while a thread traces, and records each op as a step."""
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
@@ -30,16 +31,11 @@ from lmmc._tensor.watching cimport (
     thread_tracer,
 )
 
-from lmmc import _errors
+from weakref import ref
+
 from lmmc._errors import error, invalid
 from lmmc._graph.opaque import OpaqueCall, stand_in_for
 from lmmc._graph.steps import Step
-
-
-class NeedsGradient(_errors.NotImplementedError):
-    """Ends a trace. `tensor` is the one that needs a gradient, if that is the cause."""
-
-    tensor = None
 
 
 cdef int describe(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype,
@@ -55,23 +51,35 @@ cdef int describe(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype,
 @cython.auto_pickle(False)
 cdef class Tracer(Watcher):
     cdef readonly Memory memory
-    cdef dict examples  # by the id of each input, that input and the tensor that it stands for
-    cdef bint is_active
+    cdef readonly bint is_active
+    cdef readonly bint met_gradient  # even if the function then caught the error
+    cdef readonly Tensor cause  # the captured tensor that needed one, if that is why
+    cdef list altered  # weakly, the tensors that the trace itself made or rearranged
 
     def __cinit__(self):
-        self.memory, self.examples = Memory(), {}
+        self.memory, self.altered = Memory(), []
 
     def start(self):
         if thread_tracer() is not None or self.is_active:
             raise invalid("Graph: one graph cannot be built inside another, or in two threads")
         self.is_active = True
+        Py_INCREF(self)  # the thread's, since its graph may be dropped in the middle of a block
         set_thread_tracer(self)
 
     def stop(self):
+        if not self.is_active:
+            return
         if thread_tracer() is not self:
-            raise invalid("Graph: a `with` block must end in the thread where it began")
+            raise invalid("Graph: a recording must end in the thread where it began")
         self.is_active = False
         set_thread_tracer(None)
+        Py_DECREF(self)
+
+    def note_altered(self, Tensor tensor not None):
+        self.altered.append(ref(tensor))
+
+    def has_live_alterations(self):
+        return any(weak() is not None for weak in self.altered)
 
     def declare(self, shape, dtype, str name):
         cdef lmmc_tensor_t layout
@@ -82,7 +90,10 @@ cdef class Tracer(Watcher):
 
     def declare_like(self, Tensor example not None, str name):
         tensor = self.memory.symbolic(example, live("compile", example), "input", name)
-        self.examples[id(tensor)] = (tensor, example)
+        if example.requires_grad:  # so that whatever asks gets the answer that it would eagerly
+            if not self.view_of(tensor).has_distinct_elements:
+                raise self.gradient_error(None)
+            tensor.requires_grad_()
         return tensor
 
     def view_of(self, Tensor tensor not None):
@@ -98,22 +109,18 @@ cdef class Tracer(Watcher):
         return self.memory.to_write(tensor)
 
     cdef int refuse_gradient(self, Tensor tensor) except -1:
-        if watching.differentiator is None:
-            return 0
-        _, real = self.examples.get(id(tensor if tensor.root is None else tensor.root),
-                                    (None, tensor))
-        if marks_of(&(<Tensor>real).descriptor) & DIFFERENTIATED:
-            if watching.differentiator.needs_gradient(real):
-                raise self.gradient_error(real if (<Tensor>real).root is None
-                                          else (<Tensor>real).root)
+        cdef Tensor root = tensor if tensor.root is None else tensor.root
+        if marks_of(&tensor.descriptor) & DIFFERENTIATED:
+            for suspect in (root, tensor):
+                if watching.differentiator.needs_gradient(suspect):
+                    raise self.gradient_error(None if suspect.is_symbolic else suspect)
         return 0
 
-    cdef object gradient_error(self, tensor):
-        failure = error(LMMC_STATUS_NOT_IMPLEMENTED,
-                        "Graph: a graph computes no gradients; use no_grad() or detach(), or else "
-                        "lmmc.compile, which runs eagerly when they are needed", NeedsGradient)
-        failure.tensor = tensor
-        return failure
+    cdef object gradient_error(self, Tensor cause):
+        self.met_gradient, self.cause = True, cause
+        return error(LMMC_STATUS_NOT_IMPLEMENTED,
+                     "Graph: a graph computes no gradients; use no_grad() or detach(), or else "
+                     "lmmc.compile, which runs eagerly when they are needed")
 
     cdef bint needs_gradient(self, Tensor _tensor) except -1:
         raise self.gradient_error(None)
@@ -127,9 +134,13 @@ cdef class Tracer(Watcher):
     cdef list read_all(self, tensors):
         return [None if tensor is None else self.read(tensor) for tensor in tensors]
 
+    cdef int add_constant(self, Tensor tensor) except -1:
+        self.note_altered(tensor)
+        return self.memory.claim(tensor)
+
     cdef Tensor folded(self, Tensor result, Tensor out):
         if out is None:
-            self.memory.claim(result)
+            self.add_constant(result)
         return result
 
     cdef Tensor define(self, kind, const char *op, list inputs, detail, like,
@@ -236,7 +247,8 @@ cdef class Tracer(Watcher):
         known = {id(stand_in): tensor for stand_in, tensor in zip(stand_ins, tensors)}
         for position, result in enumerate(results):
             if id(result) not in known:
-                self.refuse_gradient(result)
+                if result.requires_grad:
+                    raise self.gradient_error(None)
                 known[id(result)] = self.symbolic_like(result)
                 outputs.append(self.read(known[id(result)]))
                 call.new_results.append(position)
@@ -252,10 +264,16 @@ cdef class Tracer(Watcher):
         describe("trace", &layout, result.descriptor.dtype, lmmc_tensor_shape(&result.descriptor))
         return self.memory.symbolic(result, &layout, "temporary", "")
 
+    cdef int viewed(self, Tensor _view, Tensor source) except -1:
+        """`detach` gives no link to its source, which may yet be set to other memory."""
+        if not source.is_symbolic and not self.memory.is_constant(source):
+            self.memory.capture(source)
+        return 0
+
     cdef int allocated(self, Tensor tensor) except -1:
         cdef Storage *storage = <Storage *>tensor.descriptor.storage
         memset(storage.begin, 0, storage.end - storage.begin)  # zeros need no snapshot
-        return self.memory.claim(tensor)
+        return self.add_constant(tensor)
 
     cdef int before_reading(self, const char *op, Tensor tensor) except -1:
         if self.memory.is_constant(tensor):

@@ -39,6 +39,8 @@ cdef Tensor detached(Tensor tensor):
     result.is_inferred = (tensor if tensor.root is None else tensor.root).is_inferred
     if not isinstance(tensor._base, Tensor):  # a Tensor would keep its history alive
         result._base = tensor._base
+    if thread_tracer() is not None:
+        thread_tracer().viewed(result, tensor)
     return result
 
 
@@ -128,7 +130,7 @@ setattr(Tensor, "data", property(data, set_data))
 @attribute
 def grad_fn(Tensor input not None) -> Any:
     """The recorded op that made it, or None for a leaf."""
-    return engine().grad_fn(input) if has_gradient(input) else None
+    return eager_engine().grad_fn(input) if has_gradient(input) else None
 
 
 @attribute
@@ -140,13 +142,13 @@ def is_leaf(Tensor input not None) -> bool:
 @attribute
 def output_nr(Tensor input not None) -> int:
     """Which of the outputs of its `grad_fn` it is."""
-    return engine().output_nr(input) if has_gradient(input) else 0
+    return eager_engine().output_nr(input) if has_gradient(input) else 0
 
 
 @attribute
 def retains_grad(Tensor input not None) -> bool:
     """Whether `retain_grad` was called on it, and it is no leaf."""
-    return has_gradient(input) and engine().retains_grad(input)
+    return has_gradient(input) and eager_engine().retains_grad(input)
 
 
 @method

@@ -17,6 +17,7 @@ from lmmc._tensor.layouts cimport *
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
+from lmmc._tensor.watching cimport thread_tracer
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops import storages, views
@@ -28,6 +29,8 @@ def let_go(former):
 
 
 cdef Tensor move_to(Tensor tensor, Tensor source):
+    if thread_tracer() is not None:
+        (<object>thread_tracer()).note_altered(tensor)
     take_over(tensor, source)
     if tensor.was_exported and source.descriptor.storage != tensor.descriptor.storage:
         # Some readers give the buffer back and go on using it, trusting the object to keep it.

@@ -4,7 +4,7 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from lmmc._core.api cimport *
 from lmmc._core.join cimport *
 from lmmc._core.shape cimport has_shape, numel
-from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate
+from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate, allocate_like
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 from lmmc._tensor.watching cimport Watcher, marks_of, readable, tracing_threads, watcher_for
@@ -92,4 +92,7 @@ cdef Tensor find_nonzero(Tensor x):
         with nogil:
             status = lmmc_nonzero(&held.descriptor, &result.descriptor)
     check(status)
+    if tracing_threads:  # a trace must see its constants allocated, or it takes them as captured
+        held, result = result, allocate_like(result, LMMC_DTYPE_NONE, True)
+        check(lmmc_tensor_copy(&held.descriptor, &result.descriptor))
     return result

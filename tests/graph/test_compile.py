@@ -37,10 +37,13 @@ def test_written_out_gelu_matches_numpy():
 
 
 def test_tensors_are_symbolic_only_in_a_trace():
-    seen, x = [], lmmc.ones(2, 3)
-    result = lmmc.compile(lambda x: seen.extend([x, x[0] + 1, lmmc.ones(1)]) or x * 2)(x)
-    assert [t.is_symbolic for t in (*seen, x, result)] == [True, True, False, False, False]
-    assert repr(seen[1]) == "symbolic tensor(shape=(3,), dtype=lmmc.float32)"
+    @lmmc.compile
+    def look(x):
+        return x * 2, [t.is_symbolic for t in (x, x[0] + 1, lmmc.ones(1))], repr(x[0] + 1)
+
+    result, seen, text = look(x := lmmc.ones(2, 3))
+    assert [*seen, x.is_symbolic, result.is_symbolic] == [True, True, False, False, False]
+    assert text == "symbolic tensor(shape=(3,), dtype=lmmc.float32)"
 
 
 def test_it_traces_once_for_each_kind_of_argument():
@@ -48,6 +51,7 @@ def test_it_traces_once_for_each_kind_of_argument():
     x = lmmc.ones(2, 3)
     calls = [(x,), (x.double(),), (lmmc.ones(3, 2),), (x.T,), (x, 1), (x, 1.0), (x, True)]
     calls += [(x, 0.0), (x, -0.0), (x, float("nan"))]
+    calls += [(x, np.float32(0.0)), (x, np.float32(-0.0))]
     for arguments in calls * 2:
         assert_same_bits(scale(*arguments), scale.__wrapped__(*arguments))
     assert len(traces) == len(calls) * 3
@@ -278,7 +282,8 @@ def test_a_constant_can_be_read_and_used_as_a_mask():
 
 def test_an_escaped_tensor_is_refused_everywhere():
     escaped = []
-    lmmc.compile(lambda x: escaped.extend([x, lmmc.zeros(2).add_(x)]))(lmmc.ones(2))
+    with refused(ValueError, "kept a symbolic"):
+        lmmc.compile(lambda x: escaped.extend([x, lmmc.zeros(2).add_(x)]))(lmmc.ones(2))
     for tensor in escaped:
         for use in (halve, lmmc.exp, lmmc.fft.fft, lmmc.Tensor.uniform_, lambda t: lmmc.cat([t])):
             with refused(ValueError, "symbolic tensor has no elements"):
@@ -313,6 +318,8 @@ def test_refusals(function, kind, cause):
 def test_bad_arguments():
     with refused(TypeError, "argument of type ndarray"):
         halve(np.ones(2))
+    with refused(TypeError, "keys cannot be tensors"):
+        halve({lmmc.ones(1): lmmc.ones(1)})
     with refused(TypeError, "expected a function"):
         lmmc.compile(3)
     with refused(ValueError, "at least 1"):

@@ -91,3 +91,73 @@ def test_a_graph_refuses_rather_than_detach():
         other.input(3) * weight
     with lmmc.no_grad():
         assert graph(weight).tolist() == (VALUES * 2).tolist()
+
+
+class Steep(lmmc.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        return x * x
+
+    @staticmethod
+    def backward(ctx, grad):
+        return grad * 7
+
+
+@pytest.mark.parametrize("part", [lambda x: x, lambda x: x[::-1], lambda x: (x * 1).expand(2, 3)])
+def test_a_custom_function_gives_its_own_gradient(part):
+    for function in (Steep.apply, lambda x: Steep.apply(x[..., :])):
+        result = lmmc.compile(function)(part(x := leaf()))
+        result.sum().backward()
+        assert x.grad.tolist() == [7 * result.numel() / 3] * 3
+
+
+def test_a_function_sees_which_arguments_require_grad():
+    @lmmc.compile
+    @lmmc.no_grad()
+    def decay(parameters):
+        for parameter in parameters:
+            if parameter.requires_grad:
+                parameter *= 0.5
+
+    trained, frozen = leaf(), lmmc.tensor(VALUES)
+    decay([trained, frozen])
+    assert (trained.tolist(), frozen.tolist()) == ((VALUES / 2).tolist(), VALUES.tolist())
+    assert "mul" in str(decay.graph([trained, frozen]))
+    is_leaf = lmmc.compile(lambda x: x.is_leaf)
+    assert is_leaf(trained) and not is_leaf(trained * 1)
+    lmmc.compile(lambda x: x.requires_grad_(False))(trained)
+    assert not trained.requires_grad
+
+
+def test_each_mode_has_its_own_graph():
+    scale = lmmc.compile(lambda x: x * (2 if lmmc.is_grad_enabled() else 3))
+    double = lmmc.compile(lmmc.enable_grad()(lambda x: x * 2))
+    x = leaf()
+    assert scale(lmmc.ones(1)).item() == 2
+    with lmmc.inference_mode():
+        assert not double(x).requires_grad
+    with lmmc.no_grad():
+        assert scale(lmmc.ones(1)).item() == 3 and double(x).requires_grad
+        assert lmmc.compile(lambda: lmmc.randn(2, requires_grad=True))().requires_grad
+
+
+def test_a_function_may_leave_another_mode_on():
+    @lmmc.compile
+    def freeze(x):
+        lmmc.set_grad_enabled(False)
+        return x * 2
+
+    for _ in range(2):
+        with lmmc.enable_grad():
+            assert not freeze(leaf()).requires_grad and not lmmc.is_grad_enabled()
+
+
+def test_a_function_cannot_catch_the_end_of_its_trace():
+    @lmmc.compile
+    def guarded(x):
+        try:
+            return x * 2
+        except lmmc.Error:
+            return lmmc.zeros(3)
+
+    assert guarded(leaf()).requires_grad

@@ -1,9 +1,12 @@
 """`lmmc.Graph`, the passes as its text shows them, and its drawing."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
+from comparing import check_compiled
 
 import lmmc
 
@@ -141,3 +144,48 @@ def test_misuse():
     with refused(ValueError, "compiled already"):
         graph.input(1)
     assert graph(target := lmmc.ones(2, 2)) is None and target.sum() == 8
+
+
+def test_a_graph_notices_that_a_capture_has_another_layout():
+    weight = lmmc.ones(2, 2)
+    with lmmc.Graph() as graph:
+        graph.compile(weight * 2)
+    weight.t_()
+    with refused(ValueError, "changed its shape"):
+        graph()
+
+
+def test_a_failure_to_compile_is_not_hidden_by_the_end_of_the_block():
+    weight = lmmc.ones(1, requires_grad=True)
+    with refused(NotImplementedError, "no gradients"), lmmc.Graph() as graph:
+        graph.compile(weight)
+
+
+def test_a_recording_belongs_to_its_thread():
+    with lmmc.Graph() as graph, ThreadPoolExecutor(1) as pool:
+        x = graph.input(1)
+        with refused(ValueError, "thread where it began"):
+            pool.submit(graph.compile, x).result()
+        graph.compile(x + 1)
+    assert graph(lmmc.ones(1)).tolist() == [2]
+
+
+def test_temporaries_that_live_together_never_meet():
+    def churn(x):
+        choices, alive = np.random.default_rng(0), [x]
+        for _ in range(300):
+            source = alive[choices.integers(len(alive))]
+            alive.append((source.sum() % 7 + x[: choices.integers(200)]).cumsum(0))
+            if len(alive) > 20:
+                del alive[choices.integers(1, 20)]
+        return lmmc.cat(alive)
+
+    check_compiled(churn, lambda: [lmmc.arange(200.0)], 1)
+
+
+def test_the_examples_in_the_manual(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "graphs.md").read_text()
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    assert [capsys.readouterr().out] == re.findall(r"```text\n(.*?)```", page, re.DOTALL)
+    assert names["result"].equal((names["batch"] @ names["weight"] + names["bias"]).relu())
