@@ -61,6 +61,7 @@ class Case:
     def run(self, library, point=None):
         inputs = [x.requires_grad_() for x in tensors(library, point or self.point, self.layouts)]
         with warnings.catch_warnings(action="ignore" if library is torch else "error"):
+            warnings.filterwarnings("ignore", "tensor: only the values")  # PyTorch warns there too
             return inputs, self.function(library, inputs)
 
     def gradients_of(self, library, run, weights):

@@ -12,7 +12,7 @@ import pytest
 
 from op_samples.table import COMPLEX, FLOATS, ROWS, Maker, Values
 
-pytestmark = [pytest.mark.peers, pytest.mark.filterwarnings("ignore:.*only the values of a")]
+pytestmark = pytest.mark.peers
 SHARE_OF_CALLS = 1 / 3  # that get the second order, or a narrow dtype
 
 
