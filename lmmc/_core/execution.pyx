@@ -1,6 +1,5 @@
 """Carries out an inferred call: allocates or checks the output, settles overlap, and runs it."""
 from libc.stdint cimport int64_t
-from libc.string cimport memcmp
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
@@ -76,16 +75,16 @@ cdef lmmc_status_t allocate_result(const Call *call, lmmc_tensor_t *out) noexcep
 
 cdef lmmc_status_t check_divisor(const char *op, const lmmc_tensor_t *divisor) noexcept nogil:
     """A pass of its own, so that a refused division has written nothing."""
-    cdef lmmc_iter_t walk
-    cdef int64_t i, zero = 0, size = itemsize(divisor)
-    lmmc_iter_init(&divisor, 1, LMMC_ORDER_MEMORY, &walk)
-    while lmmc_iter_next(&walk):
-        for i in range(walk.count):
-            # Most non-zero values show it in their first byte.
-            if walk.data[0][i * walk.strides[0]] == 0:
-                if memcmp(walk.data[0] + i * walk.strides[0], &zero, size) == 0:
-                    return fail(LMMC_STATUS_DIVISION_BY_ZERO, "%s: integer division by zero", op)
-    return LMMC_STATUS_OK
+    cdef Call test
+    cdef lmmc_tensor_t answer
+    cdef char has_no_zero = True
+    start_call(&test, LMMC_OP_ALL)
+    test.inputs[0], test.axes = divisor, (1u << divisor.ndim) - 1
+    set_header(&answer, &has_no_zero, NULL, LMMC_BOOL, 0, 0)
+    cdef lmmc_status_t status = infer(&test) or run_reduction(&test, &answer)
+    if status or has_no_zero:
+        return status
+    return fail(LMMC_STATUS_DIVISION_BY_ZERO, "%s: integer division by zero", op)
 
 
 cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

@@ -24,6 +24,7 @@ cdef enum:
     FEW_OUTPUTS = 16  # too few to fill vectors
     COLUMN_DEPTH = 8  # rows that the column kernels add at once
     ENOUGH_PIECES = 64
+    GLANCE = 256
     SHORT_SOURCE_RUN = 128
     TOTALS_BYTES = 32 << 10  # the most for one tile
     PARTIAL_BYTES = 512 << 10
@@ -382,11 +383,11 @@ cdef Method choose_method(const Call *call) noexcept nogil:
     return method
 
 
-cdef void reduce_one_run(const Call *call, const Method *method,
+cdef void reduce_one_run(const Call *call, const Method *method, int64_t length,
                          const lmmc_tensor_t *out) noexcept nogil:
     cdef Scalar planes[MOST_PLANES]
     cdef totals_t totals = totals_t(<char *>planes, sizeof(Scalar), 0, method.parameter)
-    cdef batch_t batch = batch_t(<char *>call.inputs[0].data, 0, 1, numel(call.inputs[0]), 0, NULL)
+    cdef batch_t batch = batch_t(<char *>call.inputs[0].data, 0, 1, length, 0, NULL)
     method.reducer.start(totals, 1)
     method.reducer.add_rows(totals, &batch)
     totals.count = batch.length
@@ -424,10 +425,15 @@ cdef lmmc_status_t reduce_axes(const Call *call, Method method,
 cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
     cdef Method method = choose_method(call)
-    if (call.work <= UNSTAGED_TILE and numel(out) == 1 and tensor.dtype == method.compute
-            and method.magnitudes == NULL and is_contiguous(tensor)):
-        reduce_one_run(call, &method, out)
-        return LMMC_STATUS_OK
+    if (numel(out) == 1 and tensor.dtype == method.compute and method.magnitudes == NULL
+            and is_contiguous(tensor)):
+        if call.work <= UNSTAGED_TILE:
+            reduce_one_run(call, &method, numel(tensor), out)
+            return LMMC_STATUS_OK
+        if call.op == LMMC_OP_ALL or call.op == LMMC_OP_ANY:  # the first few often settle it
+            reduce_one_run(call, &method, min(numel(tensor), GLANCE), out)
+            if (<char *>out.data)[0] == (call.op == LMMC_OP_ANY):
+                return LMMC_STATUS_OK
     return reduce_axes(call, method, out)
 
 
