@@ -4,7 +4,7 @@ from lmmc._core.dtypes cimport kind_of
 from lmmc._core.execution cimport check_output_fits
 from lmmc._core.native cimport KIND_INTEGER
 from lmmc._core.shape cimport has_shape, numel
-from lmmc._tensor.dispatch cimport allocate, assign
+from lmmc._tensor.dispatch cimport allocate_for, assign
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
 
@@ -28,7 +28,7 @@ cdef bint needs_resizing(str op, Tensor result, out, bint may_resize) except -1:
 cdef Tensor store(str op, Tensor result, out):
     if needs_resizing(op, result, out, True):
         dims = lmmc_dims(result.descriptor.dims, result.descriptor.ndim)
-        take_over(out, allocate(op.encode(), (<Tensor>out).descriptor.dtype, dims, False))
+        take_over(out, allocate_for(op.encode(), out, dims))
     return assign(out, result)
 
 

@@ -46,6 +46,8 @@ cdef int perform_scatter(const char *op, Tensor target, list picks, Tensor value
                          bint accumulates) except -1
 
 cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed)
+# New memory for an empty `out=` to take over.
+cdef Tensor allocate_for(const char *op, Tensor out, lmmc_dims_t dims)
 cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
 
 # `view` is a new tensor that a view function of the engine has just filled, giving `status`.

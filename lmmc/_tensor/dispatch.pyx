@@ -79,8 +79,7 @@ cdef bint is_placeholder(const Call *call, const lmmc_tensor_t *out) noexcept:
 
 
 cdef Tensor resize_and_dispatch(Call *call, Tensor out):
-    cdef Tensor resized = allocate(OPS[<int>call.op].name, out.descriptor.dtype,
-                                   lmmc_dims(call.dims, call.ndim), False)
+    cdef Tensor resized = allocate_for(OPS[<int>call.op].name, out, lmmc_dims(call.dims, call.ndim))
     take_over(out, dispatch(call, None, resized))
     return out
 
@@ -255,6 +254,13 @@ cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint 
     cdef Tensor result = new_tensor(None)
     check(allocate_descriptor(op, dtype, dims, zeroed, &result.descriptor))
     return finish_allocating(result)
+
+
+cdef Tensor allocate_for(const char *op, Tensor out, lmmc_dims_t dims):
+    if marks_of(&out.descriptor) & DIFFERENTIATED and out.requires_grad:
+        raise error(LMMC_STATUS_INVALID_ARGUMENT,
+                    f"{op.decode()}: an output that requires grad cannot be resized")
+    return allocate(op, out.descriptor.dtype, dims, False)
 
 
 cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):

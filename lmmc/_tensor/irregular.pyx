@@ -4,7 +4,7 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from lmmc._core.api cimport *
 from lmmc._core.join cimport *
 from lmmc._core.shape cimport has_shape, numel
-from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate, allocate_like
+from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate_for, allocate_like
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 from lmmc._tensor.watching cimport Watcher, marks_of, readable, tracing_threads, watcher_for
@@ -34,7 +34,7 @@ cdef Tensor join_tuple(const char *op, tuple tensors, const lmmc_tensor_t **inpu
     describe_join(&call, op, tensors, inputs, axis, stacks)
     if not is_new and numel(live(op, result)) == 0 and not has_shape(&result.descriptor, call.ndim,
                                                                      call.dims):
-        target = allocate(op, result.descriptor.dtype, lmmc_dims(call.dims, call.ndim), False)
+        target = allocate_for(op, result, lmmc_dims(call.dims, call.ndim))
         take_over(result, join_tuple(op, tensors, inputs, axis, stacks, target, False))
     elif call.work < max(GIL_FREE_WORK, SMALL_INPUT * call.count):
         check(execute_join(&call, &result.descriptor) if is_new

@@ -3,7 +3,7 @@ cimport cython
 
 from lmmc._core.call cimport MAX_OPTIONS
 from lmmc._core.native cimport OP_COUNT, OPS
-from lmmc._core.types cimport LMMC_MAX_RANK, LMMC_OP_COPY
+from lmmc._core.types cimport LMMC_MAX_RANK, LMMC_OP_COPY, LMMC_OP_DIV, LMMC_OP_MUL
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.dispatch cimport perform
 from lmmc._tensor.dtypes cimport dtype_object
@@ -77,6 +77,8 @@ cdef Ruled ruled_node(const Call *call, Recipe recipe, tuple inputs, Tensor out)
                                              () if out is None else (out,))
             else:
                 node.saved[name] = read_call(call, kind, operand)
+    # PyTorch saves a factor as a tensor even if it is a number, and so refuses a second backward.
+    node.holds_tensors |= call.op == LMMC_OP_MUL or call.op == LMMC_OP_DIV
     return node
 
 

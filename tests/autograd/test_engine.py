@@ -318,3 +318,21 @@ def test_copies_of_a_leaf_are_leaves(tmp_path):
     assert copy.deepcopy(x).grad.tolist() == [2, 2]
     lmmc.save(x, tmp_path / "x.npy")
     assert lmmc.load(tmp_path / "x.npy").tolist() == x.numpy(force=True).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("scaled", [lambda x: x * 2, lambda x: x / 2, lambda x: x * x])
+def test_a_second_backward_through_a_product_is_refused(scaled):
+    loss = scaled(leaf()).sum()
+    loss.backward()
+    with pytest.raises(lmmc.Error, match="second time"):
+        loss.backward()
+
+
+@pytest.mark.parametrize("op", [lmmc.exp, lmmc.hstack, lmmc.cat, lmmc.fft.ihfft, lmmc.diag])
+def test_an_empty_leaf_is_not_resized_as_an_output(op):
+    x = lmmc.ones(2, 2)
+    argument = [x] if op in (lmmc.hstack, lmmc.cat) else x
+    out = lmmc.empty(0, dtype=op(argument).dtype, requires_grad=True)
+    with pytest.raises(lmmc.Error, match="requires grad"):
+        op(argument, out=out)
+    assert out.requires_grad and out.shape == (0,)
