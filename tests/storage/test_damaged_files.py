@@ -47,7 +47,7 @@ CASES = [
     ("safetensors", safetensors({"a": 5}), "needs a dtype"),
     ("safetensors", safetensors({"a": entry([0, 2**40, 2**40], 0, 0)}), "too large"),
     ("safetensors", safetensors({"a": entry([1] * 17, 0, 4)}, bytes(4)), "rank 17"),
-    ("safetensors", safetensors({"a": entry([1], 0, 1, "F8_E4M3")}, b"a"), "F8_E4M3"),
+    ("safetensors", safetensors({"a": entry([1], 0, 1, "F8_E8M0")}, b"a"), "F8_E8M0"),
     ("safetensors", safetensors({"__metadata__": {"a": 1}}), "text to text"),
     ("safetensors", safetensors(b'{"a": 1, "a": 1}'), "appears twice"),
     ("safetensors", safetensors(b"[]"), "not a JSON object"),
@@ -116,6 +116,6 @@ def test_every_truncation_is_refused_and_every_bad_byte_is_survived(tmp_path, na
 
 
 def test_metadata_is_read_whatever_the_dtypes(tmp_path):
-    header = {"__metadata__": {"a": "b"}, "x": entry([1], 0, 1, "F8_E4M3")}
+    header = {"__metadata__": {"a": "b"}, "x": entry([1], 0, 1, "F8_E8M0")}
     (tmp_path / "a.safetensors").write_bytes(safetensors(header, b"x"))
     assert lmmc.load_metadata(tmp_path / "a.safetensors") == {"a": "b"}

@@ -133,7 +133,7 @@ TEST(nor_does_one_in_an_op_that_needs_scratch) {
     SURVIVES_EACH_FAILURE(2, lmmc_nonzero(&square, &out));
     SURVIVES_EACH_FAILURE(2, lmmc_scatter(LMMC_OP_SCATTER_ADD, &halves, 0, &index, &halves, &out));
     SURVIVES_EACH_FAILURE(2, lmmc_stack(listed, COUNT(listed), 0, &out));
-    SURVIVES_EACH_FAILURE(4, lmmc_contract(&cube, &cube, LMMC_DIMS(0, 2), LMMC_DIMS(2, 0), &out));
+    SURVIVES_EACH_FAILURE(5, lmmc_contract(&cube, &cube, LMMC_DIMS(0, 2), LMMC_DIMS(2, 0), &out));
     SURVIVES_EACH_FAILURE(2, lmmc_stack_into(listed, COUNT(listed), 0, &square));
     SURVIVES_EACH_FAILURE(1, lmmc_scan_into(LMMC_OP_CUMSUM, &transposed, 0, &square));
     SURVIVES_EACH_FAILURE(1, lmmc_gather_into(&flat, 0, &index, &flat));
