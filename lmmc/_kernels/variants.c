@@ -37,6 +37,7 @@ enum { A = 1, B = 2, C = 4, BC = B | C, NUMBER = COMPARES_TO_NUMBER };
     COMPARING(eq, T, ==) COMPARING(ne, T, !=) COMPARING(lt, T, <)                                  \
     COMPARING(le, T, <=) COMPARING(gt, T, >) COMPARING(ge, T, >=)                                  \
     SHARING(add_scaled, T, 3, C, a + c * b)                                                        \
+    SHARING(lerp, T, 3, C, c * c < (T)0.25 ? a + c * (b - a) : b + (c - 1) * (b - a))              \
     SHARING(maximum, T, 2, B, RAISED(a, b))                                                        \
     SHARING(minimum, T, 2, B, LOWERED(a, b))                                                       \
     SHARING(clamp, T, 3, BC, LOWERED(RAISED(a, b), c))
@@ -61,7 +62,7 @@ static void where_f32_B(void *out, const void *const *in, int64_t count) {
 loop_t KERNEL(variant_loop)(lmmc_op_t id, lmmc_dtype_t dtype, int variant) {
     if (dtype != LMMC_FLOAT32 && dtype != LMMC_FLOAT64) return NULL;
     CASES(ADD, add) CASES(SUB, sub) CASES(MUL, mul) CASES(DIV, div)
-    CASE(ADD_SCALED, add_scaled, C) CASE(CLAMP, clamp, BC)
+    CASE(ADD_SCALED, add_scaled, C) CASE(CLAMP, clamp, BC) CASE(LERP, lerp, C)
     CASE(EQ, eq, NUMBER) CASE(NE, ne, NUMBER) CASE(LT, lt, NUMBER)
     CASE(LE, le, NUMBER) CASE(GT, gt, NUMBER) CASE(GE, ge, NUMBER)
     CASE(MAXIMUM, maximum, B) CASE(MINIMUM, minimum, B)
