@@ -21,8 +21,7 @@ from lmmc._tensor.limits import iinfo as iinfo
 from lmmc._tensor.tensor import Tensor as Tensor
 
 # isort: split
-from lmmc import capi as capi  # last: these use the modules above
-from lmmc import fft as fft
+from lmmc import fft as fft  # last: these use the modules above
 from lmmc import linalg as linalg
 
 __version__ = "0.1.0"
@@ -37,6 +36,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lmmc import array_api as array_api
     from lmmc import autograd as autograd
+    from lmmc import capi as capi
     from lmmc import nn as nn
     from lmmc import special as special
     from lmmc import testing as testing
@@ -49,7 +49,7 @@ del TYPE_CHECKING
 
 
 # What would make `import lmmc` slow is imported on first use.
-_SUBMODULES = ("array_api", "autograd", "nn", "return_types", "special", "testing")
+_SUBMODULES = ("array_api", "autograd", "capi", "nn", "return_types", "special", "testing")
 _HOMES = {
     "Generator": "_ops.delegated.generator",
     "default_generator": "_ops.delegated.generator",

@@ -8,8 +8,8 @@ from lmmc._ops.quantized import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
-from lmmc._enums import Op as Op
 from lmmc._enums import Status as Status
+from lmmc._op_ids import Op as Op
 from lmmc._tensor.tensor import Tensor
 
 def last_error() -> str:

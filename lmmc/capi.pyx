@@ -21,8 +21,9 @@ from lmmc._tensor.watching cimport check_readable, is_watched, readable
 
 import functools
 
-from lmmc._enums import Op, Status
+from lmmc._enums import Status
 from lmmc._errors import Error, invalid, wrong_type
+from lmmc._op_ids import Op
 
 include "_forwarders.pxi"
 

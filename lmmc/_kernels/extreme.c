@@ -85,7 +85,12 @@ enum { SEARCH_BLOCK = 4096 };
     }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
         if (batch->outputs >= LANES(T)) {                                                          \
-            IN_GROUPS(batch->length, name##_group, (T *)totals.value, *batch)                      \
+            int64_t first = 0;                                                                     \
+            for (; first + ROW_GROUP <= batch->length; first += ROW_GROUP)                         \
+                name##_group((T *)totals.value, *batch, first, ROW_GROUP);                         \
+            UNROLLED for (int rows = 1; rows < ROW_GROUP; rows++)                                  \
+                if (rows == batch->length - first)                                                 \
+                    name##_group((T *)totals.value, *batch, first, rows);                          \
             return;                                                                                \
         }                                                                                          \
         for (int64_t r = 0; r < batch->length; r++)                                                \

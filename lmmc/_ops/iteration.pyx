@@ -16,9 +16,9 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.watching cimport readable
 
+from lmmc import _ops
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.registry import attribute, function, method
-from lmmc._ops.sequences import arange
 
 
 @cython.final
@@ -113,9 +113,10 @@ cdef class Flat(Elements):
         """An index tensor per axis, for a slice or a list of positions, or a mask over them."""
         if isinstance(key, slice):
             picked = range(len(self))[key]
-            positions = arange(len(picked)) * (picked.step if len(picked) > 1 else 1) + picked.start
+            step = picked.step if len(picked) > 1 else 1
+            positions = _ops.arange(len(picked)) * step + picked.start
         else:
-            positions = arange(len(self))[key]  # which checks them, and makes them non-negative
+            positions = _ops.arange(len(self))[key]  # which checks them, and wraps them
         indices = []
         for size in reversed(self.tensors[0].shape or (1,)):
             indices.append(positions % max(size, 1))

@@ -14,7 +14,7 @@ SOURCES = [
 ]
 
 # A module may use its own level and those below. Whatever is not listed stands on top.
-LEVELS = {"_enums": 0, "_errors": 1, "_kernels": 2, "_runtime": 2}
+LEVELS = {"_enums": 0, "_op_ids": 0, "_errors": 1, "_kernels": 2, "_runtime": 2}
 LEVELS |= {"_core": 3, "_tensor": 4, "_ops": 5}
 TOP = 6
 

@@ -22,7 +22,8 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_core/api.pxd", bindings.linked_functions(ROOT)
     yield "lmmc/capi.pxd", bindings.door(ROOT)
     yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
-    yield "lmmc/_enums.py", bindings.enums(ROOT)
+    yield "lmmc/_enums.py", bindings.python_enum(ROOT, "Status")
+    yield "lmmc/_op_ids.py", bindings.python_enum(ROOT, "Op")  # apart, since it is slow to import
     yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
     yield "lmmc/_ops/index.py", definitions.index(ROOT)
     errors = "from lmmc._errors import LinAlgError as LinAlgError"

@@ -105,9 +105,8 @@ def forwarders(root: Path) -> Iterator[str]:
         yield f"\n\ncdef {function.signature()}:\n    {keyword}api.{function.name}({arguments})"
 
 
-def enums(root: Path) -> Iterator[str]:
-    yield '"""The C enums that Python callers see."""\n\nfrom enum import IntEnum'
-    for name in ("Status", "Op"):
-        yield f'\n\nclass {name}(IntEnum):\n    """`lmmc_{name.lower()}_t`."""\n'
-        for member, value in re.findall(rf"LMMC_{name.upper()}_(\w+) = (\d+)", declarations(root)):
-            yield f"    {member} = {value}"
+def python_enum(root: Path, name: str) -> Iterator[str]:
+    yield f'"""`lmmc_{name.lower()}_t`, for Python callers."""\n\nfrom enum import IntEnum'
+    yield f'\n\nclass {name}(IntEnum):\n    """`lmmc_{name.lower()}_t`."""\n'
+    for member, value in re.findall(rf"LMMC_{name.upper()}_(\w+) = (\d+)", declarations(root)):
+        yield f"    {member} = {value}"

@@ -78,7 +78,7 @@ def dtypes(root: Path) -> Iterator[str]:
 
 
 def capi(root: Path) -> Iterator[str]:
-    yield f"{IMPORTS}\nfrom lmmc._enums import Op as Op\nfrom lmmc._enums import Status as Status"
+    yield f"{IMPORTS}\nfrom lmmc._enums import Status as Status\nfrom lmmc._op_ids import Op as Op"
     yield "from lmmc._tensor.tensor import Tensor\n"
     for definition in definitions(root / "lmmc/capi.pyx"):
         result = {
