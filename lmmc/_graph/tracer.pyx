@@ -20,6 +20,7 @@ from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch cimport perform, perform_gather, perform_scatter, select
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.irregular cimport perform_join
+from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over, tensor_with
 from lmmc._tensor.watching cimport (
@@ -36,15 +37,6 @@ from weakref import ref
 from lmmc._errors import error, invalid
 from lmmc._graph.opaque import OpaqueCall, stand_in_for
 from lmmc._graph.steps import Step
-
-
-cdef int describe(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype,
-                  lmmc_dims_t dims) except -1:
-    """A row-major layout, with no memory."""
-    cdef lmmc_complex_t anywhere
-    if lmmc_tensor_wrap(dtype, dims, NULL, &anywhere, 0, out):
-        raise invalid(f"{op.decode()}: {lmmc_last_error().decode().partition(': ')[2]}")
-    return 0
 
 
 @cython.final
@@ -85,7 +77,8 @@ cdef class Tracer(Watcher):
         cdef lmmc_tensor_t layout
         cdef Ints dims
         parse_ints("input", shape, &dims)
-        describe("input", &layout, parse_dtype(dtype, LMMC_FLOAT32), as_dims(&dims))
+        describe_layout("input", &layout, parse_dtype(dtype, LMMC_FLOAT32),
+                        as_dims(&dims), ROW_MAJOR)
         return self.memory.symbolic(None, &layout, "input", name)
 
     def declare_like(self, Tensor example not None, str name):
@@ -159,7 +152,8 @@ cdef class Tracer(Watcher):
             return self.folded(perform(call, like, out), out)
         inputs = self.read_all(tensors)
         if out is None:
-            describe(op, &layout, call.result_dtype, lmmc_dims(call.dims, call.ndim))
+            describe_layout(op, &layout, call.result_dtype,
+                            lmmc_dims(call.dims, call.ndim), ROW_MAJOR)
             order_like_inputs(call, &layout)
             return self.define("call", op, inputs, primitive_of(call), like, &layout)
         check(check_output(call, &out.descriptor))
@@ -187,7 +181,8 @@ cdef class Tracer(Watcher):
                           "does not have; use lmmc.where or masked_fill, or index outside the "
                           "compiled function")
         select("index", x, picks, &selection)
-        describe("index", &layout, x.descriptor.dtype, lmmc_dims(selection.dims, selection.ndim))
+        describe_layout("index", &layout, x.descriptor.dtype,
+                        lmmc_dims(selection.dims, selection.ndim), ROW_MAJOR)
         return self.define("gather", "index", self.read_all([x, *picks]), None, x, &layout)
 
     cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
@@ -261,7 +256,8 @@ cdef class Tracer(Watcher):
         cdef lmmc_tensor_t layout
         if self.read(tensor).is_whole and not tensor.readonly:
             return tensor
-        describe("trace", &layout, result.descriptor.dtype, lmmc_tensor_shape(&result.descriptor))
+        describe_layout("trace", &layout, result.descriptor.dtype,
+                        lmmc_tensor_shape(&result.descriptor), ROW_MAJOR)
         return self.memory.symbolic(result, &layout, "temporary", "")
 
     cdef int viewed(self, Tensor _view, Tensor source) except -1:
@@ -306,4 +302,4 @@ cdef int describe_join(const char *op, tuple tensors, int64_t axis, bint stacks,
     cdef lmmc_status_t status = infer_join(&join)
     PyMem_Free(inputs)
     check(status)
-    return describe(op, layout, join.dtype, lmmc_dims(join.dims, join.ndim))
+    return describe_layout(op, layout, join.dtype, lmmc_dims(join.dims, join.ndim), ROW_MAJOR)

@@ -95,15 +95,6 @@ def as_strided_(Tensor input not None, size: Shape, stride: Shape,
     return rearrange("as_strided_", input, views.as_strided(input, size, stride, storage_offset))
 
 
-cdef int describe(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype, const Ints *dims,
-                  Layout layout) except -1:
-    """Checks a shape, and gives it the strides of a layout. `out` has no memory."""
-    cdef lmmc_complex_t anywhere
-    if lmmc_tensor_wrap(dtype, as_dims(dims), NULL, &anywhere, 0, out):
-        raise invalid(f"{op.decode()}: {lmmc_last_error().decode().partition(': ')[2]}")
-    return set_strides(op, out, layout)
-
-
 cdef int lay_out(Tensor tensor, const lmmc_tensor_t *layout) except -1:
     return check(lmmc_tensor_as_strided(
         &tensor.descriptor, lmmc_tensor_shape(layout), lmmc_dims(layout.strides, layout.ndim),
@@ -132,7 +123,7 @@ cdef Tensor resize(const char *op, Tensor input, const Ints *dims, memory_format
         return input
     if has_gradient(input):
         raise invalid(f"{op.decode()}: a tensor that requires grad cannot be resized")
-    describe(op, &wanted, run.dtype, dims, layout)
+    describe_layout(op, &wanted, run.dtype, as_dims(dims), layout)
     stretch_to_the_end(run)
     cdef int64_t count = numel(&wanted)
     if count <= run.dims[0]:
@@ -210,7 +201,7 @@ def set_(Tensor input not None, source: Tensor | Storage | None = None, storage_
     if size is not None:
         parse_ints("set_", size, &dims)
         parse_ints("set_", () if stride is None else stride, &strides)
-        describe("set_", &wanted, view.descriptor.dtype, &dims, ROW_MAJOR)
+        describe_layout("set_", &wanted, view.descriptor.dtype, as_dims(&dims), ROW_MAJOR)
         check(lmmc_tensor_as_strided(
             &view.descriptor, as_dims(&dims),
             as_dims(&strides) if strides.size else lmmc_dims(wanted.strides, wanted.ndim), offset,

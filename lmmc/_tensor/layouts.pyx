@@ -72,3 +72,11 @@ cdef Tensor copy_in_layout(const char *op, Tensor x, lmmc_dtype_t dtype, Layout 
     if layout < CHANNELS_LAST:
         return copy(x, dtype, layout == PRESERVED)
     return assign(allocate_in_layout(op, x, dtype, layout), x)
+
+
+cdef int describe_layout(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype, lmmc_dims_t dims,
+                         Layout layout) except -1:
+    cdef lmmc_complex_t anywhere
+    if lmmc_tensor_wrap(dtype, dims, NULL, &anywhere, 0, out):
+        raise invalid(f"{op.decode()}: {lmmc_last_error().decode().partition(': ')[2]}")
+    return set_strides(op, out, layout)
