@@ -102,7 +102,8 @@ def test_an_op_works_alone_if_no_worker_can_start(fresh_python):
     code = """
         import resource
 
-        x = lmmc.ones(1 << 20)
+        x = lmmc.zeros(1 << 20)
+        x.add_(1).sum().item()  # an op's module is mapped at its first call, which needs room
         mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         limits = resource.getrlimit(resource.RLIMIT_AS)
         lmmc.set_num_threads(4)
