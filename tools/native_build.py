@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from dataclasses import dataclass
 from pathlib import Path
 
 import ninja
@@ -18,7 +19,7 @@ from setuptools.command.build_ext import build_ext
 PACKAGE = Path("lmmc")
 WORK = Path(os.environ.get("LMMC_BUILD_DIR", "build")) / str(sysconfig.get_config_var("SOABI"))
 EXTENSION_SUFFIX = str(sysconfig.get_config_var("EXT_SUFFIX"))
-LIBRARY = WORK / "liblmmc.so"
+LIBRARY = "liblmmc.so"
 CORE = sorted(PACKAGE.glob("_core/*.pyx"))
 MODULES = sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))
 
@@ -53,6 +54,19 @@ rule link
 """
 
 
+@dataclass(frozen=True)
+class Variant:
+    """One way to compile the C. tools/sanitize makes several from one run of Cython."""
+
+    work: Path = WORK
+    cflags: str = os.environ.get("CFLAGS", "")
+    kernel_cflags: str = ""  # these follow cflags
+    instruction_sets: tuple[str, ...] = tuple(INSTRUCTION_SETS)
+
+
+ORDINARY = Variant()
+
+
 def module_name(source: Path) -> str:
     return ".".join(source.with_suffix("").parts)
 
@@ -78,23 +92,29 @@ def check_needs_no_initialisation(source: Path, translation: Path) -> None:
         sys.exit(f"{source}: core modules share functions only through `cdef extern` blocks")
 
 
-def ninja_script(translations: dict[Path, Path]) -> str:
+def ninja_script(translations: dict[Path, Path], variant: Variant = ORDINARY) -> str:
+    work, library = variant.work, variant.work / LIBRARY
     lines = [
-        f"builddir = {WORK}",
+        f"builddir = {work}",
         f"cc = {os.environ.get('CC', 'cc')}",
-        f"cflags = {os.environ.get('CFLAGS', '')}",
+        f"cflags = {variant.cflags}",
         f"ldflags = {os.environ.get('LDFLAGS', '')}",
         RULES.format(common=COMMON),
     ]
 
-    def compile_(source: Path, name: str, flags: str) -> str:
-        target = f"{WORK}/objects/{name}.o"
+    def compile_(source: Path, name: str, flags: str, last: str = "") -> str:
+        target = f"{work}/objects/{name}.o"
         lines.append(f"build {target}: compile {source}\n  flags = {flags}")
+        if last:
+            lines.append(f"  cflags = $cflags {last}")
         return target
 
     objects = [
-        compile_(source, f"{isa}.{source.stem}", f"{KERNEL} -DISA={isa} {flags}")
+        compile_(
+            source, f"{isa}.{source.stem}", f"{KERNEL} -DISA={isa} {flags}", variant.kernel_cflags
+        )
         for isa, flags in INSTRUCTION_SETS.items()
+        if isa in variant.instruction_sets
         for source in sorted(PACKAGE.glob("_kernels/*.c"))
     ]
     for source in sorted(PACKAGE.glob("_runtime/*.c")):
@@ -104,18 +124,24 @@ def ninja_script(translations: dict[Path, Path]) -> str:
             compile_(translations[source], module_name(source), f"{IN_LIBRARY} {CYTHON}")
         )
     exports = PACKAGE / "_core/exports.map"
+    # The table of a set that is left out is another name for the first that is built.
+    aliases = "".join(
+        f",--defsym={isa}_kernels={variant.instruction_sets[0]}_kernels"
+        for isa in INSTRUCTION_SETS
+        if isa not in variant.instruction_sets
+    )
     lines.append(
-        f"build {LIBRARY}: link {' '.join(objects)} | {exports}\n"
+        f"build {library}: link {' '.join(objects)} | {exports}\n"
         # nodelete: workers may be asleep in this code when a program calls dlclose.
         "  flags = -pthread -lm -Wl,--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,"
-        f"-soname,{LIBRARY.name},--version-script={exports}"
+        f"-soname,{LIBRARY},--version-script={exports}{aliases}"
     )
     for source in MODULES:
         target = compile_(translations[source], module_name(source), CYTHON)
         rpath = shlex.quote("$$ORIGIN/" + os.path.relpath(PACKAGE, source.parent))
         lines.append(
-            f"build {WORK}/{module_name(source)}.so: link {target} || {LIBRARY}\n"
-            f"  flags = {LIBRARY} -Wl,-rpath,{rpath}"
+            f"build {work}/{module_name(source)}.so: link {target} || {library}\n"
+            f"  flags = {library} -Wl,-rpath,{rpath}"
         )
     return "\n".join(lines) + "\n"
 
@@ -127,23 +153,29 @@ def replace_file(source: Path, target: Path) -> None:
     shutil.copy2(source, target)
 
 
+def run_ninja(script: str, work: Path, *targets: Path) -> None:
+    path = work / "build.ninja"
+    path.write_text(script)
+    jobs = str(len(os.sched_getaffinity(0)))
+    # In pip's isolated build the directory is empty, and Ninja is on the path.
+    program = os.path.join(ninja.BIN_DIR, "ninja")
+    subprocess.run([program, "--quiet", "-j", jobs, "-f", path, *targets], check=True)
+
+
+def install(work: Path, root: Path) -> None:
+    replace_file(work / LIBRARY, root / PACKAGE / LIBRARY)
+    for name in map(module_name, MODULES):
+        replace_file(work / f"{name}.so", root / (name.replace(".", "/") + EXTENSION_SUFFIX))
+    shutil.copytree("include", root / PACKAGE / "include", dirs_exist_ok=True)
+
+
 class BuildNative(build_ext):
     def run(self) -> None:
         translations = translate(CORE + MODULES)
         for source in CORE:
             check_needs_no_initialisation(source, translations[source])
-        script = WORK / "build.ninja"
-        script.write_text(ninja_script(translations))
-        jobs = str(len(os.sched_getaffinity(0)))
-        # In pip's isolated build the directory is empty, and Ninja is on the path.
-        command = [os.path.join(ninja.BIN_DIR, "ninja"), "--quiet", "-j", jobs, "-f", str(script)]
-        subprocess.run(command, check=True)
-
-        root = Path() if self.inplace else Path(self.build_lib)
-        replace_file(LIBRARY, root / PACKAGE / LIBRARY.name)
-        for name in map(module_name, MODULES):
-            replace_file(WORK / f"{name}.so", root / (name.replace(".", "/") + EXTENSION_SUFFIX))
-        shutil.copytree("include", root / PACKAGE / "include", dirs_exist_ok=True)
+        run_ninja(ninja_script(translations), WORK)
+        install(WORK, Path() if self.inplace else Path(self.build_lib))
 
 
 EXTENSIONS = [Extension(module_name(source), []) for source in MODULES]

@@ -19,6 +19,7 @@ from lmmc._core.native cimport (
     pool_stop,
     unlock_allocator,
 )
+from lmmc._core.poison cimport UNDER_ASAN, poison, unpoison
 from lmmc._core.shape cimport refuse_null
 from lmmc._core.tile cimport share_out
 
@@ -28,6 +29,7 @@ cdef enum:
     CACHE_BYTES = 256 << 20
     CACHE_BLOCKS = 32
     HUGE_BLOCK = 4 << 20
+    RED_ZONE = UNDER_ASAN * ALIGNMENT  # between a header and its data
 
 cdef int64_t live_bytes
 cdef int64_t has_custom_allocator
@@ -43,6 +45,7 @@ cdef Storage *remove_from_cache(int position) noexcept nogil:
     cdef Storage *block = cache[position]
     cached_blocks -= 1
     cached_bytes -= block.block_size
+    unpoison(block, block.block_size)
     memmove(cache + position, cache + position + 1, (cached_blocks - position) * sizeof(block))
     return block
 
@@ -68,6 +71,8 @@ cdef void put_in_cache(Storage *block) noexcept nogil:
     cache[cached_blocks] = block
     cached_blocks += 1
     cached_bytes += block.block_size
+    poison(block, block.block_size)
+    unpoison(&block.block_size, sizeof(block.block_size))
     unlock_allocator()
 
 
@@ -93,7 +98,8 @@ cdef inline void clear(char *data, int64_t size) noexcept nogil:
 
 
 cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept nogil:
-    cdef int64_t block_size = min(size, INT64_MAX // 2) + <int64_t>sizeof(Storage) + ALIGNMENT
+    cdef int64_t overhead = sizeof(Storage) + RED_ZONE + ALIGNMENT
+    cdef int64_t block_size = min(size, INT64_MAX // 2) + overhead
     cdef lmmc_allocator_t allocator = lmmc_allocator_t(NULL, NULL, NULL)
     cdef Storage *block = NULL
     if counter_read(&has_custom_allocator):
@@ -117,10 +123,12 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
         fail(LMMC_STATUS_ALLOCATION_FAILED, "%s: could not allocate %ld bytes", op, size)
         return NULL
 
-    cdef char *data = aligned(<char *>(block + 1))
+    cdef char *data = aligned(<char *>(block + 1) + RED_ZONE)
     block[0] = Storage(count=1, version=0, marks=0, symbol=0, begin=data, end=data + size,
                        deleter=NULL, deleter_context=NULL, block_size=block_size,
                        release=allocator.release, release_context=allocator.context)
+    poison(block + 1, data - <char *>(block + 1))
+    poison(data + size, <char *>block + block_size - (data + size))
     if zeroed:
         clear(data, size)
     counter_add(&live_bytes, block_size)
@@ -135,6 +143,7 @@ cdef void storage_release(Storage *storage) noexcept nogil:
         storage.deleter(storage.deleter_context)
     counter_add(&live_bytes, -storage.block_size)
     if storage.release != NULL:
+        unpoison(storage, storage.block_size)
         storage.release(storage.release_context, storage, storage.block_size)
     elif SMALLEST_CACHED <= storage.block_size <= CACHE_BYTES:
         put_in_cache(storage)

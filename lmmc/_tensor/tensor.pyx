@@ -10,6 +10,7 @@ from cpython.ref cimport Py_DECREF, Py_INCREF, Py_XDECREF
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_INTEGER
+from lmmc._core.poison cimport UNDER_ASAN
 from lmmc._core.shape cimport has_shape, itemsize, move_descriptor, numel
 from lmmc._core.storage cimport Storage
 from lmmc._tensor.arguments cimport to_tuple
@@ -330,7 +331,7 @@ cdef object only_real(const char *op, Tensor tensor):
 
 
 cdef enum:
-    SPARE_LIMIT = 64
+    SPARE_LIMIT = 64 * (1 - UNDER_ASAN)  # reuse would hide a use after free
 
 # Cython's own freelist would clear the whole descriptor and enrol the object with the collector,
 # a quarter of a small call. Only a history can put a plain Tensor in a cycle, and autograd enrols
