@@ -1,6 +1,6 @@
 """GPT-2 continues your text: python examples/gpt2.py "Once upon a time" --format int8
 
-It needs `pip install "lmmc[gpt2]"`. The first run downloads the model, 353 MB.
+It needs `pip install ".[gpt2]"`. The first run downloads the model, 353 MB.
 """
 
 import argparse

@@ -254,5 +254,5 @@ except ImportError as refusal:
 
 def test_only_pivoted_factors_need_scipy_and_say_so():
     printed = subprocess.check_output([sys.executable, "-c", WITHOUT_SCIPY], text=True)
-    expected = 'True linalg.lu_factor: needs SciPy; install it with: pip install "lmmc[scipy]"\n'
+    expected = "True linalg.lu_factor: needs SciPy; install it with: pip install scipy\n"
     assert printed == expected

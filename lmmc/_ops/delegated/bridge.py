@@ -28,7 +28,7 @@ def library(op: str, name: str) -> Any:
         except ModuleNotFoundError as missing:
             if not name.startswith("scipy"):
                 raise
-            message = f'{op}: needs SciPy; install it with: pip install "lmmc[scipy]"'
+            message = f"{op}: needs SciPy; install it with: pip install scipy"
             raise error(Status.NOT_IMPLEMENTED, message, ImportError) from missing
     return _imported[name]
 
