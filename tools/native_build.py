@@ -1,13 +1,16 @@
-"""Builds liblmmc.so and the extension modules: Cython first, then one parallel Ninja run."""
+"""Builds liblmmc.so and the extension modules: Cython first, then one parallel Ninja run.
+
+Run as a script from the root, it builds build/liblmmc.so alone, for whatever machine CC targets.
+"""
 
 import os
-import platform
 import re
 import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,8 +26,12 @@ LIBRARY = "liblmmc.so"
 CORE = sorted(PACKAGE.glob("_core/*.pyx"))
 MODULES = sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))
 
+CC = os.environ.get("CC", "cc")
+CFLAGS = os.environ.get("CFLAGS", "")
+
 INSTRUCTION_SETS = {"baseline": ""}
-if platform.machine() == "x86_64":
+# The compiler's target, which in a cross build is not this machine.
+if "#define __x86_64__ " in subprocess.getoutput(f"{CC} {CFLAGS} -dM -E -x c /dev/null"):
     INSTRUCTION_SETS["avx2"] = "-mavx2 -mfma -mf16c"
     INSTRUCTION_SETS["avx512"] = (
         "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mf16c -mprefer-vector-width=512"
@@ -59,7 +66,7 @@ class Variant:
     """One way to compile the C. tools/sanitize makes several from one run of Cython."""
 
     work: Path = WORK
-    cflags: str = os.environ.get("CFLAGS", "")
+    cflags: str = CFLAGS
     kernel_cflags: str = ""  # these follow cflags
     instruction_sets: tuple[str, ...] = tuple(INSTRUCTION_SETS)
 
@@ -96,7 +103,7 @@ def ninja_script(translations: dict[Path, Path], variant: Variant = ORDINARY) ->
     work, library = variant.work, variant.work / LIBRARY
     lines = [
         f"builddir = {work}",
-        f"cc = {os.environ.get('CC', 'cc')}",
+        f"cc = {CC}",
         f"cflags = {variant.cflags}",
         f"ldflags = {os.environ.get('LDFLAGS', '')}",
         RULES.format(common=COMMON),
@@ -136,7 +143,7 @@ def ninja_script(translations: dict[Path, Path], variant: Variant = ORDINARY) ->
         "  flags = -pthread -lm -Wl,--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,"
         f"-soname,{LIBRARY},--version-script={exports}{aliases}"
     )
-    for source in MODULES:
+    for source in sorted(translations.keys() - CORE):
         target = compile_(translations[source], module_name(source), CYTHON)
         rpath = shlex.quote("$$ORIGIN/" + os.path.relpath(PACKAGE, source.parent))
         lines.append(
@@ -162,20 +169,39 @@ def run_ninja(script: str, work: Path, *targets: Path) -> None:
     subprocess.run([program, "--quiet", "-j", jobs, "-f", path, *targets], check=True)
 
 
+def install_package_files(package: Path) -> None:
+    """Writes what pkg-config and CMake read. Its paths are relative, so the package may move."""
+    version = tomllib.loads(Path("pyproject.toml").read_text())["project"]["version"]
+    for template in Path("tools/package_files").glob("*/*"):
+        target = package / template.parent.name / template.name
+        target.parent.mkdir(exist_ok=True)
+        target.write_text(template.read_text().replace("@VERSION@", version))
+
+
 def install(work: Path, root: Path) -> None:
     replace_file(work / LIBRARY, root / PACKAGE / LIBRARY)
     for name in map(module_name, MODULES):
         replace_file(work / f"{name}.so", root / (name.replace(".", "/") + EXTENSION_SUFFIX))
     shutil.copytree("include", root / PACKAGE / "include", dirs_exist_ok=True)
+    install_package_files(root / PACKAGE)
+
+
+def build(modules: list[Path]) -> None:
+    """Builds the library and these extension modules in WORK."""
+    translations = translate(CORE + modules)
+    for source in CORE:
+        check_needs_no_initialisation(source, translations[source])
+    run_ninja(ninja_script(translations), WORK)
 
 
 class BuildNative(build_ext):
     def run(self) -> None:
-        translations = translate(CORE + MODULES)
-        for source in CORE:
-            check_needs_no_initialisation(source, translations[source])
-        run_ninja(ninja_script(translations), WORK)
+        build(MODULES)
         install(WORK, Path() if self.inplace else Path(self.build_lib))
 
 
 EXTENSIONS = [Extension(module_name(source), []) for source in MODULES]
+
+if __name__ == "__main__":
+    build([])
+    replace_file(WORK / LIBRARY, WORK.parent / LIBRARY)
