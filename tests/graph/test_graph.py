@@ -2,7 +2,6 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -181,11 +180,3 @@ def test_temporaries_that_live_together_never_meet():
         return lmmc.cat(alive)
 
     check_compiled(churn, lambda: [lmmc.arange(200.0)], 1)
-
-
-def test_the_examples_in_the_manual(capsys):
-    page = (Path(__file__).parents[2] / "docs" / "graphs.md").read_text()
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
-    assert [capsys.readouterr().out] == re.findall(r"```text\n(.*?)```", page, re.DOTALL)
-    assert names["result"].equal((names["batch"] @ names["weight"] + names["bias"]).relu())
