@@ -30,6 +30,13 @@ def torch():
     return torch
 
 
+@pytest.fixture(scope="session")
+def referee():
+    import referee
+
+    return referee
+
+
 def supported_isas():
     default = lmmc.get_isa()
     for name in ("baseline", "avx2", "avx512"):

@@ -200,10 +200,10 @@ def as_method(name):
     return form
 
 
-def forms_of(name):
-    """Those of the function, the method and the in-place form that both libraries have."""
-    if all(callable(look_up(library, name)) for library in (torch, lmmc)):
+def forms_of(name, libraries=(torch, lmmc)):
+    """Those of the function, the method and the in-place form that all the libraries have."""
+    if all(callable(look_up(library, name)) for library in libraries):
         yield name, as_function(name)
     for method in (name, f"{name}_"):
-        if all(hasattr(library.Tensor, method) for library in (torch, lmmc)):
+        if all(hasattr(library.Tensor, method) for library in libraries):
             yield f"Tensor.{method}", as_method(method)

@@ -14,6 +14,9 @@ FLOATS = ["float16", "float32", "float64"]
 COMPLEX = ["complex64", "complex128"]
 NUMPY_DTYPES = ["bool", *INTEGERS, *FLOATS, *COMPLEX]
 ALL_DTYPES = [*NUMPY_DTYPES, "bfloat16"]
+TORCH_DTYPES = [dtype for dtype in ALL_DTYPES if dtype not in UNSIGNED[1:]]  # those it has in full
+EPSILON = {"float16": 2**-10, "bfloat16": 2**-7, "float32": 2**-23, "float64": 2**-52}
+EPSILON |= {"complex64": 2**-23, "complex128": 2**-52}
 
 
 def random_values(rng, shape, dtype):
@@ -63,6 +66,11 @@ def held_as(dtype):
     return "float32" if dtype == "bfloat16" else dtype
 
 
+def kind(dtype):
+    """b(ool), i(nteger), f(loat) or c(omplex)."""
+    return np.dtype(held_as(dtype)).kind.replace("u", "i")
+
+
 def rounded(values, dtype):
     """The values in a dtype. It reaches bfloat16 by way of float32."""
     with np.errstate(all="ignore"):
@@ -77,6 +85,28 @@ def rounded(values, dtype):
 def sample(rng, shape, dtype):
     """`random_values`, for bfloat16 too."""
     return rounded(random_values(rng, shape, held_as(dtype)), dtype)
+
+
+def special_values(dtype):
+    if kind(dtype) == "b":
+        return np.array([False, True])
+    if kind(dtype) == "i":
+        low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
+        near = [low, low + 1, -7, -2, -1, 0, 1, 2, 7, 8, 31, 32, 63, 64, high - 1, high]
+        return np.array([value for value in near if value >= low], dtype)
+    limits = np.finfo(held_as(dtype))
+    sizes = [0, limits.smallest_subnormal, limits.tiny, 0.5, 1, 2, 3, 7.5, limits.max, np.inf]
+    return rounded([*sizes, *(-float(size) for size in sizes), np.nan], dtype)
+
+
+def promoted(a, b):
+    """PyTorch's rule: the higher kind wins, and NumPy decides within a kind."""
+    if a == b:
+        return a
+    low, high = sorted((a, b), key=lambda dtype: "bifc".index(kind(dtype)))
+    if kind(low) in "bi" and kind(low) != kind(high):
+        return high
+    return np.promote_types(held_as(a), held_as(b)).name
 
 
 def tensor_of(values, dtype, rng=None):

@@ -10,17 +10,12 @@ import zlib
 import numpy as np
 import pytest
 
+import lmmc
+
 from op_samples.table import COMPLEX, FLOATS, ROWS, Maker, Values
 
 pytestmark = pytest.mark.peers
 SHARE_OF_CALLS = 1 / 3  # that get the second order, or a narrow dtype
-
-
-@pytest.fixture(scope="module")
-def referee():
-    import referee
-
-    return referee
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +73,8 @@ def check_call(judge, rng, row, form, in_place, is_main_form, kind, call):
 def test_gradients(referee, judge, name):
     seed = zlib.crc32(name.encode())
     rng = np.random.default_rng(seed)
-    forms = dict(referee.forms_of(name))
+    # Where PyTorch lacks the op, finite differences alone judge it.
+    forms = dict(referee.forms_of(name)) or dict(referee.forms_of(name, [lmmc]))
     for row in (row for row in ROWS if row.name == name):
         for dtype, kind, call in trials_of(row, seed):
             if kind == "narrow" and rng.random() > SHARE_OF_CALLS:

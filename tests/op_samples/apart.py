@@ -14,7 +14,7 @@ tested_apart("tensor/test_low_rank.py", "svd_lowrank pca_lowrank")
 tested_apart("storage/test_files.py", "save load load_metadata")
 tested_apart("runtime/test_startup.py", "get_isa empty_cache memory_stats")
 tested_apart("runtime/test_thread_count.py", "get_num_threads set_num_threads")
-tested_apart("doors/toolchain.py", "get_include")
+tested_apart("toolchain.py", "get_include")
 tested_apart("graph/test_compile.py", "compile is_symbolic")
 tested_apart(
     "autograd/test_engine.py",

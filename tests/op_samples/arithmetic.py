@@ -1,31 +1,53 @@
 """The elementwise ops with exact or correctly rounded results."""
 
+from . import approximate, exact
 from .table import FLOATS, INEXACT, REAL, call, differs, samples
 from samples import ALL_DTYPES, INTEGERS
 
 NOT_BOOL = [dtype for dtype in ALL_DTYPES if dtype != "bool"]
-UNARY = """
-    neg sqrt relu bitwise_not reciprocal square positive ceil floor trunc round frac sign
-    sgn deg2rad rad2deg isnan isinf isfinite isneginf isposinf isreal signbit logical_not conj
-    conj_physical resolve_conj resolve_neg is_conj is_neg frexp nan_to_num hardshrink
-"""
 WITH_NUMBER = """
     add sub rsub mul eq ne lt le gt ge copysign bitwise_and bitwise_or bitwise_xor clamp_min
     clamp_max
-"""
-WITH_TENSOR = """
-    logical_and logical_or logical_xor minimum maximum fmin fmax nextafter gcd lcm heaviside
-    ldexp isclose allclose equal
 """
 UNARY_SHAPES = [(), (0, 3), (70,), (2, 3, 5)]
 BINARY_SHAPES = [((), ()), ((0, 3), (3,)), ((70,), (70,)), ((2, 3, 5), (3, 1)), ((4,), (2, 1))]
 
 
-@samples(*UNARY.split())
-def _(make):
+# These need other operands than the plain ones, and have samples of their own.
+NOT_PLAIN = (
+    """
+    abs div floor_divide remainder fmod bitwise_left_shift bitwise_right_shift lerp complex polar
+""".split()
+    + [function.name for function in approximate.FUNCTIONS]
+)
+
+
+def plain_unary(make):
     for shape in UNARY_SHAPES:
         yield call(make(*shape))
     yield call(make.of([0, 0.5, 1, 1.5, 2.5]))
+
+
+def plain_binary(make):
+    for first, second in BINARY_SHAPES:
+        yield call(make(*first), make(*second))
+    yield call(make.of([0, 0, 1, 1, 2]), make.of([0, 1, 0, 1, 2]))
+    yield call(make(2), make(3))
+
+
+def plain_ternary(make):
+    for first, second in BINARY_SHAPES:
+        yield call(make(*first), make(*second), make(*second))
+
+
+PLAIN = {1: plain_unary, 2: plain_binary, 3: plain_ternary}
+for row in exact.ROWS:
+    if row.name not in NOT_PLAIN and not row.keywords:
+        samples(row.public_name, has_reference=True)(PLAIN[row.arity])
+
+samples("square", "positive", "conj", "resolve_conj", "resolve_neg")(plain_unary)
+samples("is_conj", "is_neg", "frexp", "nan_to_num")(plain_unary)
+samples("rsub", "clamp_min", "clamp_max", "nextafter", "isclose", "allclose", "equal")(plain_binary)
 
 
 @samples("abs", dtypes=REAL)  # PyTorch has no complex abs_, and op_db covers complex abs
@@ -38,14 +60,6 @@ def _(make):
 def _(make):
     for number in (3, 2.5, True):
         yield call(make(2, 3), number)
-
-
-@samples(*WITH_NUMBER.split(), *WITH_TENSOR.split())
-def _(make):
-    for first, second in BINARY_SHAPES:
-        yield call(make(*first), make(*second))
-    yield call(make.of([0, 0, 1, 1, 2]), make.of([0, 1, 0, 1, 2]))
-    yield call(make(2), make(3))
 
 
 @samples("add", "mul", "lt", "maximum", "fmax", "copysign", "logical_xor", "ldexp", "equal")

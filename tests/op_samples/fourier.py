@@ -1,6 +1,6 @@
 """Fourier transforms and windows."""
 
-from op_samples.table import COMPLEX, FLOATS, LAPACK, attr, call, samples
+from .table import COMPLEX, FLOATS, LAPACK, attr, call, samples
 
 KINDS = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
 NORMS = [None, "backward", "forward", "ortho", "unit"]

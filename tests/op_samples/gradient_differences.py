@@ -97,3 +97,11 @@ gradient_differs(
         isinstance(spacing, list) and str(getattr(spacing[0], "dtype", "")) == "torch.int64"
     ),
 )
+
+
+def is_below_equal_bounds(x, min=None, max=None):
+    are_tensors = hasattr(min, "dtype") and hasattr(max, "dtype")
+    return are_tensors and not x.is_complex() and ((x < min) & (min == max)).any()
+
+
+gradient_differs("clamp", "PyTorch gives neither bound the gradient", is_below_equal_bounds)

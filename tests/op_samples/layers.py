@@ -4,20 +4,26 @@ import itertools
 
 import numpy as np
 
-from .table import FLOATS, INEXACT, attr, call, differs, gradient_differs, samples, tested_apart
+from .table import (
+    FLOATS,
+    INEXACT,
+    attr,
+    call,
+    differs,
+    functional,
+    gradient_differs,
+    samples,
+    tested_apart,
+)
 
 USUAL = ["int64", *FLOATS, "complex64"]
 REDUCTIONS = ("none", "mean", "sum")
 
 
-def nn(names):
-    return [f"nn.functional.{name}" for name in names.split()]
-
-
 tested_apart("ops/test_nn_layers.py", "nn.functional.dropout")
 
 
-@samples(*nn("linear"), dtypes=["int64", *INEXACT], finite=True, slack=8)
+@samples(*functional("linear"), dtypes=["int64", *INEXACT], finite=True, slack=8)
 def _(make):
     for shape in [(5,), (3, 5), (2, 3, 5), (0, 5)]:
         yield call(make(*shape), make(4, 5))
@@ -31,7 +37,7 @@ def _(make):
     yield call(make(), make(1, 1))
 
 
-@samples(*nn("embedding"), dtypes=["bool", *USUAL])
+@samples(*functional("embedding"), dtypes=["bool", *USUAL])
 def _(make):
     for shape in [(), (0,), (7,), (2, 3, 2)]:
         yield call(make.indices(5, *shape), make(5, 3))
@@ -53,7 +59,7 @@ gradient_differs(
 )
 
 
-@samples(*nn("layer_norm rms_norm"), dtypes=["int64", *FLOATS], slack=2)
+@samples(*functional("layer_norm rms_norm"), dtypes=["int64", *FLOATS], slack=2)
 def _(make):
     for shape, axes in [((5,), 1), ((3, 37), 1), ((2, 3, 4), 2), ((0, 3), 1), ((2, 0), 1)]:
         yield call(make(*shape), shape[-axes:])
@@ -71,14 +77,14 @@ differs(
 )
 
 
-@samples(*nn("layer_norm"), dtypes=FLOATS, slack=2)
+@samples(*functional("layer_norm"), dtypes=FLOATS, slack=2)
 def _(make):
     yield call(make(2, 3, 4), (3, 4), make(3, 4), make(3, 4))
     yield call(make(2, 5), (5,), bias=make(5))
     yield call(make(2, 5), (5,), bias=make(4))
 
 
-@samples(*nn("scaled_dot_product_attention"), dtypes=FLOATS, finite=True, slack=2)
+@samples(*functional("scaled_dot_product_attention"), dtypes=FLOATS, finite=True, slack=2)
 def _(make):
     def inputs(query=(2,), key=(2,), value=(2,), queries=3, keys=4):
         shapes = (*query, queries, 5), (*key, keys, 5), (*value, keys, 3)
@@ -117,7 +123,7 @@ WITHOUT_FLAG = "gelu sigmoid logsigmoid tanh softplus softsign hardshrink softsh
 IN_PLACE = "relu_ leaky_relu_ elu_ selu_ celu_ hardtanh_"
 
 
-@samples(*nn(f"{WITH_FLAG} {WITHOUT_FLAG} {IN_PLACE}"), dtypes=USUAL)
+@samples(*functional(f"{WITH_FLAG} {WITHOUT_FLAG} {IN_PLACE}"), dtypes=USUAL)
 def _(make):
     for shape in [(), (0,), (3, 13)]:
         yield call(make(*shape))
@@ -131,7 +137,9 @@ differs(
 )
 
 
-@samples(*nn("leaky_relu elu celu leaky_relu_ elu_ celu_ hardshrink softshrink"), dtypes=FLOATS)
+@samples(
+    *functional("leaky_relu elu celu leaky_relu_ elu_ celu_ hardshrink softshrink"), dtypes=FLOATS
+)
 def _(make):
     for setting in (2, 0.3, 0.0, -1.5):
         yield call(make(3, 7), setting)
@@ -146,32 +154,32 @@ gradient_differs(
 gradient_differs("nn.functional.hardsigmoid", "PyTorch rounds its slope to float32")
 
 
-@samples(*nn("hardtanh hardtanh_ threshold threshold_"), dtypes=["int8", "int64", *FLOATS])
+@samples(*functional("hardtanh hardtanh_ threshold threshold_"), dtypes=["int8", "int64", *FLOATS])
 def _(make):
     for settings in [(-2, 3), (0.5, 4.5)]:
         yield call(make(3, 7), *settings)
 
 
-@samples(*nn("hardtanh threshold softplus"), dtypes=FLOATS)
+@samples(*functional("hardtanh threshold softplus"), dtypes=FLOATS)
 def _(make):
     for settings in [(3, -2), (0.5, 2), (-2, 5)]:
         yield call(make(3, 7), *settings)
 
 
-@samples(*nn("gelu"), dtypes=FLOATS, finite=True)
+@samples(*functional("gelu"), dtypes=FLOATS, finite=True)
 def _(make):
     yield call(make(3, 7), approximate="tanh")
     yield call(make(3), approximate="fast")
 
 
-@samples(*nn("prelu"), dtypes=FLOATS)
+@samples(*functional("prelu"), dtypes=FLOATS)
 def _(make):
     yield call(make(2, 3, 4), make(3))
     yield call(make(5), make(1))
     yield call(make(2, 3), make(2))
 
 
-@samples(*nn("glu"), dtypes=USUAL)
+@samples(*functional("glu"), dtypes=USUAL)
 def _(make):
     yield call(make(3, 38))
     yield call(make(4, 3), 0)
@@ -180,7 +188,7 @@ def _(make):
     yield call(make())
 
 
-@samples(*nn("softmax log_softmax softmin"), dtypes=USUAL)
+@samples(*functional("softmax log_softmax softmin"), dtypes=USUAL)
 def _(make):
     for shape in [(), (5,), (3, 4), (2, 3, 4), (2, 3, 2, 2)]:
         yield call(make(*shape))
@@ -188,12 +196,12 @@ def _(make):
     yield call(make(3), 1)
 
 
-@samples(*nn("softmax log_softmax softmin"), dtypes=FLOATS)
+@samples(*functional("softmax log_softmax softmin"), dtypes=FLOATS)
 def _(make):
     yield call(make(3, 4), dim=0, dtype=attr("float64"))
 
 
-@samples(*nn("one_hot"), dtypes=["int64", "float32"])
+@samples(*functional("one_hot"), dtypes=["int64", "float32"])
 def _(make):
     for shape in [(), (0,), (2, 3)]:
         yield call(make(*shape, low=0, high=4))
@@ -203,7 +211,7 @@ def _(make):
     yield call(make.of([0]), 0)
 
 
-@samples(*nn("normalize"), dtypes=USUAL, finite=True)
+@samples(*functional("normalize"), dtypes=USUAL, finite=True)
 def _(make):
     yield call(make(3, 4))
     yield call(make(2, 3, 4), 1, (0, 2))
@@ -211,7 +219,7 @@ def _(make):
     yield call(make(5))
 
 
-@samples(*nn("nll_loss cross_entropy"), dtypes=["int64", *FLOATS], slack=2)
+@samples(*functional("nll_loss cross_entropy"), dtypes=["int64", *FLOATS], slack=2)
 def _(make):
     for shape, reduction in itertools.product([(4,), (5, 4), (2, 4, 3, 2), (0, 4)], REDUCTIONS):
         target = make.indices(4, *shape[:1], *shape[2:]) if shape[1:] else make.indices(4)
@@ -230,7 +238,7 @@ def _(make):
     yield call(make(), make.indices(1))
 
 
-@samples(*nn("cross_entropy"), dtypes=FLOATS, finite=True, slack=2)
+@samples(*functional("cross_entropy"), dtypes=FLOATS, finite=True, slack=2)
 def _(make):
     for shape, reduction in itertools.product([(4,), (5, 4), (2, 4, 3)], REDUCTIONS):
         target = make.indices(4, *shape[:1], *shape[2:]) if shape[1:] else make.of(2, "int64")
@@ -253,7 +261,7 @@ gradient_differs(
 )
 
 
-@samples(*nn("mse_loss l1_loss"), dtypes=USUAL, slack=2)
+@samples(*functional("mse_loss l1_loss"), dtypes=USUAL, slack=2)
 def _(make):
     for shape, reduction in itertools.product([(), (0,), (3, 4)], REDUCTIONS):
         yield call(make(*shape), make(*shape), reduction=reduction)
@@ -261,14 +269,14 @@ def _(make):
     yield call(make(3), make(4))
 
 
-@samples(*nn("mse_loss l1_loss"), dtypes=FLOATS, finite=True, slack=2)
+@samples(*functional("mse_loss l1_loss"), dtypes=FLOATS, finite=True, slack=2)
 def _(make):
     for reduction in REDUCTIONS:
         yield call(make(3, 4), make(3, 4), reduction=reduction, weight=make(3, 4, low=1, high=2))
     yield call(make(3, 4), make(3, 4), weight=make(4))
 
 
-@samples(*nn("binary_cross_entropy_with_logits"), dtypes=FLOATS, finite=True, slack=2)
+@samples(*functional("binary_cross_entropy_with_logits"), dtypes=FLOATS, finite=True, slack=2)
 def _(make):
     for shape, reduction in itertools.product([(4,), (3, 4)], REDUCTIONS):
         inputs = make(*shape, low=-30, high=30), make(*shape, low=0, high=1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from op_samples.table import (
+from .table import (
     COMPLEX,
     FLOATS,
     INEXACT,

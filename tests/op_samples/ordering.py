@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from op_samples.table import FLOATS, REAL, call, differs, samples
+from .table import FLOATS, REAL, call, differs, samples
 from samples import INTEGERS
 
 SHAPES_AND_AXES = [((), 0), ((), -1), ((1,), 0), ((7,), 0), ((70,), -1), ((0, 3), 1), ((3, 0), 0)]

@@ -1,6 +1,6 @@
 """Diagonals, copies with a part replaced, and elementwise callbacks."""
 
-from op_samples.table import call, samples
+from .table import call, samples
 
 
 @samples("diag", "diagflat", "diag_embed")

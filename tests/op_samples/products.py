@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from op_samples.table import call, differs, samples
+from .table import call, differs, samples
 
 ROUNDINGS = 8  # PyTorch sums in the dtype itself, and the terms cancel
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from op_samples.table import FLOATS, INEXACT, REAL, attr, call, differs, samples
+from .table import FLOATS, INEXACT, REAL, attr, call, differs, samples
 
 ORDERS = [0, 1, 2, 3, 0.5, -1, -2.5, math.inf, -math.inf]
 FRACTIONAL = [*INEXACT, "int64"]  # with one dtype that is refused

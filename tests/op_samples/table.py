@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from samples import ALL_DTYPES, rounded
+from samples import ALL_DTYPES, COMPLEX, rounded
 
 FLOATS = ["float16", "bfloat16", "float32", "float64"]
-COMPLEX = ["complex64", "complex128"]
 INEXACT = FLOATS + COMPLEX
 REAL = [dtype for dtype in ALL_DTYPES if dtype not in COMPLEX]
 LAPACK = ["float32", "float64", *COMPLEX]
+ONE_OF_EACH = ["bool", "uint16", "int64", "bfloat16", "float32", "complex64"]
 
 
 class Values(NamedTuple):
@@ -104,6 +104,7 @@ class Row:
     dtypes: list[str] = field(default_factory=ALL_DTYPES.copy)
     finite: bool = False  # leave out NaN and infinities
     slack: float = 1  # times the usual tolerance, of a few roundings
+    has_reference: bool = False  # another table checks its values, so PyTorch need not have it
     # For an answer that is not unique: maps (library, result, *arguments) to one that is.
     canonical: Callable[..., Any] | None = None
 
@@ -121,6 +122,10 @@ def samples(*names, **options):
     return add
 
 
+def functional(names):
+    return [f"nn.functional.{name}" for name in names.split()]
+
+
 def tested_apart(file, names):
     """For what PyTorch cannot answer, such as random numbers. `file`, under tests/, uses each."""
     TESTED_APART.update(dict.fromkeys(names.split(), file))
@@ -132,7 +137,7 @@ DIFFERENCES: dict[str, list[Callable[..., bool]]] = {}
 def differs(names, reason, when):
     """Excuses the calls for which `when(*arguments, **options)` holds, here and in op_db.
 
-    It sees PyTorch's tensors. The reason is a rule in docs/python.md, or a fault of PyTorch's.
+    It sees PyTorch's tensors. The reason is in docs/from-pytorch.md, or is a fault of PyTorch's.
     """
     assert reason
     for name in names.split():

@@ -1,10 +1,8 @@
 """Making, converting, resizing and describing tensors."""
 
-from op_samples.table import attr, call, differs, samples, tested_apart
-from samples import ALL_DTYPES, INTEGERS, name_of, rounded
+from .table import ONE_OF_EACH, attr, call, differs, samples, tested_apart
+from samples import INTEGERS, TORCH_DTYPES, name_of, rounded
 
-SOME = ["bool", "uint16", "int64", "bfloat16", "float32", "complex64"]
-CLASSIC = [dtype for dtype in ALL_DTYPES if dtype not in ("uint16", "uint32", "uint64")]
 FORMATS = [attr(name) for name in ("contiguous_format", "channels_last", "channels_last_3d")]
 
 
@@ -67,7 +65,7 @@ def _(make):
         yield call((2,), value)
 
 
-@samples("eye", dtypes=CLASSIC)
+@samples("eye", dtypes=TORCH_DTYPES)
 def _(make):
     for shape in [(3,), (2, 4), (4, 2), (0,), (-1,)]:
         yield call(*shape, dtype=attr(make.dtype))
@@ -126,7 +124,7 @@ differs(
 )
 
 
-@samples("tensor", "as_tensor", "asarray", dtypes=SOME)
+@samples("tensor", "as_tensor", "asarray", dtypes=ONE_OF_EACH)
 def _(make):
     for data in [True, [1, 2], [[1.5], [2]], [1j], [], [[1], [1, 2]]]:
         yield call(data)
@@ -134,7 +132,7 @@ def _(make):
     yield call(make(2, 3))
 
 
-@samples("asarray", dtypes=SOME)
+@samples("asarray", dtypes=ONE_OF_EACH)
 def _(make):
     for copy in (None, True, False):
         yield call(make(2, 3), copy=copy)
@@ -151,7 +149,7 @@ def _(make):
     yield call(make(2, 3, 2, 2, low=0), memory_format=attr("channels_last"))
 
 
-@samples("clone", "contiguous", "cpu", "to", dtypes=SOME)
+@samples("clone", "contiguous", "cpu", "to", dtypes=ONE_OF_EACH)
 def _(make):
     yield call(make(2, 3))
     for memory_format in FORMATS:
@@ -159,7 +157,7 @@ def _(make):
             yield call(make(*shape), memory_format=memory_format)
 
 
-@samples("to", dtypes=SOME)
+@samples("to", dtypes=ONE_OF_EACH)
 def _(make):
     wide = attr("complex128")
     for arguments in [(wide,), (make(1),), ("cpu", wide), ("cpu", attr(make.dtype), False, True)]:
@@ -169,7 +167,7 @@ def _(make):
     yield call(make(3), dtype=wide, device="cpu", copy=True, non_blocking=True)
 
 
-@samples("type_as", dtypes=SOME)
+@samples("type_as", dtypes=ONE_OF_EACH)
 def _(make):
     yield call(make.mask(3), make(2))
     yield call(make(3), other=make())
@@ -187,7 +185,7 @@ def _(make):
         yield call(make.mask(2), name)
 
 
-@samples("copy_", dtypes=SOME)
+@samples("copy_", dtypes=ONE_OF_EACH)
 def _(make):
     yield call(make(2, 3), make(3))
     yield call(make(2, 3), make.mask(2, 1), non_blocking=True)
@@ -206,7 +204,7 @@ def _(make):
     yield call(make(2, 3))
 
 
-@samples("resize_", dtypes=SOME, canonical=shape_only)
+@samples("resize_", dtypes=ONE_OF_EACH, canonical=shape_only)
 def _(make):
     for size in [(2, 3), (4,), (3, 5), (), (0,), (-1,)]:
         yield call(make(2, 3), size)
@@ -214,13 +212,13 @@ def _(make):
     yield call(make(2), 3, memory_format=attr("preserve_format"))
 
 
-@samples("resize_as_", dtypes=SOME, canonical=shape_only)
+@samples("resize_as_", dtypes=ONE_OF_EACH, canonical=shape_only)
 def _(make):
     yield call(make(2, 3), make(4, dtype="int8"))
     yield call(make(2, 3), make(2, 2), memory_format=attr("preserve_format"))
 
 
-@samples("set_", dtypes=SOME)
+@samples("set_", dtypes=ONE_OF_EACH)
 def _(make):
     yield call(make(2))
     yield call(make(2), make(2, 3))
@@ -236,25 +234,25 @@ def _(make):
         yield call(make(*shape))
 
 
-@samples("size", dtypes=SOME)
+@samples("size", dtypes=ONE_OF_EACH)
 def _(make):
     for dim in [0, -1, 2]:
         yield call(make(2, 3), dim)
 
 
-@samples("is_same_size", dtypes=SOME)
+@samples("is_same_size", dtypes=ONE_OF_EACH)
 def _(make):
     for shape in [(2, 3), (3, 2), (1, 2, 3)]:
         yield call(make(2, 3), make(*shape, dtype="int8"))
 
 
-@samples("promote_types", "can_cast", dtypes=CLASSIC)
+@samples("promote_types", "can_cast", dtypes=TORCH_DTYPES)
 def _(make):
-    for other in CLASSIC:
+    for other in TORCH_DTYPES:
         yield call(attr(make.dtype), attr(other))
 
 
-@samples("result_type", dtypes=[dtype for dtype in CLASSIC if dtype != "float16"])
+@samples("result_type", dtypes=[dtype for dtype in TORCH_DTYPES if dtype != "float16"])
 def _(make):
     for number in [True, 1, 2.5, 1j]:
         yield call(make(2), number)

@@ -1,10 +1,9 @@
 """Elementwise ops that approximate a function."""
 
-from .table import call, differs, samples, tested_apart
+from .approximate import FUNCTIONS
+from .table import call, differs, samples
 
 SHAPES = [(), (0, 3), (3, 7)]
-
-tested_apart("ops/test_accuracy.py", "gelu gelu_ silu silu_")
 
 
 def tensors_in(*arguments, **options):
@@ -54,28 +53,34 @@ differs(
 )
 
 
-def add_unary(names, low, high, **options):
-    @samples(*names.split(), **options)
-    def _(make):
+def unary(low=-9, high=9):
+    def calls(make):
         for shape in SHAPES:
             yield call(make(*shape, low=low, high=high))
 
-
-add_unary("exp exp2 expm1 sin cos tan sinh cosh tanh asinh atan sigmoid angle", -9, 9)
-add_unary("log log2 log10 log1p rsqrt acosh", -2, 9)
-add_unary("asin acos atanh erfinv", -1.1, 1.1)
-add_unary("erf erfc lgamma digamma i0", -9, 9)
-add_unary("sinc", -3, 3)
+    return calls
 
 
-@samples("atan2", "hypot", "logaddexp", "logaddexp2", "xlogy", "igamma", "igammac")
-def _(make):
+def binary(make):
     yield call(make(3, 7, low=-2), make(3, 7, low=-2))
     yield call(make(3, 1), make(4))
     yield call(make(), make())
     yield call(make(0, 3), make(3))
     yield call(make(5), make(5, dtype="float64"))
     yield call(make(2), make(3))
+
+
+# Where the usual range would mostly miss the domain.
+RANGES = dict.fromkeys("log log2 log10 log1p rsqrt acosh".split(), (-2, 9))
+RANGES |= dict.fromkeys("asin acos atanh erfinv".split(), (-1.1, 1.1)) | {"sinc": (-3, 3)}
+NOT_PLAIN = ("logit", "pow", "trigamma")  # which have samples of their own
+
+for function in FUNCTIONS:
+    if function.name not in NOT_PLAIN:
+        calls = binary if function.arity == 2 else unary(*RANGES.get(function.name, ()))
+        samples(function.name, has_reference=True)(calls)
+samples("angle")(unary())
+samples("igamma", "igammac")(binary)
 
 
 @samples("xlogy")

@@ -1,13 +1,9 @@
 """Convolution, pooling, interpolation and padding."""
 
-from .table import FLOATS, call, differs, samples
+from .table import FLOATS, call, differs, functional, samples
 
 CONVOLVED = ["uint8", "int64", *FLOATS, "complex64"]
 POOLED = ["int8", "int32", "int64", "uint64", *FLOATS]
-
-
-def functional(names):
-    return [f"nn.functional.{name}" for name in names.split()]
 
 
 def small(make):

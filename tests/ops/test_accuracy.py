@@ -6,9 +6,10 @@ import math
 import mpmath as mp
 import numpy as np
 import pytest
-from approximations import FUNCTIONS, named, points
 
 import lmmc
+
+from op_samples.approximate import FUNCTIONS, named, points
 
 every_function = pytest.mark.parametrize("function", FUNCTIONS, ids=str)
 both_precisions = pytest.mark.parametrize("dtype", ["float32", "float64"])

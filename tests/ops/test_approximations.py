@@ -5,11 +5,11 @@ import itertools
 import mpmath as mp
 import numpy as np
 import pytest
-from approximations import FUNCTIONS, Function, points
 from codegen.op_table import transcendental
 
 import lmmc
 
+from op_samples.approximate import FUNCTIONS, Function, points
 from samples import INTEGERS, assert_holds, random_values, tensor_of, threads, values_of
 
 INF, NAN = np.inf, np.nan

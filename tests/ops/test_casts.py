@@ -5,11 +5,20 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from elementwise_table import kind, special_values
 
 import lmmc
 
-from samples import ALL_DTYPES, assert_holds, held_as, rounded, sample, tensor_of, values_of
+from samples import (
+    ALL_DTYPES,
+    assert_holds,
+    held_as,
+    kind,
+    rounded,
+    sample,
+    special_values,
+    tensor_of,
+    values_of,
+)
 
 # Significant bits, the exponent of the least subnormal, and the power of two that overflows.
 FORMATS = {"float16": (11, -24, 16), "bfloat16": (8, -133, 128), "float32": (24, -149, 128)}

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from elementwise_table import kind, promoted
 
 import lmmc
 from lmmc._ops.composite.einsum_plan import plan_einsum
@@ -13,6 +12,8 @@ from samples import (
     assert_holds,
     assert_same,
     bytes_of,
+    kind,
+    promoted,
     random_array,
     refused,
     tensor_of,

@@ -5,19 +5,23 @@ import itertools
 import numpy as np
 import pytest
 from codegen.op_table import OPS, layers, transcendental
-from elementwise_table import ROWS, TESTED_APART, kind, promoted, special_values
 
 import lmmc
 
+from op_samples.exact import ROWS, TESTED_APART
 from samples import (
     ALL_DTYPES,
+    TORCH_DTYPES,
     assert_holds,
     broadcastable_shape,
     bytes_of,
+    kind,
     name_of,
+    promoted,
     random_shape,
     refused,
     sample,
+    special_values,
     tensor_of,
     values_of,
 )
@@ -68,7 +72,7 @@ def test_in_place_and_out(row):
         wide = tensor_of(np.zeros(shape), "complex128", rng)
         assert_holds(row(*tensors, out=wide), values_of(out), "complex128")
 
-        if not hasattr(lmmc.Tensor, f"{row.function or row.name}_"):
+        if not hasattr(lmmc.Tensor, f"{row.public_name}_"):
             continue
         if "bifc".index(kind(result_dtype)) > "bifc".index(kind(dtype)):
             with refused(TypeError, "cannot be stored"):
@@ -171,19 +175,18 @@ def test_promote_types():
         assert name_of(lmmc.promote_types(getattr(lmmc, a), getattr(lmmc, b))) == promoted(a, b)
 
 
-TORCH_DTYPES = [dtype for dtype in ALL_DTYPES if dtype not in ("uint16", "uint32", "uint64")]
-
-
 @every_row
 def test_result_dtypes_match_pytorch(row, torch):
-    library = torch.nn.functional if row.name in ("gelu", "gelu_tanh", "silu") else torch
+    homes = [home for home in (torch, torch.nn.functional) if hasattr(home, row.public_name)]
+    if not homes:
+        pytest.skip("PyTorch lacks it")
     for dtypes in itertools.product(TORCH_DTYPES, repeat=min(row.arity, 2)):
         dtypes += dtypes[-1:] * (row.arity - len(dtypes))
         if row.result == "complex" and "float16" in dtypes:
             continue  # lmmc has no complex32
         try:
             expected = row(
-                *(torch.ones(2, dtype=getattr(torch, d)) for d in dtypes), library=library
+                *(torch.ones(2, dtype=getattr(torch, d)) for d in dtypes), library=homes[0]
             )
         except (RuntimeError, TypeError):
             continue

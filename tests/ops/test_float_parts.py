@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from elementwise_table import EPSILON, special_values
 
 import lmmc
 
 from samples import (
     ALL_DTYPES,
+    EPSILON,
     FLOATS,
     INTEGERS,
     assert_holds,
@@ -17,6 +17,7 @@ from samples import (
     refused,
     rounded,
     sample,
+    special_values,
     tensor_of,
     values_of,
 )

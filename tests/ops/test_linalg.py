@@ -13,6 +13,7 @@ import lmmc
 from lmmc import linalg
 from lmmc.capi import Status
 
+from op_samples.linalg import adjoint
 from op_samples.table import LAPACK
 from samples import tensor_of
 
@@ -31,10 +32,6 @@ def normal(rng, dtype, *shape):
 
 def wide(array):
     return np.asarray(array).astype(np.promote_types(np.asarray(array).dtype, "float64"))
-
-
-def adjoint(array):
-    return array.conj().swapaxes(-2, -1)
 
 
 @each_dtype

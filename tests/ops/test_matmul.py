@@ -4,17 +4,19 @@ import itertools
 
 import numpy as np
 import pytest
-from elementwise_table import EPSILON, kind, promoted
 
 import lmmc
 
 from samples import (
     ALL_DTYPES,
+    EPSILON,
     INTEGERS,
     assert_holds,
     assert_same,
     broadcastable_shape,
     bytes_of,
+    kind,
+    promoted,
     random_array,
     random_shape,
     refused,

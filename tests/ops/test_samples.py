@@ -15,13 +15,6 @@ pytestmark = pytest.mark.peers
 USUAL_DTYPES = ("float32", "int64", "complex64")  # for what does not depend on the dtype
 
 
-@pytest.fixture(scope="module")
-def referee():
-    import referee
-
-    return referee
-
-
 def calls_of(row, seed):
     """Each call with its dtype, and whether to scatter its tensors in memory."""
     for dtype in row.dtypes:
@@ -97,8 +90,10 @@ def test_samples(torch, referee, name):
     layouts = np.random.default_rng(seed)
     own_forms = dict(referee.forms_of(name))
     alias_forms = {k: form for alias in aliases_of(name) for k, form in referee.forms_of(alias)}
-    answered = set()
-    for row in (row for row in ROWS if row.name == name):
+    rows, answered = [row for row in ROWS if row.name == name], set()
+    if not own_forms and any(row.has_reference for row in rows):
+        pytest.skip("PyTorch lacks it")
+    for row in rows:
         for dtype, is_rough, call in calls_of(row, seed):
             with_aliases = dtype in USUAL_DTYPES and not is_rough
             for label, form in (own_forms | alias_forms if with_aliases else own_forms).items():

@@ -5,18 +5,20 @@ import operator
 
 import numpy as np
 import pytest
-from elementwise_table import ROWS, kind, special_values
 
 import lmmc
 
+from op_samples.exact import ROWS
 from samples import (
     ALL_DTYPES,
     INTEGERS,
     assert_holds,
     assert_same,
+    kind,
     name_of,
     refused,
     rounded,
+    special_values,
     tensor_of,
 )
 

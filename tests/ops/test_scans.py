@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 import pytest
-from elementwise_table import EPSILON, kind
 
 import lmmc
 
 from samples import (
     ALL_DTYPES,
+    EPSILON,
     assert_holds,
     assert_same,
     bytes_of,
+    kind,
     name_of,
     random_shape,
     refused,

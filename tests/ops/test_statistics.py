@@ -6,7 +6,6 @@ import math
 import mpmath
 import numpy as np
 import pytest
-from elementwise_table import EPSILON, kind
 from test_reductions import axis_subsets
 
 import lmmc
@@ -14,9 +13,11 @@ from lmmc.linalg import vector_norm
 
 from samples import (
     ALL_DTYPES,
+    EPSILON,
     assert_holds,
     assert_same,
     bytes_of,
+    kind,
     random_array,
     refused,
     rounded,

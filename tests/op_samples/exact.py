@@ -1,4 +1,8 @@
-"""One row per elementwise op: its dtypes, and NumPy's way to the answer."""
+"""One row per exact elementwise op: its dtypes, and NumPy's way to the answer.
+
+A row is all that a new op needs. tests/ops/test_elementwise.py runs it, and arithmetic.py makes
+from it the samples that check the op against PyTorch, in graphs and for its gradient.
+"""
 
 import math
 from collections.abc import Callable
@@ -8,14 +12,7 @@ import numpy as np
 
 import lmmc
 
-from samples import ALL_DTYPES, held_as, name_of, rounded, sample, values_of
-
-EPSILON = {"float16": 2**-10, "bfloat16": 2**-7, "float32": 2**-23, "float64": 2**-52}
-EPSILON |= {"complex64": 2**-23, "complex128": 2**-52}
-
-
-def kind(dtype):
-    return np.dtype(held_as(dtype)).kind.replace("u", "i")
+from samples import ALL_DTYPES, EPSILON, kind, name_of, rounded, sample, values_of
 
 
 def as_sampled(rng, operands):
@@ -37,11 +34,15 @@ class Row:
     def __str__(self):
         return self.name
 
+    @property
+    def public_name(self):
+        return self.function or self.name
+
     def __call__(self, *operands, library=lmmc, **keywords):
-        return getattr(library, self.function or self.name)(*operands, **self.keywords, **keywords)
+        return getattr(library, self.public_name)(*operands, **self.keywords, **keywords)
 
     def in_place(self, target, *others):
-        return getattr(target, f"{self.function or self.name}_")(*others, **self.keywords)
+        return getattr(target, f"{self.public_name}_")(*others, **self.keywords)
 
     @property
     def dtypes(self):
@@ -251,25 +252,3 @@ ROWS = [
 TESTED_APART = {"where", "square", "cube", "inverse_square", "inverse_root", "prelu", "nextafter"}
 TESTED_APART |= {"round_to_fraction", "round_to_multiple", "mantissa", "exponent"}
 TESTED_APART |= {"isclose", "isclose_or_nan"}
-
-
-def special_values(dtype):
-    if kind(dtype) == "b":
-        return np.array([False, True])
-    if kind(dtype) == "i":
-        low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
-        near = [low, low + 1, -7, -2, -1, 0, 1, 2, 7, 8, 31, 32, 63, 64, high - 1, high]
-        return np.array([value for value in near if value >= low], dtype)
-    limits = np.finfo(held_as(dtype))
-    sizes = [0, limits.smallest_subnormal, limits.tiny, 0.5, 1, 2, 3, 7.5, limits.max, np.inf]
-    return rounded([*sizes, *(-float(size) for size in sizes), np.nan], dtype)
-
-
-def promoted(a, b):
-    """PyTorch's rule: the higher kind wins, and NumPy decides within a kind."""
-    if a == b:
-        return a
-    low, high = sorted((a, b), key=lambda dtype: "bifc".index(kind(dtype)))
-    if kind(low) in "bi" and kind(low) != kind(high):
-        return high
-    return np.promote_types(held_as(a), held_as(b)).name
