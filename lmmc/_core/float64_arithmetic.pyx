@@ -40,13 +40,20 @@ cdef lmmc_status_t check_number(const char *op, double value) noexcept nogil:
 
 
 cdef lmmc_status_t check_finite(const char *op, const lmmc_tensor_t *tensor) noexcept nogil:
-    """A finite sum settles it in one pass. Another may only have overflowed."""
-    cdef double value = 0
-    cdef lmmc_status_t status = reduce_all(LMMC_OP_SUM, tensor, &value)
-    if status or isfinite(value):
-        return status
-    return (reduce_all(LMMC_OP_AMIN, tensor, &value) or check_number(op, value)
-            or reduce_all(LMMC_OP_AMAX, tensor, &value) or check_number(op, value))
+    """A finite sum settles it quickly, but the sum may overflow or find no memory.
+
+    This follows a write, so it must not fail for want of memory.
+    """
+    cdef double total = 0
+    cdef lmmc_iter_t walk
+    cdef int64_t i
+    if not reduce_all(LMMC_OP_SUM, tensor, &total) and isfinite(total):
+        return LMMC_STATUS_OK
+    cdef lmmc_status_t status = lmmc_iter_init(&tensor, 1, LMMC_ORDER_MEMORY, &walk)
+    while not status and lmmc_iter_next(&walk):
+        for i in range(walk.count):
+            status = status or check_number(op, (<double *>(walk.data[0] + i * walk.strides[0]))[0])
+    return status
 
 
 cdef lmmc_status_t combine(const char *op, lmmc_op_t kind, const lmmc_tensor3_t *a,

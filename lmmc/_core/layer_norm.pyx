@@ -80,7 +80,9 @@ cdef inline bint has_even_rows(const lmmc_tensor_t *tensor, int axes, tile_t *ro
     return length == product(axes, &tensor.dims[first])
 
 
-cdef lmmc_status_t share_rows(Job *job, const Call *call) noexcept nogil:
+cdef lmmc_status_t share_rows(Job *job, const Call *call,
+                              const lmmc_tensor_t *in_place) noexcept nogil:
+    """`in_place` is null, or the output if the input is to be copied there first."""
     cdef int64_t size = size_of(job.compute), length = job.layout.length
     cdef int64_t count = product(job.rows.ndim, job.rows.dims)
     cdef int threads = min(lmmc_get_num_threads(), count) if call.work >= PARALLEL_WORK else 1
@@ -96,6 +98,8 @@ cdef lmmc_status_t share_rows(Job *job, const Call *call) noexcept nogil:
         if scratch == NULL:
             return LMMC_STATUS_ALLOCATION_FAILED
         job.bands = scratch.begin
+    if in_place != NULL:  # only now that nothing can fail
+        copy_into(call.inputs[0], in_place)
     pool_run(normalize_rows, job, count, grain_for(count, call.work), threads)
     if scratch != NULL:
         storage_release(scratch)
@@ -135,7 +139,7 @@ cdef extern lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) n
         return run_through_copy(call, out)
     tensors[OUT], tensors[IN] = out, call.inputs[0]
     if not has_even_rows(tensors[IN], call.count, &job.layout.input):
-        tensors[IN], job.layout.input = out, job.layout.out  # it is copied there below
+        tensors[IN], job.layout.input = out, job.layout.out
     plan_broadcast(&job.rows, out.ndim, out.dims, tensors, 2)
     job.layout.length = product(call.count, job.rows.dims)
     for axis in range(call.count):
@@ -151,9 +155,7 @@ cdef extern lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) n
     cdef lmmc_status_t status = as_row(call, 1, &weight, &job.layout.weight)
     if not status and job.layout.centres:
         status = as_row(call, 2, &bias, &job.layout.bias)
-    if not status and tensors[IN] == out:
-        copy_into(call.inputs[0], out)
-    status = status or share_rows(&job, call)
+    status = status or share_rows(&job, call, out if tensors[IN] == out else NULL)
     if weight.data != NULL:
         lmmc_tensor_destroy(&weight)
     if bias.data != NULL:

@@ -40,6 +40,7 @@ ctypedef struct Job:
     int64_t unprepared  # whether some row of the band was unfit for the direct method
     char *scratch
     int64_t scratch_bytes  # for each thread
+    int threads
 
 
 cdef void start_sums(const Job *job, tile_t sums, int64_t column, int64_t rows,
@@ -150,19 +151,23 @@ cdef void multiply_slabs(void *context, int64_t begin, int64_t end, int slot) no
         write_rows(job.out, job.row + row, column, rows, panels.columns, sums, job.compute)
 
 
-cdef lmmc_status_t multiply_by_slabs(Job *job) noexcept nogil:
-    cdef int64_t pieces = ceil_div(job.rows, SLAB_ROWS) * ceil_div(job.columns, SLAB_COLUMNS)
-    cdef int64_t work = job.rows * job.columns * job.depth
-    cdef int threads = min(lmmc_get_num_threads(), pieces) if work >= PARALLEL_WORK else 1
+cdef inline int64_t count_slabs(const Job *job) noexcept nogil:
+    return ceil_div(job.rows, SLAB_ROWS) * ceil_div(job.columns, SLAB_COLUMNS)
+
+
+cdef Storage *reserve_slabs(Job *job) noexcept nogil:
+    """Scratch for this band, and for any smaller one."""
+    cdef bint is_large = job.rows * job.columns * job.depth >= PARALLEL_WORK
+    job.threads = min(lmmc_get_num_threads(), count_slabs(job)) if is_large else 1
     job.scratch_bytes = size_of(job.compute) * (SLAB_DEPTH * (SLAB_COLUMNS + PANEL_ROWS)
                                                 + min(job.rows, SLAB_ROWS) * SLAB_COLUMNS)
-    cdef Storage *scratch = storage_new("matmul", threads * job.scratch_bytes, False)
-    if scratch == NULL:
-        return LMMC_STATUS_ALLOCATION_FAILED
-    job.scratch = scratch.begin
-    pool_run(multiply_slabs, job, pieces, grain_for(pieces, work), threads)
-    storage_release(scratch)
-    return LMMC_STATUS_OK
+    return storage_new("matmul", job.threads * job.scratch_bytes, False)
+
+
+cdef void multiply_by_slabs(Job *job, const Storage *slabs) noexcept nogil:
+    cdef int64_t pieces = count_slabs(job), work = job.rows * job.columns * job.depth
+    job.scratch = slabs.begin
+    pool_run(multiply_slabs, job, pieces, grain_for(pieces, work), job.threads)
 
 
 cdef lmmc_status_t multiply_directly(Job *job) noexcept nogil:
@@ -176,19 +181,27 @@ cdef lmmc_status_t multiply_directly(Job *job) noexcept nogil:
         return LMMC_STATUS_ALLOCATION_FAILED
     job.inputs.values = scratch.begin
     job.inputs.blocks = <input_block_t *>(scratch.begin + value_bytes)
-    cdef lmmc_status_t status = LMMC_STATUS_OK
-    while job.row < rows and not status:
+    cdef Storage *slabs = NULL
+    while job.row < rows:
         job.rows = job.inputs.rows = min(band, rows - job.row)
         job.unprepared = False
         share_out(prepare_rows, job, job.rows, 2 * job.rows * job.depth)
+        # A later band may need them, and a failure then would leave the output half written.
+        if slabs == NULL and (job.unprepared or band < rows):
+            slabs = reserve_slabs(job)
+            if slabs == NULL:
+                storage_release(scratch)
+                return LMMC_STATUS_ALLOCATION_FAILED
         if job.unprepared:
-            status = multiply_by_slabs(job)
+            multiply_by_slabs(job, slabs)
         else:
             share_out(multiply_strips, job, ceil_div(job.columns, STRIP_ROWS),
                       job.rows * job.columns * job.depth // WEIGHTS_PER_WORK)
         job.row += band
+    if slabs != NULL:
+        storage_release(slabs)
     storage_release(scratch)
-    return status
+    return LMMC_STATUS_OK
 
 
 cdef lmmc_status_t multiply_quantized(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -205,4 +218,9 @@ cdef lmmc_status_t multiply_quantized(const Call *call, const lmmc_tensor_t *out
             and job.inputs.block_columns >= job.matrix.per_word
             and (job.matrix.format != LMMC_QUANTIZED_FP8 or job.rows <= FP8_DIRECT_ROWS)):
         return multiply_directly(&job)
-    return multiply_by_slabs(&job)
+    cdef Storage *slabs = reserve_slabs(&job)
+    if slabs == NULL:
+        return LMMC_STATUS_ALLOCATION_FAILED
+    multiply_by_slabs(&job, slabs)
+    storage_release(slabs)
+    return LMMC_STATUS_OK

@@ -1,16 +1,14 @@
 """Each row of the sample table gives the same bits compiled, or says that it needs values."""
 
-import functools
 import re
 
-import numpy as np
 import pytest
 from comparing import assert_same_bits
 
 import lmmc
 
-from op_samples.table import ROWS, Maker, Values, attr, mapped
-from samples import tensor_of
+from op_samples.forms import arguments_of, forms_of
+from op_samples.table import ROWS, Maker
 
 # The result, or its shape, is made from values. Some of these need them only in some forms.
 NEED_VALUES = set(
@@ -27,28 +25,6 @@ UNSET = {"empty_like", "empty_strided", "new_empty", "empty", "new_empty_strided
 REFUSAL = re.compile(
     "is symbolic|mask's values|on the data|anywhere in its storage|changed in place|bytearray"
 )
-
-
-def forms_of(name):
-    path = name.split(".")
-    if callable(function := functools.reduce(lambda x, n: getattr(x, n, None), path, lmmc)):
-        yield function
-    for method in (name, f"{name}_"):
-        if callable(member := getattr(lmmc.Tensor, method, None)):
-            yield member
-        elif member is not None:
-            yield member.__get__
-
-
-def arguments_of(call, seed):
-    layouts = np.random.default_rng(seed) if seed % 2 else None
-
-    def made(value):
-        if isinstance(value, Values):
-            return tensor_of(value.array, value.dtype, layouts)
-        return getattr(lmmc, value.name) if isinstance(value, attr) else value
-
-    return mapped(made, (call.arguments, call.options))
 
 
 def check_call(name, form, call, seed):

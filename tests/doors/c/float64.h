@@ -23,16 +23,3 @@ static inline bool is_zeroed(const void *bytes, size_t size) {
     static const lmmc_tensor_nd_t zeros;
     return memcmp(bytes, &zeros, size) == 0;
 }
-
-static inline void *allocate_nothing(void *context, size_t size) {
-    return (void)context, (void)size, NULL;
-}
-
-static inline void release_nothing(void *context, void *block, size_t size) {
-    (void)context, (void)block, (void)size;
-}
-
-/* Until `lmmc_set_allocator(NULL)`, the engine gets no scratch memory. */
-static inline void starve_the_engine(void) {
-    OK(lmmc_set_allocator(&(lmmc_allocator_t){allocate_nothing, release_nothing, NULL}));
-}

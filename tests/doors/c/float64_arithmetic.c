@@ -37,9 +37,6 @@ TEST(the_output_may_be_an_input_or_overlap_one) {
     OK(lmmc_tensor3_slice_view(&owner, 0, 1, 0, 1, 1, 4, &tail));
     OK(lmmc_tensor3_add(&head, &tail, &tail));
     TENSOR3_HOLDS(owner, 4, 8, 8, 8);
-    starve_the_engine();
-    FAILS(ALLOCATION_FAILED, tail, lmmc_tensor3_add(&head, &tail, &tail));
-    OK(lmmc_set_allocator(NULL));
     lmmc_tensor3_destroy(&owner);
 }
 

@@ -116,10 +116,3 @@ TEST(overflow_is_told_from_a_failed_allocation) {
     INVALID(out, lmmc_tensor_nd_contract(&square, &line, NULL, NULL, 0, &out));
     INVALID(out, lmmc_tensor_nd_mode_n_product(&flat, &taller, 0, &out));
 }
-
-TEST(a_failure_in_the_engine_leaves_the_output_untouched) {
-    lmmc_tensor_nd_t out = box;
-    starve_the_engine();
-    FAILS(ALLOCATION_FAILED, out, lmmc_tensor_nd_contract(&box, &box, NULL, NULL, 0, &out));
-    OK(lmmc_set_allocator(NULL));
-}

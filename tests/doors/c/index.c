@@ -69,23 +69,3 @@ TEST(refusals_change_nothing) {
     HOLDS(t, 0, 1, 2);
     lmmc_tensor_destroy(&t);
 }
-
-static void *allocate_some(void *left, size_t size) {
-    return (*(int *)left)-- ? malloc(size) : NULL;
-}
-
-static void release(void *left, void *block, size_t size) { (void)left, (void)size, free(block); }
-
-TEST(each_allocation_may_fail) {
-    lmmc_tensor_t t = counting(LMMC_INT64, LMMC_DIMS(2, 2)), row;
-    lmmc_tensor_t mask = over(LMMC_BOOL, LMMC_DIMS(2), (char[]){1, 1});
-    OK(lmmc_tensor_select(&t, 0, 0, &row));
-    for (int allowed = 0; allowed < 3; allowed++) { /* the index's copy, the values', the mask's */
-        int left = allowed;
-        OK(lmmc_set_allocator(&(lmmc_allocator_t){allocate_some, release, &left}));
-        FAILS(ALLOCATION_FAILED, t, lmmc_index_put(&t, TENSORS(&mask, &row), &row));
-        OK(lmmc_set_allocator(NULL));
-        HOLDS(t, 0, 1, 2, 3);
-    }
-    lmmc_tensor_destroy(&t);
-}

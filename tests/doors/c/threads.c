@@ -63,7 +63,7 @@ static void release(void *context, void *block, size_t size) {
 }
 
 static void *compute_and_reconfigure(void *number) {
-    lmmc_allocator_t allocator = {allocate, release, NULL};
+    lmmc_allocator_t allocator = {.allocate = allocate, .release = release};
     for (int i = *(int *)number; i < 40; i++) {
         run_workload();
         OK(lmmc_set_num_threads(1 + i % 7));
