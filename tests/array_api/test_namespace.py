@@ -8,6 +8,10 @@ import lmmc.array_api as xp
 
 from samples import NUMPY_DTYPES, refused
 
+needs_numpys_namespace = pytest.mark.skipif(
+    np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="this NumPy predates the standard"
+)
+
 NAN = float("nan")
 ARRAYS = {
     "a": np.random.default_rng(0).standard_normal((3, 4)),
@@ -67,6 +71,7 @@ EXPRESSIONS = """
 
 
 @pytest.mark.parametrize("expression", [line.strip() for line in EXPRESSIONS])
+@needs_numpys_namespace
 def test_numpys_answers(expression):
     expected = eval(expression, {"xp": np, **ARRAYS})
     actual = eval(expression, {"xp": xp, **{k: lmmc.tensor(v) for k, v in ARRAYS.items()}})
@@ -85,6 +90,7 @@ def test_a_tensor_names_the_namespace():
 
 
 @pytest.mark.parametrize("name", NUMPY_DTYPES)
+@needs_numpys_namespace
 def test_dtype_facts(name):
     dtype = getattr(lmmc, name)
     for kind in ("bool", "integral", "unsigned integer", "numeric", ("real floating", "bool")):
