@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 
@@ -14,6 +15,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "peers: needs PyTorch or another library; see --torch")
+    config.addinivalue_line("markers", "unsanitized(reason): cannot run under AddressSanitizer")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -21,6 +23,10 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("peers") or "torch" in item.fixturenames:
                 item.add_marker(pytest.mark.skip(reason="needs --torch"))
+    if "libasan" in os.environ.get("LD_PRELOAD", ""):
+        for item in items:
+            if marker := item.get_closest_marker("unsanitized"):
+                item.add_marker(pytest.mark.skip(reason=marker.args[0]))
 
 
 @pytest.fixture(scope="session")
