@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef enum:
     MAJOR_VERSION = 1
-    MINOR_VERSION = 0
+    MINOR_VERSION = 1  # the first to have codes for float8
     DEVICE_CPU = 1
     FLAG_READ_ONLY = 1
     FLAG_IS_COPIED = 2

@@ -2,7 +2,7 @@
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport is_float8, is_signed, kind_of, size_of
 from lmmc._core.native cimport DTYPE_COUNT, KIND_BOOL, KIND_COMPLEX, KIND_INTEGER, fail
-from lmmc._core.shape cimport check_arguments, refuse_null
+from lmmc._core.shape cimport check_arguments, numel, refuse_null
 from lmmc._core.storage cimport Storage, storage_new, storage_release
 
 
@@ -15,7 +15,8 @@ cdef enum:
     CODE_BOOL = 6
     CODE_FLOAT8_E4M3FN = 10
     CODE_FLOAT8_E5M2 = 12
-    FLOAT8_MINOR_VERSION = 1  # the first to have their codes
+    DEVICE_CUDA_HOST = 3  # these two are the CPU's memory, pinned
+    DEVICE_ROCM_HOST = 11
 
 
 ctypedef struct Export:
@@ -60,12 +61,12 @@ cdef lmmc_status_t new_export(const lmmc_tensor_t *tensor, Export **out) noexcep
     if status:
         storage_release(block)
         return status
-    cdef Layout layout = Layout(<char *>held.data, DEVICE_CPU, 0, held.ndim, type_code(held.dtype),
+    cdef char *data = <char *>held.data if numel(held) else NULL
+    cdef Layout layout = Layout(data, DEVICE_CPU, 0, held.ndim, type_code(held.dtype),
                                 8 * size_of(held.dtype), 1, &held.dims[0], &held.strides[0], 0)
-    cdef int minor = FLOAT8_MINOR_VERSION if is_float8(held.dtype) else <int>MINOR_VERSION
     export.block = block
     export.legacy = Legacy(layout, export, drop_legacy_export)
-    export.versioned = Versioned(MAJOR_VERSION, minor, export, drop_versioned_export,
+    export.versioned = Versioned(MAJOR_VERSION, MINOR_VERSION, export, drop_versioned_export,
                                  FLAG_READ_ONLY if held.flags & LMMC_READONLY else 0, layout)
     out[0] = export
     return LMMC_STATUS_OK
@@ -108,7 +109,7 @@ cdef lmmc_status_t adopt_layout(const Layout *layout, uint32_t flags, lmmc_delet
                                 void *managed, lmmc_tensor_t *out) noexcept nogil:
     cdef void *data = <char *>layout.data + (layout.byte_offset if layout.data != NULL else 0)
     cdef int dtype
-    if layout.device_type != DEVICE_CPU:
+    if layout.device_type not in (DEVICE_CPU, DEVICE_CUDA_HOST, DEVICE_ROCM_HOST):
         return fail(LMMC_STATUS_NOT_IMPLEMENTED,
                     "from_dlpack: the memory is on device type %d, and lmmc runs only on the CPU",
                     layout.device_type)

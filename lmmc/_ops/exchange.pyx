@@ -4,7 +4,7 @@ from cpython.pycapsule cimport PyCapsule_CheckExact
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.dlpack cimport DEVICE_CPU, MAJOR_VERSION
+from lmmc._core.dlpack cimport DEVICE_CPU, MAJOR_VERSION, MINOR_VERSION
 from lmmc._core.dtypes cimport is_float8, name_of, size_of
 from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
 from lmmc._tensor.arguments cimport check_device, parse_int
@@ -18,11 +18,24 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport exportable
 
+from enum import Enum, IntEnum
 from importlib import import_module
 
 from lmmc import _errors
-from lmmc._errors import error, invalid, wrong_type
+from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops.registry import function, method
+
+
+class CopyError(_errors.BufferError, _errors.ValueError):
+    """The Array API names both for a `from_dlpack` that needs a copy and may not make it."""
+
+
+class ExporterError(_errors.TypeError, AttributeError):
+    """The Array API names AttributeError for what has no `__dlpack__`."""
+
+
+class DeviceType(IntEnum):
+    CPU = DEVICE_CPU
 
 
 @function
@@ -73,6 +86,8 @@ def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0,
         raise wrong_type("frombuffer", "an object with the buffer protocol", buffer) from None
     except BufferError as cause:
         raise error(LMMC_STATUS_NEEDS_COPY, f"frombuffer: {cause}") from None
+    except ValueError as cause:  # as from a closed map
+        raise invalid(f"frombuffer: {cause}") from None
     if not 0 <= start <= len(raw):
         raise invalid(f"frombuffer: offset {start} is outside a buffer of {len(raw)} bytes")
     available, spare = divmod(len(raw) - start, size_of(code))
@@ -120,15 +135,56 @@ def mark_read_only(Tensor tensor not None) -> None:
     tensor.descriptor.flags |= LMMC_READONLY
 
 
+cdef object moved_to_cpu(source, copy):
+    """A capsule from an exporter on another device, which only that can copy from."""
+    try:
+        return source.__dlpack__(max_version=(MAJOR_VERSION, MINOR_VERSION),
+                                 dl_device=(DeviceType.CPU, 0), copy=copy)
+    except TypeError:  # it is from before these arguments
+        return source
+    except (BufferError, ValueError) as cause:
+        raise error(LMMC_STATUS_NEEDS_COPY, f"from_dlpack: {cause}", CopyError) from cause
+
+
 @function
 def from_dlpack(source: Any, /, *, device: Device | None = None,
                 copy: bool | None = None) -> Tensor:
-    """A tensor over the memory of a DLPack exporter or capsule, or with `copy` a copy of it."""
+    """A tensor over the memory of a DLPack exporter or capsule, or a copy if that cannot be.
+
+    `copy` forces or forbids a copy. With `device="cpu"`, an exporter on a GPU is asked for one.
+    """
     check_device(device)
-    if not PyCapsule_CheckExact(source) and not hasattr(source, "__dlpack__"):
-        raise wrong_type("from_dlpack", "an object with __dlpack__, or a capsule", source)
-    cdef Tensor result = import_dlpack(source, copy)
-    return copied(result, LMMC_DTYPE_NONE, True) if copy else result
+    if not PyCapsule_CheckExact(source):
+        if not hasattr(source, "__dlpack__"):
+            raise error(LMMC_STATUS_WRONG_TYPE, "from_dlpack: expected an object with __dlpack__, "
+                        f"or a capsule, not {type(source).__name__}", ExporterError)
+        if device is not None and not is_cpu(source.__dlpack_device__()):
+            source = moved_to_cpu(source, copy)
+    if copy:
+        return copied(import_dlpack(source, True), LMMC_DTYPE_NONE, True)
+    try:
+        return import_dlpack(source, False)
+    except Error as refusal:
+        if refusal.status != LMMC_STATUS_NEEDS_COPY or getattr(source, "requires_grad", False):
+            raise
+        if copy is not None:
+            raise error(refusal.status, str(refusal), CopyError) from refusal.__cause__
+    return import_dlpack(source, True)
+
+
+cdef (int64_t, int64_t) parse_pair(name, pair) except *:
+    if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+        raise wrong_type("__dlpack__", f"two ints as {name}", pair)
+    first, second = pair
+    if type(first) is not int and isinstance(first, Enum):
+        first = first.value
+    return parse_int("__dlpack__", first), parse_int("__dlpack__", second)
+
+
+cdef bint is_cpu(device) except -1:
+    cdef int64_t kind, index
+    kind, index = parse_pair("dl_device", device)
+    return kind == DEVICE_CPU and index == 0
 
 
 @method
@@ -136,16 +192,17 @@ def __dlpack__(Tensor input not None, *, stream: Any = None,
                max_version: tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None,
                copy: bool | None = None) -> Any:
     """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
-    if stream is not None and stream != -1:
+    if stream is not None and not (type(stream) is int and stream == -1):  # -1 asks for no waiting
         raise invalid(f"__dlpack__: the CPU has no stream {stream!r}")
-    if dl_device is not None and tuple(dl_device) != (DEVICE_CPU, 0):
+    if dl_device is not None and not is_cpu(dl_device):
         raise error(LMMC_STATUS_NOT_IMPLEMENTED, f"__dlpack__: cannot export to device {dl_device}",
                     _errors.BufferError)
+    cdef int64_t major = 0 if max_version is None else parse_pair("max_version", max_version)[0]
     return export_dlpack(copied(input, LMMC_DTYPE_NONE, True) if copy else input,
-                         max_version is not None and max_version[0] >= MAJOR_VERSION, copy)
+                         major >= MAJOR_VERSION, copy)
 
 
 @method
 def __dlpack_device__(Tensor input not None) -> tuple[int, int]:
     """DLPack's name for the CPU."""
-    return DEVICE_CPU, 0
+    return DeviceType.CPU, 0

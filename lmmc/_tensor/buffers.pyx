@@ -37,14 +37,16 @@ cdef object refusal(lmmc_status_t status, reason):
     return error(status, f"buffer: {reason}", _errors.BufferError)
 
 
+cdef inline bint asks(int flags, int request) noexcept:
+    return flags & request == request
+
+
 cdef bint has_layout(Py_buffer *buffer, int flags) noexcept:
-    if flags & PyBUF_STRIDES != PyBUF_STRIDES or flags & PyBUF_C_CONTIGUOUS == PyBUF_C_CONTIGUOUS:
+    if asks(flags, PyBUF_F_CONTIGUOUS) and not PyBuffer_IsContiguous(buffer, b"F"):
+        return False
+    if asks(flags, PyBUF_C_CONTIGUOUS) or not asks(flags, PyBUF_STRIDES):
         return PyBuffer_IsContiguous(buffer, b"C")
-    if flags & PyBUF_F_CONTIGUOUS == PyBUF_F_CONTIGUOUS:
-        return PyBuffer_IsContiguous(buffer, b"F")
-    if flags & PyBUF_ANY_CONTIGUOUS == PyBUF_ANY_CONTIGUOUS:
-        return PyBuffer_IsContiguous(buffer, b"A")
-    return True
+    return not asks(flags, PyBUF_ANY_CONTIGUOUS) or PyBuffer_IsContiguous(buffer, b"A")
 
 
 cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
@@ -73,7 +75,7 @@ cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
         release_buffer(buffer)
         raise refusal(LMMC_STATUS_NEEDS_COPY, "the reader needs contiguous memory in its order; "
                                               "pass it tensor.contiguous()")
-    if flags & PyBUF_STRIDES != PyBUF_STRIDES or source.ndim == 0:
+    if not asks(flags, PyBUF_STRIDES) or source.ndim == 0:
         buffer.strides = NULL
     if not flags & PyBUF_ND:
         buffer.shape, buffer.ndim = NULL, 1
@@ -89,24 +91,35 @@ cdef void release_buffer(Py_buffer *buffer) noexcept:
     PyMem_Free(buffer.internal)
 
 
-cdef lmmc_dtype_t parse_format(const Py_buffer *buffer, bint *swapped) except LMMC_DTYPE_NONE:
-    cdef const char *code = "B"
+cdef lmmc_dtype_t match_format(const char *code, Py_ssize_t size, bint *swapped) noexcept:
     cdef const char *letters
     cdef int dtype
-    if buffer.format != NULL:
-        code = buffer.format
-    swapped[0] = code[0] in b">!" and buffer.itemsize > 1  # every supported CPU is little-endian
+    swapped[0] = code[0] in b">!" and size > 1  # every supported CPU is little-endian
     if code[0] in b"@=<>!^":
         code += 1
     for dtype in range(1, DTYPE_COUNT):
         # Integer codes vary in width with the platform and the prefix, so the item size decides.
         letters = b"bhilqn" if LMMC_INT8 <= dtype <= LMMC_INT64 else b"BHILQN"
-        if code[0] and size_of(<lmmc_dtype_t>dtype) == buffer.itemsize and (
+        if code[0] and size_of(<lmmc_dtype_t>dtype) == size and (
                 strcmp(code, FORMATS[dtype]) == 0
                 or LMMC_INT8 <= dtype <= LMMC_UINT64 and not code[1] and strchr(letters, code[0])):
             return <lmmc_dtype_t>dtype
-    raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
-                f"buffer: no dtype matches the format {code.decode(errors='replace')!r}")
+    return LMMC_DTYPE_NONE
+
+
+cdef lmmc_dtype_t parse_format(const Py_buffer *buffer, bint *swapped) except LMMC_DTYPE_NONE:
+    cdef const char *code = "B"
+    if buffer.format != NULL:
+        code = buffer.format
+    cdef lmmc_dtype_t dtype = match_format(code, buffer.itemsize, swapped)
+    if not dtype:  # struct also allows spaces, a count of one, and F and D for complex numbers
+        plain = b"".join(bytes(code).split()).replace(b"1", b"", 1)
+        plain = plain.replace(b"F", b"Zf").replace(b"D", b"Zd")
+        dtype = match_format(plain, buffer.itemsize, swapped)
+    if not dtype:
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    f"buffer: no dtype matches the format {code.decode(errors='replace')!r}")
+    return dtype
 
 
 cdef void drop_import(void *buffer) noexcept nogil:
@@ -121,8 +134,10 @@ cdef Tensor copy_buffer(Py_buffer *buffer, lmmc_dtype_t dtype, lmmc_dims_t shape
     cdef Tensor result = allocate("tensor", dtype, shape, False)
     cdef char *data = <char *>result.descriptor.data
     cdef int64_t i, width = size_of(real_dtype(dtype))
-    PyBuffer_ToContiguous(data, buffer, buffer.len, b"C")
-    while swapped and data < <char *>result.descriptor.data + buffer.len:
+    cdef Py_buffer elements = buffer[0]
+    elements.len = numel(&result.descriptor) * buffer.itemsize  # ctypes.resize leaves it longer
+    PyBuffer_ToContiguous(data, &elements, elements.len, b"C")
+    while swapped and data < <char *>result.descriptor.data + elements.len:
         for i in range(width // 2):
             data[i], data[width - 1 - i] = data[width - 1 - i], data[i]
         data += width
@@ -138,18 +153,20 @@ cdef Tensor adopt_buffer(Py_buffer *buffer, bint may_copy):
     if buffer.ndim > LMMC_MAX_RANK:
         raise invalid(f"tensor: rank {buffer.ndim} is above the limit of {LMMC_MAX_RANK}")
     cdef bint misaligned = <uintptr_t>buffer.buf % size_of(real_dtype(dtype)) != 0
+    cdef bint indirect = False
     shape.size = buffer.ndim
     for axis in range(buffer.ndim):
         shape.data[axis] = buffer.shape[axis]
+        indirect |= buffer.suboffsets != NULL and buffer.suboffsets[axis] >= 0
         if buffer.strides != NULL:
             strides.data[axis] = buffer.strides[axis] // buffer.itemsize
             misaligned |= buffer.shape[axis] > 1 and buffer.strides[axis] % buffer.itemsize != 0
-    if swapped or (misaligned and buffer.len):
+    if swapped or indirect or (misaligned and buffer.len):
         if may_copy:
             return copy_buffer(buffer, dtype, as_dims(&shape), swapped)
-        raise error(LMMC_STATUS_NEEDS_COPY,
-                    f"the memory is {'byte-swapped' if swapped else 'misaligned'} for "
-                    f"{name_of(dtype).decode()}, so it cannot be shared; lmmc.tensor() copies it")
+        fault = "byte-swapped" if swapped else "behind pointers" if indirect else "misaligned"
+        raise error(LMMC_STATUS_NEEDS_COPY, f"the {name_of(dtype).decode()} elements are {fault}, "
+                                            "so they cannot be shared; lmmc.tensor() copies them")
     cdef Tensor result = new_tensor(None)
     check(lmmc_tensor_adopt(dtype, as_dims(&shape), strides.data if buffer.strides else NULL,
                             buffer.buf, LMMC_READONLY if buffer.readonly else 0, drop_import,
@@ -176,9 +193,13 @@ cdef Tensor import_buffer(source, bint may_copy):
     if buffer == NULL:
         raise error(LMMC_STATUS_ALLOCATION_FAILED, "buffer: out of memory")
     try:
-        PyObject_GetBuffer(exporter, buffer, PyBUF_RECORDS_RO)
-    except BaseException:
+        PyObject_GetBuffer(exporter, buffer, PyBUF_FULL_RO)
+    except BaseException as cause:
         PyMem_Free(buffer)
+        if type(cause) is BufferError:
+            raise refusal(LMMC_STATUS_INVALID_ARGUMENT, cause) from None
+        if type(cause) is ValueError:  # as from a closed map
+            raise invalid(f"buffer: {cause}") from None
         raise
     try:
         result = adopt_buffer(buffer, may_copy)

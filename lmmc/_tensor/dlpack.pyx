@@ -1,10 +1,14 @@
 """DLPack's Python protocol: capsules, around the engine's own import and export."""
+from cpython.buffer cimport PyBuffer_ToContiguous
+from cpython.exc cimport PyErr_Fetch, PyErr_Restore
 from cpython.pycapsule cimport *
 from cpython.ref cimport PyObject
+from libc.stdint cimport uintptr_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dlpack cimport *
-from lmmc._tensor.dispatch cimport alias
+from lmmc._core.shape cimport itemsize, numel
+from lmmc._tensor.dispatch cimport alias, allocate
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.watching cimport exportable
@@ -23,12 +27,15 @@ cdef void drop_unless_taken(PyObject *capsule) noexcept:
     """A consumer renames the capsule when it takes the tensor."""
     cdef Versioned *versioned
     cdef Legacy *legacy
+    cdef PyObject *pending[3]
+    PyErr_Fetch(&pending[0], &pending[1], &pending[2])  # the memory's owner may run Python code
     if capsule_is(capsule, "dltensor_versioned"):
         versioned = <Versioned *>capsule_pointer(capsule, "dltensor_versioned")
         versioned.deleter(versioned)
     elif capsule_is(capsule, "dltensor"):
         legacy = <Legacy *>capsule_pointer(capsule, "dltensor")
         legacy.deleter(legacy)
+    PyErr_Restore(pending[0], pending[1], pending[2])
 
 
 cdef object export_dlpack(Tensor tensor, bint versioned, bint is_copy):
@@ -56,31 +63,59 @@ cdef object request_capsule(source):
         raise error(LMMC_STATUS_NEEDS_COPY, f"from_dlpack: {cause}", _errors.BufferError) from cause
 
 
-cdef lmmc_status_t take_capsule(capsule, lmmc_tensor_t *out) except? LMMC_STATUS_WRONG_TYPE:
+cdef Tensor copy_misaligned(const Layout *layout):
+    # The engine checks the layout, at an aligned address that it never reads.
+    cdef char *data = layout.data + layout.byte_offset
+    cdef Legacy aligned = Legacy(layout[0], NULL, NULL)
+    aligned.layout.data, aligned.layout.byte_offset = data - <uintptr_t>data % sizeof(double), 0
+    cdef lmmc_tensor_t source
+    check(lmmc_tensor_from_dlpack_legacy(<DLManagedTensor *>&aligned, &source))
+    cdef Py_ssize_t strides[LMMC_MAX_RANK]
+    cdef Py_buffer buffer
+    cdef Tensor result
+    cdef int axis
+    for axis in range(source.ndim):
+        strides[axis] = source.strides[axis] * itemsize(&source) if source.dims[axis] > 1 else 0
+    buffer.buf, buffer.format, buffer.suboffsets = data, NULL, NULL
+    buffer.itemsize, buffer.len = itemsize(&source), numel(&source) * itemsize(&source)
+    buffer.ndim, buffer.shape, buffer.strides = source.ndim, <Py_ssize_t *>source.dims, strides
+    try:
+        result = allocate("from_dlpack", source.dtype, lmmc_tensor_shape(&source), False)
+        PyBuffer_ToContiguous(result.descriptor.data, &buffer, buffer.len, b"C")
+    finally:
+        lmmc_tensor_destroy(&source)
+    return result
+
+
+cdef Tensor take_capsule(capsule, bint may_copy):
+    """The capsule keeps a tensor that is refused or copied, and frees it in the end."""
+    cdef Tensor result = new_tensor(None)
     cdef lmmc_status_t status
-    if PyCapsule_IsValid(capsule, "dltensor_versioned"):
-        status = lmmc_tensor_from_dlpack(
-            <DLManagedTensorVersioned *>PyCapsule_GetPointer(capsule, "dltensor_versioned"), out)
-        if not status:
-            PyCapsule_SetName(capsule, "used_dltensor_versioned")
-    elif PyCapsule_IsValid(capsule, "dltensor"):
-        status = lmmc_tensor_from_dlpack_legacy(
-            <DLManagedTensor *>PyCapsule_GetPointer(capsule, "dltensor"), out)
-        if not status:
-            PyCapsule_SetName(capsule, "used_dltensor")
-    else:
+    cdef bint is_versioned = PyCapsule_IsValid(capsule, "dltensor_versioned")
+    if not is_versioned and not PyCapsule_IsValid(capsule, "dltensor"):
         raise invalid("from_dlpack: not a DLPack capsule, or one that was used already")
-    return status
+    cdef void *managed = PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule))
+    if is_versioned:
+        status = lmmc_tensor_from_dlpack(<DLManagedTensorVersioned *>managed, &result.descriptor)
+    else:
+        status = lmmc_tensor_from_dlpack_legacy(<DLManagedTensor *>managed, &result.descriptor)
+    if status == LMMC_STATUS_NEEDS_COPY and may_copy:
+        return copy_misaligned(&(<Versioned *>managed).layout if is_versioned
+                               else &(<Legacy *>managed).layout)
+    if status == LMMC_STATUS_NOT_IMPLEMENTED:  # another device, or another major version
+        raise error(status, lmmc_last_error().decode(), _errors.BufferError)
+    check(status)
+    PyCapsule_SetName(capsule, <const char *>"used_dltensor_versioned" if is_versioned
+                      else <const char *>"used_dltensor")
+    result.borrows = True
+    return result
 
 
 cdef Tensor import_dlpack(source, bint may_copy):
     if isinstance(source, Tensor):
         return alias(source)
-    cdef Tensor result = new_tensor(None)
-    result.borrows = True
     if PyCapsule_CheckExact(source):
-        check(take_capsule(source, &result.descriptor))
-        return result
+        return take_capsule(source, may_copy)
     # PyTorch defers conjugation and negation. It refuses to export the first, but drops the second.
     if hasattr(source, "resolve_neg"):
         if may_copy:
@@ -89,9 +124,7 @@ cdef Tensor import_dlpack(source, bint may_copy):
         elif source.is_neg():
             raise error(LMMC_STATUS_NEEDS_COPY, "from_dlpack: the tensor is a negated view, which "
                                                 "cannot be shared; lmmc.tensor() copies it")
-    cdef lmmc_status_t status = take_capsule(request_capsule(source), &result.descriptor)
-    if status == LMMC_STATUS_NEEDS_COPY and may_copy:  # it is misaligned
-        return import_dlpack(source.__dlpack__(copy=True), False)
-    check(status)
-    result._base = source
+    cdef Tensor result = take_capsule(request_capsule(source), may_copy)
+    if result.borrows:
+        result._base = source
     return result

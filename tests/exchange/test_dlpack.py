@@ -1,4 +1,5 @@
 import ctypes
+import enum
 import gc
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import pytest
 
 import lmmc
 
-from samples import ALL_DTYPES, NUMPY_DTYPES, assert_same, random_array, random_shape
+from samples import ALL_DTYPES, NUMPY_DTYPES, assert_same, random_array, random_shape, refused
 
 
 class Legacy:
@@ -80,12 +81,16 @@ def test_a_capsule_is_taken_once_or_freed(version, no_leaks):
         lmmc.from_dlpack(capsule)
 
 
-def take(capsule):
-    """Consumes a versioned capsule as a C library would. Gives the struct's address."""
+def address_in(capsule):
     python = ctypes.PyDLL(None)
     python.PyCapsule_GetPointer.restype = ctypes.c_void_p
-    address = python.PyCapsule_GetPointer(ctypes.py_object(capsule), b"dltensor_versioned")
-    python.PyCapsule_SetName(ctypes.py_object(capsule), None)
+    return python.PyCapsule_GetPointer(ctypes.py_object(capsule), b"dltensor_versioned")
+
+
+def take(capsule):
+    """Consumes a versioned capsule as a C library would. Gives the struct's address."""
+    address = address_in(capsule)
+    ctypes.pythonapi.PyCapsule_SetName(ctypes.py_object(capsule), None)
     return address
 
 
@@ -127,10 +132,7 @@ alive = np.from_dlpack(lmmc.from_dlpack(np.ones(3))), lmmc.ones(3).__dlpack__()
 )
 def test_what_cannot_be_imported_stays_with_its_capsule(offset, value, message, no_leaks):
     capsule = lmmc.ones(3).__dlpack__(max_version=(1, 0))
-    python = ctypes.PyDLL(None)
-    python.PyCapsule_GetPointer.restype = ctypes.c_void_p
-    address = python.PyCapsule_GetPointer(ctypes.py_object(capsule), b"dltensor_versioned")
-    ctypes.c_int32.from_address(address + offset).value = value
+    ctypes.c_int32.from_address(address_in(capsule) + offset).value = value
     with pytest.raises(lmmc.Error, match=message):
         lmmc.from_dlpack(capsule)
 
@@ -145,8 +147,13 @@ def test_what_pytorch_cannot_share_is_copied_or_refused(torch):
         (misaligned, [3, 3], "misaligned"),
     ]:
         assert lmmc.tensor(source).tolist() == lmmc.as_tensor(source).tolist() == values
-        with pytest.raises(lmmc.Error, match=reason):
-            lmmc.from_dlpack(source)
+        with refused(BufferError, reason):
+            lmmc.from_dlpack(source, copy=False)
+        if source.requires_grad:
+            with refused(BufferError, reason):
+                lmmc.from_dlpack(source)
+        else:
+            assert lmmc.from_dlpack(source).tolist() == values
 
 
 def test_the_constructor_takes_another_librarys_tensor_as_data(torch):
@@ -160,3 +167,90 @@ def test_a_long_chain_of_round_trips_is_freed(trip, no_leaks):
         tensor = trip(tensor)
     assert tensor.tolist() == [1, 1]
     del tensor
+
+
+@pytest.mark.parametrize("version", [(1, 0), (1, 3), (2, 0)])
+def test_a_versioned_capsule_tells_our_own_version(version):
+    capsule = lmmc.ones(3).__dlpack__(max_version=version)
+    assert list((ctypes.c_uint32 * 2).from_address(address_in(capsule))) == [1, 1]
+
+
+def test_an_empty_tensor_has_a_null_pointer():
+    capsule = lmmc.ones(2, 3)[:, :0].__dlpack__(max_version=(1, 0))
+    assert ctypes.c_void_p.from_address(address_in(capsule) + 32).value is None
+    assert lmmc.from_dlpack(capsule).shape == np.from_dlpack(lmmc.ones(2, 0)).shape == (2, 0)
+
+
+@pytest.mark.parametrize("device_type", [3, 11])
+def test_pinned_memory_is_the_cpus(device_type):
+    capsule = lmmc.ones(2).__dlpack__(max_version=(1, 0))
+    ctypes.c_int32.from_address(address_in(capsule) + 40).value = device_type
+    assert lmmc.from_dlpack(capsule).tolist() == [1, 1]
+
+
+class OnAGpu:
+    """An exporter that leaves its device only when it is asked to, and may copy."""
+
+    def __dlpack_device__(self):
+        return 2, 0
+
+    def __dlpack__(self, *, stream=None, max_version=None, dl_device=None, copy=None):
+        capsule = lmmc.ones(2).__dlpack__(max_version=max_version)
+        if dl_device != (1, 0):
+            ctypes.c_int32.from_address(address_in(capsule) + 40).value = 2
+        elif copy is False:
+            raise BufferError("a move is a copy")
+        return capsule
+
+
+def test_an_exporter_on_another_device_is_asked_to_copy(no_leaks):
+    for copy in None, True:
+        assert lmmc.from_dlpack(OnAGpu(), device="cpu", copy=copy).tolist() == [1, 1]
+    with refused(BufferError, "device type 2"):
+        lmmc.from_dlpack(OnAGpu())
+    with refused(ValueError, "a move is a copy"):
+        lmmc.from_dlpack(OnAGpu(), device="cpu", copy=False)
+
+
+@pytest.mark.parametrize("wrap", [lambda source: source, Legacy, np.ndarray.__dlpack__])
+@pytest.mark.parametrize("dtype", ["int16", "float64", "complex64"])
+def test_misaligned_memory_is_copied_unless_that_is_forbidden(dtype, wrap, no_leaks):
+    memory = np.zeros(12 * np.dtype(dtype).itemsize + 1, "uint8")[1:].view(dtype)
+    memory[:] = range(12)
+    for array in memory, memory.reshape(3, 4)[::-1].T[::2, None], memory[5, ...]:
+        assert_same(lmmc.from_dlpack(wrap(array)), array)
+        assert_same(lmmc.from_dlpack(wrap(array), copy=True), array)
+        for kind in BufferError, ValueError:
+            with refused(kind, "misaligned"):
+                lmmc.from_dlpack(wrap(array), copy=False)
+
+
+def test_devices_are_enums():
+    kind, index = lmmc.ones(1).__dlpack_device__()
+    assert isinstance(kind, enum.Enum) and (kind, index) == (1, 0)
+    theirs = enum.Enum("DLDeviceType", ["CPU", "CUDA"])
+    assert lmmc.from_dlpack(lmmc.ones(1).__dlpack__(dl_device=(theirs.CPU, 0))).item() == 1
+
+
+@pytest.mark.parametrize("name", ["max_version", "dl_device"])
+@pytest.mark.parametrize("value", [1, (), "10", (1, None), (1, 0, 0)])
+def test_a_version_or_a_device_is_two_ints(name, value):
+    with refused(TypeError, "__dlpack__: expected"):
+        lmmc.ones(1).__dlpack__(**{name: value})
+
+
+def test_what_has_no_dlpack_is_an_attribute_error():
+    with refused(AttributeError, "not bytes"):
+        lmmc.from_dlpack(b"")
+
+
+def test_a_capsule_that_dies_during_an_exception_leaves_it_alone(no_leaks):
+    """The memory's first owner has a deleter written in Python."""
+    capsule, calls = lmmc.ones(2).__dlpack__(max_version=(1, 0)), []
+    address, kind = address_in(capsule), ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+    original = kind(deleter_of(address))
+    deleter = kind(lambda managed: calls.append(original(managed)))
+    ctypes.c_void_p.from_address(address + 16).value = ctypes.cast(deleter, ctypes.c_void_p).value
+    with pytest.raises(ZeroDivisionError):
+        print(lmmc.from_dlpack(capsule).__dlpack__(), 1 / 0)
+    assert len(calls) == 1
