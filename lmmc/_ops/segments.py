@@ -11,6 +11,7 @@ from multiprocessing import reduction
 from typing import Any
 
 from lmmc import _ops
+from lmmc._errors import invalid, wrong_type
 from lmmc._ops.pickling import as_instance  # type: ignore[import-not-found]
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
@@ -58,14 +59,21 @@ def tensor_in(
     cls: type[Tensor],
     requires_grad: bool = False,
 ) -> Tensor:
-    # Whatever class is in shared memory here must be passed on by reference too.
-    reduction.register(cls, reduce_tensor)
+    for given, kind in (segment, Segment), (offset, int), (dtype, dtypes.dtype), (readonly, bool):
+        if not isinstance(given, kind):
+            raise wrong_type("share_memory_", kind.__name__, given)
+    if not 0 <= offset <= len(segment):
+        raise invalid(
+            f"share_memory_: offset {offset} is outside a segment of {len(segment)} bytes"
+        )
     memory = memoryview(segment).toreadonly() if readonly else segment
     # A complex element need only be aligned as its parts are.
     first, skipped = divmod(offset, dtype.itemsize)
     count = (len(segment) - skipped) // dtype.itemsize
     elements = _ops.frombuffer(memory, dtype=dtype, count=count, offset=skipped)
     result: Tensor = as_instance(elements.as_strided(shape, strides, first), cls)
+    # Whatever class is in shared memory here must be passed on by reference too.
+    reduction.register(cls, reduce_tensor)
     return result.requires_grad_(requires_grad)
 
 

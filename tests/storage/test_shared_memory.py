@@ -9,6 +9,7 @@ import pytest
 from shared_workers import Labelled, add_shifted, serve
 
 import lmmc
+from lmmc._ops import segments
 
 from samples import NUMPY_DTYPES, assert_same, random_array, random_shape
 
@@ -107,3 +108,16 @@ def test_a_reader_that_gave_its_buffer_back_does_not_dangle():
     tensor.share_memory_()
     others = [lmmc.full(1000, 7.0) for _ in range(9)]
     assert reader.tolist() == [1] * 1000 and others
+
+
+@pytest.mark.parametrize(
+    "place, wrong, message",
+    [(0, b"", "Segment"), (1, 0.5, "int"), (1, 99, "offset 99"), (2, "int8", "dtype"),
+     (3, (99,), "as_strided"), (5, None, "bool"), (6, int, "subclass")],
+)  # fmt: skip
+def test_a_damaged_reference_is_refused(place, wrong, message):
+    rebuild, (*arguments,), _ = segments.reduce_tensor(lmmc.ones(2).share_memory_())
+    arguments[place] = wrong
+    with pytest.raises(lmmc.Error, match=message):
+        rebuild(*arguments)
+    assert int not in multiprocessing.reduction.ForkingPickler._extra_reducers
