@@ -331,7 +331,7 @@ def multinomial(input: Tensor, num_samples: builtins.int, replacement: builtins.
     """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
 def save(obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
     """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
-def load(path: FilePath, mmap: builtins.bool = False) -> Any:
+def load(path: FilePath, *, mmap: builtins.bool = False) -> Any:
     """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
 def load_metadata(path: FilePath) -> dict[str, str]:
     """A .safetensors file's metadata. The other formats have none."""
@@ -354,7 +354,7 @@ def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: b
 def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool | None = None, requires_grad: builtins.bool | None = None) -> Tensor:
     """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
 def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
-    """A tensor over the memory of a DLPack exporter or capsule, or with `copy` a copy of it."""
+    """A tensor over the memory of a DLPack exporter or capsule, or a copy if that cannot be. `copy` forces or forbids a copy. With `device="cpu"`, an exporter on a GPU is asked for one."""
 def gather(input: Tensor, dim: builtins.int, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """For each element of the index, the input's at that position with `dim` replaced by it."""
 def index_select(input: Tensor, dim: builtins.int, index: Tensor, *, out: Tensor | None = None) -> Tensor:

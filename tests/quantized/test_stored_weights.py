@@ -43,10 +43,10 @@ def q(request):
 def test_files_round_trip(q, mmap, tmp_path):
     path, x = tmp_path / "w.safetensors", lmmc.arange(70.0)
     lmmc.save(q, path)
-    assert facts(lmmc.load(path, mmap)) == facts(q)
+    assert facts(lmmc.load(path, mmap=mmap)) == facts(q)
     lmmc.save({"w": q, "odd": lmmc.ones(3).byte(), "": q.T}, path, metadata={"a": "b"})
     before = lmmc.memory_stats()["live_bytes"]
-    stored = lmmc.load(path, mmap)
+    stored = lmmc.load(path, mmap=mmap)
     assert (lmmc.memory_stats()["live_bytes"] - before < q.nbytes) == mmap
     assert list(stored) == ["w", "odd", ""]
     assert (facts(stored["w"]), facts(stored[""])) == (facts(q), facts(q.T))
@@ -75,7 +75,10 @@ def test_safetensors_finds_the_documented_layout(q, tmp_path):
 @pytest.mark.parametrize("format", FORMATS)
 def test_version_1(format, isa):
     path, expected = GOLDEN / "version1.safetensors", golden_weights(format)
-    for stored in lmmc.load(path, True), pickle.loads((GOLDEN / "version1.pickle").read_bytes()):
+    for stored in (
+        lmmc.load(path, mmap=True),
+        pickle.loads((GOLDEN / "version1.pickle").read_bytes()),
+    ):
         np.testing.assert_array_equal(stored[format].dequantize(), expected)
     parts = (raw(path)[0][f"{format}.{part}"].numpy() for part in ("codes", "scales"))
     np.testing.assert_array_equal(from_stored(*parts, format, (18, 11), 8), expected)

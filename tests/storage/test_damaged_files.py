@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import struct
@@ -27,15 +28,15 @@ def npy(shape, data, descr="<f4"):
     return file.getvalue() + data
 
 
-def npz(member, method=zipfile.ZIP_STORED, claimed_size=None):
+def npz(member, method=zipfile.ZIP_STORED, claimed_size=None, name="a.npy"):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", method) as archive:
-        archive.writestr("a.npy", member)
+        archive.writestr(name, member)
         archive.filelist[0].file_size = claimed_size or len(member)
     return file.getvalue()
 
 
-HUGE = npy((10**9,), b"")
+ONE, HUGE = npy((1,), bytes(4)), npy((10**9,), b"")
 CASES = [
     ("safetensors", safetensors({"a": entry([100], 0, 4)}, bytes(4)), "400 bytes, over 4"),
     ("safetensors", safetensors({"a": entry([10**9], 0, 4 * 10**9)}, bytes(4)), "but 4 follow"),
@@ -54,6 +55,13 @@ CASES = [
     ("safetensors", safetensors(b"[" * 100_000), "not valid JSON"),
     ("safetensors", safetensors(b"{\xff}"), "not valid JSON"),
     ("safetensors", (100_000_001).to_bytes(8, "little") + b"{}", "limit of 100 MB"),
+    ("safetensors", safetensors({"__metadata__": False}), "text to text"),
+    ("safetensors", safetensors({"__metadata__": []}), "text to text"),
+    ("safetensors", safetensors({"\ud800": entry([0], 0, 0)}), "surrogates"),
+    ("safetensors", safetensors({"a": entry([0], 0, 0) | {"b": float("nan")}}), "not valid JSON"),
+    ("safetensors", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    ("safetensors", b"\n<!DOCTYPE html><title>Sign in</title>", "a web page"),
+    ("safetensors", npz(b"", name="model/data.pkl"), "PyTorch checkpoint"),
     ("safetensors", b"", "ends after 0 bytes"),
     ("npy", npy((100,), bytes(4)), "400 bytes, but 4 follow"),
     ("npy", HUGE, "but 0 follow"),
@@ -62,13 +70,22 @@ CASES = [
     ("npy", npy((1,) * 17, bytes(4)), "rank 17"),
     ("npy", npy((1,), bytes(8), "|O"), "pickled objects"),
     ("npy", npy((1,), bytes(4), "<U1"), "not numbers"),
-    ("npy", b"\x93NUMPY\x02\x00" + struct.pack("<I", 2**32 - 1), "limit is 100 MB"),
+    ("npy", b"\x93NUMPY\x02\x00" + struct.pack("<I", 2**32 - 1), "limit is 10,000"),
     ("npy", b"1,2,3\n4,5,6\n", "magic string"),
+    ("npy", b"\x93NUMPY\x01\x01" + ONE[8:], "version is 1.1"),
+    ("npy", npy((1,), bytes(16), ">f16"), "long doubles"),
+    ("npy", npy((1,), bytes(2), "<V2"), "bfloat16"),
+    ("npy", npy((0, 2**63), b""), "no array has the shape"),
+    ("npy", ONE + ONE, "several arrays"),
+    ("npy", gzip.compress(ONE, mtime=0), "a gzip file"),
+    ("npy", npz(ONE), "a zip archive"),
     ("npy", b"", "not a valid .npy header"),
     ("npz", npz(npy((100,), bytes(4))), "'a.npy': .* but 4 follow"),
     ("npz", npz(HUGE, claimed_size=len(HUGE) + 4 * 10**9), "cannot hold"),
     ("npz", npz(HUGE, zipfile.ZIP_DEFLATED, len(HUGE) + 4 * 10**9), "cannot hold"),
     ("npz", npz(npy((1,), bytes(4)))[:-30], "not a whole zip"),
+    ("npz", npz(b"", name="model/data.pkl"), "no .npy file, only .*data.pkl"),
+    ("npz", ONE, "a .npy file, not a .npz"),
     ("npz", b"", "not a whole zip"),
 ]
 
@@ -83,7 +100,7 @@ def test_a_damaged_file_is_refused_before_any_large_allocation(
     tracemalloc.start()
     try:
         with pytest.raises(lmmc.Error, match=f"bad.{suffix}.*{message}"):
-            lmmc.load(path, mmap)
+            lmmc.load(path, mmap=mmap)
         assert tracemalloc.get_traced_memory()[1] < 20_000_000
     finally:
         tracemalloc.stop()
@@ -100,7 +117,7 @@ def test_every_truncation_is_refused_and_every_bad_byte_is_survived(tmp_path, na
     for size in range(len(whole)):
         path.write_bytes(whole[:size])
         with pytest.raises(lmmc.Error):
-            lmmc.load(path, mmap)
+            lmmc.load(path, mmap=mmap)
     refusals = 0
     for position in range(len(whole)):
         for flip in (0x01, 0xFF):
@@ -109,10 +126,18 @@ def test_every_truncation_is_refused_and_every_bad_byte_is_survived(tmp_path, na
             )
             try:
                 with warnings.catch_warnings(action="ignore"):  # NumPy's, about odd headers
-                    lmmc.load(path, mmap)
+                    lmmc.load(path, mmap=mmap)
             except lmmc.Error:
                 refusals += 1
     assert refusals > 50
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_an_array_in_an_archive_needs_no_suffix(tmp_path, mmap):
+    (tmp_path / "a.npz").write_bytes(npz(ONE, name="weights"))
+    with np.load(tmp_path / "a.npz") as theirs:
+        ours = lmmc.load(tmp_path / "a.npz", mmap=mmap)
+        assert ours["weights"].tolist() == theirs["weights"].tolist() == [0]
 
 
 def test_metadata_is_read_whatever_the_dtypes(tmp_path):

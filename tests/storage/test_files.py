@@ -45,8 +45,8 @@ def test_npy_interchanges_with_numpy(tmp_path, mmap):
         swapped = array.astype(array.dtype.newbyteorder())
         for variant in (array, np.array(array, order="F"), swapped):
             np.save(path, variant)
-            assert_same(lmmc.load(path, mmap), array)
-            assert lmmc.load(path, mmap).readonly == mmap
+            assert_same(lmmc.load(path, mmap=mmap), array)
+            assert lmmc.load(path, mmap=mmap).readonly == mmap
 
 
 @both_ways
@@ -54,11 +54,11 @@ def test_npy_interchanges_with_numpy(tmp_path, mmap):
 def test_npz_interchanges_with_numpy(tmp_path, mmap, write):
     path, named = tmp_path / "a.npz", arrays()
     write(path, **named)
-    assert_all_same(lmmc.load(path, mmap), named)
+    assert_all_same(lmmc.load(path, mmap=mmap), named)
     lmmc.save(as_tensors(named), path)
     with np.load(path) as theirs:
         assert_all_same(as_tensors(theirs), named)
-    assert list(lmmc.load(path, mmap)) == list(named)
+    assert list(lmmc.load(path, mmap=mmap)) == list(named)
 
 
 @both_ways
@@ -73,7 +73,7 @@ def test_safetensors_interchanges_with_its_package(tmp_path, mmap, torch):
         assert file.metadata() == {"note": 'é "x"\n'}
         theirs = {name: file.get_tensor(name) for name in file.keys()}
     save_file(theirs, tmp_path / "b.safetensors", {"from": "them"})
-    back = lmmc.load(tmp_path / "b.safetensors", mmap)
+    back = lmmc.load(tmp_path / "b.safetensors", mmap=mmap)
     assert lmmc.load_metadata(tmp_path / "b.safetensors") == {"from": "them"}
     assert theirs["half"].dtype is torch.bfloat16 and back.pop("half").tolist() == [[1.5], [-2]]
     assert_all_same(back, named)
@@ -109,7 +109,7 @@ def test_an_unaligned_safetensors_file_loads(tmp_path, mmap):
     assert len(header) % 8
     data = np.array([1.5, 2.5]).tobytes()
     (tmp_path / "a.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + data)
-    assert lmmc.load(tmp_path / "a.safetensors", mmap)["a"].tolist() == [1.5, 2.5]
+    assert lmmc.load(tmp_path / "a.safetensors", mmap=mmap)["a"].tolist() == [1.5, 2.5]
 
 
 def test_other_members_of_an_archive_are_passed_over(tmp_path):
@@ -128,7 +128,10 @@ def test_a_mapped_load_reads_nothing(tmp_path):
         file.truncate(file.tell() + size)
     np.lib.format.open_memmap(tmp_path / "a.npy", "w+", np.uint8, (size,))
     faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-    tensors = lmmc.load(tmp_path / "a.safetensors", True)["a"], lmmc.load(tmp_path / "a.npy", True)
+    tensors = (
+        lmmc.load(tmp_path / "a.safetensors", mmap=True)["a"],
+        lmmc.load(tmp_path / "a.npy", mmap=True),
+    )
     assert [(t.shape, t[-1].item(), t.readonly) for t in tensors] == [((size,), 0, True)] * 2
     assert resource.getrusage(resource.RUSAGE_SELF).ru_minflt - faults < 2000
 

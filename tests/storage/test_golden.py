@@ -30,13 +30,13 @@ def test_version_1_pickles(protocol):
 @pytest.mark.parametrize("mmap", [False, True])
 @pytest.mark.parametrize("suffix", ["npy", "npz", "safetensors"])
 def test_a_lone_tensor(suffix, mmap):
-    assert contents(lmmc.load(GOLDEN / f"lone.{suffix}", mmap)) == (lmmc.int16, MATRIX)
+    assert contents(lmmc.load(GOLDEN / f"lone.{suffix}", mmap=mmap)) == (lmmc.int16, MATRIX)
 
 
 @pytest.mark.parametrize("mmap", [False, True])
 @pytest.mark.parametrize("suffix", ["npz", "safetensors"])
 def test_named_tensors(suffix, mmap):
-    stored = lmmc.load(GOLDEN / f"named.{suffix}", mmap)
+    stored = lmmc.load(GOLDEN / f"named.{suffix}", mmap=mmap)
     assert [(name, *contents(tensor)) for name, tensor in stored.items()] == [
         ("transposed", lmmc.int16, MATRIX),
         ("é/scalar", lmmc.float64, 0.1),

@@ -30,7 +30,7 @@ def save(
 
 
 @function.transparent
-def load(path: FilePath, mmap: bool = False) -> Any:
+def load(path: FilePath, *, mmap: bool = False) -> Any:
     """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
     from lmmc._ops import formats
 

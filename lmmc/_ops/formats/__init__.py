@@ -1,14 +1,16 @@
 """The file formats, chosen by suffix. This package is imported on first use."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops.exchange import mark_read_only  # type: ignore[import-not-found]
 from lmmc._ops.formats import npy, npz, quantized, safetensors
-from lmmc._ops.formats.files import replacing
+from lmmc._ops.formats.files import replacing, true_kind
 from lmmc._ops.formats.quantized import Stored
 from lmmc._ops.precision import NOT_IN_NUMPY
 from lmmc._ops.quantized import QuantizedTensor
@@ -88,25 +90,30 @@ def save(obj: object, path: object, metadata: Mapping[str, str] | None) -> None:
             safetensors.write(file, tensors, metadata)
 
 
-def naming(source: Path, cause: Error) -> Error:
-    return error(cause.status, f"load: {str(source)!r}: {cause}")
+@contextmanager
+def reading(path: object) -> Iterator[tuple[BinaryIO, str]]:
+    """The open file and its suffix. A refusal comes out with the file's name."""
+    source, suffix = parse_path("load", path)
+    with source.open("rb") as file:
+        try:
+            yield file, suffix
+        except Error as cause:
+            kind = true_kind(file, suffix)
+            reason = f"it seems to be {kind}, not a {suffix} file" if kind else cause
+            raise error(cause.status, f"load: {str(source)!r}: {reason}") from None
 
 
 def load(path: object, mapped: bool) -> Stored | dict[str, Stored]:
-    source, suffix = parse_path("load", path)
     metadata: dict[str, str] = {}
-    with source.open("rb") as file:
-        try:
-            if suffix == ".npy":
-                tensors = {LONE: npy.read(file, mapped)}
-            elif suffix == ".npz":
-                tensors = npz.read(file, mapped)
-            else:
-                header = safetensors.read_header(file)
-                tensors, metadata = safetensors.read(file, header, mapped), header.metadata
-            named = quantized.put_together(tensors, metadata)
-        except Error as cause:
-            raise naming(source, cause) from None
+    with reading(path) as (file, suffix):
+        if suffix == ".npy":
+            tensors = {LONE: npy.read(file, mapped)}
+        elif suffix == ".npz":
+            tensors = npz.read(file, mapped)
+        else:
+            header = safetensors.read_header(file)
+            tensors, metadata = safetensors.read(file, header, mapped), header.metadata
+        named = quantized.put_together(tensors, metadata)
     if mapped:  # those that had to be copied too, so that no program depends on a file's alignment
         for tensor in tensors.values():
             mark_read_only(tensor)
@@ -114,11 +121,7 @@ def load(path: object, mapped: bool) -> Stored | dict[str, Stored]:
 
 
 def load_metadata(path: object) -> dict[str, str]:
-    source, suffix = parse_path("load", path)
-    with source.open("rb") as file:
-        try:
-            metadata = safetensors.read_header(file).metadata if suffix == ".safetensors" else {}
-        except Error as cause:
-            raise naming(source, cause) from None
+    with reading(path) as (file, suffix):
+        metadata = safetensors.read_header(file).metadata if suffix == ".safetensors" else {}
     metadata.pop(quantized.KEY, None)
     return metadata

@@ -9,8 +9,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-HEADER_LIMIT = 100_000_000  # bytes
+MAX_RANK = 16
 ALIGNMENT = 64  # of the data that lmmc writes, so that it can be mapped
+
+# How files begin that are often given the wrong suffix: what each is, and the suffix that suits it.
+SIGNATURES = {
+    b"version https://git-lfs": ("a Git LFS pointer (`git lfs pull` fetches the data)", None),
+    b"<!doctype html": ("a web page", None),
+    b"<html": ("a web page", None),
+    b"\x1f\x8b\x08": ("a gzip file", None),
+    b"\x93numpy": ("a .npy file", ".npy"),
+    b"pk\x03\x04": ("a zip archive (a .npz, or a PyTorch checkpoint)", ".npz"),
+}
 
 
 @contextlib.contextmanager
@@ -32,6 +42,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def true_kind(file: BinaryIO, suffix: str) -> str | None:
+    """What a file seems to be, if that is not what its suffix says."""
+    start = os.pread(file.fileno(), 64, 0).lstrip().lower() if file.seekable() else b""
+    for signature, (kind, suitable) in SIGNATURES.items():
+        if start.startswith(signature) and suitable != suffix:
+            return kind
+    return None
 
 
 def size_of(file: BinaryIO) -> int:

@@ -1,5 +1,6 @@
 """NumPy's .npz format: a zip archive of .npy files."""
 
+import itertools
 import struct
 import zipfile
 import zlib
@@ -20,9 +21,17 @@ EXPANSION = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: 1032}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, struct.error)
 
 
-def is_array(member: zipfile.ZipInfo) -> bool:
-    """Archives made by hand also hold folders, notes, and macOS's shadow files."""
-    return member.filename.endswith(".npy") and not member.filename.startswith("__MACOSX/")
+def is_shadow(member: zipfile.ZipInfo) -> bool:
+    """macOS adds one for each file, under that file's suffix."""
+    return member.filename.startswith("__MACOSX/")
+
+
+def is_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool:
+    """Archives made by hand also hold folders, notes, and arrays without their suffix."""
+    if member.filename.endswith(".npy"):
+        return True
+    with archive.open(member) as stream:
+        return stream.read(len(npy.MAGIC)) == npy.MAGIC
 
 
 def check_member(member: zipfile.ZipInfo, archive_size: int) -> None:
@@ -46,14 +55,18 @@ def contents_of(member: zipfile.ZipInfo, archive: memoryview | None) -> memoryvi
 def read_members(archive: zipfile.ZipFile, file: BinaryIO, mapped: bool) -> dict[str, Tensor]:
     whole = map_of(file) if mapped else None
     tensors = {}
-    for member in filter(is_array, archive.infolist()):
+    members = list(itertools.filterfalse(is_shadow, archive.infolist()))
+    for member in members:
         try:
             check_member(member, size_of(file))
-            with archive.open(member) as stream:
-                tensor = npy.read_stream(stream, member.file_size, contents_of(member, whole))
+            if is_array(archive, member):
+                with archive.open(member) as stream:
+                    tensor = npy.read_stream(stream, member.file_size, contents_of(member, whole))
+                tensors[member.filename.removesuffix(".npy")] = tensor
         except Error as cause:
             raise error(cause.status, f"{member.filename!r}: {cause}") from None
-        tensors[member.filename.removesuffix(".npy")] = tensor
+    if members and not tensors:
+        raise invalid(f"it holds no .npy file, only others such as {members[0].filename!r}")
     return tensors
 
 
@@ -64,14 +77,14 @@ def read(file: BinaryIO, mapped: bool) -> dict[str, Tensor]:
     except Error:
         raise
     except DAMAGE as cause:
-        raise invalid(f"not a whole zip archive: {cause or 'it ends early'}") from None
+        raise invalid(f"not a whole zip archive: {str(cause) or 'it ends early'}") from None
 
 
 def aligned_member(name: str, offset: int) -> zipfile.ZipInfo:
     """A member to write at `offset`, whose header is padded so that its data can be mapped."""
     member = zipfile.ZipInfo(f"{name}.npy")
     name_bytes = len(member.filename.encode())
-    if "\0" in name or name_bytes > LONGEST_NAME or not is_array(member):
+    if "\0" in name or name_bytes > LONGEST_NAME or is_shadow(member):
         raise invalid(f"save: .npz cannot hold the name {name[:80]!r}; .safetensors can")
     padding = -(offset + LOCAL_HEADER.size + name_bytes + EXTRA_FIELD.size + ZIP64_FIELD_BYTES)
     padding %= ALIGNMENT

@@ -8,13 +8,13 @@ from typing import Any, BinaryIO, NamedTuple, TypeGuard
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid
-from lmmc._ops.formats.files import ALIGNMENT, HEADER_LIMIT, map_of, size_of
+from lmmc._ops.formats.files import ALIGNMENT, MAX_RANK, map_of, size_of
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
 LENGTH_BYTES = 8
+HEADER_LIMIT = 100_000_000  # bytes
 METADATA = "__metadata__"
-MAX_RANK = 16
 DTYPES = {
     "BOOL": dtypes.bool, "I8": dtypes.int8, "I16": dtypes.int16, "I32": dtypes.int32,
     "I64": dtypes.int64, "U8": dtypes.uint8, "U16": dtypes.uint16, "U32": dtypes.uint32,
@@ -88,11 +88,15 @@ def read_header(file: BinaryIO) -> Header:
         raise invalid(f"the file ends after {size:,} bytes, inside its header")
     try:
         fields = json.loads(file.read(length).decode(), object_pairs_hook=without_duplicates)
+        # Python also reads what is not JSON or not Unicode: NaN, and half of a surrogate pair.
+        json.dumps(fields, ensure_ascii=False, allow_nan=False, check_circular=False).encode()
     except (ValueError, RecursionError) as cause:
         raise invalid(f"the header is not valid JSON: {cause}") from None
     if not isinstance(fields, dict):
         raise invalid("the header is not a JSON object")
-    metadata = fields.pop(METADATA, None) or {}
+    metadata = fields.pop(METADATA, None)
+    if metadata is None:
+        metadata = {}
     if not isinstance(metadata, dict) or not all(isinstance(v, str) for v in metadata.values()):
         raise invalid(f"{METADATA} must map text to text")
     return Header(LENGTH_BYTES + length, fields, metadata)
