@@ -90,6 +90,12 @@ def as_real(op: str, value: Any) -> float:
     return real
 
 
+def check_floating(op: str, Tensor input not None) -> None:
+    """Refuses bool, integer and complex tensors."""
+    if kind_of(input.descriptor.dtype) != KIND_FLOAT:
+        raise unsupported(op, input.dtype)
+
+
 def check_inexact(op: str, Tensor input not None) -> None:
     """Refuses bool and integer tensors."""
     if kind_of(input.descriptor.dtype) < KIND_FLOAT:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported
-from lmmc._ops.checks import as_axis, as_ints, as_real, check_inexact, check_rank
+from lmmc._ops.checks import as_axis, as_ints, as_real, check_floating, check_inexact, check_rank
 from lmmc._ops.composite.matrix_norms import norm_of_matrices, vector_norm
 from lmmc._ops.matrices import batches_broadcast
 from lmmc._ops.outputs import deliver
@@ -129,8 +129,7 @@ def cdist(
     if not (are_points and batches_broadcast(first, second)):
         raise mismatch(f"cdist: shapes {first} and {second} are not rows of points in one space")
     for points in (x1, x2):
-        if not points.is_floating_point():
-            raise unsupported("cdist", points.dtype)
+        check_floating("cdist", points)
     if not p >= 0:
         raise invalid(f"cdist: expected p >= 0, not {p}")
     if not isinstance(compute_mode, str) or compute_mode not in MOST_DIRECT_POINTS:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import invalid, unsupported
-from lmmc._ops.checks import as_axes, as_int, as_real
+from lmmc._errors import invalid
+from lmmc._ops.checks import as_axes, as_int, as_real, check_floating
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import fft_function
 from lmmc._tensor.dtypes import float64
@@ -31,8 +31,7 @@ def frequencies(
     if not is_half:
         cycles[(n + 1) // 2 :] -= n
     result = _ops.empty(len(cycles), dtype=dtype or getattr(out, "dtype", None), device=device)
-    if not result.is_floating_point():
-        raise unsupported(op, result.dtype)
+    check_floating(op, result)
     result = deliver(op, _ops.div(cycles, n * as_real(op, d), out=result), out)
     return result.requires_grad_() if requires_grad else result
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import invalid, mismatch, unsupported, wrong_type
-from lmmc._ops.checks import as_int, check_rank
+from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._ops.checks import as_int, check_floating, check_rank
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function, function_and_method
 from lmmc._ops.results import named_result
@@ -23,8 +23,7 @@ INFINITY = float("inf")
 
 
 def elements_of(op: str, input: Tensor) -> Tensor:
-    if not input.is_floating_point():
-        raise unsupported(op, input.dtype)
+    check_floating(op, input)
     return input.reshape(-1)
 
 

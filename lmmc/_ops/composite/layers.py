@@ -5,7 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported
-from lmmc._ops.checks import as_int, as_real, check_inexact
+from lmmc._ops.checks import as_int, as_real, check_floating, check_inexact
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import nn_function
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 
 def limit_rows(weight: Tensor, index: Tensor, max_norm: float, order: float) -> None:
     """Shrinks the named rows that are longer than `max_norm`, in place and without a gradient."""
-    if not weight.is_floating_point():
-        raise unsupported("embedding", weight.dtype)
+    check_floating("embedding", weight)
     table, places = weight.detach(), index.reshape(-1)
     rows = in_working_precision(table.index_select(0, places))
     norms = rows.norm(order, 1, True)

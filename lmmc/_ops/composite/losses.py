@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
-from lmmc._ops.checks import as_int, as_real, check_rank
+from lmmc._ops.checks import as_int, as_real, check_floating, check_rank
 from lmmc._ops.class_losses import pick_losses
 from lmmc._ops.precision import FULL_PRECISION, in_working_precision, working
 from lmmc._ops.registry import nn_function
@@ -30,11 +30,6 @@ def reduced(losses: Tensor, reduction: int) -> Tensor:
     if reduction == NONE:
         return losses
     return losses.mean() if reduction == MEAN else losses.sum()
-
-
-def check_floating(op: str, input: Tensor) -> None:
-    if not input.is_floating_point():
-        raise unsupported(op, input.dtype)
 
 
 def check_weight(op: str, weight: Tensor, shape: tuple[int, ...]) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, mismatch, unsupported
-from lmmc._ops.checks import as_axis, as_real
+from lmmc._errors import error, invalid, mismatch
+from lmmc._ops.checks import as_axis, as_real, check_floating
 from lmmc._ops.composite.requirements import require
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method
@@ -25,8 +25,7 @@ def fractions(op: str, q: Tensor | float, dtype: dtypes.dtype) -> Tensor:
         return _ops.tensor(float(q), dtype=dtype)
     if q.ndim > 1:
         raise mismatch(f"{op}: q must be a number or a vector, not of shape {tuple(q.shape)}")
-    if not q.is_floating_point():
-        raise unsupported(op, q.dtype)
+    check_floating(op, q)
     require((q.clamp(0, 1) == q).all(), invalid(f"{op}: q must be from 0 to 1"))
     return q.to(dtype)
 
@@ -44,8 +43,7 @@ def as_rows(op: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
 def quantiles(
     op: str, input: Tensor, q: Tensor | float, dim: int | None, keepdim: bool, interpolation: str
 ) -> Tensor:
-    if not input.is_floating_point():
-        raise unsupported(op, input.dtype)
+    check_floating(op, input)
     if input.numel() == 0:
         raise error(Status.EMPTY_INPUT, f"{op}: shape {tuple(input.shape)} has no elements")
     if interpolation not in INTERPOLATIONS:

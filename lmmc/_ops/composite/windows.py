@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import pi
 
 from lmmc import _ops
-from lmmc._errors import invalid, unsupported
-from lmmc._ops.checks import as_int
+from lmmc._errors import invalid
+from lmmc._ops.checks import as_int, check_floating
 from lmmc._ops.registry import function
 from lmmc._tensor.dtypes import float64
 
@@ -31,8 +31,7 @@ def window(
     if (length := as_int(op, length)) < 0:
         raise invalid(f"{op}: the length cannot be negative, but is {length}")
     result = _ops.ones(length, dtype=dtype, device=device)
-    if not result.is_floating_point():
-        raise unsupported(op, result.dtype)
+    check_floating(op, result)
     if length > 1:
         span = length if periodic else length - 1
         result.copy_(curve(_ops.arange(-span, 2 * length - span, 2, dtype=float64).div_(span)))

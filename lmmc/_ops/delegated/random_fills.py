@@ -8,7 +8,7 @@ import math
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported
 from lmmc._ops import drawing
-from lmmc._ops.checks import as_real, check_inexact
+from lmmc._ops.checks import as_real, check_floating, check_inexact
 from lmmc._ops.delegated.generator import Generator, bits_of
 from lmmc._ops.precision import working
 from lmmc._ops.registry import method
@@ -21,11 +21,6 @@ def positive(op: str, name: str, value: float) -> float:
     if not as_real(op, value) > 0:
         raise invalid(f"{op}: {name} must be positive, not {value}")
     return float(value)
-
-
-def check_floating(op: str, input: Tensor) -> None:
-    if not input.is_floating_point():
-        raise unsupported(op, input.dtype)
 
 
 @functools.cache
