@@ -37,7 +37,7 @@ ctypedef struct Job:
     lmmc_tensor_t places  # the even tensor's picks' axes
     int64_t run  # elements that move together from each place
     int64_t run_strides[2]
-    Plan others  # the remaining axes; the even side counts from null
+    Plan others  # the remaining axes
     int64_t other_count
     int64_t units  # places, or a lone mask's chunks
     int64_t failed
@@ -104,7 +104,7 @@ cdef void move_block(const Job *job, Share *share, int64_t first, int64_t count)
     while lmmc_iter_next(places):
         cursor_seek(&cursor, &job.others, share.first_other)
         for _ in range(share.first_other, share.last_other):
-            even = places.data[0] + (cursor.data[EVEN] - <char *>NULL)
+            even = cursor.data[EVEN] + (places.data[0] - <char *>job.places.data)
             move_runs(job, pieces_t(even, places.strides[0], cursor.data[PICKED], offsets,
                                     places.count, 0))
             cursor_advance(&cursor, &job.others, 0)
@@ -206,7 +206,7 @@ cdef void plan_others(Job *job, const lmmc_tensor_t *even) noexcept nogil:
     cdef int64_t *strides
     cdef int axis, even_axis = even.ndim, after_picks = selection.pick_axis + selection.pick_ndim
     plan.ndim, plan.operands = 0, 2
-    plan.data[EVEN], plan.data[PICKED] = NULL, <char *>tensor.data
+    plan.data[EVEN], plan.data[PICKED] = <char *>even.data, <char *>tensor.data
     for axis in range(tensor.ndim - 1, -1, -1):
         if not selection.picked_axes >> axis & 1:
             even_axis = (selection.pick_axis if even_axis == after_picks else even_axis) - 1

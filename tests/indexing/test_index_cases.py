@@ -185,3 +185,9 @@ def test_a_mask_may_have_size_0_on_any_axis(shape):
     assert tensor.tolist() == values.tolist()
     with pytest.raises(IndexError, match="mask"):
         tensor[lmmc.zeros(0, 5, dtype=lmmc.bool)]
+
+
+def test_a_value_may_run_backwards_along_an_axis_that_is_not_picked():
+    tensor, expected = lmmc.zeros(2, 3, 4, dtype=lmmc.int64), np.zeros_like(ARRAY)
+    tensor[:, [2, 0, 1]] = expected[:, [2, 0, 1]] = ARRAY[::-1]
+    assert_same(tensor, expected)
