@@ -53,10 +53,17 @@ def test_pytorch_both_ways(torch, dtype, no_leaks):
 
 def test_read_only_crosses_only_in_the_versioned_form():
     tensor = lmmc.frombuffer(bytes(8), dtype=lmmc.float32)
-    assert lmmc.from_dlpack(tensor).readonly and not np.from_dlpack(tensor).flags.writeable
-    assert lmmc.from_dlpack(tensor.numpy()).readonly
+    assert lmmc.from_dlpack(tensor.__dlpack__(max_version=(1, 0))).readonly
     with pytest.raises(BufferError, match="read-only"):
         tensor.__dlpack__()
+    assert not lmmc.from_dlpack(tensor.__dlpack__(copy=True)).readonly
+
+
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="no versioned DLPack")
+def test_read_only_crosses_to_and_from_numpy():
+    tensor = lmmc.frombuffer(bytes(8), dtype=lmmc.float32)
+    assert not np.from_dlpack(tensor).flags.writeable
+    assert lmmc.from_dlpack(tensor.numpy()).readonly
 
 
 def test_copy_and_device_arguments():
