@@ -812,3 +812,11 @@ cdef lmmc_status_t lmmc_tensor3_min(const lmmc_tensor3_t *tensor, lmmc_real_t *o
 cdef lmmc_status_t lmmc_tensor3_norm_fro(
         const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil:
     return api.lmmc_tensor3_norm_fro(tensor, out)
+
+
+cdef const char *lmmc_version() noexcept nogil:
+    return api.lmmc_version()
+
+
+cdef int lmmc_abi_version() noexcept nogil:
+    return api.lmmc_abi_version()

@@ -7,7 +7,6 @@ from enum import IntEnum
 class Op(IntEnum):
     """`lmmc_op_t`."""
 
-    COPY = 1
     NEG = 2
     ABS = 3
     SQRT = 4
@@ -55,8 +54,6 @@ class Op(IntEnum):
     AMAX = 46
     ARGMIN = 47
     ARGMAX = 48
-    DOT = 49
-    MATMUL = 50
     CUBE = 51
     RSQRT = 52
     EXP2 = 53
@@ -153,24 +150,43 @@ class Op(IntEnum):
     VAR = 144
     STD = 145
     VECTOR_NORM = 146
-    CONTRACT = 147
-    GATHER = 148
     SCATTER = 149
     SCATTER_ADD = 150
     SCATTER_MUL = 151
     SCATTER_MIN = 152
     SCATTER_MAX = 153
-    ARGSORT = 154
-    TOPK = 155
     KTHVALUE = 156
     MEDIAN = 157
     NANMEDIAN = 158
     MODE = 159
+    IGAMMA = 163
+    IGAMMAC = 164
+    ELU = 178
+    SOFTPLUS = 179
+    MISH = 180
+    SOFTSIGN = 181
+    TANHSHRINK = 182
+    SOFTSHRINK = 183
+    HARDSIGMOID = 184
+    HARDSWISH = 185
+    HARDTANH = 186
+    THRESHOLD = 187
+    GLU = 188
+
+
+class PrivateOp:
+    """The ids that no public function takes."""
+
+    COPY = 1
+    DOT = 49
+    MATMUL = 50
+    CONTRACT = 147
+    GATHER = 148
+    ARGSORT = 154
+    TOPK = 155
     SEARCHSORTED = 160
     BINCOUNT = 161
     WEIGHTED_BINCOUNT = 162
-    IGAMMA = 163
-    IGAMMAC = 164
     CONV = 165
     CONV_TRANSPOSE = 166
     CONV_WEIGHT = 167
@@ -184,17 +200,6 @@ class Op(IntEnum):
     EMBEDDING = 175
     NLL_LOSS = 176
     NLL_SPREAD = 177
-    ELU = 178
-    SOFTPLUS = 179
-    MISH = 180
-    SOFTSIGN = 181
-    TANHSHRINK = 182
-    SOFTSHRINK = 183
-    HARDSIGMOID = 184
-    HARDSWISH = 185
-    HARDTANH = 186
-    THRESHOLD = 187
-    GLU = 188
     CHOOSE_SCALES = 189
     ENCODE_WEIGHTS = 190
     DEQUANTIZE = 191

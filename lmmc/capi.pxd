@@ -2,7 +2,7 @@
 # lmmc's C interface for Cython. The headers in lmmc.get_include() document each name.
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from lmmc._core.types cimport *
+from lmmc._core.public_types cimport *
 
 
 cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1
@@ -346,3 +346,5 @@ cdef lmmc_status_t lmmc_tensor3_max(const lmmc_tensor3_t *tensor, lmmc_real_t *o
 cdef lmmc_status_t lmmc_tensor3_min(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_tensor3_norm_fro(
         const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil
+cdef const char *lmmc_version() noexcept nogil
+cdef int lmmc_abi_version() noexcept nogil

@@ -12,6 +12,8 @@ from lmmc._enums import Status as Status
 from lmmc._op_ids import Op as Op
 from lmmc._tensor.tensor import Tensor
 
+def abi_version() -> builtins.int:
+    """The version of the C interface, which rises whenever functions are added."""
 def last_error() -> str:
     """The cause of this thread's latest failure."""
 def status_string(status: builtins.int) -> str:

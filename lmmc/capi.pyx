@@ -11,6 +11,7 @@ cimport lmmc._core.api as api
 from lmmc._core.native cimport *
 from lmmc._core.shape cimport check_arguments, move_descriptor, refuse_null, set_header
 from lmmc._core.storage cimport Storage
+from lmmc._core.types cimport LMMC_OP_DOT, LMMC_OP_MATMUL
 cimport lmmc._tensor.dispatch as dispatch
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints
 from lmmc._tensor.construction cimport view_of
@@ -180,6 +181,11 @@ cdef lmmc_op_t checked(op, int family, int arity) except <lmmc_op_t>0:
     if not (0 < code < OP_COUNT and OPS[code].family == family and OPS[code].arity == arity):
         raise invalid(f"capi: this function does not take {op!r}")
     return <lmmc_op_t>code
+
+
+def abi_version() -> int:
+    """The version of the C interface, which rises whenever functions are added."""
+    return api.lmmc_abi_version()
 
 
 def last_error() -> str:

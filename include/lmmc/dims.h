@@ -33,13 +33,15 @@ LMMC_END_DECLS
  * block in C, and of the statement in C++. */
 #ifdef __cplusplus
 extern "C++" { /* in case the includer has opened an extern "C" block */
-template <typename... Ints> struct lmmc_private_dims {
-    int64_t values[sizeof...(Ints) + 1];
-    explicit lmmc_private_dims(Ints... ints) : values{static_cast<int64_t>(ints)...} {}
-    lmmc_dims_t list() const { return lmmc_dims(values, sizeof...(Ints)); }
+template <size_t Size> struct lmmc_private_list {
+    int64_t values[Size + 1];
+    lmmc_dims_t dims() const { return lmmc_dims(values, Size); }
 };
+template <typename... Ints> lmmc_private_list<sizeof...(Ints)> lmmc_private_list_of(Ints... ints) {
+    return {{static_cast<int64_t>(ints)...}};
 }
-#define LMMC_DIMS(...) (lmmc_private_dims{__VA_ARGS__}.list())
+}
+#define LMMC_DIMS(...) (lmmc_private_list_of(__VA_ARGS__).dims())
 #else
 #define LMMC_DIMS(...)                                                                             \
     lmmc_dims((const int64_t[]){0, __VA_ARGS__} + 1,                                               \

@@ -6,7 +6,7 @@
 
 LMMC_BEGIN_DECLS
 
-typedef enum lmmc_dtype_t {
+typedef enum lmmc_dtype_t LMMC_OPEN_ENUM {
     LMMC_DTYPE_NONE = 0, /* what a destroyed descriptor holds */
     LMMC_BOOL = 1,
     LMMC_INT8 = 2,
@@ -27,6 +27,10 @@ typedef enum lmmc_dtype_t {
     LMMC_FLOAT8_E4M3FN = 16,
     LMMC_FLOAT8_E5M2 = 17
 } lmmc_dtype_t;
+
+#ifndef __cplusplus
+__extension__ _Static_assert(sizeof(lmmc_dtype_t) == 4, "lmmc's structs rule out -fshort-enums");
+#endif
 
 /* Bytes per element, or 0 for a value that is no dtype. */
 LMMC_API size_t lmmc_dtype_size(lmmc_dtype_t dtype);

@@ -17,7 +17,7 @@ LMMC_BEGIN_DECLS
 
 #define LMMC_MAX_OPERANDS 8
 
-typedef enum lmmc_order_t {
+typedef enum lmmc_order_t LMMC_OPEN_ENUM {
     LMMC_ORDER_ROW_MAJOR = 0, /* the last index changes fastest */
     LMMC_ORDER_MEMORY = 1     /* whichever order is fastest for the first operand */
 } lmmc_order_t;

@@ -1,7 +1,8 @@
 /* lmmc's C interface. Build with: cc main.c $(python -m lmmc --cflags --libs)
  *
  * A function that fails returns a status, sets lmmc_last_error() and leaves its outputs untouched.
- * Nothing aborts or prints. Any thread may call any function. */
+ * Nothing aborts or prints. Any thread may call any function. Names that start with lmmc_private_
+ * are no part of the interface. */
 #ifndef LMMC_H
 #define LMMC_H
 
@@ -26,6 +27,7 @@
 #include "statistics.h"
 #include "status.h"
 #include "tensor.h"
+#include "version.h"
 #include "view.h"
 
 #endif

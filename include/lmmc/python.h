@@ -9,9 +9,15 @@
 
 #include "lmmc.h"
 
+#ifdef __cplusplus /* what follows is C */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+#pragma GCC diagnostic ignored "-Wzero-as-null-pointer-constant"
+#endif
+
 LMMC_BEGIN_DECLS
 
-/* Later releases only append to this. */
+/* How the functions below reach lmmc. Later releases only append to it. */
 typedef struct lmmc_python_api_t {
     size_t size; /* of the struct in the lmmc that is running */
     int (*from_object)(PyObject *object, lmmc_tensor_t *out);
@@ -22,18 +28,20 @@ typedef struct lmmc_python_api_t {
 } lmmc_python_api_t;
 
 static inline const lmmc_python_api_t *lmmc_private_python_api(void) {
-    static const lmmc_python_api_t *api;
+    static const lmmc_python_api_t *known; /* atomic, since CPython may be free-threaded */
+    const lmmc_python_api_t *api = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
+    PyObject *capi;
     if (api != NULL) return api;
-    PyObject *module = PyImport_ImportModule("lmmc.capi");
-    if (module == NULL) return NULL;
-    Py_DECREF(module);
-    const lmmc_python_api_t *found =
-        (const lmmc_python_api_t *)PyCapsule_Import("lmmc.capi._api", 0);
-    if (found != NULL && found->size < sizeof *found) {
+    capi = PyImport_ImportModule("lmmc.capi");
+    if (capi == NULL) return NULL;
+    Py_DECREF(capi);
+    api = (const lmmc_python_api_t *)PyCapsule_Import("lmmc.capi._api", 0);
+    if (api != NULL && api->size < sizeof *api) {
         PyErr_SetString(PyExc_ImportError, "this module was built for a later release of lmmc");
         return NULL;
     }
-    return api = found;
+    __atomic_store_n(&known, api, __ATOMIC_RELEASE);
+    return api;
 }
 
 /* Imports lmmc now, which the functions below otherwise do on first use. */
@@ -72,5 +80,9 @@ static inline int lmmc_check(lmmc_status_t status) {
 }
 
 LMMC_END_DECLS
+
+#ifdef __cplusplus
+#pragma GCC diagnostic pop
+#endif
 
 #endif

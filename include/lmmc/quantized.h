@@ -9,7 +9,7 @@
 
 LMMC_BEGIN_DECLS
 
-typedef enum lmmc_quantized_format_t {
+typedef enum lmmc_quantized_format_t LMMC_OPEN_ENUM {
     LMMC_QUANTIZED_INT8 = 1,
     LMMC_QUANTIZED_INT4 = 2,
     LMMC_QUANTIZED_FP8 = 3, /* e4m3 */
@@ -24,8 +24,8 @@ typedef struct lmmc_quantized_t {
     int32_t ndim;
     int64_t dims[LMMC_MAX_RANK]; /* of the weights that were quantized */
     int64_t group_size;
-    int64_t transposed; /* if not zero, this stands for the transpose of that matrix */
-    uint64_t reserved[8];
+    int64_t transposed;   /* if not zero, this stands for the transpose of that matrix */
+    uint64_t reserved[8]; /* must be zero */
 } lmmc_quantized_t;
 
 /* `weights` is real floating-point, with at least one axis. */

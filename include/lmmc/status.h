@@ -7,7 +7,7 @@
 LMMC_BEGIN_DECLS
 
 /* Values below 32 are those of the LMMC maths library. */
-typedef enum lmmc_status_t {
+typedef enum lmmc_status_t LMMC_OPEN_ENUM {
     LMMC_STATUS_OK = 0,
     LMMC_STATUS_INVALID_ARGUMENT = 1,
     LMMC_STATUS_DIMENSION_MISMATCH = 2,

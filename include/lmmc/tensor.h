@@ -9,12 +9,13 @@ LMMC_BEGIN_DECLS
 
 #define LMMC_MAX_RANK 16
 
-enum lmmc_flag_t {
+/* Bits of `flags`. A later release may set others. */
+typedef enum lmmc_flag_t LMMC_OPEN_ENUM {
     LMMC_OWNS_DATA = 1, /* this descriptor holds a count on the storage */
     LMMC_READONLY = 2   /* writes are refused; follows every view and export */
-};
+} lmmc_flag_t;
 
-typedef enum lmmc_device_t { LMMC_DEVICE_CPU = 0 } lmmc_device_t;
+typedef enum lmmc_device_t LMMC_OPEN_ENUM { LMMC_DEVICE_CPU = 0 } lmmc_device_t;
 
 typedef struct lmmc_storage_t lmmc_storage_t;
 

@@ -346,3 +346,5 @@ cdef extern from "lmmc/lmmc.h":
     lmmc_status_t lmmc_tensor3_min(const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil
     lmmc_status_t lmmc_tensor3_norm_fro(
             const lmmc_tensor3_t *tensor, lmmc_real_t *out) noexcept nogil
+    const char *lmmc_version() noexcept nogil
+    int lmmc_abi_version() noexcept nogil

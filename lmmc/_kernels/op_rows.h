@@ -1,4 +1,6 @@
 /* Written by tools/generate. Do not edit. */
+#include "private_op_ids.h"
+
 enum { OP_COUNT = 195 };
 
 static const op_facts_t OPS[OP_COUNT] = {

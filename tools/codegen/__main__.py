@@ -15,15 +15,18 @@ COMMENTS = {".h": "/* {} */", ".md": "<!-- {} -->"}
 def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     """In an order where each file is written before another is made from it."""
     yield "include/lmmc/op_ids.h", ops.ids_header()
+    yield "lmmc/_kernels/private_op_ids.h", ops.private_ids_header()
     yield "lmmc/_kernels/op_rows.h", ops.rows_header()
     yield "lmmc/_kernels/op_kernels.h", ops.kernels_header()
     yield "lmmc/_ops/regular.pyx", ops.functions()
-    yield "lmmc/_core/types.pxd", bindings.types(ROOT)
+    yield "lmmc/_core/public_types.pxd", bindings.public_types(ROOT)
+    yield "lmmc/_core/types.pxd", ops.private_ids_for_cython()
     yield "lmmc/_core/api.pxd", bindings.linked_functions(ROOT)
     yield "lmmc/capi.pxd", bindings.door(ROOT)
     yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
     yield "lmmc/_enums.py", bindings.python_enum(ROOT, "Status")
-    yield "lmmc/_op_ids.py", bindings.python_enum(ROOT, "Op")  # apart, since it is slow to import
+    # Apart, since it is slow to import.
+    yield "lmmc/_op_ids.py", [*bindings.python_enum(ROOT, "Op"), *ops.private_ids_for_python()]
     yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
     yield "lmmc/_ops/index.py", definitions.index(ROOT)
     errors = "from lmmc._errors import LinAlgError as LinAlgError"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 HEADERS = (
     "status dtype dims tensor element view op_ids ops statistics scan contract index gather join "
-    "order nn quantized graph iter memory runtime exchange float64"
+    "order nn quantized graph iter memory runtime exchange float64 version"
 ).split()
 FUNCTION = re.compile(r"LMMC_API ([\w *]+?)(\w+)\(([^)]*)\);")
 TYPE = re.compile(
@@ -33,7 +33,7 @@ class Function(NamedTuple):
 
 def declarations(root: Path) -> str:
     text = "".join((root / "include/lmmc" / f"{name}.h").read_text() for name in HEADERS)
-    return re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
+    return re.sub(r"/\*.*?\*/| LMMC_OPEN_ENUM", "", text, flags=re.DOTALL)
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -55,7 +55,7 @@ def field(declaration: str) -> str:
     return "\n        ".join([first, *(f"{first.split()[0]} {other}" for other in others)])
 
 
-def types(root: Path) -> Iterator[str]:
+def public_types(root: Path) -> Iterator[str]:
     yield "from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t\n\n"
     yield 'cdef extern from "lmmc/lmmc.h" nogil:'
     for match in TYPE.finditer(declarations(root)):
@@ -88,7 +88,7 @@ def linked_functions(root: Path) -> Iterator[str]:
 def door(root: Path) -> Iterator[str]:
     yield "# lmmc's C interface for Cython. The headers in lmmc.get_include() document each name."
     yield "from libc.stdint cimport int64_t, uint32_t, uint64_t\n"
-    yield "from lmmc._core.types cimport *\n\n"
+    yield "from lmmc._core.public_types cimport *\n\n"
     yield "cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1"
     yield "cdef int lmmc_quantized_from_object(object source, lmmc_quantized_t *out) except -1"
     yield "cdef object lmmc_to_object(lmmc_tensor_t *tensor)"

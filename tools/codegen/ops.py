@@ -19,15 +19,50 @@ def constant(op: Op) -> str:
     return f"LMMC_OP_{op.name.upper()}"
 
 
+def c_function(op: Op) -> str | None:
+    """The public function that takes the op's id. Without one, the id stays private."""
+    if op.family == "elementwise":
+        return ("unary", "binary", "ternary", "elementwise")[min(len(op.operands.split()), 4) - 1]
+    if op.family == "gather" and op.updates:
+        return "scatter"
+    if op.name in ("kthvalue", "median", "nanmedian", "mode"):
+        return "order_statistic"
+    return {"reduction": "reduce", "scan": "scan"}.get(op.family)
+
+
+PRIVATE_OPS = [op for op in OPS if not c_function(op)]
+
+
 def ids_header() -> Iterator[str]:
-    yield "#ifndef LMMC_OP_IDS_H\n#define LMMC_OP_IDS_H\n\ntypedef enum lmmc_op_t {"
-    for op in OPS:
-        yield f"    /* ({', '.join(op.operands.split())}): {op.doc} */"
+    yield "/* The ops, each with the function that takes it, and its operands. */"
+    yield '#ifndef LMMC_OP_IDS_H\n#define LMMC_OP_IDS_H\n\n#include "base.h"\n'
+    yield "typedef enum lmmc_op_t LMMC_OPEN_ENUM {"
+    for op in filter(c_function, OPS):
+        yield f"    /* lmmc_{c_function(op)}({', '.join(op.operands.split())}): {op.doc} */"
         yield f"    {constant(op)} = {op.id},"
     yield "} lmmc_op_t;\n\n#endif"
 
 
+def private_ids_header() -> Iterator[str]:
+    yield "#ifndef LMMC_PRIVATE_OP_IDS_H\n#define LMMC_PRIVATE_OP_IDS_H\n"
+    yield "#include <lmmc/op_ids.h>\n"
+    yield from (f"#define {constant(op)} ((lmmc_op_t){op.id})" for op in PRIVATE_OPS)
+    yield "\n#endif"
+
+
+def private_ids_for_cython() -> Iterator[str]:
+    yield "from lmmc._core.public_types cimport *\n\n"
+    yield 'cdef extern from "_kernels/private_op_ids.h" nogil:'
+    yield from (f"    const lmmc_op_t {constant(op)}" for op in PRIVATE_OPS)
+
+
+def private_ids_for_python() -> Iterator[str]:
+    yield '\n\nclass PrivateOp:\n    """The ids that no public function takes."""\n'
+    yield from (f"    {op.name.upper()} = {op.id}" for op in PRIVATE_OPS)
+
+
 def rows_header() -> Iterator[str]:
+    yield '#include "private_op_ids.h"\n'
     yield f"enum {{ OP_COUNT = {OPS[-1].id + 1} }};\n\nstatic const op_facts_t OPS[OP_COUNT] = {{"
     for op in OPS:
         kinds = " | ".join(KIND_NAMES[kind] for kind in op.kinds)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from math import prod
 
-from lmmc._op_ids import Op
+from lmmc._op_ids import PrivateOp as Op
 from lmmc._ops.sliding import slide_again
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import flat_in

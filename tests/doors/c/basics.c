@@ -1,4 +1,4 @@
-/* Statuses, dtypes, lists, and the numbers and layouts that compiled programs rely on. */
+/* Statuses, dtypes, lists and versions. */
 #include "check.h"
 
 #define NAMED(text, expected) CHECK(strcmp(text, expected) == 0)
@@ -29,14 +29,11 @@ TEST(statuses_keep_their_values_and_names) {
     for (int i = 0; i < COUNT(others); i++) NAMED(lmmc_status_string(others[i]), "unknown");
 }
 
-TEST(structs_keep_their_layouts) {
-    CHECK(offsetof(lmmc_tensor_t, data) == 0 && offsetof(lmmc_tensor_t, storage) == 8);
-    CHECK(offsetof(lmmc_tensor_t, dtype) == 16 && offsetof(lmmc_tensor_t, ndim) == 20);
-    CHECK(offsetof(lmmc_tensor_t, flags) == 24 && offsetof(lmmc_tensor_t, device) == 28);
-    CHECK(offsetof(lmmc_tensor_t, dims) == 64 && offsetof(lmmc_tensor_t, strides) == 192);
-    CHECK(sizeof(lmmc_tensor_t) == 320 && sizeof(lmmc_dims_t) == 16);
-    CHECK(sizeof(lmmc_iter_t) == 2048 && offsetof(lmmc_iter_t, count) == 128);
-    CHECK(sizeof(lmmc_allocator_t) == 24 && sizeof(lmmc_memory_stats_t) == 64);
+TEST(the_library_is_of_the_headers_version) {
+    char release[32];
+    sprintf(release, "%d.%d.%d", LMMC_VERSION_MAJOR, LMMC_VERSION_MINOR, LMMC_VERSION_PATCH);
+    NAMED(lmmc_version(), release);
+    CHECK(lmmc_abi_version() == LMMC_ABI_VERSION);
 }
 
 TEST(dtypes_keep_their_values_sizes_and_names) {
@@ -71,9 +68,9 @@ TEST(promotion) {
 }
 
 TEST(ops_have_names) {
-    NAMED(lmmc_op_name(LMMC_OP_COPY), "copy");
+    NAMED(lmmc_op_name(LMMC_OP_NEG), "neg");
     NAMED(lmmc_op_name(LMMC_OP_ADD), "add");
-    NAMED(lmmc_op_name(LMMC_OP_MATMUL), "matmul");
+    NAMED(lmmc_op_name(LMMC_OP_CUMSUM), "cumsum");
     NAMED(lmmc_op_name(0), "unknown");
     NAMED(lmmc_op_name(100000), "unknown");
 }

@@ -61,6 +61,13 @@ static inline void enrol(void (*run)(void), const char *name) {
 
 static inline bool says(const char *words) { return strstr(lmmc_last_error(), words) != NULL; }
 
+/* Finds the engine's private ids too, which the headers leave out. */
+static inline lmmc_op_t op_named(const char *name) {
+    int id = 1;
+    while (strcmp(lmmc_op_name(id), name) != 0) CHECK(++id < 1000);
+    return id;
+}
+
 static inline lmmc_memory_stats_t memory(void) {
     lmmc_memory_stats_t stats;
     OK(lmmc_memory_stats(&stats));

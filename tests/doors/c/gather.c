@@ -57,7 +57,7 @@ TEST(refusals_change_nothing) {
     FAILS(INDEX_OUT_OF_BOUNDS, out, lmmc_gather(&t, 1, &good, &out));
     FAILS(UNSUPPORTED_DTYPE, out, lmmc_gather(&t, 0, &t, &out));
     FAILS(INVALID_ARGUMENT, out, lmmc_gather(&t, 0, NULL, &out));
-    FAILS(INVALID_ARGUMENT, out, lmmc_scatter(LMMC_OP_GATHER, &t, 0, &good, &t, &out));
+    FAILS(INVALID_ARGUMENT, out, lmmc_scatter(op_named("gather"), &t, 0, &good, &t, &out));
     FAILS(INVALID_ARGUMENT, out, lmmc_scatter(LMMC_OP_SCATTER, &t, 0, &good, NULL, &out));
     FAILS(UNSUPPORTED_DTYPE, out, lmmc_scatter(LMMC_OP_SCATTER, &t, 0, &good, &good, &out));
     FAILS(DIMENSION_MISMATCH, out, lmmc_scatter(LMMC_OP_SCATTER, &t, 0, &good, &few, &out));

@@ -134,14 +134,20 @@ TEST(only_a_borrowed_input_may_be_replaced_by_the_result) {
     lmmc_tensor_destroy(&x);
 }
 
+TEST(the_engines_private_ids_are_refused) {
+    lmmc_tensor_t x = INTS(LMMC_DIMS(1), 1), result = garbage();
+    const char *names[] = {"copy", "matmul", "max_pool", "conv_weight"};
+    for (int i = 0; i < COUNT(names); i++) {
+        FAILS(INVALID_ARGUMENT, result, lmmc_unary(op_named(names[i]), &x, &result));
+        FAILS(INVALID_ARGUMENT, result, lmmc_binary(op_named(names[i]), &x, &x, &result));
+    }
+}
+
 TEST(an_op_must_suit_its_function) {
     lmmc_tensor_t x = INTS(LMMC_DIMS(1), 1), result = garbage();
     FAILS(INVALID_ARGUMENT, result, lmmc_unary(LMMC_OP_ADD, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_unary(LMMC_OP_SUM, &x, &result));
-    FAILS(INVALID_ARGUMENT, result, lmmc_unary(LMMC_OP_MAX_POOL, &x, &result));
-    FAILS(INVALID_ARGUMENT, result, lmmc_binary(LMMC_OP_CONV_WEIGHT, &x, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_unary(0, &x, &result));
-    FAILS(INVALID_ARGUMENT, result, lmmc_binary(LMMC_OP_MATMUL, &x, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_ternary(-1, &x, &x, &x, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_reduce(LMMC_OP_NEG, &x, LMMC_DIMS(), 0, &result));
     FAILS(INVALID_ARGUMENT, result, lmmc_reduce(100000, &x, LMMC_DIMS(), 0, &result));
