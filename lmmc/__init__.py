@@ -37,7 +37,9 @@ if TYPE_CHECKING:
     from lmmc import array_api as array_api
     from lmmc import autograd as autograd
     from lmmc import capi as capi
+    from lmmc import errors as errors
     from lmmc import nn as nn
+    from lmmc import return_types as return_types
     from lmmc import special as special
     from lmmc import testing as testing
     from lmmc._graph.compiled import compile as compile
@@ -49,7 +51,7 @@ del TYPE_CHECKING
 
 
 # What would make `import lmmc` slow is imported on first use.
-_SUBMODULES = ("array_api", "autograd", "capi", "nn", "return_types", "special", "testing")
+_SUBMODULES = "array_api autograd capi errors nn return_types special testing".split()
 _HOMES = {
     "Generator": "_ops.delegated.generator",
     "default_generator": "_ops.delegated.generator",

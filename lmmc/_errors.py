@@ -45,6 +45,10 @@ class ValueError(Error, builtins.ValueError): ...
 class ZeroDivisionError(Error, builtins.ZeroDivisionError): ...
 
 
+# Tracebacks and pickles name a class by its module.
+for _kind in Error.__subclasses__():
+    _kind.__module__ = _kind.__module__.replace(__name__, "lmmc.errors")
+
 _CLASSES: dict[int, type[Error]] = {
     Status.ALLOCATION_FAILED: MemoryError,
     Status.CONVERGENCE_FAILED: LinAlgError,

@@ -363,3 +363,8 @@ def matmul(a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
 def dot(a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
     """The sum of products of two vectors, into `out` if it is given."""
     return dispatch.binary(LMMC_OP_DOT, given(a), given(b), out)
+
+
+__all__ = sorted([name for name, member in globals().items()
+                  if getattr(member, "__module__", None) == __name__ and name[0] != "_"])
+__dir__ = __all__.copy

@@ -6,3 +6,4 @@ from lmmc._ops.results import TYPES as _TYPES
 for _source in _SOURCES:
     __import__(_source)
 globals().update(_TYPES)
+__all__ = sorted(_TYPES)

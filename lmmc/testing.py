@@ -7,6 +7,7 @@ import lmmc
 from lmmc._errors import invalid, wrong_type
 
 __all__ = ["assert_close"]
+__dir__ = __all__.copy
 
 # Relative and absolute. Other dtypes must match exactly.
 _TOLERANCES = {

@@ -34,7 +34,7 @@ class Limits:
         fields = ", ".join(f"{name}={value}" for name, value in vars(self).items())
         return f"{type(self).__name__}({fields})"
 
-    def describe(self, dtype: dtypes.dtype) -> None:
+    def _describe(self, dtype: dtypes.dtype) -> None:
         self.bits, self.dtype = 8 * dtype.itemsize, str(dtype).removeprefix("lmmc.")
 
 
@@ -54,7 +54,7 @@ class finfo(Limits):
         dtype = as_dtype("finfo", type).to_real()
         if not dtype.is_floating_point:
             raise unsupported("finfo", dtype)
-        self.describe(dtype)
+        self._describe(dtype)
         fraction_bits = FRACTION_BITS[dtype]
         highest_exponent = 2 ** (self.bits - fraction_bits - 2) - 1
         self.eps: float = 2.0**-fraction_bits
@@ -77,6 +77,6 @@ class iinfo(Limits):
         dtype = as_dtype("iinfo", type)
         if dtype.is_floating_point or dtype.is_complex or dtype is dtypes.bool:
             raise unsupported("iinfo", dtype)
-        self.describe(dtype)
+        self._describe(dtype)
         self.max: int = 2 ** (self.bits - dtype.is_signed) - 1
         self.min = -self.max - 1 if dtype.is_signed else 0

@@ -21,3 +21,8 @@ from lmmc.array_api.linalg import vecdot as vecdot
 
 __array_api_version__ = "2025.12"
 newaxis = None
+
+# Help and pickles name a function by its module.
+for _member in list(globals().values()):
+    if callable(_member) and _member.__module__.startswith(f"{__name__}._"):
+        _member.__module__ = __name__

@@ -31,6 +31,7 @@ __all__ = [
     "pinv", "qr", "slogdet", "solve", "svd", "svdvals", "tensordot", "trace", "vecdot",
     "vector_norm",
 ]  # fmt: skip
+__dir__ = __all__.copy
 
 
 def _promoted(x1: Tensor, x2: Tensor) -> tuple[Tensor, Tensor]:

@@ -9,7 +9,7 @@ from lmmc import _ops
 from lmmc._errors import invalid
 from lmmc._ops.grad_modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd import _rules  # noqa: F401
+from lmmc.autograd import _rules, function  # noqa: F401
 from lmmc.autograd._backward import accumulate_gradients, find_gradients
 from lmmc.autograd._checking import GradcheckError, gradcheck, gradgradcheck
 from lmmc.autograd._differentiator import install
@@ -20,6 +20,7 @@ __all__ = [
     "GradcheckError",
     "backward",
     "enable_grad",
+    "function",
     "grad",
     "gradcheck",
     "gradgradcheck",
@@ -27,6 +28,8 @@ __all__ = [
     "no_grad",
     "set_grad_enabled",
 ]
+__dir__ = __all__.copy
+gradcheck.__module__ = gradgradcheck.__module__ = __name__
 
 install()
 

@@ -179,7 +179,7 @@ cdef class Ruled(Operation):
             elif (step := self.recipe.steps.get(name)) is not None:
                 gradient = self.apply(step, saved, grad, None)
             else:
-                raise self.refusal(i)
+                raise self._refusal(i)
             if gradient is None:
                 gradient = no_change_to(node)
             elif not isinstance(gradient, Tensor):
@@ -187,7 +187,7 @@ cdef class Ruled(Operation):
             sweep.give(node, gradient)
         return 0
 
-    def refusal(self, position):
+    def _refusal(self, position):
         operand = f"operand {position + 1}" if self.operands is LETTERS else self.operands[position]
         reason = self.recipe.rule.reason
         return error(LMMC_STATUS_NOT_IMPLEMENTED, f"backward: {self.op} has no gradient"

@@ -16,6 +16,7 @@ from lmmc.autograd._backward import refuse_tracing
 from lmmc.autograd._opaque import Custom, count_as_written
 
 __all__ = ["Function", "FunctionCtx", "once_differentiable"]
+__dir__ = __all__.copy
 
 
 def _only_tensors(op: str, values: tuple[Any, ...], allows_none: bool = False) -> tuple[Any, ...]:

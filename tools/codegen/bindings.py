@@ -108,5 +108,6 @@ def forwarders(root: Path) -> Iterator[str]:
 def python_enum(root: Path, name: str) -> Iterator[str]:
     yield f'"""`lmmc_{name.lower()}_t`, for Python callers."""\n\nfrom enum import IntEnum'
     yield f'\n\nclass {name}(IntEnum):\n    """`lmmc_{name.lower()}_t`."""\n'
+    yield '    __module__ = "lmmc.capi"\n'
     for member, value in re.findall(rf"LMMC_{name.upper()}_(\w+) = (\d+)", declarations(root)):
         yield f"    {member} = {value}"

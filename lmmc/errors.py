@@ -1,0 +1,20 @@
+"""Every class of exception that lmmc raises. Each is an `Error`, and the built-in of its name."""
+
+from lmmc._errors import (
+    BufferError,
+    Error,
+    ImportError,
+    IndexError,
+    LinAlgError,
+    MemoryError,
+    NotImplementedError,
+    OverflowError,
+    TypeError,
+    ValueError,
+    ZeroDivisionError,
+)
+
+__all__ = [
+    "BufferError", "Error", "ImportError", "IndexError", "LinAlgError", "MemoryError",
+    "NotImplementedError", "OverflowError", "TypeError", "ValueError", "ZeroDivisionError",
+]  # fmt: skip
