@@ -7,6 +7,8 @@ from enum import IntEnum
 class Status(IntEnum):
     """`lmmc_status_t`."""
 
+    __module__ = "lmmc.capi"
+
     OK = 0
     INVALID_ARGUMENT = 1
     DIMENSION_MISMATCH = 2

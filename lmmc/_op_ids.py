@@ -7,6 +7,8 @@ from enum import IntEnum
 class Op(IntEnum):
     """`lmmc_op_t`."""
 
+    __module__ = "lmmc.capi"
+
     NEG = 2
     ABS = 3
     SQRT = 4

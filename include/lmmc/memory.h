@@ -11,6 +11,7 @@ typedef struct lmmc_allocator_t {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *block, size_t size);
     void *context;
+    uint64_t reserved[5]; /* must be zero */
 } lmmc_allocator_t;
 
 typedef struct lmmc_memory_stats_t {

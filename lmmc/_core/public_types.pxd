@@ -279,6 +279,7 @@ cdef extern from "lmmc/lmmc.h" nogil:
         void *(*allocate)(void *context, size_t size) noexcept nogil
         void (*release)(void *context, void *block, size_t size) noexcept nogil
         void *context
+        uint64_t reserved[5]
 
     ctypedef struct lmmc_memory_stats_t:
         int64_t live_bytes

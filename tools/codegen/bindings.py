@@ -31,9 +31,14 @@ class Function(NamedTuple):
         return f"{self.result}{self.name}({', '.join(self.parameters)}) noexcept nogil"
 
 
+def without_comments(text: str) -> str:
+    """And without the mark that only C++ needs."""
+    return re.sub(r"/\*.*?\*/| LMMC_OPEN_ENUM(?= \{)", "", text, flags=re.DOTALL)
+
+
 def declarations(root: Path) -> str:
-    text = "".join((root / "include/lmmc" / f"{name}.h").read_text() for name in HEADERS)
-    return re.sub(r"/\*.*?\*/| LMMC_OPEN_ENUM", "", text, flags=re.DOTALL)
+    headers = (root / "include/lmmc" / f"{name}.h" for name in HEADERS)
+    return without_comments("".join(header.read_text() for header in headers))
 
 
 def split(text: str, separator: str) -> list[str]:
