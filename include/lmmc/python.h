@@ -34,7 +34,7 @@ static inline const lmmc_python_api_t *lmmc_private_python_api(void) {
     if (api != NULL) return api;
     capi = PyImport_ImportModule("lmmc.capi");
     if (capi == NULL) return NULL;
-    Py_DECREF(capi);
+    Py_DecRef(capi);
     api = (const lmmc_python_api_t *)PyCapsule_Import("lmmc.capi._api", 0);
     if (api != NULL && api->size < sizeof *api) {
         PyErr_SetString(PyExc_ImportError, "this module was built for a later release of lmmc");
