@@ -12,7 +12,7 @@ import torch
 
 import lmmc
 
-from .harness import PAUSE_SECONDS, duration
+from .harness import PAUSE_SECONDS, duration, print_cells, print_heading
 
 CLIFF = 0.8
 SAMPLE_SECONDS = 0.02
@@ -158,7 +158,7 @@ def ratio(times: list[float]) -> float:
 def main(words: list[str]) -> None:
     every = (*by_size(), *by_layout(), *by_dtype(), *by_axes(), *by_product())
     wanted = [cell for cell in every if any(w in f"{cell.group} {cell}" for w in words or [""])]
-    print("| Group | Cells | Geometric mean | Least | Below 0.8 |\n|---|--:|--:|--:|--:|")
+    print_heading("Group", "Cells", "Geometric mean", "Least", "Below 0.8")
     cliffs = []
     for group, grouped in itertools.groupby(wanted, lambda cell: cell.group):
         cells = list(grouped)
@@ -169,12 +169,13 @@ def main(words: list[str]) -> None:
                 times[cell] = list(map(min, times[cell], again))
         ratios = [ratio(found) for found in times.values() if min(found[1:]) < math.inf]
         mean, below = math.exp(np.log(ratios).mean()), sum(r < CLIFF for r in ratios)
-        print(f"| {group} | {len(ratios)} | {mean:.2f} | {min(ratios):.2f} | {below} |", flush=True)
+        print_cells(group, len(ratios), f"{mean:.2f}", f"{min(ratios):.2f}", below)
         cliffs += [(ratio(found), found, cell) for cell, found in times.items()]
-    print("\n| Cell | lmmc | Fastest peer | Ratio |\n|---|--:|--:|--:|")
+    print()
+    print_heading("Cell", "lmmc", "Fastest peer", "Ratio")
     for value, found, cell in sorted(cliffs):
         if value < CLIFF:
-            print(f"| {cell} | {duration(found[0])} | {duration(min(found[1:]))} | {value:.2f} |")
+            print_cells(cell, duration(found[0]), duration(min(found[1:])), f"{value:.2f}")
 
 
 if __name__ == "__main__":

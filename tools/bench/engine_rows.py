@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .ceilings import Arithmetic, Traffic
 from .harness import Row
 
 
@@ -34,15 +35,23 @@ def small_calls() -> Iterator[Row]:
     yield Row("loop over t.T.flat", 1.5, {"lmmc": loop, "numpy": loop}, table, "list(a.T.flat)")
 
 
+def addition(n: int, target: float) -> Row:
+    return Row(f"add, {n:,}", target, "a + b", normal(a=n, b=n), ceiling=Traffic(8 * n, 4 * n))
+
+
 def elementwise() -> Iterator[Row]:
     for n in (1_000_003, 1 << 20):
-        yield Row(f"add, {n:,}", 1, "a + b", normal(a=n, b=n))
-        yield Row(f"exp, {n:,}", 2, "xp.exp(a)", normal(a=n))
-        yield Row(f"tanh, {n:,}", 1.3, "xp.tanh(a)", normal(a=n))
-        yield Row(f"to bfloat16, {n:,}", 1.3, tensors("a.bfloat16()"), normal(a=n))
-        yield Row(f"to float16, {n:,}", 1, tensors("a.half()", "a.astype('f2')"), normal(a=n))
+        yield addition(n, 1)
+        for name, target, code, itemsize in (
+            ("exp", 2, "xp.exp(a)", 4),
+            ("tanh", 1.3, "xp.tanh(a)", 4),
+            ("to bfloat16", 1.3, tensors("a.bfloat16()"), 2),
+            ("to float16", 1, tensors("a.half()", "a.astype('f2')"), 2),
+        ):
+            traffic = Traffic(4 * n, itemsize * n)
+            yield Row(f"{name}, {n:,}", target, code, normal(a=n), ceiling=traffic)
     for n in (16_000_003, 1 << 24):
-        yield Row(f"add, {n:,}", 1.2, "a + b", normal(a=n, b=n))
+        yield addition(n, 1.2)
 
 
 def image(height: int, width: int) -> Callable[[], dict[str, Any]]:
@@ -51,24 +60,28 @@ def image(height: int, width: int) -> Callable[[], dict[str, Any]]:
 
 def layouts() -> Iterator[Row]:
     for n in (2001, 2048):
-        square = normal(a=(n, n))
-        yield Row(f"transposed copy, {n}²", 3, tensors("a.T.contiguous()", "a.T.copy()"), square)
-        yield Row(f"sum over axis 0, {n}²", 2, "a.sum(0)", square)
-        yield Row(f"sum over axis 1, {n}²", 1, "a.sum(1)", square)
+        square, size = normal(a=(n, n)), 4 * n * n
+        transpose = tensors("a.T.contiguous()", "a.T.copy()")
+        yield Row(f"transposed copy, {n}²", 3, transpose, square, ceiling=Traffic(size, size))
+        yield Row(f"sum over axis 0, {n}²", 2, "a.sum(0)", square, ceiling=Traffic(size))
+        yield Row(f"sum over axis 1, {n}²", 1, "a.sum(1)", square, ceiling=Traffic(size))
     planar = tensors(
         "a.permute(2, 0, 1).to(xp.float32, memory_format=xp.contiguous_format)",
         "a.transpose(2, 0, 1).astype(xp.float32, order='C')",
     )
     for height, width in ((1081, 1921), (512, 512)):
-        yield Row(f"uint8 image to float planes, {height}x{width}", 2, planar, image(height, width))
+        name, n = f"uint8 image to float planes, {height}x{width}", 3 * height * width
+        yield Row(name, 2, planar, image(height, width), ceiling=Traffic(n, 4 * n))
     for n in (300_000, 1 << 18):
-        yield Row(f"({n:,}, 3) * (3,)", 3, "a * b", normal(a=(n, 3), b=3))
+        traffic = Traffic(12 * n, 12 * n)
+        yield Row(f"({n:,}, 3) * (3,)", 3, "a * b", normal(a=(n, 3), b=3), ceiling=traffic)
 
 
 def products() -> Iterator[Row]:
     for n in (1023, 1024):
         for dtype in ("float32", "float64"):
-            yield Row(f"matmul {n}³, {dtype}", 0.95, "a @ b", normal(dtype, a=(n, n), b=(n, n)))
+            inputs, work = normal(dtype, a=(n, n), b=(n, n)), Arithmetic(n**3, int(dtype[-2:]) // 8)
+            yield Row(f"matmul {n}³, {dtype}", 0.95, "a @ b", inputs, ceiling=work)
         for dtype in ("bfloat16", "float16"):
             yield Row(
                 f"matmul {n}³, {dtype}",
@@ -77,11 +90,14 @@ def products() -> Iterator[Row]:
                 normal(a=(n, n), b=(n, n)),
                 tolerance=1e-2,
                 setup={"lmmc": f"a, b = a.to(xp.{dtype}), b.to(xp.{dtype})"},
+                ceiling=Arithmetic(n**3),
             )
     for m, k, n in ((32, 768, 3072), (31, 769, 3071)):
-        yield Row(f"matmul {m}x{k}x{n}", 1.3, "a @ b", normal(a=(m, k), b=(k, n)))
+        inputs = normal(a=(m, k), b=(k, n))
+        yield Row(f"matmul {m}x{k}x{n}", 1.3, "a @ b", inputs, ceiling=Arithmetic(m * k * n))
     for n in (10_000, 8192):
-        yield Row(f"{n:,} 4x4 matmuls", 3, "a @ b", normal(a=(n, 4, 4), b=(n, 4, 4)))
+        inputs = normal(a=(n, 4, 4), b=(n, 4, 4))
+        yield Row(f"{n:,} 4x4 matmuls", 3, "a @ b", inputs, ceiling=Traffic(128 * n, 64 * n))
 
 
 def rows() -> Iterator[Row]:

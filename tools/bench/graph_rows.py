@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .ceilings import Arithmetic, Traffic
 from .harness import Row
 
 rng = np.random.default_rng(0)
@@ -33,24 +34,27 @@ def normals(x: tuple[int, ...], y: tuple[int, ...]) -> Callable[[], dict[str, An
     }
 
 
-def against(peer: str, name: str, target: float, function: Any, inputs: Any) -> Row:
+def against(
+    peer: str, name: str, target: float, function: Any, inputs: Any, ceiling: Any = None
+) -> Row:
     """lmmc's compiled function beside a peer, which is compiled too if it is so named."""
     compiled = "f = xp.compile(partial(function, xp))"
     setup = {"lmmc": compiled, peer: compiled if "compile" in peer else "f = partial(function, xp)"}
     names = {"function": function, "partial": partial}
     code = dict.fromkeys(setup, "f(x, y)")
-    return Row(f"compiled {name}", target, code, inputs, tolerance=1e-4, names=names, setup=setup)
+    return Row(f"compiled {name}", target, code, inputs, tolerance=1e-4, names=names, setup=setup, ceiling=ceiling)
 
 
 def rows() -> Iterator[Row]:
     for n in (4_000_037, 1 << 22):
         name, vectors = f"GELU and residual, {n:,}", normals((n,), (n,))
-        yield against("numpy", name, 4, gelu_and_residual, vectors)
-        yield against("torch torch.compile", name, 1.5, gelu_and_residual, vectors)
+        for peer, target in (("numpy", 4), ("torch torch.compile", 1.5)):
+            yield against(peer, name, target, gelu_and_residual, vectors, Traffic(8 * n, 4 * n))
     yield against("numpy", "GELU and residual, 16", 3, gelu_and_residual, normals((16,), (16,)))
-    yield against("torch", "squared distances, 2001²", 1, distances, normals((2001, 2001), (2001,)))
-    layer = normals((4096, 64), (64, 1000))
-    yield against("torch", "tanh(x @ w + b), 4096×64×1000", 1, dense_layer, layer)
+    points = normals((2001, 2001), (2001,))
+    yield against("torch", "squared distances, 2001²", 1, distances, points, Traffic(4 * 2001**2))
+    layer, work = normals((4096, 64), (64, 1000)), Arithmetic(4096 * 64 * 1000)
+    yield against("torch", "tanh(x @ w + b), 4096×64×1000", 1, dense_layer, layer, work)
 
 
 FIRST_CALL = f"""

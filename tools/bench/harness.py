@@ -11,6 +11,8 @@ import torch
 
 import lmmc
 
+from .ceilings import Arithmetic, Traffic
+
 ROUNDS = 5
 ROUND_SECONDS = 0.15  # of samples, for each contender
 SAMPLE_SECONDS = 0.002
@@ -35,11 +37,21 @@ class Row:
     tolerance: float = 1e-5  # relative to the largest element
     names: dict[str, Any] = field(default_factory=dict)
     setup: Mapping[str, str] = field(default_factory=dict)
+    ceiling: Traffic | Arithmetic | None = None  # timed as one more contender
 
 
 def duration(seconds: float) -> str:
     scale, unit = (1e9, "ns") if seconds < 1e-6 else (1e6, "µs") if seconds < 1e-3 else (1e3, "ms")
     return f"{seconds * scale:.3g} {unit}"
+
+
+def print_cells(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_heading(*titles: str) -> None:
+    print_cells(*titles)
+    print("|---|" + "--:|" * (len(titles) - 1))
 
 
 def as_array(value: Any) -> Any:
@@ -64,7 +76,7 @@ def prepare(row: Row) -> dict[str, timeit.Timer]:
     for contender, theirs in results.items():
         slack = row.tolerance * np.abs(theirs).max()
         np.testing.assert_allclose(ours, theirs, 0, slack, err_msg=f"{row.name}: {contender}")
-    return timers
+    return timers | ({"ceiling": timeit.Timer(row.ceiling.loop())} if row.ceiling else {})
 
 
 def measure(row: Row) -> dict[str, float]:

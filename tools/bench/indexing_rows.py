@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .ceilings import Traffic
 from .harness import Row
 
 rng = np.random.default_rng(0)
@@ -28,11 +29,13 @@ def vectors_and_mask(n: int) -> Callable[[], dict[str, Any]]:
 
 def rows() -> Iterator[Row]:
     for n in (2001, 2048):
-        yield Row(f"gather 2,500 rows of {n}", 1, "a[rows]", table_and_rows(n))
-        yield Row(f"scatter 2,500 rows of {n}", 1, "a[rows] = b", table_and_rows(n), result="a")
+        table, moved = table_and_rows(n), Traffic(2500 * 4 * n, 2500 * 4 * n)
+        yield Row(f"gather 2,500 rows of {n}", 1, "a[rows]", table, ceiling=moved)
+        yield Row(f"scatter 2,500 rows of {n}", 1, "a[rows] = b", table, "a", ceiling=moved)
     for n in (1_000_003, 1 << 20):
-        yield Row(f"a[mask], {n:,}", 4, "a[mask]", vectors_and_mask(n))
-        yield Row(f"where, {n:,}", 3, "xp.where(mask, a, b)", vectors_and_mask(n))
+        vectors, choose = vectors_and_mask(n), "xp.where(mask, a, b)"
+        yield Row(f"a[mask], {n:,}", 4, "a[mask]", vectors, ceiling=Traffic(5 * n, 2 * n))
+        yield Row(f"where, {n:,}", 3, choose, vectors, ceiling=Traffic(9 * n, 4 * n))
     yield from method_rows()
 
 
@@ -47,11 +50,14 @@ def each(tensors: str, numpy: str) -> dict[str, str]:
 def method_rows() -> Iterator[Row]:
     softmax = "(e := xp.exp(a - a.max(1, keepdims=True))) / e.sum(1, keepdims=True)"
     for n in (2001, 2048):
-        square = normals(n, n)
-        yield Row(f"argmax(1), {n}²", 1.2, "a.argmax(1)", square)
-        yield Row(f"var(0), {n}²", 3, each("a.var(0)", "a.var(0, ddof=1)"), square)
-        yield Row(f"cumsum(1), {n}²", 1.5, "a.cumsum(1)", square)
-        yield Row(f"softmax(1), {n}²", 1.5, each("a.softmax(1)", softmax), square)
+        size = 4 * n * n
+        for name, target, code, writes in (
+            ("argmax(1)", 1.2, "a.argmax(1)", 0),
+            ("var(0)", 3, each("a.var(0)", "a.var(0, ddof=1)"), 0),
+            ("cumsum(1)", 1.5, "a.cumsum(1)", size),
+            ("softmax(1)", 1.5, each("a.softmax(1)", softmax), size),
+        ):
+            yield Row(f"{name}, {n}²", target, code, normals(n, n), ceiling=Traffic(size, writes))
     for n in (1_000_003, 1 << 20):
         yield Row(f"sort, values, {n:,}", 0.9, each("a.msort()", "xp.sort(a)"), normals(n))
         with_indices = each("a.sort().values", "a[a.argsort()]")

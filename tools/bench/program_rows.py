@@ -42,15 +42,15 @@ def clusters() -> dict[str, Any]:
 
 def rows() -> Iterator[Row]:
     start = {"a": np.array([1, 0, 0], np.float32), "b": np.array([0, 1, 0.1], np.float32)}
-    name = "program: 200 steps of an orbit"
+    name = "200 steps of an orbit"
     yield Row(name, 3, "f(xp, a, b)", lambda: start, tolerance=1e-4, names={"f": orbit})
     yield Row(
-        "program: 32 images of 224², normalised to planes",
+        "32 images of 224², normalised to planes",
         2.5,
         "f(xp, a)",
         lambda: {"a": rng.integers(256, size=(32, 224, 224, 3), dtype=np.uint8)},
         tolerance=1e-3,  # NumPy's float32 means over these axes keep no more
         names={"f": normalised_planes},
     )
-    name = "program: k-means of 100,000 points"
+    name = "k-means of 100,000 points"
     yield Row(name, 2, "f(xp, a, b)", clusters, tolerance=1e-3, names={"f": k_means})

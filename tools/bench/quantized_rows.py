@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .ceilings import Traffic
 from .engine_rows import normal
 from .harness import Row
 
@@ -19,4 +20,5 @@ def rows() -> Iterator[Row]:
                 normal(w=(outputs, inputs), x=(inputs,)),
                 tolerance=tolerance,
                 setup={"lmmc": f"w = xp.quantize(w, {format!r})"},
+                ceiling=Traffic(outputs * inputs * int(format[-1]) // 8),  # the codes alone
             )
