@@ -5,7 +5,8 @@
 #include "streaming.h"
 #include "totals.h"
 
-enum { SEARCH_BLOCK = 4096 };
+/* An index is looked for only in the block that held the extreme. */
+#define SEARCH_BLOCK(T) (64 * LANES(T))
 
 /* For scalars and vectors alike. */
 #define INTEGER_BEATS(x, is, best) ((x) is (best))
@@ -18,44 +19,45 @@ enum { SEARCH_BLOCK = 4096 };
 #define INTEGER_WINNER(T, x, is, best) select_##T((x) is (best), x, best)
 #define FLOAT_WINNER(T, x, is, best) (0 is 1 ? if_less_##T(x, best) : if_greater_##T(x, best))
 
-/* Advances the chains by one instruction a vector, if no NaN shows in the sum of what they read. */
-#define INTEGER_HURRY(T, is)
-#define FLOAT_HURRY(T, is)                                                                         \
-    v##T quick[CHAINS] = {last, last, last, last}, probes[CHAINS] = {last};                        \
-    for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T))                                \
-        UNROLLED for (int j = 0; j < CHAINS; j++) {                                                \
-            v##T next = load_##T(x + i + j * LANES(T));                                            \
-            quick[j] = FLOAT_WINNER(T, next, is, quick[j]);                                        \
-            probes[j] += next;                                                                     \
-        }                                                                                          \
-    v##T probe = (probes[0] + probes[1]) + (probes[2] + probes[3]);                                \
-    if (any_lane(probe != probe)) i = 0;                                                           \
-    else UNROLLED for (int j = 0; j < CHAINS; j++) chains[j] = quick[j];
+/* Only if a row's sum is NaN can it hold one, and a sum is cheaper than a test of each vector. */
+#define INTEGER_PROBE(sum, x)
+#define FLOAT_PROBE(sum, x) ((sum) += (x))
+#define INTEGER_NAN 0
+#define FLOAT_NAN NAN
 
 #define EXTREME(name, T, KIND, dtype, is, worst)                                                   \
-    INLINE v##T name##_pick(v##T x, v##T best) {                                                   \
-        return select_##T(KIND##_REPLACES(x, is, best), x, best);                                  \
-    }                                                                                              \
-    static T name##_of(const T *x, int64_t length, T best) {                                       \
-        if (length >= LANES(T)) {                                                                  \
-            /* Starting from the last vector covers the tail. */                                   \
-            v##T last = load_##T(x + length - LANES(T));                                           \
-            v##T chains[CHAINS] = {last, last, last, last};                                        \
-            int64_t i = 0;                                                                         \
-            KIND##_HURRY(T, is)                                                                    \
-            for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T))                        \
-                for (int j = 0; j < CHAINS; j++)                                                   \
-                    chains[j] = name##_pick(load_##T(x + i + j * LANES(T)), chains[j]);            \
-            for (; i + LANES(T) <= length; i += LANES(T))                                          \
-                chains[0] = name##_pick(load_##T(x + i), chains[0]);                               \
-            v##T top = name##_pick(name##_pick(chains[0], chains[1]),                              \
-                                   name##_pick(chains[2], chains[3]));                             \
-            EACH_DISTANCE(distance, T, 1) top = name##_pick(swap_lanes_##T(top, distance), top);   \
-            return KIND##_REPLACES(top[0], is, best) ? top[0] : best;                              \
+    INLINE T name##_of(const T *x, int64_t length, T best) {                                       \
+        if (length < LANES(T)) {                                                                   \
+            _Pragma("GCC unroll 1") for (int64_t i = 0; i < length; i++)                           \
+                best = KIND##_REPLACES(x[i], is, best) ? x[i] : best;                              \
+            return best;                                                                           \
         }                                                                                          \
-        _Pragma("GCC unroll 1") for (int64_t i = 0; i < length; i++)                               \
-            best = KIND##_REPLACES(x[i], is, best) ? x[i] : best;                                  \
-        return best;                                                                               \
+        /* Starting from the last vector covers the tail. */                                       \
+        v##T top = load_##T(x + length - LANES(T)), probe = top;                                   \
+        v##T chains[CHAINS] = {top, top, top, top}, probes[CHAINS] = {{0}};                        \
+        int64_t i = 0;                                                                             \
+        for (; i + CHAINS * LANES(T) <= length; i += CHAINS * LANES(T)) {                          \
+            prefetch_ahead(x + i, CHAINS * VECTOR_BYTES);                                          \
+            UNROLLED for (int j = 0; j < CHAINS; j++) {                                            \
+                v##T next = load_##T(x + i + j * LANES(T));                                        \
+                chains[j] = KIND##_WINNER(T, next, is, chains[j]);                                 \
+                KIND##_PROBE(probes[j], next);                                                     \
+            }                                                                                      \
+        }                                                                                          \
+        for (; i + LANES(T) < length; i += LANES(T)) {                                             \
+            v##T next = load_##T(x + i);                                                           \
+            top = KIND##_WINNER(T, next, is, top);                                                 \
+            KIND##_PROBE(probe, next);                                                             \
+        }                                                                                          \
+        UNROLLED for (int j = 0; j < CHAINS; j++) top = KIND##_WINNER(T, chains[j], is, top);      \
+        probe += (probes[0] + probes[1]) + (probes[2] + probes[3]);                                \
+        EACH_DISTANCE(distance, T, 1)                                                              \
+            top = KIND##_WINNER(T, swap_lanes_##T(top, distance), is, top);                        \
+        if (any_lane(probe != probe)) {                                                            \
+            T suspect = x[find_##T(x, 0, length, KIND##_NAN)];                                     \
+            if (suspect != suspect) return suspect;                                                \
+        }                                                                                          \
+        return top[0] is best ? top[0] : best;                                                     \
     }                                                                                              \
     static void name##_start(totals_t totals, int64_t outputs) {                                   \
         for (int64_t i = 0; i < outputs; i++) ((T *)totals.value)[i] = worst;                      \
@@ -109,14 +111,15 @@ enum { SEARCH_BLOCK = 4096 };
         for (int64_t r = 0; r < batch->outputs; r++) {                                             \
             const T *x = LINE(T, batch, r);                                                        \
             int64_t winning_block = -1;                                                            \
-            for (int64_t i = 0; i < batch->length; i += SEARCH_BLOCK) {                            \
-                int64_t left = batch->length - i;                                                  \
-                T found = extreme##_of(x + i, left < SEARCH_BLOCK ? left : SEARCH_BLOCK, best[r]); \
-                if (KIND##_BEATS(found, is, best[r])) best[r] = found, winning_block = i;          \
+            T top = best[r];                                                                       \
+            for (int64_t i = 0; i < batch->length; i += SEARCH_BLOCK(T)) {                         \
+                T found = extreme##_of(x + i, lesser(batch->length - i, SEARCH_BLOCK(T)), top);    \
+                winning_block += (i - winning_block) * KIND##_BEATS(found, is, top), top = found;  \
             }                                                                                      \
+            best[r] = top;                                                                         \
             if (winning_block >= 0)                                                                \
                 ((i64 *)totals.value)[r] =                                                         \
-                    batch->first_index + find_##T(x, winning_block, batch->length, best[r]);       \
+                    batch->first_index + find_##T(x, winning_block, batch->length, top);           \
         }                                                                                          \
     }                                                                                              \
     /* Within a few rows, a winner's row fits in a lane as narrow as the elements. */              \
@@ -163,16 +166,46 @@ enum { SEARCH_BLOCK = 4096 };
     }                                                                                              \
     REDUCER(name, name, LMMC_INT64, 2, sizeof(i64), finish_nothing)
 
+/* The position of a mask's first set byte, or one past the end of any row. */
+INLINE u64 first_byte(vi8 mask) {
+#if defined(__aarch64__)
+    enum { BITS = 4 };
+    u64 bits = vget_lane_u64((uint64x1_t)vshrn_n_u16((uint16x8_t)mask, 4), 0);
+#elif VECTOR_BYTES == 64
+    enum { BITS = 1 };
+    u64 bits = _mm512_movepi8_mask((x86_bits_t)mask);
+#else
+    enum { BITS = 1 };
+    u64 bits = (u32)X86(movemask_epi8)((x86_bits_t)mask);
+#endif
+    return (u64)__builtin_ctzll(bits | 1ull << 63) / BITS + ((u64)(bits == 0) << 60);
+}
+
 #define INTEGER_MATCHES(x, wanted) ((x) == (wanted))
 #define FLOAT_MATCHES(x, wanted) (((x) == (wanted)) | ((x) != (x)))
 
 #define EXTREMES(T, Row, KIND, dtype, lowest, highest)                                             \
     /* The first match from `i` on. The last index stands in if a racing writer removed it. */     \
-    static int64_t find_##T(const T *x, int64_t i, int64_t length, T wanted) {                     \
-        while (i + LANES(T) < length && !any_lane(KIND##_MATCHES(load_##T(x + i), wanted)))        \
-            i += LANES(T);                                                                         \
-        while (i + 1 < length && !KIND##_MATCHES(x[i], wanted)) i++;                               \
-        return i;                                                                                  \
+    INLINE int64_t find_##T(const T *x, int64_t i, int64_t length, T wanted) {                     \
+        int64_t first = length - 1;                                                                \
+        if (length < LANES(T)) {                                                                   \
+            for (int64_t k = length - 2; k >= i; k--)                                              \
+                first = KIND##_MATCHES(x[k], wanted) ? k : first;                                  \
+            return first;                                                                          \
+        }                                                                                          \
+        /* Where the match lies is not predictable, so several vectors share one branch. */        \
+        for (; i + CHAINS * LANES(T) < length; i += CHAINS * LANES(T)) {                           \
+            vi8 matches = {0};                                                                     \
+            UNROLLED for (int j = 0; j < CHAINS; j++)                                              \
+                matches |= (vi8)KIND##_MATCHES(load_##T(x + i + j * LANES(T)), wanted);            \
+            if (any_lane(matches)) break;                                                          \
+        }                                                                                          \
+        UNROLLED for (int j = 0; j < CHAINS; j++) {                                                \
+            int64_t at = lesser(i + j * LANES(T), length - LANES(T));                              \
+            vi8 matches = (vi8)KIND##_MATCHES(load_##T(x + at), wanted);                           \
+            first = lesser(first, at + (int64_t)(first_byte(matches) / sizeof(T)));                \
+        }                                                                                          \
+        return first;                                                                              \
     }                                                                                              \
     EXTREME(amin_##T, T, KIND, dtype, <, highest)                                                  \
     EXTREME(amax_##T, T, KIND, dtype, >, lowest)                                                   \

@@ -63,7 +63,8 @@ INLINE void dots(const thin_t *p, int64_t row, int rows, int64_t column, int64_t
             fold_f64(load_f64(totals[r][s]), 1)[0];
 }
 
-/* Adds rows `first` to `end` - 1 of b, weighted, into the totals of a strip of columns. */
+/* Adds rows `first` to `end` - 1 of b, weighted, into the totals of a strip of columns. The CPU
+ * follows a band's rows by itself, and is only slowed by prefetches. */
 INLINE void strip(const thin_t *p, int64_t row, int rows, int64_t column, int64_t first,
                   int64_t end, lmmc_dtype_t dtype) {
     const tile_t a = {ROW(char, p->a, row), p->a.row_stride, 0};
@@ -72,8 +73,6 @@ INLINE void strip(const thin_t *p, int64_t row, int rows, int64_t column, int64_
     vf32 sums[ROWS][STREAMS];
     EACH_SUM(r, s, rows) sums[r][s] = (vf32){0};
     for (int64_t k = first; k < end; k++, run += stride) {
-        UNROLLED for (int line = 0; line < STRIP * size; line += LINE_BYTES)
-            __builtin_prefetch(run + BAND * stride + line, 0, 2);
         EACH_SUM(r, s, rows)
             sums[r][s] = fma_f32(splat_f32(ROW(f32, a, r)[k]),
                                  load_as_f32(run, s * LANES(f32), dtype), sums[r][s]);

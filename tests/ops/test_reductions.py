@@ -106,6 +106,19 @@ def test_the_first_of_equals_wins(value):
         assert not getattr(tensor, name)(dim).numpy().any()
 
 
+@pytest.mark.parametrize("dtype", ["int8", "int32", "float32", "float64"])
+def test_an_extreme_is_found_at_every_place_in_a_row(dtype, isa):
+    for length in [*range(1, 70), 129, 257, 515, 1030]:
+        steps = np.triu(np.ones((length, length), dtype))  # row i first reaches its top at i
+        cases = [steps]
+        if dtype.startswith("float"):  # opposite infinities make a row's sum NaN, as a NaN does
+            cases += [np.where(steps, top, -np.inf).astype(dtype) for top in (np.inf, np.nan)]
+        for array in cases:
+            assert lmmc.tensor(array).argmax(1).tolist() == list(range(length))
+            assert lmmc.tensor(-array).argmin(1).tolist() == list(range(length))
+            assert_same(lmmc.tensor(array).amax(1), array.max(1))
+
+
 def test_repeated_elements():
     array = np.broadcast_to(np.arange(50.0).reshape(50, 1), (40, 50, 60))
     tensor = lmmc.arange(50.0).double().view(50, 1).expand(40, 50, 60)
