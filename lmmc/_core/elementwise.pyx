@@ -143,9 +143,22 @@ cdef int crossing_axis(const Plan *plan) noexcept nogil:
     return 0
 
 
+cdef void follow_crossing(Plan *plan, int crossing) noexcept nogil:
+    """Brings in the axis along which a transposed input runs on, while its lines are cached."""
+    cdef int axis, i, near = 2 + (crossing == 2)
+    for axis in range(near + 1, plan.ndim):
+        for i in range(1, plan.operands):
+            if axis != crossing and plan.strides[axis][i] != 0 and (
+                    plan.strides[axis][i] == plan.strides[crossing][i] * plan.dims[crossing]):
+                swap_axes(plan, near, axis)
+                return
+
+
 cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
     cdef Plan *plan = &job.grid
     cdef int crossing = crossing_axis(plan)
+    if crossing and plan.dims[crossing] < SQUARE_SIDE:
+        follow_crossing(plan, crossing)
     job.row_axis = crossing or 1
     if plan.dims[0] * plan.dims[job.row_axis] < TINY_TILE:
         job.row_axis = plan_longest_axis(plan, 1)

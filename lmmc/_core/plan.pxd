@@ -35,6 +35,13 @@ cdef inline int64_t *plan_append(Plan *plan, int64_t size) noexcept nogil:
     return plan.strides[plan.ndim - 1]
 
 
+cdef inline void swap_axes(Plan *plan, int a, int b) noexcept nogil:
+    cdef int i
+    plan.dims[a], plan.dims[b] = plan.dims[b], plan.dims[a]
+    for i in range(plan.operands):
+        plan.strides[a][i], plan.strides[b][i] = plan.strides[b][i], plan.strides[a][i]
+
+
 cdef inline void cursor_advance(Cursor *cursor, const Plan *plan, int axis) noexcept nogil:
     """One step along `axis`, carrying into the axes outside it."""
     cdef int i

@@ -19,13 +19,6 @@ cdef void plan_broadcast(Plan *plan, int ndim, const int64_t *dims,
             plan.strides[axis][i] = broadcast_stride(operands[i], axis) * itemsize(operands[i])
 
 
-cdef inline void swap_axes(Plan *plan, int a, int b) noexcept nogil:
-    cdef int i
-    plan.dims[a], plan.dims[b] = plan.dims[b], plan.dims[a]
-    for i in range(plan.operands):
-        plan.strides[a][i], plan.strides[b][i] = plan.strides[b][i], plan.strides[a][i]
-
-
 cdef inline bint belongs_inside(int64_t stride, int64_t other) noexcept nogil:
     """Axes that repeat go outermost, where they interrupt no run."""
     return stride != 0 and (other == 0 or stride < other)

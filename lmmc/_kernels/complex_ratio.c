@@ -38,8 +38,8 @@ INLINE c128 quick_quotient_c128(c128 a, c128 b) {
     f64 scale = great + small * ratio;
     f64 real = is_flat ? x + y * ratio : x * ratio + y;
     f64 imag = is_flat ? y - x * ratio : y * ratio - x;
-    bool is_safe = is_moderate(squared_modulus(a)) & is_moderate(squared_modulus(b)) &
-                   ((fabs(ratio) > 0x1p-400) | (small == 0));
+    bool a_fits = is_moderate(squared_modulus(a)), b_fits = is_moderate(squared_modulus(b));
+    bool is_safe = a_fits & b_fits & ((fabs(ratio) > 0x1p-400) | (small == 0));
     return __builtin_complex(is_safe ? real / scale : NAN, imag / scale);
 }
 

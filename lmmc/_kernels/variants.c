@@ -1,7 +1,8 @@
-/* Forms of the lightest float ops, for cases where staging would cost as much again as the op: an
+/* Forms of the lightest ops, for cases where staging would cost as much again as the op: an
  * input that is a number or a broadcast column, and a comparison in place. */
-#include "elementwise.h"
+#include "complex_product.h"
 #include "kernels.h"
+#include "lanes.h"
 #include "masks.h"
 
 /* The inputs that have one value, as bits. */
@@ -29,10 +30,11 @@ enum { A = 1, B = 2, C = 4, BC = B | C, NUMBER = COMPARES_TO_NUMBER };
         EACH(i, count) ((T *)out)[i] = as[i] is bs[i] ? 1 : 0;                                     \
     }
 
+#define RING(T) EITHER(add, T, a + b) EITHER(sub, T, a - b) EITHER(mul, T, a * b)
+FOR_UNSIGNED(RING)
+
 #define FLOAT(T)                                                                                   \
-    EITHER(add, T, a + b)                                                                          \
-    EITHER(sub, T, a - b)                                                                          \
-    EITHER(mul, T, a * b)                                                                          \
+    RING(T)                                                                                        \
     EITHER(div, T, a / b)                                                                          \
     COMPARING(eq, T, ==) COMPARING(ne, T, !=) COMPARING(lt, T, <)                                  \
     COMPARING(le, T, <=) COMPARING(gt, T, >) COMPARING(ge, T, >=)                                  \
@@ -42,6 +44,24 @@ enum { A = 1, B = 2, C = 4, BC = B | C, NUMBER = COMPARES_TO_NUMBER };
     SHARING(minimum, T, 2, B, LOWERED(a, b))                                                       \
     SHARING(clamp, T, 3, BC, LOWERED(RAISED(a, b), c))
 FOR_FLOATS(FLOAT)
+
+/* The same roundings as `product`, with each number's parts in adjacent lanes. */
+#define SCALING(Z, T, shared)                                                                      \
+    static void mul_##Z##_##shared(void *out, const void *const *in, int64_t count) {              \
+        const Z *zs = in[shared == A], factor = *(const Z *)in[shared == B];                       \
+        v##T crossing = splat_##T(__imag__ factor);                                                \
+        UNROLLED for (int j = 0; j < LANES(T); j += 2) crossing[j] = -crossing[j];                 \
+        int64_t i = 0;                                                                             \
+        _Pragma("GCC unroll 2") for (; i + LANES(Z) <= count; i += LANES(Z)) {                     \
+            v##T z = load_##T((const T *)(zs + i));                                                \
+            store_##T((T *)out + 2 * i, z * __real__ factor + swap_lanes_##T(z, 1) * crossing);    \
+        }                                                                                          \
+        for (; i < count; i++) ((Z *)out)[i] = product_##Z(zs[i], factor);                         \
+    }
+SCALING(c64, f32, A)
+SCALING(c64, f32, B)
+SCALING(c128, f64, A)
+SCALING(c128, f64, B)
 
 /* As masked_fill and tril call it. */
 static void where_f32_B(void *out, const void *const *in, int64_t count) {
@@ -54,17 +74,28 @@ static void where_f32_B(void *out, const void *const *in, int64_t count) {
     for (; i < count; i++) ((f32 *)out)[i] = condition[i] ? value : others[i];
 }
 
-#define CASE(OP, op, inputs)                                                                       \
-    if (id == LMMC_OP_##OP && variant == inputs)                                                   \
-        return dtype == LMMC_FLOAT32 ? op##_f32_##inputs : op##_f64_##inputs;
-#define CASES(OP, op) CASE(OP, op, A) CASE(OP, op, B)
+#define CASE(OP, op, T, inputs)                                                                    \
+    if (id == LMMC_OP_##OP && variant == inputs) { return op##_##T##_##inputs; }
+#define CASES(OP, op, T) CASE(OP, op, T, A) CASE(OP, op, T, B)
+#define RING_CASES(T) CASES(ADD, add, T) CASES(SUB, sub, T) CASES(MUL, mul, T)
+#define FLOAT_CASES(T)                                                                             \
+    RING_CASES(T) CASES(DIV, div, T)                                                               \
+    CASE(ADD_SCALED, add_scaled, T, C) CASE(CLAMP, clamp, T, BC) CASE(LERP, lerp, T, C)            \
+    CASE(EQ, eq, T, NUMBER) CASE(NE, ne, T, NUMBER) CASE(LT, lt, T, NUMBER)                        \
+    CASE(LE, le, T, NUMBER) CASE(GT, gt, T, NUMBER) CASE(GE, ge, T, NUMBER)                        \
+    CASE(MAXIMUM, maximum, T, B) CASE(MINIMUM, minimum, T, B)
 
 loop_t KERNEL(variant_loop)(lmmc_op_t id, lmmc_dtype_t dtype, int variant) {
-    if (dtype != LMMC_FLOAT32 && dtype != LMMC_FLOAT64) return NULL;
-    CASES(ADD, add) CASES(SUB, sub) CASES(MUL, mul) CASES(DIV, div)
-    CASE(ADD_SCALED, add_scaled, C) CASE(CLAMP, clamp, BC) CASE(LERP, lerp, C)
-    CASE(EQ, eq, NUMBER) CASE(NE, ne, NUMBER) CASE(LT, lt, NUMBER)
-    CASE(LE, le, NUMBER) CASE(GT, gt, NUMBER) CASE(GE, ge, NUMBER)
-    CASE(MAXIMUM, maximum, B) CASE(MINIMUM, minimum, B)
-    return id == LMMC_OP_WHERE && variant == B && dtype == LMMC_FLOAT32 ? where_f32_B : NULL;
+    switch (dtype) {
+    case LMMC_FLOAT32: FLOAT_CASES(f32) CASE(WHERE, where, f32, B) break;
+    case LMMC_FLOAT64: FLOAT_CASES(f64) break;
+    case LMMC_INT8: case LMMC_UINT8: RING_CASES(u8) break;
+    case LMMC_INT16: case LMMC_UINT16: RING_CASES(u16) break;
+    case LMMC_INT32: case LMMC_UINT32: RING_CASES(u32) break;
+    case LMMC_INT64: case LMMC_UINT64: RING_CASES(u64) break;
+    case LMMC_COMPLEX64: CASES(MUL, mul, c64) break;
+    case LMMC_COMPLEX128: CASES(MUL, mul, c128) break;
+    default: break;
+    }
+    return NULL;
 }

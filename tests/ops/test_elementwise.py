@@ -18,6 +18,7 @@ from samples import (
     kind,
     name_of,
     promoted,
+    random_array,
     random_shape,
     refused,
     sample,
@@ -194,3 +195,16 @@ def test_result_dtypes_match_pytorch(row, torch):
             continue
         result = row(*(lmmc.ones(2, dtype=getattr(lmmc, d)) for d in dtypes))
         assert name_of(result.dtype) == name_of(expected.dtype), dtypes
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint16", "int32", "int64", "complex64", "complex128"])
+def test_a_shared_value_gives_the_bits_of_a_repeated_one(dtype, isa):
+    rng = np.random.default_rng(7)
+    matrix, column = random_array(rng, (3, 301), dtype), random_array(rng, (3, 1), dtype)
+    for name, shared in itertools.product(["add", "subtract", "multiply"], [column, column[0, 0]]):
+        for step in (1, -1):
+            pair = (matrix, np.asarray(shared))[::step]
+            found = getattr(lmmc, name)(*map(lmmc.tensor, pair)).numpy()
+            repeated = (lmmc.tensor(x.copy()) for x in np.broadcast_arrays(*pair))
+            np.testing.assert_array_equal(found, getattr(lmmc, name)(*repeated).numpy())
+            np.testing.assert_allclose(found, getattr(np, name)(*pair), rtol=1e-6)
