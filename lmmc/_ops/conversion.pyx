@@ -29,16 +29,8 @@ cdef Tensor converted(const char *op, Tensor input, lmmc_dtype_t dtype, memory_f
     return copy_in_layout(op, input, dtype, layout)
 
 
-@method
-def to(Tensor input not None, target: DType | Device | Tensor | None = None, second: Any = None,
-       third: bool | None = None, fourth: bool | None = None, /, *, dtype: DType | None = None,
-       device: Device | None = None, copy: bool = False, non_blocking: bool = False,
-       memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
-    """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`.
-
-    `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has
-    to change.
-    """
+cdef Tensor to_any(Tensor input, target, second, third, fourth, dtype, device, copy, memory_format,
+                   tensor):
     if tensor is not None:
         if target is not None or dtype is not None or not isinstance(tensor, Tensor):
             raise error(LMMC_STATUS_WRONG_TYPE, "to: tensor must be a Tensor, and the only target")
@@ -59,6 +51,22 @@ def to(Tensor input not None, target: DType | Device | Tensor | None = None, sec
     if copy or fourth:
         return copy_in_layout("to", input, wanted, parse_layout("to", memory_format, PRESERVED))
     return converted("to", input, wanted, memory_format)
+
+
+@method
+def to(Tensor input not None, target: DType | Device | Tensor | None = None, second: Any = None,
+       third: bool | None = None, fourth: bool | None = None, /, *, dtype: DType | None = None,
+       device: Device | None = None, copy: bool = False, non_blocking: bool = False,
+       memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
+    """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`.
+
+    `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has
+    to change.
+    """
+    if (type(target) is dtype_class and second is None and third is None and fourth is None
+            and device is None and tensor is None and copy is False):
+        return converted("to", input, (<dtype_class>target).code, memory_format)
+    return to_any(input, target, second, third, fourth, dtype, device, copy, memory_format, tensor)
 
 
 @method

@@ -23,7 +23,7 @@ from lmmc._ops.storages import Storage
 cdef lmmc_dtype_t result_dtype(const char *op, dtype, out,
                                lmmc_dtype_t default) except LMMC_DTYPE_NONE:
     if out is None:
-        return parse_dtype(dtype, default)
+        return default if dtype is None else parse_dtype(dtype, default)
     if not isinstance(out, Tensor):
         raise wrong_type(op.decode(), "a Tensor as out", out)
     cdef lmmc_dtype_t code = live(op, out).dtype

@@ -20,8 +20,10 @@ cdef extern from "Python.h":
     object PyMethod_New(object function, object instance)
     void PyVectorcall_Call()
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
-    PyObject *PyObject_Vectorcall(object function, PyObject *const *arguments,
-                                  size_t count_and_flags, PyObject *keywords)
+    ctypedef PyObject *(*vectorcallfunc)(object function, PyObject *const *arguments,
+                                         size_t count_and_flags, PyObject *keywords) noexcept
+    vectorcallfunc PyVectorcall_Function(object function)
+    vectorcallfunc PyObject_Vectorcall
     PyObject *PyObject_Call(object function, object arguments, object options)
     object or_raise "(PyObject *)"(PyObject *result)  # takes over a new reference
 
@@ -37,6 +39,7 @@ cdef class Entry:
     cdef readonly str __name__
     cdef str source  # the module that defines it, which is imported at the first call
     cdef object target
+    cdef vectorcallfunc call_target
     cdef uint64_t tensor_positions  # a bit for each parameter that must be a Tensor
     cdef uint64_t flag_positions  # and for each that must be a bool
     cdef dict keywords  # their names, with Tensor or bool; and NumPy's keywords, with ours
@@ -51,6 +54,9 @@ cdef class Entry:
 
     def bind(self, target):
         self.target = target.__wrapped__ if isinstance(target, Entry) else target
+        self.call_target = PyVectorcall_Function(self.target)
+        if self.call_target == NULL:
+            self.call_target = PyObject_Vectorcall
 
     cdef object loaded(self):
         __import__(self.source)  # even if bound: this waits for another thread's import to end
@@ -179,7 +185,7 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
     cdef PyObject *result = (
         call_watched(entry, arguments, count, keywords)
         if entry.is_opaque and (differentiator is not None or tracing_threads)
-        else PyObject_Vectorcall(entry.target, arguments, count_and_flags, keywords))
+        else entry.call_target(entry.target, arguments, count_and_flags, keywords))
     if result == NULL:
         raise_as_ours(entry)
     return or_raise(result)

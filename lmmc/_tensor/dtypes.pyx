@@ -6,6 +6,7 @@ from lmmc._core.native cimport DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT
 from lmmc._core.types cimport *
 
 import builtins
+from sys import intern
 
 from lmmc._errors import unsupported, wrong_type
 
@@ -71,7 +72,8 @@ cdef dict FOR_PYTHON_TYPE = {
 
 ALIASES = {"short": "int16", "int": "int32", "long": "int64", "half": "float16",
            "float": "float32", "double": "float64", "cfloat": "complex64", "cdouble": "complex128"}
-BY_NAME = {instance.__reduce__(): instance for instance in BY_CODE[1:]}
+# A module finds an interned name without comparing its letters.
+BY_NAME = {intern(instance.__reduce__()): instance for instance in BY_CODE[1:]}
 globals().update(BY_NAME, **{alias: BY_NAME[name] for alias, name in ALIASES.items()})
 __all__ = ["dtype", *BY_NAME, *ALIASES]
 
