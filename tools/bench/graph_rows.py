@@ -42,7 +42,16 @@ def against(
     setup = {"lmmc": compiled, peer: compiled if "compile" in peer else "f = partial(function, xp)"}
     names = {"function": function, "partial": partial}
     code = dict.fromkeys(setup, "f(x, y)")
-    return Row(f"compiled {name}", target, code, inputs, tolerance=1e-4, names=names, setup=setup, ceiling=ceiling)
+    return Row(
+        f"compiled {name}",
+        target,
+        code,
+        inputs,
+        tolerance=1e-4,
+        names=names,
+        setup=setup,
+        ceiling=ceiling,
+    )
 
 
 def rows() -> Iterator[Row]:
