@@ -47,7 +47,12 @@ IN_LIBRARY = "-ffunction-sections -fdata-sections -fno-semantic-interposition"
 KERNEL = f"{IN_LIBRARY} -O3 -Wextra -fopenmp-simd -fno-math-errno -fno-trapping-math"
 CYTHON = f"-O2 -I{sysconfig.get_path('include')} -DCYTHON_USE_TYPE_SPECS=1"
 
-DIRECTIVES = {"language_level": 3, "cdivision": True, "annotation_typing": False}
+DIRECTIVES = {
+    "language_level": 3,
+    "cdivision": True,
+    "annotation_typing": False,
+    "freethreading_compatible": True,
+}
 
 RULES = """
 rule compile

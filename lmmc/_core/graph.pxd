@@ -39,6 +39,7 @@ ctypedef struct Step:
     const char *name
     int64_t axis  # of a join
     bint stacks, accumulates
+    bint is_checkpoint  # after it, the caller may stop the run
     void *function
 
 
@@ -56,12 +57,13 @@ ctypedef struct Graph:
     Place *outputs
     lmmc_status_t (*run_opaque)(void *function, const lmmc_tensor_t **tensors, int64_t count,
                                 void *context) noexcept nogil
+    lmmc_status_t (*checkpoint)(void *context) noexcept nogil
     void (*release)(void *owner) noexcept nogil
     void *owner
 
 
 cdef extern nogil:
-    # `context` is handed to each opaque step.
+    # `context` is handed to each opaque step, and to each checkpoint unless it is null.
     lmmc_status_t run_graph "lmmc_private_run_graph"(
         const Graph *graph, const lmmc_tensor_t *const *inputs, lmmc_tensor_t *outputs,
         void *context) noexcept

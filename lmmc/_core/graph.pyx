@@ -193,6 +193,8 @@ cdef lmmc_status_t run_graph(const Graph *graph, const lmmc_tensor_t *const *inp
         status = status or add_new_memory(&run, graph.result_bytes[i])
     for i in range(graph.step_count):
         status = status or run_step(&run, &graph.steps[i])
+        if graph.steps[i].is_checkpoint and context != NULL:
+            status = status or graph.checkpoint(context)
     status = status or deliver_outputs(&run, inputs, outputs)
     for i in range(run.ready):
         if run.memories[i].is_ours:

@@ -8,6 +8,7 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memmove, memset
 
 from lmmc._core.api cimport *
+from lmmc._core.freeing cimport free_shallowly
 from lmmc._core.native cimport (
     advise_huge_pages,
     check_forced_isa,
@@ -135,12 +136,7 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
     return block
 
 
-cdef void storage_release(Storage *storage) noexcept nogil:
-    # The last owner has nobody to race with, and can skip the atomic.
-    if counter_read(&storage.count) > 1 and counter_add(&storage.count, -1) > 0:
-        return
-    if storage.deleter != NULL:
-        storage.deleter(storage.deleter_context)
+cdef inline void free_block(Storage *storage) noexcept nogil:
     counter_add(&live_bytes, -storage.block_size)
     if storage.release != NULL:
         unpoison(storage, storage.block_size)
@@ -149,6 +145,21 @@ cdef void storage_release(Storage *storage) noexcept nogil:
         put_in_cache(storage)
     else:
         free(storage)
+
+
+cdef void free_adopted(void *storage) noexcept nogil:
+    (<Storage *>storage).deleter((<Storage *>storage).deleter_context)
+    free_block(<Storage *>storage)
+
+
+cdef void storage_release(Storage *storage) noexcept nogil:
+    # The last owner has nobody to race with, and can skip the atomic.
+    if counter_read(&storage.count) > 1 and counter_add(&storage.count, -1) > 0:
+        return
+    if storage.deleter == NULL:
+        free_block(storage)
+    else:  # which may release another storage, and so on
+        free_shallowly(storage, <void **>&storage.begin, free_adopted)
 
 
 cdef extern lmmc_status_t lmmc_set_allocator(const lmmc_allocator_t *allocator) noexcept nogil:

@@ -72,8 +72,16 @@ cdef class CompiledFunction:
 CompiledFunction.__module__ = "lmmc"
 
 
+cdef unsigned int changes_to(list tensors) noexcept:
+    cdef unsigned int changes = 0
+    for tensor in tensors:
+        changes += (<Tensor>tensor).changes
+    return changes
+
+
 cdef Cached find(CompiledFunction compiled, tuple arguments, dict options, list tensors):
     nesting = flatten((arguments, options) if options else arguments, tensors)
+    cdef unsigned int changes = changes_to(tensors)
     key = tuple([nesting, bool(options), thread_mode()]
                 + [signature_of(tensor) for tensor in tensors])
     cdef Cached cached
@@ -83,12 +91,13 @@ cdef Cached find(CompiledFunction compiled, tuple arguments, dict options, list 
         raise unhashable(nesting) from None
     if cached is None or not cached.holds():
         cached = trace(compiled.function, nesting, bool(options), tensors)
-        compiled.cache[key] = cached
+        if changes_to(tensors) == changes:  # or another thread has made the key untrue
+            compiled.cache[key] = cached
     compiled.uses += 1
     cached.last_use = compiled.uses
     if len(compiled.cache) > compiled.cache_size:
         uses = {(<Cached>other).last_use: key for key, other in list(compiled.cache.items())}
-        compiled.cache.pop(uses[min(uses)], None)
+        compiled.cache.pop(uses.get(min(uses, default=None)), None)
     return cached
 
 
@@ -160,8 +169,8 @@ cdef Cached trace(function, nesting, bint has_options, list tensors):
 def held_graph(source):
     """The address of an `lmmc_graph_t`, with a count for the caller."""
     if isinstance(source, CompiledFunction):
-        graphs = [(<Cached>cached).graph for cached in (<CompiledFunction>source).cache.values()
-                  if (<Cached>cached).graph is not None]
+        kept = list((<CompiledFunction>source).cache.values())  # other threads may add to it
+        graphs = [(<Cached>cached).graph for cached in kept if (<Cached>cached).graph is not None]
         if len(graphs) != 1:
             raise invalid(f"graph_from_object: this function has {len(graphs)} graphs; choose one "
                           "with function.graph(*arguments)")

@@ -13,7 +13,6 @@ cdef class Graph:
 
     cdef bint captures_hold(self) except -1
     cdef object run(self, list tensors)
-    cdef object origin_of(self, list outputs, Py_ssize_t position)
 
 
 cdef bytes signature_of(tensor)

@@ -8,6 +8,7 @@ from lmmc._core.shape cimport broadcast_stride
 from lmmc._core.types cimport *
 from lmmc._graph.nesting cimport flatten, rebuild
 from lmmc._tensor.dispatch cimport finish_view
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, thread_tracer
 
@@ -56,6 +57,23 @@ cdef tuple state_of(Tensor tensor):
     return <size_t>tensor.descriptor.data, signature_of(tensor)
 
 
+cdef object origin_of(list inputs, list outputs, Py_ssize_t position):
+    cdef Tensor tensor = outputs[position]
+    cdef Tensor root = tensor if tensor.root is None else tensor.root
+    if not marks_of(&tensor.descriptor) & SYMBOLIC:
+        return CAPTURED, root, root is not tensor
+    for i in range(position):
+        if outputs[i] is tensor:
+            return AMONG_OUTPUTS, i, False
+    for i, (symbolic, _, _) in enumerate(inputs):
+        if symbolic is root:
+            return AMONG_INPUTS, i, root is not tensor
+    for i, other in enumerate(outputs if root is not tensor else ()):
+        if other is root:
+            return AMONG_OUTPUTS, i, True
+    return None
+
+
 @cython.final
 @cython.auto_pickle(False)
 cdef class Graph:
@@ -94,43 +112,31 @@ cdef class Graph:
 
     def compile(self, outputs=None):
         """Ends the recording, and gives the graph. A run returns what is nested like `outputs`."""
-        tracer, tensors = check_open(self, "compile"), []
+        tracer, inputs, tensors = check_open(self, "compile"), self.inputs, []
         nesting = flatten(outputs, tensors)
         for leaf in other_leaves(nesting):
             if not isinstance(leaf, PLAIN):
                 raise wrong_type("compile", "outputs that are tensors, numbers or strings, in "
                                  "tuples, lists and dicts", leaf)
-        for tensor, state, _ in self.inputs:
+        for tensor, state, _ in inputs:
             if state_of(tensor) != state:
                 raise invalid("compile: an input's shape or memory was changed in place, which a "
                               "run cannot repeat; use the op without `_`, and return its result")
         tracer.stop()
         views = [tracer.write(tensor) for tensor in tensors]
-        trace = Trace([view for _, _, view in self.inputs], tracer.memory.steps, views)
-        self.trace = fused(without_repeats(without_dead_steps(trace)))
-        self.program = Program(self.trace, [type(tensor) for tensor in tensors])
-        self.result_nesting = nesting
-        self.origins = [self.origin_of(tensors, position) for position in range(len(tensors))]
+        trace = Trace([view for _, _, view in inputs], tracer.memory.steps, views)
+        trace = fused(without_repeats(without_dead_steps(trace)))
+        cdef Program program = Program(trace, [type(tensor) for tensor in tensors])
+        origins = [origin_of(inputs, tensors, position) for position in range(len(tensors))]
         captured = [weak() for weak in tracer.memory.captured.values()]
-        self.captured = [(tensor, state_of(tensor)) for tensor in captured if tensor is not None]
-        self.tracer = self.inputs = None
+        captured = [(tensor, state_of(tensor)) for tensor in captured if tensor is not None]
+        pause_other_threads()
+        if self.program is None:  # another thread may have finished first, and be running it
+            self.trace, self.program, self.result_nesting = trace, program, nesting
+            self.origins, self.captured = origins, captured
+            self.tracer = self.inputs = None
+        resume_other_threads()
         return self
-
-    cdef object origin_of(self, list outputs, Py_ssize_t position):
-        cdef Tensor tensor = outputs[position]
-        cdef Tensor root = tensor if tensor.root is None else tensor.root
-        if not marks_of(&tensor.descriptor) & SYMBOLIC:
-            return CAPTURED, root, root is not tensor
-        for i in range(position):
-            if outputs[i] is tensor:
-                return AMONG_OUTPUTS, i, False
-        for i, (symbolic, _, _) in enumerate(self.inputs):
-            if symbolic is root:
-                return AMONG_INPUTS, i, root is not tensor
-        for i, other in enumerate(outputs if root is not tensor else ()):
-            if other is root:
-                return AMONG_OUTPUTS, i, True
-        return None
 
     def __call__(self, *inputs):
         """Runs it on a tensor for each input, of the declared shape and dtype."""

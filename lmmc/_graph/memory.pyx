@@ -17,6 +17,7 @@ from lmmc._core.storage cimport ALIGNMENT, Storage, aligned
 from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
+from lmmc._tensor.free_threading cimport shared_add
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 from lmmc._tensor.watching cimport INPUT, SYMBOLIC, add_mark, marks_of
@@ -111,9 +112,7 @@ cdef object copying_step(const lmmc_tensor_t *layout, source, target):
 @cython.auto_pickle(False)
 cdef class Memory:
     def __cinit__(self):
-        global traces
-        traces += 1
-        self.serial, self.free_address = traces, NO_MEMORY
+        self.serial, self.free_address = shared_add(&traces, 1), NO_MEMORY
         # By symbol: the buffer as it now is, the address of its origin, and all of the storage.
         self.bindings = {}
         self.captured_storages = {}  # the same, by the storage's address
@@ -123,21 +122,21 @@ cdef class Memory:
 
     cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, kind, name):
         cdef Tensor tensor = new_tensor(like)
+        cdef char *address = self.free_address
         check(lmmc_tensor_adopt(layout.dtype, lmmc_dims(layout.dims, layout.ndim), layout.strides,
-                                self.free_address, layout.flags & LMMC_READONLY, NULL, NULL,
+                                address, layout.flags & LMMC_READONLY, NULL, NULL,
                                 &tensor.descriptor))
         cdef Storage *storage = storage_of(tensor)
         self.claim(tensor)
         add_mark(tensor, SYMBOLIC | INPUT if kind == "input" else SYMBOLIC)
         self.bindings[storage.symbol] = (Buffer(kind, storage.end - storage.begin, None, name),
-                                         <size_t>self.free_address, all_bytes(tensor))
+                                         <size_t>address, all_bytes(tensor))
         self.free_address = aligned(storage.end + ALIGNMENT)
         return tensor
 
     cdef int claim(self, Tensor tensor) except -1:
         """Takes a storage as made during this trace."""
-        self.symbols += 1
-        storage_of(tensor).symbol = self.serial << SERIAL_SHIFT | self.symbols
+        storage_of(tensor).symbol = self.serial << SERIAL_SHIFT | shared_add(&self.symbols, 1)
         return 0
 
     cdef bint is_constant(self, Tensor tensor) noexcept:

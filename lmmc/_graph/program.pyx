@@ -1,9 +1,11 @@
 """A finished trace as the structs that the core runs, and the call into the core."""
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_DECREF
 from libc.stdint cimport int64_t
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from lmmc._core.api cimport *
 from lmmc._core.graph cimport *
@@ -27,9 +29,54 @@ cdef extern from "Python.h":
 cdef int64_t MOST_BYTES = 1LL << 62
 
 
+cdef enum:
+    CHECKPOINT_WORK = 1 << 20
+    # Taking the GIL back may mean a wait of 5 ms, so a run does it only this often.
+    SIGNAL_MILLISECONDS = 100
+
+
+# The context of a run from Python. One from C has none.
+ctypedef struct Caller:
+    PyObject *failures  # a list, for an exception to go to
+    int64_t signals_due  # 0 until the first checkpoint
+
+
+cdef lmmc_status_t stop_with(Caller *caller, failure) except? LMMC_STATUS_OK:
+    if caller != NULL:
+        (<list>caller.failures).append(failure)
+    message = str(failure).encode(errors="replace")
+    return fail(getattr(failure, "status", LMMC_STATUS_INVALID_ARGUMENT), "%s",
+                <const char *>message)
+
+
+cdef lmmc_status_t run_signal_handlers(Caller *caller) noexcept with gil:
+    try:
+        PyErr_CheckSignals()
+    except BaseException as failure:
+        return stop_with(caller, failure)
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t checkpoint(void *context) noexcept nogil:
+    cdef Caller *caller = <Caller *>context
+    cdef timespec clock
+    clock_gettime(CLOCK_MONOTONIC, &clock)
+    cdef int64_t due = caller.signals_due, now = clock.tv_sec * 1000 + clock.tv_nsec // 1000000
+    if now < due:
+        return LMMC_STATUS_OK
+    caller.signals_due = now + SIGNAL_MILLISECONDS
+    return run_signal_handlers(caller) if due else LMMC_STATUS_OK
+
+
 cdef lmmc_status_t run_opaque(void *function, const lmmc_tensor_t **tensors, int64_t count,
-                              void *failures) noexcept with gil:
-    """An exception goes to the list `failures`, or for a C caller becomes a status."""
+                              void *context) noexcept nogil:
+    if context == NULL and not Py_IsInitialized():
+        return fail(LMMC_STATUS_INVALID_ARGUMENT, "graph: a step needs Python, which has ended")
+    return call_python(function, tensors, count, <Caller *>context)
+
+
+cdef lmmc_status_t call_python(void *function, const lmmc_tensor_t **tensors, int64_t count,
+                               Caller *caller) noexcept with gil:
     cdef Tensor tensor
     cdef int64_t i
     try:
@@ -46,11 +93,7 @@ cdef lmmc_status_t run_opaque(void *function, const lmmc_tensor_t **tensors, int
             wrapped.append(tensor)
         (<object>function)(wrapped)
     except BaseException as failure:
-        if failures != NULL:
-            (<list>failures).append(failure)
-        message = str(failure).encode(errors="replace")
-        return fail(getattr(failure, "status", LMMC_STATUS_INVALID_ARGUMENT), "%s",
-                    <const char *>message)
+        return stop_with(caller, failure)
     return LMMC_STATUS_OK
 
 
@@ -79,7 +122,8 @@ cdef class Program:
         graph.input_count, graph.output_count = len(trace.inputs), len(trace.outputs)
         graph.step_count, graph.result_count = len(trace.steps), len(results)
         graph.arena_bytes = arena_bytes
-        graph.run_opaque, graph.release, graph.owner = run_opaque, release, <PyObject *>self
+        graph.run_opaque, graph.checkpoint = run_opaque, checkpoint
+        graph.release, graph.owner = release, <PyObject *>self
         graph.inputs = <Input *>keep_bytes(self.kept, graph.input_count * sizeof(Input))
         graph.steps = <Step *>keep_bytes(self.kept, graph.step_count * sizeof(Step))
         graph.result_bytes = <int64_t *>keep_bytes(self.kept, len(results) * sizeof(int64_t))
@@ -90,12 +134,15 @@ cdef class Program:
             set_layout(&graph.inputs[i].layout, view, NULL)
             graph.inputs[i].is_written = view.buffer in written
             graph.inputs[i].is_dense = view.is_whole
+        unchecked = 0
         for i, step in enumerate(trace.steps):
             self.lower(&graph.steps[i], step)
             graph.most_places = max(graph.most_places, graph.steps[i].count)
             work = max(view.numel for view in (*step.outputs, *step.reads))
             work = max(work, graph.steps[i].call.work)
             self.work = min(self.work + work, GIL_FREE_WORK)
+            graph.steps[i].is_checkpoint = unchecked + work >= CHECKPOINT_WORK
+            unchecked = 0 if graph.steps[i].is_checkpoint else unchecked + work
         for i, buffer in enumerate(results):
             graph.result_bytes[i] = buffer.nbytes
         for i, view in enumerate(trace.outputs):
@@ -162,6 +209,7 @@ cdef class Program:
         cdef int64_t i, count = self.graph.input_count
         cdef lmmc_status_t status
         cdef list failures = []
+        cdef Caller caller = Caller(<PyObject *>failures, 0)
         cdef list results = [new_tensor(None) if kind is Tensor else (<object>Tensor).__new__(kind)
                              for kind in self.result_types]
         for tensor in tensors:
@@ -179,10 +227,10 @@ cdef class Program:
             lmmc_tensor_retain(&held[i])
             inputs[i] = &held[i]
         if self.work < GIL_FREE_WORK:
-            status = run_graph(&self.graph, inputs, outputs, <PyObject *>failures)
+            status = run_graph(&self.graph, inputs, outputs, &caller)
         else:
             with nogil:
-                status = run_graph(&self.graph, inputs, outputs, <PyObject *>failures)
+                status = run_graph(&self.graph, inputs, outputs, &caller)
         for i in range(0 if status else len(results)):
             move_descriptor(&(<Tensor>results[i]).descriptor, &outputs[i])
         for i in range(count):

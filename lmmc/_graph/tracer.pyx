@@ -27,6 +27,8 @@ from lmmc._tensor.watching cimport (
     DIFFERENTIATED,
     SYMBOLIC,
     Watcher,
+    changes_to_inputs,
+    check_unchanged,
     marks_of,
     set_thread_tracer,
     thread_tracer,
@@ -51,6 +53,7 @@ cdef class Tracer(Watcher):
     def __cinit__(self):
         self.memory, self.altered = Memory(), []
 
+    @cython.critical_section
     def start(self):
         if thread_tracer() is not None or self.is_active:
             raise invalid("Graph: one graph cannot be built inside another, or in two threads")
@@ -146,11 +149,14 @@ cdef class Tracer(Watcher):
         cdef const char *op = OPS[<int>call.op].name
         cdef lmmc_tensor_t layout
         cdef int i
+        cdef unsigned int changes = changes_to_inputs(call)
         tensors = [None if call.numbers >> i & 1 else tensor_with(call.inputs[i])
                    for i in range(OPS[<int>call.op].arity)]
         if self.are_constant([out, *tensors]):
+            check_unchanged(call, changes)
             return self.folded(perform(call, like, out), out)
         inputs = self.read_all(tensors)
+        check_unchanged(call, changes)
         if out is None:
             describe_layout(op, &layout, call.result_dtype,
                             lmmc_dims(call.dims, call.ndim), ROW_MAJOR)

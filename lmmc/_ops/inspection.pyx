@@ -1,5 +1,4 @@
 """What a tensor is, and what is in it."""
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport int64_t
 
@@ -13,6 +12,7 @@ from lmmc._tensor.dispatch cimport alias
 from lmmc._tensor.indexing cimport only_element
 from lmmc._tensor.layouts cimport *
 from lmmc._tensor.numbers cimport read_number
+from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport SYMBOLIC, is_watched, marks_of, readable
@@ -42,10 +42,10 @@ cdef object nested_list(const lmmc_tensor_t *tensor, int axis, const char *addre
     cdef int64_t i
     if axis == tensor.ndim:
         return read_number(address, tensor.dtype)
-    PyErr_CheckSignals()
     cdef int64_t step = tensor.strides[axis] * itemsize(tensor)
     cdef list items = [None] * tensor.dims[axis]
     for i in range(tensor.dims[axis]):
+        heed_signals(i)
         items[i] = nested_list(tensor, axis + 1, address + i * step)
     return items
 

@@ -12,6 +12,7 @@ from lmmc._tensor.dispatch cimport alias, allocate_like, assign, finish_view
 from lmmc._tensor.indexing cimport set_item
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.numbers cimport read_number, write_number
+from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.watching cimport readable
@@ -35,7 +36,9 @@ cdef class Rows:
     def __iter__(self):
         return self
 
+    @cython.critical_section
     def __next__(self):
+        heed_signals(self.position + 1)
         cdef Tensor row = new_tensor(self.tensor)
         if self.position == self.tensor.descriptor.dims[0]:
             raise StopIteration
@@ -50,7 +53,7 @@ cdef class Elements:
     cdef list tensors  # aliases of our own, which keep the memory alive
     cdef lmmc_dtype_t dtypes[LMMC_MAX_OPERANDS]
     cdef int count
-    cdef int64_t position  # in the current run
+    cdef int64_t turns, position  # in all, and in the current run
     cdef lmmc_iter_t walk
 
     def __cinit__(self, *operands):
@@ -73,8 +76,12 @@ cdef class Elements:
     def __iter__(self):
         return self
 
+    @cython.critical_section
     def __next__(self):
         cdef int i
+        self.turns += 1
+        heed_signals(self.turns)
+        cdef list items = None if self.count == 1 else []  # first, as it may start a collection
         if self.position == self.walk.count:
             self.position = 0
             if not lmmc_iter_next(&self.walk):
@@ -82,7 +89,9 @@ cdef class Elements:
         self.position += 1
         if self.count == 1:
             return self.element(0, self.position - 1)
-        return tuple([self.element(i, self.position - 1) for i in range(self.count)])
+        for i in range(self.count):
+            items.append(self.element(i, self.position - 1))
+        return tuple(items)
 
 
 cdef tuple unravel(const lmmc_tensor_t *tensor, int64_t position):
@@ -151,6 +160,7 @@ cdef class Enumeration:
     def __iter__(self):
         return self
 
+    @cython.critical_section
     def __next__(self):
         value = next(self.elements)
         self.position += 1

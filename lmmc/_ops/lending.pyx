@@ -1,4 +1,6 @@
 """The bridge's busiest path, compiled because it is most of what a small matrix costs."""
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+
 from contextvars import Context
 
 cdef object numpy = None, asarray = None
@@ -9,12 +11,15 @@ cdef object quiet = None
 
 cdef int load_numpy() except -1:
     global numpy, asarray, quiet
-    numpy = __import__("numpy")
-    if not numpy.__version__.startswith("1."):
+    module, context = __import__("numpy"), None
+    if not module.__version__.startswith("1."):
         context = Context()
-        context.run(numpy.seterr, all="ignore")
-        quiet = context
-    asarray = numpy.asarray
+        context.run(module.seterr, all="ignore")
+    function = module.asarray
+    pause_other_threads()
+    if asarray is None:
+        numpy, asarray, quiet = module, function, context
+    resume_other_threads()
     return 0
 
 

@@ -2,7 +2,7 @@
 from lmmc._core.types cimport *
 from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
 from lmmc._tensor.dispatch cimport alias, copy
-from lmmc._tensor.tensor cimport Tensor, take_over
+from lmmc._tensor.tensor cimport Tensor, take_over_privately
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.exchange import frombuffer
@@ -21,7 +21,7 @@ def as_instance(Tensor tensor not None, cls: type, op: str = "rebuild_tensor") -
     if cls is type(tensor):
         return tensor
     cdef Tensor result = (<object>Tensor).__new__(cls)
-    take_over(result, tensor)
+    take_over_privately(result, tensor)
     return result
 
 
@@ -48,13 +48,13 @@ cdef Tensor with_state(Tensor tensor, state):
 def rebuild_tensor(version: int, dtype: str, shape: Shape, axes: Shape, data: Any,
                    cls: type = Tensor, requires_grad: bool = False) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
-    if version != PICKLE_VERSION:
+    if type(version) is not int or version != PICKLE_VERSION:
         raise error(LMMC_STATUS_NOT_IMPLEMENTED,
                     f"rebuild_tensor: this lmmc reads pickles of version 1, not {version!r}")
     if not isinstance(dtype, str) or dtype not in BY_NAME:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"rebuild_tensor: {dtype!r} is not a dtype")
     if not (isinstance(shape, tuple) and isinstance(axes, tuple)
-            and all([type(axis) is int for axis in axes])
+            and all([type(number) is int for number in shape + axes])
             and sorted(axes) == list(range(len(shape))) and -1 not in shape):
         raise invalid(f"rebuild_tensor: axes {axes!r} and shape {shape!r} are no layout")
     raw = frombuffer(data, dtype=uint8)

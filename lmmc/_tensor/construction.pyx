@@ -1,6 +1,5 @@
 """Tensors from a user's data: numbers, nested sequences, and whatever exports its memory."""
 from cpython.buffer cimport PyObject_CheckBuffer
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyIndex_Check
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check
@@ -13,6 +12,7 @@ from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.dispatch cimport allocate, assign, copy
 from lmmc._tensor.dlpack cimport import_dlpack
 from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
+from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, tensor_with
 from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer
@@ -151,8 +151,8 @@ cdef int fill(Filling *filling, item, int axis, char *address) except -1:
         return fill_from_array(filling, array, axis, address)
     if axis == tensor.ndim or len(item) != tensor.dims[axis]:
         raise ragged(tensor, axis, f"a sequence of {len(item)}")
-    PyErr_CheckSignals()
     for i in range(tensor.dims[axis]):
+        heed_signals(i)
         fill(filling, item[i], axis + 1, address + i * tensor.strides[axis] * itemsize(tensor))
         if filling.wider:
             break

@@ -1,4 +1,5 @@
 """Whether each thread records gradients."""
+from lmmc._tensor.free_threading cimport shared_add
 
 
 cdef extern from *:
@@ -16,9 +17,10 @@ cdef int thread_mode() noexcept:
 
 
 cdef int set_thread_mode(int mode) noexcept:
-    global this_threads_mode, inferring_threads
+    global this_threads_mode
     cdef int former = this_threads_mode
-    inferring_threads += (mode & INFERENCE != 0) - (former & INFERENCE != 0)
+    if (mode ^ former) & INFERENCE:
+        shared_add(&inferring_threads, 1 if mode & INFERENCE else -1)
     this_threads_mode = mode
     return former
 

@@ -29,16 +29,19 @@ cdef lmmc_dtype_t from_ml_dtypes(numpy_dtype) except <lmmc_dtype_t>-1:
     return ML_DTYPES.get(numpy_dtype.name, LMMC_DTYPE_NONE)
 
 
-# No NumPy object can exist before NumPy is imported, so asking never imports it.
-cdef bint is_numpy_scalar(value) except -1:
+cdef inline bint is_numpy_instance(value, str class_name) except -1:
+    """None exists until NumPy is imported, which another thread may be halfway through."""
     numpy = loaded_modules.get("numpy")
-    return numpy is not None and isinstance(value, numpy.generic) and (
+    return numpy is not None and isinstance(value, getattr(numpy, class_name, ()))
+
+
+cdef bint is_numpy_scalar(value) except -1:
+    return is_numpy_instance(value, "generic") and (
         value.dtype.kind in "biufc" or from_ml_dtypes(value.dtype) != LMMC_DTYPE_NONE)
 
 
 cdef bint is_ndarray(value) except -1:
-    numpy = loaded_modules.get("numpy")
-    return numpy is not None and isinstance(value, numpy.ndarray)
+    return is_numpy_instance(value, "ndarray")
 
 
 cdef bint is_number(value) except -1:

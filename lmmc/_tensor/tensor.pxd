@@ -12,12 +12,17 @@ cdef class Tensor:
     cdef bint is_inferred  # it was made in inference mode
     cdef bint borrows  # the memory is some other object's
     cdef bint was_exported  # through the buffer protocol
+    cdef unsigned int changes  # moves whenever the descriptor is replaced
     cdef object __weakref__
 
 
 # A tensor with a destroyed descriptor, of the same class as `like` if that is a Tensor.
 cdef Tensor new_tensor(like)
+# Moves `source`, which nothing else holds, into `tensor`, and leaves in it what `tensor` had, to be
+# dropped. It is the only way to change the descriptor of a tensor that other threads may hold.
 cdef void take_over(Tensor tensor, Tensor source) noexcept
+# The same, if nothing else holds `tensor` either.
+cdef void take_over_privately(Tensor tensor, Tensor source) noexcept
 # The Tensor that a descriptor is part of, as every input of a call is that is not a bare number.
 cdef Tensor tensor_with(const lmmc_tensor_t *descriptor)
 

@@ -9,6 +9,7 @@ from cpython.ref cimport Py_DECREF, Py_INCREF, Py_XDECREF
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
+from lmmc._core.freeing cimport free_shallowly
 from lmmc._core.native cimport KIND_INTEGER
 from lmmc._core.poison cimport UNDER_ASAN
 from lmmc._core.shape cimport has_shape, itemsize, move_descriptor, numel
@@ -18,6 +19,7 @@ from lmmc._tensor.buffers cimport export_buffer, release_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
 from lmmc._tensor.dispatch cimport unary
 from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
 from lmmc._tensor.indexing cimport get_item, only_element, set_item
 from lmmc._tensor.modes cimport is_inferring
 from lmmc._tensor.operators cimport operate
@@ -27,12 +29,14 @@ from lmmc._tensor.attributes import CPU, Size
 
 
 cdef extern from "Python.h":
-    ctypedef struct FreeSlot "PyTypeObject":
+    ctypedef struct LifeSlots "PyTypeObject":
+        object (*tp_new)(PyTypeObject *cls, tuple arguments, PyObject *options)
         void (*tp_dealloc)(PyObject *memory) noexcept
         void (*tp_free)(void *memory) noexcept
     object PyObject_Init(PyObject *memory, PyTypeObject *cls)
     void Py_SET_TYPE(object instance, PyTypeObject *cls)
     void PyObject_GC_Del(void *memory)
+    void PyObject_GC_UnTrack(void *instance)
     bint PyObject_GC_IsTracked(PyObject *instance)
 
 cdef extern from *:
@@ -61,10 +65,6 @@ cdef class Tensor:
 
     def __dealloc__(self):
         lmmc_tensor_destroy(&self.descriptor)
-        if self._base is not None and type(self._base) is not Tensor:
-            # Round trips through NumPy can chain without end. A tuple frees its items without
-            # recursing deeply, so one is made the last holder.
-            self._base = (self._base,)
 
     @property
     def shape(self) -> Size:
@@ -309,7 +309,7 @@ cdef lmmc_tensor_t last_shaped
 cdef object shape_of(const lmmc_tensor_t *tensor):
     """A Size is laid out as a tuple, so a new tuple can become one for far less than a copy."""
     global last_shape
-    if has_shape(&last_shaped, tensor.ndim, tensor.dims):
+    if not FREE_THREADED and has_shape(&last_shaped, tensor.ndim, tensor.dims):
         return last_shape
     cdef lmmc_tensor_t asked  # a collection, while the tuple is made, could change the tensor
     move_descriptor(&asked, tensor)
@@ -318,8 +318,9 @@ cdef object shape_of(const lmmc_tensor_t *tensor):
         return Size()  # the empty tuple is shared
     Py_SET_TYPE(sizes, <PyTypeObject *>Size)
     Py_INCREF(Size)
-    last_shape = sizes
-    move_descriptor(&last_shaped, &asked)
+    if not FREE_THREADED:
+        last_shape = sizes
+        move_descriptor(&last_shaped, &asked)
     return sizes
 
 
@@ -331,7 +332,8 @@ cdef object only_real(const char *op, Tensor tensor):
 
 
 cdef enum:
-    SPARE_LIMIT = 64 * (1 - UNDER_ASAN)  # reuse would hide a use after free
+    # Only the GIL guards the spares, and their reuse would hide a use after free.
+    SPARE_LIMIT = 64 * (1 - FREE_THREADED) * (1 - UNDER_ASAN)
 
 # Cython's own freelist would clear the whole descriptor and enrol the object with the collector,
 # a quarter of a small call. Only a history can put a plain Tensor in a cycle, and autograd enrols
@@ -350,8 +352,19 @@ cdef void keep_as_spare(void *memory) noexcept:
         spare_count += 1
 
 
-cdef void (*deallocate_in_full)(PyObject *memory) noexcept
-deallocate_in_full = (<FreeSlot *>Tensor).tp_dealloc
+cdef void (*deallocate_now)(PyObject *memory) noexcept
+deallocate_now = (<LifeSlots *>Tensor).tp_dealloc
+
+
+cdef void deallocate_in_full(PyObject *memory) noexcept:
+    """A history, a base or a weak reference's callback may hold another tensor, and so on."""
+    if ((<Tensor>memory).history is None and (<Tensor>memory)._base is None
+            and (<Tensor>memory).root is None and not HAS_WEAK_REFERENCES(<Tensor>memory)):
+        deallocate_now(memory)
+    else:
+        PyObject_GC_UnTrack(memory)
+        free_shallowly(memory, <void **>(<Tensor>memory).descriptor.dims,
+                       <void (*)(void *) noexcept>deallocate_now)
 
 
 cdef void deallocate(PyObject *memory) noexcept:
@@ -374,15 +387,16 @@ cdef void deallocate(PyObject *memory) noexcept:
     Py_XDECREF(root)
 
 
-(<FreeSlot *>Tensor).tp_free = keep_as_spare
-(<FreeSlot *>Tensor).tp_dealloc = deallocate
+(<LifeSlots *>Tensor).tp_free = keep_as_spare
+(<LifeSlots *>Tensor).tp_dealloc = deallocate
 
 
 cdef Tensor new_tensor(like):
     global spare_count
     cdef Tensor tensor
     if type(like) is not Tensor and like is not None and isinstance(like, Tensor):
-        tensor = (<object>Tensor).__new__(type(like))
+        # Looking `__new__` up could wait for a lock, and let another thread change an operand.
+        tensor = (<LifeSlots *>Tensor).tp_new((<PyObject *>like).ob_type, (), NULL)
     elif spare_count == 0:
         tensor = Tensor.__new__(Tensor)
     else:
@@ -395,7 +409,13 @@ cdef Tensor new_tensor(like):
 
 
 cdef void take_over(Tensor tensor, Tensor source) noexcept:
-    """Moves `source` into `tensor`, and leaves in it what `tensor` had, to be dropped."""
+    pause_other_threads()
+    take_over_privately(tensor, source)
+    tensor.changes += 1
+    resume_other_threads()
+
+
+cdef void take_over_privately(Tensor tensor, Tensor source) noexcept:
     cdef lmmc_tensor_t previous = tensor.descriptor
     move_descriptor(&tensor.descriptor, &source.descriptor)
     source.descriptor = previous

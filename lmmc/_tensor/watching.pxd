@@ -43,13 +43,19 @@ cdef Watcher watcher_for(const char *op, int marks)
 cdef lmmc_tensor_t *placed(const char *op, Tensor tensor) except NULL
 cdef int check_readable(const char *op, Tensor tensor, bint exports) except -1
 
+# A watcher runs Python and waits for locks, so other threads may replace an input of a call that is
+# already inferred. It counts the changes first, and checks them before it relies on the call.
+cdef unsigned int changes_to_inputs(const Call *call) noexcept
+cdef int check_unchanged(const Call *call, unsigned int changes) except -1
+
 
 cdef inline int marks_of(const lmmc_tensor_t *tensor) noexcept:
     return 0 if tensor.storage == NULL else (<Storage *>tensor.storage).marks
 
 
 cdef inline void add_mark(Tensor tensor, int mark) noexcept:
-    (<Storage *>tensor.descriptor.storage).marks |= mark
+    if tensor.descriptor.storage != NULL:  # another thread may have destroyed it during an op
+        (<Storage *>tensor.descriptor.storage).marks |= mark
 
 
 cdef inline bint is_watched(Tensor tensor) noexcept:

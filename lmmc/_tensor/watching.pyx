@@ -6,6 +6,10 @@ op that concerns neither pays one load for each operand.
 """
 from cpython.object cimport PyObject
 
+from lmmc._core.native cimport OPS
+from lmmc._tensor.free_threading cimport shared_add
+from lmmc._tensor.tensor cimport tensor_with
+
 from lmmc._errors import invalid
 
 
@@ -58,8 +62,8 @@ cdef Watcher thread_tracer():
 
 
 cdef void set_thread_tracer(Watcher tracer) noexcept:
-    global this_threads_tracer, tracing_threads
-    tracing_threads += (tracer is not None) - (this_threads_tracer != NULL)
+    global this_threads_tracer
+    shared_add(&tracing_threads, (tracer is not None) - (this_threads_tracer != NULL))
     this_threads_tracer = NULL if tracer is None else <PyObject *>tracer
 
 
@@ -78,6 +82,22 @@ cdef int check_readable(const char *op, Tensor tensor, bint exports) except -1:
     if watcher is None:
         return 0
     return watcher.before_exporting(op, tensor) if exports else watcher.before_reading(op, tensor)
+
+
+cdef unsigned int changes_to_inputs(const Call *call) noexcept:
+    cdef unsigned int changes = 0
+    cdef int i
+    for i in range(OPS[<int>call.op].arity):
+        if not call.numbers >> i & 1:
+            changes += tensor_with(call.inputs[i]).changes
+    return changes
+
+
+cdef int check_unchanged(const Call *call, unsigned int changes) except -1:
+    if changes_to_inputs(call) != changes:
+        raise invalid(f"{OPS[<int>call.op].name.decode()}: an operand was given another shape or "
+                      "other memory while the op was being recorded")
+    return 0
 
 
 cdef lmmc_tensor_t *placed(const char *op, Tensor tensor) except NULL:

@@ -1,4 +1,7 @@
 """Going back through a graph."""
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_COMPLEX
@@ -6,7 +9,7 @@ from lmmc._core.shape cimport has_shape, numel
 from lmmc._tensor.dispatch cimport assign
 from lmmc._tensor.modes cimport NO_GRAD, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.watching cimport thread_tracer
+from lmmc._tensor.watching cimport differentiator, thread_tracer
 from lmmc.autograd._history cimport node_of
 from lmmc.autograd._nodes cimport Flow, Leaf, Node, Sweep, zeros_for
 
@@ -157,6 +160,7 @@ cdef int sweep_back(str op, outputs, gradients, list inputs, dict found, retain_
                 sweep.give(node, given)
         # A node is younger than its inputs, so all of its gradient has come when its turn does.
         while sweep.queue:
+            PyErr_CheckSignals()
             flow = sweep.flows.pop(heappop(sweep.queue))
             node = flow.node
             is_end = type(node) is Leaf if ends is None else node in ends
@@ -173,13 +177,15 @@ cdef int sweep_back(str op, outputs, gradients, list inputs, dict found, retain_
 
 def accumulate_gradients(outputs, gradients, retain_graph, bint create_graph, inputs) -> None:
     refuse_tracing()
-    ends = None if inputs is None else nodes_of("backward", "input", inputs)
-    sweep_back("backward", outputs, gradients, ends, None, retain_graph, create_graph)
+    with cython.critical_section(differentiator):
+        ends = None if inputs is None else nodes_of("backward", "input", inputs)
+        sweep_back("backward", outputs, gradients, ends, None, retain_graph, create_graph)
 
 
 def find_gradients(outputs, gradients, retain_graph, bint create_graph, inputs) -> list:
     refuse_tracing()
-    cdef list ends = nodes_of("grad", "input", inputs)
     cdef dict found = {}
-    sweep_back("grad", outputs, gradients, ends, found, retain_graph, create_graph)
+    with cython.critical_section(differentiator):
+        ends = nodes_of("grad", "input", inputs)
+        sweep_back("grad", outputs, gradients, ends, found, retain_graph, create_graph)
     return [found.get(node) for node in ends]

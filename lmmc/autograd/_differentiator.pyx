@@ -10,6 +10,7 @@ from lmmc._core.types cimport *
 from lmmc._ops.gradients cimport detached
 from lmmc._ops.resizing cimport move_to
 from lmmc._tensor.dispatch cimport copy, perform, perform_gather, perform_scatter
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.irregular cimport perform_join
 from lmmc._tensor.modes cimport is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
@@ -21,6 +22,7 @@ from lmmc.autograd._nodes cimport *
 from lmmc.autograd._opaque cimport record_opaque
 from lmmc.autograd._primitives cimport record_call
 
+from os import register_at_fork
 from warnings import warn
 from weakref import ref
 
@@ -88,7 +90,8 @@ cdef Tensor without_repeats(Tensor tensor):
 cdef bint strands_views(Tensor root, Tensor shape) noexcept:
     """Whether other views may hold elements that the root is about to lose."""
     cdef lmmc_tensor_t unused
-    return ((<Storage *>root.descriptor.storage).count > 2 and numel(&root.descriptor)
+    cdef Storage *storage = <Storage *>root.descriptor.storage
+    return (storage != NULL and storage.count > 2 and numel(&root.descriptor)
             and not find_image(&root.descriptor, &shape.descriptor, &shape.descriptor, &unused))
 
 
@@ -119,21 +122,60 @@ cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
     return 0
 
 
+cdef int set_data(Tensor tensor, Tensor data) except -1:
+    if node_of(tensor) is not None:
+        data = without_repeats(data)
+    hand_over("data", tensor, data)
+    move_to(tensor, data)
+    return 0
+
+
+cdef int check_may_require_grad(Tensor tensor) except -1:
+    if not is_differentiable(live("requires_grad_", tensor).dtype):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, "requires_grad_: only floating-point and "
+                    f"complex tensors can require gradients, not {tensor.dtype}")
+    return 0
+
+
+cdef int check_may_be_gradient(Tensor grad, Tensor tensor) except -1:
+    if grad is tensor:
+        raise invalid("grad: a tensor cannot be its own gradient")
+    if grad.dtype is not tensor.dtype or grad.shape != tensor.shape:
+        raise mismatch(f"grad: {grad.dtype} of shape {tuple(grad.shape)} cannot be the "
+                       f"gradient of {tensor.dtype} of shape {tuple(tensor.shape)}")
+    return 0
+
+
+cdef tuple edge_to(Node node):
+    """The `grad_fn` and `output_nr` of a tensor with this node."""
+    return (None, 0) if node is None or type(node) is Leaf else node.as_edge()
+
+
 @cython.final
 @cython.auto_pickle(False)
 cdef class Differentiator(Watcher):
+    """Without a GIL, whatever touches a history or a node is in a critical section on this.
+
+    As with the GIL, that lapses while the thread waits, or runs a large op.
+    """
+
+    cdef Watcher former  # from before a fork, which may have come in the middle of a section
+
     cdef Tensor call(self, Call *call, like, Tensor out):
         return record_call(call, like, out) if is_recording() else perform(call, like, out)
 
+    @cython.critical_section
     cdef Tensor gather(self, Tensor x, list picks):
         return record_gather(x, picks) if is_recording() else perform_gather(x, picks)
 
+    @cython.critical_section
     cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
                      bint accumulates) except -1:
         if is_recording():
             return record_scatter(op, target, picks, values, accumulates)
         return perform_scatter(op, target, picks, values, accumulates)
 
+    @cython.critical_section
     cdef Tensor join(self, const char *op, tuple tensors, int64_t axis, bint stacks, like,
                      Tensor out):
         if is_recording():
@@ -145,6 +187,7 @@ cdef class Differentiator(Watcher):
             return record_opaque(entry, arguments, options)
         return entry.run_unwatched(arguments, options)
 
+    @cython.critical_section
     cdef int viewed(self, Tensor view, Tensor source) except -1:
         return record_view(view, source)
 
@@ -161,12 +204,15 @@ cdef class Differentiator(Watcher):
                         "tensor.detach(), as in tensor.detach().numpy()", _errors.BufferError)
         return 0
 
+    @cython.critical_section
     cdef bint needs_gradient(self, Tensor tensor) except -1:
         return is_recording() and node_of(tensor) is not None
 
+    @cython.critical_section
     def requires_grad(self, Tensor tensor):
         return node_of(tensor) is not None
 
+    @cython.critical_section
     def set_requires_grad(self, Tensor tensor, bint requires_grad):
         cdef Node node = node_of(tensor)
         if node is not None and type(node) is not Leaf:
@@ -174,13 +220,12 @@ cdef class Differentiator(Watcher):
                 return
             raise invalid("requires_grad_: only a leaf can be changed; use detach() for the result "
                           "of a recorded op")
-        if not is_differentiable(live("requires_grad_", tensor).dtype):
-            raise error(LMMC_STATUS_UNSUPPORTED_DTYPE, "requires_grad_: only floating-point and "
-                        f"complex tensors can require gradients, not {tensor.dtype}")
+        check_may_require_grad(tensor)
         if not is_nested(&tensor.descriptor):
-            self.set_data(tensor, without_repeats(tensor))
+            set_data(tensor, without_repeats(tensor))
         leaf_of(tensor).requires_grad = requires_grad
 
+    @cython.critical_section
     def cut_off(self, Tensor tensor):
         uproot(tensor)
         if type(tensor.history) is Leaf:
@@ -188,15 +233,15 @@ cdef class Differentiator(Watcher):
         else:
             tensor.history = None
 
+    @cython.critical_section
     def set_data(self, Tensor tensor, Tensor data):
-        if node_of(tensor) is not None:
-            data = without_repeats(data)
-        hand_over("data", tensor, data)
-        move_to(tensor, data)
+        set_data(tensor, data)
 
+    @cython.critical_section
     def moving(self, str op, Tensor tensor, Tensor successor):
         hand_over(op, tensor, successor)
 
+    @cython.critical_section
     def rearranging(self, str op, Tensor tensor, Tensor view):
         """The tensor is about to take the shape of this private view of it."""
         cdef Node node = node_of(tensor)
@@ -220,6 +265,7 @@ cdef class Differentiator(Watcher):
         node, view.history = node_of(view), tensor.history
         set_history(view, node)
 
+    @cython.critical_section
     def grad_of(self, Tensor tensor):
         cdef Node node = node_of(tensor) or tensor.history
         if node is None:
@@ -228,41 +274,44 @@ cdef class Differentiator(Watcher):
             warn("backward fills the grad of a tensor that is no leaf only after retain_grad()")
         return node.grad
 
+    @cython.critical_section
     def set_grad(self, Tensor tensor, Tensor grad):
         cdef Node node = node_of(tensor)
         if grad is None:
             if tensor.history is not None:
                 (<Node>tensor.history).grad = None
             return
-        if grad is tensor:
-            raise invalid("grad: a tensor cannot be its own gradient")
-        if grad.dtype is not tensor.dtype or grad.shape != tensor.shape:
-            raise mismatch(f"grad: {grad.dtype} of shape {tuple(grad.shape)} cannot be the "
-                           f"gradient of {tensor.dtype} of shape {tuple(tensor.shape)}")
+        check_may_be_gradient(grad, tensor)
         if node is None:
             node = leaf_of(tensor)
         node.grad = grad
         let_collector_see(grad)
 
+    @cython.critical_section
     def grad_fn(self, Tensor tensor):
-        cdef Node node = node_of(tensor)
-        return None if type(node) is Leaf else node.as_edge()[0]
+        return edge_to(node_of(tensor))[0]
 
+    @cython.critical_section
     def output_nr(self, Tensor tensor):
-        return node_of(tensor).as_edge()[1]
+        return edge_to(node_of(tensor))[1]
 
+    @cython.critical_section
     def retains_grad(self, Tensor tensor):
-        return node_of(tensor).retains_grad
+        cdef Node node = node_of(tensor)
+        return node is not None and node.retains_grad
 
+    @cython.critical_section
     def retain_grad(self, Tensor tensor):
         cdef Node node = required_node("retain_grad", tensor)
         node.retains_grad = type(node) is not Leaf
 
+    @cython.critical_section
     def register_hook(self, Tensor tensor, hook):
         cdef Node node = required_node("register_hook", tensor)
         node.hooks = {} if node.hooks is None else node.hooks
         return RemovableHandle("register_hook", node.hooks, hook)
 
+    @cython.critical_section
     def register_accumulation_hook(self, Tensor tensor, hook):
         op = "register_post_accumulate_grad_hook"
         if type(required_node(op, tensor)) is not Leaf:
@@ -277,4 +326,12 @@ cdef class Differentiator(Watcher):
 
 
 def install():
-    watching.differentiator = Differentiator()
+    """A forked child needs a new one, since a thread that it lacks may hold the lock."""
+    cdef Differentiator watcher = Differentiator()
+    watcher.former = watching.differentiator
+    pause_other_threads()
+    watching.differentiator = watcher
+    resume_other_threads()
+
+
+register_at_fork(after_in_child=install)

@@ -6,6 +6,7 @@ each view is derived from that at its next use.
 from lmmc._core.dtypes cimport real_dtype
 from lmmc._core.shape cimport has_shape, move_descriptor, numel, set_row_major_strides
 from lmmc._core.types cimport lmmc_tensor_t
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.watching cimport DIFFERENTIATED, add_mark
 from lmmc.autograd._geometry cimport find_image, is_nested, same_elements
@@ -115,7 +116,10 @@ cdef int record_view(Tensor view, Tensor source) except -1:
 cdef int uproot(Tensor view) except -1:
     node_of(view)
     if view.root is not None:
-        view.is_inferred, view.root = view.root.is_inferred, None
+        pause_other_threads()  # which read `root` without the lock, whenever they take a view
+        root, view.root = view.root, None
+        resume_other_threads()
+        view.is_inferred = (view if root is None else root).is_inferred
     if view.history is UNRECORDED:
         view.history = None
     return 0

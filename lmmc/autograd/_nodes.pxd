@@ -13,8 +13,7 @@ cdef class Flow
 
 cdef class Node:
     cdef str op
-    # A Node for each operand, or None. A tuple frees its items without recursing deeply.
-    cdef tuple inputs
+    cdef tuple inputs  # a Node for each operand, or None
     cdef int64_t sequence  # greater than that of every input
     cdef lmmc_dtype_t dtype
     cdef int ndim
@@ -22,7 +21,8 @@ cdef class Node:
     cdef Tensor grad
     cdef bint retains_grad
     cdef dict hooks
-    cdef object lock  # over `grad`
+    cdef object lock  # over `grad`, even while an addition has released the GIL
+    cdef object lock_era  # the differentiator when that was made, which a fork replaces
     cdef object __weakref__
 
     cdef int propagate(self, Flow flow, Sweep sweep) except -1

@@ -5,6 +5,7 @@ from libc.stdint cimport uint32_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
+from lmmc._core.freeing cimport free_shallowly
 from lmmc._core.native cimport KIND_COMPLEX, counter_read
 from lmmc._core.shape cimport has_shape, is_contiguous, itemsize, numel
 from lmmc._core.storage cimport ALIGNMENT, Storage
@@ -13,6 +14,7 @@ from lmmc._tensor.dispatch cimport allocate, binary, copy, dispatch, start, view
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.tensor cimport live
+from lmmc._tensor.watching cimport differentiator
 
 from _thread import RLock
 from heapq import heappush
@@ -21,9 +23,12 @@ from lmmc._errors import mismatch
 
 
 cdef extern from "Python.h":
+    ctypedef struct LifeSlots "PyTypeObject":
+        void (*tp_dealloc)(PyObject *memory) noexcept
     Py_ssize_t Py_REFCNT(PyObject *instance)
     bint PyObject_GC_IsTracked(object instance)
     void PyObject_GC_Track(void *instance)
+    void PyObject_GC_UnTrack(void *instance)
 
 
 cdef int64_t nodes_made = 0
@@ -41,8 +46,10 @@ cdef class Node:
         """Drops the tensors that were saved for `propagate`."""
 
     cdef int accumulate(self, Flow flow) except -1:
-        if self.lock is None:
-            self.lock = RLock()
+        if self.lock_era is not differentiator:
+            lock = RLock()
+            if self.lock_era is not differentiator:  # a collection may have let another thread in
+                self.lock, self.lock_era = lock, differentiator
         with self.lock:
             if self.grad is None:
                 self.grad = (flow.total if flow.is_private()
@@ -70,6 +77,18 @@ cdef class Node:
 
     def __repr__(self):
         return f"<{self.name()}>"
+
+
+cdef void (*deallocate_now)(PyObject *memory) noexcept
+deallocate_now = (<LifeSlots *>Node).tp_dealloc
+
+
+cdef void deallocate(PyObject *memory) noexcept:
+    PyObject_GC_UnTrack(memory)
+    free_shallowly(memory, <void **>(<Node>memory).dims, <void (*)(void *) noexcept>deallocate_now)
+
+
+(<LifeSlots *>Node).tp_dealloc = deallocate
 
 
 @cython.final
@@ -146,7 +165,7 @@ cdef class Flow:
             return False
         cdef const lmmc_tensor_t *total = &self.total.descriptor
         cdef Storage *storage = <Storage *>total.storage
-        return (counter_read(&storage.count) == 1 and storage.deleter == NULL
+        return (storage != NULL and counter_read(&storage.count) == 1 and storage.deleter == NULL
                 and not total.flags & LMMC_READONLY and is_contiguous(total)
                 and storage.end - storage.begin < numel(total) * itemsize(total) + ALIGNMENT
                 and type(self.total.history) is not Leaf)

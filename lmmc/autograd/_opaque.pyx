@@ -7,7 +7,7 @@ from lmmc._ops.gradients cimport detached
 from lmmc._tensor.dispatch cimport assign, copy
 from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.watching cimport DIFFERENTIATED, marks_of
+from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of
 from lmmc.autograd._geometry cimport is_nested
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
@@ -119,6 +119,12 @@ cdef object record_opaque(entry, tuple arguments, dict options):
     cdef Tensor tensor
     if not any([marks_of(&tensor.descriptor) & DIFFERENTIATED for tensor in tensors]):
         return entry.run_unwatched(arguments, options)
+    with cython.critical_section(differentiator):
+        return record_marked(entry, arguments, options, tensors)
+
+
+cdef object record_marked(entry, tuple arguments, dict options, list tensors):
+    cdef Tensor tensor
     cdef str name = entry.__name__
     cdef bint in_place = name.endswith("_") and len(arguments) > 0
     out = options.get("out")
@@ -155,9 +161,10 @@ cdef class Custom(Operation):
     cdef object differentiate
 
     def __init__(self, str op, tuple arguments, differentiate):
-        started(self, op, tuple([node_of(argument) if is_recording()
-                                 and isinstance(argument, Tensor) else None
-                                 for argument in arguments]))
+        with cython.critical_section(differentiator):
+            started(self, op, tuple([node_of(argument) if is_recording()
+                                     and isinstance(argument, Tensor) else None
+                                     for argument in arguments]))
         self.differentiate = differentiate
 
     @property
@@ -166,6 +173,11 @@ cdef class Custom(Operation):
 
     def finish(self, tuple arguments, tuple results, tuple to_save, tuple dirty, tuple constants):
         """Gives the results, with their history."""
+        with cython.critical_section(differentiator):
+            return self.record(arguments, results, to_save, dirty, constants)
+
+    cdef tuple record(self, tuple arguments, tuple results, tuple to_save, tuple dirty,
+                      tuple constants):
         cdef list positions = [[i for i, result in enumerate(results) if result is tensor]
                                for tensor in (*dirty, *constants)]
         cdef Py_ssize_t i
@@ -193,7 +205,8 @@ cdef class Custom(Operation):
         """With their history in any mode, since a `backward` may ask for it or go through it."""
         cdef int former = set_thread_mode(0)
         try:
-            return self.restored(self.what_was_saved()["tensors"])
+            with cython.critical_section(differentiator):
+                return self.restored(self.what_was_saved()["tensors"])
         finally:
             set_thread_mode(former)
 

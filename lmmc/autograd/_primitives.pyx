@@ -9,6 +9,7 @@ from lmmc._tensor.dispatch cimport perform
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.numbers cimport read_number
 from lmmc._tensor.tensor cimport tensor_with
+from lmmc._tensor.watching cimport changes_to_inputs, check_unchanged, differentiator
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, describe, is_differentiable, started
 from lmmc.autograd._operations cimport LETTERS, Recipe, Ruled, recipe_for
@@ -95,7 +96,7 @@ cdef tuple nodes_of_inputs(const Call *call):
     return None if nodes is None else tuple(nodes)
 
 
-cdef Tensor record_call(Call *call, like, Tensor out):
+cdef Tensor record_unchanged(Call *call, unsigned int changes, like, Tensor out):
     cdef str op = NAMES[<int>call.op]
     cdef tuple inputs = nodes_of_inputs(call) if is_differentiable(call.result_dtype) else None
     cdef Recipe recipe = None
@@ -104,15 +105,17 @@ cdef Tensor record_call(Call *call, like, Tensor out):
         recipe = recipe_for(op)
         inputs = None if recipe.is_constant else inputs
     if not (inputs is not None if out is None else check_write(op, out, inputs is not None)):
+        check_unchanged(call, changes)
         return perform(call, like, out)
     if inputs is not None and recipe is None:
         node = started(Copy.__new__(Copy), op, inputs)
     elif inputs is not None:
         if out is not None and out.descriptor.dtype != call.result_dtype:
-            return write_back(op, out, record_call(call, like, None))
+            return write_back(op, out, record_unchanged(call, changes, like, None))
         node = ruled_node(call, recipe, inputs, out)
     cdef bint is_update = (out is not None and inputs is not None and inputs[0] is not None
                            and inputs[0] is node_of(out))
+    check_unchanged(call, changes)
     cdef Tensor result = perform(call, like, out)
     if node is not None:
         describe(node, &result.descriptor)
@@ -123,3 +126,9 @@ cdef Tensor record_call(Call *call, like, Tensor out):
     else:
         record_write(out, node, is_update)
     return result
+
+
+cdef Tensor record_call(Call *call, like, Tensor out):
+    cdef unsigned int changes = changes_to_inputs(call)
+    with cython.critical_section(differentiator):
+        return record_unchanged(call, changes, like, out)

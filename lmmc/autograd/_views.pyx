@@ -4,13 +4,15 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport real_dtype, size_of
-from lmmc._core.shape cimport copy_axes, numel, set_header
+from lmmc._core.shape cimport copy_axes, has_shape, numel, set_header
 from lmmc._tensor.dispatch cimport allocate, assign, binary, copy, finish_view
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport new_tensor
 from lmmc.autograd._geometry cimport *
 from lmmc.autograd._nodes cimport Flow, Sweep, no_change_to, zeros_for
+
+from lmmc._errors import invalid
 
 
 cdef Tensor laid_over(Tensor source, const lmmc_tensor_t *layout, void *data):
@@ -28,6 +30,9 @@ cdef Tensor laid_over(Tensor source, const lmmc_tensor_t *layout, void *data):
 cdef Tensor image_of(const lmmc_tensor_t *part, const lmmc_tensor_t *whole, Tensor image):
     """`find_image` as a tensor, or None."""
     cdef lmmc_tensor_t found
+    if image.descriptor.dtype != whole.dtype or not has_shape(&image.descriptor, whole.ndim,
+                                                              whole.dims):
+        raise invalid("backward: a tensor or its gradient has changed its shape or dtype in place")
     if not find_image(part, whole, &image.descriptor, &found):
         return None
     return laid_over(image, &found, found.data)

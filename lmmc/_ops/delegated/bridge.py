@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 from contextlib import suppress
+from itertools import accumulate, count
 
 from lmmc import _ops
 from lmmc._enums import Status
@@ -24,6 +25,9 @@ def library(op: str, name: str) -> Any:
     """A module of NumPy or SciPy, such as "scipy.linalg", imported on first use."""
     if name not in _imported:
         try:
+            # Outermost first, or two threads could each wait for the other's half of the package.
+            for module in accumulate(name.split("."), "{}.{}".format):
+                importlib.import_module(module)
             _imported[name] = importlib.import_module(name)
         except ModuleNotFoundError as missing:
             if not name.startswith("scipy"):
@@ -65,12 +69,13 @@ def delegate_each(routine: Callable[..., object], calls: Sequence[Sequence[Any]]
     """
     from threading import Thread
 
-    waiting, failures = iter(calls), []
+    turns = count()  # unlike a list's iterator, safe to share without a GIL
+    failures: list[BaseException] = []
 
     def work() -> None:
         try:
-            for operands in waiting:
-                delegate_into(routine, *operands)
+            while not failures and (turn := next(turns)) < len(calls):
+                delegate_into(routine, *calls[turn])
         except BaseException as failure:  # the caller raises it, once the others have stopped
             failures.append(failure)
 

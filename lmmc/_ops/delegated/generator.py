@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from weakref import WeakSet
 
-from numpy.random import PCG64
+import numpy  # not a submodule first, which would race with other threads' imports of NumPy
 
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
@@ -22,6 +23,23 @@ if TYPE_CHECKING:
 # A saved state is these little-endian numbers, of so many bytes each.
 STATE_FIELDS = {"version": 8, "seed": 8, "state": 16, "inc": 16}
 STATE_VERSION = 1
+
+stream_locks: WeakSet[Any] = WeakSet()
+
+
+def new_stream(seed: int) -> numpy.random.PCG64:
+    stream = numpy.random.PCG64(seed)
+    stream_locks.add(stream.lock)
+    return stream
+
+
+def unlock_streams() -> None:
+    """A thread that was drawing does not exist in a forked child."""
+    for lock in stream_locks:
+        lock._at_fork_reinit()  # as the standard library does for its own
+
+
+os.register_at_fork(after_in_child=unlock_streams)
 
 
 def check_not_tracing(op: str) -> None:
@@ -49,7 +67,7 @@ class Generator:
         return self
 
     def _restart(self, seed: int) -> None:
-        self._seed, self._bits = seed, PCG64(seed)
+        self._seed, self._bits = seed, new_stream(seed)
 
     def seed(self) -> int:
         """Restarts the stream from an unpredictable seed, and gives that."""
@@ -79,7 +97,7 @@ class Generator:
         if not is_whole or fields.pop("version") != STATE_VERSION or fields["inc"] % 2 == 0:
             raise invalid("set_state: this is not a state that lmmc's get_state gave")
         self._seed = fields.pop("seed")
-        bits = PCG64(0)
+        bits = new_stream(0)
         bits.state = {**bits.state, "state": fields}  # type: ignore[typeddict-item]
         self._bits = bits
         return self
