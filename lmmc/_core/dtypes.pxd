@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
 
 from lmmc._core.native cimport DTYPES, KIND_FLOAT, KIND_INTEGER
 from lmmc._core.types cimport lmmc_complex_t, lmmc_dtype_t, lmmc_status_t
@@ -48,6 +48,10 @@ cdef inline lmmc_dtype_t compute_dtype(lmmc_dtype_t dtype) noexcept nogil:
 
 cdef inline lmmc_dtype_t real_dtype(lmmc_dtype_t dtype) noexcept nogil:
     return DTYPES[<int>dtype].real
+
+
+cdef inline uint64_t greatest_integer(lmmc_dtype_t dtype) noexcept nogil:
+    return UINT64_MAX >> (64 - 8 * size_of(dtype) + is_signed(dtype))
 
 
 cdef inline bint is_float8(lmmc_dtype_t dtype) noexcept nogil:

@@ -1,5 +1,5 @@
 """Promotion, and which numbers a dtype can hold."""
-from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.native cimport KIND_BOOL, KIND_COMPLEX, KIND_FLOAT, KIND_INTEGER, fail, kernels
@@ -46,7 +46,7 @@ cdef lmmc_status_t check_fits(const char *op, const Scalar *number, lmmc_dtype_t
                     op, name_of(dtype))
     if kind_of(number_dtype) != KIND_INTEGER or kind_of(dtype) != KIND_INTEGER:
         return LMMC_STATUS_OK
-    cdef uint64_t highest = UINT64_MAX >> (64 - 8 * size_of(dtype) + is_signed(dtype))
+    cdef uint64_t highest = greatest_integer(dtype)
     cdef bint negative = is_signed(number_dtype) and number.signed_integer < 0
     if negative and is_signed(dtype) and ~number.unsigned_integer <= highest:
         return LMMC_STATUS_OK

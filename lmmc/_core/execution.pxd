@@ -1,3 +1,4 @@
+from lmmc._core.api cimport lmmc_tensor_destroy
 from lmmc._core.call cimport Call
 from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_status_t, lmmc_tensor_t
 
@@ -19,3 +20,18 @@ cdef extern nogil:
     # Whether `out` can take a result of this dtype and shape.
     lmmc_status_t check_output_fits "lmmc_private_check_output_fits"(
         const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, const lmmc_tensor_t *out) noexcept
+
+
+cdef inline void move_into(lmmc_tensor_t *temporary, const lmmc_tensor_t *out) noexcept nogil:
+    copy_into(temporary, out)
+    lmmc_tensor_destroy(temporary)
+
+
+cdef inline lmmc_status_t execute_and_copy(const Call *call,
+                                           const lmmc_tensor_t *out) noexcept nogil:
+    """For an output that a runner cannot write directly."""
+    cdef lmmc_tensor_t result
+    cdef lmmc_status_t status = execute(call, &result)
+    if not status:
+        move_into(&result, out)
+    return status

@@ -9,7 +9,7 @@ from lmmc._core.api cimport *
 from lmmc._core.call cimport Epilogue
 from lmmc._core.chain cimport run_chain
 from lmmc._core.elementwise cimport crossing_axis, walk_chain
-from lmmc._core.execution cimport copy_into, execute_into
+from lmmc._core.execution cimport execute_into, move_into
 from lmmc._core.lifetime cimport allocate
 from lmmc._core.native cimport OPS, kernels, tile_t
 from lmmc._core.overlap cimport coincides, may_overlap
@@ -109,8 +109,7 @@ cdef lmmc_status_t execute_chain(const Chain *chain, const lmmc_tensor_t **opera
             return status
         operands[0] = &result
         walk_chain(chain, operands)
-        copy_into(&result, out)
-        lmmc_tensor_destroy(&result)
+        move_into(&result, out)
     mark_written(out)
     return LMMC_STATUS_OK
 

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport promote
-from lmmc._core.execution cimport check_output_fits, copy_into
+from lmmc._core.execution cimport check_output_fits, move_into
 from lmmc._core.lifetime cimport allocate
 from lmmc._core.native cimport add_overflows, fail
 from lmmc._core.overlap cimport may_overlap
@@ -120,8 +120,7 @@ cdef lmmc_status_t execute_join_into(const Join *join, const lmmc_tensor_t *out)
     else:
         status = execute_join(join, &result)
         if not status:
-            copy_into(&result, out)
-            lmmc_tensor_destroy(&result)
+            move_into(&result, out)
     if not status:
         mark_written(out)
     return status

@@ -44,13 +44,10 @@ ctypedef struct Job:
     int64_t score_bytes, key_bytes, value_bytes, panel_bytes, scratch_bytes
 
 
-cdef inline int64_t from_end(const lmmc_tensor_t *tensor, int axis) noexcept nogil:
-    return tensor.dims[tensor.ndim - 1 - axis] if axis < tensor.ndim else 1
-
-
 cdef int64_t group_size(const Call *call, int which) noexcept nogil:
     """How many neighbouring heads of the query share one of the key's or the value's."""
-    cdef int64_t heads = from_end(call.inputs[QUERY], 2), shared = from_end(call.inputs[which], 2)
+    cdef int64_t heads = size_from_end(call.inputs[QUERY], 2)
+    cdef int64_t shared = size_from_end(call.inputs[which], 2)
     return heads // shared if call.options[1] and 0 < shared < heads and heads % shared == 0 else 1
 
 
@@ -61,9 +58,9 @@ cdef const char *infer_shape(Call *call) noexcept nogil:
     cdef int i
     if min(query.ndim, call.inputs[KEY].ndim, call.inputs[VALUE].ndim) < 2:
         return "each needs at least two axes"
-    if from_end(query, 0) != from_end(call.inputs[KEY], 0):
+    if size_from_end(query, 0) != size_from_end(call.inputs[KEY], 0):
         return "the query's and the key's last sizes differ"
-    if from_end(call.inputs[KEY], 1) != from_end(call.inputs[VALUE], 1):
+    if size_from_end(call.inputs[KEY], 1) != size_from_end(call.inputs[VALUE], 1):
         return "the key's and the value's lengths differ"
     set_shape(call, query.ndim - 2, query.dims)
     for i in range(KEY, VALUE + 1):
@@ -72,8 +69,8 @@ cdef const char *infer_shape(Call *call) noexcept nogil:
             ungrouped.dims[ungrouped.ndim - 3] *= group_size(call, i)
         if not broadcast_with(&call.ndim, call.dims, ungrouped.ndim - 2, ungrouped.dims):
             return "their batch axes do not broadcast"
-    call.dims[call.ndim], call.dims[call.ndim + 1] = (from_end(query, 1),
-                                                      from_end(call.inputs[VALUE], 0))
+    call.dims[call.ndim], call.dims[call.ndim + 1] = (size_from_end(query, 1),
+                                                      size_from_end(call.inputs[VALUE], 0))
     call.ndim += 2
     return NULL
 
@@ -87,8 +84,9 @@ cdef lmmc_status_t check_attention_mask(const Call *call) noexcept nogil:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE,
                     "attention: the mask must be bool or floating, not %s", name_of(mask.dtype))
     for axis in range(call.ndim):
-        scores[axis] = call.dims[axis] if axis < call.ndim - 1 else from_end(call.inputs[KEY], 1)
-        fits = fits and from_end(mask, call.ndim - 1 - axis) in (1, scores[axis])
+        scores[axis] = (call.dims[axis] if axis < call.ndim - 1
+                        else size_from_end(call.inputs[KEY], 1))
+        fits = fits and size_from_end(mask, call.ndim - 1 - axis) in (1, scores[axis])
     if fits:
         return LMMC_STATUS_OK
     return fail(LMMC_STATUS_DIMENSION_MISMATCH,
@@ -106,8 +104,8 @@ cdef extern lmmc_status_t infer_attention(Call *call) noexcept nogil:
                     "attention: cannot use a query %s, a key %s and a value %s: %s",
                     shape_text(call.inputs[QUERY]), shape_text(key), shape_text(value), fault)
     call.result_dtype = promote(call.result_dtype, promote(key.dtype, value.dtype))
-    call.work = saturating_product(max(from_end(key, 1), 1),
-                                   saturating_product(2, max(from_end(key, 0), from_end(value, 0))))
+    cdef int64_t width = max(size_from_end(key, 0), size_from_end(value, 0))
+    call.work = saturating_product(max(size_from_end(key, 1), 1), saturating_product(2, width))
     for axis in range(call.ndim - 1):
         call.work = saturating_product(call.work, call.dims[axis])
     return (check_floating(call, KEY, "key") or check_floating(call, VALUE, "value")
@@ -248,7 +246,7 @@ cdef void describe(Job *job, const Call *call, const lmmc_tensor_t *out) noexcep
     cdef int i, axis
     job.batch.ndim, job.batch.operands = out.ndim - 2, OPERANDS
     for axis in range(job.batch.ndim):
-        job.batch.dims[axis] = from_end(out, axis + 2)
+        job.batch.dims[axis] = size_from_end(out, axis + 2)
     for i in range(OPERANDS):
         tensor = out
         if i != OUT:
@@ -259,8 +257,8 @@ cdef void describe(Job *job, const Call *call, const lmmc_tensor_t *out) noexcep
                                  broadcast_stride(tensor, 0) * itemsize(tensor))
         for axis in range(job.batch.ndim):
             job.batch.strides[axis][i] = broadcast_stride(tensor, axis + 2) * itemsize(tensor)
-    job.queries, job.keys = from_end(out, 1), from_end(call.inputs[KEY], 1)
-    job.step.depth, job.step.width = from_end(call.inputs[KEY], 0), from_end(out, 0)
+    job.queries, job.keys = size_from_end(out, 1), size_from_end(call.inputs[KEY], 1)
+    job.step.depth, job.step.width = size_from_end(call.inputs[KEY], 0), size_from_end(out, 0)
     job.step.scale, job.step.mask_selects = call.parameter, job.dtypes[MASK] == LMMC_BOOL
     job.is_causal, job.has_mask = call.options[0], optional(call, MASK) != NULL
     job.compute, job.attender = call.kernel_dtype, attenders[<int>call.kernel_dtype]

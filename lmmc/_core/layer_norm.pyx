@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.dtypes cimport size_of
-from lmmc._core.execution cimport copy_into, execute
+from lmmc._core.execution cimport copy_into, execute_and_copy
 from lmmc._core.layer cimport optional
 from lmmc._core.layer_parts cimport *
 from lmmc._core.lifetime cimport allocate
@@ -121,22 +121,13 @@ cdef lmmc_status_t as_row(const Call *call, int position, lmmc_tensor_t *copy,
     return status or copy_into(tensor, copy)
 
 
-cdef lmmc_status_t run_through_copy(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_tensor_t result
-    cdef lmmc_status_t status = execute(call, &result)
-    if not status:
-        copy_into(&result, out)
-        lmmc_tensor_destroy(&result)
-    return status
-
-
 cdef extern lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensors[2]
     cdef lmmc_tensor_t weight, bias
     cdef Job job
     cdef int axis
     if not has_even_rows(out, call.count, &job.layout.out):
-        return run_through_copy(call, out)
+        return execute_and_copy(call, out)
     tensors[OUT], tensors[IN] = out, call.inputs[0]
     if not has_even_rows(tensors[IN], call.count, &job.layout.input):
         tensors[IN], job.layout.input = out, job.layout.out

@@ -10,12 +10,9 @@ from lmmc._core.types cimport *
 
 cdef int64_t common_step(const lmmc_tensor_t *tensor, int64_t step) noexcept nogil:
     """The greatest common divisor of `step` and the tensor's byte strides."""
-    cdef int64_t other
     cdef int axis
     for axis in range(tensor.ndim):
-        other = magnitude(broadcast_stride(tensor, axis)) * itemsize(tensor)
-        while other:
-            step, other = other, step % other
+        step = gcd(step, magnitude(broadcast_stride(tensor, axis)) * itemsize(tensor))
     return step
 
 

@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 from lmmc._core.api cimport *
 from lmmc._core.call cimport saturating_product, set_shape
 from lmmc._core.dtypes cimport compute_dtype, kind_of, name_of, promote
-from lmmc._core.execution cimport copy_into, execute
+from lmmc._core.execution cimport execute_and_copy
 from lmmc._core.native cimport *
 from lmmc._core.ops cimport describe, produce, store
 from lmmc._core.quantized_coding cimport look_up_quantized, run_coding
@@ -136,20 +136,14 @@ cdef lmmc_status_t infer_quantized(Call *call, const op_facts_t *facts) noexcept
 
 
 cdef lmmc_status_t run_quantized(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_tensor_t packed
-    cdef lmmc_status_t status = LMMC_STATUS_OK
     if call.op in (LMMC_OP_QUANTIZED_LINEAR, LMMC_OP_QUANTIZED_MATMUL):
         return multiply_quantized(call, out)
     if call.op == LMMC_OP_QUANTIZED_EMBEDDING:
         return look_up_quantized(call, out)
-    if is_contiguous(out):
-        run_coding(call, out)
-    else:
-        status = execute(call, &packed)
-        if not status:
-            copy_into(&packed, out)
-            lmmc_tensor_destroy(&packed)
-    return status
+    if not is_contiguous(out):
+        return execute_and_copy(call, out)
+    run_coding(call, out)
+    return LMMC_STATUS_OK
 
 
 cdef lmmc_status_t describe_use(Call *call, lmmc_op_t op, const lmmc_tensor_t *input,

@@ -15,8 +15,9 @@ cdef extern nogil:
         const char *op, lmmc_dims_t axes, int ndim, uint32_t *mask) noexcept
     bint broadcast_with "lmmc_private_broadcast_with"(
         int *ndim, int64_t *dims, int other_ndim, const int64_t *other) noexcept
-    bint byte_span(int ndim, const int64_t *dims, const int64_t *strides, int64_t size,
-                   int64_t *low, int64_t *high) noexcept
+    bint byte_span "lmmc_private_byte_span"(
+        int ndim, const int64_t *dims, const int64_t *strides, int64_t size, int64_t *low,
+        int64_t *high) noexcept
 
 
 cdef inline int64_t ceil_div(int64_t a, int64_t b) noexcept nogil:
@@ -29,6 +30,12 @@ cdef inline int64_t round_up(int64_t a, int64_t multiple) noexcept nogil:
 
 cdef inline int64_t magnitude(int64_t x) noexcept nogil:
     return -x if x < 0 else x
+
+
+cdef inline int64_t gcd(int64_t a, int64_t b) noexcept nogil:
+    while b:
+        a, b = b, a % b
+    return a
 
 
 cdef inline bint is_dtype(lmmc_dtype_t dtype) noexcept nogil:
@@ -98,6 +105,22 @@ cdef inline int64_t numel(const lmmc_tensor_t *tensor) noexcept nogil:
 cdef inline int64_t axis_length(const lmmc_tensor_t *tensor, int64_t axis) noexcept nogil:
     """A 0-d tensor counts as a vector of one element."""
     return tensor.dims[axis] if tensor.ndim else 1
+
+
+cdef inline int64_t size_from_end(const lmmc_tensor_t *tensor, int from_end) noexcept nogil:
+    """The last axis is 0. One that the tensor lacks has size 1, as in broadcasting."""
+    return tensor.dims[tensor.ndim - 1 - from_end] if from_end < tensor.ndim else 1
+
+
+cdef inline bint can_broadcast(int ndim, const int64_t *dims,
+                               const lmmc_tensor_t *target) noexcept nogil:
+    cdef int axis, extra = target.ndim - ndim
+    if extra < 0:
+        return False
+    for axis in range(ndim):
+        if dims[axis] not in (1, target.dims[axis + extra]):
+            return False
+    return True
 
 
 cdef inline bint has_shape(const lmmc_tensor_t *tensor, int ndim,

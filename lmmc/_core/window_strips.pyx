@@ -7,16 +7,14 @@ So no kernel deals with borders, strides, dilation, layout or dtype.
 from lmmc._core.call cimport saturating_product
 from lmmc._core.dtypes cimport size_of
 from lmmc._core.native cimport kernels, tile_t
-from lmmc._core.shape cimport ceil_div
+from lmmc._core.shape cimport ceil_div, gcd
 from lmmc._core.tile cimport dense_tile
 from lmmc._core.window_images cimport *
 from lmmc._core.window_kernels cimport *
 
 
 cdef Phases phases_of(Slide slide) noexcept nogil:
-    cdef int64_t divisor = slide.stride, rest = slide.dilation
-    while rest:
-        divisor, rest = rest, divisor % rest
+    cdef int64_t divisor = gcd(slide.stride, slide.dilation)
     return Phases(min(slide.stride // divisor, slide.taps), slide.dilation // divisor)
 
 

@@ -8,6 +8,7 @@ from lmmc._core.call cimport Call
 from lmmc._core.dtypes cimport compute_dtype, promote
 from lmmc._core.inference cimport infer
 from lmmc._core.layer cimport Absent, set_optional, set_options
+from lmmc._core.shape cimport can_broadcast
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints, to_tuple
 from lmmc._tensor.dispatch cimport dispatch, finish_view, start
 from lmmc._tensor.status cimport check
@@ -46,16 +47,6 @@ cdef Tensor combine(lmmc_op_t op, Tensor a, Tensor b, lmmc_dtype_t dtype, Tensor
     return dispatch(&call, a, out)
 
 
-cdef bint broadcasts_to(const lmmc_tensor_t *tensor, const lmmc_tensor_t *target) noexcept:
-    cdef int axis, extra = target.ndim - tensor.ndim
-    if extra < 0:
-        return False
-    for axis in range(tensor.ndim):
-        if tensor.dims[axis] not in (1, target.dims[axis + extra]):
-            return False
-    return True
-
-
 cdef Tensor affine(Tensor input, Tensor weight, Tensor bias):
     cdef const lmmc_tensor_t *x = live("linear", input)
     cdef const lmmc_tensor_t *matrix = live("linear", weight)
@@ -72,7 +63,7 @@ cdef Tensor affine(Tensor input, Tensor weight, Tensor bias):
         return combine(LMMC_OP_MATMUL, input, weight, dtype, None)
     dtype = promote(dtype, live("linear", bias).dtype)
     cdef Tensor product = combine(LMMC_OP_MATMUL, input, weight, compute_dtype(dtype), None)
-    if not broadcasts_to(live("linear", bias), &product.descriptor):
+    if not can_broadcast(live("linear", bias).ndim, bias.descriptor.dims, &product.descriptor):
         raise mismatch(f"linear: a bias of shape {tuple(bias.shape)} does not broadcast to the "
                        f"result's shape {tuple(product.shape)}")
     cdef bint reuses = product.descriptor.dtype == dtype and not (is_watched(product)

@@ -2,17 +2,13 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.shape cimport size_from_end
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints, to_tuple
 from lmmc._tensor.dispatch cimport allocate, assign
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error, mismatch, unsupported
-
-
-cdef inline int64_t size_from_end(const lmmc_tensor_t *tensor, int place) noexcept:
-    """`shape[-place]`, or 1 where broadcasting would add that axis."""
-    return tensor.dims[tensor.ndim - place] if place <= tensor.ndim else 1
 
 
 cdef tuple shape_of(Tensor tensor):
@@ -27,7 +23,7 @@ cdef int require_lapack_dtype(str op, Tensor A) except -1:
 
 cdef int require_square(str op, Tensor A) except -1:
     cdef const lmmc_tensor_t *a = live(op.encode(), A)
-    if a.ndim < 2 or size_from_end(a, 1) != size_from_end(a, 2):
+    if a.ndim < 2 or size_from_end(a, 0) != size_from_end(a, 1):
         raise mismatch(f"{op}: expected square matrices, not shape {shape_of(A)}")
     return 0
 
@@ -119,8 +115,8 @@ def empty_solution(Tensor A not None, Tensor B not None) -> Tensor:
     cdef int place
     shape.size = max(a.ndim, b.ndim)
     for place in range(1, shape.size + 1):
-        size = size_from_end(b, place)
-        shape.data[shape.size - place] = (size_from_end(a, place) if place > 2 and size == 1
+        size = size_from_end(b, place - 1)
+        shape.data[shape.size - place] = (size_from_end(a, place - 1) if place > 2 and size == 1
                                           else size)
     return allocate_column_major(b.dtype, &shape, False)
 

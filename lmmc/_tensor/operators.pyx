@@ -1,8 +1,7 @@
 """Python's operators, and the ops in which a Python number needs special care."""
 from libc.float cimport DBL_MAX, FLT_MAX
-from libc.stdint cimport UINT64_MAX
 
-from lmmc._core.dtypes cimport Scalar, is_signed, kind_of, size_of
+from lmmc._core.dtypes cimport Scalar, greatest_integer, is_signed, kind_of
 from lmmc._core.native cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER, OPS, RULE_COMPARE
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch cimport binary, ternary, unary
@@ -24,7 +23,7 @@ cdef object nearest_element(lmmc_dtype_t dtype, number):
             number = INFINITY if number > 0 else -INFINITY
         write_number("compare", &element, dtype, number)
         return read_number(&element, dtype)
-    highest = UINT64_MAX >> (64 - 8 * size_of(dtype) + is_signed(dtype))
+    cdef object highest = greatest_integer(dtype)
     return int(min(max(number, -highest - 1 if is_signed(dtype) else 0), highest))
 
 
