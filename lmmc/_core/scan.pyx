@@ -134,8 +134,9 @@ cdef void choose_stretches(Job *job) noexcept nogil:
     cdef const Operand *input = &job.operands[IN]
     cdef const Operand *output = &job.operands[OUT]
     cdef int64_t capacity = TILE_BYTES // max(size_of(input.wanted), size_of(output.wanted))
+    cdef int64_t most_lines = min(MOST_LINES, capacity // 2)
     cdef int64_t rows = job.lines if job.by_rows else job.length
-    cdef int64_t columns = job.length if job.by_rows else min(job.lines, MOST_LINES)
+    cdef int64_t columns = job.length if job.by_rows else min(job.lines, most_lines)
     if input.staged or output.staged:
         if lies_across(input) or lies_across(output):
             columns = min(columns, max(capacity // rows // SIDE, 1) * SIDE)
@@ -143,7 +144,7 @@ cdef void choose_stretches(Job *job) noexcept nogil:
         rows = min(rows, capacity // columns)
     elif job.by_rows:  # few enough that a later pass finds them in the cache
         rows = min(rows, max(capacity // 2 // columns, 1 if job.scan.passes > 1 else ROW_GROUP))
-    job.band_lines = min(rows, MOST_LINES) if job.by_rows else columns
+    job.band_lines = min(rows, most_lines) if job.by_rows else columns
     job.stretch_length = columns if job.by_rows else rows
 
 

@@ -109,24 +109,4 @@ INLINE vf64 load_widened(const f32 *from) { return X86(cvtps_pd)(*(const narrowe
 INLINE void store_narrowed(f32 *to, vf64 x) { *(narrowed_t *)to = X86(cvtpd_ps)(x); }
 #endif
 
-/* The running sums of a vector's lanes, and its last lane in every lane. */
-#define SHUFFLED(x, ...) __builtin_shufflevector(x, (vf64){0}, __VA_ARGS__)
-#if VECTOR_BYTES == 64
-INLINE vf64 last_lane(vf64 x) { return SHUFFLED(x, 7, 7, 7, 7, 7, 7, 7, 7); }
-INLINE vf64 lane_sums(vf64 x) {
-    x += SHUFFLED(x, 15, 0, 1, 2, 3, 4, 5, 6);
-    x += SHUFFLED(x, 14, 15, 0, 1, 2, 3, 4, 5);
-    return x + SHUFFLED(x, 12, 13, 14, 15, 0, 1, 2, 3);
-}
-#elif VECTOR_BYTES == 32
-INLINE vf64 last_lane(vf64 x) { return SHUFFLED(x, 3, 3, 3, 3); }
-INLINE vf64 lane_sums(vf64 x) {
-    x += SHUFFLED(x, 4, 0, 6, 2);
-    return x + SHUFFLED(x, 4, 4, 1, 1);
-}
-#else
-INLINE vf64 last_lane(vf64 x) { return SHUFFLED(x, 1, 1); }
-INLINE vf64 lane_sums(vf64 x) { return x + SHUFFLED(x, 2, 0); }
-#endif
-
 #endif

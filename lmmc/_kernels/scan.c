@@ -51,65 +51,124 @@ TOTAL(cumprod_f32, f32, f64, 1, total * x)
 TOTAL(cumprod_f64, f64, f64, 1, total * x)
 TOTAL(cumprod_c64, c64, c128, 1, product_c128(total, x))
 TOTAL(cumprod_c128, c128, c128, 1, product_c128(total, x))
-TOTAL(cumsum_u64, u64, u64, 0, total + x)
-TOTAL(cumsum_c64, c64, c128, 0, total + x)
+TOTAL_PASSES(cumsum_u64, u64, u64, 0, total + x)
 TOTAL_PASSES(cumsum_f32, f32, f64, 0, total + x)
+TOTAL_PASSES(cumsum_c64, c64, c128, 0, total + x)
 
-/* A double has so many digits to spare that a float32 sum may take its terms a vector at a time. */
-static void cumsum_f32_vectors(const stretch_t *stretch) {
-    SCAN_STATE(f64 totals[MOST_LINES];);
-    const stretch_t s = *stretch;
-    if (s.length < 2 * LANES(f64)) {
-        cumsum_f32_rows(stretch);
-        return;
-    }
-    for (int64_t line = 0; line < s.lines; line++) {
-        const f32 *x = ROW(f32, s.in, line);
-        f32 *y = ROW(f32, s.out, line);
-        vf64 before = splat_f64(s.first ? state->totals[line] : 0);
-        int64_t j = 0;
-        for (; j + LANES(f64) <= s.length; j += LANES(f64)) {
-            vf64 sums = lane_sums(load_widened(x + j));
-            store_narrowed(y + j, before + sums);
-            before += last_lane(sums);
-        }
-        f64 total = before[0];
-        for (; j < s.length; j++) y[j] = (f32)(total += x[j]);
-        state->totals[line] = total;
-    }
+/* SUM_LANES turns a vector into the running sums of its elements, and LAST repeats its last one. An
+ * element is `parts` lanes of 64 bits. */
+#define SHUFFLED(x, ...) __builtin_shufflevector(x, (__typeof__(x)){0}, __VA_ARGS__)
+#if VECTOR_BYTES == 64
+#define SUM_LANES(x, parts)                                                                        \
+    if (parts == 1) x += SHUFFLED(x, 15, 0, 1, 2, 3, 4, 5, 6);                                     \
+    x += SHUFFLED(x, 14, 15, 0, 1, 2, 3, 4, 5);                                                    \
+    x += SHUFFLED(x, 12, 13, 14, 15, 0, 1, 2, 3)
+#define LAST(x, parts) SHUFFLED(x, 8 - parts, 7, 8 - parts, 7, 8 - parts, 7, 8 - parts, 7)
+#elif VECTOR_BYTES == 32
+#define SUM_LANES(x, parts)                                                                        \
+    if (parts == 1) x += SHUFFLED(x, 4, 0, 6, 2);                                                  \
+    x += SHUFFLED(x, 4, 4, 2 - parts, 1)
+#define LAST(x, parts) SHUFFLED(x, 4 - parts, 3, 4 - parts, 3)
+#else
+#define SUM_LANES(x, parts) if (parts == 1) x += SHUFFLED(x, 2, 0)
+#define LAST(x, parts) SHUFFLED(x, 2 - parts, 1)
+#endif
+
+/* Integers wrap, and a double has so many digits to spare for single precision, that these sums may
+ * take their terms a vector at a time. */
+#define VECTOR_SUM(name, T, Wide, parts, load, store)                                              \
+    static void name##_vectors(const stretch_t *stretch) {                                         \
+        SCAN_STATE(Wide totals[MOST_LINES][parts];);                                               \
+        const stretch_t s = *stretch;                                                              \
+        if (s.length < 2 * LANES(Wide)) {                                                          \
+            name##_rows(stretch);                                                                  \
+            return;                                                                                \
+        }                                                                                          \
+        for (int64_t line = 0; line < s.lines; line++) {                                           \
+            const T *x = ROW(T, s.in, line);                                                       \
+            T *y = ROW(T, s.out, line);                                                            \
+            v##Wide before = {0};                                                                  \
+            UNROLLED for (int lane = 0; lane < LANES(Wide); lane++)                                \
+                before[lane] = s.first ? state->totals[line][lane % parts] : 0;                    \
+            int64_t j = 0;                                                                         \
+            _Pragma("GCC unroll 2") for (; j <= s.length * parts - LANES(Wide); j += LANES(Wide)) {\
+                v##Wide sums = load(x + j);                                                        \
+                SUM_LANES(sums, parts);                                                            \
+                store(y + j, before + sums);                                                       \
+                before += LAST(sums, parts);                                                       \
+            }                                                                                      \
+            UNROLLED for (int part = 0; part < parts; part++) {                                    \
+                Wide total = before[part];                                                         \
+                for (int64_t k = j + part; k < s.length * parts; k += parts)                       \
+                    y[k] = (T)(total += x[k]);                                                     \
+                state->totals[line][part] = total;                                                 \
+            }                                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    static const scan_t name = {1, 0, {name##_vectors}, {name##_columns}};
+VECTOR_SUM(cumsum_u64, u64, u64, 1, load_u64, store_u64)
+VECTOR_SUM(cumsum_f32, f32, f64, 1, load_widened, store_narrowed)
+VECTOR_SUM(cumsum_c64, f32, f64, 2, load_widened, store_narrowed)
+
+/* A sum of doubles is a settled part, what rounding took from that, and the recent terms. Every
+ * BLOCK positions those settle and start again from zero, so the blocks of one line can be summed
+ * side by side. An element is `parts` doubles. */
+#define SUM_STATE SCAN_STATE(f64 settled[MOST_LINES], error[MOST_LINES], recent[MOST_LINES];)
+
+INLINE void settle(f64 *settled, f64 *error, f64 *recent) {
+    const f64 before = *settled, rise = *error + *recent, after = before + rise;
+    const f64 lost = ADDITION_ERROR(before, rise, after);
+    *settled = after, *error = lost == lost ? lost : 0, *recent = 0;
 }
-static const scan_t cumsum_f32 = {1, 0, {cumsum_f32_vectors}, {cumsum_f32_columns}};
 
-/* A sum of doubles is a settled part plus the recent terms. Every BLOCK positions those settle, and
- * what rounding takes from them starts the next. An element is `parts` doubles side by side. */
-#define SUM_STATE SCAN_STATE(f64 settled[2 * MOST_LINES], recent[2 * MOST_LINES];)
-
-INLINE void settle(f64 *settled, f64 *recent) {
-    f64 error = 0;
-    add_compensated(settled, &error, *recent);
-    *recent = compensated(0, error);
+/* ROW_GROUP whole blocks of one line. */
+INLINE void sum_block_group(const f64 *x, f64 *y, f64 *settled, f64 *error, int parts) {
+    f64 recent[ROW_GROUP][2] = {{0}};
+    for (int i = 0; i < BLOCK * parts; i += parts)
+        UNROLLED for (int c = 0; c < ROW_GROUP * parts; c++) {
+            const int at = c / parts * BLOCK * parts + i + c % parts;
+            y[at] = recent[c / parts][c % parts] += x[at];
+        }
+    UNROLLED for (int block = 0; block < ROW_GROUP; block++, y += BLOCK * parts) {
+        vf64 high = {0}, low = {0};
+        UNROLLED for (int lane = 0; lane < LANES(f64); lane++)
+            high[lane] = settled[lane % parts], low[lane] = error[lane % parts];
+        for (int i = 0; i < BLOCK * parts; i += LANES(f64))
+            store_f64(y + i, high + (low + load_f64(y + i)));
+        UNROLLED for (int c = 0; c < parts; c++) settle(settled + c, error + c, recent[block] + c);
+    }
 }
 
 INLINE void sum_row_group(const stretch_t *stretch, int64_t line, int rows, int parts) {
     SUM_STATE;
     const stretch_t s = *stretch;
-    f64 settled[ROW_GROUP], recent[ROW_GROUP];
+    f64 settled[ROW_GROUP], error[ROW_GROUP], recent[ROW_GROUP];
     UNROLLED for (int c = 0; c < rows * parts; c++) {
         settled[c] = s.first ? state->settled[line * parts + c] : 0;
+        error[c] = s.first ? state->error[line * parts + c] : 0;
         recent[c] = s.first ? state->recent[line * parts + c] : 0;
     }
-    for (int64_t j = 0; j < s.length;) {
+    int64_t j = 0;
+    if (rows == 1 && s.first % BLOCK == 0)
+        for (; j + ROW_GROUP * BLOCK <= s.length; j += ROW_GROUP * BLOCK)
+            sum_block_group(ROW(f64, s.in, line) + j * parts, ROW(f64, s.out, line) + j * parts,
+                            settled, error, parts);
+    while (j < s.length) {
         int64_t end = j + BLOCK - (s.first + j) % BLOCK;
         for (; j < end && j < s.length; j++)
             UNROLLED for (int c = 0; c < rows * parts; c++) {
-                recent[c] += ROW(f64, s.in, line + c / parts)[j * parts + c % parts];
-                ROW(f64, s.out, line + c / parts)[j * parts + c % parts] = settled[c] + recent[c];
+                const int64_t row = line + c / parts, at = j * parts + c % parts;
+                recent[c] += ROW(f64, s.in, row)[at];
+                ROW(f64, s.out, row)[at] = settled[c] + (error[c] + recent[c]);
             }
         if (j < end) break;
-        UNROLLED for (int c = 0; c < rows * parts; c++) settle(settled + c, recent + c);
+        UNROLLED for (int c = 0; c < rows * parts; c++) settle(settled + c, error + c, recent + c);
     }
-    UNROLLED for (int c = 0; c < rows * parts; c++)
-        state->settled[line * parts + c] = settled[c], state->recent[line * parts + c] = recent[c];
+    UNROLLED for (int c = 0; c < rows * parts; c++) {
+        state->settled[line * parts + c] = settled[c];
+        state->error[line * parts + c] = error[c];
+        state->recent[line * parts + c] = recent[c];
+    }
 }
 
 INLINE void sum_rows(const stretch_t *stretch, int parts) {
@@ -123,13 +182,13 @@ static void sum_columns(const stretch_t *stretch, int parts) {
     SUM_STATE;
     const stretch_t s = *stretch;
     const int64_t count = s.lines * parts;
-    if (s.first == 0) EACH(i, count) state->settled[i] = state->recent[i] = 0;
+    if (s.first == 0) EACH(i, count) state->settled[i] = state->error[i] = state->recent[i] = 0;
     for (int64_t j = 0; j < s.length; j++) {
         const f64 *x = ROW(f64, s.in, j);
         f64 *y = ROW(f64, s.out, j);
-        EACH(i, count) y[i] = state->settled[i] + (state->recent[i] += x[i]);
+        EACH(i, count) y[i] = state->settled[i] + (state->error[i] + (state->recent[i] += x[i]));
         if ((s.first + j + 1) % BLOCK) continue;
-        EACH(i, count) settle(state->settled + i, state->recent + i);
+        EACH(i, count) settle(state->settled + i, state->error + i, state->recent + i);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "op_facts.h"
 #include "tile.h"
 
+/* A stretch of 16-byte elements has at most half as many lines. */
 enum { MOST_LINES = 1024, SCAN_STATE_BYTES = 32 * MOST_LINES, MOST_PASSES = 3 };
 
 /* Positions `first` to `first` + `length` - 1 of some lines. Each row of a tile has adjacent

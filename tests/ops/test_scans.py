@@ -135,6 +135,12 @@ def test_a_float64_sum_neither_falls_nor_moves_on_a_zero(isa):
     assert bytes_of(lmmc.from_numpy(x.T.copy()).cumsum(0).T) == bytes_of(sums)
 
 
+@pytest.mark.parametrize("shape", [(40, 1100), (1100, 40)])
+def test_more_complex128_lines_than_a_stretch_holds(shape, isa):
+    x = np.round(4 * sample(np.random.default_rng(6), shape, "complex128"))
+    assert_same(lmmc.from_numpy(x).cumsum(int(np.argmin(shape))), x.cumsum(np.argmin(shape)))
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_running_sums_keep_infinities(axis, isa):
     x = np.tile([1, np.inf, *[1] * 70, -np.inf, 1], (9, 1))
