@@ -35,6 +35,8 @@ ctypedef struct Method:
     lmmc_dtype_t compute  # in which the elements are read
     loop_t magnitudes  # if not null, the reducer gets |x|
     double parameter
+    bint is_sum  # its column kernel also suits a few outputs whose elements alternate
+    int64_t repeats  # of each term of a sum, along axes that the plan leaves out
     const Source *source  # if not null, of the input
 
 
@@ -53,13 +55,20 @@ ctypedef struct Job:
     int64_t computed_bytes
 
 
-cdef void finish_totals(lmmc_op_t op, const reducer_t *reducer, totals_t totals,
+cdef void finish_totals(lmmc_op_t op, const Method *method, totals_t totals,
                         int64_t outputs) noexcept nogil:
-    cdef int64_t i
-    reducer.finish(totals, outputs)
+    cdef lmmc_dtype_t dtype = method.reducer.value_dtype
+    cdef int64_t i, values = outputs * size_of(dtype) // 8
+    method.reducer.finish(totals, outputs)
     if op == LMMC_OP_MEAN:
-        for i in range(outputs * size_of(reducer.value_dtype) // 8):
+        for i in range(values):
             (<double *>totals.value)[i] /= totals.count
+    elif method.repeats > 1:
+        for i in range(values):
+            if kind_of(dtype) == KIND_INTEGER:
+                (<int64_t *>totals.value)[i] *= method.repeats
+            else:
+                (<double *>totals.value)[i] *= method.repeats
 
 
 cdef inline int64_t outputs_at(const Job *job, const Cursor *kept) noexcept nogil:
@@ -69,7 +78,7 @@ cdef inline int64_t outputs_at(const Job *job, const Cursor *kept) noexcept nogi
 cdef void store_totals(const Job *job, const Cursor *kept, totals_t totals) noexcept nogil:
     cdef int64_t outputs = outputs_at(job, kept)
     cdef lmmc_dtype_t dtype = job.method.reducer.value_dtype
-    finish_totals(job.reduction.op, job.method.reducer, totals, outputs)
+    finish_totals(job.reduction.op, &job.method, totals, outputs)
     convert_tile(tile_t(kept.data[OUTPUT], 0, job.layouts[OUTPUT].row_stride),
                  job.reduction.dtypes[OUTPUT], dense_tile(totals.value, outputs, size_of(dtype)),
                  dtype, 1, outputs)
@@ -127,7 +136,7 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
     cdef int i
     cursor_seek(&cursor, plan, begin)
     for i in range(INPUT, plan.operands):
-        cursor.data[i] = kept.data[i] + (cursor.data[i] - <char *>NULL)
+        cursor.data[i] = kept.data[i] + (cursor.data[i] - plan.data[i])
     batch.outputs, batch.weights = outputs_at(job, kept), NULL
     job.method.reducer.start(totals, batch.outputs)
     for step in range(begin, end):
@@ -220,8 +229,10 @@ cdef void choose_axes(Job *job) noexcept nogil:
     cdef bint keeps_order = OPS[<int>job.reduction.op].rule == RULE_INDEX
     cdef int i
     plan_follow_memory(kept, INPUT)
+    reduced.data = kept.data
     if not keeps_order:
         plan_follow_memory(reduced, INPUT)
+    kept.data = reduced.data  # which has moved to the far end of each reversed axis
     plan_merge(kept)
     plan_merge(reduced)
 
@@ -247,8 +258,10 @@ cdef void choose_tiles(Job *job) noexcept nogil:
     if weighted and job.layouts[WEIGHTS].row_stride != 0:
         outputs = 1  # a tile's outputs share their weights
     cdef bint lies_by_rows = magnitude(layout.column_stride) <= magnitude(layout.row_stride)
+    cdef bint alternates = job.method.is_sum and length >= SHORT_RUN and is_dense(
+        transposed(layout), length, outputs, size_of(reduction.dtypes[INPUT]))
     job.by_rows = (outputs == 1 or (lies_by_rows and length >= SHORT_RUN)
-                   or (outputs < FEW_OUTPUTS and length > outputs))
+                   or (outputs < FEW_OUTPUTS and length > outputs and not alternates))
     job.staged = not same_bits(reduction.dtypes[INPUT], job.method.compute) or (
         layout.column_stride if job.by_rows else layout.row_stride) != size
     job.weights_staged = weighted and not (same_bits(reduction.dtypes[WEIGHTS], job.method.compute)
@@ -322,7 +335,8 @@ cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcep
 
 cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
     cdef const reducer_t *reducer = reducers[<int>reduction.op][<int>reduction.compute]
-    return reduce_by_method(reduction, Method(reducer, reduction.compute, NULL, 0, NULL))
+    cdef Method method = Method(reducer, reduction.compute, NULL, 0, False, 1, NULL)
+    return reduce_by_method(reduction, method)
 
 
 cdef inline bint tests_truth(lmmc_op_t op) noexcept nogil:
@@ -360,7 +374,7 @@ cdef Method choose_method(const Call *call) noexcept nogil:
     """Several ops, or orders of a norm, come down to another's reducer."""
     cdef lmmc_op_t op = call.op
     cdef lmmc_dtype_t stored = call.inputs[0].dtype, terms = call.input_dtypes[0]
-    cdef Method method = Method(NULL, terms, NULL, 0, NULL)
+    cdef Method method = Method(NULL, terms, NULL, 0, False, 1, NULL)
     if op == LMMC_OP_VAR or op == LMMC_OP_STD or op == LMMC_OP_VECTOR_NORM:
         method.parameter = call.parameter
     if (op == LMMC_OP_SUM or op == LMMC_OP_NANSUM) and kind_of(terms) == KIND_INTEGER:
@@ -380,6 +394,7 @@ cdef Method choose_method(const Call *call) noexcept nogil:
     if tests_truth(op) and stored == LMMC_BOOL:  # any non-zero byte is true, as it stands
         method.compute, terms = LMMC_BOOL, LMMC_UINT8
     method.reducer = reducers[<int>op][<int>terms]
+    method.is_sum = op == LMMC_OP_SUM or op == LMMC_OP_NANSUM or op == LMMC_OP_MEAN
     return method
 
 
@@ -391,7 +406,7 @@ cdef void reduce_one_run(const Call *call, const Method *method, int64_t length,
     method.reducer.start(totals, 1)
     method.reducer.add_rows(totals, &batch)
     totals.count = batch.length
-    finish_totals(call.op, method.reducer, totals, 1)
+    finish_totals(call.op, method, totals, 1)
     kernels.cast(out.data, out.dtype, planes, method.reducer.value_dtype, 1)
 
 
@@ -407,7 +422,6 @@ cdef lmmc_status_t reduce_axes(const Call *call, Method method,
     reduction.kept.ndim = reduction.reduced.ndim = 0
     reduction.kept.operands = reduction.reduced.operands = 2
     reduction.kept.data[OUTPUT], reduction.kept.data[INPUT] = <char *>out.data, <char *>tensor.data
-    reduction.reduced.data[OUTPUT] = reduction.reduced.data[INPUT] = NULL
     if kind_of(tensor.dtype) == KIND_COMPLEX and kind_of(method.compute) == KIND_FLOAT:
         reduction.dtypes[INPUT] = real_dtype(tensor.dtype)
         strides = plan_append(&reduction.reduced, 2)
@@ -415,6 +429,9 @@ cdef lmmc_status_t reduce_axes(const Call *call, Method method,
     for axis in range(tensor.ndim - 1, -1, -1):
         is_reduced = call.axes >> axis & 1
         out_axis -= call.keepdim or not is_reduced
+        if is_reduced and method.is_sum and tensor.strides[axis] == 0 and tensor.dims[axis]:
+            method.repeats *= tensor.dims[axis]
+            continue
         strides = plan_append(&reduction.reduced if is_reduced else &reduction.kept,
                               tensor.dims[axis])
         strides[OUTPUT] = 0 if is_reduced else out.strides[out_axis] * itemsize(out)

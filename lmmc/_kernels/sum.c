@@ -8,6 +8,9 @@
 
 /* How much of a row is added in its own type: a chain of chains, whatever the vector's width. */
 #define ROW_PIECE(T) (CHAIN_LENGTH * CHAIN_LENGTH * CHAINS * LANES(T))
+#define INTERLEAVED_PIECE(T) (CHAIN_LENGTH * CHAIN_LENGTH * LANES(T)) /* rows, likewise */
+
+enum { MOST_INTERLEAVED = 32 };
 
 typedef enum { PLAIN, WEIGHTED, ALL_BUT_NAN } terms_t;
 
@@ -59,6 +62,32 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
                 sum += term_##T(((const T *)(data + r * stride))[i], terms) * factors[r];          \
             accumulate_##T(totals, i, sum);                                                        \
         }                                                                                          \
+    }                                                                                              \
+    /* Short rows of `width` that follow one another. As many of them as there are lanes fill      \
+     * whole vectors, in which each place always belongs to the same output. */                    \
+    INLINE void add_interleaved_##T(totals_t totals, const T *x, int64_t rows, int64_t width,      \
+                                    terms_t terms) {                                               \
+        const int64_t period = width * LANES(T), periods = rows / LANES(T);                        \
+        T sums[MOST_INTERLEAVED * LANES(T)];                                                       \
+        for (int64_t at = 0; at < period; at += LANES(T)) store_##T(sums + at, (v##T){0});         \
+        for (int64_t first = 0; first < periods; first += CHAIN_LENGTH) {                          \
+            const int64_t end = lesser(first + CHAIN_LENGTH, periods) * period;                    \
+            for (int64_t at = 0; at < period; at += LANES(T)) {                                    \
+                v##T chain = {0};                                                                  \
+                _Pragma("GCC unroll 4") for (int64_t i = first * period; i < end; i += period)     \
+                    chain = add_term_##T(chain, x, NULL, i + at, terms);                           \
+                store_##T(sums + at, load_##T(sums + at) + chain);                                 \
+            }                                                                                      \
+        }                                                                                          \
+        for (int64_t i = 0; i < width; i++) {                                                      \
+            Wide sum = 0, tail = 0;                                                                \
+            UNROLLED for (int lane = 0; lane < LANES(T); lane++) {                                 \
+                const int64_t at = i + lane * width;                                               \
+                sum += sums[at];                                                                   \
+                if (lane < rows % LANES(T)) tail += term_##T(x[periods * period + at], terms);     \
+            }                                                                                      \
+            accumulate_##T(totals, i, sum + tail);                                                 \
+        }                                                                                          \
     }
 
 SUM_KERNELS(f32, f64)
@@ -83,7 +112,20 @@ SUM_KERNELS(u64, u64)
         }                                                                                          \
     }                                                                                              \
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
-        IN_GROUPS(batch->length, add_group_##T, totals, batch, parts, terms)                       \
+        const int64_t width = batch->outputs * parts, length = batch->length;                      \
+        int64_t first = 0;                                                                         \
+        if (terms != WEIGHTED && width <= MOST_INTERLEAVED && length >= 2 * LANES(T) &&            \
+            batch->stride == width * (int64_t)sizeof(T)) {                                         \
+            for (; first < length; first += INTERLEAVED_PIECE(T))                                  \
+                add_interleaved_##T(totals, LINE(T, batch, first),                                 \
+                                    lesser(length - first, INTERLEAVED_PIECE(T)), width, terms);   \
+            return;                                                                                \
+        }                                                                                          \
+        for (; first + ROW_GROUP <= length; first += ROW_GROUP)                                    \
+            add_group_##T(totals, batch, parts, terms, first, ROW_GROUP);                          \
+        UNROLLED for (int rows = 4; rows > 0; rows--)                                              \
+            if (length - first >= rows)                                                            \
+                add_group_##T(totals, batch, parts, terms, first, rows), first += rows;            \
     }                                                                                              \
     static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
         finish(later, outputs);                                                                    \

@@ -271,3 +271,35 @@ def test_more_elements_than_could_ever_be_visited_are_refused():
 def test_an_index_is_never_stored_where_it_could_wrap(op):
     with refused(TypeError, "int64"):
         op(lmmc.arange(300), out=lmmc.empty((), dtype=lmmc.int8))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64", "float16", "float32", "float64", "complex64"])
+def test_sums_of_a_few_alternating_outputs(dtype, isa):
+    rng = np.random.default_rng(7)
+    for shape in [(2, 32, 2), (3, 151, 3), (1, 9001, 2), (1, 6007, 9), (2, 77, 15), (2, 45, 31)]:
+        values = rounded(rng.integers(0, 4, shape) * (1 + 2j if "complex" in dtype else 1), dtype)
+        exact = values.astype({"f": "float64", "c": "complex128"}.get(kind(dtype), "int64"))
+        total_dtype = dtype if kind(dtype) in "fc" else "int64"
+        assert_holds(tensor_of(values, dtype).sum(1), exact.sum(1), total_dtype)
+        if kind(dtype) == "f":
+            values[:, ::7] = exact[:, ::7] = np.nan
+            assert_holds(tensor_of(values, dtype).nansum(1), np.nansum(exact, 1), dtype)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint64", "float32", "float64", "complex64"])
+def test_sums_along_repeating_axes(dtype):
+    values = rounded(
+        np.arange(35).reshape(5, 1, 7, 1) * (1 + 2j if "complex" in dtype else 1), dtype
+    )
+    exact = values.astype({"f": "float64", "c": "complex128"}.get(kind(dtype), "int64"))
+    total_dtype = "int64" if dtype == "int8" else dtype
+    for shape, axes in itertools.product([(5, 3, 7, 40), (5, 0, 7, 2)], axis_subsets(4)):
+        tensor, spread = tensor_of(values, dtype).expand(shape), np.broadcast_to(exact, shape)
+        assert_holds(tensor.sum(axes), spread.sum(axes), total_dtype)
+        if kind(dtype) in "fc" and spread.size:
+            assert_holds(tensor.mean(axes), spread.mean(axes), dtype)
+            assert_holds(
+                lmmc.linalg.vector_norm(tensor.real, 1, axes),
+                spread.real.sum(axes),
+                name_of(tensor.real.dtype),
+            )
