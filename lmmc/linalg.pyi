@@ -44,18 +44,18 @@ def vecdot(x: Tensor, y: Tensor, *, dim: builtins.int = -1, out: Tensor | None =
     """The sums of products along an axis, after broadcasting, with the first conjugated."""
 def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """The product of a chain of matrices, in the cheapest order. Either end may be a vector."""
+def lu_factor(A: Tensor, *, pivot: builtins.bool = True, out: Sequence[Tensor] | None = None) -> Any:
+    """L and U in one matrix, and the row from 1 that each was swapped with."""
+def lu_factor_ex(A: Tensor, *, pivot: builtins.bool = True, check_errors: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
+    """`lu_factor`, and the place from 1 of the first zero pivot, or 0."""
+def lu(A: Tensor, *, pivot: builtins.bool = True, out: Sequence[Tensor] | None = None) -> Any:
+    """A permutation P, unit lower triangular L and upper U, with A = P L U."""
+def lu_solve(LU: Tensor, pivots: Tensor, B: Tensor, *, left: builtins.bool = True, adjoint: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """`solve` for A or its adjoint, from what `lu_factor` gives."""
 def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> Any:
     """Q with orthonormal columns and upper triangular R: 'reduced', 'complete', or just 'r'."""
 def householder_product(input: Tensor, tau: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The first columns of Q, from what `geqrf` gives."""
-def lu_factor(A: Tensor, *, pivot: builtins.bool = True, out: Sequence[Tensor] | None = None) -> Any:
-    """L and U in one matrix, and the row from 1 that each was swapped with. Needs SciPy."""
-def lu_factor_ex(A: Tensor, *, pivot: builtins.bool = True, check_errors: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
-    """`lu_factor`, and the place from 1 of the first zero pivot, or 0. Needs SciPy."""
-def lu(A: Tensor, *, pivot: builtins.bool = True, out: Sequence[Tensor] | None = None) -> Any:
-    """A permutation P, unit lower triangular L and upper U, with A = P L U. Needs SciPy."""
-def lu_solve(LU: Tensor, pivots: Tensor, B: Tensor, *, left: builtins.bool = True, adjoint: builtins.bool = False, out: Tensor | None = None) -> Tensor:
-    """`solve` for A or its adjoint, from what `lu_factor` gives. Needs SciPy."""
 def ldl_factor(input: Tensor, *, hermitian: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
     """The packed L D L^T or L D L^H factors of a lower triangle, and their pivots. Needs SciPy."""
 def ldl_factor_ex(input: Tensor, *, hermitian: builtins.bool = False, check_errors: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:

@@ -47,6 +47,8 @@ typedef struct {
     void (*cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_t from_dtype,
                  int64_t count);
     void (*copy_tile)(tile_t to, tile_t from, int64_t rows, int64_t columns, int64_t size);
+    const struct factorer *factorers[DTYPE_COUNT];
+    const struct transformer *transformers[DTYPE_COUNT]; /* by the real dtype */
 } kernels_t;
 
 /* The table in use, chosen when the library loads. */

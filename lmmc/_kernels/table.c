@@ -1,6 +1,8 @@
 /* Gathers one instruction set's kernels. */
+#include "factorer.h"
 #include "kernels.h"
 #include "loop.h"
+#include "transformer.h"
 
 #define STRING_(name) #name
 #define STRING(name) STRING_(name)
@@ -15,6 +17,9 @@
 
 extern const multiplier_t KERNEL(multiplier_f32), KERNEL(multiplier_f64), KERNEL(multiplier_u32),
     KERNEL(multiplier_u64);
+extern const factorer_t KERNEL(factorer_f32), KERNEL(factorer_f64), KERNEL(factorer_c64),
+    KERNEL(factorer_c128);
+extern const transformer_t KERNEL(transformer_f32), KERNEL(transformer_f64);
 extern const picker_t KERNEL(picker);
 extern const scanner_t KERNEL(scanner);
 extern const gatherer_t KERNEL(gatherer);
@@ -50,6 +55,12 @@ const kernels_t KERNEL(kernels) = {
     .multipliers[LMMC_FLOAT64] = &KERNEL(multiplier_f64),
     .multipliers[LMMC_UINT32] = &KERNEL(multiplier_u32),
     .multipliers[LMMC_UINT64] = &KERNEL(multiplier_u64),
+    .factorers[LMMC_FLOAT32] = &KERNEL(factorer_f32),
+    .factorers[LMMC_FLOAT64] = &KERNEL(factorer_f64),
+    .factorers[LMMC_COMPLEX64] = &KERNEL(factorer_c64),
+    .factorers[LMMC_COMPLEX128] = &KERNEL(factorer_c128),
+    .transformers[LMMC_FLOAT32] = &KERNEL(transformer_f32),
+    .transformers[LMMC_FLOAT64] = &KERNEL(transformer_f64),
 #define ELEMENTWISE(op, dtype, name) .loops[op][dtype] = KERNEL(name),
 #define MIXED_SIGN(op, signed_first, name) .mixed_sign_loops[op][signed_first] = KERNEL(name),
 #define REDUCER(op, dtype, name) .reducers[op][dtype] = &KERNEL(name),

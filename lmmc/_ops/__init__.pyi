@@ -275,6 +275,12 @@ def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None
     """`full`, with the input's shape, dtype and order in memory."""
 def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
+def lu(A: Tensor, pivot: builtins.bool = True, get_infos: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
+    """The older `linalg.lu_factor_ex`, which gives `info` only if asked."""
+def lu_unpack(LU_data: Tensor, LU_pivots: Tensor, unpack_data: builtins.bool = True, unpack_pivots: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+    """P, L and U from what `linalg.lu_factor` gives; those not asked for are empty."""
+def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The older `linalg.lu_solve`, which takes B first."""
 def polygamma(n: builtins.int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
 def manual_seed(seed: builtins.int) -> Generator:
@@ -295,12 +301,6 @@ def orgqr(input: Tensor, input2: Tensor, *, out: Tensor | None = None) -> Tensor
     """The first columns of Q, from what `geqrf` gives."""
 def ormqr(input: Tensor, input2: Tensor, input3: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
-def lu(A: Tensor, pivot: builtins.bool = True, get_infos: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
-    """The older `linalg.lu_factor_ex`, which gives `info` only if asked. Needs SciPy."""
-def lu_unpack(LU_data: Tensor, LU_pivots: Tensor, unpack_data: builtins.bool = True, unpack_pivots: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
-    """P, L and U from what `linalg.lu_factor` gives; those not asked for are empty. Needs SciPy."""
-def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The older `linalg.lu_solve`, which takes B first. Needs SciPy."""
 def cholesky(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The older `linalg.cholesky`."""
 def cholesky_solve(input: Tensor, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:

@@ -380,6 +380,10 @@ class Tensor:
         """`lmmc.full`, in this tensor's dtype by default."""
     def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any:
+        """`lmmc.lu`, always as a plain tuple."""
+    def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The older `linalg.lu_solve`, which takes B first."""
     def polygamma(self, n: builtins.int) -> Tensor:
         """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
     def polygamma_(self, n: builtins.int) -> Tensor:
@@ -392,10 +396,6 @@ class Tensor:
         """The first columns of Q, from what `geqrf` gives."""
     def ormqr(self, input2: Tensor, input3: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
         """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
-    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any:
-        """`lmmc.lu`, always as a plain tuple. Needs SciPy."""
-    def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The older `linalg.lu_solve`, which takes B first. Needs SciPy."""
     def cholesky(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
         """The older `linalg.cholesky`."""
     def cholesky_solve(self, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:

@@ -26,7 +26,38 @@ def test_transforms_on_any_axis_and_layout(dtype, shape):
         assert_near(ours(tensor_of(signal, dtype, rng), norm="ortho"), theirs(signal, norm="ortho"))
 
 
-@pytest.mark.parametrize("shape", [(30011, 18), (3, 33, 4001)])
+@pytest.mark.parametrize("dtype", LAPACK)
+def test_batches_of_short_signals(dtype, isa):
+    """Every radix, alone and mixed, with a last vector that is not full."""
+    rng = np.random.default_rng(1)
+    for length in (2, 3, 4, 5, 6, 8, 9, 10, 16, 25, 30, 64, 90, 400, 4096):
+        shape = (2, 19, length) if length < 400 else (9, length)
+        real, imaginary = rng.standard_normal((2, *shape)).astype("float32").astype("float64")
+        signal = real + 1j * imaginary if "complex" in dtype else real
+        for name in "fft ifft irfft".split() + ["rfft"] * (signal is real):
+            ours, theirs = getattr(lmmc.fft, name), getattr(np.fft, name)
+            for given, layout in [(signal, None), (signal[..., : length // 3 + 1], rng)]:
+                result = ours(tensor_of(given, dtype, layout), length, norm="ortho")
+                assert_near(result, theirs(given, length, norm="ortho"), 3)
+
+
+def test_a_signal_is_untouched_by_its_neighbours(isa):
+    signals = lmmc.tensor(np.random.default_rng(2).standard_normal((21, 60)).astype("float32"))
+    alone = lmmc.fft.rfft(signals[3:])
+    signals[4] = np.nan
+    together = lmmc.fft.rfft(signals)
+    assert together[4].isnan().all()
+    assert together[5:].equal(alone[2:])
+
+
+def test_exact_transforms_have_no_negative_zeros():
+    spectra = lmmc.fft.rfft(-lmmc.ones(8, 8))
+    assert spectra.tolist() == [[-8, 0, 0, 0, 0]] * 8
+    assert not spectra.imag.signbit().any()
+    assert not lmmc.fft.ifft(lmmc.ones(8, 8, dtype=lmmc.complex64)).imag.signbit().any()
+
+
+@pytest.mark.parametrize("shape", [(30011, 18), (3, 33, 4001), (20011, 14)])
 def test_a_large_batch_has_the_same_bits_on_any_number_of_threads(shape):
     signal = np.random.default_rng(0).standard_normal(shape).astype("float32")
     threads, results = lmmc.get_num_threads(), []

@@ -239,17 +239,17 @@ import sys
 sys.modules["scipy"] = None
 import lmmc
 A = lmmc.eye(3)
-for name in "inv inv_ex det cholesky cholesky_ex qr svd eig eigh pinv matrix_exp".split():
+for name in "inv inv_ex det lu cholesky cholesky_ex qr svd eig eigh pinv matrix_exp".split():
     getattr(lmmc.linalg, name)(A)
 lmmc.linalg.solve(A, A), lmmc.linalg.lstsq(A, A), A.cholesky_solve(A), lmmc.fft.fftn(A)
 try:
-    lmmc.linalg.lu_factor(A)
+    lmmc.linalg.ldl_factor(A)
 except ImportError as refusal:
     print(isinstance(refusal, lmmc.Error), refusal)
 """
 
 
-def test_only_pivoted_factors_need_scipy_and_say_so():
+def test_only_ldl_factors_need_scipy_and_say_so():
     printed = subprocess.check_output([sys.executable, "-c", WITHOUT_SCIPY], text=True)
-    expected = "True linalg.lu_factor: needs SciPy; install it with: pip install scipy\n"
+    expected = "True linalg.ldl_factor: needs SciPy; install it with: pip install scipy\n"
     assert printed == expected

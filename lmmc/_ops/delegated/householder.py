@@ -1,18 +1,17 @@
 """QR factors, and the Householder reflectors that Q is the product of.
 
-NumPy has these in double precision only. So it takes just small matrices and narrow panels of large
-ones, and matmul, in the tensor's own dtype, applies each panel's reflectors to the rest.
+The kernels take small matrices and narrow panels of large ones, and matmul applies each panel's
+reflectors to the rest.
 """
 
 from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch
-from lmmc._ops.delegated import lapack
-from lmmc._ops.delegated.bridge import delegate_into
 from lmmc._ops.delegated.counterparts import DOUBLE_OF
 from lmmc._ops.delegated.triangular import substitute, subtract_product
-from lmmc._ops.matrices import check_dtype, check_matrices, column_major, identity, zero_padded
+from lmmc._ops.factoring import expand_reflectors, find_reflectors, reflect_in_turn
+from lmmc._ops.matrices import check_dtype, check_matrices, column_major, identity
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result
@@ -24,12 +23,11 @@ if TYPE_CHECKING:
 
     from lmmc._tensor.dtypes import dtype
     from lmmc._tensor.tensor import Tensor
-    from lmmc._typing import Array
 
 SMALL_ORDER = 128  # up to this many reflectors are worked out in double precision
-EXPLICIT_ORDER = 48  # up to which the quickest way to multiply by Q is to form it
+LEAF_SIZE = 16384  # elements, up to which reflectors are best applied one by one
 PANEL_WIDTH = 64
-LEAST_WIDTH = 8  # of a panel that is worth halving
+LEAST_WIDTH = 16  # of a panel that is worth halving
 
 Reflectors = named_result("geqrf", "a tau")
 Factors = named_result("qr", "Q R")
@@ -49,26 +47,16 @@ def panels(count: int, width: int = PANEL_WIDTH) -> list[tuple[int, int]]:
     return [(start, min(start + width, count)) for start in range(0, count, width)]
 
 
-def factor_directly(A: Tensor, shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:
-    """In double precision."""
-    wide = DOUBLE_OF[A.dtype]
-    packed = column_major(shape, wide).copy_(A)
-    tau = _ops.empty((*shape[:-2], min(shape[-2:])), dtype=wide)
-    if tau.numel():
-        lapack.run("qr_r_raw", packed, tau)
-    return packed, tau
-
-
-def factor_in_place(packed: Tensor, tau: Tensor) -> None:
-    """Goes panel by panel, and through a panel by halves, down to what NumPy takes directly."""
-    shape, count = tuple(packed.shape), tau.size(-1)
-    if shape[-2] * shape[-1] <= lapack.UNTHREADED_SIZE or count <= LEAST_WIDTH:
-        packed[...], tau[...] = factor_directly(packed, shape)
+def factor_in_place(packed: Tensor, tau: Tensor, rows: int, columns: int) -> None:
+    """Goes panel by panel, and through a panel by halves, down to what the kernel takes."""
+    count = min(rows, columns)
+    if rows * columns <= LEAF_SIZE or count <= LEAST_WIDTH:
+        find_reflectors(packed, tau)
         return
     for start, stop in panels(count, min(PANEL_WIDTH, (count + 1) // 2)):
         panel, scales = packed[..., start:, start:stop], tau[..., start:stop]
-        factor_in_place(panel, scales)
-        if stop < shape[-1]:
+        factor_in_place(panel, scales, rows - start, stop - start)
+        if stop < columns:
             reflect_at_once(panel, scales, packed[..., start:, stop:], adjoint=True)
 
 
@@ -79,53 +67,35 @@ def working_dtype(given: dtype, count: int) -> dtype:
 def packed_factors(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
     """Perhaps in double precision."""
     shape = check_matrices(op, A)
-    if shape[-2] * shape[-1] <= lapack.UNTHREADED_SIZE:
-        return factor_directly(A, shape)
-    count = min(shape[-2:])
-    packed = column_major(shape, working_dtype(A.dtype, count)).copy_(A)
-    tau = packed.new_empty((*shape[:-2], count))
-    factor_in_place(packed, tau)
+    rows, columns = shape[-2:]
+    count = min(rows, columns)
+    working = working_dtype(A.dtype, count)
+    packed = column_major(shape, working).copy_(A)
+    tau = _ops.empty((*shape[:-2], count), dtype=working)
+    factor_in_place(packed, tau, rows, columns)
     return packed, tau
 
 
 def columns_of_q(packed: Tensor, tau: Tensor, columns: int) -> Tensor:
-    """The first columns of the reflectors' product, at least one for each. Perhaps in double."""
-    shape, count = tuple(packed.shape), tau.size(-1)
-    if shape[-2] * columns > lapack.UNTHREADED_SIZE and columns > LEAST_WIDTH:
-        Q = identity((*shape[:-1], columns), working_dtype(packed.dtype, columns))
-        packed, tau = packed.to(Q.dtype), tau.to(Q.dtype)
-        for start, stop in reversed(panels(count)):
-            panel = packed[..., start:, start:stop]
-            reflect_at_once(panel, tau[..., start:stop], Q[..., start:, start:], adjoint=False)
+    """The first columns of the column-major reflectors' product, at least one for each."""
+    shape = tuple(packed.shape)
+    Q = identity((*shape[:-1], columns), packed.dtype)
+    if shape[-2] * columns <= LEAF_SIZE or columns <= LEAST_WIDTH:
+        expand_reflectors(packed, tau, Q)
         return Q
-    if not count == columns == shape[-1]:  # NumPy takes a reflector for each column
-        packed, tau = zero_padded(packed[..., :count], 0, columns), zero_padded(tau, 0, columns)
-        shape = (*shape[:-1], columns)
-    wide = DOUBLE_OF[packed.dtype]
-    Q = column_major(shape, wide)
-    if Q.numel():
-        lapack.run("qr_reduced", packed.to(wide), tau.to(wide), Q)
+    for start, stop in reversed(panels(tau.size(-1))):
+        panel = packed[..., start:, start:stop]
+        reflect_at_once(panel, tau[..., start:stop], Q[..., start:, start:], adjoint=False)
     return Q
-
-
-def factor_and_expand(packed: Array, Q: Array) -> None:
-    """Both steps in one visit to NumPy, which is most of what a small matrix costs."""
-    lapack.routine("qr_reduced")(packed, lapack.routine("qr_r_raw")(packed), Q)
 
 
 def factors(op: str, A: Tensor, mode: str) -> tuple[Tensor, Tensor]:
     if mode not in ("reduced", "complete", "r"):
         raise invalid(f"{op}: mode must be 'reduced', 'complete' or 'r', not {mode!r}")
-    shape, given = check_matrices(op, A), A.dtype
-    rows, columns = shape[-2:]
-    inner = rows if mode == "complete" or rows < columns else columns
-    if mode != "r" and inner <= columns and 0 < rows * columns <= lapack.UNTHREADED_SIZE:
-        packed = column_major(shape, DOUBLE_OF[given]).copy_(A)
-        Q = column_major(shape[:-1] + (inner,), DOUBLE_OF[given])
-        delegate_into(factor_and_expand, packed, Q)
-    else:
-        packed, tau = packed_factors(op, A)
-        Q = A.new_empty(0) if mode == "r" else columns_of_q(packed, tau, inner)
+    packed, tau = packed_factors(op, A)
+    given, rows = A.dtype, packed.size(-2)
+    inner = rows if mode == "complete" else tau.size(-1)
+    Q = A.new_empty(0) if mode == "r" else columns_of_q(packed, tau, inner)
     return Q.to(given), (packed if inner == rows else packed[..., :inner, :]).to(given).triu()
 
 
@@ -163,7 +133,10 @@ def householder_product(input: Tensor, tau: Tensor, *, out: Tensor | None = None
     shape = check_reflectors(op, input, tau)
     if shape[-2] < shape[-1]:
         raise mismatch(f"{op}: the matrices cannot be wider than tall, but have shape {shape}")
-    return deliver(op, columns_of_q(input, tau, shape[-1]).to(input.dtype), out)
+    given = input.dtype
+    working = working_dtype(given, shape[-1])
+    Q = columns_of_q(column_major(shape, working).copy_(input), tau.to(working), shape[-1])
+    return deliver(op, Q.to(given), out)
 
 
 @function_and_method.transparent
@@ -173,10 +146,12 @@ def orgqr(input: Tensor, input2: Tensor, *, out: Tensor | None = None) -> Tensor
 
 
 def times_q(packed: Tensor, tau: Tensor, other: Tensor, adjoint: bool) -> Tensor:
-    if packed.size(-2) <= EXPLICIT_ORDER:
-        Q = columns_of_q(packed, tau, packed.size(-2)).to(other.dtype)
-        return (Q.mH if adjoint else Q) @ other
-    product = column_major(tuple(other.shape), other.dtype).copy_(other)
+    shape = tuple(other.shape)
+    product = column_major(shape, other.dtype).copy_(other)
+    if shape[-2] * shape[-1] <= LEAF_SIZE:
+        vectors = column_major(tuple(packed.shape), packed.dtype).copy_(packed)
+        reflect_in_turn(vectors, tau, product, adjoint)
+        return product
     for start, stop in panels(tau.size(-1))[:: 1 if adjoint else -1]:
         panel = packed[..., start:, start:stop]
         reflect_at_once(panel, tau[..., start:stop], product[..., start:, :], adjoint)

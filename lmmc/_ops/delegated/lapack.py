@@ -19,16 +19,10 @@ if TYPE_CHECKING:
 
 # NumPy 1 has one of each for wide matrices and one for the rest.
 NAMES_IN_NUMPY_1 = {
-    "qr_r_raw": ("qr_r_raw_m", "qr_r_raw_n"),
     "svd": ("svd_m", "svd_n"),
     "svd_f": ("svd_m_f", "svd_n_f"),
     "svd_s": ("svd_m_s", "svd_n_s"),
 }
-
-
-# OpenBLAS gives threads to a call on more elements than this. They then spin for a tenth of a
-# second, on the cores that matmul needs, so an algorithm that uses both keeps its calls smaller.
-UNTHREADED_SIZE = 8192
 
 
 @cache

@@ -1,4 +1,4 @@
-"""NumPy's Fourier transforms along one axis: "fft", "ifft", "rfft" and "irfft"."""
+"""The transforms "fft", "ifft", "rfft" and "irfft" on an axis: NumPy's, where ours do not suit."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from lmmc import _ops
 from lmmc._ops.delegated.bridge import delegate, delegate_each, delegate_into, library
 from lmmc._ops.delegated.counterparts import COMPLEX_OF, REAL_OF
+from lmmc._ops.short_transforms import try_transform
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,15 +51,19 @@ def transform(name: str, input: Tensor, axis: int, length: int, scale: float) ->
     result = target = _ops.empty(shape, dtype=real if name == "irfft" else COMPLEX_OF[real])
     if not input.numel():
         return result.zero_()
+    source = input
+    if axis != len(shape) - 1:
+        source, target = input.transpose(axis, -1), result.transpose(axis, -1)
+    is_inverse = name in ("ifft", "irfft")
+    if len(shape) > 1 and try_transform(source, target, length, is_inverse, scale):
+        return result
     routine = ufunc(name, length % 2 == 1)
     if routine is None:  # NumPy 1, which works in float64
         wrapper = getattr(library(name, "numpy.fft"), name)
-        unscaled = "forward" if name in ("ifft", "irfft") else "backward"
+        unscaled = "forward" if is_inverse else "backward"
         return result.copy_(delegate(wrapper, input, length, axis, unscaled) * scale)
-    if axis != len(shape) - 1:
-        input, target = input.transpose(axis, -1), result.transpose(axis, -1)
     if len(shape) > 1 and result.numel() >= 2 * PIECE_SIZE:
-        in_pieces(routine, input, factor(scale, real), target)
+        in_pieces(routine, source, factor(scale, real), target)
     else:
-        delegate_into(routine, input, factor(scale, real), target)
+        delegate_into(routine, source, factor(scale, real), target)
     return result

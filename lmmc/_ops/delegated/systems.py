@@ -8,6 +8,7 @@ from lmmc import _ops
 from lmmc._errors import mismatch
 from lmmc._ops.delegated import lapack
 from lmmc._ops.delegated.counterparts import DOUBLE_OF, REAL_OF
+from lmmc._ops.delegated.elimination import lu_factors
 from lmmc._ops.delegated.failures import (
     are_finite,
     check_nonsingular,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import DType
 
+SMALL_ORDER = 256  # up to which LAPACK finds a determinant, in double precision
 
 CheckedInverse = named_result("linalg_inv_ex", "inverse info")
 CheckedSolution = named_result("linalg_solve_ex", "result info")
@@ -124,9 +126,19 @@ def solve_ex(
     return deliver_all("linalg.solve_ex", results, out)
 
 
+def from_pivots(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
+    """The sign and the logarithm in double, since a float32 sum would lose several digits."""
+    packed, pivots = lu_factors(op, A)
+    diagonals = packed.diagonal(0, -2, -1).to(DOUBLE_OF[A.dtype])
+    is_unswapped = pivots == _ops.arange(1, A.size(-1) + 1)
+    return diagonals.where(is_unswapped, -diagonals).sgn().prod(-1), diagonals.abs().log().sum(-1)
+
+
 def determinant(op: str, A: Tensor) -> Tensor:
-    """In double, since NumPy sums logarithms, which in float32 would lose several digits."""
     shape = check_square(op, A)
+    if shape[-1] > SMALL_ORDER:
+        sign, magnitude = from_pivots(op, A)
+        return (sign * magnitude.exp()).to(A.dtype)
     wide = DOUBLE_OF[A.dtype]
     result = _ops.ones(shape[:-2], dtype=wide)
     if A.numel():
@@ -135,7 +147,11 @@ def determinant(op: str, A: Tensor) -> Tensor:
 
 
 def log_determinant(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
-    batch = check_square(op, A)[:-2]
+    shape = check_square(op, A)
+    if shape[-1] > SMALL_ORDER:
+        sign, magnitude = from_pivots(op, A)
+        return sign.to(A.dtype), magnitude.to(REAL_OF[A.dtype])
+    batch = shape[:-2]
     sign, magnitude = _ops.ones(batch, dtype=A.dtype), _ops.zeros(batch, dtype=REAL_OF[A.dtype])
     if A.numel():
         lapack.run("slogdet", A, sign, magnitude)

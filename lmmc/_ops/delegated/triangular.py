@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from lmmc._ops.delegated.bridge import delegate_into
-from lmmc._ops.delegated.lapack import UNTHREADED_SIZE, routine, side_by_side
+from lmmc._ops.delegated.lapack import side_by_side
+from lmmc._ops.factoring import substitute_directly
 from lmmc._ops.matrices import check_system, empty_solution
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
@@ -16,31 +16,24 @@ if TYPE_CHECKING:
 
     from lmmc._tensor.tensor import Tensor
 
-LEAF_ORDER = 48  # larger triangles are halved, which leaves most of the work to matmul
-ROWS_REVERSED = (..., slice(None, None, -1), slice(None))
-BOTH_REVERSED = (..., slice(None, None, -1), slice(None, None, -1))
+LEAF_ORDER = 64  # larger triangles are halved, which leaves most of the work to matmul
+SPLIT_UNIT = 16  # rows or columns, so that the halves of a matrix are whole vectors
 
 TriangularSolution = named_result("triangular_solve", "solution cloned_coefficient")
 
 
-def substitute_directly(A: Tensor, B: Tensor, X: Tensor, upper: bool, is_unit: bool) -> None:
-    """NumPy has no triangular solver, but its general one finds nothing to eliminate here."""
-    if not upper:
-        A, B, X = A[BOTH_REVERSED], B[ROWS_REVERSED], X[ROWS_REVERSED]
-    triangle = A.triu()
-    if is_unit:
-        triangle.diagonal(0, -2, -1).fill_(1)
-    delegate_into(routine("solve"), triangle, B, X)
+def first_half(size: int) -> int:
+    """Of a size above SPLIT_UNIT."""
+    return (size + SPLIT_UNIT) // (2 * SPLIT_UNIT) * SPLIT_UNIT
 
 
 def substitute_by_halves(A: Tensor, X: Tensor, upper: bool, is_unit: bool) -> None:
     """Turns the column-major right-hand side X into the solution."""
     order = A.size(-1)
     if order <= LEAF_ORDER:
-        for columns in X.split(UNTHREADED_SIZE // order, -1):
-            substitute_directly(A, columns, columns, upper, is_unit)
+        substitute_directly(A, X, upper, is_unit)
         return
-    top, bottom = slice(order // 2), slice(order // 2, None)
+    top, bottom = slice(half := first_half(order)), slice(half, None)
     first, second = (bottom, top) if upper else (top, bottom)
     known, rest = X[..., first, :], X[..., second, :]
     substitute_by_halves(A[..., first, first], known, upper, is_unit)
@@ -55,12 +48,9 @@ def subtract_product(target: Tensor, A: Tensor, B: Tensor) -> None:
 
 def substitute(A: Tensor, B: Tensor, upper: bool, is_unit: bool = False) -> Tensor:
     """X in A X = B, reading one triangle of A."""
-    X = empty_solution(A, B)
-    if X.ndim == 2 and 0 < X.numel() <= UNTHREADED_SIZE and A.size(-1) <= LEAF_ORDER:
-        substitute_directly(A, B, X, upper, is_unit)
-    elif X.numel():
-        X.copy_(B)
-        substitute_by_halves(A, side_by_side(X) if A.ndim == 2 else X, upper, is_unit)
+    X = empty_solution(A, B).copy_(B)
+    shares_triangle = A.ndim == 2 and X.ndim > 2 and X.numel()
+    substitute_by_halves(A, side_by_side(X) if shares_triangle else X, upper, is_unit)
     return X
 
 
