@@ -21,7 +21,7 @@ WORK = {
 
 def count_calls(code: str, threads: int, start: float) -> int:
     lmmc.set_num_threads(threads)
-    shapes = {"short": 50_000, "vector": 200_000, "square": (256, 256), "long": 4_000_000}
+    shapes = {"short": [50_000], "vector": [200_000], "square": [256, 256], "long": [4_000_000]}
     call = eval(f"lambda: ({code})", {name: lmmc.ones(shape) for name, shape in shapes.items()})
     time.sleep(max(start - time.monotonic(), 0))
     calls = 0

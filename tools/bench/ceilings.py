@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import lmmc
+
 from native_build import INSTRUCTION_SETS
 
 ROOT = Path(__file__).parents[2]
@@ -20,7 +21,7 @@ def loops() -> ctypes.CDLL:
     flags = f"-O3 -fopenmp -shared -fPIC -Wall -Werror {INSTRUCTION_SETS[lmmc.get_isa()]}".split()
     source = Path(__file__).with_suffix(".c")
     subprocess.run(["cc", *flags, f"-I{ROOT / 'lmmc'}", source, "-o", library], check=True)
-    return ctypes.CDLL(library)
+    return ctypes.CDLL(str(library))
 
 
 @dataclass
