@@ -10,7 +10,7 @@ from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.layouts cimport *
 from lmmc._tensor.numbers cimport default_dtype
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over_privately
 from lmmc._tensor.watching cimport readable, thread_tracer
 
 from lmmc._errors import error, invalid, mismatch, wrong_type
@@ -212,7 +212,7 @@ def eye(n: int, m: int | None = None, *, out: Tensor | None = None, dtype: DType
 
 cdef Tensor in_class_of(Tensor input, Tensor fresh):
     cdef Tensor result = new_tensor(input)
-    take_over(result, fresh)
+    take_over_privately(result, fresh)
     return result
 
 

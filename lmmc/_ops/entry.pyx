@@ -4,6 +4,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint64_t
 
 from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED, LMMC_STATUS_WRONG_TYPE
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
 
@@ -18,6 +19,7 @@ cdef extern from "Python.h":
         unsigned long tp_flags
         void *tp_call
     object PyMethod_New(object function, object instance)
+    bint Py_IsInitialized()
     void PyVectorcall_Call()
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
     ctypedef PyObject *(*vectorcallfunc)(object function, PyObject *const *arguments,
@@ -59,7 +61,8 @@ cdef class Entry:
             self.call_target = PyObject_Vectorcall
 
     cdef object loaded(self):
-        __import__(self.source)  # even if bound: this waits for another thread's import to end
+        if self.target is None or Py_IsInitialized():  # nothing can be imported during the exit
+            __import__(self.source)  # even if bound: this waits for another thread's import to end
         return self.target
 
     cdef int read_signature(self) except -1:
@@ -67,13 +70,17 @@ cdef class Entry:
         names = code.co_varnames[:code.co_argcount + code.co_kwonlyargcount]
         kinds = {name: CHECKED_KINDS[annotations[name]] for name in names
                  if annotations.get(name) in CHECKED_KINDS}
-        self.tensor_positions = self.flag_positions = 0
+        cdef uint64_t tensors = 0, flags = 0
         for i, name in enumerate(names[:code.co_argcount]):
-            self.tensor_positions |= (kinds.get(name) is Tensor) << i
-            self.flag_positions |= (kinds.get(name) is bool) << i
-        self.keywords = kinds | {
+            tensors |= (kinds.get(name) is Tensor) << i
+            flags |= (kinds.get(name) is bool) << i
+        cdef dict keywords = kinds | {
             theirs: ours for theirs, ours in NUMPY_KEYWORDS.items()
             if ours in names and theirs not in names}
+        pause_other_threads()
+        if self.keywords is None:
+            self.tensor_positions, self.flag_positions, self.keywords = tensors, flags, keywords
+        resume_other_threads()
         return 0
 
     def run_unwatched(self, tuple arguments, dict options):

@@ -8,6 +8,7 @@ from lmmc._core.shape cimport numel
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch cimport binary, copy, reduce, ternary
 from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport is_watched
 
@@ -51,6 +52,7 @@ cdef Tensor test_truth(lmmc_op_t op, Tensor input, dim, bint keepdim, Tensor out
 
 cdef Tensor values_at(lmmc_op_t op, Tensor input, axis, bint keepdim, Tensor indices):
     """The extremes, by a second pass if that is short, and otherwise by their indices."""
+    cdef Tensor values
     cdef int64_t skipped = numel(&input.descriptor) - PICK_COST * numel(&indices.descriptor)
     if skipped < GATHER_COST and not is_watched(input):
         values = reduce(op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
@@ -59,7 +61,11 @@ cdef Tensor values_at(lmmc_op_t op, Tensor input, axis, bint keepdim, Tensor ind
                                                                        False, None):
             return values
     values = input.gather(axis, indices if keepdim else indices.unsqueeze(axis))
-    return values if keepdim else values.squeeze_(axis)
+    if keepdim or is_watched(values):
+        return values if keepdim else values.squeeze_(axis)
+    cdef int64_t dropped = axis  # nothing else holds it, so no thread need pause for `squeeze_`
+    check(lmmc_tensor_squeeze(&values.descriptor, lmmc_dims(&dropped, 1), &values.descriptor))
+    return values
 
 
 cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_op, Tensor input,
