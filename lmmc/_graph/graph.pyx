@@ -57,21 +57,31 @@ cdef tuple state_of(Tensor tensor):
     return <size_t>tensor.descriptor.data, signature_of(tensor)
 
 
-cdef object origin_of(list inputs, list outputs, Py_ssize_t position):
-    cdef Tensor tensor = outputs[position]
-    cdef Tensor root = tensor if tensor.root is None else tensor.root
-    if not marks_of(&tensor.descriptor) & SYMBOLIC:
-        return CAPTURED, root, root is not tensor
-    for i in range(position):
-        if outputs[i] is tensor:
-            return AMONG_OUTPUTS, i, False
-    for i, (symbolic, _, _) in enumerate(inputs):
-        if symbolic is root:
-            return AMONG_INPUTS, i, root is not tensor
-    for i, other in enumerate(outputs if root is not tensor else ()):
-        if other is root:
-            return AMONG_OUTPUTS, i, True
+cdef dict first_positions(list tensors):
+    """By id, since `==` on tensors is an op."""
+    cdef dict positions = {}
+    for position, tensor in enumerate(tensors):
+        positions.setdefault(id(tensor), position)
+    return positions
+
+
+cdef object origin_of(Tensor output, position, dict among_inputs, dict among_outputs):
+    cdef Tensor root = output if output.root is None else output.root
+    if not marks_of(&output.descriptor) & SYMBOLIC:
+        return CAPTURED, root, root is not output
+    if among_outputs[id(output)] < position:
+        return AMONG_OUTPUTS, among_outputs[id(output)], False
+    if id(root) in among_inputs:
+        return AMONG_INPUTS, among_inputs[id(root)], root is not output
+    if root is not output and id(root) in among_outputs:
+        return AMONG_OUTPUTS, among_outputs[id(root)], True
     return None
+
+
+cdef list origins_of(list outputs, list inputs):
+    among_inputs, among_outputs = first_positions(inputs), first_positions(outputs)
+    return [origin_of(output, position, among_inputs, among_outputs)
+            for position, output in enumerate(outputs)]
 
 
 @cython.final
@@ -127,7 +137,7 @@ cdef class Graph:
         trace = Trace([view for _, _, view in inputs], tracer.memory.steps, views)
         trace = fused(without_repeats(without_dead_steps(trace)))
         cdef Program program = Program(trace, [type(tensor) for tensor in tensors])
-        origins = [origin_of(inputs, tensors, position) for position in range(len(tensors))]
+        origins = origins_of(tensors, [tensor for tensor, _, _ in inputs])
         captured = [weak() for weak in tracer.memory.captured.values()]
         captured = [(tensor, state_of(tensor)) for tensor in captured if tensor is not None]
         pause_other_threads()

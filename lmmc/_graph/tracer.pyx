@@ -1,6 +1,5 @@
 """Stands at the dispatch point while a thread traces, and records each op as a step."""
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport int64_t
 from libc.string cimport memset
@@ -9,7 +8,6 @@ cimport lmmc._tensor.watching as watching
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
 from lmmc._core.execution cimport check_output, check_output_fits, order_like_inputs
-from lmmc._core.join cimport Join, infer_join, start_join
 from lmmc._core.native cimport FAMILY_COPY, FAMILY_ELEMENTWISE, OPS
 from lmmc._core.selection cimport Selection
 from lmmc._core.shape cimport check_writable, has_shape, numel
@@ -19,7 +17,7 @@ from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch cimport perform, perform_gather, perform_scatter, select
 from lmmc._tensor.dtypes cimport parse_dtype
-from lmmc._tensor.irregular cimport perform_join
+from lmmc._tensor.irregular cimport describe_joined, perform_join
 from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over, tensor_with
@@ -209,7 +207,7 @@ cdef class Tracer(Watcher):
         cdef lmmc_tensor_t layout
         if self.are_constant([out, *tensors]):
             return self.folded(perform_join(op, tensors, axis, stacks, like, out), out)
-        describe_join(op, tensors, axis, stacks, &layout)
+        describe_joined(op, tensors, axis, stacks, &layout)
         inputs = self.read_all(tensors)
         if out is None:
             return self.define("join", op, inputs, (axis, stacks), like, &layout)
@@ -292,20 +290,3 @@ cdef class Tracer(Watcher):
 cdef tuple version_of(Tensor tensor):
     cdef Storage *storage = <Storage *>tensor.descriptor.storage
     return <size_t>storage, storage.version
-
-
-cdef int describe_join(const char *op, tuple tensors, int64_t axis, bint stacks,
-                       lmmc_tensor_t *layout) except -1:
-    cdef Join join
-    cdef Py_ssize_t i
-    cdef const lmmc_tensor_t **inputs = <const lmmc_tensor_t **>PyMem_Malloc(
-        len(tensors) * sizeof(void *))
-    if inputs == NULL:
-        raise MemoryError
-    for i in range(len(tensors)):
-        inputs[i] = &(<Tensor>tensors[i]).descriptor
-    start_join(&join, op, inputs, len(tensors), axis, stacks)
-    cdef lmmc_status_t status = infer_join(&join)
-    PyMem_Free(inputs)
-    check(status)
-    return describe_layout(op, layout, join.dtype, lmmc_dims(join.dims, join.ndim), ROW_MAJOR)

@@ -2,7 +2,7 @@
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
 from lmmc._tensor.arguments cimport check_device
-from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.construction cimport as_values_for
 from lmmc._tensor.dispatch cimport assign
 from lmmc._tensor.dtypes cimport dtype as dtype_class
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
@@ -119,9 +119,7 @@ def contiguous(Tensor input not None, memory_format: memory_format | None = None
 @method
 def copy_(Tensor input not None, src: Operand, non_blocking: bool = False) -> Tensor:
     """Writes `src`, broadcast and converted, into this tensor."""
-    if isinstance(src, (list, tuple, range)):  # Python numbers go straight to the target's dtype
-        src = as_tensor(src, live("copy", input).dtype)
-    return assign(input, src if is_number(src) else as_tensor(src, LMMC_DTYPE_NONE))
+    return assign(input, src if is_number(src) else as_values_for(src, live("copy", input).dtype))
 
 
 @method

@@ -16,7 +16,7 @@ from lmmc._core.native cimport KIND_INTEGER
 from lmmc._core.shape cimport check_writable, numel, product, set_header
 from lmmc._core.storage cimport mark_written
 from lmmc._tensor.arguments cimport *
-from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.construction cimport as_tensor, as_values_for
 from lmmc._tensor.dispatch cimport alias, allocate, assign, copy, finish_view, gather, scatter
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
@@ -230,8 +230,7 @@ cdef Tensor parse_value(value, lmmc_dtype_t dtype):
     """A private tensor. Python's numbers are read straight into the target's dtype."""
     if is_number(value):
         return parse_fill("assign", value, dtype)
-    return alias(as_tensor(value, dtype if isinstance(value, (list, tuple, range))
-                           else LMMC_DTYPE_NONE))
+    return alias(as_values_for(value, dtype))
 
 
 cdef void drop_extra_axes(lmmc_tensor_t *value, int ndim) noexcept:

@@ -5,6 +5,7 @@ from lmmc._core.api cimport *
 from lmmc._core.join cimport *
 from lmmc._core.shape cimport has_shape, numel
 from lmmc._tensor.dispatch cimport GIL_FREE_WORK, alias, allocate_for, allocate_like
+from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 from lmmc._tensor.watching cimport Watcher, marks_of, readable, tracing_threads, watcher_for
@@ -15,6 +16,13 @@ from lmmc._errors import error, wrong_type
 cdef enum:
     # Fewer elements than this are copied sooner than their tensor could be held against threads.
     SMALL_INPUT = 1024
+
+
+cdef const lmmc_tensor_t **room_to_list(const char *op, tuple tensors) except NULL:
+    cdef void *room = PyMem_Malloc(len(tensors) * sizeof(void *))
+    if room == NULL:
+        raise error(LMMC_STATUS_ALLOCATION_FAILED, f"{op.decode()}: no memory to list the tensors")
+    return <const lmmc_tensor_t **>room
 
 
 cdef int describe_join(Join *call, const char *op, tuple tensors, const lmmc_tensor_t **inputs,
@@ -71,15 +79,23 @@ cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out)
 
 cdef Tensor perform_join(const char *op, tuple tensors, int64_t axis, bint stacks, like,
                          Tensor out):
-    cdef const lmmc_tensor_t **inputs = <const lmmc_tensor_t **>PyMem_Malloc(
-        len(tensors) * sizeof(void *))
-    if inputs == NULL:
-        raise error(LMMC_STATUS_ALLOCATION_FAILED, f"{op.decode()}: no memory to list the tensors")
+    cdef const lmmc_tensor_t **inputs = room_to_list(op, tensors)
     try:
         return join_tuple(op, tensors, inputs, axis, stacks,
                           new_tensor(like) if out is None else out, out is None)
     finally:
         PyMem_Free(inputs)
+
+
+cdef int describe_joined(const char *op, tuple tensors, int64_t axis, bint stacks,
+                         lmmc_tensor_t *layout) except -1:
+    cdef Join call
+    cdef const lmmc_tensor_t **inputs = room_to_list(op, tensors)
+    try:
+        describe_join(&call, op, tensors, inputs, axis, stacks)
+    finally:
+        PyMem_Free(inputs)
+    return describe_layout(op, layout, call.dtype, lmmc_dims(call.dims, call.ndim), ROW_MAJOR)
 
 
 cdef Tensor find_nonzero(Tensor x):
