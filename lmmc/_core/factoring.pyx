@@ -35,11 +35,6 @@ cdef void run_strips(void *context, int64_t begin, int64_t end, int _slot) noexc
         job.kernel(&system)
 
 
-cdef inline int64_t size_from_end(const lmmc_tensor_t *tensor, int from_end) noexcept nogil:
-    cdef int axis = tensor.ndim - 1 - from_end
-    return tensor.dims[axis] if axis >= 0 else 1
-
-
 cdef bint batch_broadcasts(const lmmc_tensor_t *tensor, const lmmc_tensor_t *target) noexcept nogil:
     cdef int from_end
     for from_end in range(2, tensor.ndim):
