@@ -4,10 +4,11 @@ As in PyTorch, ints, slices, None and the ellipsis make a view first. Any tensor
 and bools then pick from that view.
 """
 from cpython.number cimport PyIndex_Check
-from cpython.object cimport PyObject
+from cpython.object cimport Py_TYPE, PyObject
 from cpython.sequence cimport PySequence_Check
 from cpython.slice cimport PySlice_Unpack
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
+from libc.string cimport strncmp
 
 from lmmc._core.api cimport *
 from lmmc._core.bounds cimport check_indices, check_mask
@@ -55,11 +56,17 @@ cdef inline bint is_basic(item) noexcept:
     return type(item) is int or type(item) is slice or item is None or item is Ellipsis
 
 
+cdef inline bint is_numpy_bool(item) noexcept:
+    """Before NumPy 2.3 it has `__index__`."""
+    return strncmp(Py_TYPE(item).tp_name, b"numpy.bool", 10) == 0
+
+
 cdef object resolved(item):
     """An item as an int, as a bool, or as a private tensor that has at least one axis."""
     if isinstance(item, bool):
         return item
-    if not PySequence_Check(item) and PyIndex_Check(item) and not hasattr(item, "__dlpack__"):
+    if (not PySequence_Check(item) and PyIndex_Check(item) and not hasattr(item, "__dlpack__")
+            and not is_numpy_bool(item)):
         return int(operator.index(item))
     try:
         array = as_tensor(item, LMMC_DTYPE_NONE)
