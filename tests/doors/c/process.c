@@ -35,6 +35,7 @@ TEST(deinit_stops_the_workers_until_they_are_needed_again) {
     }
 }
 
+#ifndef __SANITIZE_THREAD__ /* which cannot start threads after a fork among threads */
 static void compute_in_a_child(void) {
     int status;
     pid_t child = fork();
@@ -68,6 +69,7 @@ TEST(a_forked_child_starts_its_own_workers) {
     stop = true;
     pthread_join(busy, NULL);
 }
+#endif
 
 TEST(workers_round_as_their_caller_does) {
     enum { SIZE = 1 << 20 };

@@ -5,7 +5,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { THREADS = 4, STACK_BYTES = 256 << 10 /* what the manual asks for */ };
+enum { THREADS = 4 };
+
+#ifdef __SANITIZE_THREAD__ /* which keeps nearly 1 MB of its own on each stack */
+enum { STACK_BYTES = 2 << 20 };
+#else
+enum { STACK_BYTES = 256 << 10 /* what the manual asks for */ };
+#endif
 
 static void on_threads(void *(*task)(void *)) {
     pthread_t threads[THREADS];
