@@ -32,10 +32,18 @@ cdef enum:
     HUGE_BLOCK = 4 << 20
     RED_ZONE = UNDER_ASAN * ALIGNMENT  # between a header and its data
 
+
+# lmmc_allocator_t, less its reserved space.
+ctypedef struct Allocator:
+    void *(*allocate)(void *context, size_t size) noexcept nogil
+    void (*release)(void *context, void *block, size_t size) noexcept nogil
+    void *context
+
+
 cdef int64_t live_bytes
 cdef int64_t has_custom_allocator
 # The allocator's lock guards the rest.
-cdef lmmc_allocator_t custom_allocator
+cdef Allocator custom_allocator
 cdef Storage *cache[CACHE_BLOCKS]  # oldest first
 cdef int cached_blocks
 cdef int64_t cached_bytes
@@ -101,7 +109,7 @@ cdef inline void clear(char *data, int64_t size) noexcept nogil:
 cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept nogil:
     cdef int64_t overhead = sizeof(Storage) + RED_ZONE + ALIGNMENT
     cdef int64_t block_size = min(size, INT64_MAX // 2) + overhead
-    cdef lmmc_allocator_t allocator = lmmc_allocator_t(NULL, NULL, NULL)
+    cdef Allocator allocator = Allocator(NULL, NULL, NULL)
     cdef Storage *block = NULL
     if counter_read(&has_custom_allocator):
         lock_allocator()
@@ -164,13 +172,19 @@ cdef void storage_release(Storage *storage) noexcept nogil:
 
 cdef extern lmmc_status_t lmmc_set_allocator(const lmmc_allocator_t *allocator) noexcept nogil:
     global custom_allocator
-    if allocator != NULL and (allocator.allocate == NULL or allocator.release == NULL):
-        return refuse_null("set_allocator")
+    cdef size_t i
+    if allocator != NULL:
+        if allocator.allocate == NULL or allocator.release == NULL:
+            return refuse_null("set_allocator")
+        for i in range(sizeof(allocator.reserved) // sizeof(allocator.reserved[0])):
+            if allocator.reserved[i]:  # so that a later release can give them a meaning
+                return fail(LMMC_STATUS_INVALID_ARGUMENT,
+                            "set_allocator: the reserved fields must be zero")
     lock_allocator()
     if allocator != NULL:
-        custom_allocator = allocator[0]
+        custom_allocator = Allocator(allocator.allocate, allocator.release, allocator.context)
     else:
-        custom_allocator = lmmc_allocator_t(NULL, NULL, NULL)
+        custom_allocator = Allocator(NULL, NULL, NULL)
     counter_write(&has_custom_allocator, allocator != NULL)
     unlock_allocator()
     return LMMC_STATUS_OK

@@ -196,3 +196,6 @@ def compile(function=None, *, cache_size=64):
     if not callable(function):
         raise wrong_type("compile", "a function", function)
     return update_wrapper(CompiledFunction(function, cache_size), function, updated=())
+
+
+compile.__module__ = "lmmc"

@@ -24,46 +24,46 @@ def as_flag(op: str, mode: object) -> bool:
 class Mode:
     """Clears some bits of the thread's mode and sets others, for a block or for a function."""
 
-    cleared = added = 0
-    formers: list[int]
+    _cleared = _added = 0
+    _formers: list[int]
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
         if len(arguments) == 1 and callable(arguments[0]):  # a decorator without parentheses
             return cls()(arguments[0])  # type: ignore[no-any-return]
         self = super().__new__(cls)
-        self.formers = []
+        self._formers = []
         return self
 
-    def switch(self) -> int:
-        return set_mode(get_mode() & ~self.cleared | self.added)
+    def _switch(self) -> int:
+        return set_mode(get_mode() & ~self._cleared | self._added)
 
     def __enter__(self) -> None:
-        self.formers.append(self.switch())
+        self._formers.append(self._switch())
 
     def __exit__(self, *failure: object) -> None:
-        set_mode(self.formers.pop())
+        set_mode(self._formers.pop())
 
-    def run(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-        former = self.switch()
+    def _run(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        former = self._switch()
         try:
             return function(*arguments, **options)
         finally:
             set_mode(former)
 
-    def drive(self, generator: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+    def _drive(self, generator: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
         """`yield from`, with the mode in force only while the generator itself runs."""
         try:
-            item = self.run(generator.send, None)
+            item = self._run(generator.send, None)
             while True:
                 try:
                     sent = yield item
                 except GeneratorExit:
-                    self.run(generator.close)
+                    self._run(generator.close)
                     raise
                 except BaseException as thrown:
-                    item = self.run(generator.throw, thrown)
+                    item = self._run(generator.throw, thrown)
                 else:
-                    item = self.run(generator.send, sent)
+                    item = self._run(generator.send, sent)
         except StopIteration as stop:
             return stop.value
 
@@ -71,10 +71,10 @@ class Mode:
         from functools import wraps
 
         def call(*arguments: Any, **options: Any) -> Any:
-            return self.run(function, *arguments, **options)
+            return self._run(function, *arguments, **options)
 
         def generate(*arguments: Any, **options: Any) -> Any:
-            return (yield from self.drive(function(*arguments, **options)))
+            return (yield from self._drive(function(*arguments, **options)))
 
         code = getattr(function, "__code__", None)
         wrapper = generate if code and code.co_flags & GENERATOR_FLAG else call
@@ -85,14 +85,14 @@ class no_grad(Mode):
     """Within it, this thread records no gradients."""
 
     __module__ = "lmmc"
-    added = NO_GRAD_BIT
+    _added = NO_GRAD_BIT
 
 
 class enable_grad(Mode):
     """Undoes `no_grad` within it, but not `inference_mode`."""
 
     __module__ = "lmmc"
-    cleared = NO_GRAD_BIT
+    _cleared = NO_GRAD_BIT
 
 
 class set_grad_enabled(Mode):
@@ -101,21 +101,21 @@ class set_grad_enabled(Mode):
     __module__ = "lmmc"
 
     def __init__(self, mode: bool) -> None:
-        self.cleared = NO_GRAD_BIT
-        self.added = 0 if as_flag("set_grad_enabled", mode) else NO_GRAD_BIT
-        self.at_creation: int | None = self.switch()
+        self._cleared = NO_GRAD_BIT
+        self._added = 0 if as_flag("set_grad_enabled", mode) else NO_GRAD_BIT
+        self._at_creation: int | None = self._switch()
 
-    def undo_creation(self) -> None:
-        if self.at_creation is not None:
-            set_mode(self.at_creation)
-        self.at_creation = None
+    def _undo_creation(self) -> None:
+        if self._at_creation is not None:
+            set_mode(self._at_creation)
+        self._at_creation = None
 
     def __enter__(self) -> None:
-        self.undo_creation()
+        self._undo_creation()
         super().__enter__()
 
     def __call__(self, function: Function) -> Function:
-        self.undo_creation()
+        self._undo_creation()
         return super().__call__(function)
 
 
@@ -123,7 +123,7 @@ class inference_mode(Mode):
     """As `no_grad`, but `enable_grad` cannot undo it, and new tensors are `is_inference`."""
 
     __module__ = "lmmc"
-    cleared = NO_GRAD_BIT | INFERENCE_BIT
+    _cleared = NO_GRAD_BIT | INFERENCE_BIT
 
     def __init__(self, mode: bool = True) -> None:
-        self.added = self.cleared if as_flag("inference_mode", mode) else 0
+        self._added = self._cleared if as_flag("inference_mode", mode) else 0

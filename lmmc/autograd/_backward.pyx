@@ -61,7 +61,7 @@ cdef Tensor first_gradient(str op, Node output, given):
     if (not has_shape(live(op.encode(), gradient), output.ndim, output.dims)
             or (kind_of(gradient.descriptor.dtype) == KIND_COMPLEX) != is_complex):
         raise mismatch(f"{op}: a gradient of {gradient.dtype} and shape {tuple(gradient.shape)} "
-                       f"does not fit an output of {output.describe()}")
+                       f"does not fit an output of {output._describe()}")
     return gradient
 
 
@@ -95,7 +95,7 @@ cdef int run_hooks(Flow flow) except -1:
         if (not has_shape(live("backward", answer), node.ndim, node.dims)
                 or (<Tensor>answer).descriptor.dtype != node.dtype):
             raise mismatch(f"backward: a hook gave {answer.dtype} of shape {tuple(answer.shape)} "
-                           f"for a gradient of {node.describe()}")
+                           f"for a gradient of {node._describe()}")
         flow.total = answer
     return 0
 
@@ -114,7 +114,7 @@ cdef int observe(Flow flow, bint is_end, dict found) except -1:
     cdef Node node = flow.node
     if flow.is_incomplete:
         raise invalid(f"backward: the gradient of a tensor that repeats its elements "
-                      f"({node.describe()}) cannot be told once it is used through a view; call "
+                      f"({node._describe()}) cannot be told once it is used through a view; call "
                       "contiguous() on it first")
     if type(node) is Leaf and not (<Leaf>node).requires_grad:
         return 0

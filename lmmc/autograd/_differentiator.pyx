@@ -107,7 +107,7 @@ cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
     successor.root = successor.history = None
     if node is not None and not fits(node, successor):
         if type(node) is not Leaf:
-            raise mismatch(f"{op}: the result of a recorded op must stay {node.describe()}")
+            raise mismatch(f"{op}: the result of a recorded op must stay {node._describe()}")
         former, leaf = node, new_leaf(successor)
         if former.requires_grad and not is_differentiable(leaf.dtype):
             raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
@@ -148,7 +148,7 @@ cdef int check_may_be_gradient(Tensor grad, Tensor tensor) except -1:
 
 cdef tuple edge_to(Node node):
     """The `grad_fn` and `output_nr` of a tensor with this node."""
-    return (None, 0) if node is None or type(node) is Leaf else node.as_edge()
+    return (None, 0) if node is None or type(node) is Leaf else node._as_edge()
 
 
 @cython.final

@@ -67,12 +67,12 @@ cdef class Node:
     @property
     def next_functions(self):
         """For each operand, the node that its gradient goes to, and which output of that it is."""
-        return tuple([(None, 0) if node is None else node.as_edge() for node in self.inputs])
+        return tuple([(None, 0) if node is None else node._as_edge() for node in self.inputs])
 
-    def as_edge(self):
+    def _as_edge(self):
         return self, 0
 
-    def describe(self):
+    def _describe(self):
         return f"{dtype_object(self.dtype)} and shape {to_tuple(self.dims, self.ndim)}"
 
     def __repr__(self):

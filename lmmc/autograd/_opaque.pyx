@@ -168,10 +168,10 @@ cdef class Custom(Operation):
         self.differentiate = differentiate
 
     @property
-    def needs(self):
+    def _needs(self):
         return tuple([node is not None for node in self.inputs])
 
-    def finish(self, tuple arguments, tuple results, tuple to_save, tuple dirty, tuple constants):
+    def _finish(self, tuple arguments, tuple results, tuple to_save, tuple dirty, tuple constants):
         """Gives the results, with their history."""
         with cython.critical_section(differentiator):
             return self.record(arguments, results, to_save, dirty, constants)
@@ -201,7 +201,7 @@ cdef class Custom(Operation):
         self.saved = {"tensors": tuple(saved)}
         return tuple(attached)
 
-    def saved_tensors(self):
+    def _saved_tensors(self):
         """With their history in any mode, since a `backward` may ask for it or go through it."""
         cdef int former = set_thread_mode(0)
         try:

@@ -59,7 +59,7 @@ cdef class Output(Node):
             shared.parts[self.position] = flow.total
         return 0
 
-    def as_edge(self):
+    def _as_edge(self):
         return self.inputs[0], self.position
 
 

@@ -64,7 +64,7 @@ class FunctionCtx:
     @property
     def saved_tensors(self) -> tuple[Any, ...]:
         node = self._node()
-        return self._to_save if node is None else node.saved_tensors()
+        return self._to_save if node is None else node._saved_tensors()
 
     def mark_dirty(self, *tensors: Tensor) -> None:
         """Names the arguments that `forward` wrote in place, and which it must return."""
@@ -83,7 +83,7 @@ class FunctionCtx:
             raise invalid(f"{self._function.__name__}: forward must return what it marks dirty")
         self._input_shapes = [x.shape if isinstance(x, Tensor) else None for x in arguments]
         self._output_kinds = [isinstance(x, Tensor) and (x.shape, x.dtype) for x in results]
-        results = node.finish(arguments, results, self._to_save, self._dirty, self._constants)
+        results = node._finish(arguments, results, self._to_save, self._dirty, self._constants)
         self._node, self._to_save, self._dirty, self._constants = weakref.ref(node), (), (), ()
         return results
 
@@ -143,7 +143,7 @@ class Function:
         elif not takes_context and (options or getattr(cls.forward, "__defaults__", None)):
             arguments = _in_order(cls.__name__, cls.forward, arguments, options)
         node = Custom(cls.__name__, arguments, ctx._differentiate)
-        ctx.needs_input_grad = node.needs
+        ctx.needs_input_grad = node._needs
         is_recorded = any(ctx.needs_input_grad)
         if is_recorded:
             refuse_tracing()

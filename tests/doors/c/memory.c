@@ -52,6 +52,12 @@ TEST(each_block_returns_to_its_own_allocator) {
     CHECK(first.bytes == 0 && second.bytes == 0 && memory().cached_bytes == 0);
 }
 
+TEST(an_allocators_reserved_fields_must_be_zero) {
+    lmmc_allocator_t later = {.allocate = allocate, .release = release, .reserved = {[4] = 1}};
+    FAILS(INVALID_ARGUMENT, later, lmmc_set_allocator(&later));
+    CHECK(says("reserved"));
+}
+
 TEST(an_allocator_needs_both_functions) {
     lmmc_allocator_t halves[] = {{.allocate = allocate}, {.release = release}};
     FAILS(INVALID_ARGUMENT, halves, lmmc_set_allocator(&halves[0]));
