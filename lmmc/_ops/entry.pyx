@@ -101,6 +101,9 @@ cdef class Entry:
     def __doc__(self):
         return self.loaded().__doc__
 
+    def __dir__(self):
+        return [name for name in object.__dir__(self) if name.startswith("__")]  # the rest is ours
+
     def __reduce__(self):
         return self.__qualname__  # by name, as for any function
 
