@@ -33,9 +33,16 @@ cdef class Cached:
         return self.cause is None or signature_of(self.cause) == self.cause_signature
 
 
+@cython.auto_pickle(False)
+cdef class WeaklyReferable:
+    """A base, since Cython mishandles a class that declares both `__dict__` and `__weakref__`."""
+
+    cdef object __weakref__
+
+
 @cython.final
 @cython.auto_pickle(False)
-cdef class CompiledFunction:
+cdef class CompiledFunction(WeaklyReferable):
     """What `lmmc.compile` gives. It is called as the original is."""
 
     cdef object function

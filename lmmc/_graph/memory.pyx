@@ -12,7 +12,7 @@ from libc.string cimport memcmp
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
 from lmmc._core.inference cimport infer
-from lmmc._core.shape cimport itemsize, move_descriptor, numel, set_header
+from lmmc._core.shape cimport byte_span, itemsize, move_descriptor, numel, set_header
 from lmmc._core.storage cimport ALIGNMENT, Storage, aligned
 from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport to_tuple
@@ -82,16 +82,10 @@ cdef bint is_all_zero(const Storage *storage) noexcept:
 cdef bint is_unchanged(Tensor tensor, Tensor snapshot) noexcept:
     """The version would not do, since NumPy or a kernel may have written the constant."""
     cdef const lmmc_tensor_t *view = &tensor.descriptor
-    cdef int64_t low = <char *>view.data - (<Storage *>view.storage).begin
-    cdef int64_t reach, size = itemsize(view)
-    cdef int axis
-    if numel(view) == 0:
-        return True
-    for axis in range(view.ndim):
-        reach = view.strides[axis] * (view.dims[axis] - 1) * itemsize(view)
-        low, size = low + min(reach, 0), size + max(reach, -reach)
-    return not memcmp((<Storage *>view.storage).begin + low, <char *>snapshot.descriptor.data + low,
-                      size)
+    cdef int64_t low, high, offset = <char *>view.data - (<Storage *>view.storage).begin
+    byte_span(view.ndim, view.dims, view.strides, itemsize(view), &low, &high)
+    return low == high or not memcmp(<char *>view.data + low,
+                                     <char *>snapshot.descriptor.data + offset + low, high - low)
 
 
 cdef object copying_step(const lmmc_tensor_t *layout, source, target):

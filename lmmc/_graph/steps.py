@@ -55,16 +55,6 @@ class View(NamedTuple):
             expected *= size
         return self.offset == 0 and expected * self.dtype.itemsize == self.buffer.nbytes
 
-    @property
-    def has_distinct_elements(self) -> bool:
-        """Whether each axis steps over all of those with smaller strides."""
-        reach = 0
-        for stride, size in sorted(zip(map(abs, self.strides), self.shape, strict=True)):
-            if size > 1 and stride <= reach:
-                return self.numel == 0
-            reach += stride * (size - 1)
-        return True
-
     def moved_to(self, buffer: Buffer) -> View:
         return View(buffer, *self[1:])
 

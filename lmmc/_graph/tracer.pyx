@@ -18,7 +18,7 @@ from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch cimport perform, perform_gather, perform_scatter, select
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.irregular cimport describe_joined, perform_join
-from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout
+from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout, is_nested
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over, tensor_with
 from lmmc._tensor.watching cimport (
@@ -85,7 +85,7 @@ cdef class Tracer(Watcher):
     def declare_like(self, Tensor example not None, str name):
         tensor = self.memory.symbolic(example, live("compile", example), "input", name)
         if example.requires_grad:  # so that whatever asks gets the answer that it would eagerly
-            if not self.view_of(tensor).has_distinct_elements:
+            if not is_nested(&(<Tensor>tensor).descriptor):
                 raise self.gradient_error(None)
             tensor.requires_grad_()
         return tensor

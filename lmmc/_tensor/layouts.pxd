@@ -20,6 +20,13 @@ cdef int describe_layout(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype,
 cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_dtype_t dtype, Layout layout)
 cdef Tensor copy_in_layout(const char *op, Tensor x, lmmc_dtype_t dtype, Layout layout)
 
+# Lists the axes that step, innermost first, and gives their number.
+cdef int axes_by_stride(const lmmc_tensor_t *tensor, int *order) noexcept
+# Whether each axis steps past all those inside it, so that no element occurs twice.
+cdef bint is_nested(const lmmc_tensor_t *tensor) noexcept
+# Of a tensor that is not nested: the shortest of the axes that run into each other.
+cdef int tangled_axis(const lmmc_tensor_t *tensor) noexcept
+
 
 cdef inline Layout parse_layout(const char *op, memory_format, Layout default) except <Layout>-1:
     return default if memory_format is None else <Layout>parse_any_layout(op, memory_format)

@@ -1,6 +1,8 @@
-"""Memory formats: how a tensor's axes nest in memory."""
+"""How a tensor's axes nest in memory, and the memory formats that name some of the ways."""
+from libc.stdint cimport int64_t
+
 from lmmc._core.api cimport *
-from lmmc._core.shape cimport is_contiguous, move_descriptor, set_row_major_strides
+from lmmc._core.shape cimport is_contiguous, magnitude, move_descriptor, set_row_major_strides
 from lmmc._tensor.dispatch cimport allocate_like, assign, copy
 from lmmc._tensor.tensor cimport Tensor
 
@@ -80,3 +82,36 @@ cdef int describe_layout(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype,
     if lmmc_tensor_wrap(dtype, dims, NULL, &anywhere, 0, out):
         raise invalid(f"{op.decode()}: {lmmc_last_error().decode().partition(': ')[2]}")
     return set_strides(op, out, layout)
+
+
+cdef int axes_by_stride(const lmmc_tensor_t *tensor, int *order) noexcept:
+    cdef int axis, place, count = 0
+    for axis in range(tensor.ndim):
+        if tensor.dims[axis] > 1:
+            place, count = count, count + 1
+            while place and (magnitude(tensor.strides[order[place - 1]])
+                             > magnitude(tensor.strides[axis])):
+                order[place], place = order[place - 1], place - 1
+            order[place] = axis
+    return count
+
+
+cdef int tangled_axis(const lmmc_tensor_t *tensor) noexcept:
+    cdef int order[LMMC_MAX_RANK]
+    cdef int i, shortest = -1
+    cdef int64_t reach = 0
+    for i in range(axes_by_stride(tensor, order)):
+        if shortest < 0 or tensor.dims[order[i]] < tensor.dims[shortest]:
+            shortest = order[i]
+        if magnitude(tensor.strides[order[i]]) <= reach:
+            return shortest
+        reach += magnitude(tensor.strides[order[i]]) * (tensor.dims[order[i]] - 1)
+    return -1
+
+
+cdef bint is_nested(const lmmc_tensor_t *tensor) noexcept:
+    cdef int axis
+    for axis in range(tensor.ndim):
+        if tensor.dims[axis] == 0:
+            return True
+    return tangled_axis(tensor) < 0

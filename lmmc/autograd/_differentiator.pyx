@@ -12,10 +12,11 @@ from lmmc._ops.resizing cimport move_to
 from lmmc._tensor.dispatch cimport copy, perform, perform_gather, perform_scatter
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.irregular cimport perform_join
+from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.modes cimport is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport Watcher
-from lmmc.autograd._geometry cimport find_image, is_nested
+from lmmc.autograd._geometry cimport find_image
 from lmmc.autograd._history cimport node_of, record_view, set_history, uproot
 from lmmc.autograd._irregular cimport record_gather, record_join, record_scatter
 from lmmc.autograd._nodes cimport *

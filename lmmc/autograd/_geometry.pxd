@@ -1,10 +1,6 @@
 from lmmc._core.types cimport lmmc_tensor_t
 
 
-# Whether each axis steps past all those inside it, so that no element occurs twice.
-cdef bint is_nested(const lmmc_tensor_t *tensor) noexcept
-# Of a tensor that is not nested: the shortest of the axes that run into each other.
-cdef int tangled_axis(const lmmc_tensor_t *tensor) noexcept
 cdef bint same_elements(const lmmc_tensor_t *a, const lmmc_tensor_t *b) noexcept
 # `part` is a view within `whole`, and `image` has the shape and dtype of `whole`. This finds the
 # view of `image` that takes the same indices, and says whether there is one.

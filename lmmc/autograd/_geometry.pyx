@@ -2,8 +2,9 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.dtypes cimport real_dtype, size_of
-from lmmc._core.shape cimport has_shape, itemsize, magnitude, move_descriptor
+from lmmc._core.shape cimport byte_span, has_shape, itemsize, move_descriptor
 from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_tensor_t
+from lmmc._tensor.layouts cimport axes_by_stride, is_nested
 
 
 # An axis of a tensor, or several that run on evenly. Steps are in bytes, and `step` is positive.
@@ -17,40 +18,6 @@ ctypedef struct Runs:
     char *image_start
     int count
     Run items[LMMC_MAX_RANK + 1]
-
-
-cdef int axes_by_stride(const lmmc_tensor_t *tensor, int *order) noexcept:
-    """Lists the axes that step, innermost first, and gives their number."""
-    cdef int axis, place, count = 0
-    for axis in range(tensor.ndim):
-        if tensor.dims[axis] > 1:
-            place, count = count, count + 1
-            while place and (magnitude(tensor.strides[order[place - 1]])
-                             > magnitude(tensor.strides[axis])):
-                order[place], place = order[place - 1], place - 1
-            order[place] = axis
-    return count
-
-
-cdef int tangled_axis(const lmmc_tensor_t *tensor) noexcept:
-    cdef int order[LMMC_MAX_RANK]
-    cdef int i, shortest = -1
-    cdef int64_t reach = 0
-    for i in range(axes_by_stride(tensor, order)):
-        if shortest < 0 or tensor.dims[order[i]] < tensor.dims[shortest]:
-            shortest = order[i]
-        if magnitude(tensor.strides[order[i]]) <= reach:
-            return shortest
-        reach += magnitude(tensor.strides[order[i]]) * (tensor.dims[order[i]] - 1)
-    return -1
-
-
-cdef bint is_nested(const lmmc_tensor_t *tensor) noexcept:
-    cdef int axis
-    for axis in range(tensor.ndim):
-        if tensor.dims[axis] == 0:
-            return True
-    return tangled_axis(tensor) < 0
 
 
 cdef bint same_elements(const lmmc_tensor_t *a, const lmmc_tensor_t *b) noexcept:
@@ -146,10 +113,7 @@ cdef bint find_image(const lmmc_tensor_t *part, const lmmc_tensor_t *whole,
 
 
 cdef void cover(const lmmc_tensor_t *tensor, char **low, char **high) noexcept:
-    cdef int64_t before = 0, after = 1, reach
-    cdef int axis
-    for axis in range(tensor.ndim):
-        reach = tensor.strides[axis] * (tensor.dims[axis] - 1)
-        before, after = before + min(reach, 0), after + max(reach, 0)
-    low[0] = min(low[0], <char *>tensor.data + before * itemsize(tensor))
-    high[0] = max(high[0], <char *>tensor.data + after * itemsize(tensor))
+    cdef int64_t first, end
+    byte_span(tensor.ndim, tensor.dims, tensor.strides, itemsize(tensor), &first, &end)
+    low[0] = min(low[0], <char *>tensor.data + first)
+    high[0] = max(high[0], <char *>tensor.data + end)

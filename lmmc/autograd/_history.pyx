@@ -7,9 +7,10 @@ from lmmc._core.dtypes cimport real_dtype
 from lmmc._core.shape cimport has_shape, move_descriptor, numel, set_row_major_strides
 from lmmc._core.types cimport lmmc_tensor_t
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.watching cimport DIFFERENTIATED, add_mark
-from lmmc.autograd._geometry cimport find_image, is_nested, same_elements
+from lmmc.autograd._geometry cimport find_image, same_elements
 from lmmc.autograd._nodes cimport Leaf, describe, is_differentiable, let_collector_see, started
 from lmmc.autograd._views cimport View, Write
 

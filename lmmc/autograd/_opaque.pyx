@@ -5,10 +5,10 @@ from lmmc._core.storage cimport mark_written
 from lmmc._core.types cimport LMMC_DTYPE_NONE
 from lmmc._ops.gradients cimport detached
 from lmmc._tensor.dispatch cimport assign, copy
+from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of
-from lmmc.autograd._geometry cimport is_nested
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
 from lmmc.autograd._operations cimport Operation, Recipe, Ruled, recipe_for

@@ -6,6 +6,7 @@ from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport real_dtype, size_of
 from lmmc._core.shape cimport copy_axes, has_shape, numel, set_header
 from lmmc._tensor.dispatch cimport allocate, assign, binary, copy, finish_view
+from lmmc._tensor.layouts cimport tangled_axis
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport new_tensor

@@ -3,6 +3,7 @@
 import collections
 import pickle
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -105,6 +106,15 @@ def test_as_a_decorator_and_a_method():
     assert Model().forward(lmmc.tensor([4.0])).tolist() == [6]
     assert (halve.__name__, halve.__doc__) == ("halve", "Its own words.")
     assert pickle.loads(pickle.dumps(halve)) is halve
+
+
+def test_it_can_be_weakly_referenced_as_a_function_can():
+    compiled, deaths = lmmc.compile(lambda x: x + 1), []
+    compiled.note = "kept"
+    weak = weakref.ref(compiled, deaths.append)
+    assert weak().note == "kept"
+    del compiled
+    assert deaths == [weak]
 
 
 def test_captured_tensors_are_read_at_each_run():
