@@ -1,4 +1,5 @@
 """DLPack's Python protocol: capsules, around the engine's own import and export."""
+cimport cython
 from cpython.buffer cimport PyBuffer_ToContiguous
 from cpython.exc cimport PyErr_Fetch, PyErr_Restore
 from cpython.pycapsule cimport *
@@ -115,7 +116,8 @@ cdef Tensor import_dlpack(source, bint may_copy):
     if isinstance(source, Tensor):
         return alias(source)
     if PyCapsule_CheckExact(source):
-        return take_capsule(source, may_copy)
+        with cython.critical_section(source):  # only one thread may take it
+            return take_capsule(source, may_copy)
     # PyTorch defers conjugation and negation. It refuses to export the first, but drops the second.
     if hasattr(source, "resolve_neg"):
         if may_copy:

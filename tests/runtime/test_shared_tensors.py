@@ -1,6 +1,7 @@
 """Eight threads on the same objects. What has one right answer gets it, and nothing crashes."""
 
 import contextlib
+import functools
 import itertools
 import pickle
 import random
@@ -105,7 +106,7 @@ def changes(side):
         lambda x, rng: x.unsqueeze_(0).squeeze_(),
         lambda x, rng: x.share_memory_(),
         lambda x, rng: lmmc.add(fresh(rng), 1, out=x),
-        lambda x, rng: capi.tensor_destroy(x),
+        lambda x, rng: (capi.tensor_destroy(x), time.sleep(0), x.__init__(side, side)),
     ]
 
 
@@ -125,7 +126,7 @@ USES = [
     lambda x: x.T.contiguous(),
     lambda x: x.sum(1),
     lambda x: x.max(1),
-    lambda x: x.var_mean(0),
+    lambda x: lmmc.var_mean(x, 0),
     lambda x: x.cumsum(1),
     lambda x: x @ x,
     lambda x: x.sort(),
@@ -237,6 +238,43 @@ def test_one_compiled_function_and_one_graph(race, no_leaks):
         assert run(x).item() == size * (3 * thread + 1)
 
     race(step)
+
+
+def test_a_list_changes_while_ops_read_it(race, no_leaks):
+    x, numbers, tensors = lmmc.ones(3, 3), [1, 1], [lmmc.ones(2)]
+    uses = [
+        lambda: lmmc.zeros(numbers),
+        lambda: lmmc.tensor([numbers, numbers]),
+        lambda: x[numbers],
+        lambda: x.split(numbers),
+        lambda: lmmc.cat(tensors),
+        lambda: lmmc.tensor(tensors),
+        functools.partial(lmmc.compile(lmmc.stack), tensors),
+    ]
+
+    def step(thread, rng):
+        if thread < 2:
+            numbers[:] = [lmmc.tensor(1), 2, 0][: rng.randrange(4)] * rng.randrange(4)
+            tensors[:] = [lmmc.ones(2) for _ in range(rng.randrange(9))]
+        else:
+            with contextlib.suppress(lmmc.Error, IndexError):
+                rng.choice(uses)()
+
+    race(step)
+    tensors.clear()
+
+
+def test_a_capsule_is_taken_once(race, no_leaks):
+    serials, latest = itertools.count(1), [lmmc.tensor(0).__dlpack__()]
+
+    def step(thread, rng):
+        with contextlib.suppress(ValueError):
+            taken = lmmc.from_dlpack(latest[0])
+            latest[0] = lmmc.tensor(next(serials)).__dlpack__()
+            return taken.item()
+
+    taken = [serial for serial in itertools.chain(*race(step)) if serial is not None]
+    assert sorted(taken) == list(range(next(serials) - 1))
 
 
 def test_one_generator_gives_each_number_once(race):
