@@ -13,6 +13,7 @@ from typing import Any
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
 from lmmc._ops.pickling import as_instance  # type: ignore[import-not-found]
+from lmmc._ops.sharing import anonymous_file  # type: ignore[import-not-found]
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
@@ -78,7 +79,7 @@ def tensor_in(
 
 
 def shared_copy(tensor: Tensor) -> Tensor:
-    with open(os.memfd_create("lmmc"), "wb") as file:
+    with open(anonymous_file(), "wb") as file:
         # Reserving the pages now makes a shortage an error, not a fault at the first write.
         os.posix_fallocate(file.fileno(), 0, (tensor.nbytes // SIZE_STEP + 1) * SIZE_STEP)
         segment = segment_over(file.fileno())

@@ -1,4 +1,5 @@
 """Moving a tensor into memory that other processes can map."""
+from cpython.exc cimport PyErr_SetFromErrno
 from cpython.object cimport PyObject
 
 from lmmc._core.native cimport counter_read
@@ -13,6 +14,23 @@ from lmmc._ops.registry import method
 
 cdef extern from "Python.h":
     Py_ssize_t Py_REFCNT(PyObject *instance)
+
+cdef extern from *:
+    """
+    #include <linux/memfd.h>
+    #include <sys/syscall.h>
+    """
+    enum:
+        MFD_CLOEXEC, SYS_memfd_create
+    long syscall(long number, const char *name, int flags)
+
+
+def anonymous_file() -> int:
+    """`os.memfd_create`, which is missing from a Python built for an old glibc, such as conda's."""
+    cdef long descriptor = syscall(SYS_memfd_create, "lmmc", MFD_CLOEXEC)
+    if descriptor < 0:
+        PyErr_SetFromErrno(OSError)
+    return descriptor
 
 
 cdef bint has_other_users(Tensor tensor) except -1:
