@@ -38,7 +38,8 @@ class Function:
 
 def standard(name, bound=2, domain=EVERYWHERE, arity=1):
     """For a function that has this name in mpmath, and in NumPy or SciPy."""
-    double = getattr(np, name, None) or getattr(special, name)
+    numpy_name = "arc" + name[1:] if name.startswith(("asin", "acos", "atan")) else name
+    double = getattr(np, numpy_name, None) or getattr(special, name)
     return Function(name, bound, double, getattr(mp, name), domain, arity)
 
 
