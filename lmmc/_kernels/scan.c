@@ -49,11 +49,37 @@ enum { BLOCK = 32 };
 TOTAL(cumprod_u64, u64, u64, 1, total * x)
 TOTAL(cumprod_f32, f32, f64, 1, total * x)
 TOTAL(cumprod_f64, f64, f64, 1, total * x)
-TOTAL(cumprod_c64, c64, c128, 1, product_c128(total, x))
-TOTAL(cumprod_c128, c128, c128, 1, product_c128(total, x))
+TOTAL_PASSES(cumprod_c64, c64, c128, 1, product_c128(total, x))
+TOTAL_PASSES(cumprod_c128, c128, c128, 1, product_c128(total, x))
 TOTAL_PASSES(cumsum_u64, u64, u64, 0, total + x)
 TOTAL_PASSES(cumsum_f32, f32, f64, 0, total + x)
 TOTAL_PASSES(cumsum_c64, c64, c128, 0, total + x)
+
+/* The parts of the totals are kept apart for a block. Were they stored as pairs, the compiler would
+ * shuffle them into a vector and out again at every step, and a lone line would wait on that. */
+#define COMPLEX_PRODUCT(name, T)                                                                   \
+    static void name##_line(const stretch_t *stretch) {                                            \
+        SCAN_STATE(c128 total;);                                                                   \
+        const stretch_t s = *stretch;                                                              \
+        f64 re = s.first ? __real__ state->total : 1, im = s.first ? __imag__ state->total : 0;    \
+        for (int64_t j = 0; j < s.length; j += BLOCK) {                                            \
+            const int64_t count = s.length - j < BLOCK ? s.length - j : BLOCK;                     \
+            f64 res[BLOCK], ims[BLOCK];                                                            \
+            for (int64_t i = 0; i < count; i++) {                                                  \
+                const c128 total = name##_next(__builtin_complex(re, im), ROW(T, s.in, 0)[j + i]); \
+                res[i] = re = __real__ total, ims[i] = im = __imag__ total;                        \
+            }                                                                                      \
+            EACH(i, count) ROW(T, s.out, 0)[j + i] = (T)__builtin_complex(res[i], ims[i]);         \
+        }                                                                                          \
+        state->total = __builtin_complex(re, im);                                                  \
+    }                                                                                              \
+    static void name##_lines(const stretch_t *stretch) {                                           \
+        if (stretch->lines == 1) name##_line(stretch);                                             \
+        else name##_rows(stretch);                                                                 \
+    }                                                                                              \
+    static const scan_t name = {1, 0, {name##_lines}, {name##_columns}};
+COMPLEX_PRODUCT(cumprod_c64, c64)
+COMPLEX_PRODUCT(cumprod_c128, c128)
 
 /* SUM_LANES turns a vector into the running sums of its elements, and LAST repeats its last one. An
  * element is `parts` lanes of 64 bits. */

@@ -135,6 +135,13 @@ def test_a_float64_sum_neither_falls_nor_moves_on_a_zero(isa):
     assert bytes_of(lmmc.from_numpy(x.T.copy()).cumsum(0).T) == bytes_of(sums)
 
 
+@pytest.mark.parametrize("dtype", ["float64", "complex128"])
+def test_a_lone_line_has_the_bits_that_it_has_among_others(dtype, isa):
+    x = lmmc.from_numpy(sample(np.random.default_rng(7), (5, 3001), dtype))
+    for scan in (lmmc.cumsum, lambda x, axis: (x / x.abs()).cumprod(axis)):
+        assert bytes_of(scan(x[1], 0)) == bytes_of(scan(x, 1)[1])
+
+
 @pytest.mark.parametrize("shape", [(40, 1100), (1100, 40)])
 def test_more_complex128_lines_than_a_stretch_holds(shape, isa):
     x = np.round(4 * sample(np.random.default_rng(6), shape, "complex128"))
