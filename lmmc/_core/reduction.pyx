@@ -46,6 +46,7 @@ ctypedef struct Job:
     int output_axis, length_axis
     int64_t outputs, length, tile_outputs, tile_length
     tile_t layouts[3]  # a row per output
+    int64_t runs, tile_runs, run_stride  # a lone output stages several short runs, along axis 1
     bint by_rows, staged, weights_staged
     int64_t steps, chunks  # per output
     int64_t plane_bytes  # in a tile's totals
@@ -151,6 +152,9 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
             tile = compute_tile(job, slot, tile, rows, columns)
         if not job.by_rows:
             tile, rows, columns = transposed(tile), columns, rows
+        elif job.tile_runs > 1:
+            rows = min(job.tile_runs, job.runs - cursor.index[1] * job.tile_runs)
+            tile.row_stride, batch.length = job.run_stride, rows * columns
         if job.staged:
             staging = dense_tile(aligned(buffers), columns, size)
             convert_tile(staging, job.method.compute, tile, reduction.dtypes[INPUT], rows, columns)
@@ -279,6 +283,11 @@ cdef void choose_tiles(Job *job) noexcept nogil:
         job.tile_length = min(length, max(capacity // job.tile_outputs & -COLUMN_DEPTH,
                                           min(length, COLUMN_DEPTH)))
     job.plane_bytes = round_up(job.tile_outputs * entry_size, ALIGNMENT)
+    job.runs, job.run_stride = reduction.reduced.dims[1], reduction.reduced.strides[1][INPUT]
+    job.tile_runs = 1
+    if (job.staged and job.outputs == 1 and job.length_axis == 0 and not weighted
+            and OPS[<int>reduction.op].rule != RULE_INDEX):
+        job.tile_runs = min(capacity // job.tile_length, max(job.runs, 1))
 
 
 cdef lmmc_status_t run_job(Job *job, int64_t tiles, int64_t work) noexcept nogil:
@@ -317,6 +326,7 @@ cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcep
     choose_tiles(&job)
     plan_step_by(kept, job.output_axis, job.tile_outputs)
     plan_step_by(reduced, job.length_axis, job.tile_length)
+    plan_step_by(reduced, 1, job.tile_runs)
     job.steps = product(reduced.ndim, reduced.dims)
     cdef int64_t tiles = product(kept.ndim, kept.dims)
     cdef int64_t totals_bytes = method.reducer.planes * job.plane_bytes

@@ -81,11 +81,12 @@ FOLD(u64)
 #endif
 
 #define LANE_FUNCTIONS(T, Mask, suffix)                                                            \
-    INLINE v##Mask first_lanes_##T(int64_t count) {                                                \
-        v##Mask position = {0};                                                                    \
-        UNROLLED for (int j = 0; j < LANES(T); j++) position[j] = j;                               \
-        return position < (Mask)count;                                                             \
+    INLINE v##Mask lane_numbers_##Mask(void) {                                                     \
+        v##Mask numbers = {0};                                                                     \
+        UNROLLED for (int j = 0; j < LANES(T); j++) numbers[j] = j;                                \
+        return numbers;                                                                            \
     }                                                                                              \
+    INLINE v##Mask first_lanes_##T(int64_t count) { return lane_numbers_##Mask() < (Mask)count; }  \
     /* Either may come of a NaN. */                                                                \
     INLINE v##T greater_##T(v##T a, v##T b) { return GREATER(T, suffix)(a, b); }                   \
     INLINE T greatest_lane_##T(v##T x) {                                                           \

@@ -4,13 +4,15 @@
  * wider total: a double for float32, and a double with its rounding error for float64. So the
  * error does not grow with the length. A complex number is two reals side by side. */
 #include "complex_product.h"
+#include "tile.h"
 #include "totals.h"
 
 /* How much of a row is added in its own type: a chain of chains, whatever the vector's width. */
 #define ROW_PIECE(T) (CHAIN_LENGTH * CHAIN_LENGTH * CHAINS * LANES(T))
 #define INTERLEAVED_PIECE(T) (CHAIN_LENGTH * CHAIN_LENGTH * LANES(T)) /* rows, likewise */
+#define ONE_CHAIN(T) (2 * CHAINS * LANES(T)) /* the longest row that needs no more */
 
-enum { MOST_INTERLEAVED = 32 };
+enum { MOST_INTERLEAVED = 32, SHORT_ROW = 32 };
 
 typedef enum { PLAIN, WEIGHTED, ALL_BUT_NAN } terms_t;
 
@@ -19,35 +21,81 @@ static void finish_c128(totals_t totals, int64_t count) { finish_f64(totals, 2 *
 INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
 
 /* Kernels over reals, where an output is `parts` of them. `terms` is a constant. */
-#define SUM_KERNELS(T, Wide)                                                                       \
+#define SUM_KERNELS(T, Wide, Mask)                                                                 \
     INLINE T term_##T(T x, terms_t terms) { return terms == ALL_BUT_NAN && x != x ? 0 : x; }       \
     INLINE v##T add_term_##T(v##T sum, const T *xs, const T *weights, int64_t i, terms_t terms) {  \
         v##T x = load_##T(xs + i);                                                                 \
         if (terms == WEIGHTED) return fma_##T(x, load_##T(weights + i), sum);                      \
         return sum + (terms == ALL_BUT_NAN ? select_##T(x == x, x, (v##T){0}) : x);                \
     }                                                                                              \
-    INLINE void add_row_##T(totals_t totals, int64_t at, const T *x, const T *weights,             \
-                            int64_t length, int parts, terms_t terms) {                            \
+    /* Sums each of `rows` from `i` on in one chain. Unless they are short, a last vector that     \
+     * overlaps the one before covers the tail. */                                                 \
+    INLINE void chain_##T(v##T *sums, int rows, const char *data, int64_t stride, const T *weights,\
+                          int64_t i, int64_t length, terms_t terms) {                              \
+        const tile_t x = {(char *)data, stride, sizeof(T)};                                        \
+        const v##Mask is_tail = lane_numbers_##Mask() >= (Mask)(-length & (LANES(T) - 1));         \
+        UNROLLED for (int r = 0; r < rows; r++) sums[r] = (v##T){0};                               \
+        if (length >= SHORT_ROW && length & (LANES(T) - 1))                                        \
+            UNROLLED for (int r = 0; r < rows; r++) {                                              \
+                v##T last = add_term_##T(sums[r], ROW(T, x, r), weights, length - LANES(T), terms);\
+                sums[r] = select_##T(is_tail, last, sums[r]);                                      \
+            }                                                                                      \
+        for (; i + LANES(T) <= length; i += LANES(T))                                              \
+            UNROLLED for (int r = 0; r < rows; r++)                                                \
+                sums[r] = add_term_##T(sums[r], ROW(T, x, r), weights, i, terms);                  \
+    }                                                                                              \
+    INLINE v##T lane_sums_##T(const T *x, const T *weights, int64_t length, terms_t terms) {       \
         enum { STEP = CHAINS * LANES(T) };                                                         \
-        v##T sums = {0}, rest = {0};                                                               \
+        v##T sums = {0}, rest;                                                                     \
         int64_t i = 0;                                                                             \
-        while (i + STEP <= length) {                                                               \
+        while (length > ONE_CHAIN(T) && i + STEP <= length) {                                      \
             v##T chains[CHAINS] = {{0}};                                                           \
             int64_t end = length - i < CHAIN_LENGTH * STEP ? length : i + CHAIN_LENGTH * STEP;     \
+            for (; terms == PLAIN && i + 2 * STEP <= end; i += 2 * STEP) /* halves the waiting */  \
+                for (int64_t j = 0, at = i; j < CHAINS; j++, at += LANES(T))                       \
+                    chains[j] += load_##T(x + at) + load_##T(x + at + STEP);                       \
             for (; i + STEP <= end; i += STEP)                                                     \
                 for (int j = 0; j < CHAINS; j++)                                                   \
                     chains[j] = add_term_##T(chains[j], x, weights, i + j * LANES(T), terms);      \
             sums += (chains[0] + chains[1]) + (chains[2] + chains[3]);                             \
         }                                                                                          \
-        for (; i + LANES(T) <= length; i += LANES(T))                                              \
-            rest = add_term_##T(rest, x, weights, i, terms);                                       \
-        sums = fold_##T(sums + rest, parts);                                                       \
+        chain_##T(&rest, 1, (const char *)x, 0, weights, i, length, terms);                        \
+        return sums + rest;                                                                        \
+    }                                                                                              \
+    INLINE void add_row_##T(totals_t totals, int64_t at, const T *x, const T *weights,             \
+                            int64_t length, int parts, terms_t terms) {                            \
+        const v##T sums = fold_##T(lane_sums_##T(x, weights, length, terms), parts);               \
+        const int64_t covered = length < SHORT_ROW ? length & -LANES(T) : length;                  \
         for (int j = 0; j < parts; j++) {                                                          \
             Wide tail = 0;                                                                         \
-            for (int64_t k = i + j; k < length; k += parts)                                        \
+            for (int64_t k = covered + j; k < length; k += parts)                                  \
                 tail += terms == WEIGHTED ? (Wide)x[k] * weights[k] : term_##T(x[k], terms);       \
             accumulate_##T(totals, at + j, sums[j] + tail);                                        \
         }                                                                                          \
+    }                                                                                              \
+    /* A row for each lane, to the same bits. They share the steps that add up their lanes. */     \
+    INLINE void add_rows_##T(totals_t totals, const batch_t *batch, int64_t first, terms_t terms) {\
+        const batch_t b = *batch;                                                                  \
+        v##T sums[LANES(T)];                                                                       \
+        if (b.length <= ONE_CHAIN(T)) {                                                            \
+            chain_##T(sums, LANES(T), b.data + first * b.stride, b.stride, b.weights, 0, b.length, \
+                      terms);                                                                      \
+        } else {                                                                                   \
+            v##T longer[LANES(T)]; /* apart, so that `sums` can stay in registers */               \
+            _Pragma("GCC unroll 1") for (int r = 0; r < LANES(T); r++)                             \
+                longer[r] = lane_sums_##T(LINE(T, &b, first + r), b.weights, b.length, terms);     \
+            UNROLLED for (int r = 0; r < LANES(T); r++) sums[r] = longer[r];                       \
+        }                                                                                          \
+        EACH_DISTANCE(distance, T, 1) UNROLLED for (int r = 0; r < LANES(T) / 2; r++) {            \
+            if (r >= distance) continue;                                                           \
+            const v##Mask is_upper = (lane_numbers_##Mask() & distance) != 0;                      \
+            const v##T lower = sums[r], upper = sums[r + distance];                                \
+            sums[r] = select_##T(is_upper, upper, lower) +                                         \
+                      swap_lanes_##T(select_##T(is_upper, lower, upper), distance);                \
+        }                                                                                          \
+        T folded[LANES(T)];                                                                        \
+        store_##T(folded, sums[0]);                                                                \
+        EACH(r, LANES(T)) accumulate_##T(totals, first + r, folded[r]);                            \
     }                                                                                              \
     INLINE void add_group_##T(totals_t totals, const batch_t *batch, int parts, terms_t terms,     \
                               int64_t first, int rows) {                                           \
@@ -90,9 +138,9 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
         }                                                                                          \
     }
 
-SUM_KERNELS(f32, f64)
-SUM_KERNELS(f64, f64)
-SUM_KERNELS(u64, u64)
+SUM_KERNELS(f32, f64, i32)
+SUM_KERNELS(f64, f64, i64)
+SUM_KERNELS(u64, u64, i64)
 
 #define SUM(name, T, Wide, parts, terms, value_dtype, finish)                                      \
     static void name##_start(totals_t totals, int64_t outputs) {                                   \
@@ -101,7 +149,11 @@ SUM_KERNELS(u64, u64)
             memset(PLANE(f64, totals, 1), 0, (size_t)outputs * parts * sizeof(Wide));              \
     }                                                                                              \
     static void name##_rows(totals_t totals, const batch_t *batch) {                               \
-        for (int64_t r = 0; r < batch->outputs; r++) {                                             \
+        int64_t r = 0;                                                                             \
+        if (parts == 1 && batch->length >= SHORT_ROW && batch->length <= ROW_PIECE(T))             \
+            for (; r + LANES(T) <= batch->outputs; r += LANES(T))                                  \
+                add_rows_##T(totals, batch, r, terms);                                             \
+        for (; r < batch->outputs; r++) {                                                          \
             const T *x = LINE(T, batch, r), *weights = batch->weights;                             \
             for (int64_t left = batch->length * parts; left > 0; left -= ROW_PIECE(T)) {           \
                 int64_t length = left < ROW_PIECE(T) ? left : ROW_PIECE(T);                        \

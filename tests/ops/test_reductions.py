@@ -303,3 +303,27 @@ def test_sums_along_repeating_axes(dtype):
                 spread.real.sum(axes),
                 name_of(tensor.real.dtype),
             )
+
+
+@pytest.mark.parametrize("dtype", ["int16", "float16", "float32", "complex128"])
+def test_one_result_from_many_stepped_runs(dtype):
+    rng = np.random.default_rng(8)
+    for shape in [(37, 301), (3, 11, 1001), (2, 4, 129, 81)]:
+        values = rounded(rng.integers(-9, 10, shape), dtype)
+        tensor, picked = tensor_of(values, dtype)[..., 1:, ::-2], values[..., 1:, ::-2]
+        exact = picked.astype("complex128" if kind(dtype) == "c" else "float64")
+        assert_holds(tensor.sum(), exact.sum(), "int64" if dtype == "int16" else dtype)
+        assert tensor.count_nonzero() == np.count_nonzero(picked)
+        if kind(dtype) != "i":
+            assert tensor.var().item() == pytest.approx(exact.var(ddof=1), 4 * EPSILON[dtype])
+            assert tensor.norm(np.inf) == abs(exact).max()
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_equal_rows_have_equal_sums(dtype, isa):
+    rng = np.random.default_rng(9)
+    for length in (32, 33, 47, 64, 65, 100, 129, 1001):
+        row, weights = lmmc.tensor(rng.standard_normal((2, length)).astype(dtype))
+        rows = row.repeat(37, 1)
+        for sums in (rows.sum(1), rows.nansum(1), rows @ weights):
+            assert (sums == sums[0]).all()
