@@ -22,7 +22,7 @@ cdef extern from "_kernels/transformer.h" nogil:
         void *scratch
 
     ctypedef struct transformer_t:
-        int64_t lanes, point_bytes
+        int64_t lanes
         void (*list_roots)(void *roots, int64_t length) noexcept nogil
         void (*transform)(const transforms_t *transforms) noexcept nogil
 
@@ -33,7 +33,7 @@ cdef enum:
     OUT, IN
     LONGEST_SIGNAL = 4096  # of which a vector stays in the second-level cache
     FEWEST_SIGNALS = 8  # that repay listing the roots
-    PIECE_SIZE = 4096  # elements
+    PIECE_SIZE = 1024  # elements, whose buffers fit the first-level cache
     ELEMENT_COST = 4
 
 
@@ -106,8 +106,9 @@ cdef lmmc_status_t transform_rows(const lmmc_tensor_t *input, const lmmc_tensor_
     cdef int64_t pieces = product(job.pieces.ndim, job.pieces.dims)
     cdef int64_t work = saturating_product(numel(out), ELEMENT_COST)
     cdef int threads = min(lmmc_get_num_threads(), pieces) if work >= PARALLEL_WORK else 1
-    cdef int64_t root_bytes = round_up(2 * length * size_of(real), ALIGNMENT)
-    job.scratch_bytes = round_up(2 * (length + 1) * job.transformer.point_bytes, ALIGNMENT)
+    cdef int64_t complex_size = 2 * size_of(real)
+    cdef int64_t root_bytes = round_up(length * complex_size, ALIGNMENT)
+    job.scratch_bytes = round_up(2 * (length + 1) * job.piece_signals * complex_size, ALIGNMENT)
     cdef Storage *memory = storage_new("fft", root_bytes + threads * job.scratch_bytes, False)
     if memory == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED

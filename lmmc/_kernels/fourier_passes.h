@@ -4,6 +4,16 @@ typedef struct {
     vreal re, im;
 } point_t;
 
+/* An element of each signal is a row of `width` vectors of real parts, and then a row of imaginary
+ * ones. So pairs of real samples lie as complex ones do. */
+INLINE point_t TYPED(get)(const vreal *x, int64_t k, int64_t v, int64_t width) {
+    return (point_t){x[2 * k * width + v], x[(2 * k + 1) * width + v]};
+}
+
+INLINE void TYPED(put)(vreal *x, int64_t k, int64_t v, int64_t width, point_t point) {
+    x[2 * k * width + v] = point.re, x[(2 * k + 1) * width + v] = point.im;
+}
+
 INLINE point_t TYPED(plus)(point_t a, point_t b) { return (point_t){a.re + b.re, a.im + b.im}; }
 INLINE point_t TYPED(minus)(point_t a, point_t b) { return (point_t){a.re - b.re, a.im - b.im}; }
 
@@ -55,28 +65,30 @@ INLINE void TYPED(butterfly)(point_t *y, const point_t *x, int radix, const root
 
 /* Splits each of `count` interleaved transforms of `size` points into `radix` shorter ones. This is
  * Stockham's arrangement, which leaves the frequencies in order. */
-INLINE void TYPED(split)(point_t *restrict to, const point_t *restrict from, int64_t size,
-                         int64_t count, int radix, const transforms_t *t) {
+INLINE void TYPED(split)(vreal *restrict to, const vreal *restrict from, int64_t width,
+                         int64_t size, int64_t count, int radix, const transforms_t *t) {
     const root_t *roots = t->roots;
     const int64_t shorter = size / radix, step = count << t->is_real;
-    for (int64_t p = 0; p < shorter; p++)
-        for (int64_t q = 0; q < count; q++) {
-            point_t x[GREATEST_RADIX], y[GREATEST_RADIX];
-            EACH_POINT(k) x[k] = from[q + count * (p + k * shorter)];
-            TYPED(butterfly)(y, x, radix, roots, shorter * step);
-            if (p > 0) EACH_POINT(k) y[k] = k ? TYPED(turned)(y[k], roots[k * p * step]) : y[k];
-            EACH_POINT(k) to[q + count * (radix * p + k)] = y[k];
-        }
+    for (int64_t v = 0; v < width; v++)
+        for (int64_t p = 0; p < shorter; p++)
+            for (int64_t q = 0; q < count; q++) {
+                point_t x[GREATEST_RADIX], y[GREATEST_RADIX];
+                EACH_POINT(k) x[k] = TYPED(get)(from, q + count * (p + k * shorter), v, width);
+                TYPED(butterfly)(y, x, radix, roots, shorter * step);
+                if (p > 0) EACH_POINT(k) y[k] = k ? TYPED(turned)(y[k], roots[k * p * step]) : y[k];
+                EACH_POINT(k) TYPED(put)(to, q + count * (radix * p + k), v, width, y[k]);
+            }
 }
 
 /* Gives whichever of its two buffers ends up with the result. */
-static point_t *TYPED(forward)(point_t *x, point_t *spare, int64_t size, const transforms_t *t) {
+static vreal *TYPED(forward)(vreal *x, vreal *spare, int64_t width, int64_t size,
+                             const transforms_t *t) {
     for (int64_t count = 1; size > 1;) {
-        point_t *y = spare;
-        if (size % 4 == 0) TYPED(split)(y, x, size, count, 4, t), size /= 4, count *= 4;
-        else if (size % 2 == 0) TYPED(split)(y, x, size, count, 2, t), size /= 2, count *= 2;
-        else if (size % 3 == 0) TYPED(split)(y, x, size, count, 3, t), size /= 3, count *= 3;
-        else TYPED(split)(y, x, size, count, 5, t), size /= 5, count *= 5;
+        vreal *y = spare;
+        if (size % 4 == 0) TYPED(split)(y, x, width, size, count, 4, t), size /= 4, count *= 4;
+        else if (size % 2 == 0) TYPED(split)(y, x, width, size, count, 2, t), size /= 2, count *= 2;
+        else if (size % 3 == 0) TYPED(split)(y, x, width, size, count, 3, t), size /= 3, count *= 3;
+        else TYPED(split)(y, x, width, size, count, 5, t), size /= 5, count *= 5;
         spare = x, x = y;
     }
     return x;
@@ -84,33 +96,39 @@ static point_t *TYPED(forward)(point_t *x, point_t *spare, int64_t size, const t
 
 /* Pairs of real samples pass for `half` as many complex ones. This turns their spectrum into twice
  * the real signal's, and the conjugate of the real signal's into the conjugate of theirs. */
-static void TYPED(untangle)(point_t *x, int64_t half, const root_t *roots) {
-    for (int64_t k = 0; 2 * k <= half; k++) {
-        const point_t a = x[k], b = x[half - k], even = {a.re + b.re, a.im - b.im};
-        const point_t odd = TYPED(turned)((point_t){a.im + b.im, b.re - a.re}, roots[k]);
-        x[half - k] = (point_t){even.re - odd.re, odd.im - even.im};
-        x[k] = TYPED(plus)(even, odd);
-    }
+static void TYPED(untangle)(vreal *x, int64_t width, int64_t half, const root_t *roots) {
+    for (int64_t k = 0; 2 * k <= half; k++)
+        for (int64_t v = 0; v < width; v++) {
+            const point_t a = TYPED(get)(x, k, v, width), b = TYPED(get)(x, half - k, v, width);
+            const point_t even = {a.re + b.re, a.im - b.im};
+            const point_t odd = TYPED(turned)((point_t){a.im + b.im, b.re - a.re}, roots[k]);
+            TYPED(put)(x, half - k, v, width, (point_t){even.re - odd.re, odd.im - even.im});
+            TYPED(put)(x, k, v, width, TYPED(plus)(even, odd));
+        }
 }
 
 /* Adding zero keeps a conjugate from making a negative one. */
-static void TYPED(rescale)(point_t *x, int64_t size, real scale, bool conjugates) {
+static void TYPED(rescale)(vreal *x, int64_t width, int64_t size, real scale, bool conjugates) {
     const real imaginary_scale = conjugates ? -scale : scale;
     for (int64_t k = 0; k < size; k++)
-        x[k] = (point_t){x[k].re * scale, x[k].im * imaginary_scale + 0};
+        for (int64_t v = 0; v < width; v++) {
+            const point_t a = TYPED(get)(x, k, v, width);
+            TYPED(put)(x, k, v, width, (point_t){a.re * scale, a.im * imaginary_scale + 0});
+        }
 }
 
-/* Between rows of `size` elements, each of one or two `parts`, and points. */
-INLINE void TYPED(stage)(point_t *points, tile_t rows, int64_t count, int64_t size, int parts,
-                         bool stores) {
-    const bool is_one_run = parts == 1 || rows.column_stride == sizeof(root_t);
-    const int runs = is_one_run ? 1 : parts;
-    for (int run = 0; run < runs; run++) {
-        const tile_t staged = {(char *)((vreal *)points + run), runs * VECTOR_BYTES, sizeof(real)};
-        const tile_t stored = {rows.data + run * sizeof(real), rows.column_stride * runs / parts,
-                               rows.row_stride};
-        KERNEL(copy_tile)(stores ? stored : staged, stores ? staged : stored, size * parts / runs,
-                          count, sizeof(real));
+/* Moves `count` signals of `size` elements, each of one or two `parts`, to or from a buffer. */
+static void TYPED(stage)(vreal *x, int64_t width, tile_t signals, int64_t count, int64_t size,
+                         int parts, bool stores) {
+    if (parts == 2 && signals.column_stride == sizeof(root_t))
+        signals.column_stride = sizeof(real), size *= 2, parts = 1;
+    for (int part = 0; part < parts; part++) {
+        const tile_t staged = {(char *)(x + part * width), parts * width * VECTOR_BYTES,
+                               sizeof(real)};
+        const tile_t stored = {signals.data + part * sizeof(real), signals.column_stride,
+                               signals.row_stride};
+        if (stores) KERNEL(copy_tile)(stored, staged, size, count, sizeof(real));
+        else KERNEL(copy_tile)(staged, stored, size, count, sizeof(real));
     }
 }
 
@@ -119,30 +137,27 @@ static void TYPED(transform)(const transforms_t *t) {
     const bool from_real = t->is_real && !t->is_inverse, to_real = t->is_real && t->is_inverse;
     const int64_t size = t->length >> t->is_real, bins = size + t->is_real;
     const int64_t wanted = from_real ? t->length : bins;
+    const int64_t width = (t->count - 1) / LANES(real) + 1;
+    const size_t row_bytes = (size_t)width * VECTOR_BYTES;
     const real scale = (real)(from_real ? t->scale / 2 : t->scale);
-    point_t *const buffer = t->scratch, *const spare = buffer + bins;
-    tile_t from = t->from, to = t->to;
-    for (int64_t left = t->count; left > 0; left -= LANES(real)) {
-        const int64_t count = left < LANES(real) ? left : LANES(real);
-        if (count < LANES(real) || t->given < wanted)
-            memset(buffer, 0, (size_t)bins * sizeof *buffer);
-        TYPED(stage)(buffer, from, count, t->given < wanted ? t->given : wanted, 2 - from_real,
-                     false);
-        if (t->is_inverse) TYPED(rescale)(buffer, bins, 1, true);
-        if (to_real) {
-            buffer[0].im = buffer[size].im = (vreal){0};
-            TYPED(untangle)(buffer, size, t->roots);
-        }
-        point_t *result = TYPED(forward)(buffer, spare, size, t);
-        if (from_real) {
-            result[size] = result[0];
-            TYPED(untangle)(result, size, t->roots);
-        }
-        if (scale != 1 || t->is_inverse)
-            TYPED(rescale)(result, size + from_real, scale, t->is_inverse);
-        TYPED(stage)(result, to, count, to_real ? t->length : bins, 2 - to_real, true);
-        from.data += count * from.row_stride, to.data += count * to.row_stride;
+    vreal *x = t->scratch;
+    if (t->count % LANES(real) || t->given < wanted) memset(x, 0, 2 * (size_t)bins * row_bytes);
+    TYPED(stage)(x, width, t->from, t->count, t->given < wanted ? t->given : wanted, 2 - from_real,
+                 false);
+    if (t->is_inverse) TYPED(rescale)(x, width, bins, 1, true);
+    if (to_real) { /* the first and last frequencies have no imaginary parts */
+        memset(x + width, 0, row_bytes);
+        memset(x + (2 * size + 1) * width, 0, row_bytes);
+        TYPED(untangle)(x, width, size, t->roots);
     }
+    x = TYPED(forward)(x, x + 2 * bins * width, width, size, t);
+    if (from_real) {
+        memcpy(x + 2 * size * width, x, 2 * row_bytes);
+        TYPED(untangle)(x, width, size, t->roots);
+    }
+    if (scale != 1 || t->is_inverse)
+        TYPED(rescale)(x, width, size + from_real, scale, t->is_inverse);
+    TYPED(stage)(x, width, t->to, t->count, to_real ? t->length : bins, 2 - to_real, true);
 }
 
 static void TYPED(list_roots)(void *list, int64_t length) {
@@ -152,8 +167,7 @@ static void TYPED(list_roots)(void *list, int64_t length) {
                                    : (root_t)__builtin_conj(roots[length - k]);
 }
 
-const transformer_t KERNEL(TYPED(transformer)) = {LANES(real), sizeof(point_t), TYPED(list_roots),
-                                                  TYPED(transform)};
+const transformer_t KERNEL(TYPED(transformer)) = {LANES(real), TYPED(list_roots), TYPED(transform)};
 
 #undef EACH_POINT
 #undef real

@@ -15,11 +15,11 @@ typedef struct {
     bool is_real, is_inverse;
     double scale;
     const void *roots; /* from `list_roots` */
-    void *scratch;     /* 2 * (`length` + 1) points */
+    void *scratch;     /* 2 * (`length` + 1) complex numbers a signal, for whole vectors */
 } transforms_t;
 
 typedef struct transformer {
-    int64_t lanes, point_bytes; /* the signals that are taken at once, and one element of each */
+    int64_t lanes;                                   /* signals in a vector */
     void (*list_roots)(void *roots, int64_t length); /* `length` complex numbers */
     void (*transform)(const transforms_t *transforms);
 } transformer_t;

@@ -31,7 +31,7 @@ def test_batches_of_short_signals(dtype, isa):
     """Every radix, alone and mixed, with a last vector that is not full."""
     rng = np.random.default_rng(1)
     for length in (2, 3, 4, 5, 6, 8, 9, 10, 16, 25, 30, 64, 90, 400, 4096):
-        shape = (2, 19, length) if length < 400 else (9, length)
+        shape = (2, 75, length) if length < 400 else (9, length)
         real, imaginary = rng.standard_normal((2, *shape)).astype("float32").astype("float64")
         signal = real + 1j * imaginary if "complex" in dtype else real
         for name in "fft ifft irfft".split() + ["rfft"] * (signal is real):
