@@ -63,12 +63,18 @@ SCALING(c64, f32, B)
 SCALING(c128, f64, A)
 SCALING(c128, f64, B)
 
-/* As masked_fill and tril call it. */
+/* As masked_fill and tril call it. In place, a stretch that the mask misses is left alone. */
 static void where_f32_B(void *out, const void *const *in, int64_t count) {
     const b8 *condition = in[0];
     const f32 value = *(const f32 *)in[1], *others = in[2];
     int64_t i = 0;
-    _Pragma("GCC unroll 4") for (; i + LANES(f32) <= count; i += LANES(f32))
+    for (; i + LANES(b8) <= count; i += LANES(b8)) {
+        if (out == others && !any_lane(load_u8(condition + i) != 0)) continue;
+        UNROLLED for (int j = 0; j < LANES(b8); j += LANES(f32))
+            store_f32((f32 *)out + i + j, select_f32(load_mask_32(condition + i + j),
+                                                     splat_f32(value), load_f32(others + i + j)));
+    }
+    for (; i + LANES(f32) <= count; i += LANES(f32))
         store_f32((f32 *)out + i,
                   select_f32(load_mask_32(condition + i), splat_f32(value), load_f32(others + i)));
     for (; i < count; i++) ((f32 *)out)[i] = condition[i] ? value : others[i];
