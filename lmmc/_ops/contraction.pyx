@@ -8,7 +8,7 @@ from lmmc._core.dtypes cimport compute_dtype
 from lmmc._core.shape cimport has_shape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch cimport binary, copy, dispatch, finish_view, start, ternary, view_with
-from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.irregular cimport join
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
@@ -16,6 +16,9 @@ from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 from lmmc._ops.checks import as_axis
 from lmmc._ops.factors import as_scale, cannot_multiply, check_addend, check_not_bool, common_dtype
 from lmmc._ops.outputs import deliver
+
+
+cdef object ONE = 1  # the default scale, which suits every dtype
 
 
 cdef Tensor contract(Tensor a, Tensor b, int64_t batch_axes, int64_t depth_axes,
@@ -53,9 +56,12 @@ def add_contraction(op: str, Tensor input not None, Tensor a not None, Tensor b 
                     batch_axes: int, depth_axes: int, beta: Number, alpha: Number,
                     out: Tensor | None) -> Tensor:
     """beta * input + alpha * contract_groups(a, b), rounded once."""
-    dtype = common_dtype(input, a, b)
-    beta, alpha = as_scale(op, beta, dtype), as_scale(op, alpha, dtype)
-    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
+    cdef lmmc_dtype_t code = live("dtype", input).dtype
+    lmmc_promote_types(code, live("dtype", a).dtype, &code)
+    lmmc_promote_types(code, live("dtype", b).dtype, &code)
+    if beta is not ONE or alpha is not ONE:
+        dtype = dtype_object(code)
+        beta, alpha = as_scale(op, beta, dtype), as_scale(op, alpha, dtype)
     cdef Tensor total = contract(a, b, batch_axes, depth_axes, compute_dtype(code), None)
     if not has_shape(&input.descriptor, total.descriptor.ndim, total.descriptor.dims):
         check_addend(op, input, total.shape)
