@@ -191,3 +191,8 @@ def test_a_value_may_run_backwards_along_an_axis_that_is_not_picked():
     tensor, expected = lmmc.zeros(2, 3, 4, dtype=lmmc.int64), np.zeros_like(ARRAY)
     tensor[:, [2, 0, 1]] = expected[:, [2, 0, 1]] = ARRAY[::-1]
     assert_same(tensor, expected)
+
+
+def test_the_least_int64_is_named_in_its_refusal():
+    with pytest.raises(IndexError, match=f"index {-(2**63)} is out of bounds"):
+        lmmc.ones(2)[lmmc.tensor([-(2**63)])]

@@ -64,6 +64,9 @@ def test_a_pickle_names_one_public_function():
     "arguments, message",
     [
         ((2, "int8", (1,), (0,), b"a"), "version 1, not 2"),
+        ((True, "int8", (1,), (0,), b"a"), "version 1, not True"),
+        ((np.ones(2), "int8", (1,), (0,), b"a"), "version 1, not array"),
+        ((1, "int8", (np.ones(2),), (0,), b"a"), "no layout"),
         ((1, "int9", (1,), (0,), b"a"), "int9"),
         ((1, "int8", (1,), (1,), b"a"), "no layout"),
         ((1, "int8", (-1,), (0,), b"a"), "no layout"),
