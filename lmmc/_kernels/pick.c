@@ -73,21 +73,42 @@ static int64_t count_true(const char *mask, int64_t mask_stride, int64_t count) 
     return total;
 }
 
+typedef int64_t four_offsets_t __attribute__((vector_size(4 * sizeof(int64_t))));
+
+/* Where the set bits of each pattern of four lie. */
+static const four_offsets_t PLACES[16] = {
+    {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
+};
+
+/* Lists four at a time. `count` is a multiple of a vector's bytes. */
+static int64_t list_adjacent(int64_t *offsets, const i8 *mask, int64_t count, int64_t first,
+                             int64_t stride) {
+    four_offsets_t steps[16];
+    int64_t found = 0;
+    for (int pattern = 0; pattern < 16; pattern++) steps[pattern] = PLACES[pattern] * stride;
+    for (int64_t i = 0; i < count; i += LANES(i8)) {
+        vi8 holds = load_i8(mask + i) != 0;
+        if (!any_lane(holds)) continue;
+        /* Each product gathers the four bytes of a lane in its top one. */
+        u32 patterns[LANES(u32)], trues[LANES(u32)];
+        store_u32(patterns, (vu32)-holds * 0x01020408 >> 24);
+        store_u32(trues, (vu32)-holds * 0x01010101 >> 24);
+        four_offsets_t start = (four_offsets_t){0} + (first + i * stride);
+        UNROLLED for (int j = 0; j < LANES(u32); j++, start += 4 * stride) {
+            four_offsets_t listed = start + steps[patterns[j]];
+            memcpy(offsets + found, &listed, sizeof listed);
+            found += trues[j];
+        }
+    }
+    return found;
+}
+
 /* Every offset is written, and a true one is kept: a branch on a random mask costs far more. */
 static int64_t list_true(int64_t *offsets, const char *mask, int64_t mask_stride, int64_t count,
                          int64_t first, int64_t stride) {
-    int64_t found = 0, i = 0;
-    for (; mask_stride == 1 && i + LANES(u8) <= count; i += LANES(u8)) {
-        vi8 holds = load_i8((const i8 *)mask + i) != 0;
-        if (!any_lane(holds)) continue;
-        u8 steps[LANES(u8)];
-        store_u8(steps, (vu8)-holds);
-        int64_t offset = first + i * stride;
-        UNROLLED for (int j = 0; j < LANES(u8); j++, offset += stride) {
-            offsets[found] = offset;
-            found += steps[j];
-        }
-    }
+    int64_t i = mask_stride == 1 ? count & -LANES(i8) : 0;
+    int64_t found = i ? list_adjacent(offsets, (const i8 *)mask, i, first, stride) : 0;
     for (; i < count; i++) {
         offsets[found] = first + i * stride;
         found += mask[i * mask_stride] != 0;
