@@ -1,6 +1,5 @@
 """What lmmc offers to Python programs."""
 
-import functools
 import types
 
 import lmmc
@@ -21,13 +20,3 @@ def aliases_of(name):
     """The other names of the same function."""
     targets = [member for other, member in MEMBERS if other == name]
     return {other for other, member in MEMBERS if any(member is t for t in targets)} - {name}
-
-
-def members_named(op):
-    """Those of an op's function, method and in-place form that exist. A property is its getter."""
-    *path, last = op.split(".")
-    if callable(function := getattr(functools.reduce(getattr, path, lmmc), last, None)):
-        yield function
-    for name in (op, f"{op}_"):
-        if (member := getattr(lmmc.Tensor, name, None)) is not None:
-            yield member if callable(member) else member.__get__

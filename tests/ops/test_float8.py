@@ -9,8 +9,8 @@ import pytest
 
 import lmmc
 
+from op_samples.forms import forms_of
 from op_samples.table import ROWS, Maker, Values, attr, mapped
-from public_names import members_named
 from samples import ALL_DTYPES, assert_holds, in_random_layout, refused, tensor_of, values_of
 
 # The fraction bits and the exponent's bias, and the code that a number too large becomes.
@@ -230,7 +230,7 @@ def test_every_op_refuses_or_answers_as_in_float32(op):
     rows = [row for row in ROWS if row.name == op]
     calls = [call for row in rows for call in row.calls(Maker("float32", 0, False))]
     mixes = [("float8_e4m3fn", range(100)), ("float8_e5m2", [0]), ("float8_e5m2", [1])]
-    for call, form, (name, narrowed) in itertools.product(calls, members_named(op), mixes):
+    for call, form, (name, narrowed) in itertools.product(calls, forms_of(op), mixes):
         ours, wide = outcome(form, call, name, narrowed), outcome(form, call, name, ())
         if isinstance(wide, Exception):
             continue
