@@ -83,6 +83,15 @@ def module_name(source: Path) -> str:
     return ".".join(source.with_suffix("").parts)
 
 
+def mend_double_release(translation: Path) -> None:
+    """If a comprehension's list cannot grow, Cython 3.3 releases the new item twice."""
+    append = b"int result = PyList_Append(list, x);\n    "
+    text = translation.read_bytes()
+    mended = text.replace(append + b"Py_DECREF(x);", append + b"if (result == 0) Py_DECREF(x);")
+    if mended != text:
+        translation.write_bytes(mended)
+
+
 def translate(sources: list[Path]) -> dict[Path, Path]:
     """Runs Cython where it is needed, and gives each source's C file."""
     modules = cythonize(
@@ -93,6 +102,8 @@ def translate(sources: list[Path]) -> dict[Path, Path]:
         quiet=True,
     )
     translated = {module.name: Path(module.sources[0]) for module in modules}
+    for translation in translated.values():
+        mend_double_release(translation)
     return {source: translated[module_name(source)] for source in sources}
 
 

@@ -106,11 +106,13 @@ def check_python(variant: Variant, arguments: list[str]) -> bool:
         "LD_PRELOAD": " ".join(runtimes),
         # Python frees little at exit. The tests count lmmc's live bytes instead.
         "ASAN_OPTIONS": ENVIRONMENT["ASAN_OPTIONS"] + " detect_leaks=0",
+        "CC": shlex.join([*CC, "-fsanitize=address,undefined"]),  # for what the tests build
         "PYTHONMALLOC": "malloc",
         "PYTHONPATH": str(root),
     }
     # A report ends the process, so it must not go to a file that pytest means to print later.
     pytest = [sys.executable, "-m", "pytest", "-q", "--capture=sys", *arguments]
+    pytest.append("--ignore=tests/doors/test_c_programs.py")  # the other parts run those
     return subprocess.call(pytest, cwd=root, env=os.environ | ENVIRONMENT | environment) == 0
 
 

@@ -78,7 +78,6 @@ cdef lmmc_status_t add_partials(const Product *product, const Product *chunk, in
     total.dtypes[OUTPUT], total.dtypes[INPUT] = product.dtypes[C], chunk.dtypes[C]
     total.kept.ndim, total.kept.operands, total.reduced.ndim, total.reduced.operands = 0, 2, 0, 2
     total.kept.data[OUTPUT], total.kept.data[INPUT] = product.batch.data[C], chunk.batch.data[C]
-    total.reduced.data[OUTPUT], total.reduced.data[INPUT] = NULL, NULL
     append_axis(&total.kept, product.columns, product.matrices[C].column_stride,
                 chunk.matrices[C].column_stride)
     append_axis(&total.kept, product.rows, product.matrices[C].row_stride,

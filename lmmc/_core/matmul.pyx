@@ -103,7 +103,7 @@ cdef lmmc_status_t multiply_by_vector(const Product *product) noexcept nogil:
     strides[C], strides[A], strides[B] = (0, product.matrices[A].column_stride,
                                           product.matrices[B].row_stride)
     for i in range(3):
-        reduction.dtypes[i], reduction.reduced.data[i] = product.dtypes[i], NULL
+        reduction.dtypes[i] = product.dtypes[i]
     return reduce_by_plan(&reduction)
 
 

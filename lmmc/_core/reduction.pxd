@@ -16,7 +16,7 @@ ctypedef struct Reduction:
     lmmc_dtype_t compute
     lmmc_dtype_t dtypes[3]  # as stored
     Plan kept  # leads to each output, and to the first of its inputs
-    Plan reduced  # leads from there over the rest; its data pointers start as null
+    Plan reduced  # leads from there over the rest; its data pointers need not be set
 
 
 # Computes elements of a dense input that has no memory: `count`, from the one at `place`.

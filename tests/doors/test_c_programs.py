@@ -12,9 +12,9 @@ PROGRAMS = sorted(Path(__file__).with_name("c").glob("*.c"))
 # No other function asks lmmc's allocator for memory. The float64 structs' is from calloc, which
 # their own tests make fail, and test_failed_allocations.py has graph_run.
 NEED_NO_TRIAL = """
-    deinit dims_at dims_back dims_equals dims_front dims_slice dtype_name dtype_size empty_cache
-    get_isa get_num_threads graph_input_count graph_output_count graph_release graph_run init
-    iter_init iter_next iter_range last_error mat_create mat_destroy memory_stats op_name
+    abi_version deinit dims_at dims_back dims_equals dims_front dims_slice dtype_name dtype_size
+    empty_cache get_isa get_num_threads graph_input_count graph_output_count graph_release graph_run
+    init iter_init iter_next iter_range last_error mat_create mat_destroy memory_stats op_name
     promote_types quantized_destroy set_allocator set_num_threads status_string tensor3_create
     tensor3_destroy tensor3_fill tensor3_get tensor3_reshape_view tensor3_set tensor3_slice_view
     tensor3_wrap tensor_alias tensor_as_strided tensor_at tensor_destroy tensor_expand tensor_fill
@@ -23,7 +23,7 @@ NEED_NO_TRIAL = """
     tensor_nd_get tensor_nd_permute tensor_nd_reshape_view tensor_nd_set tensor_numel tensor_permute
     tensor_reinterpret tensor_reshape tensor_retain tensor_select tensor_set tensor_set_complex
     tensor_set_int64 tensor_set_uint64 tensor_shape tensor_slice tensor_squeeze tensor_to_mat
-    tensor_to_nd tensor_to_tensor3 tensor_transpose tensor_unsqueeze tensor_wrap
+    tensor_to_nd tensor_to_tensor3 tensor_transpose tensor_unsqueeze tensor_wrap version
 """.split()
 
 

@@ -160,6 +160,7 @@ def test_the_interpreters_allocations():
         (memoryview, x),
         (lmmc.asarray, memoryview(raw)),
         (x.__getitem__, [1, 2]),
+        (lmmc.Tensor.unbind, x),
     ]:
         expected, failures = state_of(function(argument)), 0
         for allowed in range(40):

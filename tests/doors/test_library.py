@@ -90,6 +90,7 @@ def test_a_program_ignores_a_bad_isa_and_init_reports_it(tmp_path):
 
 
 @needs_binutils
+@pytest.mark.unsanitized("this build needs the sanitizers' libraries too")
 def test_the_library_needs_only_the_c_library():
     needed = re.findall(r"\(NEEDED\).*\[(.*)\]", run("readelf", "--dynamic", LIBRARY))
     assert needed

@@ -113,6 +113,7 @@ print(peak() - before)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.unsanitized("shadow memory and the quarantine count towards the peak")
 def test_no_full_size_temporaries():
     growth = subprocess.check_output([sys.executable, "-c", PEAK_SCRIPT])
     assert int(growth) < 3000 * 3000

@@ -98,6 +98,7 @@ def test_the_process_exits_while_a_daemon_thread_computes(fresh_python):
     fresh_python(code, LMMC_NUM_THREADS="3")
 
 
+@pytest.mark.unsanitized("the sanitizer itself dies if it cannot map memory")
 def test_an_op_works_alone_if_no_worker_can_start(fresh_python):
     code = """
         import resource
