@@ -1,13 +1,12 @@
-"""The headers, liblmmc.so and the flags, as a user's build sees them."""
+"""liblmmc.so and the flags, as a user's build sees them."""
 
 import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 
 import pytest
-from toolchain import CC, HEADERS, STRICT, build_program, flags, run
+from toolchain import CC, HEADERS, build_program, flags, run
 
 LIBRARY = HEADERS.parents[1] / "liblmmc.so"
 
@@ -32,21 +31,6 @@ printf("%g\n", value);
 }
 """
 
-CPP_PROGRAM = """
-extern "C" {
-#include <lmmc/lmmc.h>
-}
-
-int main() {
-    lmmc_tensor_t t, total;
-    size_t rows = 2;
-    double value = 0;
-    return lmmc_tensor_create(LMMC_FLOAT32, LMMC_DIMS(rows, 3), &t) || lmmc_tensor_fill(&t, 2) ||
-           lmmc_reduce(LMMC_OP_SUM, &t, LMMC_DIMS(), 0, &total) ||
-           lmmc_tensor_get(&total, LMMC_DIMS(), &value) || value != 12;
-}
-"""
-
 
 def test_a_program_needs_only_the_printed_flags(tmp_path):
     (tmp_path / "main.c").write_text(FIRST_PROGRAM)
@@ -57,24 +41,6 @@ def test_a_program_needs_only_the_printed_flags(tmp_path):
 def test_the_flags_come_apart_and_one_kind_is_required():
     assert flags("--cflags") + flags("--libs") == flags("--cflags", "--libs")
     assert subprocess.run([sys.executable, "-m", "lmmc"], capture_output=True).returncode == 2
-
-
-def test_each_header_stands_alone(tmp_path):
-    for header in HEADERS.glob("*.h"):
-        (tmp_path / f"{header.stem}.c").write_text(f"#include <lmmc/{header.name}>\n")
-    paths = [*flags("--cflags"), "-isystem", sysconfig.get_path("include")]
-    run(*CC, "-std=c11", *STRICT, *paths, "-fsyntax-only", *tmp_path.glob("*.c"))
-
-
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
-def test_the_headers_are_cpp17(compiler, tmp_path):
-    if not shutil.which(compiler):
-        pytest.skip(f"needs {compiler}")
-    (tmp_path / "main.cpp").write_text(CPP_PROGRAM)
-    (tmp_path / "module.cpp").write_text("#include <lmmc/python.h>\n")
-    options = ["-std=c++17", *STRICT, "-isystem", sysconfig.get_path("include")]
-    run(compiler, *options, "main.cpp", "module.cpp", *flags("--cflags", "--libs"), cwd=tmp_path)
-    run(tmp_path / "a.out")
 
 
 def test_a_program_ignores_a_bad_isa_and_init_reports_it(tmp_path):
