@@ -12,7 +12,7 @@
 #define INTERLEAVED_PIECE(T) (CHAIN_LENGTH * CHAIN_LENGTH * LANES(T)) /* rows, likewise */
 #define ONE_CHAIN(T) (2 * CHAINS * LANES(T)) /* the longest row that needs no more */
 
-enum { MOST_INTERLEAVED = 32, SHORT_ROW = 32 };
+enum { SHORT_ROW = 32 }; /* elements */
 
 typedef enum { PLAIN, WEIGHTED, ALL_BUT_NAN } terms_t;
 
@@ -116,7 +116,7 @@ INLINE vu64 fma_u64(vu64 a, vu64 b, vu64 c) { return a * b + c; }
     INLINE void add_interleaved_##T(totals_t totals, const T *x, int64_t rows, int64_t width,      \
                                     terms_t terms) {                                               \
         const int64_t period = width * LANES(T), periods = rows / LANES(T);                        \
-        T sums[MOST_INTERLEAVED * LANES(T)];                                                       \
+        T sums[SHORT_ROW * LANES(T)];                                                              \
         for (int64_t at = 0; at < period; at += LANES(T)) store_##T(sums + at, (v##T){0});         \
         for (int64_t first = 0; first < periods; first += CHAIN_LENGTH) {                          \
             const int64_t end = lesser(first + CHAIN_LENGTH, periods) * period;                    \
@@ -166,7 +166,7 @@ SUM_KERNELS(u64, u64, i64)
     static void name##_columns(totals_t totals, const batch_t *batch) {                            \
         const int64_t width = batch->outputs * parts, length = batch->length;                      \
         int64_t first = 0;                                                                         \
-        if (terms != WEIGHTED && width <= MOST_INTERLEAVED && length >= 2 * LANES(T) &&            \
+        if (terms != WEIGHTED && width < SHORT_ROW && length >= 2 * LANES(T) &&                    \
             batch->stride == width * (int64_t)sizeof(T)) {                                         \
             for (; first < length; first += INTERLEAVED_PIECE(T))                                  \
                 add_interleaved_##T(totals, LINE(T, batch, first),                                 \
