@@ -35,7 +35,7 @@ def test_an_index_past_32_bits(zeros):
 
 
 def test_a_count_past_32_bits():
-    ones = lmmc.ones(4096).expand(2**20 + 1, -1)
+    ones = lmmc.ones(2**20 + 4096).unfold(0, 4096, 1)  # an expanded axis would be read only once
     assert ones.mean().item() == 1
 
 
