@@ -8,7 +8,7 @@ from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport size_of
 from lmmc._core.gemm cimport A, B, C, multiply_packed, total_dtype
 from lmmc._core.plan cimport Plan, plan_append
-from lmmc._core.reduction cimport INPUT, OUTPUT, Reduction, reduce_by_plan
+from lmmc._core.reduction_tiles cimport INPUT, OUTPUT, Reduction, reduce_by_plan
 from lmmc._core.shape cimport product as product_of
 from lmmc._core.storage cimport Storage, storage_new, storage_release
 from lmmc._core.tile cimport dense_tile

@@ -14,7 +14,8 @@ from lmmc._core.lifetime cimport allocate
 from lmmc._core.native cimport OPS, kernels, tile_t
 from lmmc._core.overlap cimport coincides, may_overlap
 from lmmc._core.plan cimport *
-from lmmc._core.reduction cimport Source, reduce_from
+from lmmc._core.reduction cimport reduce_from
+from lmmc._core.reduction_tiles cimport Source
 from lmmc._core.shape cimport itemsize, move_descriptor, numel
 from lmmc._core.storage cimport *
 from lmmc._core.tile cimport dense_tile, is_dense

@@ -10,7 +10,7 @@ from lmmc._core.gemm cimport *
 from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
-from lmmc._core.reduction cimport Reduction, reduce_by_plan
+from lmmc._core.reduction_tiles cimport Reduction, reduce_by_plan
 from lmmc._core.shape cimport broadcast_stride, broadcast_with, itemsize, shape_text
 from lmmc._core.small cimport FEW_FACTORS, SMALL_DEPTH, is_small, multiply_small
 from lmmc._core.thin cimport is_thin, multiply_thin
