@@ -63,19 +63,35 @@ def count_moments(run, form, call, moment=None, change=None):
     return next(moments)
 
 
-@pytest.mark.parametrize("run", [eagerly, with_gradients])
+@pytest.mark.parametrize("run", [eagerly, with_gradients, compiled])
 def test_every_op_survives(run, request, no_leaks):
     rng, tried = random.Random(0), 0
     trials = max(int(request.config.getoption("--race-seconds") * 10), 1)
+    rows = ROWS[::8] if run is compiled and trials == 1 else ROWS
     with warnings.catch_warnings(action="ignore"):
-        for row in ROWS:
+        for row in rows:
             dtype = "float32" if "float32" in row.dtypes else row.dtypes[0]
             call = next(iter(row.calls(Maker(dtype, 0, False))), None)
             for form in itertools.islice(forms_of(row.name), trials if call else 0):
                 moments = count_moments(run, form, call)
                 for moment in rng.sample(range(moments), min(trials, moments)):
                     tried += count_moments(run, form, call, moment, rng.choice(CHANGES)) > moment
-    assert tried > len(ROWS) // 2
+    assert tried > len(rows) // 2
+
+
+def test_pivots_that_change_once_they_are_checked():
+    LD, pivots = lmmc.linalg.ldl_factor(2 * lmmc.eye(3))
+
+    def spoil(frame, *_event):
+        if frame.f_code.co_name == "solve_each":
+            pivots.fill_(1 << 30)
+
+    sys.setprofile(spoil)
+    try:
+        solution = lmmc.linalg.ldl_solve(LD, pivots, lmmc.ones(3, 1))
+    finally:
+        sys.setprofile(None)
+    assert pivots[0] == 1 << 30 and solution.tolist() == [[0.5]] * 3
 
 
 def test_an_op_that_is_being_recorded_refuses_a_changed_operand():

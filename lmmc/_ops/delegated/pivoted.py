@@ -112,6 +112,8 @@ def ldl_solve(
 ) -> Tensor:
     """X in A X = B, from what `ldl_factor` gives. Needs SciPy."""
     op = "linalg.ldl_solve"
+    # LAPACK trusts what is checked below, so no other thread may change it afterwards.
+    LD, pivots, B = LD[...], pivots.clone(), B[...]
     check_system(op, LD, B)
     if pivots.is_floating_point() or pivots.is_complex() or pivots.dtype is bool_dtype:
         raise unsupported(op, pivots.dtype)
