@@ -9,7 +9,7 @@ from codegen.op_table import transcendental
 
 import lmmc
 
-from op_samples.approximate import FUNCTIONS, Function, points
+from op_samples.approximate import FUNCTIONS, Function, numpy_name, points
 from samples import INTEGERS, assert_holds, random_values, tensor_of, threads, values_of
 
 INF, NAN = np.inf, np.nan
@@ -150,7 +150,8 @@ def test_complex_special_cases(dtype, isa):
         return mapped(np.log(z), *[lambda part: part / np.log(base)] * 2)
 
     with np.errstate(all="ignore"):
-        expected = {name: getattr(np, name)(z) for name in [*IN_ANNEX_G, "angle", "abs"]}
+        expected = {name: getattr(np, numpy_name(name))(z) for name in IN_ANNEX_G}
+        expected |= {"angle": np.angle(z), "abs": np.abs(z)}
         expected["expm1"] = mapped(np.exp(z), lambda x: x - 1, float)
         expected["log1p"] = np.log(mapped(z, lambda x: x + 1, float))
         expected |= {"log2": log_in_base(2), "log10": log_in_base(10)}
