@@ -100,20 +100,43 @@ INLINE void finish(totals_t totals, int64_t outputs, int parts, bool takes_root)
             totals.count += count;                                                                 \
         }                                                                                          \
     }                                                                                              \
-    INLINE void add_group_##T(totals_t totals, batch_t batch, int64_t first, int rows) {           \
-        totals.count += first;                                                                     \
-        EACH(i, batch.outputs) {                                                                   \
-            f64 centre = LINE(T, &batch, first)[i], sum = 0, squares = 0;                          \
+    /* The compiler would widen floats by halves of a vector, and run out of registers. */         \
+    INLINE void add_strip_##T(totals_t totals, batch_t batch, int64_t first, int rows,             \
+                              int64_t at) {                                                        \
+        f64 centres[STEP], sums[STEP], squares[STEP];                                              \
+        UNROLLED for (int j = 0; j < STEP; j += LANES(f64)) {                                      \
+            vf64 centre = widen_##T(LINE(T, &batch, first) + at + j), sum = {0}, square = {0};     \
             UNROLLED for (int r = 1; r < rows; r++) {                                              \
-                f64 distance = LINE(T, &batch, first + r)[i] - centre;                             \
+                vf64 distance = widen_##T(LINE(T, &batch, first + r) + at + j) - centre;           \
+                sum += distance, square += distance * distance;                                    \
+            }                                                                                      \
+            store_f64(centres + j, centre);                                                        \
+            store_f64(sums + j, sum), store_f64(squares + j, square);                              \
+        }                                                                                          \
+        EACH(i, STEP) absorb(totals, at + i, moments(centres[i], sums[i], squares[i], rows), rows);\
+    }                                                                                              \
+    INLINE void add_group_##T(totals_t totals, batch_t batch, int64_t first, int rows) {           \
+        const int64_t whole = rows > 1 ? batch.outputs & -STEP : 0;                                \
+        totals.count += first;                                                                     \
+        for (int64_t at = 0; at < whole; at += STEP) add_strip_##T(totals, batch, first, rows, at);\
+        EACH(i, batch.outputs - whole) {                                                           \
+            f64 centre = LINE(T, &batch, first)[whole + i], sum = 0, squares = 0;                  \
+            UNROLLED for (int r = 1; r < rows; r++) {                                              \
+                f64 distance = LINE(T, &batch, first + r)[whole + i] - centre;                     \
                 sum += distance, squares += distance * distance;                                   \
             }                                                                                      \
-            absorb(totals, i, moments(centre, sum, squares, rows), rows);                          \
+            absorb(totals, whole + i, moments(centre, sum, squares, rows), rows);                  \
         }                                                                                          \
     }                                                                                              \
     static void add_columns_##T(totals_t totals, batch_t batch, int parts) {                       \
+        int64_t first = 0;                                                                         \
         batch.outputs *= parts;                                                                    \
-        IN_GROUPS(batch.length, add_group_##T, totals, batch)                                      \
+        for (; sizeof(T) < sizeof(f64) && first + 2 * ROW_GROUP <= batch.length;                   \
+             first += 2 * ROW_GROUP)                                                               \
+            add_group_##T(totals, batch, first, 2 * ROW_GROUP);                                    \
+        for (; first + ROW_GROUP <= batch.length; first += ROW_GROUP)                              \
+            add_group_##T(totals, batch, first, ROW_GROUP);                                        \
+        for (; first < batch.length; first++) add_group_##T(totals, batch, first, 1);              \
     }
 
 MOMENT_KERNELS(f32)
