@@ -5,6 +5,7 @@ from typing import Any
 
 import lmmc
 from lmmc._errors import invalid, wrong_type
+from lmmc._ops.registry import checked
 
 __all__ = ["assert_close"]
 __dir__ = __all__.copy
@@ -92,6 +93,7 @@ def _find_fault(
     return f"{_describe_values(actual, expected, close)} (rtol={rtol}, atol={atol})"
 
 
+@checked
 def assert_close(
     actual: Any,
     expected: Any,

@@ -80,3 +80,8 @@ cdef lmmc_status_t check_mask(const char *op, const lmmc_tensor_t *mask,
 
 cdef lmmc_status_t refuse_changed_index(const char *op) noexcept nogil:
     return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "%s: an index changed while in use", op)
+
+
+cdef lmmc_status_t refuse_endless(const char *op) noexcept nogil:
+    return fail(LMMC_STATUS_INVALID_ARGUMENT,
+                "%s: too many elements ever to finish; the limit is 2^%d steps", op, WORK_BITS)

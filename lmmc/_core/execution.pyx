@@ -2,6 +2,7 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.bounds cimport WORK_BITS, check_indices, refuse_endless
 from lmmc._core.call cimport Call, start_call
 from lmmc._core.dtypes cimport kind_of, name_of
 from lmmc._core.elementwise cimport run_elementwise
@@ -19,10 +20,6 @@ from lmmc._core.scan cimport run_scan
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport mark_written
 from lmmc._core.window cimport run_window
-
-
-cdef enum:
-    WORK_BITS = 60
 
 
 cdef int compare_axes(const Call *call, int axis, int other) noexcept nogil:
@@ -91,11 +88,11 @@ cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogi
     cdef const op_facts_t *facts = &OPS[<int>call.op]
     cdef lmmc_status_t status = LMMC_STATUS_OK
     if numel(out) == 0:
+        if call.op == LMMC_OP_EMBEDDING:  # its rows may be empty where its index is not
+            return check_indices(facts.name, call.inputs[1], call.inputs[0], 0, False)
         return status
-    # Only an expanded input is so large. Its counts would overflow as they are rounded to tiles.
-    if call.work >> WORK_BITS and not is_elementwise(call) and numel(call.inputs[0]):
-        return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: too many elements ever to finish",
-                    facts.name)
+    if call.work >> WORK_BITS and numel(call.inputs[0]):
+        return refuse_endless(facts.name)
     if facts.family == FAMILY_REDUCTION:
         return run_reduction(call, out)
     if facts.family == FAMILY_PRODUCT:
@@ -209,7 +206,7 @@ cdef lmmc_status_t execute_into(const Call *call, const lmmc_tensor_t *out) noex
             copy_into(&result, out)
             lmmc_tensor_destroy(&result)
     elif call.op == LMMC_OP_COPY:
-        copy_into(call.inputs[0], out)
+        status = copy_into(call.inputs[0], out)
     else:
         status = run(call, out)
     if not status:

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from lmmc._core.api cimport *
-from lmmc._core.bounds cimport check_mask
+from lmmc._core.bounds cimport WORK_BITS, check_mask, refuse_endless
 from lmmc._core.dtypes cimport kind_of, name_of
 from lmmc._core.native cimport KIND_INTEGER, dims_text, fail
 from lmmc._core.picker cimport picker
@@ -58,6 +58,8 @@ cdef lmmc_status_t add_pick(Selection *selection, const lmmc_tensor_t *by, int a
         status = check_mask(selection.op, by, tensor, axis)
         if status:
             return status
+        if numel(by) >> WORK_BITS:
+            return refuse_endless(selection.op)
         pick.trues = count_by_chunks(selection, by)
         shape = lmmc_dims(&pick.trues, 1)
     elif kind_of(by.dtype) != KIND_INTEGER:
@@ -90,6 +92,8 @@ cdef lmmc_status_t place_axes(Selection *selection, const int64_t *pick_dims) no
             ndim += 1
     cdef lmmc_status_t status = check_shape(selection.op, tensor.dtype, lmmc_dims(dims, ndim),
                                             &selection.work)
+    if not status and selection.work >> WORK_BITS:
+        return refuse_endless(selection.op)
     if not status:
         selection.ndim = ndim
         memcpy(selection.dims, dims, ndim * sizeof(int64_t))

@@ -99,6 +99,9 @@ cdef class Graph:
     def __cinit__(self):
         self.tracer, self.inputs = Tracer(), []
 
+    def __init__(self):
+        pass  # or Cython would ignore any arguments
+
     def __enter__(self):
         check_open(self, "with").start()
         return self

@@ -9,30 +9,28 @@ from lmmc._tensor.tensor cimport Tensor
 
 from collections import OrderedDict
 
-from lmmc._errors import error
+from lmmc._errors import error, invalid
 from lmmc._ops.results import Result
 
 
-cdef extern from "Python.h":
-    int enter_call "Py_EnterRecursiveCall"(const char *where) except -1
-    void leave_call "Py_LeaveRecursiveCall"()
+cdef enum:
+    DEPTH_LIMIT = 100
 
 # The first item of a nesting, which for a tensor is None.
 cdef enum:
     LEAF, INEXACT, SEQUENCE, FIELDS, MAPPING, SLICE
 
 
-cdef tuple flatten_each(items, list tensors):
-    enter_call(" in a list or dict that holds itself")
-    try:
-        return tuple([flatten(item, tensors) for item in items])
-    finally:
-        leave_call()
+cdef tuple flatten_each(items, list tensors, int depth):
+    if depth == DEPTH_LIMIT:
+        raise invalid(f"compile: a list, tuple or dict nests deeper than the limit of {depth}, or "
+                      "contains itself")
+    return tuple([flatten_at(item, tensors, depth + 1) for item in items])
 
 
-cdef tuple flatten_keys(mapping):
+cdef tuple flatten_keys(mapping, int depth):
     tensors = []
-    nestings = flatten_each(mapping, tensors)
+    nestings = flatten_each(mapping, tensors, depth)
     if tensors:
         raise error(LMMC_STATUS_WRONG_TYPE, "compile: a dict's keys cannot be tensors, since a "
                                             "trace has other ones; use names or positions")
@@ -41,20 +39,25 @@ cdef tuple flatten_keys(mapping):
 
 cpdef object flatten(value, list tensors):
     """Appends the value's tensors, depth first, and gives its nesting."""
+    return flatten_at(value, tensors, 0)
+
+
+cdef object flatten_at(value, list tensors, int depth):
     if isinstance(value, Tensor):
         tensors.append(value)
         return None
     kind = type(value)
     if kind is tuple or kind is list or isinstance(value, Result):
-        return SEQUENCE, kind, flatten_each(value, tensors)
+        return SEQUENCE, kind, flatten_each(value, tensors, depth)
     if kind is dict or kind is OrderedDict:
-        return MAPPING, kind, flatten_each(value.values(), tensors), flatten_keys(value)
+        return (MAPPING, kind, flatten_each(value.values(), tensors, depth),
+                flatten_keys(value, depth))
     if kind is float or kind is complex:
         return INEXACT, kind, repr(value)
     if kind is slice:
-        return SLICE, kind, flatten_each((value.start, value.stop, value.step), tensors)
+        return SLICE, kind, flatten_each((value.start, value.stop, value.step), tensors, depth)
     if isinstance(value, tuple) and hasattr(value, "_make"):
-        return FIELDS, kind, flatten_each(value, tensors)
+        return FIELDS, kind, flatten_each(value, tensors, depth)
     if kind is not int and is_numpy_scalar(value):
         return LEAF, kind, value, value.tobytes()
     return LEAF, kind, value

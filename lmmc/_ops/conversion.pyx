@@ -29,6 +29,12 @@ cdef Tensor converted(const char *op, Tensor input, lmmc_dtype_t dtype, memory_f
     return copy_in_layout(op, input, dtype, layout)
 
 
+cdef object given_once(str name, by_position, by_keyword):
+    if by_position is not None and by_keyword is not None:
+        raise error(LMMC_STATUS_WRONG_TYPE, f"to: the {name} is given twice")
+    return by_keyword if by_position is None else by_position
+
+
 cdef Tensor to_any(Tensor input, target, second, third, fourth, dtype, device, copy, memory_format,
                    tensor):
     if tensor is not None:
@@ -38,11 +44,10 @@ cdef Tensor to_any(Tensor input, target, second, third, fourth, dtype, device, c
     if type(target) is dtype_class or isinstance(target, (Tensor, type)):
         if fourth is not None:
             raise wrong_type("to", "no argument after copy", fourth)
-        dtype = target.dtype if isinstance(target, Tensor) else target
+        dtype = given_once("dtype", target.dtype if isinstance(target, Tensor) else target, dtype)
         third, fourth = second, third
     else:
-        device = device if target is None else target
-        dtype = dtype if second is None else second
+        device, dtype = given_once("device", target, device), given_once("dtype", second, dtype)
     for flag in (third, fourth):
         if flag is not None and not isinstance(flag, bool):
             raise wrong_type("to", "bools for non_blocking and copy after the dtype", flag)
@@ -64,7 +69,7 @@ def to(Tensor input not None, target: DType | Device | Tensor | None = None, sec
     to change.
     """
     if (type(target) is dtype_class and second is None and third is None and fourth is None
-            and device is None and tensor is None and copy is False):
+            and dtype is None and device is None and tensor is None and copy is False):
         return converted("to", input, (<dtype_class>target).code, memory_format)
     return to_any(input, target, second, third, fourth, dtype, device, copy, memory_format, tensor)
 
@@ -80,6 +85,7 @@ def to_type(Tensor input not None, dtype: Any = None, non_blocking: bool = False
             memory_format: memory_format | None = None) -> Any:
     """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
     if dtype is None:
+        parse_layout("type", memory_format, PRESERVED)
         return TYPE_NAMES[<int>live("type", input).dtype]
     if dtype is Tensor:
         dtype = dtype_object(LMMC_FLOAT32)

@@ -4,6 +4,7 @@ from typing import Any
 class Entry:
     __name__: str
     __module__: str
+    __qualname__: str
     __wrapped__: Any
     is_opaque: bool
     def __init__(self, name: str, module: str, source: str) -> None: ...

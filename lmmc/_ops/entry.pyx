@@ -1,9 +1,10 @@
 """The object that stands for an op in `lmmc` and on `Tensor`, and does what all ops do alike."""
 cimport cython
-from cpython.object cimport PyObject
+from cpython.number cimport PyNumber_Or
+from cpython.object cimport PyObject, PyObject_Call
 from libc.stdint cimport uint64_t
 
-from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED, LMMC_STATUS_WRONG_TYPE
+from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
@@ -26,12 +27,12 @@ cdef extern from "Python.h":
                                          size_t count_and_flags, PyObject *keywords) noexcept
     vectorcallfunc PyVectorcall_Function(object function)
     vectorcallfunc PyObject_Vectorcall
-    PyObject *PyObject_Call(object function, object arguments, object options)
     object or_raise "(PyObject *)"(PyObject *result)  # takes over a new reference
 
 
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
-cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool}
+cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
+                           Tensor: Tensor, bool: bool, PyNumber_Or(bool, None): bool}
 
 
 @cython.final
@@ -83,12 +84,13 @@ cdef class Entry:
         resume_other_threads()
         return 0
 
-    def run_unwatched(self, tuple arguments, dict options):
+    def run_unwatched(self, tuple arguments not None, dict options not None):
         """What a watcher calls, to carry out an opaque op."""
-        cdef PyObject *result = PyObject_Call(self.target, arguments, options)
-        if result == NULL:
-            raise_as_ours(self)
-        return or_raise(result)
+        try:
+            return PyObject_Call(self.target, arguments, options)
+        except Exception as failure:
+            raise_as_ours(self, failure, arguments, options)
+            raise
 
     def __get__(self, instance, _owner):
         return self if instance is None else PyMethod_New(self, instance)
@@ -115,7 +117,7 @@ cdef int check_flag(Entry entry, name, value) except -1:
     """Taking any value by its truth would let `sum(0, 1)` pass for `sum(0, keepdim=True)`."""
     if type(value).__name__ in ("bool", "bool_"):  # Python's or NumPy's
         return 0
-    if value is None and entry.target.__annotations__[name] != "bool":
+    if value is None and entry.target.__annotations__[name] not in ("bool", bool):
         return 0
     raise wrong_type(entry.__name__, f"a bool as {name}", value)
 
@@ -141,31 +143,44 @@ cdef bint names_the_op(Entry entry, str message) except -1:
     return name.rstrip("_") == entry.__name__.rstrip("_")
 
 
-cdef object raise_as_ours(Entry entry):
-    """A failure starts with the name that was called, even if it came from an op inside that."""
-    try:
-        or_raise(NULL)
-    except Error as failure:
+cdef int raise_as_ours(Entry entry, failure, tuple arguments, dict options) except -1:
+    """A failure starts with the name that was called, even if it came from an op inside that.
+
+    It returns if the failure itself is to be raised again.
+    """
+    if isinstance(failure, Error):
         if not names_the_op(entry, str(failure)):
             failure.args = (f"{entry.__name__}: {failure}",)
-        raise
-    except MemoryError:
+        return 0
+    if isinstance(failure, MemoryError):
         raise error(LMMC_STATUS_ALLOCATION_FAILED, f"{entry.__name__}: out of memory") from None
-    except TypeError as failure:
-        # A call that does not fit the signature raises Python's own, from no deeper frame.
-        inner = failure.__traceback__.tb_next
-        if type(failure) is not TypeError or (inner and inner.tb_next):
-            raise
-        cause = str(failure).removeprefix(f"{entry.target.__code__.co_name}() ")
-        raise error(LMMC_STATUS_WRONG_TYPE, f"{entry.__name__}: {cause}") from None
+    from lmmc._ops.refusals import refusal_for
+    refusal = refusal_for(failure, entry.__name__, entry.target, arguments, options)
+    if refusal is not None:
+        raise refusal from None
+    return 0
+
+
+cdef tuple unpacked(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords):
+    cdef Py_ssize_t i
+    cdef tuple names = () if keywords == NULL else <tuple>keywords
+    return (tuple([<object>arguments[i] for i in range(count)]),
+            {names[i]: <object>arguments[count + i] for i in range(len(names))})
+
+
+cdef object raise_for_call(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                           PyObject *keywords):
+    try:
+        or_raise(NULL)
+    except Exception as failure:
+        given, options = unpacked(arguments, count, keywords)
+        raise_as_ours(entry, failure, given, options)
+        raise
 
 
 cdef object hand_to_watcher(Entry entry, PyObject *const *arguments, Py_ssize_t count,
                             PyObject *keywords):
-    cdef Py_ssize_t i
-    cdef tuple names = () if keywords == NULL else <tuple>keywords
-    cdef tuple given = tuple([<object>arguments[i] for i in range(count)])
-    cdef dict options = {names[i]: <object>arguments[count + i] for i in range(len(names))}
+    given, options = unpacked(arguments, count, keywords)
     cdef Watcher watcher = thread_tracer() or differentiator
     if watcher is None:
         return entry.target(*given, **options)
@@ -197,7 +212,7 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
         if entry.is_opaque and (differentiator is not None or tracing_threads)
         else entry.call_target(entry.target, arguments, count_and_flags, keywords))
     if result == NULL:
-        raise_as_ours(entry)
+        raise_for_call(entry, arguments, count, keywords)
     return or_raise(result)
 
 

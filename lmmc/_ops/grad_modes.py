@@ -28,7 +28,8 @@ class Mode:
     _formers: list[int]
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
-        if len(arguments) == 1 and callable(arguments[0]):  # a decorator without parentheses
+        is_bare_decorator = len(arguments) == 1 and callable(arguments[0])
+        if is_bare_decorator and cls is not set_grad_enabled:
             return cls()(arguments[0])  # type: ignore[no-any-return]
         self = super().__new__(cls)
         self._formers = []
@@ -69,6 +70,9 @@ class Mode:
 
     def __call__(self, function: Function) -> Function:
         from functools import wraps
+
+        if not callable(function):
+            raise wrong_type(type(self).__name__, "a function", function)
 
         def call(*arguments: Any, **options: Any) -> Any:
             return self._run(function, *arguments, **options)

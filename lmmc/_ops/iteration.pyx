@@ -23,6 +23,7 @@ from lmmc._ops.registry import attribute, function, method
 
 
 @cython.final
+@cython.auto_pickle(False)
 cdef class Rows:
     """The views along a tensor's first axis."""
 
@@ -47,6 +48,7 @@ cdef class Rows:
             &self.tensor.descriptor, 0, self.position - 1, &row.descriptor))
 
 
+@cython.auto_pickle(False)
 cdef class Elements:
     """The elements of broadcast tensors, as Python numbers."""
 
@@ -104,6 +106,7 @@ cdef tuple unravel(const lmmc_tensor_t *tensor, int64_t position):
 
 
 @cython.final
+@cython.auto_pickle(False)
 cdef class Flat(Elements):
     """One tensor's elements, which can also be read and set by their row-major position."""
 
@@ -146,8 +149,12 @@ cdef class Flat(Elements):
         else:
             set_item(self.tensors[0], self.index_of(key), value)
 
+    def __delitem__(self, key):
+        del self.tensors[0][key]
+
 
 @cython.final
+@cython.auto_pickle(False)
 cdef class Enumeration:
     """One tensor's elements, each with its index."""
 

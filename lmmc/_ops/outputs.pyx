@@ -7,6 +7,7 @@ from lmmc._core.shape cimport has_shape, numel
 from lmmc._tensor.dispatch cimport allocate_for, assign
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
+from lmmc._tensor.watching cimport differentiator, marks_of, watcher_for
 
 from lmmc._errors import error, wrong_type
 
@@ -23,6 +24,13 @@ cdef bint needs_resizing(str op, Tensor result, out, bint may_resize) except -1:
     check(check_output_fits(name, given.dtype, lmmc_tensor_shape(target if resizes else given),
                             target))
     return resizes
+
+
+cdef int check_watcher_allows(str op, Tensor out) except -1:
+    cdef int marks = marks_of(&out.descriptor)
+    if marks and watcher_for(op.encode(), marks) is differentiator:
+        (<object>differentiator).check_write(op, out)
+    return 0
 
 
 cdef Tensor store(str op, Tensor result, out):
@@ -45,6 +53,7 @@ def deliver_all(op: str, results: Any, out: Any) -> Any:
         raise wrong_type(op, f"a tuple of {len(results)} tensors as out", out)
     for result, target in zip(results, out):
         needs_resizing(op, result, target, True)
+        check_watcher_allows(op, target)
         is_exact = kind_of((<Tensor>result).descriptor.dtype) == KIND_INTEGER
         if is_exact and result.dtype != target.dtype:  # a narrower one would wrap indices
             raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,

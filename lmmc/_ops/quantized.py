@@ -65,8 +65,10 @@ class QuantizedTensor:
         transposed: bool = False,
     ) -> None:
         op = "QuantizedTensor"
-        if type(version) is not int or version != VERSION:
-            message = f"{op}: this lmmc reads layouts of version {VERSION}, not {version!r}"
+        if type(version) is not int:
+            raise wrong_type(op, "an int as version", version)
+        if as_int(op, version) != VERSION:
+            message = f"{op}: this lmmc reads layouts of version {VERSION}, not {version}"
             raise error(Status.NOT_IMPLEMENTED, message)
         for part, kind in (codes, Tensor), (scales, Tensor), (transposed, bool):
             if not isinstance(part, kind):
@@ -74,6 +76,8 @@ class QuantizedTensor:
         self._shape = Size(as_ints(op, shape))
         if min(self._shape, default=-1) < 0 or (transposed and len(self._shape) != 2):
             raise invalid(f"{op}: {'transposed ' * transposed}weights cannot have shape {shape}")
+        if Size(filter(None, self._shape)).numel() * dtypes.float32.itemsize >= 2**63:
+            raise invalid(f"{op}: shape {shape} is too large for any tensor, even an empty one")
         self._layout = layout_of(op, format, self._shape, group_size)
         self._format, self._codes, self._scales = format, codes, scales
         self._transposed = transposed

@@ -92,6 +92,14 @@ fft_function = Registrar("lmmc.fft")
 nn_function = Registrar("lmmc.nn.functional")
 
 
+def checked(target: Function) -> Function:
+    """For a public function that is no op, but should refuse bad arguments as the ops do."""
+    entry = Entry(target.__name__, target.__module__, target.__module__)
+    entry.__qualname__ = target.__qualname__
+    entry.bind(target)
+    return entry  # type: ignore[return-value]
+
+
 def attribute(getter: Function) -> Function:
     """A read-only property of Tensor."""
     setattr(Tensor, getter.__name__, property(getter))

@@ -99,7 +99,7 @@ cdef tuple sections_of(const char *op, Tensor whole, int axis, cuts, bint must_b
                            f"divide into {count} equal pieces")
         return even_pieces(whole, axis, count, length // count, length % count)
     cdef list pieces = []
-    for index in cuts:
+    for index in tuple(cuts):  # which at once refuses more than memory could hold
         stop = parse_int(op, index)
         pieces.append(piece(whole, axis, start, stop))
         start = stop

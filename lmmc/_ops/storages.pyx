@@ -71,6 +71,9 @@ cdef class Storage:
     def __setitem__(self, index, value):
         self.elements[index] = value
 
+    def __delitem__(self, index):
+        del self.elements[index]
+
     def __repr__(self):
         return f"<lmmc storage of {len(self)} {self.dtype}>"
 

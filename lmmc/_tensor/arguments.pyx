@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.types cimport *
 
 from lmmc._errors import error, invalid, wrong_type
-from lmmc._tensor.attributes import device
+from lmmc._tensor.attributes import device, length_of
 
 
 cdef object builtin_int(const char *op, value):
@@ -46,7 +46,7 @@ cdef int parse_any_ints(const char *op, value, Ints *out) except -1:
     if not is_list_of_ints(value):
         out.size, out.data[0] = 1, parse_int(op, value)
         return 0
-    out.size = len(value)
+    out.size = len(value) if isinstance(value, (list, tuple)) else length_of(op.decode(), value)
     if out.size > LMMC_MAX_RANK:
         raise invalid(f"{op.decode()}: rank {out.size} is above the limit of {LMMC_MAX_RANK}")
     for i in range(out.size):

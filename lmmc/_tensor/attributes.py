@@ -12,6 +12,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def length_of(op: str, sequence: Any) -> int:
+    """For a sequence that may not hold its items, as a range does not."""
+    try:
+        return len(sequence)
+    except OverflowError:
+        raise error(Status.OUT_OF_RANGE, f"{op}: a length does not fit in 64 bits") from None
+
+
 class Size(tuple[int, ...]):
     """A tensor's shape: a tuple of ints, whose slices and concatenations are Sizes too."""
 
@@ -46,9 +54,12 @@ class device:
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if not isinstance(type, str | device):
             raise wrong_type("device", 'a name such as "cpu"', type)
-        if str(type) not in ("cpu", "cpu:0") or index:
-            name = str(type) if index is None else f"{type}:{index}"
-            raise error(Status.NOT_IMPLEMENTED, f"device {name!r}: lmmc runs only on 'cpu'")
+        if not isinstance(index, int | None):
+            raise wrong_type("device", "an int as index", index)
+        if str(type) not in ("cpu", "cpu:0"):
+            raise error(Status.NOT_IMPLEMENTED, f"device {type!r}: lmmc runs only on 'cpu'")
+        if index:
+            raise error(Status.NOT_IMPLEMENTED, "device: lmmc runs only on 'cpu', whose index is 0")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, device)

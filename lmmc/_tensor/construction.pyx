@@ -18,7 +18,7 @@ from lmmc._tensor.tensor cimport Tensor, live, tensor_with
 from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer
 
 from lmmc._errors import error, invalid, wrong_type
-from lmmc._tensor.attributes import Size
+from lmmc._tensor.attributes import Size, length_of
 
 
 cdef Tensor view_of(source):
@@ -56,6 +56,7 @@ cdef Tensor array_in(item):
         return import_buffer(numpy.asarray(item), True)
     if isinstance(item, (str, bytes)) or not PySequence_Check(item):
         raise wrong_type("tensor", "a number, an array or a sequence of them", item)
+    length_of("tensor", item)
     return None
 
 

@@ -6,6 +6,7 @@ cimport each other.
 cimport cython
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_DECREF, Py_INCREF, Py_XDECREF
+from cpython.version cimport PY_VERSION_HEX
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport kind_of
@@ -36,6 +37,8 @@ cdef extern from "Python.h":
     object PyObject_Init(PyObject *memory, PyTypeObject *cls)
     void Py_SET_TYPE(object instance, PyTypeObject *cls)
     void PyObject_GC_Del(void *memory)
+    bint PyGC_Disable()
+    bint PyGC_Enable()
     void PyObject_GC_UnTrack(void *instance)
     bint PyObject_GC_IsTracked(PyObject *instance)
 
@@ -122,6 +125,9 @@ cdef class Tensor:
     def __setitem__(self, index: Any, value: Any) -> None:
         set_item(self, index, value)
 
+    def __delitem__(self, index: Any) -> None:
+        raise error(LMMC_STATUS_WRONG_TYPE, "del: a tensor's elements cannot be deleted")
+
     def __getbuffer__(self, Py_buffer *buffer, int flags):
         export_buffer(self, buffer, flags)
 
@@ -149,7 +155,7 @@ cdef class Tensor:
     def __index__(self) -> int:
         # Any more, and NumPy would take an index array or a mask of one element for an int.
         if kind_of(live("index", self).dtype) != KIND_INTEGER or self.descriptor.ndim:
-            raise error(LMMC_STATUS_WRONG_TYPE, "only a 0-d integer tensor is an int, "
+            raise error(LMMC_STATUS_WRONG_TYPE, "index: only a 0-d integer tensor is an int, "
                                                 f"not {self.dtype} of shape {tuple(self.shape)}")
         return only_element("index", self)
 
@@ -391,14 +397,26 @@ cdef void deallocate(PyObject *memory) noexcept:
 (<LifeSlots *>Tensor).tp_dealloc = deallocate
 
 
+cdef Tensor allocated(PyTypeObject *cls):
+    """No Python code may run here, since it could change the operands of an inferred call.
+
+    Looking `__new__` up could wait for a lock, and Python 3.11 collects garbage as it allocates.
+    """
+    cdef bint was_collecting = PY_VERSION_HEX < 0x030C0000 and PyGC_Disable()
+    try:
+        return <Tensor>(<LifeSlots *>Tensor).tp_new(cls, (), NULL)
+    finally:
+        if was_collecting:
+            PyGC_Enable()
+
+
 cdef Tensor new_tensor(like):
     global spare_count
     cdef Tensor tensor
     if type(like) is not Tensor and like is not None and isinstance(like, Tensor):
-        # Looking `__new__` up could wait for a lock, and let another thread change an operand.
-        tensor = (<LifeSlots *>Tensor).tp_new((<PyObject *>like).ob_type, (), NULL)
+        tensor = allocated((<PyObject *>like).ob_type)
     elif spare_count == 0:
-        tensor = Tensor.__new__(Tensor)
+        tensor = allocated(<PyTypeObject *>Tensor)
     else:
         spare_count -= 1
         # A spare's descriptor is destroyed, and its references are None.

@@ -5,6 +5,7 @@ from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
+from lmmc._ops.registry import checked as _checked
 from lmmc.array_api import fft as fft
 from lmmc.array_api import linalg as linalg
 from lmmc.array_api._creation import *  # noqa: F403
@@ -26,3 +27,10 @@ newaxis = None
 for _member in list(globals().values()):
     if callable(_member) and _member.__module__.startswith(f"{__name__}._"):
         _member.__module__ = __name__
+
+# Each function refuses bad arguments as an op does.
+_entries: dict[object, object] = {}
+for _namespace in (globals(), vars(fft), vars(linalg)):
+    for _name, _member in list(_namespace.items()):
+        if _name[0] != "_" and callable(_member) and _member.__module__.startswith(__name__):
+            _namespace[_name] = _entries.setdefault(_member, _checked(_member))

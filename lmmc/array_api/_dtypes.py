@@ -58,7 +58,7 @@ def astype(
 
 def can_cast(from_: Tensor | lmmc.dtype, to: lmmc.dtype, /) -> builtins.bool:
     """Whether promotion leads there without leaving bool, the integers or the floating types."""
-    source = dtype_of("can_cast", from_)
+    source, to = dtype_of("can_cast", from_), dtype_of("can_cast", to)
     families = (KINDS["bool"], KINDS["integral"], REAL + COMPLEX)
     is_related = any(source in family and to in family for family in families)
     return is_related and lmmc.promote_types(source, to) is to

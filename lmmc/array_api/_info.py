@@ -19,7 +19,7 @@ class __array_namespace_info__:
         return (CPU,)
 
     def default_dtypes(self, *, device: Any = None) -> dict[str, lmmc.dtype]:
-        lmmc.device(device or CPU)
+        lmmc.device(CPU if device is None else device)
         return {
             "real floating": lmmc.float32,
             "complex floating": lmmc.complex64,
@@ -30,7 +30,7 @@ class __array_namespace_info__:
     def dtypes(
         self, *, device: Any = None, kind: str | tuple[str, ...] | None = None
     ) -> dict[str, lmmc.dtype]:
-        lmmc.device(device or CPU)
+        lmmc.device(CPU if device is None else device)
         return {
             str(dtype).removeprefix("lmmc."): dtype
             for dtype in KINDS["bool"] + KINDS["numeric"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import lmmc
 from lmmc import Tensor
 from lmmc._errors import invalid, mismatch
-from lmmc._ops.checks import as_axes, as_axis, as_ints
+from lmmc._ops.checks import as_axes, as_axis, as_ints, as_tensors
 
 __all__ = [
     "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat", "expand_dims", "flip",
@@ -30,7 +30,7 @@ def broadcast_to(x: Tensor, /, shape: tuple[int, ...]) -> Tensor:
 
 def concat(arrays: Sequence[Tensor], /, *, axis: int | None = 0) -> Tensor:
     if axis is None:
-        return lmmc.cat([array.reshape(-1) for array in arrays])
+        return lmmc.cat([array.reshape(-1) for array in as_tensors("concat", arrays)])
     return lmmc.cat(arrays, axis)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from lmmc import _ops
 from lmmc._errors import invalid
 from lmmc._ops.grad_modes import enable_grad, inference_mode, no_grad, set_grad_enabled
+from lmmc._ops.registry import checked
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd import _rules, function  # noqa: F401
 from lmmc.autograd._backward import accumulate_gradients, find_gradients
@@ -34,6 +35,7 @@ gradcheck.__module__ = gradgradcheck.__module__ = __name__
 install()
 
 
+@checked
 def backward(
     tensors: Tensor | Sequence[Tensor],
     grad_tensors: Tensor | Sequence[Tensor | None] | None = None,
@@ -46,6 +48,7 @@ def backward(
     accumulate_gradients(tensors, grad_tensors, retain_graph, create_graph, inputs)
 
 
+@checked
 def grad(
     outputs: Tensor | Sequence[Tensor],
     inputs: Tensor | Iterable[Tensor] | Mapping[str, Tensor],

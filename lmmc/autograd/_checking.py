@@ -11,6 +11,7 @@ from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid
 from lmmc._ops.delegated.generator import Generator
 from lmmc._ops.grad_modes import enable_grad
+from lmmc._ops.registry import checked
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import find_gradients
@@ -104,6 +105,7 @@ def disagreement(
 
 
 @enable_grad()
+@checked
 def gradcheck(
     func: Callable[..., Any],
     inputs: Any,
@@ -126,6 +128,7 @@ def gradcheck(
 
 
 @enable_grad()
+@checked
 def gradgradcheck(
     func: Callable[..., Any],
     inputs: Any,

@@ -17,7 +17,7 @@ from lmmc._tensor.modes cimport is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport Watcher
 from lmmc.autograd._geometry cimport find_image
-from lmmc.autograd._history cimport node_of, record_view, set_history, uproot
+from lmmc.autograd._history cimport check_write, node_of, record_view, set_history, uproot
 from lmmc.autograd._irregular cimport record_gather, record_join, record_scatter
 from lmmc.autograd._nodes cimport *
 from lmmc.autograd._opaque cimport record_opaque
@@ -225,6 +225,11 @@ cdef class Differentiator(Watcher):
         if not is_nested(&tensor.descriptor):
             set_data(tensor, without_repeats(tensor))
         leaf_of(tensor).requires_grad = requires_grad
+
+    @cython.critical_section
+    def check_write(self, str op, Tensor target):
+        if is_recording():
+            check_write(op, target, False)
 
     @cython.critical_section
     def cut_off(self, Tensor tensor):

@@ -11,6 +11,7 @@ from typing import Any
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops.grad_modes import no_grad
+from lmmc._ops.registry import checked
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import refuse_tracing
 from lmmc.autograd._opaque import Custom, count_as_written
@@ -74,6 +75,7 @@ class FunctionCtx:
         """Names the outputs that need no gradient."""
         self._constants = _only_tensors("mark_non_differentiable", tensors)
 
+    @checked
     def set_materialize_grads(self, value: bool) -> None:
         """With False, `backward` gets None for an unused output, not zeros."""
         self._materializes = value

@@ -6,7 +6,7 @@ from math import pi
 
 from lmmc import _ops
 from lmmc._errors import invalid
-from lmmc._ops.checks import as_int, check_floating
+from lmmc._ops.checks import as_int, as_real, check_floating
 from lmmc._ops.registry import function
 from lmmc._tensor.dtypes import float64
 
@@ -75,7 +75,7 @@ def hamming_window(
     requires_grad: bool = False,
 ) -> Tensor:
     """One period of `alpha - beta * cos`."""
-    curve = raised_cosine(alpha, beta)
+    curve = raised_cosine(as_real("hamming_window", alpha), as_real("hamming_window", beta))
     return window("hamming_window", window_length, periodic, dtype, device, requires_grad, curve)
 
 
@@ -118,6 +118,15 @@ def bartlett_window(
     )
 
 
+def scaled_i0(x: Tensor) -> Tensor:
+    """`i0(x) * exp(-x)`, by its asymptotic series where the first factor would overflow."""
+    series = _ops.ones_like(x)
+    for k in range(6, 0, -1):
+        series = series.mul_((2 * k - 1) ** 2 / (8 * k)).div_(x).add_(1)
+    result: Tensor = _ops.where(x < 700, x.i0() * (-x).exp(), series / x.sqrt() / (2 * pi) ** 0.5)
+    return result
+
+
 @function
 def kaiser_window(
     window_length: int,
@@ -129,8 +138,11 @@ def kaiser_window(
     requires_grad: bool = False,
 ) -> Tensor:
     """`i0(beta * sqrt(1 - x**2)) / i0(beta)`, for x from -1 to 1."""
+    peak = _ops.tensor(abs(as_real("kaiser_window", beta)), dtype=float64)
 
     def curve(x: Tensor) -> Tensor:
-        return (1 - x * x).sqrt_().mul_(beta).i0().div_(_ops.tensor(beta, dtype=float64).i0())
+        height = (1 - x * x).sqrt_()
+        decay = (x * x * -peak).div_(1 + height).exp_()  # of peak * (height - 1), which cancels
+        return scaled_i0(height * peak).div_(scaled_i0(peak)).mul_(decay)
 
     return window("kaiser_window", window_length, periodic, dtype, device, requires_grad, curve)

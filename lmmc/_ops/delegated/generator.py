@@ -9,7 +9,7 @@ import numpy  # not a submodule first, which would race with other threads' impo
 
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
-from lmmc._ops.registry import function
+from lmmc._ops.registry import checked, function
 from lmmc._tensor import attributes, dtypes
 from lmmc._tensor.tensor import Tensor
 from lmmc._tensor.watching import is_tracing
@@ -58,6 +58,7 @@ class Generator:
         self.device = attributes.device(device)
         self.manual_seed(0)
 
+    @checked
     def manual_seed(self, seed: int) -> Generator:
         """Restarts the stream from a seed, which is taken modulo 2**64."""
         if not hasattr(seed, "__index__"):
@@ -85,6 +86,7 @@ class Generator:
         data = b"".join(fields[name].to_bytes(n, "little") for name, n in STATE_FIELDS.items())
         return _ops.tensor(list(data), dtype=dtypes.uint8)
 
+    @checked
     def set_state(self, new_state: Tensor) -> Generator:
         """Returns to a position that `get_state` gave."""
         if not isinstance(new_state, Tensor) or new_state.dtype is not dtypes.uint8:
