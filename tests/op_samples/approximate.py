@@ -36,14 +36,10 @@ class Function:
         return (self.ours or getattr(lmmc, self.name))(*operands, **options)
 
 
-def numpy_name(name):
-    """NumPy 1 has `arcsin` and its kin only under their long names."""
-    return "arc" + name[1:] if name.startswith(("asin", "acos", "atan")) else name
-
-
 def standard(name, bound=2, domain=EVERYWHERE, arity=1):
     """For a function that has this name in mpmath, and in NumPy or SciPy."""
-    double = getattr(np, numpy_name(name), None) or getattr(special, name)
+    numpy_name = "arc" + name[1:] if name.startswith(("asin", "acos", "atan")) else name
+    double = getattr(np, numpy_name, None) or getattr(special, name)
     return Function(name, bound, double, getattr(mp, name), domain, arity)
 
 

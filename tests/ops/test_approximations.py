@@ -9,7 +9,7 @@ from codegen.op_table import transcendental
 
 import lmmc
 
-from op_samples.approximate import FUNCTIONS, Function, numpy_name, points
+from op_samples.approximate import FUNCTIONS, Function, points
 from samples import INTEGERS, assert_holds, random_values, tensor_of, threads, values_of
 
 INF, NAN = np.inf, np.nan
@@ -136,6 +136,7 @@ def assert_same_parts(result, expected):
         np.testing.assert_array_equal(np.signbit(ours[zero]), np.signbit(theirs[zero]))
 
 
+@pytest.mark.skipif(np.__version__.startswith("1."), reason="NumPy 1 has acosh(0 + NaN j) wrong")
 @complex_dtypes
 def test_complex_special_cases(dtype, isa):
     """The Array API standard defines these through exp and log, whose cases are C's Annex G."""
@@ -150,8 +151,7 @@ def test_complex_special_cases(dtype, isa):
         return mapped(np.log(z), *[lambda part: part / np.log(base)] * 2)
 
     with np.errstate(all="ignore"):
-        expected = {name: getattr(np, numpy_name(name))(z) for name in IN_ANNEX_G}
-        expected |= {"angle": np.angle(z), "abs": np.abs(z)}
+        expected = {name: getattr(np, name)(z) for name in [*IN_ANNEX_G, "angle", "abs"]}
         expected["expm1"] = mapped(np.exp(z), lambda x: x - 1, float)
         expected["log1p"] = np.log(mapped(z, lambda x: x + 1, float))
         expected |= {"log2": log_in_base(2), "log10": log_in_base(10)}
