@@ -6,4 +6,6 @@ import lmmc
 extension = Extension(
     "smoothing._average", ["src/smoothing/_average.pyx"], include_dirs=[lmmc.get_include()]
 )
-setup(ext_modules=cythonize([extension], build_dir="build", language_level=3))
+# Without this, importing the module would turn a free-threaded Python's GIL back on.
+directives = {"freethreading_compatible": True}
+setup(ext_modules=cythonize([extension], build_dir="build", compiler_directives=directives))
