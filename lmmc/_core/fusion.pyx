@@ -6,6 +6,7 @@ chain's dense output.
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.bounds cimport WORK_BITS, refuse_endless
 from lmmc._core.call cimport Epilogue
 from lmmc._core.chain cimport run_chain
 from lmmc._core.elementwise cimport crossing_axis, walk_chain
@@ -148,6 +149,8 @@ cdef lmmc_status_t execute_chain_then_reduce(const Chain *chain, const lmmc_tens
                                              Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef Fused fused
     cdef lmmc_status_t status = LMMC_STATUS_NEEDS_COPY
+    if call.work >> WORK_BITS and numel(out) and numel(call.inputs[0]):
+        return refuse_endless(OPS[<int>call.op].name)
     fused.role.source = Source(compute_part, chain.cost)
     if plan_in_parts(&fused, chain, operands):
         status = reduce_from(call, &fused.role.source, out)

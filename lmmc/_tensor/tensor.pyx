@@ -150,7 +150,8 @@ cdef class Tensor:
         return float(only_real("float", self))
 
     def __complex__(self) -> complex:
-        return complex(only_element("complex", self))
+        # This is no slot, so nothing else checks `self`.
+        return complex(only_element("complex", <Tensor?><object>self))
 
     def __index__(self) -> int:
         # Any more, and NumPy would take an index array or a mask of one element for an int.

@@ -1,0 +1,204 @@
+"""Valid arguments for what the sample table lacks, and an instance of every public class."""
+
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import lmmc
+from lmmc.capi import Op
+
+from op_samples.table import call
+
+
+class Made:
+    """A value that is made anew for each trial, since a trial may spoil it."""
+
+    def __init__(self, make: Callable[[], Any], model: lmmc.Tensor | None = None):
+        self.make, self.model, self.is_tensor = make, model, model is not None
+        self.kind = model.dtype if self.is_tensor else make
+
+
+def tensor(values):
+    model = lmmc.as_tensor(values)
+    return Made(model.clone, model)
+
+
+def leaf():
+    return MATRIX.make().requires_grad_()
+
+
+class Doubling(lmmc.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        ctx.save_for_backward(x)
+        Doubling.context = ctx
+        return x * 2
+
+    @staticmethod
+    def backward(ctx, grad):
+        return grad * 2
+
+
+def context():
+    Doubling.apply(leaf())
+    return Doubling.context
+
+
+def open_graph():
+    graph = lmmc.Graph()
+    graph.input((3, 3))
+    return graph
+
+
+def compiled_graph():
+    with lmmc.Graph() as graph:
+        result = (graph.input((3, 3)) @ MATRIX.model + 1).sum(0)
+    return graph.compile(result)
+
+
+def entered(mode):
+    mode.__enter__()
+    return mode
+
+
+def saved():
+    lmmc.save({"x": MATRIX.model}, "saved.safetensors")
+    return "saved.safetensors"
+
+
+MATRIX = tensor([[0.5, 0.25, 0.125], [0.25, 0.75, 0.375], [0.125, 0.375, 0.875]])
+INTEGERS = tensor([[2, 1, 1], [1, 2, 1], [1, 1, 2]])
+VECTOR, INDEX, MASK = tensor([0.25, 0.5, 0.75]), tensor([2, 0, 1]), tensor([True, False, True])
+ONE, COMPLEX = tensor(1), tensor(MATRIX.model * 1j)
+LEAF, RESULT = Made(leaf, MATRIX.model), Made(lambda: leaf() * 1, MATRIX.model)
+TOTAL = Made(lambda: leaf().sum(), MATRIX.model.sum())
+DOUBLES = Made(lambda: VECTOR.model.double().requires_grad_(), VECTOR.model.double())
+WEIGHTS = Made(lambda: lmmc.quantize(lmmc.ones(3, 32), "int4"))
+GENERATOR, STATE = Made(lmmc.Generator), tensor(lmmc.Generator().get_state())
+ARRAY = Made(lambda: np.ones((3, 3), "float32"))
+STORAGE, FLAT = Made(lambda: MATRIX.make().storage()), Made(lambda: MATRIX.make().flat)
+HANDLE = Made(lambda: leaf().register_hook(abs))
+
+SPECIMENS = {
+    "Tensor": [MATRIX, INTEGERS, ONE, COMPLEX, LEAF, RESULT],
+    "QuantizedTensor": [WEIGHTS],
+    "Generator": [GENERATOR],
+    "Graph": [Made(open_graph), Made(compiled_graph)],
+    "compiled": [Made(lambda: lmmc.compile(lambda x: (x * 2 + 1).sum()))],
+    "storage": [STORAGE],
+    "rows": [Made(lambda: iter(MATRIX.make()))],
+    "flat": [FLAT],
+    "nditer": [Made(lambda: lmmc.nditer(MATRIX.make(), VECTOR.make()))],
+    "ndenumerate": [Made(lambda: lmmc.ndenumerate(MATRIX.make()))],
+    "dtype": [Made(lambda: lmmc.float32)],
+    "device": [Made(lambda: lmmc.device("cpu"))],
+    "memory_format": [Made(lambda: lmmc.channels_last)],
+    "Size": [Made(lambda: lmmc.Size((2, 3)))],
+    "finfo": [Made(lmmc.finfo)],
+    "iinfo": [Made(lambda: lmmc.iinfo(lmmc.int8))],
+    "no_grad": [Made(lambda: entered(lmmc.no_grad()))],
+    "set_grad_enabled": [Made(lambda: entered(lmmc.set_grad_enabled(True)))],
+    "inference_mode": [Made(lmmc.inference_mode)],
+    "grad_fn": [Made(lambda: leaf().exp().grad_fn)],
+    "handle": [HANDLE],
+    "ctx": [Made(context)],
+    "array_api.info": [Made(lmmc.array_api.__array_namespace_info__)],
+}
+
+# What to try for a parameter whose annotation has this word in it, or that has this name.
+BY_ANNOTATION = {
+    "Sequence[Tensor]": [[MATRIX, MATRIX]],
+    "Sequence[lmmc.Tensor]": [[MATRIX, MATRIX]],
+    "Tensor": [MATRIX, VECTOR, INDEX, COMPLEX],
+    "Operand": [MATRIX, 2],
+    "Shape": [(3, 3), (1, 0)],
+    "Sizes": [(3, 3), 2],
+    "tuple[int": [(3, 3), (1, 0), 0],
+    "Sequence[int": [(1, 0), (3, 3)],
+    "Generator": [GENERATOR],
+    "Op": [Op.NEG, Op.ADD, Op.WHERE, Op.SUM],
+    "DType": [lmmc.float32, lmmc.int64],
+    "dtype": [lmmc.float32, lmmc.int64],
+    "Device": ["cpu"],
+    "memory_format": [lmmc.contiguous_format],
+    "bool": [True],
+    "int": [1, 0, 3],
+    "float": [0.5],
+    "complex": [0.5],
+    "Number": [2],
+    "Array": [ARRAY],
+}
+BY_NAME = {
+    "device": ["cpu"],
+    "function": [abs],
+    "hook": [abs],
+    "backward": [abs],
+    "new_state": [STATE],
+    "state": [STATE],
+    "format": ["int8"],
+    "path": [Made(saved)],
+    "kind": ["numeric"],
+    "spec": [""],
+    "memo": [Made(dict)],
+    "shape": [(3, 3)],
+}
+
+ALWAYS_REFUSED = {
+    "Tensor.__delitem__",
+    "storage.__delitem__",
+    "flat.__delitem__",
+    "storage.__init__",
+}
+KEYS = [1, (1, slice(0, 2)), (None, ..., -1), INDEX, (1, INDEX), MASK, [0, 2], (INDEX, INDEX)]
+CALLS = {
+    "lmmc.Tensor": [call(2, 3), call([[1, 2], [3, 4]]), call(MATRIX)],
+    "Tensor.__init__": [call(MATRIX, 2, 3), call(MATRIX, [1, 2]), call(RESULT, VECTOR)],
+    "Tensor.__getitem__": [call(MATRIX, key) for key in KEYS],
+    "Tensor.__setitem__": [
+        call(MATRIX, key, value) for key in KEYS for value in (2, VECTOR, [1, 2, 3])
+    ],
+    "Tensor.__array_ufunc__": [call(MATRIX, np.add, "__call__", ARRAY, MATRIX)],
+    "Tensor.__array_function__": [call(MATRIX, np.shape, (lmmc.Tensor,), (MATRIX,), {})],
+    "Tensor.__dlpack__": [call(MATRIX, max_version=(1, 0), dl_device=(1, 0), copy=True)],
+    "Tensor.as_subclass": [call(MATRIX, lmmc.Tensor)],
+    "Tensor.backward": [call(RESULT, MATRIX, True, True), call(TOTAL)],
+    "Tensor.float_power_": [call(tensor(MATRIX.model.double()), MATRIX)],
+    "Tensor.where_": [call(MATRIX, MASK, VECTOR)],
+    "lmmc.view_as_complex": [call(tensor([[1.0, 2.0], [3.0, 4.0]]))],
+    "storage.__setitem__": [call(STORAGE, 1, 2), call(STORAGE, slice(1, 3), 2)],
+    "flat.__setitem__": [call(FLAT, key, 2) for key in (1, slice(1, 3), INDEX, [0, 1])],
+    "flat.__getitem__": [call(FLAT, key) for key in (1, slice(1, 3), INDEX, [0, 1])],
+    "device.__init__": [call(Made(lambda: lmmc.device("cpu")), "cpu", 0)],
+    "handle.__init__": [call(HANDLE, "op", Made(dict), abs)],
+    "lmmc.device": [call("cpu", 0)],
+    "lmmc.frombuffer": [call(Made(lambda: bytearray(16)), dtype=lmmc.int16, count=2, offset=2)],
+    "lmmc.randint": [call(1, 5, (2, 3), generator=GENERATOR), call(5, (2,))],
+    "lmmc.randint_like": [call(INTEGERS, 1, 5), call(MATRIX, 5)],
+    "lmmc.normal": [call(MATRIX, MATRIX), call(0.5, 2.0, (2, 3)), call(0.5, MATRIX)],
+    "lmmc.rebuild_tensor": [call(*pickle.loads(pickle.dumps(MATRIX.model.__reduce_ex__(4)[1])))],
+    "lmmc.save": [
+        call({"x": MATRIX, "w": WEIGHTS}, "x.safetensors", metadata={"a": "b"}),
+        call(MATRIX, "x.npy"),
+        call({"x": MATRIX}, "x.npz"),
+    ],
+    "lmmc.QuantizedTensor": [
+        call(*[tensor(x) if lmmc.is_tensor(x) else x for x in WEIGHTS.make().__reduce__()[1]])
+    ],
+    "QuantizedTensor.__matmul__": [call(WEIGHTS, tensor(lmmc.ones(32, 2)))],
+    "Graph.__call__": [call(Made(compiled_graph), MATRIX)],
+    "Graph.compile": [call(Made(open_graph), [MATRIX, 1])],
+    "autograd.backward": [call([RESULT], [MATRIX], True, True), call(LEAF, MATRIX)],
+    "autograd.grad": [call([RESULT], [LEAF], [MATRIX], allow_unused=True)],
+    "autograd.gradcheck": [call(lmmc.exp, (DOUBLES,))],
+    "autograd.gradgradcheck": [call(lmmc.exp, (DOUBLES,), (DOUBLES,))],
+    "testing.assert_close": [call(MATRIX, MATRIX, rtol=0.1, atol=0.1), call([ONE, 2], [ONE, 2])],
+    "capi.tensor_as_strided": [call(MATRIX, (2, 2), (3, 1), 1)],
+    "capi.ternary": [call(Op.WHERE, MASK, VECTOR, VECTOR)],
+    "capi.binary": [call(Op.ADD, MATRIX, VECTOR)],
+    "capi.reduce": [call(Op.SUM, MATRIX, (0,), True)],
+    "capi.tensor_select": [call(MATRIX, 0, 1)],
+    "array_api.squeeze": [call(tensor([[1.0, 2.0]]), (0,))],
+}
+CALLS["QuantizedTensor.__init__"] = [call(WEIGHTS, *CALLS["lmmc.QuantizedTensor"][0].arguments)]

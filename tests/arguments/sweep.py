@@ -1,0 +1,45 @@
+"""Runs one kind of trial on everything public, and prints a line for each that fails.
+
+To see a failure again, in a scratch directory and with tests/ on PYTHONPATH:
+
+    python tests/arguments/sweep.py bad_calls --only 'lmmc.topk'
+"""
+
+import argparse
+import functools
+import gc
+import importlib
+import random
+import re
+import warnings
+
+from capped import run_capped
+from public_calls import subjects
+
+import lmmc
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("kind", choices=["bad_calls", "meddling", "bare_objects"])
+parser.add_argument("--only", default="", help="a pattern for the names to try")
+parser.add_argument("--matching", default="", help="a pattern for the labels of the trials")
+parser.add_argument("--most", type=int, help="the number of trials to sample for each name")
+options = parser.parse_args()
+matches = re.compile(options.matching).search
+kind = importlib.import_module(options.kind)
+
+
+def sampled(subject):
+    rng = random.Random(subject.name)
+    trials = [each for each in kind.trials(subject, rng) if matches(each[0])]
+    return rng.sample(trials, min(options.most, len(trials))) if options.most else trials
+
+
+warnings.simplefilter("ignore")
+chosen = [
+    each for each in getattr(kind, "subjects", subjects)() if re.search(options.only, each.name)
+]
+lmmc.linalg.lu_factor(lmmc.linalg.inv(lmmc.eye(2)))  # BLAS takes its buffers before the cap is set
+for subject in chosen:
+    getattr(subject, "calls", None)
+gc.freeze()
+run_capped([functools.partial(sampled, subject) for subject in chosen])
