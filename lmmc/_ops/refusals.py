@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lmmc._enums import Status
-from lmmc._errors import Error, error, wrong_type
+from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._tensor.tensor import Tensor
 
 NOT_THE_CALLERS = {"lmmc", "numpy", "scipy", *sys.stdlib_module_names}
@@ -66,4 +66,6 @@ def refusal_for(
     if refusal is None and type(failure) in STATUSES:
         cause = str(failure).removeprefix(f"{target.__code__.co_name}() ")
         return error(STATUSES[type(failure)], f"{op}: {cause}")
+    if refusal is None and isinstance(failure, RecursionError) and "repr" in str(failure):
+        return invalid(f"{op}: a bad argument nests too deeply even to be shown")
     return refusal

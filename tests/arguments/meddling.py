@@ -127,6 +127,8 @@ def attempt(subject, given, harm, victim, nth, collects):
         result = collecting(subject, arguments, options, nth, collects)
         use(result)
     except Exception as failure:
+        if harm not in HARMS and type(failure) is IndexError:
+            return True, None  # the emptied list's own
         return Fuse.left <= 0, complaint_about(subject, failure)
     return Fuse.left <= 0, None
 
@@ -174,5 +176,7 @@ def trials(subject, rng):
                     changed = place.replaced(given, standing_in(convert, value))
                     forms.append((f"{place}={name}", changed))
         for (form, changed), (harm, victim) in itertools.product(forms, harms):
+            if changed is given and harm not in HARMS:
+                continue  # that crashes `tuple(a_list)` itself, in Python 3.11
             trial = functools.partial(at_each_use, subject, changed, harm, victim, changed is given)
             yield f"{subject.name}({form}, which {harm} {victim}) in call {number}", trial
