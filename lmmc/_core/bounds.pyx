@@ -61,7 +61,7 @@ cdef lmmc_status_t check_indices(const char *op, const lmmc_tensor_t *indices,
     return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
                 "%s: index %s%lu is out of bounds for axis %d of shape %s", op,
                 <const char *>"-" if is_negative else <const char *>"",
-                <uint64_t>(-search.culprit if is_negative else search.culprit), axis,
+                -<uint64_t>search.culprit if is_negative else <uint64_t>search.culprit, axis,
                 shape_text(tensor))
 
 
