@@ -96,7 +96,8 @@ def test_version_1(format, isa):
         ({"group_size": "8"}, "str"),
         ({"shape": []}, "shape"),
         ({"shape": [-18, -11]}, "shape"),
-        ({"shape": [2**40, 2**40]}, "cannot hold"),
+        ({"shape": [2**30, 2**30]}, "cannot hold"),
+        ({"shape": [2**40, 2**40]}, "too large"),
         ({"shape": [2, 9, 11], "transposed": True}, "transposed"),
         ("{", "not valid JSON"),
         ("[]", "not a JSON object"),
@@ -123,3 +124,9 @@ def test_what_cannot_be_saved(q, tmp_path):
     with pytest.raises(lmmc.Error, match="reserved"):
         lmmc.save(q, tmp_path / "w.safetensors", metadata={KEY: "{}"})
     assert not list(tmp_path.iterdir())
+
+
+def test_empty_weights_cannot_have_a_shape_that_no_tensor_can():
+    parts = lmmc.empty(0, dtype=lmmc.uint8), lmmc.empty(0, dtype=lmmc.uint16)
+    with pytest.raises(lmmc.Error, match="too large"):
+        lmmc.QuantizedTensor(1, "int8", (0, 2**60, 70), 32, *parts)

@@ -1,6 +1,5 @@
 """What the targets draw from. An input that is not a file's bytes is the text of an expression."""
 
-import math
 from collections.abc import Sequence
 from random import Random
 from typing import Any
@@ -69,9 +68,8 @@ def array(values: Sequence[int], dtype: str, shape: Sequence[int], strides: Sequ
     memory = np.zeros(high - low + 1, "uint8" if dtype == "bool" else dtype)
     layout = memory, -low * memory.itemsize, [stride * memory.itemsize for stride in strides]
     words = np.array([value % 2**64 for value in values], "uint64").view("int64")
-    np.ndarray(shape, memory.dtype, *layout)[...] = np.resize(words, math.prod(shape)).reshape(
-        shape
-    )
+    with np.errstate(over="ignore"):
+        np.ndarray(shape, memory.dtype, *layout)[...] = np.resize(words, shape)
     return np.ndarray(shape, dtype, *layout)
 
 
