@@ -1,3 +1,4 @@
+# cython: freethreading_compatible=True
 """A small nogil kernel over a tensor of any rank and strides."""
 from libc.math cimport fabs
 

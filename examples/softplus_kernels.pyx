@@ -1,3 +1,4 @@
+# cython: freethreading_compatible=True
 """softplus and its gradient, as nogil kernels over float64 tensors of any rank and strides."""
 from libc.math cimport exp, fabs, log1p
 

@@ -43,7 +43,7 @@ import lmmc
 
 extension = Extension({name!r}, [{source!r}], include_dirs=[lmmc.get_include()],
                       extra_compile_args=["-O0", "-g0"], extra_link_args={link!r})
-setup(ext_modules=cythonize([extension]))
+setup(ext_modules=cythonize([extension], compiler_directives={{"freethreading_compatible": True}}))
 """
 
 

@@ -23,7 +23,14 @@ static PyObject *call(PyObject *module, PyObject *object) {
 }
 
 static PyMethodDef methods[] = {{"call", call, METH_O, NULL}, {0}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "user", .m_methods = methods};
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL}};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "user", .m_methods = methods, .m_slots = slots};
 PyMODINIT_FUNC PyInit_user(void) { return PyModuleDef_Init(&definition); }
 """
 

@@ -24,7 +24,14 @@ static PyMethodDef methods[] = {{"gram", gram, METH_O, NULL},
                                 {"thread_count", thread_count, METH_NOARGS, NULL},
                                 {NULL, NULL, 0, NULL}};
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "c_user", .m_methods = methods};
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL}};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "c_user", .m_methods = methods, .m_slots = slots};
 
 /* Without lmmc_import(), so that the first call has to do it. */
 PyMODINIT_FUNC PyInit_c_user(void) { return PyModuleDef_Init(&definition); }

@@ -51,6 +51,13 @@ static PyMethodDef methods[] = {{"fail_after", start, METH_O, NULL},
                                 {"run_graph", (void *)run_graph, METH_FASTCALL, NULL},
                                 {NULL, NULL, 0, NULL}};
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "starver", .m_methods = methods};
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL}};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "starver", .m_methods = methods, .m_slots = slots};
 
 PyMODINIT_FUNC PyInit_starver(void) { return PyModuleDef_Init(&definition); }
