@@ -49,7 +49,8 @@ def run_python(blocks, directory):
     script = ""
     for block in blocks:
         script += "\n" * (block.line - 1 - script.count("\n")) + block.code
-        script += "print(end='\\f')\n"  # on the line of the closing fence
+        # On the line of the closing fence. A process that a block spawns imports the script again.
+        script += "print(end='\\f' * (__name__ == '__main__'))\n"
     (directory / "page.py").write_text(script)
     return run(sys.executable, "-W", "error", "page.py", cwd=directory).split("\f")[:-1]
 
