@@ -23,7 +23,7 @@ from pathlib import Path
 import lmmc
 
 import native_build
-from native_build import CORE, LIBRARY, MODULES, ORDINARY, PACKAGE, Variant
+from native_build import CORE, LIBRARY, MODULES, ORDINARY, Variant
 
 CC = shlex.split(os.environ.get("CC", "cc"))
 WORK = native_build.WORK.parent / "sanitize"
@@ -40,7 +40,10 @@ ADDRESS = Variant(
     kernel_cflags="-fwrapv",
 )
 THREAD = Variant(WORK / "thread", "-Og -g1 -fsanitize=thread")
-VALGRIND = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", "--fair-sched=yes"]
+VALGRIND = (
+    "valgrind --quiet --error-exitcode=1 --leak-check=full --fair-sched=yes "
+    "--suppressions=tests/doors/c/valgrind.supp"
+).split()
 
 # Tests ask for more memory than there is, and expect a refusal.
 ENVIRONMENT = {
@@ -83,15 +86,13 @@ def check_programs(part: str, variant: Variant, isas: Sequence[str], *runner: st
 
 
 def mirror_checkout(variant: Variant) -> Path:
-    """A directory like the checkout, but for the native code in its package."""
+    """A copy of the checkout, with the variant built in place."""
     build(variant)
     root = (variant.work / "site").resolve()
     shutil.rmtree(root, ignore_errors=True)
-    shutil.copytree(PACKAGE, root / PACKAGE, ignore=shutil.ignore_patterns("*.so"))
+    left_out = shutil.ignore_patterns("build", ".git", ".venv", ".*_cache", "__pycache__", "*.so")
+    shutil.copytree(".", root, ignore=left_out)
     native_build.install(variant.work, root)
-    for entry in Path.cwd().iterdir():
-        if entry.name not in (PACKAGE.name, "build"):
-            (root / entry.name).symlink_to(entry)
     return root
 
 

@@ -58,7 +58,8 @@ cdef int set_layout(lmmc_tensor_t *out, view, char *origin) except -1:
     cdef int axis
     cdef Py_ssize_t offset = view.offset
     shape, strides = view.shape, view.strides
-    set_header(out, origin + offset, NULL, parse_dtype(view.dtype, LMMC_DTYPE_NONE), len(shape), 0)
+    cdef void *data = <void *>(<size_t>origin + offset)  # with no origin, only an offset
+    set_header(out, data, NULL, parse_dtype(view.dtype, LMMC_DTYPE_NONE), len(shape), 0)
     for axis in range(out.ndim):
         out.dims[axis], out.strides[axis] = shape[axis], strides[axis]
     return 0

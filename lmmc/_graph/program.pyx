@@ -160,7 +160,7 @@ cdef class Program:
             place.view.flags = holder.descriptor.flags & LMMC_READONLY
         elif view.buffer in self.homes:
             place.memory, offset = self.homes[view.buffer]
-            set_layout(&place.view, view, <char *>NULL + offset)
+            set_layout(&place.view, view, <char *><Py_ssize_t>offset)
         else:  # the terms of a fused reduction, at an address that is only counted from
             place.memory = FIXED
             set_layout(&place.view, view, <char *>&self.graph)

@@ -301,17 +301,17 @@ def diagonal(Tensor input not None, offset: int = 0, dim1: int = 0, dim2: int = 
         raise invalid(f"diagonal: axis {rows} is named twice")
     if shift >= 0:
         length = min(tensor.dims[rows], tensor.dims[columns] - shift)
-        start = shift * tensor.strides[columns]
+        start = shift * tensor.strides[columns] if length > 0 else 0
     else:
         length = min(tensor.dims[rows] + shift, tensor.dims[columns])
-        start = -shift * tensor.strides[rows]
+        start = -shift * tensor.strides[rows] if length > 0 else 0
     start_draft(&draft)
     for axis in range(tensor.ndim):
         if axis != rows and axis != columns:
             append_axis("diagonal", &draft, tensor.dims[axis], tensor.strides[axis])
     append_derived_axis("diagonal", &draft, max(length, 0),
-                        tensor.strides[rows] + tensor.strides[columns])
-    return strided(input, &draft, start if length > 0 else 0)
+                        <size_t>tensor.strides[rows] + tensor.strides[columns])
+    return strided(input, &draft, start)
 
 
 @method
@@ -331,7 +331,7 @@ def unfold(Tensor input not None, dimension: int, size: int, step: int) -> Tenso
     for i in range(tensor.ndim):
         if i == axis:
             append_derived_axis("unfold", &draft, (length - width) // hop + 1,
-                                tensor.strides[i] * hop)
+                                <size_t>tensor.strides[i] * hop)
         else:
             append_axis("unfold", &draft, tensor.dims[i], tensor.strides[i])
     append_axis("unfold", &draft, width, tensor.strides[axis] if tensor.ndim else 1)

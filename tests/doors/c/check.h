@@ -26,7 +26,7 @@
         lmmc_set_num_threads(-12345);                                                            \
         check((call) == LMMC_STATUS_##status, __FILE__, __LINE__, #call " gives " #status);      \
         CHECK(!says("-12345"));                                                                  \
-        CHECK(memcmp(before_, &(output), sizeof before_) == 0);                                  \
+        CHECK(same_bytes(before_, &(output), sizeof before_));                                   \
     } while (0)
 
 /* The tensor has this shape, or these elements in row-major order. */
@@ -57,6 +57,11 @@ static inline void enrol(void (*run)(void), const char *name) {
     if (test_count == COUNT(tests)) abort();
     tests[test_count].run = run;
     tests[test_count++].name = name;
+}
+
+/* Some may never have been set, as a descriptor's unused sizes are not. See valgrind.supp. */
+static inline bool same_bytes(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
 }
 
 static inline bool says(const char *words) { return strstr(lmmc_last_error(), words) != NULL; }
