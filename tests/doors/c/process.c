@@ -71,7 +71,17 @@ TEST(a_forked_child_starts_its_own_workers) {
 }
 #endif
 
+/* Valgrind's arithmetic does not. */
+static bool follows_the_rounding_mode(void) {
+    volatile float probe = 1;
+    fesetround(FE_UPWARD);
+    probe += 0x1p-30f;
+    fesetround(FE_TONEAREST);
+    return probe > 1;
+}
+
 TEST(workers_round_as_their_caller_does) {
+    if (!follows_the_rounding_mode()) return;
     enum { SIZE = 1 << 20 };
     float tiny = 0x1p-30f;
     lmmc_tensor_t ones, small, sums;
