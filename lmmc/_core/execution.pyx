@@ -126,16 +126,6 @@ cdef lmmc_status_t execute(const Call *call, lmmc_tensor_t *out) noexcept nogil:
     return status
 
 
-cdef bint broadcasts_to(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef int from_end
-    if call.ndim > out.ndim:
-        return False
-    for from_end in range(1, call.ndim + 1):
-        if call.dims[call.ndim - from_end] not in (1, out.dims[out.ndim - from_end]):
-            return False
-    return True
-
-
 cdef lmmc_status_t check_output_fits(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims,
                                      const lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_status_t status = check_arguments(op, out, out) or check_writable(op, out)
@@ -158,7 +148,7 @@ cdef lmmc_status_t check_output(const Call *call, const lmmc_tensor_t *out) noex
     cdef lmmc_status_t status = check_arguments(op, out, out) or check_writable(op, out)
     if status:
         return status
-    if not broadcasts_to(call, out):
+    if not can_broadcast(call.ndim, call.dims, out):
         return fail(LMMC_STATUS_DIMENSION_MISMATCH,
                     "copy: shape %s does not broadcast to the target's shape %s",
                     dims_text(call.dims, call.ndim), shape_text(out))
@@ -193,7 +183,6 @@ cdef lmmc_status_t copy_into(const lmmc_tensor_t *source, const lmmc_tensor_t *o
 
 
 cdef lmmc_status_t execute_into(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_tensor_t result
     cdef lmmc_status_t status = check_output(call, out)
     if status:
         return status
@@ -201,10 +190,7 @@ cdef lmmc_status_t execute_into(const Call *call, const lmmc_tensor_t *out) noex
                                                                                    out):
         pass  # as in `a[i] += b`, whose last step assigns a view to itself
     elif not can_write_directly(call, out):
-        status = execute(call, &result)
-        if not status:
-            copy_into(&result, out)
-            lmmc_tensor_destroy(&result)
+        status = execute_and_copy(call, out)
     elif call.op == LMMC_OP_COPY:
         status = copy_into(call.inputs[0], out)
     else:
