@@ -35,7 +35,8 @@ TEST(deinit_stops_the_workers_until_they_are_needed_again) {
     }
 }
 
-#ifndef __SANITIZE_THREAD__ /* which cannot start threads after a fork among threads */
+/* Neither ThreadSanitizer nor qemu can start threads after a fork among threads. */
+#if !defined(__SANITIZE_THREAD__) && !defined(UNDER_QEMU)
 static void compute_in_a_child(void) {
     int status;
     pid_t child = fork();
