@@ -76,7 +76,9 @@ cdef int plan_longest_axis(const Plan *plan, int first) noexcept nogil:
 cdef void plan_step_by(Plan *plan, int axis, int64_t extent) noexcept nogil:
     """Makes an axis count tiles of `extent` elements, the last of which may be short."""
     cdef int i
-    plan.dims[axis] = 1 if extent >= plan.dims[axis] > 0 else ceil_div(plan.dims[axis], extent)
+    cdef int64_t size = plan.dims[axis]  # beside an empty axis, too large even to round up
+    if size:
+        plan.dims[axis] = 1 if extent >= size else (size - 1) // extent + 1
     for i in range(plan.operands):
         plan.strides[axis][i] *= extent
 

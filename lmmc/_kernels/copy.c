@@ -117,6 +117,7 @@ static tile_t flipped(tile_t tile) {
     return (tile_t){tile.data, tile.column_stride, tile.row_stride};
 }
 
+typedef u32 bytes4 __attribute__((aligned(1))); /* a word of quantized codes may lie anywhere */
 /* Complex numbers are aligned only as their parts are. */
 typedef u64 bytes8 __attribute__((aligned(4)));
 typedef struct {
@@ -184,7 +185,7 @@ typedef struct {
 
 COPY_TILE(u8)
 COPY_TILE(u16)
-COPY_TILE(u32)
+COPY_TILE(bytes4)
 COPY_TILE(bytes8)
 COPY_TILE(bytes16)
 
@@ -198,7 +199,7 @@ void KERNEL(copy_tile)(tile_t to, tile_t from, int64_t rows, int64_t columns, in
         copy_rows(to, from, rows, columns * size);
     else if (size == 1) copy_u8(to, from, rows, columns);
     else if (size == 2) copy_u16(to, from, rows, columns);
-    else if (size == 4) copy_u32(to, from, rows, columns);
+    else if (size == 4) copy_bytes4(to, from, rows, columns);
     else if (size == 8) copy_bytes8(to, from, rows, columns);
     else copy_bytes16(to, from, rows, columns);
 }
