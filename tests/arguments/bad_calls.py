@@ -18,12 +18,19 @@ TESTS = str(Path(__file__).parents[1])
 PAIRS = 60  # for each call
 # These ask for so many rounds of a loop in Python, which Ctrl-C stops.
 COUNTS_OF_ROUNDS = {"niter", "types"}
+VAST = re.compile(r"2\*\*|huge")
 # Python or NumPy gives these their arguments, or does the work, and so chooses the exception.
 NOT_OURS_TO_WORD = re.compile(
     r"\.__(array\w*|get|exit|deepcopy|reduce_ex)__$|^Size\.|^(handle|ctx|storage)\.__init__|Ctx$"
 )
 # These may be anything, since they are ignored, or are only shown, or are taken as C would.
-TAKE_ANYTHING = {"_stacklevel", "msg", "capi.reduce keepdim", "capi.status_string status"}
+TAKE_ANYTHING = {
+    "_stacklevel",
+    "msg",
+    "norm_type",
+    "capi.reduce keepdim",
+    "capi.status_string status",
+}
 
 
 def spoilt(spoiler, valid):
@@ -133,7 +140,9 @@ def trials(subject, rng):
     tried = set()
     for number, given in enumerate(subject.calls):
         for changes in changes_to(subject, given, rng):
-            if any(str(place) in COUNTS_OF_ROUNDS and "2**" in name for place, name, _ in changes):
+            if any(
+                str(place) in COUNTS_OF_ROUNDS and VAST.search(name) for place, name, _ in changes
+            ):
                 continue
             if subject.receivers and any(p.key == 0 and n == "an ndarray" for p, n, _ in changes):
                 continue
