@@ -8,10 +8,10 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid
 from lmmc._ops import drawing
-from lmmc._ops.checks import as_int, check_inexact
+from lmmc._ops.checks import as_int, check_floating, check_inexact
 from lmmc._ops.delegated.bridge import delegate
 from lmmc._ops.delegated.generator import Generator, bits_of
-from lmmc._ops.delegated.random_fills import check_floating, coin_flips, open_fractions
+from lmmc._ops.delegated.random_fills import coin_flips, open_fractions
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import function, function_and_method
