@@ -13,10 +13,10 @@ import random
 import re
 import warnings
 
+import numpy
+import scipy.linalg
 from capped import run_capped
 from public_calls import subjects
-
-import lmmc
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("kind", choices=["bad_calls", "meddling", "bare_objects"])
@@ -38,7 +38,8 @@ warnings.simplefilter("ignore")
 chosen = [
     each for each in getattr(kind, "subjects", subjects)() if re.search(options.only, each.name)
 ]
-lmmc.linalg.lu_factor(lmmc.linalg.inv(lmmc.eye(2)))  # BLAS takes its buffers before the cap is set
+# Each has a BLAS of its own, which must take its buffers before the cap is set.
+scipy.linalg.lu_factor(numpy.linalg.inv(numpy.eye(2)))
 for subject in chosen:
     getattr(subject, "calls", None)
 gc.freeze()

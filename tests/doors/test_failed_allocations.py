@@ -3,11 +3,13 @@
 import contextlib
 import gc
 import itertools
+import os
+import sys
 from pathlib import Path
 
 import pytest
 from graph.comparing import bits_of, tensors_in
-from toolchain import build_extension, flags
+from toolchain import build_extension, flags, run
 
 import lmmc
 
@@ -129,8 +131,8 @@ def test_running_a_graph_on_inputs_that_it_must_copy(starver, door):
         return [tensor.t().contiguous().t() for tensor in graph_inputs()]
 
     graph = declared_graph()
-    run = graph if door == "python" else lambda *inputs: starver.run_graph(graph, *inputs)
-    failures, results = fail_in_turn(starver, run, transposed_inputs())
+    call = graph if door == "python" else lambda *inputs: starver.run_graph(graph, *inputs)
+    failures, results = fail_in_turn(starver, call, transposed_inputs())
     assert failures > 10 and state_of(results) == state_of(every_kind_of_step(*graph_inputs()))
 
 
@@ -149,9 +151,9 @@ def test_a_backward_pass(starver):
     assert check(starver, gradients, leaves) > 20
 
 
-def test_the_interpreters_allocations():
-    """The Python door takes its lists of tensors, and its buffers, from the interpreter."""
-    testcapi = pytest.importorskip("_testcapi")
+def starve_the_interpreter():
+    import _testcapi as testcapi
+
     x = lmmc.arange(6.0)
     compiled, many, raw = lmmc.compile(lambda x: (x + 1, x * 2)), [x] * 100, bytearray(8)
     for function, argument in [
@@ -175,6 +177,16 @@ def test_the_interpreters_allocations():
             else:
                 assert state_of(result) == expected
         assert failures > 0
+
+
+def test_the_interpreters_allocations():
+    """The Python door takes its lists of tensors, and its buffers, from the interpreter.
+
+    The failure may fall on any thread, so this needs a process that has none of pytest's.
+    """
+    pytest.importorskip("_testcapi")
+    code = f"import runpy; runpy.run_path({__file__!r})['starve_the_interpreter']()"
+    run(sys.executable, "-c", code, env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)})
 
 
 def check_sample(starver, form, call, seed, likeness=None):

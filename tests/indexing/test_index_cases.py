@@ -16,6 +16,9 @@ class Position:
         self.effect()
         return self.value
 
+    def __repr__(self):  # part of a test's id, which must be the same in every process
+        return f"Position({self.value})"
+
 
 def test_negative_steps_give_views():
     tensor = lmmc.arange(5)

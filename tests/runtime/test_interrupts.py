@@ -76,7 +76,7 @@ def test_signal_handlers_run_during_one_long_call(name, no_leaks):
 
 def test_ctrl_c_in_a_loop_of_ops(fresh_python):
     code = """
-        import signal, threading
+        import signal
 
         x, w = lmmc.ones(300, 300), lmmc.ones(300, requires_grad=True)
         compiled = lmmc.compile(lambda x: (x + lmmc.rand(300)).tanh() @ x)
@@ -86,12 +86,12 @@ def test_ctrl_c_in_a_loop_of_ops(fresh_python):
             compute()
 
         step()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        # Not SIGINT from a thread, since `threading` is not safe against an interrupt in `start`.
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
         before = lmmc.memory_stats()["live_bytes"]
-        for turn in range(20):
+        for turn in range(1, 21):
             try:
-                timer = threading.Timer(turn / 5000, os.kill, (os.getpid(), signal.SIGINT))
-                timer.start()
+                signal.setitimer(signal.ITIMER_REAL, turn / 5000)
                 while True:
                     step()
             except KeyboardInterrupt:
