@@ -1,4 +1,4 @@
-"""Every class of exception that lmmc raises. Each is an `Error`, and the built-in of its name."""
+"""The exceptions that lmmc raises. Each is an `Error`, and also any built-in of its name."""
 
 from lmmc._errors import (
     BufferError,

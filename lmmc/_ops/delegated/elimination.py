@@ -42,7 +42,7 @@ Factors = named_result("lu_unpack", "P L U")
 
 
 def check_pivots(op: str, packed: Tensor, pivots: Tensor, rows: Tensor) -> None:
-    """LAPACK would write wherever their `rows` point."""
+    """`rows` are those that the pivots name, from 1. LAPACK would write wherever they point."""
     shape = tuple(packed.shape)
     if pivots.shape != (*shape[:-2], min(shape[-2:])):
         raise mismatch(f"{op}: pivots of shape {tuple(pivots.shape)} do not fit shape {shape}")
