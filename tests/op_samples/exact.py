@@ -67,8 +67,10 @@ class Row:
         operands = [rounded(operand, compute) for operand in operands]
         if kind(working) not in self.exact:
             operands = [x.astype(np.promote_types(compute, "float64")) for x in operands]
+        shape = np.broadcast_shapes(*(x.shape for x in operands))
         with np.errstate(all="ignore"):
-            return rounded(self.reference(*operands), self.result_dtype(common))
+            values = self.reference(*map(np.atleast_1d, operands))  # NumPy 1 widens at rank 0
+            return rounded(values.reshape(shape), self.result_dtype(common))
 
     def check(self, result, operands, common):
         """ULP bounds have their own tests. Here an inexact op only has to be close."""
@@ -79,13 +81,14 @@ class Row:
         else:
             tolerance = EPSILON[dtype] * (1 if result.itemsize == 2 else 32)
             assert result.shape == expected.shape
-            np.testing.assert_allclose(values_of(result), expected, tolerance, tolerance)
+            with np.errstate(invalid="ignore"):  # NumPy 1 warns of complex infinities
+                np.testing.assert_allclose(values_of(result), expected, tolerance, tolerance)
 
 
 def nonzero_divisor(rng, operands):
     a, b = operands
     if b.dtype.kind in "iu":
-        b = np.where(rng.random(b.shape) < 0.5, b, b >> (8 * b.itemsize - 3))
+        b = np.where(rng.random(b.shape) < 0.5, b, b >> b.dtype.type(8 * b.itemsize - 3))
     return [a, np.where(b == 0, np.ones_like(b), b)]
 
 
@@ -127,8 +130,13 @@ def often_zero(rng, operands):
 
 def sign(x):
     if x.dtype.kind == "c":
-        return np.sign(x)
+        return x / np.where(x == 0, 1, abs(x))
     return (x > 0).astype("int8") - (x < 0)
+
+
+def keeping_integers(rounding):
+    """Before 2.1, NumPy rounds integers as floats."""
+    return lambda x: rounding(x) if x.dtype.kind == "f" else x
 
 
 def lerp(a, b, weight):
@@ -211,9 +219,9 @@ ROWS = [
     Row("clamp", 3, "if", lambda x, low, high: np.minimum(np.maximum(x, low), high)),
     Row("add_scaled", 2, "ifc", lambda a, b: a + 3 * b, function="add", keywords={"alpha": 3}),
     Row("sub_scaled", 2, "ifc", lambda a, b: a - 3 * b, function="sub", keywords={"alpha": 3}),
-    Row("ceil", 1, "if", np.ceil),
-    Row("floor", 1, "if", np.floor),
-    Row("trunc", 1, "if", np.trunc),
+    Row("ceil", 1, "if", keeping_integers(np.ceil)),
+    Row("floor", 1, "if", keeping_integers(np.floor)),
+    Row("trunc", 1, "if", keeping_integers(np.trunc)),
     Row("round", 1, "if", np.round),
     Row("frac", 1, "f", lambda x: x - np.trunc(x)),
     Row("sign", 1, "bif", sign),

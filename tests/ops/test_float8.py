@@ -217,7 +217,8 @@ def outcome(form, call, name, narrowed):
 def assert_as_in_float32(ours, wide):
     if isinstance(wide, lmmc.Tensor):
         expected = wide.to(ours.dtype).cdouble().numpy()
-        np.testing.assert_allclose(ours.cdouble().numpy(), expected, 1e-5, 1e-5, strict=True)
+        assert ours.shape == expected.shape
+        np.testing.assert_allclose(ours.cdouble().numpy(), expected, 1e-5, 1e-5)
     elif isinstance(wide, tuple | list):
         for our_item, wide_item in zip(ours, wide, strict=True):
             assert_as_in_float32(our_item, wide_item)
