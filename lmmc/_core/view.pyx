@@ -294,7 +294,7 @@ cdef extern lmmc_status_t lmmc_tensor_as_strided(const lmmc_tensor_t *tensor, lm
         return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
                     "as_strided: shape %s with strides %s, from element %ld, reaches outside a "
                     "storage of %ld elements", dims_text(dims.data, dims.size),
-                    dims_text(strides.data, strides.size), offset - floor // size,
+                    dims_text(strides.data, strides.size), <size_t>offset - floor // size,
                     (ceiling - floor) // size)
     layout.ndim = dims.size
     for axis in range(dims.size):

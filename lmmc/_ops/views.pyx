@@ -383,5 +383,6 @@ def as_strided(Tensor input not None, size: Shape, stride: Shape,
     parse_ints("as_strided", size, &draft.dims)
     parse_ints("as_strided", stride, &draft.strides)
     if storage_offset is not None:
-        offset = parse_int("as_strided", storage_offset) - offset_in_storage(input)
+        # Unsigned, so that it may wrap. What does is still far out of bounds.
+        offset = <size_t>parse_int("as_strided", storage_offset) - offset_in_storage(input)
     return strided(input, &draft, offset)
