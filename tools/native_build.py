@@ -52,6 +52,9 @@ DIRECTIVES = {
     "cdivision": True,
     "annotation_typing": False,
     "freethreading_compatible": True,
+    # Only with binding(False) does a class's method check `self`. These keep its signature then.
+    "embedsignature": True,
+    "embedsignature.format": "clinic",
 }
 
 RULES = """

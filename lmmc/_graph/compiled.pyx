@@ -42,6 +42,7 @@ cdef class WeaklyReferable:
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class CompiledFunction(WeaklyReferable):
     """What `lmmc.compile` gives. It is called as the original is."""
 

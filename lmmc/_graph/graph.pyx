@@ -86,6 +86,7 @@ cdef list origins_of(list outputs, list inputs):
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Graph:
     """Ops recorded on symbolic tensors, to be compiled and run.
 

@@ -4,7 +4,7 @@ from cpython.number cimport PyNumber_Or
 from cpython.object cimport PyObject, PyObject_Call
 from libc.stdint cimport uint64_t
 
-from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED
+from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED, LMMC_STATUS_UNSUPPORTED_DTYPE
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
@@ -37,6 +37,7 @@ cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Entry:
     cdef void *vectorcall
     cdef readonly str __name__
@@ -122,6 +123,14 @@ cdef int check_flag(Entry entry, name, value) except -1:
     raise wrong_type(entry.__name__, f"a bool as {name}", value)
 
 
+cdef int check_can_require_grad(Entry entry, out) except -1:
+    """A factory would find out only after it had written to `out`."""
+    if isinstance(out, Tensor) and not (out.dtype.is_floating_point or out.dtype.is_complex):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    f"{entry.__name__}: an output of {out.dtype} cannot require grad")
+    return 0
+
+
 cdef object our_keywords(Entry entry, tuple keywords, PyObject *const *values):
     cdef Py_ssize_t i
     for i in range(len(keywords)):
@@ -134,6 +143,8 @@ cdef object our_keywords(Entry entry, tuple keywords, PyObject *const *values):
             raise wrong_type(entry.__name__, f"a Tensor as {name}", value)
         if rule is bool and type(value) is not bool:
             check_flag(entry, name, value)
+        if value is True and name == "requires_grad" and "out" in keywords:
+            check_can_require_grad(entry, <object>values[<Py_ssize_t>keywords.index("out")])
     return keywords
 
 

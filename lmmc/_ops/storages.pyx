@@ -16,6 +16,7 @@ from lmmc._ops.registry import method
 @cython.final
 @cython.freelist(4)
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Storage:
     """A flat run of elements, or of bytes if it is untyped. It keeps the memory alive."""
 

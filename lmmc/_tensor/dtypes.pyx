@@ -12,6 +12,7 @@ from lmmc._errors import unsupported, wrong_type
 
 
 @cython.final
+@cython.binding(False)
 cdef class dtype:
     """An element type, such as `lmmc.float32`."""
 

@@ -56,6 +56,7 @@ cdef extern from *:
 
 
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Tensor:
     """An N-dimensional array of one dtype, with PyTorch's interface.
 
@@ -150,8 +151,7 @@ cdef class Tensor:
         return float(only_real("float", self))
 
     def __complex__(self) -> complex:
-        # This is no slot, so nothing else checks `self`.
-        return complex(only_element("complex", <Tensor?><object>self))
+        return complex(only_element("complex", self))
 
     def __index__(self) -> int:
         # Any more, and NumPy would take an index array or a mask of one element for an int.

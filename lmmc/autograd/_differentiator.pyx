@@ -37,6 +37,7 @@ cdef tuple CONVERSIONS = (b"tensor", b"float", b"complex")
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class RemovableHandle:
     cdef dict hooks
     cdef object key

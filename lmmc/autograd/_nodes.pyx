@@ -35,6 +35,7 @@ cdef int64_t nodes_made = 0
 
 
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Node:
     """One value in a computation, with the op that made it."""
 
@@ -93,6 +94,7 @@ cdef void deallocate(PyObject *memory) noexcept:
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Leaf(Node):
     def name(self):
         return "AccumulateGrad"

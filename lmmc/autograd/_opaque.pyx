@@ -156,6 +156,7 @@ def count_as_written(Tensor tensor not None) -> None:
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Custom(Operation):
     """The node of a Function. It is made before `forward` runs, which may write to an argument."""
     cdef object differentiate

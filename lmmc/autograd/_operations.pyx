@@ -45,6 +45,7 @@ cdef class Saved:
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Output(Node):
     """One of the several results of the op that is its input."""
     cdef Py_ssize_t position
@@ -151,6 +152,7 @@ cdef Recipe recipe_for(str op):
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.binding(False)
 cdef class Ruled(Operation):
     """An op that the table of rules differentiates."""
 

@@ -120,6 +120,11 @@ def can_make(make):
 
 def trials(subject, rng):
     uses = list(uses_of(subject.cls))
+    for name, use in uses:
+        yield (
+            f"{subject.name}, with a float as self: {name}",
+            functools.partial(attempt, float, use),
+        )
     for way, make in ways_to_make(subject):
         yield f"{subject.name}, by {way}", functools.partial(attempt, make, id)
         if (subject.cls is not lmmc.Tensor or "," not in way) and can_make(make):

@@ -67,3 +67,36 @@ def test_a_kaiser_window_with_any_beta(beta):
         heights = [mpmath.sqrt(1 - mpmath.mpf(x) ** 2) for x in np.linspace(-1, 1, 65)]
         expected = [float(mpmath.besseli(0, beta * h) / mpmath.besseli(0, beta)) for h in heights]
     np.testing.assert_allclose(window.numpy(), expected, rtol=1e-12, atol=1e-300)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("ones", [3]),
+        ("full", [(3,), 1]),
+        ("arange", [3]),
+        ("linspace", [1, 2, 3]),
+        ("randperm", [3]),
+    ],
+)
+def test_an_output_that_cannot_require_grad_is_left_alone(name, arguments):
+    out = lmmc.full((3,), 7)
+    with refused(TypeError, f"^{name}: an output of lmmc.int64 cannot require grad"):
+        getattr(lmmc, name)(*arguments, out=out, requires_grad=True)
+    assert out.tolist() == [7, 7, 7]
+
+
+def test_a_method_refuses_another_object_as_self():
+    leaf = lmmc.ones(2, requires_grad=True)
+    for instance, name in [
+        (leaf, "__complex__"),
+        (leaf.dtype, "to_real"),
+        (leaf.untyped_storage(), "size"),
+        (leaf.register_hook(print), "remove"),
+        ((leaf + 1).grad_fn, "name"),
+        (lmmc.Graph(), "to_dot"),
+        (lmmc.compile(lmmc.exp), "graph"),
+        (lmmc.exp, "__reduce__"),
+    ]:
+        with pytest.raises(TypeError, match="doesn't apply to a 'float'"):
+            getattr(type(instance), name)(1.5)
