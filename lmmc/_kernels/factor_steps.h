@@ -9,6 +9,15 @@ INLINE void TYPED(swap)(number *column, int64_t i, int64_t j) {
     column[i] = column[j], column[j] = first;
 }
 
+/* For a complex divisor so small that its inverse overflows. */
+static void TYPED(divide)(number *x, number divisor, int64_t length) {
+    for (int64_t i = 0; i < length; i++) x[i] /= divisor;
+}
+
+INLINE bool TYPED(has_overflowed)(wide inverse) {
+    return IS_COMPLEX && (isinf(__real__ inverse) || isinf(__imag__ inverse));
+}
+
 /* Elimination. */
 
 /* Complex numbers rank by the sum of their parts' magnitudes, so that the pivots are LAPACK's. */
@@ -40,6 +49,10 @@ static void TYPED(eliminate)(const system_t *system) {
         if (pivot == 0) continue;
         const wide inverse = 1 / (wide)pivot;
         number *below = x + j + 1;
+        if (TYPED(has_overflowed)(inverse)) {
+            TYPED(divide)(below, pivot, s.rows - j - 1);
+            continue;
+        }
         EACH(i, s.rows - j - 1)
             below[i] = IS_COMPLEX ? (number)TIMES(inverse, below[i]) : below[i] / pivot;
     }
@@ -76,6 +89,11 @@ INLINE void TYPED(substitute_strip)(const system_t *s, vreal strip[][STRIP_VECTO
                 sums[v] = TYPED(add_multiple)(sums[v], -*COLUMN(factors, k), strip[k][v]);
         if (!(s->options & UNIT_DIAGONAL)) {
             const number diagonal = *COLUMN(factors, row), inverse = 1 / diagonal;
+            if (TYPED(has_overflowed)(inverse)) {
+                UNROLLED for (int v = 0; v < STRIP_VECTORS; v++) strip[row][v] = sums[v];
+                TYPED(divide)((number *)strip[row], diagonal, STRIP_VECTORS * LANES(number));
+                continue;
+            }
             UNROLLED for (int v = 0; v < STRIP_VECTORS; v++)
                 sums[v] = IS_COMPLEX ? TYPED(add_multiple)((vreal){0}, inverse, sums[v])
                                      : sums[v] / (real)__real__ diagonal;

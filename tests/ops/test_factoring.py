@@ -78,6 +78,15 @@ def test_a_singular_triangle_spoils_only_what_depends_on_its_zero():
 
 
 @each_dtype
+def test_a_pivot_may_be_too_small_to_invert(dtype, isa):
+    tiny = float(np.finfo(dtype).smallest_normal) / 64
+    A = lmmc.tensor(np.array([[2 * tiny, 2], [tiny, 3]], dtype))
+    assert linalg.lu_factor(A).LU.tolist() == [[2 * tiny, 2], [0.5, 2]]
+    U = lmmc.tensor(np.array([[tiny, tiny], [0, 2 * tiny]], dtype))
+    assert linalg.solve_triangular(U, U, upper=True).tolist() == [[1, 0], [0, 1]]
+
+
+@each_dtype
 def test_reflectors_are_those_of_lapack(rng, dtype, isa):
     for shape in SHAPES:
         A = normal(rng, dtype, *shape)
