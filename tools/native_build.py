@@ -32,6 +32,8 @@ CFLAGS = os.environ.get("CFLAGS", "")
 INSTRUCTION_SETS = {"baseline": ""}
 # The compiler's target, which in a cross build is not this machine.
 if "#define __x86_64__ " in subprocess.getoutput(f"{CC} {CFLAGS} -dM -E -x c /dev/null"):
+    # GCC would pass values through MMX registers, which turns the next long double into NaN.
+    INSTRUCTION_SETS["baseline"] = "-mno-mmx"
     INSTRUCTION_SETS["avx2"] = "-mavx2 -mfma -mf16c"
     INSTRUCTION_SETS["avx512"] = (
         "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mf16c -mprefer-vector-width=512"

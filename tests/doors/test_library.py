@@ -69,3 +69,11 @@ def test_the_public_symbols_are_exactly_the_headers_functions():
     declared = set(re.findall(r"^LMMC_API [^(]*?(\w+)\(", headers, re.MULTILINE))
     symbols = run("readelf", "--dyn-syms", "--wide", LIBRARY)
     assert set(re.findall(r"(\w+)@@LMMC_\d", symbols)) == declared
+
+
+@needs_binutils
+def test_the_library_leaves_the_x87_registers_alone():
+    """MMX registers are the same ones, so using one spoils the caller's next long double."""
+    code = run("objdump", "--disassemble", "--no-show-raw-insn", LIBRARY)
+    assert "<lmmc_tensor_create" in code
+    assert re.findall(r"%mm[0-7]", code) == []
