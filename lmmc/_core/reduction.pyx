@@ -80,7 +80,9 @@ cdef void reduce_one_run(const Call *call, const Method *method, int64_t length,
                          const lmmc_tensor_t *out) noexcept nogil:
     cdef Scalar planes[MOST_PLANES]
     cdef totals_t totals = totals_t(<char *>planes, sizeof(Scalar), 0, method.parameter)
-    cdef batch_t batch = batch_t(<char *>call.inputs[0].data, 0, 1, length, 0, NULL)
+    cdef batch_t batch  # by fields: a constructor's copy would wait for its own stores
+    batch.data, batch.outputs, batch.length = <char *>call.inputs[0].data, 1, length
+    batch.stride, batch.first_index, batch.weights = 0, 0, NULL
     method.reducer.start(totals, 1)
     method.reducer.add_rows(totals, &batch)
     totals.count = batch.length

@@ -143,6 +143,7 @@ FOR_FLOATS(FLOAT)
 COMPLEX(c64, f32)
 COMPLEX(c128, f64)
 CAST(f32_to_c128, c128, f32, x)
+CAST(c64_to_f64, f64, c64, __real__ x)
 CAST(c64_to_c128, c128, c64, x)
 CAST(c128_to_c64, c64, c128, (c64)x)
 
@@ -244,7 +245,7 @@ static const cast_t DIRECT[DTYPE_COUNT][DTYPE_COUNT] = {
                       [LMMC_COMPLEX64] = f32_to_c64, [LMMC_COMPLEX128] = f32_to_c128},
     [LMMC_FLOAT64] = {SATURATING(f64), [LMMC_COMPLEX128] = f64_to_c128},
     [LMMC_COMPLEX64] = {[LMMC_BOOL] = c64_to_b8, [LMMC_FLOAT32] = c64_to_f32,
-                        [LMMC_COMPLEX128] = c64_to_c128},
+                        [LMMC_FLOAT64] = c64_to_f64, [LMMC_COMPLEX128] = c64_to_c128},
     [LMMC_COMPLEX128] = {[LMMC_BOOL] = c128_to_b8, [LMMC_FLOAT64] = c128_to_f64,
                          [LMMC_COMPLEX64] = c128_to_c64},
 };
