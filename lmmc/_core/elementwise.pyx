@@ -5,6 +5,7 @@ buffer, which is kept for as long as the same tile comes up again, as it does un
 """
 from libc.stdint cimport int64_t
 
+from lmmc._core.bypass cimport BYPASS_STRETCH, finish_bypassing, produce_bypassing, should_bypass
 from lmmc._core.call cimport MAX_INPUTS, Call, saturating_product
 from lmmc._core.chain cimport run_chain
 from lmmc._core.dtypes cimport Scalar, same_bits, size_of
@@ -38,6 +39,7 @@ ctypedef struct Operand:
     lmmc_dtype_t stored, wanted
     int64_t row_stride, column_stride
     bint staged
+    bint shared  # the loop reads just its first element
     Scalar converted  # holds an input of one element, in the wanted dtype
 
 
@@ -48,7 +50,13 @@ ctypedef struct Job:
     int row_axis  # columns run along axis 0
     int64_t rows, columns, tile_rows, tile_columns
     bint one_run  # rows are short, so the kernel takes a whole tile as one run
+    bint bypasses  # the cache, as it writes
     Plan grid
+
+
+ctypedef struct Run:
+    const Job *job
+    char **operands
 
 
 # The tile that a buffer holds.
@@ -65,11 +73,31 @@ cdef inline bint is_copy(const Job *job) noexcept nogil:
     return job.loop == NULL and job.chain == NULL
 
 
-cdef inline void compute_run(const Job *job, char **runs, int64_t count) noexcept nogil:
+cdef inline void call_kernel(const Job *job, char **runs, int64_t count) noexcept nogil:
     if job.chain != NULL:
         run_chain(job.chain, runs, count)
     else:
         job.loop(runs[0], <const void **>runs + 1, count)
+
+
+cdef void compute_part(const void *context, char *out, int64_t first, int64_t count) noexcept nogil:
+    cdef const Run *run = <const Run *>context
+    cdef const Operand *operands = &run.job.operands[0]
+    cdef char *parts[MAX_OPERANDS]
+    cdef int i
+    parts[0] = out
+    for i in range(1, run.job.grid.operands):
+        parts[i] = run.operands[i] + (not operands[i].shared) * first * size_of(operands[i].wanted)
+    call_kernel(run.job, parts, count)
+
+
+cdef inline void compute_run(const Job *job, char **runs, int64_t count) noexcept nogil:
+    cdef Run run
+    if job.bypasses:
+        run.job, run.operands = job, runs
+        produce_bypassing(compute_part, &run, runs[0], size_of(job.operands[0].wanted), 0, count)
+    else:
+        call_kernel(job, runs, count)
 
 
 cdef void compute_tile(const Job *job, const Cursor *cursor, int64_t rows, int64_t columns,
@@ -129,6 +157,8 @@ cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexce
             convert_tile(stored_tile(job, &cursor, 0), job.operands[0].stored,
                          stored_tile(job, &cursor, 1), job.operands[1].stored, rows, columns)
         cursor_advance(&cursor, &job.grid, 0)
+    if job.bypasses:
+        finish_bypassing()
 
 
 cdef int crossing_axis(const Plan *plan) noexcept nogil:
@@ -185,7 +215,8 @@ cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
     if loop != NULL:
         job.loop = loop
         for i in range(job.grid.operands - 1):
-            inputs[i].staged = inputs[i].staged and not shared >> i & 1
+            inputs[i].shared = shared >> i & 1
+            inputs[i].staged = inputs[i].staged and not inputs[i].shared
 
 
 cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept nogil:
@@ -201,7 +232,7 @@ cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept 
 
     for i in range(count):
         operand = &job.operands[i]
-        operand.stored = tensors[i].dtype
+        operand.stored, operand.shared = tensors[i].dtype, False
         if i and operand.stored != operand.wanted and numel(tensors[i]) == 1:
             kernels.cast(&operand.converted, operand.wanted, plan.data[i], operand.stored, 1)
             plan.data[i], operand.stored = <char *>&operand.converted, operand.wanted
@@ -216,6 +247,9 @@ cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept 
         operand.staged = not (same_bits(operand.stored, operand.wanted) and (
             job.tile_columns == job.columns and is_dense(tile, job.rows, job.columns, size)
             if job.one_run else has_adjacent_rows(tile, job.columns, size)))
+    job.bypasses = (not job.operands[0].staged
+                    and (job.one_run or job.tile_columns * widest >= BYPASS_STRETCH)
+                    and should_bypass(tensors[0], tensors + 1, count - 1))
     plan_step_by(plan, 0, job.tile_columns)
     plan_step_by(plan, job.row_axis, job.tile_rows)
 
@@ -307,10 +341,11 @@ cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
     return True
 
 
-cdef inline void run_span(const FlatJob *job, int64_t first, int64_t count) noexcept nogil:
+cdef inline void run_span(const void *context, char *out, int64_t first,
+                          int64_t count) noexcept nogil:
+    cdef const FlatJob *job = <const FlatJob *>context
     cdef const lmmc_tensor_t *tensor = NULL
     cdef const void *runs[MAX_INPUTS]
-    cdef char *out = <char *>job.out.data + first * itemsize(job.out)
     cdef int i
     for i in range(OPS[<int>job.call.op].arity):
         tensor = job.call.inputs[i]
@@ -326,7 +361,13 @@ cdef inline void run_span(const FlatJob *job, int64_t first, int64_t count) noex
 
 cdef void run_spans(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
     cdef const FlatJob *job = <const FlatJob *>context
-    run_span(job, begin * SPAN, min(end * SPAN, job.count) - begin * SPAN)
+    cdef char *out = <char *>job.out.data
+    cdef int64_t first = begin * SPAN, last = min(end * SPAN, job.count), size = itemsize(job.out)
+    if should_bypass(job.out, job.call.inputs, OPS[<int>job.call.op].arity):
+        produce_bypassing(run_span, job, out, size, first, last)
+        finish_bypassing()
+    else:
+        run_span(job, out + first * size, first, last - first)
 
 
 cdef loop_t loop_in_stored_dtype(const Call *call, lmmc_dtype_t dtype) noexcept nogil:
@@ -359,6 +400,6 @@ cdef void run_elementwise(const Call *call, const lmmc_tensor_t *out) noexcept n
     if not (is_one_run(call, out) or joins_run_and_value(&flat)):
         walk_call(flat.loop, call, out)
     elif call.work < PARALLEL_WORK:
-        run_span(&flat, 0, flat.count)
+        run_span(&flat, <char *>out.data, 0, flat.count)
     else:
         share_out(run_spans, &flat, ceil_div(flat.count, SPAN), call.work)

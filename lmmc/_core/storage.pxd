@@ -13,6 +13,7 @@ ctypedef struct Storage:
     int64_t count
     int64_t version  # changes with every write that the engine makes
     int marks  # for the Python door, which says by them that ops on this need watching
+    bint is_reused  # from the cache, so its pages are in place before the first write
     int64_t symbol  # by which a trace knows a storage that was made under it
     char *begin
     char *end

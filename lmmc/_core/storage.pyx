@@ -111,6 +111,7 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
     cdef int64_t block_size = min(size, INT64_MAX // 2) + overhead
     cdef Allocator allocator = Allocator(NULL, NULL, NULL)
     cdef Storage *block = NULL
+    cdef bint is_reused = False
     if counter_read(&has_custom_allocator):
         lock_allocator()
         allocator = custom_allocator
@@ -122,7 +123,7 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
         if block_size >= SMALLEST_CACHED:
             block = take_from_cache(block_size)
         if block != NULL:
-            block_size = block.block_size
+            block_size, is_reused = block.block_size, True
         elif zeroed and block_size >= HUGE_BLOCK:
             block = system_block(block_size, True)  # fresh pages are zero without being touched
             zeroed = False
@@ -133,8 +134,8 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
         return NULL
 
     cdef char *data = aligned(<char *>(block + 1) + RED_ZONE)
-    block[0] = Storage(count=1, version=0, marks=0, symbol=0, begin=data, end=data + size,
-                       deleter=NULL, deleter_context=NULL, block_size=block_size,
+    block[0] = Storage(count=1, version=0, marks=0, is_reused=is_reused, symbol=0, begin=data,
+                       end=data + size, deleter=NULL, deleter_context=NULL, block_size=block_size,
                        release=allocator.release, release_context=allocator.context)
     poison(block + 1, data - <char *>(block + 1))
     poison(data + size, <char *>block + block_size - (data + size))

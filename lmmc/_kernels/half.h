@@ -27,13 +27,26 @@ INLINE u16 narrow_to_bfloat16(f32 x) {
     return x != x ? 0xffff : (u16)round_off(bits_of(x), 16);
 }
 
+INLINE bool any_nan(vf32 a, vf32 b) {
+#if VECTOR_BYTES == 64
+    return _mm512_cmp_ps_mask(a, b, _CMP_UNORD_Q);
+#elif VECTOR_BYTES == 32
+    return any_lane(_mm256_cmp_ps(a, b, _CMP_UNORD_Q));
+#else
+    return any_lane((a != a) | (b != b));
+#endif
+}
+
 /* The same for two vectors. Compilers find a much slower way to pack the halves. */
 INLINE vu16 narrow_pair_to_bfloat16(vf32 a, vf32 b) {
-#define ROUNDED(x) (((vi32)((vu32)x + 0x7fff + ((vu32)x >> 16 & 1)) | (x != x)) >> 16)
+#define ROUNDED(x) ((vi32)((vu32)x + 0x7fff + ((vu32)x >> 16 & 1)) >> 16)
+    vi32 low = ROUNDED(a), high = ROUNDED(b);
+#undef ROUNDED
+    if (__builtin_expect(any_nan(a, b), 0)) low |= a != a, high |= b != b;
 #if defined(__aarch64__)
-    return vuzp1q_u16((vu16)ROUNDED(a), (vu16)ROUNDED(b));
+    return vuzp1q_u16((vu16)low, (vu16)high);
 #else
-    x86_bits_t packed = X86(packs_epi32)((x86_bits_t)ROUNDED(a), (x86_bits_t)ROUNDED(b));
+    x86_bits_t packed = X86(packs_epi32)((x86_bits_t)low, (x86_bits_t)high);
 #if VECTOR_BYTES == 64
     packed = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
 #elif VECTOR_BYTES == 32
@@ -41,7 +54,6 @@ INLINE vu16 narrow_pair_to_bfloat16(vf32 a, vf32 b) {
 #endif
     return (vu16)packed;
 #endif
-#undef ROUNDED
 }
 
 enum { HALF_SHIFT = 23 - 10, HALF_REBIAS = (127 - 15) << 23 };
