@@ -114,11 +114,13 @@ def test_metrics(digits):
         return [
             metrics.accuracy_score(labels, guesses),
             metrics.f1_score(labels, guesses, average="macro"),
-            metrics.r2_score(labels * 1.0, guesses * 1.0),
-            metrics.mean_absolute_error(labels * 1.0, guesses * 1.0),
         ]
 
+    def errors(values, guesses):
+        return [metrics.r2_score(values, guesses), metrics.mean_absolute_error(values, guesses)]
+
     np.testing.assert_allclose(*on_both(scores, labels, guesses), 1e-6)
+    np.testing.assert_allclose(*on_both(errors, labels.astype(float), guesses.astype(float)), 1e-12)
     assert_matches(*on_both(metrics.confusion_matrix, labels, guesses))
     assert_matches(*on_both(metrics.pairwise.cosine_similarity, images[:50]))
 
