@@ -36,11 +36,12 @@ def pytest_collection_modifyitems(config, items):
 def torch():
     import torch
 
+    torch.set_num_threads(1)  # on several, MKL's first call of a function may lose digits
     return torch
 
 
 @pytest.fixture(scope="session")
-def referee():
+def referee(torch):
     import referee
 
     return referee

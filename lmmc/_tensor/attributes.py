@@ -54,7 +54,7 @@ class device:
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if not isinstance(type, str | device):
             raise wrong_type("device", 'a name such as "cpu"', type)
-        if not isinstance(index, int | None):
+        if index is not None and not hasattr(index, "__index__"):
             raise wrong_type("device", "an int as index", index)
         if str(type) not in ("cpu", "cpu:0"):
             raise error(Status.NOT_IMPLEMENTED, f"device {type!r}: lmmc runs only on 'cpu'")

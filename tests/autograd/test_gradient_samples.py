@@ -19,7 +19,7 @@ SHARE_OF_CALLS = 1 / 3  # that get the second order, or a narrow dtype
 
 
 @pytest.fixture(scope="module")
-def judge():
+def judge(referee):
     import gradient_referee
 
     return gradient_referee

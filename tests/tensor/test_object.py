@@ -42,6 +42,7 @@ def test_dtypes(name):
 
 def test_devices():
     assert lmmc.ones(1).device == lmmc.device("cpu") == lmmc.device("cpu", 0)
+    assert lmmc.device("cpu", np.int64(0)) == lmmc.device("cpu")
     for arguments in [("cuda",), ("cuda:0",), ("cuda", 0)]:
         with refused(NotImplementedError, "only on 'cpu'"):
             lmmc.device(*arguments)

@@ -68,8 +68,7 @@ def prepare(row: Row) -> dict[str, timeit.Timer]:
         library, convert = LIBRARIES[contender.split()[0]]
         names = {"xp": library, **row.names, **{k: convert(v) for k, v in inputs.items()}}
         exec(row.setup.get(contender, ""), names)
-        if row.result:
-            exec(statement, names)
+        exec(statement, names)  # not compared, since MKL's first threaded call may lose digits
         results[contender] = as_array(eval(row.result or statement, names))
         timers[contender] = timeit.Timer(statement, globals=names)
     ours = results["lmmc"]
