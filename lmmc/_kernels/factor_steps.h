@@ -145,7 +145,8 @@ INLINE wide TYPED(dot)(const number *x, const number *y, int64_t length) {
 static number TYPED(make_reflector)(number *x, int64_t length) {
     f64 magnification = 1, rest = __real__ TYPED(dot)(x + 1, x + 1, length - 1);
     const f64 square = rest + squared_modulus(x[0]);
-    if (!is_moderate(square)) { /* neither v nor the scale depends on the size of x */
+    /* Neither v nor the scale depends on the size of x. A head that is not finite has no size. */
+    if (!is_moderate(square) && x[0] - x[0] == 0) {
         magnification = square < 1 ? 0x1p600 : 0x1p-600;
         for (int64_t i = 0; i < length; i++) x[i] = (number)(x[i] * magnification);
         rest = __real__ TYPED(dot)(x + 1, x + 1, length - 1);

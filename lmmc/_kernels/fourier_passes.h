@@ -102,7 +102,8 @@ static void TYPED(untangle)(vreal *x, int64_t width, int64_t half, const root_t 
             const point_t a = TYPED(get)(x, k, v, width), b = TYPED(get)(x, half - k, v, width);
             const point_t even = {a.re + b.re, a.im - b.im};
             const point_t odd = TYPED(turned)((point_t){a.im + b.im, b.re - a.re}, roots[k]);
-            TYPED(put)(x, half - k, v, width, (point_t){even.re - odd.re, odd.im - even.im});
+            const point_t mirrored = {even.re - odd.re, odd.im - even.im + 0}; /* never -0 */
+            TYPED(put)(x, half - k, v, width, mirrored);
             TYPED(put)(x, k, v, width, TYPED(plus)(even, odd));
         }
 }
@@ -151,12 +152,11 @@ static void TYPED(transform)(const transforms_t *t) {
         TYPED(untangle)(x, width, size, t->roots);
     }
     x = TYPED(forward)(x, x + 2 * bins * width, width, size, t);
-    if (from_real) {
+    if (scale != 1 || t->is_inverse) TYPED(rescale)(x, width, size, scale, t->is_inverse);
+    if (from_real) { /* after the halving, lest twice the spectrum overflow */
         memcpy(x + 2 * size * width, x, 2 * row_bytes);
         TYPED(untangle)(x, width, size, t->roots);
     }
-    if (scale != 1 || t->is_inverse)
-        TYPED(rescale)(x, width, size + from_real, scale, t->is_inverse);
     TYPED(stage)(x, width, t->to, t->count, to_real ? t->length : bins, 2 - to_real, true);
 }
 

@@ -112,6 +112,16 @@ def test_qr_at_either_end_of_the_range(rng, dtype, order):
 
 
 @each_dtype
+@pytest.mark.parametrize("spoiler", [np.nan, np.inf])
+def test_qr_does_not_hide_what_is_not_finite(rng, dtype, spoiler, isa):
+    for order, row in [(2, 0), (2, 1), (70, 0), (70, 9)]:
+        A = normal(rng, dtype, order, order)
+        A[row, 0] = spoiler
+        assert np.isnan(np.linalg.qr(A)[0]).any()
+        assert linalg.qr(lmmc.tensor(A)).Q.isnan().any()
+
+
+@each_dtype
 def test_large_determinants(rng, dtype):
     A = (normal(rng, dtype, 3, 270, 270) / 60 + 1.25 * np.eye(270)).astype(dtype)
     A[1, [0, 150]] = A[1, [150, 0]]

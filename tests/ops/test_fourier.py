@@ -50,6 +50,12 @@ def test_a_signal_is_untouched_by_its_neighbours(isa):
     assert together[5:].equal(alone[2:])
 
 
+def test_a_real_spectrum_may_reach_the_greatest_float(isa):
+    impulses = lmmc.zeros(8, 4)
+    impulses[:, 0] = greatest = lmmc.finfo(lmmc.float32).max
+    assert lmmc.fft.rfft(impulses).tolist() == [[greatest] * 3] * 8
+
+
 def test_exact_transforms_have_no_negative_zeros():
     spectra = lmmc.fft.rfft(-lmmc.ones(8, 8))
     assert spectra.tolist() == [[-8, 0, 0, 0, 0]] * 8
