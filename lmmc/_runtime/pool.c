@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,6 +22,8 @@ enum {
     CACHE_LINE = 64,
     SPIN_NANOSECONDS = 100000, /* about twice what waking a sleeper takes */
     SPINS_PER_YIELD = 64,
+    SHIFT_NANOSECONDS = 8000000, /* a few of the scheduler's time slices */
+    LONGEST_REST_NANOSECONDS = 200000000,
     OPEN = 1 << 30 /* in `door`, whose low bits count the workers inside */
 };
 
@@ -63,10 +66,39 @@ static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : 
 static void relax(void) { __asm__ volatile("isb"); }
 #endif
 
-static int64_t nanoseconds(void) {
+static int64_t read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static int64_t nanoseconds(void) { return read_clock(CLOCK_MONOTONIC); }
+
+/* A worker's counters as it began a stretch of work. `start` moves on by the time that it sleeps. */
+typedef struct {
+    int64_t start, cpu_time, preemptions;
+    int64_t rest; /* that it takes if this shift is crowded */
+} shift_t;
+
+static shift_t begin_shift(int64_t rest) {
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return (shift_t){nanoseconds(), read_clock(CLOCK_THREAD_CPUTIME_ID), usage.ru_nivcsw, rest};
+}
+
+/* A worker that shares its core hinders, since callers wait whenever it is descheduled mid-piece.
+ * Rests start at nothing and grow, so that a passing burst costs none. */
+static void rest_if_crowded(shift_t *shift) {
+    const int64_t awake = nanoseconds() - shift->start;
+    if (awake < SHIFT_NANOSECONDS) return;
+    const shift_t ended = *shift;
+    *shift = begin_shift(0);
+    /* With no preemption, any missing time went to a hypervisor or to a coarse clock. */
+    if (shift->preemptions == ended.preemptions) return;
+    if (shift->cpu_time - ended.cpu_time > awake * 2 / 3) return;
+    nanosleep(&(struct timespec){.tv_nsec = ended.rest}, NULL);
+    const int64_t longer = 2 * (ended.rest + SHIFT_NANOSECONDS);
+    *shift = begin_shift(longer < LONGEST_REST_NANOSECONDS ? longer : LONGEST_REST_NANOSECONDS);
 }
 
 /* One turn of a wait loop. It yields now and then, in case the awaited thread needs this core. */
@@ -80,14 +112,16 @@ static void announce(void) {
     if (pool.sleepers > 0) syscall(SYS_futex, &pool.generation, FUTEX_WAKE_PRIVATE, MAX_THREADS);
 }
 
-static unsigned await_generation_after(unsigned seen, int64_t spin_nanoseconds) {
+static unsigned await_generation_after(unsigned seen, int64_t spin_nanoseconds, shift_t *shift) {
     int64_t deadline = nanoseconds() + spin_nanoseconds;
     for (unsigned turn = 1; pool.generation == seen; turn++) {
         spin(turn);
         if (turn % SPINS_PER_YIELD == 0 && nanoseconds() > deadline) {
+            const int64_t bedtime = nanoseconds();
             pool.sleepers++;
             syscall(SYS_futex, &pool.generation, FUTEX_WAIT_PRIVATE, seen, NULL);
             pool.sleepers--;
+            shift->start += nanoseconds() - bedtime;
         }
     }
     return pool.generation;
@@ -114,6 +148,7 @@ static bool enter(void) {
 
 static void *worker_main(void *argument) {
     int slot = (int)(intptr_t)argument;
+    shift_t shift = begin_shift(0);
     for (unsigned seen = pool.generation; pool.wanted > 0;) {
         if (slot < pool.wanted && enter()) {
             int threads = pool.wanted; /* fixed while we are inside */
@@ -123,7 +158,8 @@ static void *worker_main(void *argument) {
             }
             pool.door--;
         }
-        seen = await_generation_after(seen, slot < pool.wanted ? SPIN_NANOSECONDS : 0);
+        rest_if_crowded(&shift);
+        seen = await_generation_after(seen, slot < pool.wanted ? SPIN_NANOSECONDS : 0, &shift);
     }
     return NULL;
 }

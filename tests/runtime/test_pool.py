@@ -34,7 +34,7 @@ def test_idle_workers_sleep_and_stay_asleep(fresh_python):
         compute()
         while "running" in str(states()):
             time.sleep(0.01)
-        time.sleep(0.05)
+        time.sleep(0.4)  # a worker that found its core crowded wakes once more, after its rest
         before = states()
         time.sleep(0.2)
         assert len(before) == 6 and states() == before

@@ -4,6 +4,7 @@ import itertools
 import math
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -180,4 +181,5 @@ def main(words: list[str]) -> None:
 
 if __name__ == "__main__":
     np.seterr(all="ignore")
+    warnings.filterwarnings("ignore", "Casting complex values to real")
     main(sys.argv[1:])

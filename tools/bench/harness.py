@@ -41,7 +41,8 @@ class Row:
 
 
 def duration(seconds: float) -> str:
-    scale, unit = (1e9, "ns") if seconds < 1e-6 else (1e6, "µs") if seconds < 1e-3 else (1e3, "ms")
+    units = (1e9, "ns"), (1e6, "µs"), (1e3, "ms")
+    scale, unit = next((pair for pair in units if seconds * pair[0] < 999.5), (1, "s"))
     return f"{seconds * scale:.3g} {unit}"
 
 
