@@ -47,6 +47,7 @@ COMMON = (
 IN_LIBRARY = "-ffunction-sections -fdata-sections -fno-semantic-interposition"
 # Neither maths flag changes a result. They let sqrt and conditional arithmetic vectorise.
 KERNEL = f"{IN_LIBRARY} -O3 -Wextra -fopenmp-simd -fno-math-errno -fno-trapping-math"
+KERNEL += " -falign-loops=64"  # a short loop that straddles two cache lines may run at half speed
 # Loading two fields as one vector stalls if they were just stored apart, as a descriptor's are.
 CYTHON = f"-O2 -fno-tree-slp-vectorize -I{sysconfig.get_path('include')} -DCYTHON_USE_TYPE_SPECS=1"
 
