@@ -18,6 +18,7 @@ from lmmc._core.native cimport (
     fail,
     lock_allocator,
     pool_stop,
+    trim_heap,
     unlock_allocator,
 )
 from lmmc._core.poison cimport UNDER_ASAN, poison, unpoison
@@ -207,6 +208,7 @@ cdef extern void lmmc_empty_cache() noexcept nogil:
     while cached_blocks:
         free(remove_from_cache(cached_blocks - 1))
     unlock_allocator()
+    trim_heap()
 
 
 cdef extern lmmc_status_t lmmc_init() noexcept nogil:

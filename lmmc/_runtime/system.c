@@ -2,6 +2,7 @@
 #include "system.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
@@ -97,6 +98,12 @@ void advise_huge_pages(void *block, size_t size) {
     uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
     uintptr_t skipped = -(uintptr_t)block % page;
     madvise((char *)block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+}
+
+void trim_heap(void) {
+#if defined(__GLIBC__)
+    malloc_trim(0);
+#endif
 }
 
 static pthread_mutex_t allocator_mutex = PTHREAD_MUTEX_INITIALIZER;

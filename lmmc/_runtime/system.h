@@ -20,6 +20,9 @@ bool cpu_has_avx512(void);
 /* Asks for huge pages, which make first touching a large block several times cheaper. */
 void advise_huge_pages(void *block, size_t size);
 
+/* Makes malloc return to the system what it would keep of freed blocks. */
+void trim_heap(void);
+
 /* One lock for the allocator's state. It is never left held in a forked child. */
 void lock_allocator(void);
 void unlock_allocator(void);

@@ -52,3 +52,22 @@ def test_the_cache_can_be_emptied(no_leaks):
     assert lmmc.memory_stats()["cached_bytes"] >= 4 << 20
     lmmc.empty_cache()
     assert lmmc.memory_stats()["cached_bytes"] == 0
+
+
+@pytest.mark.unsanitized("the sanitizer's malloc holds freed memory back")
+def test_emptying_the_cache_gives_its_memory_to_the_system(fresh_python):
+    code = """
+        def resident_megabytes():
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            return pages * os.sysconf("SC_PAGESIZE") >> 20
+
+        lmmc.ones(30 << 20, dtype=lmmc.uint8)
+        lmmc.empty_cache()  # from now on, malloc takes blocks up to that size from its heap
+        before, pins = resident_megabytes(), []
+        for megabytes in range(1, 20):
+            lmmc.ones(megabytes << 20, dtype=lmmc.uint8)
+            pins.append(bytes(200_000))  # so that the heap cannot just shrink from its end
+        lmmc.empty_cache()
+        print(resident_megabytes() - before)
+    """
+    assert int(fresh_python(code)) < 50  # of 190
