@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from numbers import Integral
 
 from lmmc._enums import Status
 from lmmc._errors import error, wrong_type
@@ -54,7 +55,7 @@ class device:
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if not isinstance(type, str | device):
             raise wrong_type("device", 'a name such as "cpu"', type)
-        if index is not None and not hasattr(index, "__index__"):
+        if index is not None and not isinstance(index, Integral):
             raise wrong_type("device", "an int as index", index)
         if str(type) not in ("cpu", "cpu:0"):
             raise error(Status.NOT_IMPLEMENTED, f"device {type!r}: lmmc runs only on 'cpu'")
