@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PAGE = Path(__file__).parents[2] / "docs/performance.md"
-ROW = re.compile(r"^\| (.+?) \|[^|]+\|[^|]+\) \| ([\d.]+) \| ([\d.]+)", re.MULTILINE)
+ROW = re.compile(r"^\| (.+?) \|[^|]+\|[^|]+\) \| ([\d.]+) \| ([\d.]+)(, \*\*short)?", re.MULTILINE)
 TICKS = (0.5, 1, 2, 4, 8, 16)
 WIDTH, LEFT, TOP, LINE, OCTAVE = 800, 330, 50, 14, 76
 MET, SHORT = "#2a6fb0", "#d9730d"
@@ -26,7 +26,7 @@ def line(x: float, y: float, path: str, colour: str, width: int) -> str:
 
 
 def shapes(page: str) -> Iterator[str]:
-    rows = [(name, float(ratio), float(target)) for name, ratio, target in ROW.findall(page)]
+    rows = ROW.findall(page)
     height = TOP + LINE * (len(rows) + 1)
     yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}"'
     yield 'font-family="sans-serif" font-size="11"><rect width="100%" height="100%" fill="white"/>'
@@ -35,11 +35,11 @@ def shapes(page: str) -> Iterator[str]:
     for tick in TICKS:
         yield line(x_of(tick), TOP - 4, f"V{height - 8}", "black" if tick == 1 else "#ddd", 1)
         yield text(x_of(tick), TOP - 8, f"{tick}×", "middle")
-    for i, (name, ratio, target) in enumerate(rows):
+    for i, (name, ratio, target, is_short) in enumerate(rows):
         y = TOP + LINE * i + LINE // 2
         yield text(LEFT - 8, y + 4, name, "end")
-        yield line(x_of(1), y, f"H{x_of(ratio)}", MET if ratio >= target else SHORT, 9)
-        yield line(x_of(target), y - 6, "v12", "black", 2)
+        yield line(x_of(1), y, f"H{x_of(float(ratio))}", SHORT if is_short else MET, 9)
+        yield line(x_of(float(target)), y - 6, "v12", "black", 2)
     yield "</svg>\n"
 
 
