@@ -47,14 +47,17 @@ cdef inline bint is_valid(const lmmc_tensor_t *tensor) noexcept nogil:
             and <unsigned>tensor.ndim <= LMMC_MAX_RANK and tensor.device == LMMC_DEVICE_CPU)
 
 
+# These return constants, so that a caller's compiler sees it end there and saves no registers.
 cdef inline lmmc_status_t refuse_null(const char *op) noexcept nogil:
-    return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: a pointer argument is null", op)
+    fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: a pointer argument is null", op)
+    return LMMC_STATUS_INVALID_ARGUMENT
 
 
 cdef inline lmmc_status_t check_arguments(const char *op, const lmmc_tensor_t *tensor,
                                           const void *out) noexcept nogil:
     if not is_valid(tensor):
-        return refuse_tensor(op, tensor)
+        refuse_tensor(op, tensor)
+        return LMMC_STATUS_INVALID_ARGUMENT
     return LMMC_STATUS_OK if out != NULL else refuse_null(op)
 
 
@@ -68,7 +71,8 @@ cdef inline lmmc_status_t check_writable(const char *op,
 cdef inline lmmc_status_t wrap_axis(const char *op, int64_t *axis, int ndim,
                                     int limit) noexcept nogil:
     if not -limit <= axis[0] < limit:
-        return refuse_axis(op, axis[0], ndim)
+        refuse_axis(op, axis[0], ndim)
+        return LMMC_STATUS_INDEX_OUT_OF_BOUNDS
     if axis[0] < 0:
         axis[0] += limit
     return LMMC_STATUS_OK

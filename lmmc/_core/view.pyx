@@ -173,10 +173,11 @@ cdef extern lmmc_status_t lmmc_tensor_select(const lmmc_tensor_t *tensor, int64_
                     "select: index %ld is out of bounds for axis %ld of shape %s",
                     index, axis, shape_text(tensor))
     cdef int64_t offset = position * tensor.strides[axis]
-    for i in range(tensor.ndim - 1):
+    cdef int ndim = tensor.ndim - 1
+    for i in range(ndim):
         out.dims[i] = tensor.dims[i + (i >= axis)]
         out.strides[i] = tensor.strides[i + (i >= axis)]
-    return finish(tensor, tensor.ndim - 1, offset, out)
+    return finish(tensor, ndim, offset, out)
 
 
 cdef extern lmmc_status_t lmmc_tensor_expand(const lmmc_tensor_t *tensor, lmmc_dims_t dims,
