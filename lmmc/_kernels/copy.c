@@ -2,7 +2,8 @@
 #include "elementwise.h"
 #include "kernels.h"
 
-enum { SHORT_ROW = 8, CROWDING_STRIDE = 1024, BLOCK_ROWS = 128, BLOCK_ROW_BYTES = 128 };
+enum { SHORT_ROW = 8, SHORTEST_WORD = 4 };
+enum { CROWDING_STRIDE = 1024, BLOCK_ROWS = 128, BLOCK_ROW_BYTES = 128 };
 
 INLINE tile_t moved(tile_t tile, int64_t row, int64_t column) {
     tile.data += row * tile.row_stride + column * tile.column_stride;
@@ -29,6 +30,17 @@ INLINE vu8 zip(vu8 a, vu8 b, int size, bool high) {
     }
 }
 
+/* The rest of the vector is undefined. */
+INLINE vu8 load_first_part(const char *from) {
+#if VECTOR_BYTES == 16
+    return load_u8((const u8 *)from);
+#elif VECTOR_BYTES == 32
+    return (vu8)_mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)from));
+#else
+    return (vu8)_mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)from));
+#endif
+}
+
 /* A vector whose 16-byte parts come from addresses `step` apart. */
 INLINE vu8 load_parts(const char *from, int64_t step) {
 #if VECTOR_BYTES == 16
@@ -46,32 +58,35 @@ INLINE vu8 load_parts(const char *from, int64_t step) {
 #endif
 }
 
-/* Writes 16 / size rows of one vector each, from 16 bytes of each source column. Loading by parts
- * keeps every shuffle within 16 bytes, where all instruction sets have it and it is cheapest. */
+/* Writes 16 / size rows of `bytes` each, which is 16 or a vector, from 16 bytes of each source
+ * column. Loading by parts keeps every shuffle within 16 bytes, where all instruction sets have it
+ * and it is cheapest. */
 INLINE void transpose_vectors(char *to, int64_t to_stride, const char *from, int64_t from_stride,
-                              int size) {
+                              int size, int bytes) {
     const int count = 16 / size;
     vu8 rows[16], zipped[16];
     UNROLLED for (int i = 0; i < count; i++)
-        rows[i] = load_parts(from + i * from_stride, count * from_stride);
+        rows[i] = bytes == VECTOR_BYTES ? load_parts(from + i * from_stride, count * from_stride)
+                                        : load_first_part(from + i * from_stride);
     UNROLLED for (int round = 1; round < count; round *= 2) {
         UNROLLED for (int i = 0; i < count; i++)
             zipped[i] = zip(rows[i / 2], rows[(i + count) / 2], size, i % 2);
         UNROLLED for (int i = 0; i < count; i++) rows[i] = zipped[i];
     }
-    UNROLLED for (int i = 0; i < count; i++) store_u8((u8 *)to + i * to_stride, rows[i]);
+    UNROLLED for (int i = 0; i < count; i++) memcpy(to + i * to_stride, &rows[i], bytes);
 }
 
-/* Needs 16 / size rows and a vector of columns. The last steps overlap the ones before. */
-INLINE void transpose_directly(tile_t to, tile_t from, int64_t rows, int64_t columns, int size) {
-    const int64_t height = 16 / size, width = VECTOR_BYTES / size;
+/* Needs 16 / size rows and `bytes` of columns. The last steps overlap the ones before. */
+INLINE void transpose_directly(tile_t to, tile_t from, int64_t rows, int64_t columns, int size,
+                               int bytes) {
+    const int64_t height = 16 / size, width = bytes / size;
     for (int64_t r = 0; r < rows; r += height) {
         if (r > rows - height) r = rows - height;
         for (int64_t c = 0; c < columns; c += width) {
             if (c > columns - width) c = columns - width;
             transpose_vectors(to.data + r * to.row_stride + c * size, to.row_stride,
                               from.data + c * from.column_stride + r * size, from.column_stride,
-                              size);
+                              size, bytes);
         }
     }
 }
@@ -84,6 +99,16 @@ static void copy_rows(tile_t to, tile_t from, int64_t rows, int64_t bytes) {
         for (int64_t i = 0; i < bytes - VECTOR_BYTES; i += VECTOR_BYTES)
             store_u8(out + i, load_u8(in + i));
         store_u8(out + bytes - VECTOR_BYTES, load_u8(in + bytes - VECTOR_BYTES));
+    }
+}
+
+/* Rows of SHORTEST_WORD bytes or more, but less than a vector: two words that may overlap. */
+static void copy_short_rows(tile_t to, tile_t from, int64_t rows, int64_t bytes) {
+    UNROLLED for (int word = SHORTEST_WORD; word < VECTOR_BYTES; word *= 2) {
+        for (int64_t r = 0; bytes / word == 1 && r < rows; r++) {
+            memcpy(ROW(char, to, r), ROW(char, from, r), word);
+            memcpy(ROW(char, to, r) + bytes - word, ROW(char, from, r) + bytes - word, word);
+        }
     }
 }
 
@@ -100,7 +125,7 @@ INLINE void transpose_by_blocks(tile_t to, tile_t from, int64_t rows, int64_t co
             if (c > columns - block_columns) c = columns - block_columns;
             for (int64_t k = 0; k < block_columns; k += width)
                 transpose_directly((tile_t){block + k * size, BLOCK_ROW_BYTES, size},
-                                   moved(from, r, c + k), block_rows, width, size);
+                                   moved(from, r, c + k), block_rows, width, size, VECTOR_BYTES);
             copy_rows(moved(to, r, c), (tile_t){block, BLOCK_ROW_BYTES, size}, block_rows,
                       block_columns * size);
         }
@@ -108,9 +133,10 @@ INLINE void transpose_by_blocks(tile_t to, tile_t from, int64_t rows, int64_t co
 }
 
 INLINE void transpose(tile_t to, tile_t from, int64_t rows, int64_t columns, int size) {
-    if (from.column_stride % CROWDING_STRIDE == 0 && rows * size >= VECTOR_BYTES)
+    if (columns * size < VECTOR_BYTES) transpose_directly(to, from, rows, columns, size, 16);
+    else if (from.column_stride % CROWDING_STRIDE == 0 && rows * size >= VECTOR_BYTES)
         transpose_by_blocks(to, from, rows, columns, size);
-    else transpose_directly(to, from, rows, columns, size);
+    else transpose_directly(to, from, rows, columns, size, VECTOR_BYTES);
 }
 
 static tile_t flipped(tile_t tile) {
@@ -133,6 +159,15 @@ typedef struct {
             T *restrict out = ROW(T, to, r);                                                       \
             const T *restrict in = ROW(T, from, r);                                                \
             for (int64_t c = 0; c < columns; c++) out[c] = in[c * step];                           \
+        }                                                                                          \
+    }                                                                                              \
+    /* Rows of at least one vector. The last one overlaps the one before. */                       \
+    INLINE void fill_##T(tile_t to, tile_t from, int64_t rows, int64_t columns) {                  \
+        for (int64_t r = 0; r < rows; r++) {                                                       \
+            T *out = ROW(T, to, r), value = *ROW(T, from, r);                                      \
+            for (int64_t c = 0; c < columns - LANES(T); c += LANES(T))                             \
+                EACH(i, LANES(T)) out[c + i] = value;                                              \
+            EACH(i, LANES(T)) out[columns - LANES(T) + i] = value;                                 \
         }                                                                                          \
     }                                                                                              \
     INLINE void deinterleave_##T(tile_t to, const T *in, int64_t columns, int width) {             \
@@ -168,9 +203,10 @@ typedef struct {
         else if (unpacks && rows == 2) deinterleave_##T(to, (T *)from.data, columns, 2);           \
         else if (unpacks && rows == 3) deinterleave_##T(to, (T *)from.data, columns, 3);           \
         else if (unpacks && rows == 4) deinterleave_##T(to, (T *)from.data, columns, 4);           \
+        else if (step == 0 && columns * size >= VECTOR_BYTES) fill_##T(to, from, rows, columns);   \
         else if (step == 0) gather_##T(to, from, rows, columns, 0);                                \
         else if (step == -size) gather_##T(to, from, rows, columns, -1);                           \
-        else if (crossed && rows * size >= 16 && columns * size >= VECTOR_BYTES)                   \
+        else if (crossed && rows * size >= 16 && columns * size >= 16)                             \
             transpose(to, from, rows, columns, size);                                              \
         else if (step == 2 * size) gather_##T(to, from, rows, columns, 2);                         \
         else return false;                                                                         \
@@ -195,8 +231,9 @@ void KERNEL(copy_tile)(tile_t to, tile_t from, int64_t rows, int64_t columns, in
         rows = columns, columns = new_columns;
         to = flipped(to), from = flipped(from);
     }
-    if (to.column_stride == size && from.column_stride == size && columns * size >= VECTOR_BYTES)
-        copy_rows(to, from, rows, columns * size);
+    const int64_t run = to.column_stride == size && from.column_stride == size ? columns * size : 0;
+    if (run >= VECTOR_BYTES) copy_rows(to, from, rows, run);
+    else if (run >= SHORTEST_WORD) copy_short_rows(to, from, rows, run);
     else if (size == 1) copy_u8(to, from, rows, columns);
     else if (size == 2) copy_u16(to, from, rows, columns);
     else if (size == 4) copy_bytes4(to, from, rows, columns);

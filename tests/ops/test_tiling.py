@@ -70,6 +70,20 @@ def test_interleaving(dtype, channels, isa):
     check_moves(random_values(rng, (2, 9, 31, channels), dtype).transpose(0, 3, 1, 2))
 
 
+@every_size
+def test_rows_of_every_short_length_write_only_their_own_elements(dtype, isa):
+    rng = np.random.default_rng(4)
+    for columns in range(1, 132):
+        wide = random_values(rng, (19, columns + 2), dtype)
+        crossed = random_values(rng, (columns, 19), dtype).T
+        for source in (wide[:, 2:], crossed, wide[:, :1]):
+            memory = random_values(rng, (21, columns + 3), dtype)
+            expected = memory.copy()
+            expected[1:-1, 1:-2] = source
+            lmmc.from_numpy(memory)[1:-1, 1:-2] = lmmc.from_numpy(source)
+            assert_same(lmmc.from_numpy(memory), expected)
+
+
 @pytest.mark.parametrize("count", [1, 2, 7])
 @pytest.mark.parametrize("size", [2047, 2049, 32767, 32768, 100_003])
 def test_long_runs(size, count):
