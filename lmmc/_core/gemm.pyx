@@ -73,8 +73,9 @@ cdef inline bint lies_by_columns(const Product *product, int which) noexcept nog
 
 
 cdef bint suits_dots(const Product *product) noexcept nogil:
-    cdef int64_t few = max(FEW_COLUMNS, multiplier_for(product).lanes)
-    return (product.columns < few and product.depth >= max(DOT_DEPTH * (product.columns - 1), few)
+    cdef int64_t lanes = multiplier_for(product).lanes, few = max(FEW_COLUMNS, lanes)
+    return (product.columns < few
+            and product.depth >= max(DOT_DEPTH * (product.columns - 1), FEW_COLUMNS, lanes // 2 + 1)
             and kind_of(product.compute) != KIND_COMPLEX
             and (product.rows < few or lies_by_rows(product, A)))
 
