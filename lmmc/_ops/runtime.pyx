@@ -47,7 +47,8 @@ def memory_stats() -> dict[str, int]:
 @function
 def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
-    lmmc_empty_cache()
+    with nogil:  # trimming a large heap takes a while
+        lmmc_empty_cache()
 
 
 @function

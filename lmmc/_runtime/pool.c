@@ -81,7 +81,7 @@ typedef struct {
 } shift_t;
 
 static shift_t begin_shift(int64_t rest) {
-    struct rusage usage;
+    struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
     return (shift_t){nanoseconds(), read_clock(CLOCK_THREAD_CPUTIME_ID), usage.ru_nivcsw, rest};
 }
