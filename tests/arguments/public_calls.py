@@ -24,6 +24,7 @@ MOST_CALLS = 5  # of one subject
 MOST_ELEMENTS = 600  # in a tensor of a call
 NOT_MADE_BY_USERS = (Exception, enum.Enum, tuple, lmmc.dtype)
 PYTHONS_OWN = {"__new__", "__class_getitem__", "__init_subclass__", "__getattr__", "__dict__"}
+PYTHONS_OWN |= {"__release_buffer__"}  # from 3.12, a wrapper that only releases a memoryview
 
 
 class Place(NamedTuple):

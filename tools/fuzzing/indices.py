@@ -27,7 +27,8 @@ from fuzzing.inputs import (
 )
 
 SUFFIX = ".txt"
-REFUSALS = (IndexError, ValueError, TypeError, OverflowError)
+# An older NumPy only warns of an index that is out of bounds, if the result is empty.
+REFUSALS = (IndexError, ValueError, TypeError, OverflowError, DeprecationWarning)
 
 
 def draw_position(rng: Random, size: int) -> int:

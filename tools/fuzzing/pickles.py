@@ -29,6 +29,7 @@ from fuzzing.inputs import (
 )
 from fuzzing.weights import check_weights, draw_layout, part_sizes
 from lmmc._ops.segments import receive_segment, tensor_in
+from lmmc._ops.sharing import anonymous_file  # type: ignore[import-not-found]
 
 SUFFIX = ".txt"
 ITEM_SIZES = {name: np.dtype(name).itemsize for name in NUMPY_DTYPES}
@@ -195,7 +196,7 @@ def dense(
 
 def segment(size: int) -> Any:
     """A new anonymous file, as another process would receive it."""
-    descriptor = os.memfd_create("fuzz")
+    descriptor = anonymous_file()
     os.write(descriptor, memory(size))
     return receive_segment(SimpleNamespace(detach=lambda: descriptor))
 
