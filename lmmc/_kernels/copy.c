@@ -30,7 +30,7 @@ INLINE vu8 zip(vu8 a, vu8 b, int size, bool high) {
     }
 }
 
-/* The rest of the vector is undefined. */
+/* The rest of the vector is undefined. Filling it, as load_parts would, slows AVX-512. */
 INLINE vu8 load_first_part(const char *from) {
 #if VECTOR_BYTES == 16
     return load_u8((const u8 *)from);
