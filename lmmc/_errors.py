@@ -45,20 +45,37 @@ class ValueError(Error, builtins.ValueError): ...
 class ZeroDivisionError(Error, builtins.ZeroDivisionError): ...
 
 
+class AxisError(IndexError, ValueError):
+    """An axis that the op needs is missing, is empty, or does not fit its index."""
+
+
+class DTypeError(TypeError, NotImplementedError):
+    """The op is not defined for a dtype."""
+
+
+class ModeError(ValueError, NotImplementedError):
+    """The op has no such mode, or none for this rank."""
+
+
+class NotANumberError(OverflowError, ValueError):
+    """NaN stands where an integer is needed."""
+
+
 # Tracebacks and pickles name a class by its module.
-for _kind in Error.__subclasses__():
+for _kind in (*Error.__subclasses__(), AxisError, DTypeError, ModeError, NotANumberError):
     _kind.__module__ = _kind.__module__.replace(__name__, "lmmc.errors")
 
 _CLASSES: dict[int, type[Error]] = {
     Status.ALLOCATION_FAILED: MemoryError,
     Status.CONVERGENCE_FAILED: LinAlgError,
     Status.DIVISION_BY_ZERO: ZeroDivisionError,
+    Status.EMPTY_INPUT: AxisError,
     Status.INDEX_OUT_OF_BOUNDS: IndexError,
     Status.NOT_IMPLEMENTED: NotImplementedError,
     Status.NOT_POSITIVE_DEFINITE: LinAlgError,
     Status.OUT_OF_RANGE: OverflowError,
     Status.SINGULAR_MATRIX: LinAlgError,
-    Status.UNSUPPORTED_DTYPE: TypeError,
+    Status.UNSUPPORTED_DTYPE: DTypeError,
     Status.WRONG_TYPE: TypeError,
 }
 
@@ -77,9 +94,25 @@ def mismatch(message: str) -> Error:
     return error(Status.DIMENSION_MISMATCH, message)
 
 
+def missing_axis(message: str) -> Error:
+    return error(Status.DIMENSION_MISMATCH, message, AxisError)
+
+
+def unknown_mode(message: str) -> Error:
+    return error(Status.INVALID_ARGUMENT, message, ModeError)
+
+
 def unsupported(op: str, dtype: object) -> Error:
     name = str(dtype).removeprefix("lmmc.")
     return error(Status.UNSUPPORTED_DTYPE, f"{op}: not defined for {name}")
+
+
+def own_arithmetic(op: str, array: object) -> Error:
+    return error(
+        Status.WRONG_TYPE,
+        f"{op}: a {type(array).__name__} has its own meaning for this; use tensor.numpy() to "
+        "get that, or numpy.asarray(array) to work on the bare elements",
+    )
 
 
 def wrong_type(op: str, expected: str, given: object) -> Error:

@@ -1,12 +1,16 @@
 """The exceptions that lmmc raises. Each is an `Error`, and also any built-in of its name."""
 
 from lmmc._errors import (
+    AxisError,
     BufferError,
+    DTypeError,
     Error,
     ImportError,
     IndexError,
     LinAlgError,
     MemoryError,
+    ModeError,
+    NotANumberError,
     NotImplementedError,
     OverflowError,
     TypeError,
@@ -15,6 +19,7 @@ from lmmc._errors import (
 )
 
 __all__ = [
-    "BufferError", "Error", "ImportError", "IndexError", "LinAlgError", "MemoryError",
-    "NotImplementedError", "OverflowError", "TypeError", "ValueError", "ZeroDivisionError",
+    "AxisError", "BufferError", "DTypeError", "Error", "ImportError", "IndexError", "LinAlgError",
+    "MemoryError", "ModeError", "NotANumberError", "NotImplementedError", "OverflowError",
+    "TypeError", "ValueError", "ZeroDivisionError",
 ]  # fmt: skip

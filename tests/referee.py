@@ -129,6 +129,15 @@ def holds_an_int_that_wraps(arguments, options):
     return any(not torch.iinfo(d).min <= n <= torch.iinfo(d).max for d in whole for n in numbers)
 
 
+def assert_same_builtin(ours, theirs):
+    """lmmc's exception is also the built-in that PyTorch's is, if both are for the same fault."""
+    builtin = next(kind for kind in type(theirs).__mro__ if kind.__module__ == "builtins")
+    # A call may be wrong in its dtype and in another way too, and either may be found first.
+    if isinstance(ours, lmmc.errors.DTypeError) == ("not implemented for" in str(theirs)):
+        if not isinstance(ours, builtin):
+            raise AssertionError(f"lmmc raises {ours!r}, and PyTorch {theirs!r}") from ours
+
+
 def judge(form, our_call, make_their_call, slack=1, canonical=None):
     """Gives both outcomes, once it has checked that they agree.
 
@@ -159,6 +168,7 @@ def judge(form, our_call, make_their_call, slack=1, canonical=None):
             raise AssertionError("lmmc refuses a call that PyTorch answers") from ours
         if not isinstance(ours, lmmc.Error) and not type(ours) is type(theirs) is TypeError:
             raise AssertionError("the refusal is not an lmmc.Error") from ours
+        assert_same_builtin(ours, theirs)
         if first_dtypes & FULL_ONLY_IN_LMMC:
             if isinstance(theirs, NotImplementedError) and not is_refusal(wide()):
                 raise AssertionError("lmmc refuses an unsigned dtype") from ours

@@ -12,7 +12,7 @@ from lmmc._tensor.numbers cimport builtin_number, is_numpy_scalar
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport differentiator
 
-from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
+from lmmc._errors import error, invalid, missing_axis, unsupported, wrong_type
 
 
 cdef int read_ints(str op, values, Ints *out) except -1:
@@ -105,7 +105,7 @@ def check_inexact(op: str, Tensor input not None) -> None:
 def check_rank(op: str, Tensor input not None, least: int) -> None:
     """Refuses a tensor with too few axes."""
     if input.descriptor.ndim < least:
-        raise mismatch(f"{op}: needs rank {least} or more, not shape {tuple(input.shape)}")
+        raise missing_axis(f"{op}: needs rank {least} or more, not shape {tuple(input.shape)}")
 
 
 def as_tensors(op: str, tensors: Any) -> Any:

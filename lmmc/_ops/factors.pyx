@@ -7,7 +7,7 @@ from lmmc._tensor.dispatch cimport allocate, assign
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import mismatch, unsupported, wrong_type
+from lmmc._errors import mismatch, missing_axis, unsupported, wrong_type
 from lmmc._ops.checks import as_number
 
 
@@ -28,7 +28,8 @@ def common_dtype(Tensor first not None, *others: Tensor) -> dtype:
 
 
 def cannot_multiply(op: str, a: Tensor, b: Tensor, fault: str) -> Exception:
-    return mismatch(f"{op}: cannot multiply shapes {tuple(a.shape)} and {tuple(b.shape)}: {fault}")
+    refusal = mismatch if a.ndim and b.ndim else missing_axis
+    return refusal(f"{op}: cannot multiply shapes {tuple(a.shape)} and {tuple(b.shape)}: {fault}")
 
 
 def check_not_bool(op: str, Tensor a not None, Tensor b not None) -> None:

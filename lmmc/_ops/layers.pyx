@@ -15,10 +15,15 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 from lmmc._tensor.watching cimport is_watched
 
+from lmmc import _errors
 from lmmc._errors import error, mismatch, wrong_type
 from lmmc._ops.checks import as_real
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import nn_function
+
+
+class PaddingError(_errors.IndexError, AssertionError):
+    """PyTorch asserts that `padding_idx` names a row."""
 
 
 cdef inline const lmmc_tensor_t *descriptor_of(Tensor tensor) noexcept:
@@ -94,7 +99,8 @@ def embedding(Tensor input not None, weight: Tensor | QuantizedTensor,
         padding, rows = parse_int("embedding", padding_idx), weight.shape[0] if weight.ndim else 0
         if not -rows <= padding < rows:
             raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                        f"embedding: padding_idx {padding} is out of bounds for {rows} rows")
+                        f"embedding: padding_idx {padding} is out of bounds for {rows} rows",
+                        PaddingError)
         padding += rows if padding < 0 else 0
     if form is not None:
         if max_norm is not None:

@@ -25,7 +25,7 @@ from lmmc._tensor.indexing cimport get_item, only_element, set_item
 from lmmc._tensor.modes cimport is_inferring
 from lmmc._tensor.operators cimport operate
 
-from lmmc._errors import error
+from lmmc._errors import NotANumberError, error
 from lmmc._tensor.attributes import CPU, Size
 
 
@@ -144,7 +144,8 @@ cdef class Tensor:
     def __int__(self) -> int:
         number = only_real("int", self)
         if number - number != 0:
-            raise error(LMMC_STATUS_OUT_OF_RANGE, f"int: no int equals {number}")
+            raise error(LMMC_STATUS_OUT_OF_RANGE, f"int: no int equals {number}",
+                        NotANumberError if number != number else None)
         return int(number)
 
     def __float__(self) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import floor
 
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, mismatch
+from lmmc._errors import ModeError, error, invalid, mismatch, unknown_mode
 from lmmc._ops.checks import as_ints, as_real
 from lmmc._ops.registry import nn_function
 from lmmc._ops.sliding import resample
@@ -30,10 +30,11 @@ def method_for(input: Tensor, mode: str, align_corners: bool | None, antialias: 
         message = f"{OP}: {missing} is not implemented; there is plain {', '.join(RANKS)}"
         raise error(Status.NOT_IMPLEMENTED, message)
     if not isinstance(mode, str) or mode not in RANKS:
-        raise invalid(f"{OP}: mode must be one of {', '.join(RANKS)}, not {mode!r}")
+        raise unknown_mode(f"{OP}: mode must be one of {', '.join(RANKS)}, not {mode!r}")
     if input.ndim not in RANKS[mode]:
         ranks = " or ".join(map(str, RANKS[mode]))
-        raise mismatch(f"{OP}: mode {mode!r} needs rank {ranks}, not shape {tuple(input.shape)}")
+        fault = f"mode {mode!r} needs rank {ranks}, not shape {tuple(input.shape)}"
+        raise error(Status.DIMENSION_MISMATCH, f"{OP}: {fault}", ModeError)
     if "linear" in mode:
         return "corners" if align_corners else "linear"
     if align_corners is not None:

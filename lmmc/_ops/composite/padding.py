@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._enums import Status
+from lmmc._errors import ModeError, error, invalid, mismatch, unknown_mode, wrong_type
 from lmmc._ops.checks import as_int, as_number
 from lmmc._ops.registry import nn_function
 from lmmc._tensor.attributes import contiguous_format
@@ -91,13 +92,15 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: Number | None 
         interior(result, growth).copy_(input)
         return result
     if mode not in MODES:
-        raise invalid(f"pad: mode must be one of {', '.join(MODES)}, not {mode!r}")
+        raise unknown_mode(f"pad: mode must be one of {', '.join(MODES)}, not {mode!r}")
     if fill != 0:
         raise invalid(f"pad: mode {mode!r} takes no value")
     if not 1 <= len(margins) <= 3 or input.ndim - len(margins) not in (1, 2):
-        raise mismatch(
+        raise error(
+            Status.DIMENSION_MISMATCH,
             f"pad: mode {mode!r} pads the one to three axes after (N, C) or (C,), "
-            f"not {len(margins)} of shape {tuple(input.shape)}"
+            f"not {len(margins)} of shape {tuple(input.shape)}",
+            ModeError,
         )
     if mode == "circular":
         return padded_from_itself(cropped(input, margins), growth, mode)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import invalid, mismatch, unsupported, wrong_type
+from lmmc._errors import invalid, mismatch, missing_axis, unknown_mode, unsupported, wrong_type
 from lmmc._ops.checks import as_int
 from lmmc._ops.delegated.counterparts import REAL_OF
 from lmmc._ops.delegated.fourier import fft, ifft, irfft, rfft
@@ -42,7 +42,7 @@ def frame_window(op: str, input: Tensor, window: Tensor | None, width: int, fram
 
 def extended(signal: Tensor, margin: int, mode: str) -> Tensor:
     if mode not in ("constant", "reflect", "circular", "replicate"):
-        raise invalid(
+        raise unknown_mode(
             f"stft: pad_mode must be 'constant', 'reflect', 'circular' or 'replicate', not {mode!r}"
         )
     length = signal.size(-1)
@@ -135,7 +135,7 @@ def istft(
     if not input.is_complex():
         raise unsupported("istft", input.dtype)
     if input.ndim not in (2, 3) or not input.numel():
-        raise mismatch(f"istft: expected frequencies by frames, not shape {tuple(input.shape)}")
+        raise missing_axis(f"istft: expected frequencies by frames, not shape {tuple(input.shape)}")
     frame, hop, width = framing("istft", n_fft, hop_length, win_length)
     if hop > width:
         raise invalid(f"istft: a hop of {hop} leaves gaps between windows of {width}")
