@@ -1,4 +1,5 @@
 """Promotion, and which numbers a dtype can hold."""
+from libc.math cimport trunc
 from libc.stdint cimport int64_t, uint64_t
 
 from lmmc._core.api cimport *
@@ -38,12 +39,23 @@ cdef lmmc_dtype_t promote_with_number(lmmc_dtype_t dtype, lmmc_dtype_t number) n
     return LMMC_COMPLEX128 if dtype == LMMC_FLOAT64 else LMMC_COMPLEX64
 
 
+cdef lmmc_status_t check_whole_part_fits(const char *op, double number,
+                                         lmmc_dtype_t dtype) noexcept nogil:
+    # The greatest integer may be no double, but the one after it is.
+    cdef double end = 2.0 * <double>(greatest_integer(dtype) // 2 + 1)
+    if (-end if is_signed(dtype) else 0) <= trunc(number) < end:
+        return LMMC_STATUS_OK
+    return fail(LMMC_STATUS_OUT_OF_RANGE, "%s: %g does not fit in %s", op, number, name_of(dtype))
+
+
 cdef lmmc_status_t check_fits(const char *op, const Scalar *number, lmmc_dtype_t number_dtype,
                               lmmc_dtype_t dtype) noexcept nogil:
-    """Refuses an int64 or uint64 that would wrap, and a complex number for a real dtype."""
+    """Refuses a number that would wrap or saturate, and a complex number for a real dtype."""
     if kind_of(number_dtype) == KIND_COMPLEX and kind_of(dtype) & (KIND_INTEGER | KIND_FLOAT):
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: %s cannot hold a complex number",
                     op, name_of(dtype))
+    if number_dtype == LMMC_FLOAT64 and kind_of(dtype) == KIND_INTEGER:
+        return check_whole_part_fits(op, number.real, dtype)
     if kind_of(number_dtype) != KIND_INTEGER or kind_of(dtype) != KIND_INTEGER:
         return LMMC_STATUS_OK
     cdef uint64_t highest = greatest_integer(dtype)

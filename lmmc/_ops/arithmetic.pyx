@@ -15,14 +15,25 @@ from lmmc._ops.checks import as_number
 from lmmc._ops.registry import function, function_and_method, method
 
 
+cdef object factor_for(tuple operands, factor):
+    """An int that scales bools counts by its truth, so that it does not promote them."""
+    for operand in operands:
+        if not (type(operand) is bool or isinstance(operand, Tensor)
+                and (<Tensor>operand).descriptor.dtype == LMMC_BOOL):
+            return factor
+    return bool(factor) if isinstance(factor, int) else factor
+
+
 cdef Tensor scaled(lmmc_op_t plain, lmmc_op_t with_alpha, input, other, alpha, Tensor out):
     if isinstance(alpha, int) and alpha == 1:
         return binary(plain, input, other, out)
-    return ternary(with_alpha, input, other, as_number("alpha", alpha), out)
+    alpha = factor_for((input, other), as_number("alpha", alpha))
+    return ternary(with_alpha, input, other, alpha, out)
 
 
 cdef Tensor add_term(lmmc_op_t op, input, tensor1, tensor2, value, Tensor out):
-    return dispatch_mixed(op, [input, tensor1, tensor2, as_number("value", value)], out)
+    value = factor_for((input, tensor1, tensor2), as_number("value", value))
+    return dispatch_mixed(op, [input, tensor1, tensor2, value], out)
 
 
 cdef Tensor rounded(input, decimals, Tensor out):

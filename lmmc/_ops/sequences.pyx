@@ -1,10 +1,11 @@
 """Vectors of evenly spaced numbers."""
 from libc.math cimport ceil, isfinite
+from libc.math cimport pow as real_power
 from libc.stdint cimport int64_t, uint64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport Scalar, convert, kind_of, size_of
-from lmmc._core.native cimport KIND_BOOL, KIND_COMPLEX
+from lmmc._core.native cimport KIND_BOOL, KIND_COMPLEX, KIND_INTEGER
 from lmmc._core.shape cimport ceil_div
 from lmmc._ops.creation cimport result_dtype
 from lmmc._ops.gradients cimport leaf_if
@@ -130,6 +131,8 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | N
         sequence.step.unsigned_integer = step & 0xFFFFFFFFFFFFFFFF
     else:
         count = int(<object>ceil((end - start) / step))
+        for bound in (start, start + max(count - 1, 0) * step):
+            write_number("arange", &unused, code, bound)
     sequence.turn = parse_int("arange", count)
     result = deliver("arange", make_sequence("arange", &sequence, sequence.turn, code), out)
     return leaf_if(requires_grad, result)
@@ -179,4 +182,8 @@ def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, out: Tenso
     exponents = evenly_spaced("logspace", start, end, parse_int("logspace", steps),
                               LMMC_COMPLEX128 if kind_of(code) == KIND_COMPLEX else LMMC_FLOAT64)
     powers = as_number("logspace", base) ** exponents
+    cdef Scalar unused
+    if kind_of(code) == KIND_INTEGER and powers.numel():
+        for bound in (start, end)[:powers.numel()]:
+            write_number("logspace", &unused, code, real_power(as_number("logspace", base), bound))
     return leaf_if(requires_grad, deliver("logspace", powers.to(dtype_object(code)), out))

@@ -1,9 +1,11 @@
 """Parsing the arguments that many functions share."""
 from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.object cimport Py_TYPE
 from cpython.sequence cimport PySequence_Check
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport int64_t
+from libc.string cimport strncmp
 
 from lmmc._core.types cimport *
 
@@ -11,9 +13,17 @@ from lmmc._errors import error, invalid, wrong_type
 from lmmc._tensor.attributes import device, length_of
 
 
+cdef inline bint is_bool(value) noexcept:
+    """Python's, or NumPy's, which has `__index__` before NumPy 2.3."""
+    return type(value) is bool or strncmp(Py_TYPE(value).tp_name, b"numpy.bool", 10) == 0
+
+
 cdef object builtin_int(const char *op, value):
-    """As in PyTorch, an integer tensor of one element will do, whatever its rank."""
-    if not PyIndex_Check(value):
+    """As in PyTorch, an integer tensor of one element will do, whatever its rank.
+
+    A bool will not, since it is most likely a flag in the wrong place.
+    """
+    if not PyIndex_Check(value) or is_bool(value):
         raise wrong_type(op.decode(), "an int", value)
     if not (PySequence_Check(value) and hasattr(value, "reshape")):
         return PyNumber_Index(value)

@@ -127,6 +127,48 @@ def test_an_int_never_wraps(dtype, no_leaks):
                 use(number)
 
 
+@pytest.mark.parametrize("dtype", INTEGERS)
+def test_a_float_never_saturates(dtype, no_leaks):
+    limits, x = np.iinfo(dtype), lmmc.zeros(1, dtype=getattr(lmmc, dtype))
+    uses = [
+        lambda n: x.clone().fill_(n),
+        lambda n: x.clone().copy_([n]),
+        lambda n: x.masked_fill(x == 0, n),
+        lambda n: x.index_fill(0, x.long(), n),
+        lambda n: x.scatter(0, x.long(), n),
+        lambda n: lmmc.nn.functional.pad(x, (1, -1), value=n),
+        lambda n: lmmc.full_like(x, n),
+        lambda n: lmmc.tensor([n], dtype=x.dtype),
+        lambda n: lmmc.tensor([np.float64(n)], dtype=x.dtype),
+        lambda n: lmmc.linspace(n, n, 1, dtype=x.dtype),
+    ]
+    end, below = float(limits.max + 1), min(limits.min - 1.0, math.nextafter(limits.min, -math.inf))
+    for use in uses:
+        for number in (math.nextafter(below, 0), math.nextafter(end, 0)):
+            assert_holds(use(number), np.array([int(number)], dtype), dtype)
+        for number in (below, end, math.inf, math.nan):
+            with refused(OverflowError):
+                use(number)
+    for index in (0, slice(None), [0]):
+        with refused(OverflowError):
+            x[index] = end
+    assert x.tolist() == [0]
+
+
+def test_a_sequence_of_floats_never_saturates():
+    assert lmmc.arange(0, 199.5, 100, dtype=lmmc.int8).tolist() == [0, 100]
+    assert lmmc.logspace(0, 2, 3, dtype=lmmc.int8).tolist() == [1, 10, 100]
+    for make in (lmmc.arange, lmmc.logspace):
+        with refused(OverflowError):
+            make(0, 200.5, 100, dtype=lmmc.int8)
+
+
+@pytest.mark.parametrize(("number", "builtin"), [(math.nan, ValueError), (math.inf, OverflowError)])
+def test_int_raises_as_it_does_for_a_float(number, builtin):
+    with refused(builtin):
+        int(lmmc.tensor(number))
+
+
 def test_wide_ints_meet_floats():
     assert (lmmc.ones(1).double() * 10**30).item() == 1e30
     assert (lmmc.tensor([1]) / 2**70).item() == 2.0**-70
@@ -180,6 +222,9 @@ def test_one_sided_clamps():
 def test_alpha_takes_part_in_promotion():
     mask = lmmc.tensor([True, False])
     assert_holds(mask.add(mask, alpha=True), [True, False], "bool")
+    assert_holds(mask.add(~mask, alpha=2), [True, True], "bool")
+    assert_holds(mask.add(True, alpha=0), [True, False], "bool")
+    assert_holds(mask.add(1, alpha=2), [3, 2], "int64")
     assert_holds(mask.add(mask, alpha=0.5), [1.5, 0], "float32")
 
 

@@ -17,6 +17,17 @@ def test_one_integer_element_is_an_int(two):
     assert [len(piece) for piece in x.split([two, 4])] == [2, 4]
 
 
+@pytest.mark.parametrize("flag", [True, False, np.True_, lmmc.tensor(True)], ids=repr)
+def test_a_bool_is_no_int(flag):
+    x = lmmc.ones(2, 2)
+    for use in (x.sum, x.softmax, x.size, x.tril, x.topk, x.roll, x.diff, lmmc.zeros, lmmc.eye):
+        with refused(TypeError, "expected an int"):
+            use(flag)
+    for use in (x.sum, x.flip, x.permute, lmmc.ones):
+        with refused(TypeError, "expected an int"):
+            use((0, flag))
+
+
 @pytest.mark.parametrize("array", [lmmc.tensor([1, 2]), lmmc.tensor(1.0), np.ones(2, int)])
 def test_no_other_array_is_an_int(array):
     with refused(TypeError, "^topk: expected an int, not .* of shape"):
