@@ -11,11 +11,11 @@ from lmmc._ops.gathering cimport along, spread
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int
 from lmmc._tensor.dispatch cimport alias, allocate, assign, binary, copy
 from lmmc._tensor.dispatch cimport scatter as write_picked
-from lmmc._tensor.indexing cimport parse_fill
+from lmmc._tensor.indexing cimport parse_fill, refuse_byte_masks
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
-from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
+from lmmc._errors import AxisError, error, invalid, unsupported, wrong_type
 from lmmc._ops.checks import as_axis
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, method
@@ -167,9 +167,10 @@ cdef Tensor places_for(str name, Tensor input, int64_t axis, Tensor index, Tenso
     """The spread index, once the source is known to hold a slice for each of its entries."""
     cdef Tensor places = spread(name, input, axis, index), slices = one_for_each(source)
     if not has_shape(&slices.descriptor, places.descriptor.ndim, places.descriptor.dims):
-        raise mismatch(f"{name}: {index.numel()} slices along axis {axis} of shape "
-                       f"{tuple(input.shape)} need a source of shape {tuple(places.shape)}, "
-                       f"not {tuple(source.shape)}")
+        raise error(LMMC_STATUS_DIMENSION_MISMATCH,
+                    f"{name}: {index.numel()} slices along axis {axis} of shape "
+                    f"{tuple(input.shape)} need a source of shape {tuple(places.shape)}, "
+                    f"not {tuple(source.shape)}", AxisError)
     check_dtypes_match(name, input, source)
     return places
 
@@ -313,6 +314,7 @@ cdef list parse_picks(indices):
 cdef Tensor put_picked(Tensor target, indices, Tensor values, bint adds):
     cdef list picks = parse_picks(indices)
     cdef Tensor totals
+    refuse_byte_masks(target, tuple(picks))
     check_dtypes_match("index_put", target, values)
     if not adds:
         write_picked("index_put", alias(target), picks, alias(values), False)

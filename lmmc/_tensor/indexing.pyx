@@ -52,6 +52,11 @@ cdef object bad_index(reason):
     return error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, f"index: {reason}")
 
 
+cdef object ambiguous_bytes():
+    return bad_index("a uint8 index that has the shape of a mask could be a mask or positions; "
+                     "write index.bool() for a mask, or index.long() for positions")
+
+
 cdef inline bint is_basic(item) noexcept:
     return type(item) is int or type(item) is slice or item is None or item is Ellipsis
 
@@ -73,6 +78,12 @@ cdef object resolved(item):
     except (TypeError, OverflowError) as cause:
         raise bad_index(f"cannot index with this {type(item).__name__} ({cause})") from None
     cdef Tensor tensor = alias(array)
+    if tensor.descriptor.dtype == LMMC_UINT8 and tensor.descriptor.ndim == 0:
+        if not is_number(item):
+            raise ambiguous_bytes()
+    elif tensor.descriptor.ndim > 1 and isinstance(item, list) and isinstance(item[0], Tensor):
+        raise bad_index("a list of tensors is no index; write lmmc.stack(items) to give each an "
+                        "axis of the result, or lmmc.cat(items) to join them")
     if tensor.descriptor.dtype == LMMC_FLOAT32 and isinstance(item, (list, tuple, range)):
         if numel(&tensor.descriptor) == 0:  # it has no items to give it a dtype
             return copy(tensor, LMMC_INT64, False)
@@ -142,12 +153,55 @@ cdef int count_skipped(Tensor tensor, tuple items) except -1:
     return tensor.descriptor.ndim - taken
 
 
-cdef inline tuple resolved_items(index):
+cdef inline bint holds_bytes(item) noexcept:
+    return isinstance(item, Tensor) and (<Tensor>item).descriptor.dtype == LMMC_UINT8
+
+
+cdef bint fits_as_masks(Tensor source, tuple items) except -1:
+    """Whether the index would be valid with its uint8 tensors as masks, which PyTorch takes."""
+    shape, axis = source.shape, 0
+    widths = [item.ndim if holds_bytes(item) else axes_taken(item) for item in items]
+    skipped = len(shape) - sum(widths)
+    for item, width in zip(items, widths):
+        if holds_bytes(item) and item.shape != shape[axis:axis + width]:
+            return False
+        axis += skipped if item is Ellipsis else width
+    return skipped >= 0
+
+
+cdef int refuse_byte_masks(Tensor source, tuple items) except -1:
+    for item in items:
+        if holds_bytes(item):
+            if fits_as_masks(source, items):
+                raise ambiguous_bytes()
+            break
+    return 0
+
+
+cdef bint could_be_a_tuple(index, int ndim) except -1:
+    """PyTorch takes a list that holds tensors or sequences as an index for each axis."""
+    if len(index) > ndim:
+        return isinstance(index[0], Tensor)
+    return any([PySequence_Check(item) for item in index])
+
+
+cdef tuple resolved_picks(Tensor source, index, tuple items):
+    if isinstance(index, list) and could_be_a_tuple(index, source.descriptor.ndim):
+        join = "stack" if isinstance(index[0], Tensor) else "tensor"
+        raise bad_index("a list of tensors or of lists could be several indices or one; write "
+                        f"t[tuple(items)] to index an axis with each, or t[lmmc.{join}(items)] to "
+                        "index the first axis with them all")
+    items = tuple([item if is_basic(item) else resolved(item) for item in items])
+    refuse_byte_masks(source, items)
+    return items
+
+
+cdef inline tuple resolved_items(Tensor source, index):
     cdef tuple items = <tuple>index if type(index) is tuple else (
         tuple(index) if isinstance(index, tuple) else (index,))
     for item in items:
         if not is_basic(item):
-            return tuple([item if is_basic(item) else resolved(item) for item in items])
+            return resolved_picks(source, index, items)
     return items
 
 
@@ -212,7 +266,7 @@ cdef Tensor get_item(Tensor tensor, index):
     if type(index) is slice and source.ndim:
         apply_slice(&view.descriptor, 0, index)
         return view
-    items = resolved_items(index)
+    items = resolved_items(tensor, index)
     picks = apply_index(view, tensor, items)
     if picks is None:
         return view
@@ -259,7 +313,7 @@ cdef int set_item(Tensor tensor, index, value) except -1:
         mark_written(descriptor)
         return 0
     cdef Tensor target = alias(tensor)
-    items = resolved_items(index)
+    items = resolved_items(tensor, index)
     picks = apply_index(target, tensor, items)
     cdef Tensor values = parse_value(value, target.descriptor.dtype)
     if picks is not None:

@@ -16,6 +16,7 @@ def random_slice(rng, size):
 
 def random_integers(rng, size, shape):
     dtype = rng.choice(INTEGERS) if size < 128 else "int64"
+    dtype = "uint16" if dtype == "uint8" else dtype  # which might pass for a mask, and be refused
     low = 0 if dtype.startswith("u") else -size
     return in_random_layout(rng, rng.integers(low, size, shape).astype(dtype))
 

@@ -3,7 +3,7 @@ import pytest
 
 import lmmc
 
-from samples import assert_same
+from samples import assert_same, refused
 
 ARRAY = np.arange(24).reshape(2, 3, 4)
 
@@ -49,8 +49,9 @@ def test_an_int_does_not_separate_or_join_index_tensors():
 @pytest.mark.parametrize(
     "index",
     [
-        (), [], [[]], [[0], [1]], range(2), ((0, 1), (2, 0)), True, False, np.True_, (False, 1),
-        (True, False), [True, False], np.int8(-1), np.array(1), (..., []), (slice(None), [], []),
+        (), [], ([[]],), ([[0], [1]],), [[0], [1], [0], [1]], range(2), ((0, 1), (2, 0)), True,
+        False, np.True_, (False, 1), (True, False), [True, False], np.int8(-1), np.uint8(1),
+        np.array(1), (..., []), (slice(None), [], []), (..., np.ones((2, 3), np.uint8)),
         Position(1), slice(Position(0), None, Position(2)), slice(-(10**30), 10**30, 10**30),
         [np.int64(1), 0], np.array([1, 0], ">i4"), np.array([1, 1, 0], np.uint8),
     ],
@@ -61,6 +62,41 @@ def test_index_forms(index):
     expected, tensor = ARRAY.copy(), lmmc.tensor(ARRAY)
     expected[index] = tensor[index] = -1
     assert_same(tensor, expected)
+
+
+def assert_ambiguous(index, message):
+    tensor = lmmc.tensor(ARRAY)
+    with refused(IndexError, message):
+        tensor[index]
+    with refused(IndexError, message):
+        tensor[index] = -1
+    assert_same(tensor, ARRAY)
+
+
+@pytest.mark.parametrize("form", [np.asarray, lmmc.tensor])
+@pytest.mark.parametrize(
+    ("before", "shape"),
+    [((), ()), ((), (2,)), ((), (2, 3)), ((0, None), (3,)), ((...,), (3, 4)), (([0],), (3,))],
+)
+def test_bytes_in_the_shape_of_a_mask_are_refused(form, before, shape):
+    assert_ambiguous((*before, form(np.ones(shape, np.uint8))), r"\.bool\(\).*\.long\(\)")
+
+
+def test_index_put_refuses_bytes_in_the_shape_of_a_mask():
+    tensor, index = lmmc.zeros(3), lmmc.tensor([1, 0, 1], dtype=lmmc.uint8)
+    with refused(IndexError, r"\.bool\(\).*\.long\(\)"):
+        tensor.index_put_((index,), lmmc.tensor(1.0))
+    assert tensor.index_put_((index[:2],), lmmc.tensor(1.0)).tolist() == [1, 1, 0]
+
+
+def test_a_list_that_could_be_several_indices_is_refused():
+    rows, one = lmmc.tensor([0, 1]), lmmc.tensor(1)
+    for index in ([rows, rows], [rows], [one, one], [one] * 40):
+        assert_ambiguous(index, r"tuple\(items\).*stack\(items\)")
+    for index in ([[0, 1], [1, 0]], [[]], [0, one], [rows.numpy()] * 2, [range(2), (0, 1)]):
+        assert_ambiguous(index, r"tuple\(items\).*tensor\(items\)")
+    assert_ambiguous((0, [rows[:1], rows[1:]]), r"stack\(items\).*cat\(items\)")
+    assert_same(lmmc.tensor(ARRAY)[:, [one, one]], ARRAY[:, [1, 1]])
 
 
 def test_zero_dimensional_tensors_are_ints_and_bools():

@@ -29,6 +29,8 @@ from fuzzing.inputs import (
 SUFFIX = ".txt"
 # An older NumPy only warns of an index that is out of bounds, if the result is empty.
 REFUSALS = (IndexError, ValueError, TypeError, OverflowError, DeprecationWarning)
+# lmmc refuses what PyTorch and NumPy read differently: uint8 like a mask, and a bare nested list.
+POSITION_DTYPES = [dtype for dtype in INTEGERS if dtype != "uint8"]
 
 
 def draw_position(rng: Random, size: int) -> int:
@@ -38,7 +40,7 @@ def draw_position(rng: Random, size: int) -> int:
 def as_some_integer(rng: Random, number: int) -> str:
     forms = ["{}"] * 8 + ["Position({})"]
     if 0 <= number < 128:
-        dtype = rng.choice(INTEGERS)
+        dtype = rng.choice(POSITION_DTYPES)
         forms += [f"np.{dtype}({{}})", f"tensor(np.array({{}}, {dtype!r}))"]
     return rng.choice(forms).format(number)
 
@@ -65,7 +67,7 @@ def shape_like(rng: Random, shape: Sequence[int]) -> list[int]:
 
 
 def draw_positions(rng: Random, size: int, common: Sequence[int]) -> str:
-    dtype = rng.choice(["int64", *INTEGERS])
+    dtype = rng.choice(["int64", *POSITION_DTYPES])
     values = [draw_position(rng, size) for _ in range(rng.randint(1, 7))]
     if dtype.startswith("u") and not rarely(rng):
         values = [value + size * (value < 0) for value in values]
@@ -108,7 +110,8 @@ def draw_index(rng: Random, shape: Sequence[int]) -> str:
             items.append(as_some_integer(rng, draw_position(rng, sizes.pop(0))))
         elif sizes:
             items.append(draw_slice(rng, sizes.pop(0)))
-    return items[0] if len(items) == 1 and rarely(rng, 0.7) else tuple_text(items)
+    may_be_bare = len(items) == 1 and not (items[0].startswith("[") or "tolist" in items[0])
+    return items[0] if may_be_bare and rarely(rng, 0.7) else tuple_text(items)
 
 
 def tuple_text(items: Sequence[str]) -> str:
