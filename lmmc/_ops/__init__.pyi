@@ -352,7 +352,7 @@ def from_numpy(ndarray: Array) -> Tensor:
 def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0, requires_grad: builtins.bool = False) -> Tensor:
     """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
 def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool | None = None, requires_grad: builtins.bool | None = None) -> Tensor:
-    """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
+    """`as_tensor`, where `copy` forces or forbids a copy. Raw bytes go to `frombuffer`."""
 def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
     """A tensor over the memory of a DLPack exporter or capsule, or a copy if that cannot be. `copy` forces or forbids a copy. With `device="cpu"`, an exporter on a GPU is asked for one."""
 def gather(input: Tensor, dim: builtins.int, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:

@@ -46,7 +46,7 @@ def from_numpy(ndarray: Array) -> Tensor:
     return import_buffer(ndarray, False)
 
 
-@method.named("numpy")
+@method.named("numpy").also("to_numpy")
 def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     """A NumPy array over the tensor's memory, which it keeps alive.
 
@@ -101,11 +101,20 @@ def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0,
     return leaf_if(requires_grad, result)
 
 
+def is_raw_bytes(obj: Any) -> bool:
+    """Whether it is a buffer that says nothing of its elements, as bytes and a map are."""
+    if not PyObject_CheckBuffer(obj) or hasattr(obj, "dtype"):
+        return False
+    with memoryview(obj) as view:
+        is_typed = hasattr(view.obj, "typecode") or hasattr(view.obj, "dtype")
+        return view.format == "B" and view.ndim == 1 and not is_typed
+
+
 cdef Tensor shared_or_copied(obj, dtype, copy):
     cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
     if PyCapsule_CheckExact(obj):
         obj = import_dlpack(obj, copy is not False)
-    elif PyObject_CheckBuffer(obj) and not (hasattr(obj, "__dlpack__") or is_numpy_scalar(obj)):
+    elif is_raw_bytes(obj):
         obj = frombuffer(obj, dtype=dtype)
     if copy is None and not isinstance(obj, (list, tuple)):
         return as_tensor(obj, code)
@@ -122,7 +131,7 @@ cdef Tensor shared_or_copied(obj, dtype, copy):
 @function
 def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None,
             copy: bool | None = None, requires_grad: bool | None = None) -> Tensor:
-    """`as_tensor`, where `copy` forces or forbids a copy. Plain buffers go to `frombuffer`."""
+    """`as_tensor`, where `copy` forces or forbids a copy. Raw bytes go to `frombuffer`."""
     check_device(device)
     cdef Tensor result = shared_or_copied(obj, dtype, copy)
     if requires_grad is None or requires_grad == has_gradient(result):

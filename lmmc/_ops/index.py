@@ -444,7 +444,7 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     ],
     "lmmc._ops.exchange": [
         ("function", "from_numpy"),
-        ("method", "numpy"),
+        ("method", "numpy", "to_numpy"),
         ("function", "frombuffer"),
         ("function", "asarray"),
         ("function", "from_dlpack"),

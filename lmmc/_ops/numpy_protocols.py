@@ -5,11 +5,13 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error
+from lmmc._ops.outputs import count_as_written
 from lmmc._ops.registry import method
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from lmmc._typing import Array
@@ -23,6 +25,18 @@ OPERATORS = {
     "bitwise_xor": "bitwise_xor", "left_shift": "bitwise_left_shift",
     "right_shift": "bitwise_right_shift",
 }  # fmt: skip
+COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge"}
+# NumPy's functions that write to their first argument, with the name that it has.
+WRITERS = {
+    "copyto": "dst", "fill_diagonal": "a", "place": "arr", "put": "a", "put_along_axis": "arr",
+    "putmask": "a",
+}  # fmt: skip
+# Those that do so only if a flag has some value.
+OPTIONAL_WRITERS = {"nan_to_num": ("copy", False)} | {
+    prefix + name: ("overwrite_input", True)
+    for prefix in ("", "nan")
+    for name in ("median", "percentile", "quantile")
+}
 
 
 def unwrapped(value: Any) -> Any:
@@ -38,7 +52,32 @@ def is_foreign(kind: type, protocol: str) -> bool:
     """Whether a third library's type wants to answer for itself."""
     import numpy
 
-    return hasattr(kind, protocol) and not issubclass(kind, Tensor | numpy.ndarray)
+    inherited = getattr(numpy.ndarray, protocol)
+    return getattr(kind, protocol, inherited) is not inherited and not issubclass(kind, Tensor)
+
+
+def count_writes(targets: Sequence[Any]) -> None:
+    """The engine does not see NumPy's writes, and `backward` must."""
+    for target in targets:
+        if isinstance(target, Tensor):
+            count_as_written(target)
+        elif isinstance(target, tuple):
+            count_writes(target)
+
+
+def updated_by(function: Any, args: Any, kwargs: Any) -> Any:
+    """The input that the call changes in place, if any."""
+    name = getattr(function, "__name__", "")
+    if name in WRITERS:
+        return args[0] if args else kwargs.get(WRITERS[name])
+    if name in OPTIONAL_WRITERS:
+        import inspect
+
+        flag, value = OPTIONAL_WRITERS[name]
+        given = inspect.signature(function).bind(*args, **kwargs).arguments
+        if flag in given and bool(given[flag]) is value:
+            return next(iter(given.values()))
+    return None
 
 
 @method
@@ -58,10 +97,16 @@ def __array_ufunc__(input: Tensor, ufunc: Any, method: str, /, *inputs: Any, **o
     outputs = options.get("out") or (None,) * ufunc.nout
     if any(is_foreign(type(operand), "__array_ufunc__") for operand in (*inputs, *outputs)):
         return NotImplemented
-    if method == "__call__" and ufunc.__name__ in OPERATORS and not options:
-        if isinstance(inputs[0], numpy.ndarray | numpy.generic):
-            return getattr(_ops, OPERATORS[ufunc.__name__])(*inputs)
-    results = getattr(ufunc, method)(*unwrapped(inputs), **unwrapped(options))
+    ours = OPERATORS.get(ufunc.__name__) if method == "__call__" and not options else None
+    if ours and ufunc is getattr(numpy, ufunc.__name__):
+        left, right = inputs
+        if isinstance(left, numpy.ndarray | numpy.generic):
+            # A scalar turns itself into a 0-d array to be compared.
+            is_scalar = ours in COMPARISONS and type(left) is numpy.ndarray and not left.ndim
+            return getattr(_ops, ours)(left[()] if is_scalar else left, right)
+    arrays, options = unwrapped(inputs), unwrapped(options)
+    count_writes(inputs[:1] if method == "at" else outputs)
+    results = getattr(ufunc, method)(*arrays, **options)
     if method == "at":
         return None
     tensors = tuple(
@@ -76,5 +121,10 @@ def __array_function__(input: Tensor, function: Any, types: Any, args: Any, kwar
     """NumPy's other functions see arrays, and give what they give for arrays."""
     if any(is_foreign(kind, "__array_function__") for kind in types):
         return NotImplemented
+    arrays, options = unwrapped(args), unwrapped(kwargs)
+    count_writes([kwargs.get("out"), updated_by(function, args, kwargs)])
     # Past the dispatcher, which would come back here for a tensor in some other container.
-    return getattr(function, "__wrapped__", function)(*unwrapped(args), **unwrapped(kwargs))
+    result = getattr(function, "__wrapped__", function)(*arrays, **options)
+    # An `out` that is given by position shows itself by being the result.
+    count_writes([arg for arg, array in zip(args[1:], arrays[1:], strict=True) if array is result])
+    return result

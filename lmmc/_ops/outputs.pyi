@@ -17,5 +17,7 @@ def deliver_all(op: str, results: Any, out: Any) -> Any:
     """`deliver` for a tuple of results. Every output is checked before the first is written."""
 def write_back(op: str, target: Tensor, result: Tensor) -> Tensor:
     """Stores the result of an in-place op, whose target never changes shape."""
+def count_as_written(tensor: Tensor) -> None:
+    """For a write that may not have passed through the engine."""
 def in_place_form(compute: Any) -> Any:
     """The method that writes what `compute` gives back to its first argument."""

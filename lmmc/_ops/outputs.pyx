@@ -4,6 +4,7 @@ from lmmc._core.dtypes cimport kind_of
 from lmmc._core.execution cimport check_output_fits
 from lmmc._core.native cimport KIND_INTEGER
 from lmmc._core.shape cimport has_shape, numel
+from lmmc._core.storage cimport mark_written
 from lmmc._tensor.dispatch cimport allocate_for, assign
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
@@ -65,6 +66,11 @@ def write_back(op: str, target: Tensor, Tensor result not None) -> Tensor:
     """Stores the result of an in-place op, whose target never changes shape."""
     needs_resizing(op, result, target, False)
     return assign(target, result)
+
+
+def count_as_written(Tensor tensor not None) -> None:
+    """For a write that may not have passed through the engine."""
+    mark_written(live("write", tensor))
 
 
 def in_place_form(compute: Any) -> Any:

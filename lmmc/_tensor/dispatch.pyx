@@ -3,12 +3,12 @@ from cpython.object cimport PyObject
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport MAX_INPUTS, Call
-from lmmc._core.dtypes cimport Scalar, kind_of
+from lmmc._core.dtypes cimport Scalar, kind_of, size_of
 from lmmc._core.execution cimport allocate_result, execute, execute_into
 from lmmc._core.index cimport execute_gather, execute_scatter
 from lmmc._core.inference cimport infer
 from lmmc._core.lifetime cimport allocate as allocate_descriptor
-from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX
+from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT
 from lmmc._core.selection cimport Selection, infer_selection
 from lmmc._core.shape cimport axes_to_mask, has_shape, numel, set_header
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints
@@ -18,7 +18,9 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 from lmmc._tensor.watching cimport *
 
-from lmmc._errors import error, wrong_type
+import sys
+
+from lmmc._errors import error, own_arithmetic, wrong_type
 
 
 # A Python number, as the engine takes it.
@@ -93,6 +95,40 @@ cdef int bind_number(Call *call, int position, value, Number *number,
     return 0
 
 
+cdef int widen_as_numpy(list operands, int first, int end, bint gives_floats) except -1:
+    """Converts the integers that will become floats to the floats that NumPy would take."""
+    cdef lmmc_dtype_t dtype
+    cdef list places = [i for i in range(first, end) if isinstance(operands[i], Tensor)]
+    cdef list integers = [i for i in places
+                          if kind_of((<Tensor>operands[i]).descriptor.dtype) < KIND_FLOAT]
+    cdef bint has_floats = len(integers) < len(places)
+    for i in integers:
+        dtype = (<Tensor>operands[i]).descriptor.dtype
+        if has_floats and size_of(dtype) == 2:
+            operands[i] = copy(operands[i], LMMC_FLOAT32, True)
+        elif size_of(dtype) > 2 if has_floats else gives_floats:
+            operands[i] = copy(operands[i], LMMC_FLOAT64, True)
+    return 0
+
+
+cdef int take_arrays(lmmc_op_t op, list operands) except -1:
+    """Puts a Tensor in place of each ndarray. Their values promote as they would in NumPy."""
+    ndarray = sys.modules["numpy"].ndarray
+    cdef int i, first = OPS[<int>op].rule == RULE_SELECT
+    cdef int end = len(operands) - OPS[<int>op].parameters
+    cdef bint promotes = False
+    for i in range(len(operands)):
+        operand = operands[i]
+        if isinstance(operand, ndarray):
+            if type(operand).__array_ufunc__ is not ndarray.__array_ufunc__:
+                raise own_arithmetic(OPS[<int>op].name.decode(), operand)
+            operands[i] = as_tensor(operand, LMMC_DTYPE_NONE)
+            promotes |= first <= i < end
+    if promotes:
+        widen_as_numpy(operands, first, end, OPS[<int>op].rule == RULE_FLOAT)
+    return 0
+
+
 cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out):
     """For operands that are not all plain Tensors."""
     cdef Call call
@@ -108,7 +144,8 @@ cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out):
                 continue
             if not is_ndarray(operand):
                 raise wrong_type(OPS[<int>op].name.decode(), "a Tensor or a number", operand)
-            operand = operands[i] = as_tensor(operand, LMMC_DTYPE_NONE)
+            take_arrays(op, operands)
+            return dispatch_mixed(op, operands, out)
         call.inputs[i] = &(<Tensor>operand).descriptor
         if kind_of(call.inputs[i].dtype) >= KIND_FLOAT:
             target = LMMC_FLOAT64

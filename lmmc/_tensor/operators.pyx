@@ -8,11 +8,20 @@ from lmmc._tensor.dispatch cimport binary, ternary, unary
 from lmmc._tensor.numbers cimport *
 from lmmc._tensor.tensor cimport Tensor
 
-from lmmc._errors import invalid
+import sys
+
+from lmmc._errors import invalid, own_arithmetic
 
 
 cdef object INFINITY = float("inf")
 cdef object NAN = float("nan")
+cdef dict SPECIAL_NAMES = {
+    LMMC_OP_ADD: "add", LMMC_OP_SUB: "sub", LMMC_OP_MUL: "mul", LMMC_OP_DIV: "truediv",
+    LMMC_OP_FLOOR_DIVIDE: "floordiv", LMMC_OP_REMAINDER: "mod", LMMC_OP_POW: "pow",
+    LMMC_OP_MATMUL: "matmul", LMMC_OP_BITWISE_AND: "and", LMMC_OP_BITWISE_OR: "or",
+    LMMC_OP_BITWISE_XOR: "xor", LMMC_OP_BITWISE_LEFT_SHIFT: "lshift",
+    LMMC_OP_BITWISE_RIGHT_SHIFT: "rshift", LMMC_OP_EQ: "eq", LMMC_OP_NE: "ne", LMMC_OP_LT: "lt",
+    LMMC_OP_LE: "le", LMMC_OP_GT: "gt", LMMC_OP_GE: "ge"}
 
 
 cdef object nearest_element(lmmc_dtype_t dtype, number):
@@ -125,12 +134,24 @@ cdef Tensor matrix_product(lmmc_op_t op, a, b, Tensor out):
     return result if out is None else binary(LMMC_OP_MUL, result, 1, out)  # by the rules of out=
 
 
-cdef inline bint is_operand(value) except -1:
-    return isinstance(value, Tensor) or is_number(value) or is_ndarray(value)
+cdef bint is_array_operand(lmmc_op_t op, value) except -1:
+    """It refuses a subclass that redefines the operator, as numpy.matrix does `*`."""
+    if not is_ndarray(value):
+        return False
+    kind, ndarray = type(value), sys.modules["numpy"].ndarray
+    if kind is not ndarray and not hasattr(kind, "filled"):  # a mask has a refusal of its own
+        for name in (f"__{SPECIAL_NAMES[op]}__", f"__r{SPECIAL_NAMES[op]}__"):
+            if getattr(kind, name, None) is not getattr(ndarray, name, None):
+                raise own_arithmetic(OPS[<int>op].name.decode(), value)
+    return True
+
+
+cdef inline bint is_operand(lmmc_op_t op, value) except -1:
+    return isinstance(value, Tensor) or is_number(value) or is_array_operand(op, value)
 
 
 cdef object operate(lmmc_op_t op, a, b, Tensor out):
-    if not (is_operand(a) and is_operand(b)):
+    if not (is_operand(op, a) and is_operand(op, b)):
         return NotImplemented
     if OPS[<int>op].rule == RULE_COMPARE:
         return compare(op, a, b, out)

@@ -437,6 +437,8 @@ class Tensor:
         """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
     def numpy(self, *, force: builtins.bool = False) -> Array:
         """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
+    def to_numpy(self, *, force: builtins.bool = False) -> Array:
+        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
     def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
         """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
     def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:

@@ -5,6 +5,7 @@ from typing import Any
 import lmmc
 from lmmc import Tensor, dtype, empty_like, from_dlpack, full_like, ones_like, zeros_like
 from lmmc._errors import invalid
+from lmmc._ops.exchange import is_raw_bytes
 
 __all__ = [
     "arange", "asarray", "empty", "empty_like", "eye", "from_dlpack", "full", "full_like",
@@ -33,6 +34,8 @@ def arange(
 def asarray(
     obj: Any, /, *, dtype: dtype | None = None, device: Any = None, copy: bool | None = None
 ) -> Tensor:
+    if is_raw_bytes(obj):  # which `dtype` must convert, and not reinterpret
+        obj = lmmc.as_tensor(memoryview(obj))
     return lmmc.asarray(obj, dtype=dtype, device=device, copy=copy)
 
 

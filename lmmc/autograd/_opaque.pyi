@@ -3,7 +3,6 @@ from typing import Any
 
 from lmmc._tensor.tensor import Tensor
 
-def count_as_written(tensor: Tensor) -> None: ...
 
 class Custom:
     def __init__(self, op: str, arguments: tuple[Any, ...], differentiate: Callable[[tuple[Any, ...]], tuple[Any, ...]]) -> None: ...

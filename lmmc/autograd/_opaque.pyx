@@ -1,13 +1,12 @@
 """Recording the ops that run as one step, with gradients off: ours, and a user's Function."""
 cimport cython
 
-from lmmc._core.storage cimport mark_written
 from lmmc._core.types cimport LMMC_DTYPE_NONE
 from lmmc._ops.gradients cimport detached
 from lmmc._tensor.dispatch cimport assign, copy
 from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
-from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
@@ -147,11 +146,6 @@ cdef object record_marked(entry, tuple arguments, dict options, list tensors):
     if in_place:
         return assign(arguments[0], outcome)
     return (deliver_all if isinstance(outcome, tuple) else deliver)(name, outcome, out)
-
-
-def count_as_written(Tensor tensor not None) -> None:
-    """For a write that may not have passed through the engine."""
-    mark_written(live("mark_dirty", tensor))
 
 
 @cython.final

@@ -1,12 +1,15 @@
 """Where lmmc.array_api has rules of its own, it gives NumPy's answers."""
 
+import array
+import ctypes
+
 import numpy as np
 import pytest
 
 import lmmc
 import lmmc.array_api as xp
 
-from samples import NUMPY_DTYPES, refused
+from samples import NUMPY_DTYPES, assert_same, refused
 
 needs_numpys_namespace = pytest.mark.skipif(
     np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="this NumPy predates the standard"
@@ -135,3 +138,18 @@ def test_inspection():
 def test_refusals(expression):
     with refused(ValueError):
         eval(expression, {"xp": xp, "x": lmmc.ones(2, 3)})
+
+
+@pytest.mark.parametrize("asarray", [xp.asarray, lmmc.asarray])
+def test_asarray_reads_a_buffers_format_and_shape(asarray):
+    grid = memoryview(array.array("h", range(6))).cast("B").cast("h", (2, 3))
+    pair = (ctypes.c_uint8 * 2)(1, 2)
+    for buffer in (array.array("d", [1, 2, 3]), array.array("B", [1, 2]), grid, pair):
+        assert_same(asarray(buffer), np.asarray(buffer))
+        assert_same(asarray(buffer, dtype=xp.float32), np.asarray(buffer, "float32"))
+        assert asarray(buffer, copy=False).data_ptr() == np.asarray(buffer).ctypes.data
+
+
+def test_asarray_takes_raw_bytes_as_uint8():
+    assert_same(xp.asarray(b"abcd"), np.frombuffer(b"abcd", "uint8"))
+    assert xp.asarray(bytearray(b"abcd"), dtype=xp.float32).tolist() == [97, 98, 99, 100]

@@ -1,4 +1,5 @@
 import collections
+import itertools
 import operator
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 import lmmc
 
-from samples import assert_same
+from samples import NUMPY_DTYPES, assert_same, refused
 
 ARRAY = np.array([[3, 1], [4, 2]])
 OPERATORS = "add sub mul floordiv mod pow matmul eq ne lt le gt ge and_ or_ xor lshift rshift"
@@ -19,10 +20,103 @@ def test_an_array_on_either_side_gives_a_tensor(name):
     assert_same(apply(lmmc.tensor(ARRAY), ARRAY.T), apply(ARRAY, ARRAY.T))
 
 
-def test_promotion_is_lmmcs_on_either_side():
-    tensor = lmmc.ones(2)
-    assert (ARRAY / tensor).dtype is (tensor / ARRAY).dtype is lmmc.float32
-    assert (np.float64(2) * tensor).dtype is (tensor * np.float64(2)).dtype is lmmc.float32
+@pytest.mark.parametrize("name", ["add", "mul", "truediv"])
+def test_an_array_promotes_as_in_numpy(name):
+    apply = getattr(operator, name)
+    for first, second in itertools.product(NUMPY_DTYPES, repeat=2):
+        a, b = np.ones(2, first), np.ones(2, second)
+        assert_same(apply(a, lmmc.tensor(b)), apply(a, b))
+        assert_same(apply(lmmc.tensor(a), b), apply(a, b))
+
+
+@pytest.mark.parametrize("name", "add sub mul truediv floordiv mod matmul eq ne lt ge".split())
+def test_an_array_keeps_its_digits(name):
+    apply, whole = getattr(operator, name), np.array([1700000001, 1700000001])
+    for other in (np.array([1700000000, 1], "float32"), np.array([1700000000, 1])):
+        for a, b in ((whole, other), (other, whole)):
+            assert_same(apply(a, lmmc.tensor(b)), apply(a, b))
+            assert_same(apply(lmmc.tensor(a), b), apply(a, b))
+
+
+def test_a_scalar_is_a_number_on_either_side():
+    tensor, tenth = lmmc.tensor([0.1]), np.float64(0.1)
+    assert (tenth * tensor).dtype is (tensor * tenth).dtype is lmmc.float32
+    assert (tenth == tensor).item() and (tensor == tenth).item()
+    assert not (np.int64(2**24 + 1) <= lmmc.tensor([2.0**24])).item()
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_a_product_with_a_numpy_matrix_is_refused():
+    matrix, tensor = np.matrix(ARRAY), lmmc.tensor(ARRAY)
+    for apply, operands in itertools.product(
+        (operator.mul, operator.imul), itertools.permutations((matrix, tensor))
+    ):
+        with refused(TypeError, r"tensor\.numpy\(\).*numpy\.asarray"):
+            apply(*operands)
+    assert_same(matrix + tensor, ARRAY + ARRAY)
+    assert_same(tensor @ matrix, ARRAY @ ARRAY)
+    assert_same(np.multiply(matrix, tensor), ARRAY * ARRAY)
+
+
+def test_an_array_with_its_own_ufuncs_is_not_taken_for_bare_numbers():
+    class Metres(np.ndarray):
+        def __array_ufunc__(self, *args, **kwargs):
+            return "metres"
+
+    lengths, tensor = ARRAY.view(Metres), lmmc.tensor(ARRAY)
+    assert lengths * tensor == np.maximum(tensor, lengths) == "metres"
+    for apply in (operator.add, lmmc.mul):
+        with refused(TypeError, "Metres"):
+            apply(tensor, lengths)
+
+
+def test_a_ufunc_is_known_by_more_than_its_name():
+    class Namesake:
+        __name__, nout = "power", 1
+        __call__ = np.subtract
+
+    tensor = lmmc.tensor(ARRAY.T)
+    assert_same(tensor.__array_ufunc__(Namesake(), "__call__", ARRAY, tensor), ARRAY - ARRAY.T)
+
+
+def gradient_after(use):
+    weight, x = lmmc.ones(2, 2, requires_grad=True), lmmc.tensor(ARRAY, dtype=lmmc.float64)
+    loss = (weight * x).sum()
+    eval(use, {"np": np, "x": x, "a": ARRAY * 1.0})
+    loss.backward()
+    return weight.grad
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        "np.multiply(x, 10, out=x)", "np.negative(a, x)", "np.divmod(a, 2, out=(None, x))",
+        "np.add.at(x, 0, 1)", "np.add.reduce(a, out=x[0])", "np.copyto(x, 0)",
+        "np.sum(a, 0, out=x[1])", "np.clip(x, 0, 1, x)", "np.dot(a, a, x)",
+        "np.concatenate([a[0]], out=x[0])", "np.put(a=x, ind=0, v=1)", "np.putmask(x, a > 1, 0)",
+        "np.place(x, a > 1, 0)", "np.fill_diagonal(x, 0)", "np.nan_to_num(x, False)",
+        "np.put_along_axis(x, a.argsort(), 0, 0)", "np.median(x, overwrite_input=True)",
+    ],
+)  # fmt: skip
+def test_a_write_by_numpy_counts(write):
+    with refused(ValueError, "modified by an in-place operation"):
+        gradient_after(write)
+
+
+@pytest.mark.parametrize(
+    "read",
+    ["np.sin(x, out=a)", "np.add.at(a, 0, x[0])", "np.copyto(a, x)", "np.atleast_1d(x)",
+     "np.dot(a, x)", "np.nan_to_num(x)", "np.median(x, overwrite_input=False)"],
+)  # fmt: skip
+def test_a_read_by_numpy_does_not_count(read):
+    assert gradient_after(read).tolist() == ARRAY.tolist()
+
+
+@pytest.mark.peers
+def test_matplotlib_takes_a_matrixs_columns():
+    from matplotlib.cbook import boxplot_stats
+
+    assert [box["mean"] for box in boxplot_stats(lmmc.tensor(ARRAY))] == [3.5, 1.5]
 
 
 def test_an_array_is_updated_in_place():
