@@ -133,3 +133,29 @@ def test_a_consumer_lets_go_on_its_own_threads_during_and_after_the_exit(fresh_p
         getattr(libc, "__cxa_atexit")(*taken(), None)
     """
     assert fresh_python(code) == "joined joined"
+
+
+def test_forked_children_draw_alike_only_after_a_chosen_seed(fresh_python):
+    fresh_python("""
+        import os, lmmc
+
+        def count_of_streams():
+            draw = lmmc.compile(lambda x: lmmc.rand_like(x))
+            zeros = lmmc.zeros(4)
+            draw(zeros)
+            reader, writer = os.pipe()
+            for _ in range(2):
+                if os.fork() == 0:
+                    os.write(writer, draw(zeros).numpy().tobytes())
+                    os._exit(0)
+                os.wait()
+            return len({os.read(reader, 16), os.read(reader, 16), draw(zeros).numpy().tobytes()})
+
+        assert count_of_streams() == 3
+        state = lmmc.manual_seed(5).get_state()
+        assert count_of_streams() == 1
+        lmmc.seed()
+        assert count_of_streams() == 3
+        lmmc.set_rng_state(state)
+        assert count_of_streams() == 1
+    """)

@@ -64,15 +64,19 @@ class Generator:
         if not hasattr(seed, "__index__"):
             raise wrong_type("manual_seed", "an int", seed)
         check_not_tracing("manual_seed")
-        self._restart(seed.__index__() % 2**64)
+        self._seed, self._is_repeatable = seed.__index__() % 2**64, True
+        self._bits = new_stream(self._seed)
         return self
 
-    def _restart(self, seed: int) -> None:
-        self._seed, self._bits = seed, new_stream(seed)
+    def _restart_unpredictably(self) -> None:
+        self._seed, self._is_repeatable = int.from_bytes(os.urandom(8)), False
+        self._bits = new_stream(self._seed)
 
     def seed(self) -> int:
         """Restarts the stream from an unpredictable seed, and gives that."""
-        return self.manual_seed(int.from_bytes(os.urandom(8))).initial_seed()
+        check_not_tracing("seed")
+        self._restart_unpredictably()
+        return self._seed
 
     def initial_seed(self) -> int:
         """The latest seed."""
@@ -98,7 +102,7 @@ class Generator:
             fields[name], data = int.from_bytes(data[:size], "little"), data[size:]
         if not is_whole or fields.pop("version") != STATE_VERSION or fields["inc"] % 2 == 0:
             raise invalid("set_state: this is not a state that lmmc's get_state gave")
-        self._seed = fields.pop("seed")
+        self._seed, self._is_repeatable = fields.pop("seed"), True
         bits = new_stream(0)
         bits.state = {**bits.state, "state": fields}  # type: ignore[typeddict-item]
         self._bits = bits
@@ -117,7 +121,16 @@ class Generator:
 
 default_generator = Generator.__new__(Generator)  # the import may come during a trace
 default_generator.device = attributes.CPU
-default_generator._restart(int.from_bytes(os.urandom(8)))
+default_generator._restart_unpredictably()
+
+
+def part_from_parent() -> None:
+    """Forked workers would all draw the same numbers, which only a chosen seed asks for."""
+    if not default_generator._is_repeatable:
+        default_generator._restart_unpredictably()
+
+
+os.register_at_fork(after_in_child=part_from_parent)
 
 
 def bits_of(op: str, generator: Generator | None) -> Any:
