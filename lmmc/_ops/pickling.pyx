@@ -1,8 +1,17 @@
 """pickle, copy and deepcopy, and the instances of subclasses that they make."""
-from lmmc._core.types cimport *
+cimport cython
+from libc.stdint cimport int64_t, uintptr_t
+
+from lmmc._core.api cimport *
+from lmmc._core.shape cimport byte_span, itemsize, numel
+from lmmc._core.storage cimport ALIGNMENT, Storage
 from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
-from lmmc._tensor.dispatch cimport alias, copy
-from lmmc._tensor.tensor cimport Tensor, take_over_privately
+from lmmc._ops.resizing cimport replace_memory
+from lmmc._tensor.dispatch cimport alias, allocate, assign, copy
+from lmmc._tensor.layouts cimport is_nested
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, new_tensor, take_over_privately
+from lmmc._tensor.watching cimport readable
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.exchange import frombuffer
@@ -32,7 +41,7 @@ def as_subclass(Tensor input not None, cls: builtins.type[Tensor]) -> Tensor:
 
 
 cdef Tensor with_state(Tensor tensor, state):
-    """Sets a subclass's attributes, as pickle would."""
+    """Sets its attributes, as pickle would."""
     if state is not None and hasattr(tensor, "__setstate__"):
         tensor.__setstate__(state)
     elif state is not None:
@@ -78,7 +87,7 @@ def __reduce_ex__(Tensor input not None, protocol: SupportsIndex, /) -> Any:
     if has_gradient(input):
         return rebuild_tensor, (*arguments, type(input), True), input.__getstate__()
     if type(input) is Tensor:
-        return rebuild_tensor, arguments
+        return rebuild_tensor, arguments, input.__getstate__()
     return rebuild_tensor, (*arguments, type(input)), input.__getstate__()
 
 
@@ -89,13 +98,113 @@ def __copy__(Tensor input not None) -> Tensor:
     return with_state(twin, input.__getstate__())
 
 
+cdef Tensor moved(Tensor tensor, Tensor memory, int64_t shift):
+    """The tensor's class and layout, over `memory`, `shift` bytes from where the tensor lies."""
+    cdef Tensor result = new_tensor(tensor)
+    cdef lmmc_tensor_t *view = &result.descriptor
+    check(lmmc_tensor_alias(&tensor.descriptor, view))
+    view.storage, view.data = memory.descriptor.storage, <char *>view.data + shift
+    view.flags &= ~LMMC_READONLY
+    check(lmmc_tensor_retain(view))
+    result.borrows = True
+    return result
+
+
+cdef Tensor bytes_between(Tensor tensor, int64_t begin, int64_t end):
+    """The part of the tensor's storage between two addresses."""
+    cdef Tensor result = detached(tensor)
+    cdef lmmc_tensor_t *view = &result.descriptor
+    view.data, view.dtype, view.ndim = <char *>begin, LMMC_UINT8, 1
+    view.dims[0], view.strides[0] = end - begin, 1
+    return result
+
+
+cdef (int64_t, int64_t) extent_of(Tensor tensor) noexcept:
+    cdef lmmc_tensor_t *view = &tensor.descriptor
+    cdef int64_t low, high
+    byte_span(view.ndim, view.dims, view.strides, itemsize(view), &low, &high)
+    return <int64_t>view.data + low, <int64_t>view.data + high
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Ties:
+    """The copies that one deepcopy has made of the tensors of one storage.
+
+    It meets them one by one. The first gets only its own elements, since it may stay alone. When
+    another lies outside what was copied, all move to a copy of a stretch that has them all.
+    """
+
+    cdef list copies  # each with its original, and the count of its changes when it was placed
+    cdef int64_t begin, end  # the addresses of the stretch
+    cdef Tensor memory  # its copy, or None while there is only the first
+
+    def __cinit__(self, Tensor original, Tensor twin):
+        self.copies = [(original, twin, twin.changes)]
+        self.begin, self.end = extent_of(original)
+
+    cdef int64_t shift(self) noexcept:
+        return <int64_t>self.memory.descriptor.data - self.begin
+
+    cdef Tensor add(self, Tensor original):
+        cdef Tensor source, twin
+        cdef int64_t begin, end
+        readable("deepcopy", original)
+        begin, end = extent_of(original)
+        source, twin, changes = self.copies[0]
+        if self.memory is None and twin.changes == changes and twin.stride() == source.stride():
+            self.memory = detached(twin)
+        if (self.memory is None or begin < self.begin or end > self.end
+                or self.shift() % itemsize(&original.descriptor)):
+            self.stretch(original, begin, end)
+        twin = moved(original, self.memory, self.shift())
+        self.copies.append((original, twin, twin.changes))
+        return twin
+
+    cdef int stretch(self, Tensor original, int64_t begin, int64_t end) except -1:
+        cdef Storage *storage = <Storage *>original.descriptor.storage
+        cdef Tensor source, twin
+        # It at least doubles, so that a table met row by row is copied in linear time.
+        cdef int64_t length = self.end - self.begin
+        begin = min(begin, self.begin - length) if begin < self.begin else self.begin
+        end = max(end, self.end + length) if end > self.end else self.end
+        begin, end = max(begin, <int64_t>storage.begin), min(end, <int64_t>storage.end)
+        cdef int64_t start = begin - begin % ALIGNMENT
+        cdef int64_t size = end - start
+        cdef Tensor memory = allocate("deepcopy", LMMC_UINT8, lmmc_dims(&size, 1), False)
+        memory[:begin - start] = 0
+        memory[begin - start:] = bytes_between(original, begin, end)
+        self.begin, self.end, self.memory = begin, end, memory[begin - start:]
+        # A `__setstate__` may have written to a copy, or given it other memory.
+        former, self.copies = self.copies, []
+        for source, twin, changes in former:
+            if twin.changes == changes:
+                view = moved(source, memory, self.shift())
+                if is_nested(&view.descriptor):
+                    assign(view, detached(twin))
+                replace_memory("deepcopy", twin, view)
+                self.copies.append((source, twin, twin.changes))
+        return 0
+
+
+cdef Tensor tied_copy(Tensor original, memo):
+    # No object's id is the address of a live storage, and the entry keeps that alive.
+    key = <uintptr_t>original.descriptor.storage
+    if numel(&original.descriptor) and key in memo:
+        return (<Ties?>memo[key]).add(original)
+    twin = copy(original, LMMC_DTYPE_NONE, True)
+    if numel(&original.descriptor):
+        memo[key] = Ties(original, twin)
+    return twin
+
+
 @method
 def __deepcopy__(Tensor input not None, memo: dict[int, Any]) -> Tensor:
-    """A copy of the elements, of a leaf's gradient, and of a subclass's attributes."""
+    """A copy of the elements, the gradient and the attributes. Views copied together stay tied."""
     from copy import deepcopy
     if not input.is_leaf:
         raise invalid("deepcopy: only a leaf can be copied; use clone(), or detach() first")
-    result = memo[id(input)] = copy(detached(input), LMMC_DTYPE_NONE, True)
+    result = memo[id(input)] = tied_copy(detached(input), memo)
     if input.history is not None:
         leaf_if(has_gradient(input), result).grad = deepcopy(input.grad, memo)
     return with_state(result, deepcopy(input.__getstate__(), memo))

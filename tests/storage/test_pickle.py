@@ -1,4 +1,5 @@
 import copy
+import itertools
 import pickle
 import pickletools
 import sys
@@ -97,6 +98,79 @@ def test_deepcopy_copies_each_tensor_once():
     first, second = copy.deepcopy([tensor, tensor])
     first.zero_()
     assert first is second and tensor.sum().item() == 6 and first.stride() == (1, 3)
+
+
+VIEWS = [
+    lambda x: x,
+    lambda x: x.T,
+    lambda x: x[2],
+    lambda x: x[1:, ::2],
+    lambda x: x[::-1, 3],
+    lambda x: x[3, 1:2],
+    lambda x: x[0, :0],
+    lambda x: x.view(np.uint8 if type(x) is np.ndarray else lmmc.uint8)[1, 1:],
+]
+
+
+def test_deepcopy_keeps_views_tied_in_any_order(no_leaks):
+    for views in itertools.permutations(VIEWS, 3):
+        array = np.arange(24, dtype="int32").reshape(4, 6)
+        tensor = lmmc.tensor(array)
+        copies = copy.deepcopy([view(tensor) for view in views])
+        for view, twin in zip(views, copies, strict=True):
+            view(array)[...] += 100
+            twin += 100
+        for view, twin in zip(views, copies, strict=True):
+            assert_same(twin, view(array))
+        assert tensor.flatten().tolist() == list(range(24))
+    del tensor, copies, twin
+
+
+def test_tied_copies_keep_their_class_and_gradient():
+    flat, grads = lmmc.arange(6.0), lmmc.zeros(6)
+    first, second = [part.as_subclass(Labelled).detach().requires_grad_() for part in flat.chunk(2)]
+    first.grad, second.grad = grads.chunk(2)
+    first.label = "first"
+    first, second, flat, grads = copy.deepcopy([first, second, flat, grads])
+    flat += 1
+    (first * second).sum().backward()
+    assert (type(first), first.label, first.is_leaf) == (Labelled, "first", True)
+    assert grads.tolist() == [4, 5, 6, 1, 2, 3] and not flat.requires_grad
+
+
+def test_copies_of_repeated_or_read_only_elements_are_tied_too():
+    tensor = lmmc.frombuffer(bytes([1, 2, 3]), dtype=lmmc.uint8)
+    repeated, whole = copy.deepcopy([tensor[1:].expand(2, 2), tensor])
+    whole[2] = 9
+    assert repeated.tolist() == [[2, 9], [2, 9]]
+
+
+def test_deepcopy_leaves_out_the_rest_of_a_large_storage():
+    table = lmmc.zeros(1000, 1000)
+    column = copy.deepcopy(table[:, 5])
+    inputs, targets = copy.deepcopy((table[500, :-1], table[500, 1:]))
+    assert column.untyped_storage().nbytes() == 4000
+    assert inputs.untyped_storage().nbytes() < 10_000
+    assert targets.data_ptr() == inputs.data_ptr() + 4
+    rows = copy.deepcopy(list(table))
+    assert len({row.untyped_storage().data_ptr() for row in rows}) == 1
+
+
+class Restless(lmmc.Tensor):
+    def __setstate__(self, state):
+        state["change"](self)
+
+
+@pytest.mark.parametrize(
+    "change, expected",
+    [(lambda x: x.fill_(7), [7, 7]), (lambda x: x.share_memory_().resize_(1), [1])],
+)
+def test_a_copy_keeps_what_its_setstate_did(change, expected):
+    whole = lmmc.ones(4)
+    part = whole[:2].as_subclass(Restless)
+    part.change = change
+    part, whole = copy.deepcopy([part, whole])
+    assert part.tolist() == expected and whole[2:].tolist() == [1, 1]
 
 
 @pytest.mark.parametrize("value", [lmmc.bfloat16, lmmc.Size([2, 3]), lmmc.device("cpu")], ids=repr)
