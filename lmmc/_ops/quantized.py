@@ -140,6 +140,18 @@ class QuantizedTensor:
         weights = quantized_calls.decode(self._layout, self._codes, self._scales)
         return self._arranged(weights, self._shape[-1])
 
+    def share_memory_(self) -> QuantizedTensor:
+        """Moves the weights into shared memory, which `multiprocessing` passes without a copy."""
+        from lmmc._ops.segments import shared_copy
+
+        if not self.is_shared():
+            self._codes, self._scales = shared_copy(self._codes), shared_copy(self._scales)
+        return self
+
+    def is_shared(self) -> bool:
+        """Whether the memory is shared between processes, as it is after `share_memory_`."""
+        return self._codes.is_shared() and self._scales.is_shared()
+
     def __matmul__(self, other: Tensor) -> Tensor:
         if not isinstance(other, Tensor):
             return NotImplemented

@@ -73,8 +73,6 @@ def tensor_in(
     count = (len(segment) - skipped) // dtype.itemsize
     elements = _ops.frombuffer(memory, dtype=dtype, count=count, offset=skipped)
     result: Tensor = as_instance(elements.as_strided(shape, strides, first), cls)
-    # Whatever class is in shared memory here must be passed on by reference too.
-    reduction.register(cls, reduce_tensor)
     return result.requires_grad_(requires_grad)
 
 
@@ -88,10 +86,7 @@ def shared_copy(tensor: Tensor) -> Tensor:
     return tensor_in(segment, 0, *layout, tensor.readonly, type(tensor))
 
 
-def reduce_tensor(tensor: Tensor) -> Any:
-    segment = segment_of(tensor)
-    if segment is None:
-        return tensor.__reduce_ex__(4)
+def reduce_tensor(tensor: Tensor, segment: Segment) -> Any:
     layout = (tensor.dtype, tuple(tensor.shape), tensor.stride(), tensor.readonly, type(tensor))
     offset = tensor.data_ptr() - segment.address
     return tensor_in, (segment, offset, *layout, tensor.requires_grad), tensor.__getstate__()
@@ -106,4 +101,13 @@ def reduce_segment(segment: Segment) -> Any:
     return receive_segment, (reduction.DupFd(segment.descriptor),)
 
 
+def reducer_override(pickler: reduction.ForkingPickler, obj: Any) -> Any:
+    """Pickle's hook for every object. A registered reducer would not serve subclasses."""
+    if issubclass(type(obj), Tensor) and (segment := segment_of(obj)) is not None:
+        return reduce_tensor(obj, segment)
+    return former_override(pickler, obj) if former_override else NotImplemented
+
+
+former_override = getattr(reduction.ForkingPickler, "reducer_override", None)
+reduction.ForkingPickler.reducer_override = reducer_override  # type: ignore[assignment,method-assign]
 reduction.register(Segment, reduce_segment)

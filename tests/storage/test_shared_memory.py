@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from shared_workers import Labelled, add_shifted, serve
+from shared_workers import Hidden, Labelled, add_shifted, fill_with_label, serve
 
 import lmmc
 from lmmc._ops import segments
@@ -91,6 +91,22 @@ def test_queues_pass_shared_tensors_both_ways(context):
     assert tensor.tolist() == [[1, -2], [3, -4]] and theirs.tolist() == [5, 5]
 
 
+def test_any_class_of_view_and_quantized_weights_cross_by_reference():
+    tensor, weights = (
+        lmmc.zeros(4).share_memory_(),
+        lmmc.quantize(lmmc.full((2, 32), 127.0), "int8"),
+    )
+    view = tensor[2:].as_subclass(Hidden).detach().requires_grad_()
+    view.label = 2
+    assert not weights.is_shared() and weights.share_memory_() is weights
+    process = multiprocessing.get_context("spawn").Process(
+        target=fill_with_label, args=(view, weights)
+    )
+    process.start()
+    finish(process)
+    assert tensor.tolist() == [0, 0, 254, 254]
+
+
 def test_plain_pickle_copies():
     assert not pickle.loads(pickle.dumps(lmmc.ones(2).share_memory_())).is_shared()
 
@@ -116,8 +132,7 @@ def test_a_reader_that_gave_its_buffer_back_does_not_dangle():
      (3, (99,), "as_strided"), (5, None, "bool"), (6, int, "subclass")],
 )  # fmt: skip
 def test_a_damaged_reference_is_refused(place, wrong, message):
-    rebuild, (*arguments,), _ = segments.reduce_tensor(lmmc.ones(2).share_memory_())
+    rebuild, (*arguments,), _ = segments.reducer_override(None, lmmc.ones(2).share_memory_())
     arguments[place] = wrong
     with pytest.raises(lmmc.Error, match=message):
         rebuild(*arguments)
-    assert int not in multiprocessing.reduction.ForkingPickler._extra_reducers
