@@ -1,8 +1,9 @@
 """Names for annotations. Nothing imports this at run time."""
 
+import io
 import os
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol, SupportsIndex, TypeAlias
+from typing import IO, Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy
 
@@ -18,7 +19,7 @@ Sizes: TypeAlias = SupportsIndex | Shape
 Axes: TypeAlias = Sizes | None
 DType: TypeAlias = dtype | type[bool] | type[int] | type[float] | type[complex]
 Device: TypeAlias = device | str
-FilePath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+File: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes] | IO[bytes] | io.IOBase
 
 
 class Flat(Iterator[Any], Protocol):

@@ -329,12 +329,12 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """Poisson counts at the rates in the input."""
 def multinomial(input: Tensor, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
     """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
-def save(obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor], path: FilePath, *, metadata: Mapping[str, str] | None = None) -> None:
-    """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
-def load(path: FilePath, *, mmap: builtins.bool = False) -> Any:
-    """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
-def load_metadata(path: FilePath) -> dict[str, str]:
-    """A .safetensors file's metadata. The other formats have none."""
+def save(obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array], path: File, *, metadata: Mapping[str, str] | None = None, format: str | None = None) -> None:
+    """Writes a tensor, or a dict of them, to a path or an open file: npy, npz or safetensors."""
+def load(path: File, *, mmap: builtins.bool = False) -> Any:
+    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
+def load_metadata(path: File) -> dict[str, str]:
+    """The metadata of a .safetensors file or a sharded checkpoint. The other formats have none."""
 def svd(input: Tensor, some: builtins.bool = True, compute_uv: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
     """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:

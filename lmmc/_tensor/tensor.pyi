@@ -634,7 +634,7 @@ class Tensor:
     def __copy__(self) -> Tensor:
         """As in PyTorch, another tensor over the same memory."""
     def __deepcopy__(self, memo: dict[builtins.int, Any]) -> Tensor:
-        """A copy of the elements, of a leaf's gradient, and of a subclass's attributes."""
+        """A copy of the elements, the gradient and the attributes. Views copied together stay tied."""
     def __sizeof__(self) -> builtins.int:
         """Includes the elements, even of a view, since schedulers such as Dask's budget by it."""
     def sum(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:

@@ -10,7 +10,7 @@ import pytest
 from by_the_book import FORMATS, LARGEST, from_stored
 
 import lmmc
-from lmmc._ops.formats import safetensors
+from lmmc._ops.formats import safetensors, streams
 
 GOLDEN = Path(__file__).with_name("golden")
 KEY = "lmmc.quantized"
@@ -29,8 +29,9 @@ def facts(q):
 
 def raw(path):
     with path.open("rb") as file:
-        header = safetensors.read_header(file)
-        return safetensors.read(file, header, False), json.loads(header.metadata[KEY])
+        source = streams.Source(file, is_whole=True, wants_map=False)
+        header = safetensors.read_header(source)
+        return safetensors.read(source, header), json.loads(header.metadata[KEY])
 
 
 @pytest.fixture(params=FORMATS)

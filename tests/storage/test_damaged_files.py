@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import pickle
 import struct
 import tracemalloc
 import warnings
@@ -48,7 +49,8 @@ CASES = [
     ("safetensors", safetensors({"a": 5}), "needs a dtype"),
     ("safetensors", safetensors({"a": entry([0, 2**40, 2**40], 0, 0)}), "too large"),
     ("safetensors", safetensors({"a": entry([1] * 17, 0, 4)}, bytes(4)), "rank 17"),
-    ("safetensors", safetensors({"a": entry([1], 0, 1, "F8_E8M0")}, b"a"), "F8_E8M0"),
+    ("safetensors", safetensors({"a": entry([1], 0, 2, "F8_E8M0")}, b"a"), "but 1 follow"),
+    ("safetensors", safetensors({"a": entry([1], 1, 0, "F8_E8M0")}), "ends before it begins"),
     ("safetensors", safetensors({"__metadata__": {"a": 1}}), "text to text"),
     ("safetensors", safetensors(b'{"a": 1, "a": 1}'), "appears twice"),
     ("safetensors", safetensors(b"[]"), "not a JSON object"),
@@ -78,15 +80,17 @@ CASES = [
     ("npy", npy((0, 2**63), b""), "no array has the shape"),
     ("npy", ONE + ONE, "several arrays"),
     ("npy", gzip.compress(ONE, mtime=0), "a gzip file"),
-    ("npy", npz(ONE), "a zip archive"),
     ("npy", b"", "not a valid .npy header"),
     ("npz", npz(npy((100,), bytes(4))), "'a.npy': .* but 4 follow"),
     ("npz", npz(HUGE, claimed_size=len(HUGE) + 4 * 10**9), "cannot hold"),
     ("npz", npz(HUGE, zipfile.ZIP_DEFLATED, len(HUGE) + 4 * 10**9), "cannot hold"),
     ("npz", npz(npy((1,), bytes(4)))[:-30], "not a whole zip"),
     ("npz", npz(b"", name="model/data.pkl"), "no .npy file, only .*data.pkl"),
-    ("npz", ONE, "a .npy file, not a .npz"),
     ("npz", b"", "not a whole zip"),
+    ("bin", b"1,2,3\n4,5,6\n", "not a .npy, .npz or .safetensors file"),
+    ("bin", pickle.dumps({"a": 1}), "a pickle"),
+    ("json", b'{"n_layer": 12}', "no weight_map"),
+    ("json", b'{"weight_map": {"a": "b', "not valid JSON"),
 ]
 
 

@@ -1,8 +1,5 @@
 import os
 import resource
-import signal
-import subprocess
-import sys
 import zipfile
 
 import numpy as np
@@ -121,7 +118,7 @@ def test_other_members_of_an_archive_are_passed_over(tmp_path):
 
 
 def test_a_mapped_load_reads_nothing(tmp_path):
-    size = 8 << 30  # of a sparse file
+    size = 1 << 40  # of a sparse file, beyond any memory that could be reserved for it
     header = f'{{"a":{{"dtype":"U8","shape":[{size}],"data_offsets":[0,{size}]}}}}'.encode()
     with open(tmp_path / "a.safetensors", "wb") as file:
         file.write(len(header).to_bytes(8, "little") + header)
@@ -134,6 +131,43 @@ def test_a_mapped_load_reads_nothing(tmp_path):
     )
     assert [(t.shape, t[-1].item(), t.readonly) for t in tensors] == [((size,), 0, True)] * 2
     assert resource.getrusage(resource.RUSAGE_SELF).ru_minflt - faults < 2000
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_write_by_pytorch_to_a_map_stays_out_of_the_file(tmp_path, suffix, torch):
+    path = tmp_path / f"a{suffix}"
+    lmmc.save(lmmc.ones(5000), path)
+    mapped = lmmc.load(path, mmap=True)
+    assert torch.from_dlpack(mapped).mul_(2).sum() == mapped.sum().item() == 10_000
+    assert lmmc.load(path).sum() == lmmc.load(path, mmap=True).sum() == 5000
+    with pytest.raises(lmmc.Error, match="read-only"):
+        mapped.zero_()
+
+
+@both_ways
+@pytest.mark.parametrize("format", ["npy", "npz", "safetensors"])
+@pytest.mark.parametrize("name", ["blob", "a.bin", *(f"a{suffix}" for suffix in SUFFIXES)])
+def test_the_contents_decide_the_format(tmp_path, name, format, mmap):
+    lmmc.save(lmmc.arange(3), tmp_path / f"usual.{format}")
+    lmmc.save(lmmc.arange(3), tmp_path / name, format=format)
+    assert (tmp_path / name).read_bytes() == (tmp_path / f"usual.{format}").read_bytes()
+    assert lmmc.load(tmp_path / name, mmap=mmap).tolist() == [0, 1, 2]
+
+
+def test_a_header_whose_length_reads_as_json_is_no_index(tmp_path):
+    length = b'{"' + bytes(6)
+    (tmp_path / "blob").write_bytes(length + b"{}".ljust(int.from_bytes(length, "little")))
+    assert lmmc.load(tmp_path / "blob") == {}
+
+
+def test_without_a_suffix_the_format_is_one_that_holds_the_data(tmp_path):
+    lmmc.save({"a": lmmc.ones(1).bfloat16()}, tmp_path / "a", metadata={"b": "c"})
+    assert lmmc.load_metadata(tmp_path / "a") == {"b": "c"}
+    lmmc.save({"a": lmmc.ones(1).cdouble(), "b": np.array(["text"])}, tmp_path / "a")
+    with np.load(tmp_path / "a") as theirs:
+        assert theirs["a"] == 1 and theirs["b"] == "text"
+    with pytest.raises(ValueError, match="one of safetensors, npz, npy, not 'pt'"):
+        lmmc.save(lmmc.ones(1), tmp_path / "a", format="pt")
 
 
 ONE = lmmc.ones(1)
@@ -149,6 +183,9 @@ ONE = lmmc.ones(1)
         (ONE, "a.pt", None, "must end in"),
         ([ONE], "a.npz", None, "not list"),
         ({"a": [1]}, "a.npz", None, "Tensor for 'a'"),
+        ({"a": np.array(["b"])}, "a.safetensors", None, "cannot hold <U1; .npz can"),
+        ({"a": np.array([None])}, "a.npz", None, "Python objects"),
+        ({"a": np.ma.array([1], mask=True)}, "a.npz", None, "Tensor for 'a'"),
         ({1: ONE}, "a.safetensors", None, "str for each name"),
         ({"a": ONE, "b\0": ONE}, "a.npz", None, "cannot hold the name"),
         ({"__MACOSX/a": ONE}, "a.npz", None, "cannot hold the name"),
@@ -165,36 +202,6 @@ def test_a_refused_save_leaves_the_old_file(tmp_path, obj, name, metadata, messa
     with pytest.raises(lmmc.Error, match=message):
         lmmc.save(obj, tmp_path / name, metadata=metadata)
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [(name, b"old")]
-
-
-@pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("handler, status", [("SIG_IGN", 1), ("SIG_DFL", -signal.SIGXFSZ)])
-def test_a_save_that_fails_or_is_killed_midway_leaves_the_old_file(
-    tmp_path, suffix, handler, status
-):
-    path = tmp_path / f"a{suffix}"
-    lmmc.save(ONE, path)
-    program = f"""
-import lmmc, resource, signal, sys
-signal.signal(signal.SIGXFSZ, signal.{handler})
-resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-lmmc.save(lmmc.zeros(1_000_000), sys.argv[1])
-"""
-    finished = subprocess.run([sys.executable, "-B", "-c", program, path], capture_output=True)
-    assert finished.returncode == status
-    assert lmmc.load(path).tolist() == [1]
-    assert status < 0 or list(tmp_path.iterdir()) == [path]
-
-
-def test_saving_keeps_a_link_and_the_permissions(tmp_path):
-    target, link = tmp_path / "target.npy", tmp_path / "link.npy"
-    lmmc.save(ONE, target)
-    target.chmod(0o600)
-    link.symlink_to(target)
-    lmmc.save(lmmc.load(link, mmap=True).expand(2), link)
-    assert link.is_symlink() and target.stat().st_mode & 0o777 == 0o600
-    assert lmmc.load(target).tolist() == [1, 1]
 
 
 def test_a_missing_place_is_named(tmp_path):

@@ -6,8 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import numpy as np
+
 import lmmc
 from fuzzing.inputs import near, rarely
+from lmmc._ops.formats.unsupported import Unsupported
 
 
 def damaged(rng: Random, data: bytes, words: Sequence[bytes]) -> bytes:
@@ -31,6 +34,10 @@ def contents_of(value: Any) -> Any:
         return {name: contents_of(item) for name, item in value.items()}
     if isinstance(value, lmmc.QuantizedTensor):
         return repr(value), contents_of(value._codes), contents_of(value._scales)
+    if isinstance(value, Unsupported):
+        return value.dtype, value.shape, value.raw.numpy().tobytes()
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tobytes()
     data = value.contiguous().view(-1).view(lmmc.uint8).numpy().tobytes()
     return str(value.dtype).removeprefix("lmmc."), tuple(value.shape), data
 

@@ -41,26 +41,39 @@ def draw(rng: Random, risk: float = 1) -> bytes:
     return damaged(rng, whole, WORDS) if rarely(rng, 0.15 * risk) else whole
 
 
-def expected_from(whole: bytes) -> Any:
+def header_in(file: io.BytesIO) -> tuple[Any, Any]:
+    """The shape and the dtype. Only `read_array` would read a header of version 3.0."""
+    version = np.lib.format.read_magic(file)
+    length = int.from_bytes(file.getvalue()[8:12], "little")
+    if version == (3, 0):
+        file.getvalue()[12 : 12 + length].decode()
+    major = {(1, 0): 1, (2, 0): 2, (3, 0): 2}[version]
+    shape, _, dtype = getattr(np.lib.format, f"read_array_header_{major}_0")(file)
+    return shape, dtype
+
+
+def expected_from(whole: bytes, in_archive: bool = False) -> Any:
     """What NumPy reads, as `contents_of` gives it. None if it refuses, or if lmmc should."""
-    if whole.startswith(MAGIC + b"\3\0"):  # which only encodes the names of fields differently
-        whole = MAGIC + b"\2" + whole[len(MAGIC) + 1 :]
     file = io.BytesIO(whole)
     try:
         with warnings.catch_warnings(action="ignore"):
-            major, _ = np.lib.format.read_magic(file)
-            shape, _, dtype = getattr(np.lib.format, f"read_array_header_{major}_0")(file)
-            file.seek(0)
+            shape, dtype = header_in(file)
+            is_opaque = (
+                dtype.hasobject or not dtype.itemsize or dtype.kind == "V" and not dtype.names
+            )
+            if in_archive and is_opaque and all(type(n) is int and 0 <= n < 2**63 for n in shape):
+                return str(dtype), shape, whole
+            file = io.BytesIO(whole.replace(MAGIC + b"\3", MAGIC + b"\2", whole[6] == 3))
             array = np.lib.format.read_array(file)
     except Exception:
         return None
     # By accident NumPy reads some sizes below zero, and some elements that are arrays.
-    if array.shape != shape or dtype.name not in NUMPY_DTYPES:
+    if array.shape != shape or file.read(1) or is_opaque:
         return None
-    if file.read(1) or array.ndim > MAX_RANK:
-        return None
+    if dtype.name not in NUMPY_DTYPES:
+        return (dtype, shape, array.tobytes()) if in_archive else None
     native = array if array.dtype.isnative else array.byteswap()
-    return array.dtype.name, array.shape, native.tobytes()
+    return (array.dtype.name, array.shape, native.tobytes()) if array.ndim <= MAX_RANK else None
 
 
 def check(path: Path) -> bool:

@@ -41,7 +41,7 @@ def expected_from(path: Path) -> dict[str, Any] | None:
     ):
         return None
     return {
-        member.filename.removesuffix(".npy"): npy_files.expected_from(data)
+        member.filename.removesuffix(".npy"): npy_files.expected_from(data, in_archive=True)
         for member, data in members
         if not member.filename.startswith("__MACOSX/")
         and (data.startswith(npy_files.MAGIC) or member.filename.endswith(".npy"))

@@ -94,12 +94,28 @@ def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
+def as_bytes(entry: Any) -> bool:
+    """Makes an entry of a dtype that lmmc lacks one of bytes, which is all that lmmc checks."""
+    match entry:
+        case {"dtype": str(code), "shape": list(shape), "data_offsets": [int(begin), int(end)]}:
+            if code not in DTYPES and all(type(n) is int and 0 <= n < 2**64 for n in shape):
+                code.encode()  # which refuses half of a surrogate pair, as the package would
+                entry |= {"dtype": "U8", "shape": [end - begin]}
+                return True
+    return False
+
+
 def expected_from(whole: bytes) -> tuple[dict[str, Any], dict[str, str]] | None:
     """The package's tensors, and the metadata. None if it refuses, or if lmmc should."""
     try:
+        end = 8 + int.from_bytes(whole[:8], "little")
+        fields, plain = (json.loads(whole[8:end].decode(), object_pairs_hook=unique) for _ in "12")
+        entries = plain.items() if isinstance(plain, dict) and end <= len(whole) else ()
+        lacking = [name for name, entry in entries if as_bytes(entry)]
+        if lacking:
+            header = json.dumps(plain).encode()
+            whole = len(header).to_bytes(8, "little") + header + whole[end:]
         tensors = dict(safetensors.deserialize(whole))
-        header = whole[8 : 8 + int.from_bytes(whole[:8], "little")]
-        fields = json.loads(header, object_pairs_hook=unique)
     except (KeyError, ValueError, RecursionError):
         return None
     except safetensors.SafetensorError as refusal:
@@ -113,6 +129,8 @@ def expected_from(whole: bytes) -> tuple[dict[str, Any], dict[str, str]] | None:
             return None
         if math.prod(filter(None, shape)) * getattr(lmmc, dtype).itemsize >= 2**63:
             return None
+        if name in lacking:
+            dtype, shape = entry["dtype"], entry["shape"]
         tensors[name] = dtype, tuple(shape), bytes(tensor["data"])
     return tensors, fields.get(METADATA) or {}
 

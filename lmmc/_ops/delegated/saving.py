@@ -12,34 +12,35 @@ if TYPE_CHECKING:
 
     from lmmc._ops.quantized import QuantizedTensor
     from lmmc._tensor.tensor import Tensor
-    from lmmc._typing import FilePath
+    from lmmc._typing import Array, File
 
 
 @function.transparent
 def save(
-    obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor],
-    path: FilePath,
+    obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array],
+    path: File,
     *,
     metadata: Mapping[str, str] | None = None,
+    format: str | None = None,
 ) -> None:
-    """Writes a tensor, or a dict of them, as .npy, .npz or .safetensors. It is all or nothing."""
-    from lmmc._ops import formats
+    """Writes a tensor, or a dict of them, to a path or an open file: npy, npz or safetensors."""
+    from lmmc._ops.formats import writer
 
     with no_grad():
-        formats.save(obj, path, metadata)
+        writer.save(obj, path, metadata, format)
 
 
 @function.transparent
-def load(path: FilePath, *, mmap: bool = False) -> Any:
-    """The tensor, or dict of tensors, in a file. With `mmap` they are read-only maps of it."""
-    from lmmc._ops import formats
+def load(path: File, *, mmap: bool = False) -> Any:
+    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
+    from lmmc._ops.formats import reader
 
-    return formats.load(path, mmap)
+    return reader.load(path, mmap)
 
 
 @function.transparent
-def load_metadata(path: FilePath) -> dict[str, str]:
-    """A .safetensors file's metadata. The other formats have none."""
-    from lmmc._ops import formats
+def load_metadata(path: File) -> dict[str, str]:
+    """The metadata of a .safetensors file or a sharded checkpoint. The other formats have none."""
+    from lmmc._ops.formats import reader
 
-    return formats.load_metadata(path)
+    return reader.load_metadata(path)

@@ -1,62 +1,107 @@
-"""What the formats need from the file system."""
+"""Writing to a path, so that a failure loses nothing and the file keeps its owner and rights."""
 
 import contextlib
-import mmap
+import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import stat
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
-MAX_RANK = 16
-ALIGNMENT = 64  # of the data that lmmc writes, so that it can be mapped
+from lmmc._errors import invalid
+from lmmc._ops.formats.streams import Sink
 
-# How files begin that are often given the wrong suffix: what each is, and the suffix that suits it.
-SIGNATURES = {
-    b"version https://git-lfs": ("a Git LFS pointer (`git lfs pull` fetches the data)", None),
-    b"<!doctype html": ("a web page", None),
-    b"<html": ("a web page", None),
-    b"\x1f\x8b\x08": ("a gzip file", None),
-    b"\x93numpy": ("a .npy file", ".npy"),
-    b"pk\x03\x04": ("a zip archive (a .npz, or a PyTorch checkpoint)", ".npz"),
-}
+Writer = Callable[[Any], object]
+
+# Why a writable file may not be replaced: its folder is protected, it is a mount point, or a new
+# file cannot be given its owner.
+IRREPLACEABLE = {errno.EACCES, errno.EBUSY, errno.EINVAL, errno.EPERM, errno.EROFS}
 
 
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file that takes the path's place only once it is whole and on the disk."""
+def write_file(path: Path, write: Writer) -> None:
+    try:
+        old = path.stat()
+    except FileNotFoundError:
+        return replace(path, write, None)
+    if not stat.S_ISREG(old.st_mode):  # a pipe or a device
+        with path.open("wb") as file:
+            write(Sink(file))
+        return None
+    check_writable(path, old)
+    # A file that is empty or has no name is a temporary one, which its maker may hold open.
+    if old.st_size and old.st_nlink:
+        try:
+            return replace(path, write, old)
+        except OSError as cause:
+            if cause.errno not in IRREPLACEABLE:
+                raise
+    return overwrite(path, write, old)
+
+
+def check_writable(path: Path, old: os.stat_result) -> None:
+    """A rename asks only for the folder's permission, and root is never asked."""
+    if not old.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+        raise PermissionError(errno.EACCES, "The file is write-protected", str(path))
+    os.close(os.open(path, os.O_WRONLY))
+
+
+def replace(path: Path, write: Writer, old: os.stat_result | None) -> None:
+    """A new file takes the path's place only once it is whole and on the disk."""
     target = path.resolve()  # a symbolic link keeps pointing at the result
     draft = target.with_name(f".lmmc-{secrets.token_hex(8)}.tmp")
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        draft.touch(0o600 if old else 0o666, exist_ok=False)
+        try:
+            fill(draft, write, like=target if old else None)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as cause:
-        if cause.filename == str(draft):
+        if cause.errno and cause.filename in (None, str(draft)):
             cause.filename = str(path)
         raise
-    finally:
-        draft.unlink(missing_ok=True)
 
 
-def true_kind(file: BinaryIO, suffix: str) -> str | None:
-    """What a file seems to be, if that is not what its suffix says."""
-    start = os.pread(file.fileno(), 64, 0).lstrip().lower() if file.seekable() else b""
-    for signature, (kind, suitable) in SIGNATURES.items():
-        if start.startswith(signature) and suitable != suffix:
-            return kind
-    return None
+def overwrite(path: Path, write: Writer, old: os.stat_result) -> None:
+    """Writes into the file itself, and puts its contents back if that fails."""
+    if old.st_size and is_mapped(path, old):
+        raise invalid(
+            f"save: {str(path)!r} can only be overwritten in place, which would change the tensors "
+            "that are mapped from it; load it without mmap, or save under another name"
+        )
+    with tempfile.NamedTemporaryFile(prefix="lmmc-", suffix=f"-{path.name[-40:]}") as backup:
+        shutil.copyfile(path, backup.name)
+        try:
+            fill(path, write)
+        except BaseException:
+            fill(path, lambda file: shutil.copyfileobj(backup, file))
+            raise
 
 
-def size_of(file: BinaryIO) -> int:
-    return os.fstat(file.fileno()).st_size
+def fill(path: Path, write: Writer, like: Path | None = None) -> None:
+    # Cutting the file last keeps its blocks, so that its old contents would fit on a full disk.
+    with path.open("r+b") as file:
+        if like:
+            copy_rights(like, path)
+        write(file)
+        file.truncate()
+        os.fsync(file.fileno())
 
 
-def map_of(file: BinaryIO) -> memoryview:
-    """The whole file, read-only. It stays mapped while any slice of it lives."""
-    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+def copy_rights(source: Path, target: Path) -> None:
+    """The owner, the group, the mode, and the extended attributes, which include any ACL."""
+    wanted, given = source.stat(), target.stat()
+    if (wanted.st_uid, wanted.st_gid) != (given.st_uid, given.st_gid):
+        os.chown(target, wanted.st_uid, wanted.st_gid)
+    with contextlib.suppress(OSError):  # few folders give their new files an ACL
+        os.removexattr(target, "system.posix_acl_access")
+    shutil.copystat(source, target)
+
+
+def is_mapped(path: Path, status: os.stat_result) -> bool:
+    inode, name = b"%d" % status.st_ino, os.fsencode(path.resolve())
+    maps = Path("/proc/self/maps").read_bytes().splitlines()
+    return any(line.split(maxsplit=5)[4:] == [inode, name] for line in maps)

@@ -4,12 +4,14 @@ import itertools
 import struct
 import zipfile
 import zlib
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
+from lmmc import _ops
 from lmmc._errors import Error, error, invalid
 from lmmc._ops.formats import npy
-from lmmc._ops.formats.files import ALIGNMENT, map_of, size_of
-from lmmc._tensor.tensor import Tensor
+from lmmc._ops.formats.streams import ALIGNMENT, Source
+from lmmc._ops.formats.unsupported import Unsupported, unsupported
+from lmmc._tensor import dtypes
 
 LOCAL_HEADER = struct.Struct("<26xHH")  # which ends with the lengths of the name and extra fields
 EXTRA_FIELD = struct.Struct("<HH")  # an id and a length
@@ -52,48 +54,75 @@ def contents_of(member: zipfile.ZipInfo, archive: memoryview | None) -> memoryvi
     return archive[start : start + member.file_size]
 
 
-def read_members(archive: zipfile.ZipFile, file: BinaryIO, mapped: bool) -> dict[str, Tensor]:
-    whole = map_of(file) if mapped else None
-    tensors = {}
+def read_member(stream: IO[bytes], name: str, size: int, contents: memoryview | None) -> Any:
+    header = npy.read_header(stream)
+    if npy.is_for_tensor(header.dtype) or npy.is_for_numpy(header.dtype):
+        size = npy.checked_size(stream, header, size, is_whole=True)
+        return npy.entry_from(header, npy.read_bytes(stream, size, contents))
+    stream.seek(0)
+    raw = _ops.frombuffer(npy.read_bytes(stream, size, contents), dtype=dtypes.uint8)
+    return unsupported("npz", name, str(header.dtype), header.shape, raw)
+
+
+def read_members(archive: zipfile.ZipFile, source: Source) -> dict[str, Any]:
+    offsets = [member.header_offset for member in archive.infolist()]
+    # An archive is found from the end of its file.
+    if not source.is_whole and min(offsets, default=archive.start_dir) != source.start:
+        raise invalid("another archive follows it; a .npz must come last in its file")
+    entries = {}
     members = list(itertools.filterfalse(is_shadow, archive.infolist()))
     for member in members:
         try:
-            check_member(member, size_of(file))
+            check_member(member, source.end)
             if is_array(archive, member):
+                name = member.filename.removesuffix(".npy")
                 with archive.open(member) as stream:
-                    tensor = npy.read_stream(stream, member.file_size, contents_of(member, whole))
-                tensors[member.filename.removesuffix(".npy")] = tensor
+                    contents = contents_of(member, source.map)
+                    entries[name] = read_member(stream, name, member.file_size, contents)
         except Error as cause:
             raise error(cause.status, f"{member.filename!r}: {cause}") from None
-    if members and not tensors:
-        raise invalid(f"it holds no .npy file, only others such as {members[0].filename!r}")
-    return tensors
+    if members and not entries:
+        is_pytorch = any(member.filename.endswith("/data.pkl") for member in members)
+        raise invalid(
+            "it seems to be a PyTorch checkpoint: " * is_pytorch
+            + f"it holds no .npy file, only others such as {members[0].filename!r}"
+        )
+    source.file.seek(source.end)
+    return entries
 
 
-def read(file: BinaryIO, mapped: bool) -> dict[str, Tensor]:
+def read(source: Source) -> dict[str, Any]:
     try:
-        with zipfile.ZipFile(file) as archive:
-            return read_members(archive, file, mapped)
+        with zipfile.ZipFile(source.file) as archive:
+            return read_members(archive, source)
     except Error:
         raise
     except DAMAGE as cause:
         raise invalid(f"not a whole zip archive: {str(cause) or 'it ends early'}") from None
 
 
-def aligned_member(name: str, offset: int) -> zipfile.ZipInfo:
-    """A member to write at `offset`, whose header is padded so that its data can be mapped."""
+def member_for(name: str) -> zipfile.ZipInfo:
     member = zipfile.ZipInfo(f"{name}.npy")
-    name_bytes = len(member.filename.encode())
-    if "\0" in name or name_bytes > LONGEST_NAME or is_shadow(member):
+    if "\0" in name or len(member.filename.encode()) > LONGEST_NAME or is_shadow(member):
         raise invalid(f"save: .npz cannot hold the name {name[:80]!r}; .safetensors can")
-    padding = -(offset + LOCAL_HEADER.size + name_bytes + EXTRA_FIELD.size + ZIP64_FIELD_BYTES)
-    padding %= ALIGNMENT
-    member.extra = EXTRA_FIELD.pack(PADDING_ID, padding) + bytes(padding)
     return member
 
 
-def write(file: BinaryIO, tensors: dict[str, Tensor]) -> None:
+def align(member: zipfile.ZipInfo, offset: int) -> None:
+    """Pads the header of a member to write at `offset`, so that its data can be mapped."""
+    name_bytes = len(member.filename.encode())
+    padding = -(offset + LOCAL_HEADER.size + name_bytes + EXTRA_FIELD.size + ZIP64_FIELD_BYTES)
+    padding %= ALIGNMENT
+    member.extra = EXTRA_FIELD.pack(PADDING_ID, padding) + bytes(padding)
+
+
+def write(file: BinaryIO, entries: dict[str, Any]) -> None:
+    members = [(member_for(name), entry) for name, entry in entries.items()]
     with zipfile.ZipFile(file, "w") as archive:
-        for name, tensor in tensors.items():
-            with archive.open(aligned_member(name, file.tell()), "w", force_zip64=True) as stream:
-                npy.write(stream, tensor)
+        for member, entry in members:
+            align(member, file.tell())
+            with archive.open(member, "w", force_zip64=True) as stream:
+                if isinstance(entry, Unsupported):
+                    stream.write(entry.raw.numpy().data)
+                else:
+                    npy.write(stream, entry)

@@ -2,27 +2,25 @@
 
 import json
 from collections.abc import Mapping
+from typing import Any
 
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid
 from lmmc._ops.formats.safetensors import without_duplicates
 from lmmc._ops.quantized import VERSION, QuantizedTensor
-from lmmc._tensor.tensor import Tensor
 
 KEY = "lmmc.quantized"
 FIELDS = {"version", "format", "shape", "group_size", "transposed"}
 
-Stored = Tensor | QuantizedTensor
-
 
 def taken_apart(
-    named: Mapping[str, Stored], metadata: Mapping[str, str] | None
-) -> tuple[dict[str, Tensor], Mapping[str, str] | None]:
+    named: Mapping[str, Any], metadata: Mapping[str, str] | None
+) -> tuple[dict[str, Any], Mapping[str, str] | None]:
     if KEY in (metadata or {}):
         raise invalid(f"save: the metadata key {KEY!r} is reserved")
     tensors, table = {}, {}
     for name, value in named.items():
-        if isinstance(value, Tensor):
+        if not isinstance(value, QuantizedTensor):
             tensors[name] = value
             continue
         version, format, shape, group_size, codes, scales, transposed = value._parts()
@@ -39,7 +37,7 @@ def taken_apart(
     return tensors, metadata
 
 
-def rebuilt(name: str, facts: object, tensors: dict[str, Tensor]) -> QuantizedTensor:
+def rebuilt(name: str, facts: object, tensors: dict[str, Any]) -> QuantizedTensor:
     if isinstance(facts, dict) and facts.get("version", VERSION) != VERSION:
         message = f"this lmmc reads layouts of version {VERSION}, not {facts['version']!r}"
         raise error(Status.NOT_IMPLEMENTED, message)
@@ -54,7 +52,13 @@ def rebuilt(name: str, facts: object, tensors: dict[str, Tensor]) -> QuantizedTe
     return QuantizedTensor(**facts, **parts)  # type: ignore[arg-type]
 
 
-def put_together(tensors: dict[str, Tensor], metadata: Mapping[str, str]) -> dict[str, Stored]:
+def is_part(name: str, named: Mapping[str, Any]) -> bool:
+    """Whether it is the name of the codes or the scales of some weights in `named`."""
+    owner = named.get(name.rpartition(".")[0])
+    return name.endswith((".codes", ".scales")) and isinstance(owner, QuantizedTensor)
+
+
+def put_together(tensors: dict[str, Any], metadata: Mapping[str, str]) -> dict[str, Any]:
     try:
         table = json.loads(metadata.get(KEY, "{}"), object_pairs_hook=without_duplicates)
     except (ValueError, RecursionError) as cause:
@@ -67,10 +71,10 @@ def put_together(tensors: dict[str, Tensor], metadata: Mapping[str, str]) -> dic
             weights[name] = rebuilt(name, facts, tensors)
         except Error as cause:
             raise error(cause.status, f"the quantized {name!r}: {cause}") from None
-    named: dict[str, Stored] = {}
+    named: dict[str, Any] = {}
     for name, tensor in tensors.items():
-        owner, dot, part = name.rpartition(".")
-        if dot and owner in weights and part in ("codes", "scales"):
+        if is_part(name, weights):
+            owner = name.rpartition(".")[0]
             named[owner] = weights[owner]
         else:
             named[name] = tensor

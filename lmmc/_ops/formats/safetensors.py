@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any, BinaryIO, NamedTuple, TypeGuard
 
 from lmmc import _ops
-from lmmc._enums import Status
-from lmmc._errors import error, invalid
-from lmmc._ops.formats.files import ALIGNMENT, MAX_RANK, map_of, size_of
+from lmmc._errors import invalid
+from lmmc._ops.formats.streams import ALIGNMENT, MAX_RANK, Source, read_into
+from lmmc._ops.formats.unsupported import Unsupported, unsupported
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
@@ -28,7 +28,7 @@ CODES = {dtype: code for code, dtype in DTYPES.items()}
 class Entry(NamedTuple):
     begin: int  # in bytes from the end of the header
     end: int
-    dtype: dtypes.dtype
+    code: str
     shape: list[int]
 
 
@@ -58,7 +58,9 @@ def parse_entry(name: str, fields: Any) -> Entry:
         raise invalid(f"{name!r} needs a dtype, a shape and two data_offsets")
     begin, end = offsets
     if code not in DTYPES:
-        raise error(Status.UNSUPPORTED_DTYPE, f"{name!r} has dtype {code!r}, which lmmc lacks")
+        if begin > end:
+            raise invalid(f"{name!r} ends before it begins")
+        return Entry(begin, end, code, shape)
     if len(shape) > MAX_RANK:
         raise invalid(f"{name!r} has rank {len(shape)}, above the limit of {MAX_RANK}")
     claimed = math.prod(shape) * DTYPES[code].itemsize
@@ -67,21 +69,24 @@ def parse_entry(name: str, fields: Any) -> Entry:
             f"{name!r} claims shape {tuple(shape)} of {code}, or {claimed:,} bytes, "
             f"over {end - begin:,}"
         )
-    return Entry(begin, end, DTYPES[code], shape)
+    return Entry(begin, end, code, shape)
 
 
-def check_coverage(entries: dict[str, Entry], data_bytes: int) -> None:
+def checked_size(entries: dict[str, Entry], data_bytes: int, is_whole: bool) -> int:
+    """The size of the data, which the entries must cover in order."""
     reached = 0
-    for name, entry in sorted(entries.items(), key=lambda item: item[1][:2]):
+    for name, entry in entries.items():
         if entry.begin != reached:
             raise invalid(f"{name!r} begins at byte {entry.begin:,} of the data, not {reached:,}")
         reached = entry.end
-    if reached != data_bytes:
+    if reached > data_bytes or (reached < data_bytes and is_whole):
         raise invalid(f"the header claims {reached:,} bytes of data, but {data_bytes:,} follow it")
+    return reached
 
 
-def read_header(file: BinaryIO) -> Header:
-    size, length = size_of(file), int.from_bytes(file.read(LENGTH_BYTES), "little")
+def read_header(source: Source) -> Header:
+    file, size = source.file, source.end - source.start
+    length = int.from_bytes(file.read(LENGTH_BYTES), "little")
     if length > HEADER_LIMIT:
         raise invalid(f"the header claims {length:,} bytes, over the limit of 100 MB")
     if LENGTH_BYTES + length > size:
@@ -99,7 +104,7 @@ def read_header(file: BinaryIO) -> Header:
         metadata = {}
     if not isinstance(metadata, dict) or not all(isinstance(v, str) for v in metadata.values()):
         raise invalid(f"{METADATA} must map text to text")
-    return Header(LENGTH_BYTES + length, fields, metadata)
+    return Header(source.start + LENGTH_BYTES + length, fields, metadata)
 
 
 def bytes_of(tensor: Tensor) -> Any:
@@ -107,25 +112,38 @@ def bytes_of(tensor: Tensor) -> Any:
     return tensor.view(-1).view(dtypes.uint8)
 
 
-def read(file: BinaryIO, header: Header, mapped: bool) -> dict[str, Tensor]:
+def read_tensor(
+    source: Source, start: int, size: int, dtype: dtypes.dtype, shape: list[int]
+) -> Tensor:
+    if source.map is not None and start % dtype.itemsize == 0:
+        return _ops.frombuffer(source.map[start : start + size], dtype=dtype).view(shape)
+    tensor = _ops.empty(shape, dtype=dtype)
+    source.file.seek(start)
+    read_into(source.file, bytes_of(tensor))
+    return tensor
+
+
+def read(source: Source, header: Header) -> dict[str, Any]:
     entries = {name: parse_entry(name, fields) for name, fields in header.fields.items()}
-    check_coverage(entries, size_of(file) - header.data_start)
-    whole = map_of(file) if mapped else None
-    tensors = {}
-    for name, (begin, end, dtype, shape) in entries.items():
-        start = header.data_start + begin
-        if whole is not None and start % dtype.itemsize == 0:
-            tensor = _ops.frombuffer(whole[start : start + end - begin], dtype=dtype).view(shape)
+    in_file_order = dict(sorted(entries.items(), key=lambda item: item[1][:2]))
+    data_bytes = checked_size(in_file_order, source.end - header.data_start, source.is_whole)
+    named: dict[str, Any] = dict.fromkeys(entries)
+    for name, (begin, end, code, shape) in in_file_order.items():
+        start, size = header.data_start + begin, end - begin
+        if code in DTYPES:
+            named[name] = read_tensor(source, start, size, DTYPES[code], shape)
         else:
-            tensor = _ops.empty(shape, dtype=dtype)
-            file.seek(start)
-            if file.readinto(bytes_of(tensor)) != end - begin:  # type: ignore[attr-defined]
-                raise invalid(f"the file shrank while {name!r} was being read")
-        tensors[name] = tensor
-    return tensors
+            raw = read_tensor(source, start, size, dtypes.uint8, [size])
+            named[name] = unsupported("safetensors", name, code, tuple(shape), raw)
+    source.file.seek(header.data_start + data_bytes)
+    return named
 
 
-def write(file: BinaryIO, tensors: dict[str, Tensor], metadata: Mapping[str, str] | None) -> None:
+def write(file: BinaryIO, entries: dict[str, Any], metadata: Mapping[str, str] | None) -> None:
+    tensors = {
+        name: entry.raw if isinstance(entry, Unsupported) else entry
+        for name, entry in entries.items()
+    }
     if METADATA in tensors:
         raise invalid(f"save: .safetensors reserves the name {METADATA!r}; .npz can hold it")
     # The format allows no padding between tensors. With the widest first, all are aligned.
@@ -134,9 +152,9 @@ def write(file: BinaryIO, tensors: dict[str, Tensor], metadata: Mapping[str, str
     for name in in_file_order:
         offsets[name] = [reached, reached := reached + tensors[name].nbytes]
     fields: dict[str, object] = {} if metadata is None else {METADATA: dict(metadata)}
-    for name, tensor in tensors.items():
-        code = CODES[tensor.dtype]
-        fields[name] = {"dtype": code, "shape": tensor.shape, "data_offsets": offsets[name]}
+    for name, entry in entries.items():
+        code = entry.dtype if isinstance(entry, Unsupported) else CODES[entry.dtype]
+        fields[name] = {"dtype": code, "shape": entry.shape, "data_offsets": offsets[name]}
     header = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
     header += b" " * (-(LENGTH_BYTES + len(header)) % ALIGNMENT)
     if len(header) > HEADER_LIMIT:
