@@ -1,11 +1,12 @@
 """matmul and dot, and the choice of a method for any product: small, thin, deep and so on."""
+from libc.math cimport isfinite
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.contraction cimport infer_contraction, run_contraction
 from lmmc._core.deep cimport is_deep, multiply_deep
-from lmmc._core.dtypes cimport kind_of, size_of
+from lmmc._core.dtypes cimport convert, kind_of, size_of
 from lmmc._core.gemm cimport *
 from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
@@ -149,6 +150,15 @@ cdef void orient(Product *product) noexcept nogil:
         transpose(product)
 
 
+cdef bint is_lost_dot(const Product *product) noexcept nogil:
+    """Whether the product is one number, and came out infinite or NaN. A reduction may mend it."""
+    cdef double result
+    if max(product.rows, product.columns, product.batch.dims[0]) > 1:
+        return False
+    convert(&result, LMMC_FLOAT64, product.batch.data[C], product.dtypes[C], 1)
+    return not isfinite(result)
+
+
 cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
     # Integers wrap, so wider unsigned arithmetic gives the same low bits.
     product.compute = call.kernel_dtype
@@ -158,7 +168,7 @@ cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
     fold_batch_into_rows(product)
     if is_small(product):
         multiply_small(product, call.work)
-        return LMMC_STATUS_OK
+        return multiply_by_vector(product) if is_lost_dot(product) else LMMC_STATUS_OK
     if product.rows > product.columns:
         transpose(product)
     if is_thin(product):

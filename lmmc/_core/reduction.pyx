@@ -9,6 +9,7 @@ from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
 from lmmc._core.reducer cimport *
 from lmmc._core.reduction_tiles cimport *
+from lmmc._core.rescaling cimport OVERFLOWED, UNDERFLOWED, any_lost, possible_losses
 from lmmc._core.shape cimport *
 from lmmc._core.types cimport *
 
@@ -76,8 +77,9 @@ cdef Method choose_method(const Call *call) noexcept nogil:
     return method
 
 
-cdef void reduce_one_run(const Call *call, const Method *method, int64_t length,
+cdef bint reduce_one_run(const Call *call, const Method *method, int64_t length,
                          const lmmc_tensor_t *out) noexcept nogil:
+    """False if the result may have left the range on the way."""
     cdef Scalar planes[MOST_PLANES]
     cdef totals_t totals = totals_t(<char *>planes, sizeof(Scalar), 0, method.parameter)
     cdef batch_t batch  # by fields: a constructor's copy would wait for its own stores
@@ -88,6 +90,11 @@ cdef void reduce_one_run(const Call *call, const Method *method, int64_t length,
     totals.count = batch.length
     finish_totals(call.op, method, totals, 1)
     kernels.cast(out.data, out.dtype, planes, method.reducer.value_dtype, 1)
+    cdef int losses = possible_losses(call.op, method.compute)
+    cdef const double *result = <double *>planes
+    cdef int64_t parts = size_of(method.reducer.value_dtype) // sizeof(double)
+    return not (losses & OVERFLOWED and any_lost(result, parts, OVERFLOWED)
+                or losses & UNDERFLOWED and any_lost(result, parts, UNDERFLOWED))
 
 
 cdef lmmc_status_t reduce_axes(const Call *call, Method method,
@@ -124,8 +131,7 @@ cdef lmmc_status_t run_reduction(const Call *call, const lmmc_tensor_t *out) noe
     cdef Method method = choose_method(call)
     if (numel(out) == 1 and tensor.dtype == method.compute and method.magnitudes == NULL
             and is_contiguous(tensor)):
-        if call.work <= UNSTAGED_TILE:
-            reduce_one_run(call, &method, numel(tensor), out)
+        if call.work <= UNSTAGED_TILE and reduce_one_run(call, &method, numel(tensor), out):
             return LMMC_STATUS_OK
         if call.op == LMMC_OP_ALL or call.op == LMMC_OP_ANY:  # the first few often settle it
             reduce_one_run(call, &method, min(numel(tensor), GLANCE), out)

@@ -8,10 +8,11 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport saturating_product
-from lmmc._core.dtypes cimport real_dtype, same_bits, size_of
+from lmmc._core.dtypes cimport kind_of, real_dtype, same_bits, size_of
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
 from lmmc._core.reducer cimport *
+from lmmc._core.rescaling cimport *
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport ALIGNMENT, Storage, aligned, storage_new, storage_release
 from lmmc._core.tile cimport *
@@ -40,19 +41,33 @@ ctypedef struct Job:
     int64_t partial_counts[ENOUGH_PIECES]
     char *computed  # for each thread, room for a tile from the source
     int64_t computed_bytes
+    int watched  # the losses to look for in the results
+    int64_t overflowed, underflowed
+    int mended  # the loss that this run makes good, or 0 for the first run
+    double scale  # of that run's inputs
 
 
 cdef inline int64_t outputs_at(const Job *job, const Cursor *kept) noexcept nogil:
     return min(job.tile_outputs, job.outputs - kept.index[job.output_axis] * job.tile_outputs)
 
 
-cdef void store_totals(const Job *job, const Cursor *kept, totals_t totals) noexcept nogil:
+cdef void store_totals(Job *job, const Cursor *kept, totals_t totals) noexcept nogil:
     cdef int64_t outputs = outputs_at(job, kept)
     cdef lmmc_dtype_t dtype = job.method.reducer.value_dtype
+    cdef tile_t stored = tile_t(kept.data[OUTPUT], 0, job.layouts[OUTPUT].row_stride)
+    cdef tile_t spare = dense_tile(totals.value + totals.plane_bytes, outputs, size_of(dtype))
+    cdef double *results = <double *>totals.value
+    cdef int64_t parts = outputs * size_of(dtype) // sizeof(double)
     finish_totals(job.reduction.op, &job.method, totals, outputs)
-    convert_tile(tile_t(kept.data[OUTPUT], 0, job.layouts[OUTPUT].row_stride),
-                 job.reduction.dtypes[OUTPUT], dense_tile(totals.value, outputs, size_of(dtype)),
-                 dtype, 1, outputs)
+    if job.mended:
+        convert_tile(spare, dtype, stored, job.reduction.dtypes[OUTPUT], 1, outputs)
+        restore(job.reduction.op, results, <double *>spare.data, parts, job.mended, job.scale)
+    if job.watched & OVERFLOWED and any_lost(results, parts, OVERFLOWED):
+        counter_write(&job.overflowed, True)
+    if job.watched & UNDERFLOWED and any_lost(results, parts, UNDERFLOWED):
+        counter_write(&job.underflowed, True)
+    convert_tile(stored, job.reduction.dtypes[OUTPUT],
+                 dense_tile(totals.value, outputs, size_of(dtype)), dtype, 1, outputs)
 
 
 cdef tile_t take_magnitudes(const Method *method, char *buffer, tile_t tile, int64_t rows,
@@ -128,6 +143,8 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
         if job.staged:
             staging = dense_tile(aligned(buffers), columns, size)
             convert_tile(staging, job.method.compute, tile, reduction.dtypes[INPUT], rows, columns)
+            if job.mended:
+                rescale(<double *>staging.data, rows * columns * size // sizeof(double), job.scale)
             tile = staging
         if job.method.magnitudes != NULL:
             tile = take_magnitudes(&job.method, aligned(buffers) + TILE_BYTES, tile, rows, columns)
@@ -140,6 +157,8 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
             tile = tile_t(cursor.data[WEIGHTS], 0, job.layouts[WEIGHTS].column_stride)
             convert_tile(staging, job.method.compute, tile, reduction.dtypes[WEIGHTS],
                          1, batch.length)
+            if job.mended:
+                rescale(<double *>staging.data, batch.length * size // sizeof(double), job.scale)
             batch.weights = staging.data
 
         if job.by_rows:
@@ -157,7 +176,7 @@ cdef inline totals_t totals_at(const Job *job, char *memory, int64_t piece) noex
 
 
 cdef void run_tiles(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
-    cdef const Job *job = <const Job *>context
+    cdef Job *job = <Job *>context
     cdef char memory[TOTALS_BYTES + ALIGNMENT]
     cdef totals_t totals = totals_at(job, aligned(memory), 0)
     cdef Cursor kept
@@ -181,7 +200,7 @@ cdef void run_chunks(void *context, int64_t begin, int64_t end, int slot) noexce
         job.partial_counts[piece] = totals.count
 
 
-cdef void merge_chunks(const Job *job, int64_t tiles) noexcept nogil:
+cdef void merge_chunks(Job *job, int64_t tiles) noexcept nogil:
     cdef Cursor kept
     cdef totals_t totals, later
     cdef int64_t tile, piece
@@ -236,10 +255,11 @@ cdef void choose_tiles(Job *job) noexcept nogil:
         transposed(layout), length, outputs, size_of(reduction.dtypes[INPUT]))
     job.by_rows = (outputs == 1 or (lies_by_rows and length >= SHORT_RUN)
                    or (outputs < FEW_OUTPUTS and length > outputs and not alternates))
-    job.staged = not same_bits(reduction.dtypes[INPUT], job.method.compute) or (
+    job.staged = job.mended or not same_bits(reduction.dtypes[INPUT], job.method.compute) or (
         layout.column_stride if job.by_rows else layout.row_stride) != size
-    job.weights_staged = weighted and not (same_bits(reduction.dtypes[WEIGHTS], job.method.compute)
-                                           and job.layouts[WEIGHTS].column_stride == size)
+    job.weights_staged = weighted and (
+        job.mended or not same_bits(reduction.dtypes[WEIGHTS], job.method.compute)
+        or job.layouts[WEIGHTS].column_stride != size)
 
     # The direction in which memory runs gets its fill of the tile first.
     cdef int64_t capacity = UNSTAGED_TILE
@@ -284,33 +304,65 @@ cdef lmmc_status_t run_job(Job *job, int64_t tiles, int64_t work) noexcept nogil
     return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcept nogil:
-    cdef Plan *kept = &reduction.kept
-    cdef Plan *reduced = &reduction.reduced
-    cdef Job job
-    job.reduction, job.method, job.computed_bytes = reduction, method, 0
-    cdef int64_t work, elements = product(reduced.ndim, reduced.dims)
-    if multiply_overflows(product(kept.ndim, kept.dims), max(elements, 1), &work):
-        work = PARALLEL_WORK * ENOUGH_PIECES
-    choose_axes(&job)
-    choose_tiles(&job)
+cdef lmmc_status_t tile_and_run(Job *job, int64_t work) noexcept nogil:
+    cdef Plan *kept = &job.reduction.kept
+    cdef Plan *reduced = &job.reduction.reduced
+    choose_tiles(job)
     plan_step_by(kept, job.output_axis, job.tile_outputs)
     plan_step_by(reduced, job.length_axis, job.tile_length)
     plan_step_by(reduced, 1, job.tile_runs)
     job.steps = product(reduced.ndim, reduced.dims)
     cdef int64_t tiles = product(kept.ndim, kept.dims)
-    cdef int64_t totals_bytes = method.reducer.planes * job.plane_bytes
+    cdef int64_t totals_bytes = job.method.reducer.planes * job.plane_bytes
     cdef int64_t pieces = min(ENOUGH_PIECES, PARTIAL_BYTES // totals_bytes, work // UNSTAGED_TILE)
     job.chunks = min(job.steps, pieces // tiles)
     if job.chunks > 1:
         job.chunks = ceil_div(job.steps, ceil_div(job.steps, job.chunks))  # none left empty
-    if method.source != NULL:
-        if not has_long_runs(&job):
+    if job.method.source != NULL:
+        if not has_long_runs(job):
             return LMMC_STATUS_NEEDS_COPY
         job.computed_bytes = round_up(
-            job.tile_outputs * job.tile_length * size_of(reduction.dtypes[INPUT]), ALIGNMENT)
-        work = saturating_product(work, method.source.cost)
-    return run_job(&job, tiles, work)
+            job.tile_outputs * job.tile_length * size_of(job.reduction.dtypes[INPUT]), ALIGNMENT)
+        work = saturating_product(work, job.method.source.cost)
+    return run_job(job, tiles, work)
+
+
+cdef void step_by_elements(Plan *plan, int axis, int64_t extent, int64_t length) noexcept nogil:
+    """Undoes `plan_step_by`."""
+    cdef int i
+    plan.dims[axis] = length
+    for i in range(plan.operands):
+        plan.strides[axis][i] //= extent
+
+
+cdef lmmc_status_t run_again(Job *job, int loss, int64_t work) noexcept nogil:
+    cdef Reduction *reduction = job.reduction
+    cdef lmmc_dtype_t compute = job.method.compute
+    step_by_elements(&reduction.kept, job.output_axis, job.tile_outputs, job.outputs)
+    step_by_elements(&reduction.reduced, 1, job.tile_runs, job.runs)
+    step_by_elements(&reduction.reduced, job.length_axis, job.tile_length, job.length)
+    job.mended, job.scale = loss, scale_for(loss, compute)
+    job.method.compute = LMMC_COMPLEX128 if kind_of(compute) == KIND_COMPLEX else LMMC_FLOAT64
+    job.method.reducer = reducers[<int>reduction.op][<int>job.method.compute]
+    return tile_and_run(job, work)
+
+
+cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcept nogil:
+    cdef Job job
+    job.reduction, job.method, job.computed_bytes = reduction, method, 0
+    job.overflowed = job.underflowed = job.mended = 0
+    cdef int64_t work, elements = product(reduction.reduced.ndim, reduction.reduced.dims)
+    if multiply_overflows(product(reduction.kept.ndim, reduction.kept.dims), max(elements, 1),
+                          &work):
+        work = PARALLEL_WORK * ENOUGH_PIECES
+    job.watched = possible_losses(reduction.op, method.compute) if elements else 0
+    choose_axes(&job)
+    cdef lmmc_status_t status = tile_and_run(&job, work)
+    if not status and job.overflowed:
+        status = run_again(&job, OVERFLOWED, work)
+    if not status and job.underflowed:
+        status = run_again(&job, UNDERFLOWED, work)
+    return status
 
 
 cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:

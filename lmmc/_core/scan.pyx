@@ -4,14 +4,17 @@ A band is some neighbouring lines. It belongs to one thread, which takes it stre
 for each of the scan's passes. A line's stretches follow from the layout alone, so the result has
 the same bits on any number of threads.
 """
+from libc.math cimport isfinite, isnan
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product, set_shape
-from lmmc._core.dtypes cimport same_bits, size_of
+from lmmc._core.dtypes cimport real_dtype, same_bits, size_of
+from lmmc._core.execution cimport execute_and_copy
 from lmmc._core.inference cimport infer_dtypes
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
+from lmmc._core.rescaling cimport OVERFLOWED, scale_for
 from lmmc._core.scanner cimport *
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport ALIGNMENT, aligned
@@ -39,6 +42,7 @@ ctypedef struct Job:
     int line_axis
     int64_t lines, length, band_lines, stretch_length
     bint by_rows
+    bint may_overflow  # on the way to an ordinary result, as only a sum of doubles can
 
 
 cdef inline tile_t stored_stretch(const Job *job, const Cursor *band, int i,
@@ -87,6 +91,39 @@ cdef void run_pass(const Job *job, const Cursor *band, int number, stretch_t *st
         stretch.first += stretch.length
 
 
+cdef void mend_sums(const char *terms, int64_t step, char *sums, int64_t sums_step,
+                    int64_t length) noexcept nogil:
+    """Works out again, scaled down, those of a line's running sums that are not finite."""
+    cdef double term, taken, total = 0, error = 0, scale = scale_for(OVERFLOWED, LMMC_FLOAT64)
+    cdef double *result
+    cdef int64_t i
+    for i in range(length):
+        term = (<const double *>(terms + i * step))[0] * scale
+        result = <double *>(sums + i * sums_step)
+        taken = (total + term) - total
+        error += (total - ((total + term) - taken)) + (term - taken)
+        total += term
+        if isnan(total):
+            return
+        if not isfinite(result[0]):
+            result[0] = (total + error if isfinite(error) else total) / scale
+
+
+cdef void mend_band(const Job *job, const Cursor *band, int64_t lines) noexcept nogil:
+    """An overflow shows in the last sum of its line."""
+    cdef tile_t terms = stored_stretch(job, band, IN, 0), sums = stored_stretch(job, band, OUT, 0)
+    cdef int64_t line, part
+    if not job.by_rows:
+        terms, sums = transposed(terms), transposed(sums)
+    for part in range(size_of(job.operands[IN].stored) // <int64_t>sizeof(double)):
+        for line in range(lines):
+            if not isfinite((<double *>tile_from(sums, line, job.length - 1).data)[part]):
+                mend_sums(tile_from(terms, line, 0).data + part * sizeof(double),
+                          terms.column_stride,
+                          tile_from(sums, line, 0).data + part * sizeof(double),
+                          sums.column_stride, job.length)
+
+
 cdef void run_bands(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
     cdef const Job *job = <const Job *>context
     cdef char buffers[2 * TILE_BYTES + SCAN_STATE_BYTES + ALIGNMENT]
@@ -101,6 +138,8 @@ cdef void run_bands(void *context, int64_t begin, int64_t end, int _slot) noexce
         stretch.lines = min(job.band_lines, job.lines - band.index[job.line_axis] * job.band_lines)
         for number in range(job.scan.passes):
             run_pass(job, &band, number, &stretch, aligned(buffers))
+        if job.may_overflow:
+            mend_band(job, &band, stretch.lines)
         cursor_advance(&band, &job.bands, 0)
 
 
@@ -170,6 +209,10 @@ cdef lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept
     cdef Job job
     cdef int i, axis = out.ndim - 1 - call.axis  # as the plan counts
     tensors[OUT], tensors[IN] = out, call.inputs[0]
+    job.may_overflow = (call.op == LMMC_OP_CUMSUM and tensors[IN].dtype == out.dtype
+                        and real_dtype(out.dtype) == LMMC_FLOAT64)
+    if job.may_overflow and tensors[IN].data == out.data:  # the terms may be needed again
+        return execute_and_copy(call, out)
     job.scan = scans[<int>call.op][<int>call.input_dtypes[0]]
     job.operands[OUT].wanted, job.operands[IN].wanted = call.kernel_dtype, call.input_dtypes[0]
     job.rounded = LMMC_DTYPE_NONE

@@ -5,6 +5,7 @@
 #include "compensated.h"
 #include "kernels.h"
 #include "runs.h"
+#include "scaled.h"
 
 enum { CHAINS = 4, STEP = CHAINS * LANES(f64), CHUNK = 64 * STEP };
 
@@ -12,6 +13,9 @@ enum { CHAINS = 4, STEP = CHAINS * LANES(f64), CHUNK = 64 * STEP };
 typedef struct {
     f64 first, second;
 } moments_t;
+
+/* Mean squares from the reciprocal of this up to it take no step out of the range. */
+#define SAFE_SQUARE(T) (sizeof(T) == sizeof(f64) ? 0x1p900 : 0x1p180)
 
 #define load_wide_f32 load_widened
 #define load_wide_f64 load_f64
@@ -45,28 +49,50 @@ typedef struct {
         return (moments_t){centres ? compensated(sums.first, errors.first) / length : 0,           \
                            compensated(sums.second, errors.second) / length};                      \
     }                                                                                              \
+    /* False, with nothing written, if it `checks` and the row's spread is near an end of the      \
+     * range. */                                                                                   \
+    INLINE bool normalize_row_##T(const norm_rows_t *r, const T *x, T *y, f64 eps, bool centres,   \
+                                  bool checks) {                                                   \
+        const T *weight = r->weight, *bias = r->bias;                                              \
+        const v##T zero = {0};                                                                     \
+        /* Any element is near enough for float32, whose sums have 29 bits to spare. */            \
+        f64 centre = centres ? x[0] : 0;                                                           \
+        if (centres && sizeof(T) == sizeof(f64))                                                   \
+            centre += moments_##T(x, r->length, centre, true).first;                               \
+        moments_t moments = moments_##T(x, r->length, centre, centres);                            \
+        f64 variance = moments.second - moments.first * moments.first;                             \
+        f64 square = (variance < 0 ? 0 : variance) + eps;                                          \
+        if (checks && !(square >= 1 / SAFE_SQUARE(T) && moments.second <= SAFE_SQUARE(T)))         \
+            return false;                                                                          \
+        T factor = (T)(1 / sqrt(square));                                                          \
+        T mean = (T)(centre + moments.first), rest = (T)(centre - mean + moments.first);           \
+        EACH_VECTOR(T, 0, r->length, {                                                             \
+            v##T z = get_##T(x + i, count, zero);                                                  \
+            z = (centres ? z - mean - rest : z) * factor;                                          \
+            if (weight) z *= get_##T(weight + i, count, zero);                                     \
+            if (bias) z += get_##T(bias + i, count, zero);                                         \
+            put_##T(y + i, count, z);                                                              \
+        });                                                                                        \
+        return true;                                                                               \
+    }                                                                                              \
+    /* The row is first scaled by a power of two, so that its greatest element is near 1. */       \
+    __attribute__((noinline)) static void normalize_scaled_##T(const norm_rows_t *r, const T *x,   \
+                                                               T *y) {                             \
+        f64 peak = sqrt(fabs(r->eps));                                                             \
+        for (int64_t i = 0; i < r->length; i++) peak = fabs(x[i]) > peak ? fabs(x[i]) : peak;      \
+        const f64 scale = two_to_the(-in_range(peak > 0 && peak < INFINITY ? ilogb(peak) : 0));    \
+        f64 eps = r->eps * scale * scale;                                                          \
+        if (r->eps > 0) eps = fmax(eps, 1 / SAFE_SQUARE(T)); /* so that a constant row gives 0 */  \
+        EACH(i, r->length) y[i] = (T)(x[i] * scale);                                               \
+        normalize_row_##T(r, y, y, eps, r->centres, false);                                        \
+    }                                                                                              \
     INLINE void normalize_rows_##T(const norm_rows_t *rows, bool centres) {                        \
         const norm_rows_t r = *rows;                                                               \
-        const T *weight = r.weight, *bias = r.bias;                                                \
-        const v##T zero = {0};                                                                     \
         for (int64_t row = 0; row < r.rows; row++) {                                               \
             const T *x = ROW(T, r.in, row);                                                        \
             T *y = ROW(T, r.out, row);                                                             \
-            /* Any element is near enough for float32, whose sums have 29 bits to spare. */        \
-            f64 centre = centres ? x[0] : 0;                                                       \
-            if (centres && sizeof(T) == sizeof(f64))                                               \
-                centre += moments_##T(x, r.length, centre, true).first;                            \
-            moments_t moments = moments_##T(x, r.length, centre, centres);                         \
-            f64 variance = moments.second - moments.first * moments.first;                         \
-            T factor = (T)(1 / sqrt((variance < 0 ? 0 : variance) + r.eps));                       \
-            T mean = (T)(centre + moments.first), rest = (T)(centre - mean + moments.first);       \
-            EACH_VECTOR(T, 0, r.length, {                                                          \
-                v##T z = get_##T(x + i, count, zero);                                              \
-                z = (centres ? z - mean - rest : z) * factor;                                      \
-                if (weight) z *= get_##T(weight + i, count, zero);                                 \
-                if (bias) z += get_##T(bias + i, count, zero);                                     \
-                put_##T(y + i, count, z);                                                          \
-            });                                                                                    \
+            if (!normalize_row_##T(&r, x, y, r.eps, centres, true))                                \
+                normalize_scaled_##T(rows, x, y);                                                  \
         }                                                                                          \
     }                                                                                              \
     void KERNEL(normalize_##T)(const norm_rows_t *rows) {                                          \

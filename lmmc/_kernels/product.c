@@ -1,68 +1,77 @@
-/* Products over axes. Integers wrap, and single precision is multiplied in double. */
-#include "complex_product.h"
-#include "lanes.h"
+/* Products over axes. Integers wrap. Other numbers are multiplied in double precision, with the
+ * power of two kept apart. */
+#include "scaled.h"
 #include "totals.h"
 
+enum { PRODUCT, EXPONENT, PLANES };
+
 INLINE u64 product_u64(u64 a, u64 b) { return a * b; }
-INLINE f64 product_f64(f64 a, f64 b) { return a * b; }
+#define factor_u64(x, exponent) ((void)(exponent), (x))
+#define split_u64(x, exponent) (x)
+#define joined_u64(x, exponent) (x)
 
-/* Multiplies `CHAINS` vectors of running products by as many elements. */
-#define MULTIPLY_LANES(T, Wide)                                                                    \
-    INLINE void multiply_lanes_##T(Wide *lanes, const T *x) {                                      \
-        EACH(j, CHAINS * LANES(Wide)) lanes[j] = product_##Wide(lanes[j], x[j]);                   \
-    }
-MULTIPLY_LANES(u64, u64)
-MULTIPLY_LANES(f64, f64)
-MULTIPLY_LANES(c64, c128)
-MULTIPLY_LANES(c128, c128)
-
-INLINE void multiply_lanes_f32(f64 *lanes, const f32 *x) {
-    UNROLLED for (int j = 0; j < CHAINS * LANES(f64); j += LANES(f64))
-        store_f64(lanes + j, load_f64(lanes + j) * load_widened(x + j));
-}
-
-#define PRODUCT(name, T, Wide, dtype)                                                              \
-    static void name##_start(totals_t totals, int64_t outputs) {                                   \
-        for (int64_t i = 0; i < outputs; i++) PLANE(Wide, totals, 0)[i] = 1;                       \
+#define PRODUCT_OF(T, Wide, dtype)                                                                 \
+    static void T##_start(totals_t totals, int64_t outputs) {                                      \
+        EACH(i, outputs) PLANE(Wide, totals, PRODUCT)[i] = 1, PLANE(i64, totals, EXPONENT)[i] = 0; \
     }                                                                                              \
-    INLINE Wide name##_of(const T *x, int64_t length, Wide product) {                              \
-        enum { STEP = CHAINS * LANES(Wide) };                                                      \
-        int64_t i = 0;                                                                             \
-        if (length >= STEP) {                                                                      \
-            Wide lanes[STEP];                                                                      \
-            EACH(j, STEP) lanes[j] = x[j];                                                         \
-            for (i = STEP; i + STEP <= length; i += STEP) multiply_lanes_##T(lanes, x + i);        \
-            UNROLLED for (int half = STEP / 2; half > 0; half /= 2)                                \
-                EACH(j, half) lanes[j] = product_##Wide(lanes[j], lanes[j + half]);                \
-            product = product_##Wide(product, lanes[0]);                                           \
-        }                                                                                          \
-        for (; i < length; i++) product = product_##Wide(product, x[i]);                           \
-        return product;                                                                            \
-    }                                                                                              \
-    static void name##_rows(totals_t totals, const batch_t *batch) {                               \
-        Wide *product = PLANE(Wide, totals, 0);                                                    \
-        for (int64_t r = 0; r < batch->outputs; r++)                                               \
-            product[r] = name##_of(LINE(T, batch, r), batch->length, product[r]);                  \
-    }                                                                                              \
-    INLINE void name##_group(Wide *products, batch_t batch, int64_t first, int rows) {             \
-        EACH(i, batch.outputs) {                                                                   \
-            Wide product = products[i];                                                            \
-            UNROLLED for (int r = 0; r < rows; r++)                                                \
-                product = product_##Wide(product, LINE(T, &batch, first + r)[i]);                  \
-            products[i] = product;                                                                 \
+    /* Multiplies each of `count` products by its element in each of a few rows. */                \
+    INLINE void T##_multiply(Wide *products, i64 *exponents, int64_t count, const T *x,            \
+                             int64_t stride, int rows) {                                           \
+        EACH(i, count) {                                                                           \
+            Wide product = factor_##T(x[i], exponents + i);                                        \
+            UNROLLED for (int r = 1; r < rows; r++)                                                \
+                product = product_##Wide(product, factor_##T(x[r * stride + i], exponents + i));   \
+            products[i] = split_##Wide(product_##Wide(products[i], product), exponents + i);       \
         }                                                                                          \
     }                                                                                              \
-    static void name##_columns(totals_t totals, const batch_t *batch) {                            \
-        IN_GROUPS(batch->length, name##_group, PLANE(Wide, totals, 0), *batch)                     \
+    INLINE void T##_multiply_all(Wide *products, i64 *exponents, int64_t count, const T *x,        \
+                                 int64_t stride, int64_t rows) {                                   \
+        for (; rows >= SAFE_FACTORS; rows -= SAFE_FACTORS, x += SAFE_FACTORS * stride)             \
+            T##_multiply(products, exponents, count, x, stride, SAFE_FACTORS);                     \
+        for (; rows > 0; rows--, x += stride) T##_multiply(products, exponents, count, x, 0, 1);   \
     }                                                                                              \
-    static void name##_merge(totals_t totals, totals_t later, int64_t outputs) {                   \
-        Wide *product = PLANE(Wide, totals, 0);                                                    \
-        EACH(i, outputs) product[i] = product_##Wide(product[i], PLANE(Wide, later, 0)[i]);        \
+    INLINE void T##_join(Wide *products, i64 *exponents, const Wide *others, const i64 *theirs,    \
+                         int64_t count) {                                                          \
+        EACH(i, count) {                                                                           \
+            exponents[i] += theirs[i];                                                             \
+            products[i] = split_##Wide(product_##Wide(products[i], others[i]), exponents + i);     \
+        }                                                                                          \
     }                                                                                              \
-    REDUCER(name, name, dtype, 1, sizeof(Wide), finish_nothing)
+    static void T##_rows(totals_t totals, const batch_t *batch) {                                  \
+        enum { STEP = CHAINS * LANES(f64) };                                                       \
+        const int64_t steps = batch->length / STEP, rest = batch->length % STEP;                   \
+        for (int64_t r = 0; r < batch->outputs; r++) {                                             \
+            const T *x = LINE(T, batch, r);                                                        \
+            Wide product = PLANE(Wide, totals, PRODUCT)[r], lanes[STEP];                           \
+            i64 exponent = PLANE(i64, totals, EXPONENT)[r], exponents[STEP];                       \
+            if (steps) {                                                                           \
+                EACH(j, STEP) lanes[j] = 1, exponents[j] = 0;                                      \
+                T##_multiply_all(lanes, exponents, STEP, x, STEP, steps);                          \
+                UNROLLED for (int half = STEP / 2; half > 0; half /= 2)                            \
+                    T##_join(lanes, exponents, lanes + half, exponents + half, half);              \
+                T##_join(&product, &exponent, lanes, exponents, 1);                                \
+            }                                                                                      \
+            T##_multiply_all(&product, &exponent, 1, x + steps * STEP, 1, rest);                   \
+            PLANE(Wide, totals, PRODUCT)[r] = product, PLANE(i64, totals, EXPONENT)[r] = exponent; \
+        }                                                                                          \
+    }                                                                                              \
+    static void T##_columns(totals_t totals, const batch_t *batch) {                               \
+        T##_multiply_all(PLANE(Wide, totals, PRODUCT), PLANE(i64, totals, EXPONENT),               \
+                         batch->outputs, LINE(T, batch, 0), batch->stride / (int64_t)sizeof(T),    \
+                         batch->length);                                                           \
+    }                                                                                              \
+    static void T##_merge(totals_t totals, totals_t later, int64_t outputs) {                      \
+        T##_join(PLANE(Wide, totals, PRODUCT), PLANE(i64, totals, EXPONENT),                       \
+                 PLANE(Wide, later, PRODUCT), PLANE(i64, later, EXPONENT), outputs);               \
+    }                                                                                              \
+    static void T##_finish(totals_t totals, int64_t outputs) {                                     \
+        Wide *products = PLANE(Wide, totals, PRODUCT);                                             \
+        EACH(i, outputs) products[i] = joined_##Wide(products[i], PLANE(i64, totals, EXPONENT)[i]);\
+    }                                                                                              \
+    REDUCER(prod_##T, T, dtype, PLANES, sizeof(Wide), T##_finish)
 
-PRODUCT(prod_u64, u64, u64, LMMC_UINT64)
-PRODUCT(prod_f32, f32, f64, LMMC_FLOAT64)
-PRODUCT(prod_f64, f64, f64, LMMC_FLOAT64)
-PRODUCT(prod_c64, c64, c128, LMMC_COMPLEX128)
-PRODUCT(prod_c128, c128, c128, LMMC_COMPLEX128)
+PRODUCT_OF(u64, u64, LMMC_UINT64)
+PRODUCT_OF(f32, f64, LMMC_FLOAT64)
+PRODUCT_OF(f64, f64, LMMC_FLOAT64)
+PRODUCT_OF(c64, c128, LMMC_COMPLEX128)
+PRODUCT_OF(c128, c128, LMMC_COMPLEX128)

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "compensated.h"
-#include "complex_product.h"
 #include "kernels.h"
 #include "lanes.h"
+#include "scaled.h"
 
 enum { ROW_GROUP = 4 }; /* rows that advance together, since each is one chain of dependent steps */
 enum { BLOCK = 32 };
@@ -42,44 +42,72 @@ enum { BLOCK = 32 };
         }                                                                                          \
     }
 
-#define TOTAL(name, ...)                                                                           \
-    TOTAL_PASSES(name, __VA_ARGS__)                                                                \
-    static const scan_t name = {1, 0, {name##_rows}, {name##_columns}};
-
-TOTAL(cumprod_u64, u64, u64, 1, total * x)
-TOTAL(cumprod_f32, f32, f64, 1, total * x)
-TOTAL(cumprod_f64, f64, f64, 1, total * x)
-TOTAL_PASSES(cumprod_c64, c64, c128, 1, product_c128(total, x))
-TOTAL_PASSES(cumprod_c128, c128, c128, 1, product_c128(total, x))
+TOTAL_PASSES(cumprod_u64, u64, u64, 1, total * x)
 TOTAL_PASSES(cumsum_u64, u64, u64, 0, total + x)
 TOTAL_PASSES(cumsum_f32, f32, f64, 0, total + x)
 TOTAL_PASSES(cumsum_c64, c64, c128, 0, total + x)
+static const scan_t cumprod_u64 = {1, 0, {cumprod_u64_rows}, {cumprod_u64_columns}};
 
-/* The parts of the totals are kept apart for a block. Were they stored as pairs, the compiler would
- * shuffle them into a vector and out again at every step, and a lone line would wait on that. */
-#define COMPLEX_PRODUCT(name, T)                                                                   \
-    static void name##_line(const stretch_t *stretch) {                                            \
-        SCAN_STATE(c128 total;);                                                                   \
+/* A running product keeps its power of two apart. Along a row it is split only when it strays. */
+#define RUNNING_PRODUCT(name, T, Wide)                                                             \
+    INLINE Wide name##_next(Wide total, T x, i64 *exponent) {                                      \
+        return product_##Wide(total, factor_##T(x, exponent));                                     \
+    }                                                                                              \
+    INLINE void name##_row_group(const stretch_t *stretch, int64_t line, int rows) {               \
+        SCAN_STATE(Wide totals[MOST_LINES]; i64 exponents[MOST_LINES];);                           \
         const stretch_t s = *stretch;                                                              \
-        f64 re = s.first ? __real__ state->total : 1, im = s.first ? __imag__ state->total : 0;    \
-        for (int64_t j = 0; j < s.length; j += BLOCK) {                                            \
-            const int64_t count = s.length - j < BLOCK ? s.length - j : BLOCK;                     \
-            f64 res[BLOCK], ims[BLOCK];                                                            \
-            for (int64_t i = 0; i < count; i++) {                                                  \
-                const c128 total = name##_next(__builtin_complex(re, im), ROW(T, s.in, 0)[j + i]); \
-                res[i] = re = __real__ total, ims[i] = im = __imag__ total;                        \
-            }                                                                                      \
-            EACH(i, count) ROW(T, s.out, 0)[j + i] = (T)__builtin_complex(res[i], ims[i]);         \
+        Wide totals[ROW_GROUP];                                                                    \
+        f64 early[ROW_GROUP], last[ROW_GROUP]; /* the power of two, as two factors */              \
+        i64 *exponents = state->exponents + line;                                                  \
+        UNROLLED for (int r = 0; r < rows; r++) {                                                  \
+            totals[r] = s.first ? state->totals[line + r] : 1;                                     \
+            factors_of(exponents[r] = s.first ? exponents[r] : 0, early + r, last + r);            \
         }                                                                                          \
-        state->total = __builtin_complex(re, im);                                                  \
+        for (int64_t j = 0; j < s.length; j++)                                                     \
+            UNROLLED for (int r = 0; r < rows; r++) {                                              \
+                const T x = ROW(T, s.in, line + r)[j];                                             \
+                Wide next = product_##Wide(totals[r], x);                                          \
+                if (__builtin_expect(strays(size_##Wide(next)) && totals[r] != 0, 0)) {            \
+                    next = name##_next(split_##Wide(totals[r], exponents + r), x, exponents + r);  \
+                    next = split_##Wide(next, exponents + r);                                      \
+                    factors_of(exponents[r], early + r, last + r);                                 \
+                }                                                                                  \
+                ROW(T, s.out, line + r)[j] = (T)((totals[r] = next) * early[r] * last[r]);         \
+            }                                                                                      \
+        UNROLLED for (int r = 0; r < rows; r++) state->totals[line + r] = totals[r];               \
     }                                                                                              \
-    static void name##_lines(const stretch_t *stretch) {                                           \
-        if (stretch->lines == 1) name##_line(stretch);                                             \
-        else name##_rows(stretch);                                                                 \
+    static void name##_rows(const stretch_t *stretch) {                                            \
+        int64_t line = 0;                                                                          \
+        for (; line + ROW_GROUP <= stretch->lines; line += ROW_GROUP)                              \
+            name##_row_group(stretch, line, ROW_GROUP);                                            \
+        for (; line < stretch->lines; line++) name##_row_group(stretch, line, 1);                  \
     }                                                                                              \
-    static const scan_t name = {1, 0, {name##_lines}, {name##_columns}};
-COMPLEX_PRODUCT(cumprod_c64, c64)
-COMPLEX_PRODUCT(cumprod_c128, c128)
+    INLINE void name##_column_group(const stretch_t *stretch, int64_t j, int rows) {               \
+        SCAN_STATE(Wide totals[MOST_LINES]; i64 exponents[MOST_LINES];);                           \
+        const stretch_t s = *stretch;                                                              \
+        EACH(i, s.lines) {                                                                         \
+            Wide total = state->totals[i];                                                         \
+            UNROLLED for (int r = 0; r < rows; r++) {                                              \
+                total = name##_next(total, ROW(T, s.in, j + r)[i], state->exponents + i);          \
+                ROW(T, s.out, j + r)[i] = (T)joined_##Wide(total, state->exponents[i]);            \
+            }                                                                                      \
+            state->totals[i] = split_##Wide(total, state->exponents + i);                          \
+        }                                                                                          \
+    }                                                                                              \
+    static void name##_columns(const stretch_t *stretch) {                                         \
+        SCAN_STATE(Wide totals[MOST_LINES]; i64 exponents[MOST_LINES];);                           \
+        if (stretch->first == 0)                                                                   \
+            EACH(i, stretch->lines) state->totals[i] = 1, state->exponents[i] = 0;                 \
+        int64_t j = 0;                                                                             \
+        for (; j + ROW_GROUP <= stretch->length; j += ROW_GROUP)                                   \
+            name##_column_group(stretch, j, ROW_GROUP);                                            \
+        for (; j < stretch->length; j++) name##_column_group(stretch, j, 1);                       \
+    }                                                                                              \
+    static const scan_t name = {1, 0, {name##_rows}, {name##_columns}};
+RUNNING_PRODUCT(cumprod_f32, f32, f64)
+RUNNING_PRODUCT(cumprod_f64, f64, f64)
+RUNNING_PRODUCT(cumprod_c64, c64, c128)
+RUNNING_PRODUCT(cumprod_c128, c128, c128)
 
 /* SUM_LANES turns a vector into the running sums of its elements, and LAST repeats its last one. An
  * element is `parts` lanes of 64 bits. */

@@ -183,24 +183,39 @@ INLINE int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
             UNROLLED for (int j = 0; j < number; j++) results[j] += (T)span.weights[t] * term;     \
     }
 
+/* A mean that is not finite may only have overflowed on the way, so it is summed again, smaller. */
+#define MEND(T)                                                                                    \
+    __attribute__((cold)) static void mend_##T(T *mean, const char *first, int64_t stride,         \
+                                               const span_t *span) {                               \
+        if (span->weights || __builtin_isfinite(*mean)) return;                                    \
+        f64 sum = 0;                                                                               \
+        for (int64_t t = 0; t < span->count; t++)                                                  \
+            sum += *(const T *)(first + t * stride) * 0x1p-64;                                     \
+        *mean = (T)(sum / span->divisor * 0x1p64);                                                 \
+    }
+
 #define MIX_ROWS(T)                                                                                \
-    INLINE void mix_row_##T(T *out, tile_t in, const span_t span, int64_t count) {                 \
-        v##T mixed[CHAINS];                                                                        \
+    /* Gives the sum of the results, which is not finite if one of them is not. */                 \
+    INLINE v##T mix_row_##T(T *out, tile_t in, const span_t span, int64_t count) {                 \
+        v##T mixed[CHAINS], total = {0};                                                           \
         int64_t i = 0;                                                                             \
         for (; count - i >= CHAINS * LANES(T); i += CHAINS * LANES(T)) {                           \
             MIX(T, v##T, mixed, CHAINS, span, load_##T(ROW(T, in, t) + i + j * LANES(T)))          \
             EACH_CHAIN(j) store_##T(out + i + j * LANES(T), mixed[j]);                             \
+            if (!span.weights) total += (mixed[0] + mixed[1]) + (mixed[2] + mixed[3]);             \
         }                                                                                          \
         if (count < LANES(T)) {                                                                    \
             MIX(T, v##T, mixed, 1, span, load_first_##T(ROW(T, in, t), count, (v##T){0}))          \
             store_first_##T(out, count, mixed[0]);                                                 \
-            return;                                                                                \
+            return mixed[0];                                                                       \
         }                                                                                          \
         for (; i < count; i += LANES(T)) {                                                         \
             i = lesser(i, count - LANES(T));                                                       \
             MIX(T, v##T, mixed, 1, span, load_##T(ROW(T, in, t) + i))                              \
             store_##T(out + i, mixed[0]);                                                          \
+            total += mixed[0];                                                                     \
         }                                                                                          \
+        return total;                                                                              \
     }                                                                                              \
     static void mix_rows_##T(const images_t *to, const images_t *from, const span_t *spans) {      \
         const images_t target = *to, source = *from;                                               \
@@ -208,7 +223,12 @@ INLINE int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
             tile_t out = plane_of(&target, n, c), in = plane_of(&source, n, c);                    \
             EACH_INDEX(r, target, ROW_AXIS) {                                                      \
                 tile_t rows = {ROW(char, in, spans[r].first - spans->first), in.row_stride, 0};    \
-                mix_row_##T(ROW(T, out, r), rows, spans[r], target.dims[COLUMN_AXIS]);             \
+                const int64_t count = target.dims[COLUMN_AXIS];                                    \
+                const v##T total = mix_row_##T(ROW(T, out, r), rows, spans[r], count);             \
+                if (!any_lane(total - total != 0)) continue;                                       \
+                for (int64_t i = 0; i < count; i++)                                                \
+                    mend_##T(ROW(T, out, r) + i, rows.data + i * sizeof(T), in.row_stride,         \
+                             spans + r);                                                           \
             }                                                                                      \
         }                                                                                          \
     }
@@ -221,12 +241,19 @@ INLINE int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
                              int64_t count) {                                                      \
         T *const out[4] = {targets[0], targets[1], targets[2], targets[3]};                        \
         const T *const in[4] = {sources[0], sources[1], sources[2], sources[3]};                   \
+        four_##T total = {0};                                                                      \
         for (int64_t i = 0, origin = spans->first; i < count; i++) {                               \
             const span_t span = spans[i];                                                          \
             four_##T mixed[1];                                                                     \
             MIX(T, four_##T, mixed, 1, span, (four_##T)ACROSS(in, span.first - origin + t))        \
             UNROLLED for (int r = 0; r < 4; r++) out[r][i] = mixed[0][r];                          \
+            total += mixed[0];                                                                     \
         }                                                                                          \
+        if (__builtin_isfinite((total[0] + total[1]) + (total[2] + total[3]))) return;             \
+        for (int r = 0; r < 4; r++)                                                                \
+            for (int64_t i = 0; i < count; i++)                                                    \
+                mend_##T(out[r] + i, (const char *)(in[r] + spans[i].first - spans->first),        \
+                         sizeof(T), spans + i);                                                    \
     }                                                                                              \
     static void mix_columns_##T(const images_t *to, const images_t *from, const span_t *spans) {   \
         T *out[4];                                                                                 \
@@ -248,6 +275,7 @@ INLINE int list_runs(walk_t *walk, int64_t count, int lanes, int64_t *sources, i
     CORRELATE(T)                                                                                   \
     MAXIMUM(T, Index, -__builtin_inff())                                                           \
     DOTS(T)                                                                                        \
+    MEND(T)                                                                                        \
     MIX_ROWS(T)                                                                                    \
     MIX_COLUMNS(T)
 #define FLOAT_SLIDER(T)                                                                            \
