@@ -1,14 +1,14 @@
 """Gathering and scattering along one axis: their rules, and their C functions."""
 from libc.stdint cimport int64_t
 
+from lmmc._core.accumulation cimport accumulate_along
 from lmmc._core.along cimport Along, move_along
 from lmmc._core.api cimport *
 from lmmc._core.bounds cimport check_indices, refuse_changed_index
 from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.dtypes cimport compute_dtype, kind_of, name_of
 from lmmc._core.execution cimport copy_into
-from lmmc._core.lifetime cimport allocate
-from lmmc._core.native cimport FAMILY_GATHER, KIND_INTEGER, OPS, fail, op_facts_t
+from lmmc._core.native cimport FAMILY_GATHER, KIND_FLOAT, KIND_INTEGER, OPS, fail, op_facts_t
 from lmmc._core.ops cimport describe, is_op, produce, store
 from lmmc._core.overlap cimport coincides
 from lmmc._core.picker cimport gatherer, mover_t, picker
@@ -86,25 +86,29 @@ cdef lmmc_status_t check_all_indices(const Call *call) noexcept nogil:
                          call.count & WRAPS)
 
 
-cdef lmmc_status_t move(const Call *call, const lmmc_tensor_t *even,
-                        const lmmc_tensor_t *picked) noexcept nogil:
+cdef bint needs_wider_totals(const Call *call) noexcept nogil:
+    if call.op == LMMC_OP_SCATTER_ADD or call.op == LMMC_OP_SCATTER_MUL:
+        return kind_of(call.kernel_dtype) >= KIND_FLOAT
+    return call.op != LMMC_OP_GATHER and call.kernel_dtype != call.result_dtype
+
+
+cdef lmmc_status_t move(const Call *call, const lmmc_tensor_t *even, const lmmc_tensor_t *picked,
+                        const lmmc_tensor_t *initial) noexcept nogil:
+    """`initial` is null, or is first copied to `picked`."""
+    cdef const char *name = OPS[<int>call.op].name
     cdef Along along = Along(even, call.inputs[1], picked, call.axis, call.count & WRAPS,
                              call.op == LMMC_OP_GATHER, find_mover(call))
-    if numel(along.index) == 0 or move_along(&along):
-        return LMMC_STATUS_OK
-    return check_all_indices(call) or refuse_changed_index(OPS[<int>call.op].name)
-
-
-cdef lmmc_status_t scatter_widened(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    """Any element may be named again later, so all are held wide until the end."""
-    cdef lmmc_tensor_t wide
-    cdef lmmc_status_t status = allocate(OPS[<int>call.op].name, call.kernel_dtype,
-                                         lmmc_tensor_shape(out), False, &wide)
-    if not status:
-        status = (copy_into(call.inputs[0], &wide) or move(call, call.inputs[2], &wide)
-                  or copy_into(&wide, out))
-        lmmc_tensor_destroy(&wide)
-    return status
+    cdef lmmc_status_t status
+    if numel(along.index) and needs_wider_totals(call):
+        status = accumulate_along(name, call.op, &along, initial, False)
+        if status != LMMC_STATUS_INDEX_OUT_OF_BOUNDS:
+            return status
+    else:
+        if initial != NULL:
+            copy_into(initial, picked)
+        if numel(along.index) == 0 or move_along(&along):
+            return LMMC_STATUS_OK
+    return check_all_indices(call) or refuse_changed_index(name)
 
 
 cdef lmmc_status_t run_gather(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -112,12 +116,10 @@ cdef lmmc_status_t run_gather(const Call *call, const lmmc_tensor_t *out) noexce
     if numel(call.inputs[1]) and not call.count & OUTPUT_IS_NEW:
         status = check_all_indices(call)
     if status or call.op == LMMC_OP_GATHER:
-        return status or move(call, out, call.inputs[0])
-    if call.kernel_dtype != out.dtype:
-        return scatter_widened(call, out)
-    if not coincides(call.inputs[0], out):
-        copy_into(call.inputs[0], out)
-    return move(call, call.inputs[2], out)
+        return status or move(call, out, call.inputs[0], NULL)
+    if coincides(call.inputs[0], out):
+        return move(call, call.inputs[2], out, NULL)
+    return move(call, call.inputs[2], out, call.inputs[0])
 
 
 cdef lmmc_status_t produce_along(Call *call, int64_t axis, lmmc_tensor_t *out) noexcept nogil:

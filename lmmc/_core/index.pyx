@@ -1,15 +1,20 @@
 """Carries out an inferred selection: checks the indices, settles overlap, and moves elements."""
 from libc.stdint cimport int64_t
 
+from lmmc._core.accumulation cimport accumulate_along
+from lmmc._core.along cimport Along
 from lmmc._core.api cimport *
 from lmmc._core.bounds cimport check_indices, refuse_changed_index
+from lmmc._core.dtypes cimport compute_dtype, kind_of
 from lmmc._core.lifetime cimport allocate
-from lmmc._core.native cimport dims_text, fail
+from lmmc._core.native cimport KIND_FLOAT, dims_text, fail
 from lmmc._core.overlap cimport check_distinct_elements, may_overlap
-from lmmc._core.picking cimport Index, move_picked
+from lmmc._core.picker cimport gatherer
+from lmmc._core.picking cimport Index, add_index, move_picked
 from lmmc._core.selection cimport *
 from lmmc._core.shape cimport *
 from lmmc._core.storage cimport mark_written
+from lmmc._core.view cimport try_reshape
 
 
 cdef enum:
@@ -75,15 +80,88 @@ cdef lmmc_status_t prepare(const Selection *selection, const Pick *pick,
     return status
 
 
+cdef bint merge_picked_axes(const Selection *selection, lmmc_tensor_t *out) noexcept nogil:
+    """The tensor with one axis that steps over all the picked ones. True if that has gaps."""
+    cdef const lmmc_tensor_t *tensor = selection.tensor
+    cdef int64_t step = 0, lowest = 0, reach = 0, places = 1
+    cdef int axis, kept = 0
+    set_header(out, NULL, NULL, tensor.dtype, selection.ndim - selection.pick_ndim + 1, 0)
+    for axis in range(tensor.ndim):
+        if not selection.picked_axes >> axis & 1:
+            kept += kept == selection.pick_axis
+            out.dims[kept], out.strides[kept] = tensor.dims[axis], tensor.strides[axis]
+            kept += 1
+        elif tensor.dims[axis] > 1:
+            step, places = gcd(step, magnitude(tensor.strides[axis])), places * tensor.dims[axis]
+            lowest += min(tensor.strides[axis], 0) * (tensor.dims[axis] - 1)
+            reach += magnitude(tensor.strides[axis]) * (tensor.dims[axis] - 1)
+    step = max(step, 1)
+    out.data = <char *>tensor.data + lowest * itemsize(tensor)
+    out.dims[selection.pick_axis], out.strides[selection.pick_axis] = reach // step + 1, step
+    return reach // step + 1 != places
+
+
+cdef lmmc_status_t list_places(const Selection *selection, const Index *indices,
+                               const lmmc_tensor_t *merged, lmmc_tensor_t *out) noexcept nogil:
+    """Where the picks lie on the merged axis. `out` starts as zeros."""
+    cdef int64_t block, i, first, count, start = <char *>merged.data - <char *>selection.tensor.data
+    cdef double per_byte = 1.0 / (merged.strides[selection.pick_axis] * itemsize(merged))
+    cdef int64_t *places
+    for block in range(ceil_div(out.dims[0], BLOCK)):
+        first = block * BLOCK
+        places, count = <int64_t *>out.data + first, min(BLOCK, out.dims[0] - first)
+        for i in range(selection.count):
+            if not add_index(&indices[i], first, count, places):
+                return LMMC_STATUS_INDEX_OUT_OF_BOUNDS
+        for i in range(count):  # exact for any offset in memory, and quicker than dividing
+            places[i] = <int64_t>((places[i] - start) * per_byte + 0.5)
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t add_along_merged(const Selection *selection, const Index *indices,
+                                    const lmmc_tensor_t *values) noexcept nogil:
+    """Adds to the picked elements as `scatter_add` does, for the sake of its wide totals."""
+    cdef lmmc_tensor_t target, places, index, terms, dense
+    cdef bint has_gaps = merge_picked_axes(selection, &target)
+    cdef int64_t count = product(selection.pick_ndim, selection.dims + selection.pick_axis)
+    cdef int axis
+    cdef lmmc_status_t status = allocate(selection.op, LMMC_INT64, lmmc_dims(&count, 1), True,
+                                         &places)
+    if status:
+        return status
+    set_header(&index, places.data, NULL, LMMC_INT64, target.ndim, 0)
+    for axis in range(index.ndim):
+        index.strides[axis] = axis == selection.pick_axis
+        index.dims[axis] = count if axis == selection.pick_axis else target.dims[axis]
+    dense.data = NULL
+    if try_reshape(values, lmmc_tensor_shape(&index), &terms):
+        status = (lmmc_tensor_clone(values, &dense)
+                  or try_reshape(&dense, lmmc_tensor_shape(&index), &terms))
+    cdef Along along = Along(&terms, &index, &target, selection.pick_axis, False, False,
+                             gatherer.add[<int>compute_dtype(target.dtype)])
+    status = (status or list_places(selection, indices, &target, &places)
+              or accumulate_along(selection.op, LMMC_OP_SCATTER_ADD, &along, NULL, has_gaps))
+    if dense.data != NULL:
+        lmmc_tensor_destroy(&dense)
+    lmmc_tensor_destroy(&places)
+    return status
+
+
 cdef lmmc_status_t move(const Selection *selection, const lmmc_tensor_t *even,
                         bint gathers) noexcept nogil:
     cdef Index indices[LMMC_MAX_RANK]
     cdef lmmc_status_t status = LMMC_STATUS_OK
     cdef int i, prepared = 0
-    while not status and not selection.is_lone_mask and prepared < selection.count:
+    cdef bint widens = selection.accumulates and kind_of(even.dtype) >= KIND_FLOAT and (
+        not selection.is_lone_mask or even.dtype != compute_dtype(even.dtype))
+    while not status and (widens or not selection.is_lone_mask) and prepared < selection.count:
         status = prepare(selection, &selection.picks[prepared], &indices[prepared])
         prepared += not status
-    if not status and not move_picked(selection, indices, even, gathers):
+    if not status and widens:
+        status = add_along_merged(selection, indices, even)
+    elif not status and not move_picked(selection, indices, even, gathers):
+        status = LMMC_STATUS_INDEX_OUT_OF_BOUNDS
+    if status == LMMC_STATUS_INDEX_OUT_OF_BOUNDS:
         status = check_bounds(selection) or refuse_changed_index(selection.op)
     for i in range(prepared):
         lmmc_tensor_destroy(&indices[i].values)

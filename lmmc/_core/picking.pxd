@@ -12,6 +12,8 @@ ctypedef struct Index:
 
 
 cdef extern nogil:
+    # Adds one index's bytes to the offsets of some places. False if it is out of bounds.
+    bint add_index(const Index *index, int64_t first, int64_t count, int64_t *offsets) noexcept
     # Moves the picked elements to or from `even`, which has the selection's shape and overlaps
     # nothing. Returns false, partly done, if an index is out of bounds.
     bint move_picked(const Selection *selection, const Index *indices, const lmmc_tensor_t *even,

@@ -12,7 +12,6 @@ from samples import (
     assert_holds,
     assert_same,
     bytes_of,
-    held_as,
     random_array,
     refused,
     sample,
@@ -51,12 +50,20 @@ def places(index, axis):
     return tuple(coordinates)
 
 
-def combined(reduce, array, where, values, dtype):
-    """One after the other, as `ufunc.at` does it. Half types are held in float32 meanwhile."""
-    result = array.astype("float32" if dtype == "float16" else held_as(dtype))
-    with np.errstate(all="ignore"):
-        REDUCTIONS[reduce].at(result, where, values.astype(result.dtype))
-    return result
+def combined(reduce, array, where, values):
+    """One after the other, as `ufunc.at` does it, but in double precision and with exact sums."""
+
+    def applied(start, terms):
+        with np.errstate(all="ignore"):
+            REDUCTIONS[reduce].at(start, where, terms)
+        return start
+
+    wide = {"f": "float64", "c": "complex128"}.get(array.dtype.kind, array.dtype)
+    array, values = array.astype(wide), values.astype(wide)
+    if reduce != "sum" or array.dtype.kind not in "fc":
+        return applied(array, values)
+    start, terms = (np.round(each * 2**26) / 2**26 for each in (array, values))
+    return applied(array - start, values - terms) + applied(start, terms)
 
 
 def test_gathers(isa):
@@ -87,7 +94,7 @@ def test_scatters_take_effect_in_order(isa, whole_slices):
 
         reduce = str(rng.choice(list(REDUCTIONS)))
         result = tensor.scatter_reduce(axis, by, source, reduce)
-        assert_holds(result, combined(reduce, array, where, values, dtype), dtype)
+        assert_holds(result, combined(reduce, array, where, values), dtype)
         last = np.full(shape, -1)
         np.maximum.at(last, where, np.arange(values.size).reshape(source_shape))
         expected = np.where(last < 0, array, values.ravel()[last])
@@ -102,7 +109,7 @@ def test_index_put_accumulates_in_order(isa):
         array, values = sample(rng, shape, dtype), sample(rng, (count, *shape[axis + 1 :]), dtype)
         tensor, by = tensor_of(array, dtype, layouts), [lmmc.tensor(pick) for pick in picks]
         tensor.index_put_(by, tensor_of(values, dtype, layouts), accumulate=True)
-        assert_holds(tensor, combined("sum", array, picks, values, dtype), dtype)
+        assert_holds(tensor, combined("sum", array, picks, values), dtype)
 
 
 @pytest.mark.parametrize("axis", [0, 1])
