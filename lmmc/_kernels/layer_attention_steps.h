@@ -1,7 +1,8 @@
 /* One step of attention, with a running softmax. Included once per precision.
  *
  * Until a key is seen, the peak is the lowest finite number, not -infinity, so that hidden keys
- * weigh zero even then. A peak may miss a NaN, which then spoils the total. */
+ * weigh zero even then. A peak may miss a NaN, which then spoils the total. A value of weight
+ * zero has no effect, even if it is NaN or infinite. */
 
 #define SPLAT TYPED(splat)
 #define LOAD TYPED(load)
@@ -15,7 +16,12 @@ INLINE vreal TYPED(weight_of)(vreal x) {
 }
 
 INLINE vreal TYPED(masked)(vreal scores, vreal mask, bool selects) {
-    return scores + (selects ? TYPED(select)(mask == 0, SPLAT(-INFINITY), SPLAT(0)) : mask);
+    if (selects) return TYPED(select)(mask == 0, SPLAT(-INFINITY), scores);
+    return TYPED(select)(mask == -INFINITY, mask, scores + mask);
+}
+
+INLINE vreal TYPED(weighted)(vreal x, vreal weight) {
+    return TYPED(select)(weight == 0, weight, x * weight);
 }
 
 /* One query. Its work is bound by memory, so it reads keys and values where they lie. */
@@ -67,12 +73,14 @@ INLINE void TYPED(add_values)(const attention_step_t *s, int64_t first, int vect
     for (int64_t j = 0; j < s->count; j++) {
         const real *value = ROW(real, s->values, j) + first;
         vreal weight = SPLAT(((const real *)s->scores)[j]);
+        if (weight[0] == 0) continue;
         UNROLLED for (int v = 0; v < vectors; v++)
             sums[v] = TYPED(fma)(weight, TYPED(get)(value + v * lanes, lanes, SPLAT(0)), sums[v]);
     }
     UNROLLED for (int v = 0; v < vectors; v++) {
         real *to = (real *)s->sums + first + v * lanes;
-        TYPED(put)(to, lanes, TYPED(get)(to, lanes, SPLAT(0)) * shrink + sums[v]);
+        vreal earlier = TYPED(weighted)(TYPED(get)(to, lanes, SPLAT(0)), SPLAT(shrink));
+        TYPED(put)(to, lanes, earlier + sums[v]);
     }
 }
 
@@ -131,7 +139,30 @@ INLINE void TYPED(weigh_columns)(const attention_step_t *s, int64_t first, int64
     STORE(peaks, peak);
     STORE(totals, LOAD(totals) * shrink + total);
     for (int64_t i = 0; i < s->width; i++)
-        STORE(sums + i * columns, LOAD(sums + i * columns) * shrink);
+        STORE(sums + i * columns, TYPED(weighted)(LOAD(sums + i * columns), shrink));
+}
+
+static bool TYPED(values_are_finite)(const attention_step_t *s) {
+    vi8 spoilt = {0};
+    for (int64_t row = 0; row < s->width; row++)
+        EACH_VECTOR(real, 0, s->count, {
+            vreal x = TYPED(get)(ROW(real, s->values, row) + i, count, SPLAT(0));
+            spoilt |= (vi8)(x - x); /* no bit is set for a finite x */
+        });
+    return !any_lane(spoilt != 0);
+}
+
+/* The second product, for values that a weight of zero would turn into NaN. */
+static void TYPED(add_weighted_values)(const attention_step_t *s, int64_t columns) {
+    for (int64_t row = 0; row < s->width; row++)
+        for (int64_t first = 0; first < columns; first += LANES(real)) {
+            real *to = (real *)s->sums + row * columns + first;
+            vreal sum = {0};
+            for (int64_t j = 0; j < s->count; j++)
+                sum += TYPED(weighted)(SPLAT(ROW(real, s->values, row)[j]),
+                                       LOAD((real *)s->scores + j * columns + first));
+            STORE(to, LOAD(to) + sum);
+        }
 }
 
 static void TYPED(attend_several)(const attention_step_t *step) {
@@ -140,7 +171,9 @@ static void TYPED(attend_several)(const attention_step_t *step) {
     TYPED(multiply)(s.scores, s.keys, s.queries, s.count, s.depth, false);
     for (int64_t first = 0; first < columns; first += LANES(real))
         TYPED(weigh_columns)(&s, first, columns);
-    TYPED(multiply)(s.sums, s.values, s.scores, s.width, s.count, true);
+    const bool may_hide = s.mask || s.horizon < s.count - 1;
+    if (may_hide && !TYPED(values_are_finite)(&s)) TYPED(add_weighted_values)(&s, columns);
+    else TYPED(multiply)(s.sums, s.values, s.scores, s.width, s.count, true);
 }
 
 static void TYPED(finish)(const attention_step_t *s, int64_t queries) {

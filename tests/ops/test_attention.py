@@ -145,3 +145,44 @@ def test_expanded_operands_too_large_to_use_are_refused():
         attention(one.expand(1, 2**50), one.expand(1, 2**50), one)
     with refused(ValueError, "too many"):
         attention(one, one.expand(2**60, 1), one.expand(2**60, 1))
+
+
+@pytest.mark.parametrize("queries", [1, 3, 70])
+@pytest.mark.parametrize("hiding", ["bool", "float", "causal"])
+@pytest.mark.parametrize("junk", [np.nan, np.inf])
+@pytest.mark.parametrize("chance", [0, 0.3])
+def test_hidden_keys_and_values_are_as_if_absent(isa, queries, hiding, junk, chance):
+    rng = np.random.default_rng(0)
+    arrays = operands(rng, (queries, 110, 5, 7), "float32")
+    visible = rng.random(110) < 0.7
+    options = {
+        "bool": {"attn_mask": lmmc.tensor(visible)},
+        "float": {"attn_mask": lmmc.tensor(np.where(visible, 0, -np.inf))},
+        "causal": {"is_causal": True},
+    }[hiding]
+    # A causal mask hides these from all but the last query, which is then not used.
+    hidden = np.arange(110) >= max(queries - 1, 1) if hiding == "causal" else ~visible
+
+    def outcome():
+        lmmc.manual_seed(0)
+        inputs = [lmmc.tensor(each, requires_grad=True) for each in arrays]
+        result = attention(*inputs, dropout_p=chance, **options)[:, : max(queries - 1, 1)]
+        if chance and hiding == "causal" and queries > 1:  # the unused query's NaN is not hidden
+            return [result.detach()]
+        return [result.detach(), *lmmc.autograd.grad(result.sum(), inputs)]
+
+    expected = outcome()
+    arrays[2][:, hidden] = junk
+    arrays[1][0, hidden] = junk
+    for ours, theirs in zip(outcome(), expected, strict=True):
+        np.testing.assert_allclose(ours.numpy(), theirs.numpy(), 1e-5, 1e-5, equal_nan=False)
+
+
+@pytest.mark.parametrize("queries", [2, 70])
+@pytest.mark.parametrize("chance", [0, 1e-9])
+def test_a_visible_infinity_or_nan_shows(queries, chance):
+    value = lmmc.ones(queries, 4)
+    value[1, :3] = lmmc.tensor([np.inf, -np.inf, np.nan])
+    key = lmmc.zeros(queries, 2)
+    result = attention(key, key, value, dropout_p=chance, is_causal=True).numpy()
+    np.testing.assert_allclose(result[[0, -1]], [[1] * 4, [np.inf, -np.inf, np.nan, 1]], 1e-6)

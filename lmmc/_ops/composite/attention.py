@@ -30,23 +30,59 @@ def ungrouped(query: Tensor, shared: Tensor) -> Tensor:
     return shared.unsqueeze(-3).expand(*shared.shape[:-2], size, -1, -1).flatten(-4, -3)
 
 
+def finite_part(x: Tensor) -> tuple[Tensor, Tensor]:
+    """x with zeros for what is NaN or infinite, and that rest as a constant."""
+    is_finite = x.isfinite()
+    return x.where(is_finite, 0), x.detach().masked_fill(is_finite, 0)
+
+
+def hidden_keys(scores: Tensor, mask: Tensor | None, horizon: int | None) -> Tensor | None:
+    hidden = None if mask is None else ~mask if mask.dtype is dtypes.bool else mask == -math.inf
+    if horizon is None:
+        return hidden
+    later = _ops.ones(scores.shape[-2:], dtype=dtypes.bool).triu(horizon + 1)
+    return later if hidden is None else hidden | later
+
+
 def attention_weights(
-    query: Tensor, key: Tensor, mask: Tensor | None, scale: float, horizon: int | None
+    query: Tensor,
+    key: Tensor,
+    mask: Tensor | None,
+    scale: float,
+    horizon: int | None,
+    is_careful: bool,
 ) -> Tensor:
-    """With a horizon, query i sees the keys up to horizon + i. One that sees none gets zeros."""
-    scores = (query * scale) @ key.mT
-    if mask is not None:
-        if mask.dtype is dtypes.bool:
-            scores = _ops.where(mask, scores, -math.inf)
-        else:
-            scores = scores + mask.to(scores.dtype)
-    if horizon is not None:
-        visible = _ops.ones(scores.shape[-2:], dtype=dtypes.bool).tril(horizon)
-        scores = _ops.where(visible, scores, -math.inf)
-    if mask is None:
+    """With a horizon, query i sees the keys up to horizon + i. One that sees none gets zeros.
+
+    Unless it `is_careful`, a NaN or infinity may reach what it is hidden from, or its gradient.
+    """
+    if is_careful:
+        scores = finite_part(query)[0] * scale @ finite_part(key)[0].mT
+        actual = query.detach() * scale @ key.detach().mT
+        scores = scores.where(actual.isfinite(), actual)
+    else:
+        scores = query * scale @ key.mT
+    hidden = hidden_keys(scores, mask, horizon)
+    if hidden is None:
         return scores.softmax(-1)
-    is_blind = (scores == -math.inf).all(-1, True)
-    return scores.masked_fill(is_blind, 0).softmax(-1).masked_fill(is_blind, 0)
+    if mask is not None and mask.dtype is not dtypes.bool:
+        scores = scores + mask.to(scores.dtype)
+    scores = _ops.where(hidden, -math.inf, scores)
+    if mask is None and not is_careful:
+        return scores.softmax(-1)
+    is_absent = scores == -math.inf
+    return scores.masked_fill(is_absent.all(-1, True), 0).softmax(-1).masked_fill(is_absent, 0)
+
+
+def weighted_sums(weights: Tensor, value: Tensor) -> Tensor:
+    """weights @ value, in which a weight of zero cancels even a NaN or an infinity."""
+    finite, rest = finite_part(value)
+    signs = _ops.cat((~(rest <= 0), ~(rest >= 0)), -1).to(value.dtype)  # a NaN counts as both
+    rises, falls = (weights.detach() @ signs > 0).unflatten(-1, (2, value.shape[-1])).unbind(-2)
+    infinity = value.new_full((), math.inf)
+    beyond = infinity.where(rises, 0) - infinity.where(falls, 0)
+    # As a factor of the weights, so that it shows in their gradient too.
+    return (weights @ finite).addcmul(weights.sum(-1, True), beyond)
 
 
 def attend_with_dropout(
@@ -60,5 +96,7 @@ def attend_with_dropout(
 ) -> Tensor:
     dtype = result_dtype(query, key, value)
     key, value = (ungrouped(query, shared.to(working(dtype))) for shared in (key, value))
-    weights = attention_weights(query.to(key.dtype), key, mask, scale, 0 if is_causal else None)
-    return (dropout(weights, chance) @ value).to(dtype)
+    horizon, hides = 0 if is_causal else None, is_causal or mask is not None
+    weights = attention_weights(query.to(key.dtype), key, mask, scale, horizon, hides)
+    weights = dropout(weights, chance)
+    return (weighted_sums(weights, value) if hides else weights @ value).to(dtype)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cmath import isfinite
 from math import inf, prod
 
 from lmmc import _ops
@@ -56,7 +57,11 @@ def count_reduced(shape: Ints, axes: Ints) -> int:
     return prod([size for axis, size in enumerate(shape) if axis in axes])
 
 
-def products_before(x: Tensor, axis: int) -> Tensor:
-    """For each element, the product of those before it on an axis that is not empty."""
-    earlier = x.narrow(axis, 0, x.shape[axis] - 1).cumprod(axis)
-    return _ops.cat((_ops.ones_like(x.narrow(axis, 0, 1)), earlier), axis)
+def is_finite(x: Tensor) -> bool:
+    """A quick test, by which a rule chooses its careful form. A sum that overflows fails it too."""
+    return isfinite(x.detach().sum(dtype=working(x.dtype)).item())
+
+
+def is_recorded(*operands: Tensor) -> bool:
+    """Whether a gradient that is made of these may itself be differentiated."""
+    return _ops.is_grad_enabled() and any(operand.requires_grad for operand in operands)

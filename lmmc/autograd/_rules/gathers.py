@@ -8,6 +8,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import passed, precise
+from lmmc.autograd._rules._scaled import in_double
 from lmmc.autograd._rules.table import constant, gradient, no_gradient
 
 TYPE_CHECKING = False
@@ -83,7 +84,7 @@ def of_added(grad: Tensor, b: Tensor, c_shape: Ints, axis: int, count: int) -> T
 
 def of_multiplied(grad: Tensor, b: Tensor, c: Tensor, axis: int, count: int) -> Tensor:
     places = Places(b, grad.shape, axis, count)
-    return grad * places.products(precise(places.values_used(c), grad)).conj()
+    return grad * places.products(in_double(places.values_used(c))).conj()
 
 
 def of_factors(
@@ -91,13 +92,13 @@ def of_factors(
 ) -> Tensor | None:
     """The product of the other factors at a place. Zeros cannot be divided out, so go apart."""
     places = Places(b, grad.shape, axis, count)
-    factors = precise(places.values_used(c), grad)
+    factors = in_double(places.values_used(c))  # the whole product may not fit the dtype
     is_zero = factors == 0
     zeros, rest = factors.where(is_zero, 0), factors.masked_fill(is_zero, 1)
     other_zeros = places.read(places.sums(is_zero.long())) - is_zero.long()
     # One other zero stays a factor, for the sake of the second derivative.
     lone_zero = (places.read(places.sums(zeros)) - zeros).where(other_zeros == 1, other_zeros == 0)
-    others = places.read(a * places.products(rest)) / rest * lone_zero
+    others = places.read(in_double(a) * places.products(rest)) / rest * lone_zero
     return places.padded(places.read(grad) * others.conj(), c.shape)
 
 

@@ -6,10 +6,12 @@ import math
 
 from lmmc import _ops
 from lmmc._ops.class_losses import pick_losses, spread_losses
-from lmmc._ops.composite.attention import attention_weights, group_size, ungrouped
+from lmmc._ops.composite.attention import attention_weights, finite_part, group_size, ungrouped
 from lmmc._ops.precision import in_working_precision, working
 from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._rules._operands import is_finite
 from lmmc.autograd._rules.table import gradient
+from lmmc.nn import functional as F
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +28,16 @@ def given(operand: Optional) -> Tensor | None:
     return operand if isinstance(operand, Tensor) else None
 
 
+def spread_of(x: Tensor, axes: tuple[int, ...], eps: float, centres: bool) -> Tensor:
+    """What a norm divides by. Nothing is squared, since that could leave the range."""
+    spread = x.std(axes, correction=0, keepdim=True)
+    if eps > 0:
+        spread = spread.hypot(math.sqrt(eps))
+    if not centres:
+        spread = spread.hypot(x.mean(axes, True))
+    return (spread.square() + eps).sqrt() if eps < 0 else spread
+
+
 def norm_gradients(
     grad: Tensor,
     x: Tensor,
@@ -38,14 +50,13 @@ def norm_gradients(
     """For the input, the weight and the bias. The engine sums the last two over the rows."""
     axes = tuple(range(-count, 0))
     grad, x = in_working_precision(grad), in_working_precision(x)
-    if centres:
-        x = x - x.mean(axes, True)
-    factor = (x.square().mean(axes, True) + eps).rsqrt()
-    normal, to_input = x * factor, None
+    normal, to_input = (F.layer_norm if centres else F.rms_norm)(x, x.shape[-count:], eps=eps), None
     if needs[0]:
         inner = grad if weight is None else grad * weight
-        to_input = inner - normal * (inner * normal).mean(axes, True)
-        to_input = (to_input - inner.mean(axes, True) if centres else to_input) * factor
+        to_input = inner.addcmul(normal, (inner * normal).mean(axes, True), value=-1)
+        if centres:
+            to_input = to_input.sub_(inner.mean(axes, True))
+        to_input = to_input / spread_of(x, axes, eps, centres)
     return to_input, grad * normal if needs[1] else None, grad
 
 
@@ -93,6 +104,7 @@ def attention(
         _ops.zeros(x.shape, dtype=grad.dtype) if is_needed and x is not None else None
         for x, is_needed in zip((query, key, value, mask), needs, strict=True)
     )
+    is_careful = not all(map(is_finite, (a, b, c)))
     queries, keys = query.shape[-2], key.shape[-2]
     step = max(SCORES_AT_ONCE // max(math.prod(grad.shape[:-2]) * keys, 1), FEWEST_QUERIES)
     for first in range(0, queries if keys else 0, step):
@@ -100,11 +112,21 @@ def attention(
         seen = min(end, keys) if is_causal else keys
         q, k, g = query[..., first:end, :], key[..., :seen, :], grad[..., first:end, :]
         part = None if mask is None else block_of(mask, first, end, seen)
-        weights = attention_weights(q, k, part, parameter, first if is_causal else None)
+        horizon, v = first if is_causal else None, value[..., :seen, :]
+        weights = attention_weights(q, k, part, parameter, horizon, is_careful)
+        if is_careful:  # what is weighted by zero has no effect, even if it is NaN or infinite
+            is_unused = (g == 0).all(-1, True)
+            weights = weights.where(~(is_unused & weights.isnan()), 0)
+            q, k, (v, rest) = finite_part(q)[0], finite_part(k)[0], finite_part(v)
+            slopes = g @ v.mT + (g.detach() @ rest.mT).where(~is_unused & (weights != 0), 0)
+        else:
+            slopes = g @ v.mT
         if to_value is not None:
             add_to(to_value[..., :seen, :], weights.mT @ g)
-        terms = weights * (g @ value[..., :seen, :].mT)
+        terms = weights * slopes
         to_scores = terms.addcmul(weights, terms.sum(-1, True), value=-1)
+        if is_careful:
+            to_scores = to_scores.where(weights != 0, 0)
         if to_query is not None:
             add_to(to_query[..., first:end, :], to_scores @ k * parameter)
         if to_key is not None:

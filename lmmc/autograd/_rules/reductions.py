@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import inf, nan
 
 from lmmc._ops.precision import in_working_precision
+from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import (
     count_reduced,
     divisor,
+    is_finite,
+    is_recorded,
     precise,
-    products_before,
     with_axes,
 )
+from lmmc.autograd._rules._scaled import Scaled, products_before
 from lmmc.autograd._rules.table import constant, gradient
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from lmmc.autograd._rules._operands import Ints
+
+RESCALING = 2.0**64  # brings a norm that left the range back into it
 
 
 def of_sum(grad: Tensor, a_shape: Ints, axes: Ints) -> Tensor:
@@ -39,38 +46,73 @@ def of_extreme(grad: Tensor, a: Tensor, result: Tensor, axes: Ints) -> Tensor:
     return share.where(ties, 0)
 
 
+def is_normal(x: Tensor) -> Tensor:
+    sizes = x.abs()
+    return (sizes >= finfo(sizes.dtype).tiny) & (sizes < inf)
+
+
 def of_product(grad: Tensor, a: Tensor, axes: Ints) -> Tensor | None:
-    """The product of the other elements, without dividing, so that zeros are no special case."""
+    """The product of the other elements."""
     if a.numel() == 0:
         return None
     if a.ndim == 0:
         return grad
-    last = tuple(range(-len(axes), 0))
-    moved = precise(a, grad).movedim(axes, last)
-    rows = moved.flatten(-len(axes))
-    others = products_before(rows, -1) * products_before(rows[..., ::-1], -1)[..., ::-1]
-    return with_axes(grad, a.shape, axes) * others.reshape(moved.shape).movedim(last, axes).conj()
+    x, grad = precise(a, grad).conj(), with_axes(grad, a.shape, axes)
+    if not is_recorded(a, grad):  # the quotient's own derivative would cancel
+        product = x.prod(axes, True)
+        weighted = grad * product
+        if (is_normal(product) & (is_normal(weighted) | (grad == 0))).all():
+            return weighted / x
+    first = tuple(range(len(axes)))
+    moved = x.movedim(axes, first)
+    rows = moved.flatten(0, len(axes) - 1)
+    others = products_before(rows) * products_before(rows[::-1])[::-1]
+    weights = grad.expand(x.shape).movedim(axes, first).reshape(rows.shape)
+    return (others * Scaled.of(weights)).value().reshape(moved.shape).movedim(first, axes)
 
 
 def of_logsumexp(grad: Tensor, a: Tensor, result: Tensor, axes: Ints) -> Tensor:
+    """The softmax. The result is rounded, so it only keeps the exponentials in range."""
     x = in_working_precision(a)
-    # The exponential would magnify a half type's rounding of the result.
-    total = with_axes(result, a.shape, axes) if x is a else x.logsumexp(axes, True)
-    return with_axes(grad, a.shape, axes) * (x - total).exp_()
+    near = with_axes(result, a.shape, axes).detach() if x is a else x.detach().logsumexp(axes, True)
+    if not is_finite(near):  # infinite elements share the gradient, and -inf gets none
+        x, near = x.clamp(max=finfo(x.dtype).max), near.nan_to_num(nan)
+    terms = (x - near).exp_()
+    return terms * (with_axes(grad, a.shape, axes) / divisor(terms.sum(axes, True)))
 
 
-def of_half_variance(grad: Tensor, a: Tensor, axes: Ints, correction: float) -> Tensor:
+def half_distances(x: Tensor, axes: Ints) -> Tensor:
+    """From the mean. Halved they cannot overflow, and a second pass mends the mean's rounding."""
+    halves = (x.mean(axes, True) * -0.5).add(x, alpha=0.5)
+    return halves.sub_(halves.mean(axes, True))
+
+
+def in_range(
+    a: Tensor, result: Tensor, axes: Ints, measure: Callable[[Tensor], Tensor]
+) -> tuple[Tensor, Tensor]:
+    """An operand and its norm or deviation, both scaled where that overflowed or lost digits."""
     x = in_working_precision(a)
-    freedom = max(count_reduced(a.shape, axes) - correction, 0)
-    return (x - x.mean(axes, True)) * with_axes(grad / freedom, a.shape, axes)
+    size = with_axes(result, a.shape, axes) if x is a else measure(x)
+    if (is_normal(size) | (size == 0)).all():
+        return x, size
+    scale = size.new_full((), RESCALING)
+    x = x * scale.where(size < 1, 1 / scale).where(~is_normal(size), 1)
+    return x, measure(x)
+
+
+def freedom(shape: Ints, axes: Ints, correction: float) -> float:
+    return max(count_reduced(shape, axes) - correction, 0)
 
 
 def of_variance(grad: Tensor, a: Tensor, axes: Ints, parameter: float) -> Tensor:
-    return of_half_variance(precise(grad, grad) * 2, a, axes, parameter)
+    share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, parameter) / 4)
+    return half_distances(in_working_precision(a), axes) * share
 
 
 def of_deviation(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: float) -> Tensor:
-    return of_half_variance(precise(grad, grad) / divisor(result), a, axes, parameter)
+    x, size = in_range(a, result, axes, lambda x: x.std(axes, correction=parameter, keepdim=True))
+    share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, parameter) / 2)
+    return (half_distances(x, axes) / divisor(size)).mul_(share)
 
 
 def of_norm(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: float) -> Tensor | None:
@@ -82,11 +124,11 @@ def of_norm(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: floa
     grad = with_axes(grad, a.shape, axes)
     if parameter == 1:
         return grad * a.sgn()
-    norm = with_axes(precise(result, grad), a.shape, axes)
+    x, norm = in_range(a, result, axes, lambda x: x.norm(parameter, axes, True))
     if parameter == 2:
-        return (a / divisor(norm)).mul_(grad)
+        return (x / divisor(norm)).mul_(grad)
     is_kink = (a == 0) | (norm == 0)
-    ratios = (a.abs() / divisor(norm)).masked_fill(is_kink, 1)
+    ratios = (x.abs() / divisor(norm)).masked_fill(is_kink, 1)
     return a.sgn() * (ratios ** (parameter - 1)).masked_fill(is_kink, 0) * grad
 
 
