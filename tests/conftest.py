@@ -11,7 +11,7 @@ pytest.register_assert_rewrite("referee", "gradient_referee")
 
 def pytest_addoption(parser):
     parser.addoption("--torch", action="store_true", help="also check against other libraries")
-    parser.addoption("--exhaustive", action="store_true", help="try every bad argument")
+    parser.addoption("--exhaustive", action="store_true", help="try every bad or extreme argument")
     parser.addoption("--huge", action="store_true", help="also run the tests that need 9 GB")
     parser.addoption("--race-seconds", type=float, default=0.1, help="how long each race runs")
 

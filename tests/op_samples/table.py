@@ -8,7 +8,8 @@
 
 Each row runs for every dtype, in several layouts, with and without NaN and infinities, and in each
 form that exists: function, method, `out=`, in place, and aliases. PyTorch gives the answers.
-The same rows check the gradients, in tests/autograd/test_gradient_samples.py.
+The same rows check the gradients, in tests/autograd/test_gradient_samples.py, and extreme inputs,
+in tests/ops/test_extremes.py.
 """
 
 from collections.abc import Callable, Iterable
@@ -161,3 +162,16 @@ def gradient_differs(names, reason, when=lambda *arguments, **options: True, *, 
     assert reason and set(skips.split()) <= GRADIENT_CHECKS
     for name in names.split():
         GRADIENT_DIFFERENCES.setdefault(name, []).append((skips.split(), when))
+
+
+EXTREME_DIFFERENCES: dict[str, list[tuple[list[str], Callable[..., bool] | None]]] = {}
+
+
+def extremes_differ(names, reason, regimes="all", when=None):
+    """Keeps ops out of some regimes of tests/extremes_referee.py, or excuses some faults there.
+
+    `when(fault)` sees a `Fault` of that file.
+    """
+    assert reason
+    for name in names.split():
+        EXTREME_DIFFERENCES.setdefault(name, []).append((regimes.split(), when))

@@ -1,0 +1,65 @@
+"""Where the answer that tests/extremes_referee.py works out is not the op's."""
+
+from . import fourier, linalg, products
+from .table import ROWS, extremes_differ, functional
+
+ENDS = "inf minus_inf"
+INTEGERS = "past_2_24 past_2_53"
+
+
+def names_in(module):
+    return " ".join({row.name for row in ROWS if row.calls.__module__ == module.__name__})
+
+
+def layers(names):
+    return " ".join(functional(names))
+
+
+def is_loud(fault):
+    return not fault.is_silent
+
+
+LINALG, TRANSFORMS = names_in(linalg), names_in(fourier)
+PRODUCTS = f"{names_in(products)} {layers('linear conv1d conv2d')}"
+
+# The answer depends on the dtype, or the elements are not quantities.
+extremes_differ("byte char short int long", "they saturate")
+extremes_differ("bincount repeat_interleave nn.functional.one_hot", "they are sizes", INTEGERS)
+extremes_differ("isfinite isinf isneginf isposinf frexp nan_to_num", "inf is no limit", ENDS)
+extremes_differ("frac fmod remainder", "they have no limit", ENDS)
+extremes_differ("sin cos tan sinc", "float64 cannot hold the argument", "past_2_53")
+extremes_differ("nn.functional.rms_norm", "its default eps is the dtype's", "small")
+extremes_differ(
+    "polygamma",
+    "far below zero, PyTorch takes a step for each integer",
+    "large huge greatest constant_far large64 greatest64 minus_inf",
+)
+extremes_differ(
+    "linalg.householder_product orgqr ormqr linalg.lu_solve lu_solve linalg.ldl_solve",
+    "packed factors that are moved are factors no longer",
+)
+extremes_differ(
+    LINALG, "the matrix is singular, or all but", "far constant constant_far",
+    lambda fault: fault.kind != "result" or is_loud(fault),
+)  # fmt: skip
+extremes_differ("linalg.matrix_rank linalg.lstsq", "the rank is the dtype's", "far")
+
+# As docs/python.md says under "Accuracy".
+extremes_differ(
+    f"{PRODUCTS} {LINALG} {TRANSFORMS} {layers('scaled_dot_product_attention')}",
+    "the magnitudes of the terms in a sum of products must add up to a number",
+    "greatest greatest64",
+    is_loud,
+)
+extremes_differ(
+    f"{PRODUCTS} {LINALG} {TRANSFORMS} cov corrcoef cosine_similarity renorm "
+    + layers("layer_norm rms_norm normalize scaled_dot_product_attention"),
+    "an infinity makes NaN of what it is mixed with",
+    ENDS,
+    is_loud,
+)
+extremes_differ(
+    f"{PRODUCTS} {LINALG} {TRANSFORMS} cov corrcoef",
+    "in a matrix product, zero times infinity is NaN",
+    when=lambda fault: fault.kind == "masked" and is_loud(fault),
+)
