@@ -89,6 +89,8 @@ CASES = [
     ("npz", b"", "not a whole zip"),
     ("bin", b"1,2,3\n4,5,6\n", "not a .npy, .npz or .safetensors file"),
     ("bin", pickle.dumps({"a": 1}), "a pickle"),
+    ("json", b"[]", "no weight_map"),
+    ("json", b"// shards\n{}", "not valid JSON.*line 1"),
     ("json", b'{"n_layer": 12}', "no weight_map"),
     ("json", b'{"weight_map": {"a": "b', "not valid JSON"),
 ]

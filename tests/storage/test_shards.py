@@ -79,8 +79,7 @@ def test_quantized_weights_in_a_shard(folder, names):
         (SECOND, ValueError, f"'a' is not in its shard, '{SECOND}'"),
         (f"../snapshot/{FIRST}", ValueError, "outside the index's folder"),
         (f"{{folder}}/{FIRST}", ValueError, "outside the index's folder"),
-        (INDEX, ValueError, "an index, not a shard"),
-        ("config.json", ValueError, "config.json': it is not a .npy"),
+        (INDEX, ValueError, "JSON, not a shard"),
     ],
 )
 def test_a_wrong_index_is_refused(folder, shard, kind, message):

@@ -44,6 +44,8 @@ def format_of(source: Source) -> str:
         raise invalid(f"it has nothing after its position, {source.start:,}; seek(0) rewinds it")
     if format := format_by_suffix(source.path):  # whose reader can say what is wrong
         return format
+    if source.path and source.path.suffix.lower() == ".json":
+        return "index"
     raise invalid("it is not a .npy, .npz or .safetensors file, or an index of shards")
 
 
@@ -78,7 +80,7 @@ def read_file(source: Source, format: str) -> dict[str, Any]:
         header = safetensors.read_header(source)
         entries, metadata = safetensors.read(source, header), header.metadata
     else:
-        raise invalid("it is an index, not a shard")
+        raise invalid("it is JSON, not a shard")
     if source.wants_map:  # those that were copied too, so that no program depends on alignment
         for entry in entries.values():
             if isinstance(entry, Tensor | Unsupported):

@@ -41,6 +41,7 @@ def read_index(source: Source) -> Index:
         fields = json.loads(source.file.read(), object_pairs_hook=without_duplicates)
     except (ValueError, RecursionError) as cause:
         raise invalid(f"it is not valid JSON: {cause}") from None
+    fields = fields if isinstance(fields, dict) else {}
     names, metadata = fields.get("weight_map"), fields.get("metadata")
     if not isinstance(names, dict) or not all(isinstance(name, str) for name in names.values()):
         raise invalid("it is JSON, but has no weight_map from tensors to shards, as an index has")
