@@ -1,5 +1,7 @@
 """tensordot, einsum and the products built on the engine's contraction, against NumPy."""
 
+from string import ascii_letters
+
 import numpy as np
 import pytest
 
@@ -170,6 +172,15 @@ def test_einsum_without_arithmetic_is_a_view():
 def test_einsum_avoids_large_intermediates():
     plan = plan_einsum("ij,kl,jk,l->i", (99, 99), (99, 99), (99, 99), (99,))
     assert [step[:2] for step in plan.steps] == [(1, 3), (1, 2), (0, 1)]
+
+
+@pytest.mark.parametrize("terms", [["a"], ["ab", "bc", "ca"], [""], list(ascii_letters)])
+def test_einsum_of_thousands_of_operands(terms):
+    """Trying every pair at every step would take hours."""
+    terms = terms * (2000 // len(terms))
+    operands = [lmmc.eye(2) if len(term) == 2 else lmmc.ones([2] * len(term)) for term in terms]
+    expected = 2 ** len({term if len(term) < 2 else "a" for term in terms} - {""})
+    assert lmmc.einsum(",".join(terms) + "->", *operands) == expected
 
 
 @pytest.mark.parametrize(

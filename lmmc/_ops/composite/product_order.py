@@ -1,12 +1,16 @@
 """In which order to multiply several tensors, from their shapes alone."""
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, combinations, pairwise
+from heapq import heappop, heappush
+from itertools import chain, count, islice, pairwise
 from math import prod
 
 from lmmc._errors import invalid, mismatch
+
+PARTNERS = 8  # that a tensor tries for each label, so that many tensors take linear time
 
 
 def check_chain(shapes: Sequence[Sequence[int]]) -> None:
@@ -49,22 +53,47 @@ def greedy_pairs(
 ) -> Iterator[tuple[int, int, set[str]]]:
     """Two positions, and the labels that their product keeps. It takes the first's place.
 
-    The next pair is the one that frees the most memory, and outer products come last.
+    The next pair is the one that frees the most memory, and outer products come last. A product
+    changes the cost of no other pair, so the costs wait in a heap.
     """
-    remaining = [set(term) for term in terms]
+    uses = Counter(chain(output, *terms))
+    places = list(range(len(terms)))  # in `terms`, of the tensors that remain
+    remaining: dict[int, set[str]] = {}  # their labels, by serial number
+    holders: dict[str, dict[int, int]] = defaultdict(dict)  # of a label: serial number to place
+    pairs: list[tuple[tuple[bool, int, int], tuple[int, int], tuple[int, int]]] = []
+    serials = count()
 
     def size(labels: set[str]) -> int:
-        return prod(sizes[label] for label in labels)
+        return prod([sizes[label] for label in labels])
 
     def kept(a: set[str], b: set[str]) -> set[str]:
         return {label for label in a | b if uses[label] > (label in a) + (label in b)}
 
-    def cost(pair: tuple[int, int]) -> tuple[bool, int, int]:
-        a, b = remaining[pair[0]], remaining[pair[1]]
-        return a.isdisjoint(b), size(kept(a, b)) - size(a) - size(b), size(a | b)
+    def enter(place: int, a: set[str]) -> None:
+        ours, partners = (place, next(serials)), set[tuple[int, int]]()
+        for label in ("", *a):  # all hold the empty label, so that any two can meet
+            partners.update(islice(reversed(holders[label].items()), PARTNERS))
+            holders[label][ours[1]] = place
+        remaining[ours[1]] = a
+        for serial, other_place in partners:
+            b, theirs = remaining[serial], (other_place, serial)
+            cost = a.isdisjoint(b), size(kept(a, b)) - size(a) - size(b), size(a | b)
+            heappush(pairs, (cost, min(ours, theirs), max(ours, theirs)))
 
-    while len(remaining) > 1:
-        uses = Counter(chain(output, *remaining))
-        first, second = min(combinations(range(len(remaining)), 2), key=cost)
-        remaining[first] = kept(remaining[first], remaining.pop(second))
-        yield first, second, remaining[first]
+    def leave(serial: int) -> set[str]:
+        for label in ("", *remaining[serial]):
+            del holders[label][serial]
+        return remaining.pop(serial)
+
+    for place, term in enumerate(terms):
+        enter(place, set(term))
+    while len(places) > 1:
+        _, (place, serial), (later_place, later_serial) = heappop(pairs)
+        if serial in remaining and later_serial in remaining:
+            a, b = leave(serial), leave(later_serial)
+            product = kept(a, b)
+            uses.subtract(a & b)
+            enter(place, product)
+            first, second = bisect_left(places, place), bisect_left(places, later_place)
+            del places[second]
+            yield first, second, product
