@@ -215,6 +215,38 @@ def test_histc_spans_any_finite_range(values, dtype):
     assert tensor_of(values, dtype).histc(2).tolist() == [1, 2]
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_histc_puts_an_edge_in_the_bin_that_it_starts(dtype):
+    for first, count, unit in [
+        (0, 5003, 1),
+        (2**24 - 70001, 70001, 1),
+        (0, 100, 100),
+        (0, 255, 255),
+    ]:
+        values = tensor_of(np.arange(first, first + count) / unit, dtype)
+        assert (values.histc(count, first / unit, (first + count) / unit) == 1).all()
+        below = values.nextafter(values - 1).histc(count, first / unit, (first + count) / unit)
+        assert below.tolist() == [1] * (count - 1) + [0]
+
+
+def test_histogramdd_needs_no_more_room_than_its_bins():
+    points = np.random.default_rng(0).uniform(-0.05, 2.05, (500, 16)).astype("float32")
+    inside = points[((points >= 0) & (points <= 2)).all(1)]
+    expected = np.zeros((2,) * 16)
+    np.add.at(expected, tuple((inside >= 1).T.astype(int)), 1)
+    assert_holds(lmmc.histogramdd(lmmc.tensor(points), 2, [0, 2] * 16).hist, expected, "float32")
+
+
+def test_the_rank_of_a_quantile_is_not_rounded():
+    steps = (lmmc.arange(300_001) > 100_000).float()
+    assert steps.quantile(100_000.3 / 300_000).item() == pytest.approx(0.3)
+    assert steps.quantile(100_000.001 / 300_000, interpolation="higher") == 1
+    values = lmmc.arange(101.0)
+    for way in ("lower", "higher", "midpoint"):
+        assert values.quantile(values / 100, interpolation=way).equal(values)
+        assert [values.quantile(q, interpolation=way) for q in (0.07, 0.29)] == [7, 29]
+
+
 def test_histogram_agrees_with_its_own_edges():
     values = np.random.default_rng(9).integers(0, 1000, LONG).astype("float32") / 10
     hist, edges = lmmc.from_numpy(values).histogram(111)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._ops.binning import count_in_bins
 from lmmc._ops.checks import as_int, check_floating, check_rank
 from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import function, function_and_method
 from lmmc._ops.results import named_result
 from lmmc._tensor import dtypes
@@ -50,12 +52,6 @@ def extent(op: str, elements: Tensor, given: Any, margin: float) -> tuple[float,
     return low, high
 
 
-def fits_float32(low: float, high: float, bins: int) -> bool:
-    """Whether it tells the ends and the bins apart, and neither overflows nor underflows."""
-    magnitude = max(-low, high)
-    return bins <= 2**24 and 2**-100 < magnitude < 2**100 and high - low > magnitude * 2**-22
-
-
 @function_and_method.opaque
 def histc(
     input: Tensor, bins: int = 100, min: float = 0, max: float = 0, *, out: Tensor | None = None
@@ -63,19 +59,12 @@ def histc(
     """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
     elements, bins = elements_of("histc", input), bin_count("histc", bins)
     low, high = extent("histc", elements, None if min == max else (min, max), 1)
-    if (high - low) * bins == INFINITY:
-        scale = 2.0**-66  # which is exact, and leaves room for the number of bins
-        counts = (elements.double() * scale).histc(bins, low * scale, high * scale)
-        return deliver("histc", counts.to(input.dtype), out)
-    is_single = input.dtype is not dtypes.float64 and fits_float32(low, high, bins)
-    elements = elements.float() if is_single else elements.double()
-    ends = _ops.tensor((low, high), dtype=elements.dtype)
-    first, last = ends[0], ends[1]
-    places = (elements - first).mul_(bins).div_(last - first).clamp_(max=bins - 1)
-    if min != max:  # which may leave elements out
-        places = _ops.where((elements >= first) & (elements <= last), places, bins)
-    counts = (places.long() if bins >> 31 else places.int()).bincount(minlength=bins)
-    return deliver("histc", counts[:bins].to(input.dtype), out)
+    span = high - low
+    if INFINITY in (span * bins, bins / span):
+        scale = 2.0 ** (-128 if span > 1 else 128)  # exact, and leaves room for the number of bins
+        elements, low, high = elements.double() * scale, low * scale, high * scale
+    counts = count_in_bins(in_working_precision(elements), bins, low, high)
+    return deliver("histc", counts.to(input.dtype), out)
 
 
 def bin_edges(op: str, elements: Tensor, bins: int | Tensor, given_range: Any) -> Tensor:
@@ -160,12 +149,16 @@ def histogramdd(
     columns = elements_of("histogramdd", input).view(-1, count).unbind(1)
     axes = zip(columns, bins_by_axis, range_pairs(range, count), strict=True)
     edges = tuple([bin_edges("histogramdd", *axis) for axis in axes])
-    shape = Size([len(along_axis) + 1 for along_axis in edges])
-    places = _ops.zeros((), dtype=dtypes.int64)
+    shape = Size([len(along_axis) - 1 for along_axis in edges])
+    hist = _ops.empty(shape, dtype=input.dtype)  # which refuses more bins than places can number
+    places, is_outside = _ops.zeros((), dtype=dtypes.int64), _ops.zeros((), dtype=dtypes.bool)
     for column, along_axis, size in zip(columns, edges, shape, strict=True):
-        places = places_among(along_axis, column).add_(places, alpha=size)
+        place = places_among(along_axis, column).sub_(1)
+        is_outside = is_outside | (place < 0) | (place == size)
+        places = place.add_(places, alpha=size)
     weight = weight_vector("histogramdd", weight, Size(input.shape[:-1]))
-    totals = places.bincount(weight, shape.numel()).view(shape)[(slice(1, -1),) * count]
+    places.masked_fill_(is_outside, hist.numel())  # one more bin takes all of those
+    totals = places.bincount(weight, hist.numel() + 1)[:-1].view(shape)
     if density:
         totals = densities(totals, edges)
-    return Histograms((totals.to(input.dtype, copy=True), edges))
+    return Histograms((hist.copy_(totals), edges))

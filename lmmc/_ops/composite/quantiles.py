@@ -15,19 +15,24 @@ from lmmc._tensor.tensor import Tensor
 # Those that take one element, and how each rounds its rank.
 ROUNDINGS = {"lower": "floor", "higher": "ceil", "nearest": "round"}
 INTERPOLATIONS = ("linear", "midpoint", *ROUNDINGS)
-EXACT_IN_FLOAT32 = 1 << 24
 
 
-def fractions(op: str, q: Tensor | float, dtype: dtypes.dtype) -> Tensor:
+def fractions(op: str, q: Tensor | float) -> Tensor:
     if not isinstance(q, Tensor):
         if not 0 <= as_real(op, q) <= 1:
             raise invalid(f"{op}: q must be from 0 to 1, not {q}")
-        return _ops.tensor(float(q), dtype=dtype)
+        return _ops.tensor(float(q), dtype=dtypes.float64)
     if q.ndim > 1:
         raise mismatch(f"{op}: q must be a number or a vector, not of shape {tuple(q.shape)}")
     check_floating(op, q)
     require((q.clamp(0, 1) == q).all(), invalid(f"{op}: q must be from 0 to 1"))
-    return q.to(dtype)
+    return q
+
+
+def as_meant(ranks: Tensor, q: Tensor, last: Tensor | int) -> Tensor:
+    """0.29 of 100 is rank 29, though the product falls short: no float is nearer to 29 / 100."""
+    halves = (ranks * 2).round_().div_(2)
+    return halves.where((halves / last).to(q.dtype) == q, ranks)
 
 
 def as_rows(op: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
@@ -50,21 +55,24 @@ def quantiles(
         raise invalid(f"{op}: interpolation must be one of {INTERPOLATIONS}, not {interpolation!r}")
     rows = as_rows(op, input, dim, keepdim)
     order, last = rows.argsort(), rows.shape[-1] - 1
-    is_wide = input.dtype is dtypes.float64 or last > EXACT_IN_FLOAT32
-    q = fractions(op, q, dtypes.float64 if is_wide else dtypes.float32)
+    q = fractions(op, q)
 
     def at(ranks: Tensor) -> Tensor:
         return rows.gather(-1, order.gather(-1, ranks.long()))
 
+    highest: Tensor | int = last
     if op == "nanquantile":
-        ranks = q * (last - rows.isnan().sum(-1, keepdim=True)).clamp(min=0)
-    else:  # a NaN sorts last, and then it is every quantile
-        ranks = _ops.where(rows.gather(-1, order[..., -1:]).isnan(), last, q * last)
+        highest = (last - rows.isnan().sum(-1, keepdim=True)).clamp(min=0)
+    ranks = q.double().reshape(-1) * highest
+    if interpolation != "linear":
+        ranks = as_meant(ranks, q, highest)
+    if op == "quantile":  # a NaN sorts last, and then it is every quantile
+        ranks = _ops.where(rows.gather(-1, order[..., -1:]).isnan(), last, ranks)
     if interpolation in ROUNDINGS:
         result = at(getattr(ranks, ROUNDINGS[interpolation])())
     else:
         weight = ranks.frac() if interpolation == "linear" else 0.5
-        result = at(ranks).to(q.dtype).lerp(at(ranks.ceil()).to(q.dtype), weight).to(input.dtype)
+        result = at(ranks).double().lerp(at(ranks.ceil()).double(), weight).to(input.dtype)
     return result.movedim(-1, 0).contiguous() if q.ndim else result.squeeze(-1)
 
 
