@@ -167,7 +167,10 @@ cdef lmmc_status_t visit_block(Targets *targets, int action, const lmmc_iter_t *
         total_weight += weight
         score = (walk.data[SCORES] + (first + i) * walk.strides[SCORES]
                  + chosen * targets.class_stride)
-        if action == SUM_LOSSES:
+        if weight == 0:  # the score has no effect, even if it is not finite
+            if action == STORE_LOSSES:
+                write_real(loss, dtype, 0)
+        elif action == SUM_LOSSES:
             total_loss -= weight * read_real(score, dtype)
         elif action == STORE_LOSSES:
             write_real(loss, dtype, -weight * read_real(score, dtype))

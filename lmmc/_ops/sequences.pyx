@@ -158,6 +158,24 @@ cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_
     return make_sequence(op, &sequence, count, dtype)
 
 
+cdef Tensor whole_spaced(start, end, int64_t count, lmmc_dtype_t dtype):
+    """Between ints that a double may not hold. Like a conversion, it rounds toward zero."""
+    cdef Scalar unused
+    for bound in (start, end):
+        write_number("linspace", &unused, dtype, bound)
+    gaps = max(count - 1, 1)
+    step, rest = divmod(end - start, gaps)
+    places = arange(count)
+    parts = places * rest
+    # These wrap round as uint64 would, and so are right in either dtype.
+    floors = (places * wrapped(step) + wrapped(start) + parts // gaps).to(dtype_object(dtype))
+    return floors.add_((floors < 0) & (parts % gaps != 0))
+
+
+cdef object wrapped(number):
+    return <int64_t><uint64_t>(number & 0xFFFFFFFFFFFFFFFF)
+
+
 @function
 def linspace(start: Any, end: Any, steps: int, *, out: Tensor | None = None,
              dtype: DType | None = None, device: Device | None = None,
@@ -166,7 +184,12 @@ def linspace(start: Any, end: Any, steps: int, *, out: Tensor | None = None,
     check_device(device)
     start, end = as_number("linspace", start), as_number("linspace", end)
     cdef lmmc_dtype_t code = result_dtype("linspace", dtype, out, dtype_between(start, end))
-    result = evenly_spaced("linspace", start, end, parse_int("linspace", steps), code)
+    cdef int64_t count = parse_int("linspace", steps)
+    if (code in (LMMC_INT64, LMMC_UINT64) and type(start) is type(end) is int and count > 0
+            and max(abs(start), abs(end)) >> 53):
+        result = whole_spaced(start, end, count, code)
+    else:
+        result = evenly_spaced("linspace", start, end, count, code)
     return leaf_if(requires_grad, deliver("linspace", result, out))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_axes, as_axis, as_int, as_real, check_rank
+from lmmc._ops.composite.extremes import difference_as
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import floating, in_working_precision, working
 from lmmc._ops.registry import function, function_and_method
@@ -31,8 +32,8 @@ def neighbours(input: Tensor, axis: int, apart: int = 1) -> tuple[Tensor, Tensor
     return input.narrow(axis, 0, pairs), input.narrow(axis, length - pairs, pairs)
 
 
-def steps(input: Tensor, axis: int, apart: int = 1) -> Tensor:
-    earlier, later = neighbours(input, axis, apart)
+def steps(input: Tensor, axis: int) -> Tensor:
+    earlier, later = neighbours(input, axis)
     return later != earlier if input.dtype is dtypes.bool else later - earlier
 
 
@@ -78,11 +79,19 @@ def diff(
     return deliver("diff", result.to(input.dtype), out)
 
 
-def widths_between(points: Tensor, axis: int, result: dtype) -> Tensor:
-    """Integers are subtracted first, as they may be too large for float32 to tell apart."""
-    if points.is_floating_point() or points.is_complex():
-        return steps(points.to(working(result)), axis)
-    return steps(points.long(), axis)
+def rises(input: Tensor, axis: int, result: dtype, apart: int = 1) -> Tensor:
+    """`steps`, in the precision in which to compute such a result."""
+    earlier, later = neighbours(input, axis, apart)
+    return difference_as(later, earlier, working(result))
+
+
+def heights_of(y: Tensor, result: dtype) -> Tensor:
+    return y.to(working(result)) if y.is_floating_point() or result.is_complex else y.double()
+
+
+def areas(heights: Tensor, widths: Tensor | float, axis: int) -> Tensor:
+    left, right = neighbours(heights * 0.5, axis)
+    return (left + right) * widths
 
 
 def integrand(
@@ -96,7 +105,7 @@ def integrand(
         raise unsupported(op, dtypes.bool)
     if x is None:
         width = 1.0 if dx is None else as_real(op, dx)
-        return in_working_precision(y), width, axis, floating(y.dtype)
+        return heights_of(y, floating(y.dtype)), width, axis, floating(y.dtype)
     if dx is not None:
         raise wrong_type(op, "no dx, as x is given", dx)
     from_end, length = axis - y.ndim, y.shape[axis]
@@ -109,7 +118,7 @@ def integrand(
         shapes = f"{tuple(x.shape)} and y of shape {tuple(y.shape)}"
         raise mismatch(f"{op}: x of shape {shapes} differ along axis {axis}")
     result = floating(_ops.promote_types(y.dtype, x.dtype))
-    return y.to(working(result)), widths_between(points, from_end, result), from_end, result
+    return heights_of(y, result), rises(points, from_end, result), from_end, result
 
 
 @function.also("trapz")
@@ -119,12 +128,12 @@ def trapezoid(
     """The integral by the trapezoidal rule, of samples at the points `x`, or `dx` or 1 apart."""
     heights, widths, axis, dtype = integrand("trapezoid", y, x, dx, dim)
     length = heights.shape[axis]
-    if x is None and length > 2:  # one pass, in which only the ends count half
-        ends = heights.select(axis, 0) + heights.select(axis, -1)
-        total = heights.narrow(axis, 1, length - 2).sum(axis).add_(ends, alpha=0.5)
-        return total.mul_(widths).to(dtype)
-    left, right = neighbours(heights, axis)
-    return ((left + right) * widths).sum(axis).div_(2).to(dtype)
+    if x is None and length > 2 and heights.dtype is dtypes.float32:
+        # One pass, in which only the ends count half. No float32 sum overflows in float64.
+        ends = heights.select(axis, 0).double() + heights.select(axis, -1)
+        total = heights.narrow(axis, 1, length - 2).sum(axis, dtype=dtypes.float64)
+        return total.add_(ends, alpha=0.5).mul_(widths).to(dtype)
+    return areas(heights, widths, axis).sum(axis).to(dtype)
 
 
 @function
@@ -133,8 +142,7 @@ def cumulative_trapezoid(
 ) -> Tensor:
     """`trapezoid` up to each sample after the first."""
     heights, widths, axis, dtype = integrand("cumulative_trapezoid", y, x, dx, dim)
-    left, right = neighbours(heights, axis)
-    return ((left + right) * (widths / 2)).cumsum(axis).to(dtype)
+    return areas(heights, widths, axis).cumsum(axis).to(dtype)
 
 
 def edge_slopes(slopes: Tensor, axis: int, end: int, share: Tensor | float | None) -> Tensor:
@@ -147,16 +155,19 @@ def edge_slopes(slopes: Tensor, axis: int, end: int, share: Tensor | float | Non
     )
 
 
-def even_gradient(values: Tensor, axis: int, width: Tensor | Number, edge_order: int) -> Tensor:
+def even_gradient(
+    values: Tensor, axis: int, width: Tensor | Number, edge_order: int, result: dtype
+) -> Tensor:
     share, reach = (0.5 if edge_order == 2 else None), edge_order + 1
-    first = edge_slopes(steps(values.narrow(axis, 0, reach), axis) / width, axis, 0, share)
-    last = edge_slopes(steps(values.narrow(axis, -reach, reach), axis) / width, axis, -1, share)
-    return _ops.cat((first, steps(values, axis, 2).div_(width * 2), last), axis)
+    first = edge_slopes(rises(values.narrow(axis, 0, reach), axis, result) / width, axis, 0, share)
+    last = edge_slopes(
+        rises(values.narrow(axis, -reach, reach), axis, result) / width, axis, -1, share
+    )
+    return _ops.cat((first, rises(values, axis, result, 2).div_(width * 2), last), axis)
 
 
-def uneven_gradient(values: Tensor, axis: int, widths: Tensor, edge_order: int) -> Tensor:
+def uneven_gradient(slopes: Tensor, axis: int, widths: Tensor, edge_order: int) -> Tensor:
     """The slope of the parabola through each point and its neighbours."""
-    slopes = steps(values, axis).div_(widths)
     left_width, right_width = neighbours(widths, 0)
     left_share, right_share = (
         left_width / (left_width + right_width),
@@ -178,13 +189,13 @@ def partial_gradient(input: Tensor, axis: int, spacing: Tensor | Number, edge_or
     if not isinstance(spacing, Tensor | complex):
         spacing = as_real("gradient", spacing)
     dtype = floating(_ops.result_type(input, spacing))
-    values = input.to(working(dtype))
     if not isinstance(spacing, Tensor) or spacing.ndim == 0:
-        return even_gradient(values, axis, spacing, edge_order).to(dtype)
+        return even_gradient(input, axis, spacing, edge_order, dtype).to(dtype)
     if spacing.shape != (length,):
         raise mismatch(f"gradient: expected {length} coordinates, not shape {tuple(spacing.shape)}")
-    widths = widths_between(spacing, 0, dtype).to(values.dtype)
-    return uneven_gradient(values, axis, along(widths, axis, input.ndim), edge_order).to(dtype)
+    widths = along(rises(spacing, 0, dtype), axis, input.ndim)
+    slopes = rises(input, axis, dtype).div_(widths)
+    return uneven_gradient(slopes, axis, widths, edge_order).to(dtype)
 
 
 @function

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from math import isqrt
+
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_int, as_real, check_floating, check_rank
 from lmmc._ops.class_losses import pick_losses
+from lmmc._ops.composite.extremes import finite_where_unweighted, headroom, needs_care, weighted_by
 from lmmc._ops.precision import FULL_PRECISION, in_working_precision, working
 from lmmc._ops.registry import nn_function
 from lmmc._tensor import dtypes
@@ -59,12 +62,10 @@ def nll_loss(
     return pick_losses(input, class_targets(input, target), weight, ignore_index, how)
 
 
-def by_class(logs: Tensor, weight: Tensor | None) -> Tensor:
-    """The log-probabilities, each times the weight of its class."""
-    if weight is None:
-        return logs
+def by_class(logs: Tensor, weight: Tensor) -> Tensor:
+    """The weights of the classes, so that they broadcast against the log-probabilities."""
     check_weight("cross_entropy", weight, (logs.shape[logs.ndim > 1],))
-    return logs * weight.to(logs.dtype).view(*weight.shape, *[1] * (logs.ndim - 2))
+    return weight.to(logs.dtype).view(*weight.shape, *[1] * (logs.ndim - 2))
 
 
 def against_probabilities(
@@ -74,14 +75,17 @@ def against_probabilities(
     target = target.to(logs.dtype)
     if smoothing > 0:
         target = target * (1 - smoothing) + smoothing / max(logs.shape[axis], 1)
-    return reduced(-(by_class(logs, weight) * target).sum(axis), reduction)
+    if weight is not None:
+        target = weighted_by(target, by_class(logs, weight))
+    return reduced(-weighted_by(logs, target).sum(axis), reduction)
 
 
 def against_all_classes(
     logs: Tensor, target: Tensor, weight: Tensor | None, ignored: int, reduction: int
 ) -> Tensor:
     """The loss if each target that is not ignored were spread evenly over the classes."""
-    losses = by_class(logs, weight).mean(int(logs.ndim > 1)).neg().where(target != ignored, 0)
+    terms = logs if weight is None else weighted_by(logs, by_class(logs, weight))
+    losses = terms.mean(int(logs.ndim > 1)).neg().where(target != ignored, 0)
     if reduction != MEAN:
         return reduced(losses, reduction)
     minus_ones = _ops.full((), -1, dtype=logs.dtype).expand(logs.shape)
@@ -125,21 +129,29 @@ def cross_entropy(
     loss = pick_losses(logs, target, weight, ignore_index, how)
     if smoothing > 0:
         even = against_all_classes(logs, target, weight, ignore_index, how)
-        loss = loss * (1 - smoothing) + even * smoothing
+        loss = loss * (1 - smoothing) + even * smoothing if smoothing < 1 else even
     return loss if dtype in FULL_PRECISION else loss.to(dtype)
 
 
-def weighted(op: str, losses: Tensor, weight: Tensor | None, reduction: int) -> Tensor:
+def weighted(losses: Tensor, weight: Tensor | None, reduction: int) -> Tensor:
     if weight is None:
         return reduced(losses, reduction)
-    check_weight(op, weight, losses.shape)
+    terms = weighted_by(losses, weight)
     if reduction != MEAN:
-        return reduced(losses * weight, reduction)
-    return (losses * weight).sum() / weight.sum(dtype=losses.dtype)
+        return reduced(terms, reduction)
+    if not terms.is_floating_point():
+        return terms.sum() / weight.sum(dtype=losses.dtype)
+    return terms.mean() / weight.mean(dtype=losses.dtype)  # which overflow later than sums
 
 
-def difference(input: Tensor, target: Tensor, dtype: dtypes.dtype) -> Tensor:
-    return input.to(working(dtype)) - target if dtype.is_floating_point else input - target
+def difference(
+    op: str, input: Tensor, target: Tensor, weight: Tensor | None, dtype: dtypes.dtype
+) -> Tensor:
+    errors = input.to(working(dtype)) - target if dtype.is_floating_point else input - target
+    if weight is None:
+        return errors
+    check_weight(op, weight, errors.shape)
+    return finite_where_unweighted(errors, weight)  # or a zero gradient would meet a NaN slope
 
 
 @nn_function
@@ -156,7 +168,12 @@ def mse_loss(
     dtype = _ops.promote_types(input.dtype, target.dtype)
     if not dtype.is_floating_point:
         raise unsupported("mse_loss", dtype)
-    return weighted("mse_loss", difference(input, target, dtype).square(), weight, how).to(dtype)
+    errors = difference("mse_loss", input, target, weight, dtype)
+    loss = weighted(errors.square(), weight, how)
+    if how == MEAN and needs_care(loss):  # a square may overflow where their mean does not
+        room = _ops.ones_like(loss).masked_fill_(loss.isinf(), headroom(isqrt(errors.numel())))
+        loss = weighted((errors / room).square(), weight, how) * room.square()
+    return loss.to(dtype)
 
 
 @nn_function
@@ -171,7 +188,7 @@ def l1_loss(
     """The magnitudes of the differences."""
     how = as_reduction("l1_loss", size_average, reduce, reduction)
     dtype = _ops.promote_types(input.dtype, target.dtype)
-    loss = weighted("l1_loss", difference(input, target, dtype).abs(), weight, how)
+    loss = weighted(difference("l1_loss", input, target, weight, dtype).abs(), weight, how)
     return loss.to(dtype) if dtype.is_floating_point else loss
 
 
@@ -196,15 +213,16 @@ def binary_cross_entropy_with_logits(
             f"not {(*target.shape,)}"
         )
     x, y = in_working_precision(input), in_working_precision(target)
-    losses = (1 - y) * x.logaddexp(0) + scaled(op, y, pos_weight) * x.neg().logaddexp(0)
+    if weight is not None:
+        weight = spread_over(op, weight, x)
+        x, y = finite_where_unweighted(x, weight), finite_where_unweighted(y, weight)
+    positive = y if pos_weight is None else y * spread_over(op, pos_weight, x)
+    losses = weighted_by(x.logaddexp(0), 1 - y) + weighted_by(x.neg().logaddexp(0), positive)
     dtype = _ops.promote_types(input.dtype, target.dtype)
-    return reduced(scaled(op, losses, weight), how).to(dtype)
+    return reduced(losses if weight is None else losses * weight, how).to(dtype)
 
 
-def scaled(op: str, terms: Tensor, weight: Tensor | None) -> Tensor:
-    """By a weight that broadcasts to the terms."""
-    if weight is None:
-        return terms
+def spread_over(op: str, weight: Tensor, terms: Tensor) -> Tensor:
     if not isinstance(weight, Tensor):
         raise wrong_type(op, "a Tensor as weight", weight)
-    return terms * weight.expand(terms.shape)
+    return weight.expand(terms.shape)

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+from math import isqrt, nan
+
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_int, as_ints, check_inexact
+from lmmc._ops.composite.extremes import (
+    difference_as,
+    finite_where_unweighted,
+    headroom,
+    needs_care,
+)
 from lmmc._ops.composite.requirements import require
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.precision import floating, in_working_precision, working
@@ -34,10 +42,15 @@ def nanmean(
 ) -> Tensor:
     """The mean of all but NaN, over some axes or all."""
     check_inexact("nanmean", input)
-    terms = input if dtype is None else input.to(dtype)
-    check_inexact("nanmean", terms)
-    total = terms.nansum(dim, keepdim, dtype=working(terms.dtype))
-    mean = total.div_(terms.eq(terms).sum(dim, keepdim))
+    terms = input
+    if dtype is not None:
+        check_inexact("nanmean", terms := input.to(dtype))
+    count = terms.eq(terms).sum(dim, keepdim)
+    mean = terms.nansum(dim, keepdim, dtype=working(terms.dtype)).div_(count)
+    if needs_care(mean):
+        room = headroom(terms.numel())
+        total = (in_working_precision(terms) / room).nansum(dim, keepdim)
+        mean = mean.where(mean.isfinite(), total.div_(count) * room)
     return deliver("nanmean", mean.to(terms.dtype), out)
 
 
@@ -123,9 +136,19 @@ def as_variables(op: str, input: Tensor) -> Tensor:
     return input if input.ndim == 2 else input.reshape(1, input.numel())
 
 
-def centred_products(rows: Tensor) -> Tensor:
-    centred = rows - rows.mean(1, True)
-    return centred @ centred.mH
+def shrunk(rows: Tensor, room: float, dtype: dtypes.dtype) -> Tensor:
+    """Over `room`, as new floats. Integers first lose an offset, which floats may not hold."""
+    if rows.is_floating_point() or rows.is_complex():
+        return rows.to(dtype) * (1 / room)
+    return difference_as(rows, rows[:, :1], dtype).mul_(1 / room)
+
+
+def deviations(rows: Tensor) -> tuple[Tensor, float]:
+    """From each row's mean, and a power of two by which they are divided to leave room for sums."""
+    room = headroom(isqrt(rows.size(1)))
+    centred = shrunk(rows, room, working(rows.dtype))
+    centred.sub_(centred.mean(1, True))
+    return centred.sub_(centred.mean(1, True)), room  # far from zero, the first mean is too coarse
 
 
 @function_and_method
@@ -140,8 +163,9 @@ def cov(
     rows, correction = as_variables("cov", input), as_int("cov", correction)
     count, dtype = rows.shape[1], rows.dtype
     if fweights is None and aweights is None:
-        products = centred_products(in_working_precision(rows))
-        return products.div_(max(count - correction, 0)).squeeze().to(floating(dtype))
+        centred, room = deviations(rows)
+        products = (centred @ centred.mH).div_(max(count - correction, 0) / (room * room))
+        return products.squeeze().to(floating(dtype))
 
     weights = rows.new_ones(count, dtype=dtypes.int64)
     if fweights is not None:
@@ -154,20 +178,23 @@ def cov(
     total = weights.sum()
     require(total != 0, invalid("cov: the weights sum to zero"))
     lost = correction if aweights is None else (weights * aweights).sum() / total * correction
-    rows = rows.to(working(dtype))
-    centred = rows - (rows * weights).sum(1, True) / total
-    products = centred @ (centred * weights).mH
-    return products.div_((total - lost).clamp(min=0)).squeeze().to(floating(dtype))
+    centred = finite_where_unweighted(shrunk(rows, 1, working(dtype)), weights)
+    real = centred.real.dtype
+    shares = weights.to(real) / total  # which sum to 1, so that no sum outgrows its terms
+    for _ in range(2):  # as in `deviations`
+        centred = centred - (centred * shares).sum(1, True)
+    products = centred @ (centred * shares).mH
+    return products.div_((total - lost).clamp(min=0).to(real) / total).squeeze().to(floating(dtype))
 
 
 @function_and_method
 def corrcoef(input: Tensor) -> Tensor:
     """Pearson's correlation coefficients of rows."""
-    products = centred_products(in_working_precision(as_variables("corrcoef", input)))
-    lengths = products.diagonal().real.sqrt()
-    result = (
-        products / products if len(products) == 1 else products / lengths.unsqueeze(1) / lengths
-    )
-    # Rounding can carry a coefficient just past 1.
-    (_ops.view_as_real(result) if result.is_complex() else result).clamp_(-1, 1)
+    centred = deviations(as_variables("corrcoef", input))[0]
+    directions = centred / centred.norm(2, 1, True)
+    result = directions @ directions.mH
+    if not centred.numel():
+        result.add_(nan)
+    # Rounding can carry a coefficient past 1, and the diagonal short of it.
+    (_ops.view_as_real(result) if result.is_complex() else result).clamp_(-1, 1).diagonal().round_()
     return result.squeeze().to(floating(input.dtype))

@@ -1,0 +1,49 @@
+"""Care for overflow, infinities and large integers, which several composite ops need."""
+
+from __future__ import annotations
+
+from lmmc import _ops
+from lmmc._ops.delegated.failures import is_surely_finite
+from lmmc._tensor.watching import is_tracing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lmmc._tensor.dtypes import dtype
+    from lmmc._tensor.tensor import Tensor
+
+
+def needs_care(values: Tensor) -> bool:
+    """Whether they may not be finite. A trace cannot tell, and always takes the careful path.
+
+    So that path must leave finite results with the bits that they had.
+    """
+    return is_tracing() or not is_surely_finite(values.detach())
+
+
+def headroom(count: int) -> float:
+    """A power of two above the count. That many terms, each divided by it, cannot overflow."""
+    return float(1 << count.bit_length())
+
+
+def finite_where_unweighted(values: Tensor, weight: Tensor) -> Tensor:
+    """With zeros for the infinities and NaN that a weight of zero would otherwise let through.
+
+    Finite values stay, since they are the gradient of their weights.
+    """
+    return values.where(values.isfinite() | (weight != 0), 0) if needs_care(values) else values
+
+
+def weighted_by(values: Tensor, weight: Tensor) -> Tensor:
+    return finite_where_unweighted(values, weight) * weight
+
+
+def difference_as(a: Tensor, b: Tensor, result: dtype) -> Tensor:
+    """`a - b`, for one dtype. Integers are subtracted first, as floats may not tell them apart."""
+    if a.is_floating_point() or a.is_complex():
+        return a.to(result) - b.to(result)
+    exact = a.long() - b.long()
+    if a.itemsize < 8:
+        return exact.to(result)
+    rough = a.double() - b.double()  # for where the other wraps round
+    difference: Tensor = _ops.where(rough.abs() < 2.0**62, exact, rough)
+    return difference.to(result)

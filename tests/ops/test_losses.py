@@ -1,0 +1,83 @@
+"""Losses at infinity, and with entries that a mask or a weight of zero leaves out."""
+
+from math import inf, log, nan
+
+import pytest
+
+import lmmc
+from lmmc.nn import functional as F
+
+
+def value_and_gradient(loss, values, *arguments, **options):
+    x = lmmc.tensor(values, requires_grad=True)
+    result = loss(x, *arguments, **options)
+    result.sum().backward()
+    compiled = lmmc.compile(loss)(x.detach(), *arguments, **options)
+    assert compiled.equal(result)
+    return result.tolist(), x.grad.flatten().tolist()
+
+
+def near(expected):
+    return pytest.approx(expected, rel=1e-6, abs=0)
+
+
+def test_binary_cross_entropy_has_its_limits():
+    logits, targets = [inf, -inf, inf, -inf, inf], lmmc.tensor([1, 0, 0, 1, 0.5])
+    loss = F.binary_cross_entropy_with_logits
+    assert value_and_gradient(loss, logits, targets, reduction="none") == (
+        [0, 0, inf, inf, inf],
+        [0, 0, 1, -1, 0.5],
+    )
+    assert loss(lmmc.tensor([-inf]), lmmc.ones(1), pos_weight=lmmc.zeros(1)) == 0
+    assert loss(lmmc.tensor([nan]), lmmc.ones(1)).isnan()
+
+
+@pytest.mark.parametrize("hidden", [nan, inf, -inf, 3e38])
+@pytest.mark.parametrize(
+    ("loss", "value", "slope"),
+    [(F.mse_loss, 1, -2), (F.l1_loss, 1, -1), (F.binary_cross_entropy_with_logits, log(2), -0.5)],
+)
+def test_a_weight_of_zero_hides_an_element(loss, value, slope, hidden):
+    targets, weight = lmmc.tensor([1, 0, hidden]), lmmc.tensor([1.0, 0, 0])
+    ours = value_and_gradient(loss, [0, hidden, 0], targets, weight=weight, reduction="sum")
+    assert ours == (near(value), [slope, 0, 0])
+
+
+@pytest.mark.parametrize("hidden", [-inf, inf, nan])
+@pytest.mark.parametrize(
+    ("target", "weight", "smoothing"),
+    [
+        ([0, -100], None, 0),
+        ([0, -100], None, 0.5),
+        ([[1.0, 0], [0, 0]], None, 0),
+        ([0, 1], [1.0, 0], 0),
+    ],
+)
+def test_cross_entropy_ignores_a_row(target, weight, smoothing, hidden):
+    target, weight = lmmc.tensor(target), weight and lmmc.tensor(weight)
+    options = {"reduction": "sum", "label_smoothing": smoothing}
+    ours = value_and_gradient(F.cross_entropy, [[0, 0], [hidden] * 2], target, weight, **options)
+    slope = (1 - smoothing) / 2
+    assert ours == (near(log(2)), near([-slope, slope, 0, 0]))
+
+
+def test_cross_entropy_with_a_class_that_is_ruled_out():
+    logits, weight = [[0, 0, -inf]], lmmc.tensor([1.0, 1, 0])
+    ours = value_and_gradient(F.cross_entropy, logits, lmmc.tensor([[1.0, 0, 0]]))
+    assert ours == (near(log(2)), near([-0.5, 0.5, 0]))
+    smoothed = F.cross_entropy(lmmc.tensor(logits), lmmc.tensor([0]), weight, label_smoothing=0.75)
+    assert smoothed.item() == near(0.75 * log(2))
+    assert F.cross_entropy(lmmc.tensor(logits), lmmc.tensor([2]), label_smoothing=1) == inf
+
+
+def test_a_mean_loss_is_finite_where_its_terms_or_their_sum_are_not():
+    ours = value_and_gradient(F.mse_loss, [1e20] + [0] * 999, lmmc.zeros(1000))
+    assert ours == (near(1e37), near([2e17] + [0] * 999))
+    loss = F.l1_loss(lmmc.full((1000,), 1e36), lmmc.zeros(1000), weight=lmmc.ones(1000))
+    assert loss.item() == near(1e36)
+
+
+@pytest.mark.parametrize("inplace", [False, True])
+def test_dropout_drops_infinities(inplace):
+    lmmc.manual_seed(0)
+    assert set(F.dropout(lmmc.full((64,), inf), inplace=inplace).tolist()) == {0, inf}
