@@ -20,6 +20,7 @@ cdef extern from "_kernels/transformer.h" nogil:
         double scale
         const void *roots
         void *scratch
+        bint *is_finite
 
     ctypedef struct transformer_t:
         int64_t lanes
@@ -88,7 +89,8 @@ cdef void plan_signals(Job *job, const lmmc_tensor_t *input,
 
 
 cdef lmmc_status_t transform_rows(const lmmc_tensor_t *input, const lmmc_tensor_t *out,
-                                  int64_t length, bint is_inverse, double scale) noexcept nogil:
+                                  int64_t length, bint is_inverse, double scale,
+                                  bint *is_finite) noexcept nogil:
     cdef lmmc_dtype_t real = real_dtype(out.dtype)
     cdef Job job
     job.whole.is_real = input.dtype != out.dtype
@@ -98,7 +100,7 @@ cdef lmmc_status_t transform_rows(const lmmc_tensor_t *input, const lmmc_tensor_
     if job.whole.count < FEWEST_SIGNALS:
         return LMMC_STATUS_NOT_IMPLEMENTED
     job.whole.length, job.whole.given = length, input.dims[input.ndim - 1]
-    job.whole.is_inverse, job.whole.scale = is_inverse, scale
+    job.whole.is_inverse, job.whole.scale, job.whole.is_finite = is_inverse, scale, is_finite
     job.transformer = transformers[<int>real]
     job.piece_signals = round_up(ceil_div(PIECE_SIZE, length), job.transformer.lanes)
     plan_step_by(&job.pieces, job.axis, job.piece_signals)

@@ -133,6 +133,13 @@ static void TYPED(stage)(vreal *x, int64_t width, tile_t signals, int64_t count,
     }
 }
 
+/* Zero times an element is NaN unless that is finite. Unused lanes hold zeros. */
+static bool TYPED(are_finite)(const vreal *x, int64_t count) {
+    vi8 found = {0};
+    for (int64_t i = 0; i < count; i++) found |= (vi8)(x[i] * 0 != 0);
+    return !any_byte(found);
+}
+
 /* The inverse is the conjugate of the transform of the conjugate. */
 static void TYPED(transform)(const transforms_t *t) {
     const bool from_real = t->is_real && !t->is_inverse, to_real = t->is_real && t->is_inverse;
@@ -157,6 +164,8 @@ static void TYPED(transform)(const transforms_t *t) {
         memcpy(x + 2 * size * width, x, 2 * row_bytes);
         TYPED(untangle)(x, width, size, t->roots);
     }
+    if (!TYPED(are_finite)(x, 2 * (to_real ? size : bins) * width))
+        __atomic_store_n(t->is_finite, 0, __ATOMIC_RELAXED);
     TYPED(stage)(x, width, t->to, t->count, to_real ? t->length : bins, 2 - to_real, true);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     double scale;
     const void *roots; /* from `list_roots` */
     void *scratch;     /* 2 * (`length` + 1) complex numbers a signal, for whole vectors */
+    int *is_finite;    /* cleared if a result is not */
 } transforms_t;
 
 typedef struct transformer {

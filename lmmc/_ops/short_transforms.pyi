@@ -11,5 +11,5 @@ from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
-def try_transform(input: Tensor, out: Tensor, length: builtins.int, is_inverse: builtins.bool, scale: builtins.float) -> builtins.bool:
-    """Fills the new tensor with the transform of each row, unless the kernels do not suit them."""
+def try_transform(input: Tensor, out: Tensor, length: builtins.int, is_inverse: builtins.bool, scale: builtins.float) -> builtins.bool | None:
+    """Fills the new tensor with the transform of each row, and says whether all is finite. It gives None if the kernels do not suit the rows."""

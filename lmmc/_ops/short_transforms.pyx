@@ -22,18 +22,24 @@ cdef bint fit_together(const lmmc_tensor_t *input, const lmmc_tensor_t *out, int
 
 
 def try_transform(Tensor input not None, Tensor out not None, length: int, is_inverse: bool,
-                  scale: float) -> bool:
-    """Fills the new tensor with the transform of each row, unless the kernels do not suit them."""
+                  scale: float) -> bool | None:
+    """Fills the new tensor with the transform of each row, and says whether all is finite.
+
+    It gives None if the kernels do not suit the rows.
+    """
     cdef int64_t points = length
-    cdef bint inverts = is_inverse
+    cdef bint inverts = is_inverse, is_finite = True
     cdef double factor = scale
     cdef lmmc_tensor_t held
     cdef lmmc_status_t status
     lmmc_tensor_alias(readable("fft", input), &held)
     if not fit_together(&held, live("fft", out), points, inverts):
-        return False
+        return None
     lmmc_tensor_retain(&held)
     with nogil:
-        status = transform_rows(&held, &out.descriptor, points, inverts, factor)
+        status = transform_rows(&held, &out.descriptor, points, inverts, factor, &is_finite)
     lmmc_tensor_destroy(&held)
-    return status != LMMC_STATUS_NOT_IMPLEMENTED and check(status) == 0
+    if status == LMMC_STATUS_NOT_IMPLEMENTED:
+        return None
+    check(status)
+    return is_finite

@@ -1,5 +1,6 @@
 """Fourier transforms at sizes that the samples do not reach, against NumPy in double precision."""
 
+import mpmath
 import numpy as np
 import pytest
 from normwise import assert_near
@@ -54,6 +55,42 @@ def test_a_real_spectrum_may_reach_the_greatest_float(isa):
     impulses = lmmc.zeros(8, 4)
     impulses[:, 0] = greatest = lmmc.finfo(lmmc.float32).max
     assert lmmc.fft.rfft(impulses).tolist() == [[greatest] * 3] * 8
+
+
+@pytest.mark.parametrize("name", "fft ifft rfft irfft hfft ihfft".split())
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_an_infinite_signal_is_in_a_batch_as_it_is_alone(name, dtype, isa):
+    transform = getattr(lmmc.fft, name)
+    for length in (2, 8, 12, 30):
+        signals = lmmc.eye(9, 30, dtype=getattr(lmmc, dtype))
+        signals.diagonal()[:4] = np.inf
+        together = transform(signals, length)
+        assert (together[0] == np.inf).all()
+        for signal, result in zip(signals[:4], together, strict=False):
+            if not result.isfinite().all():
+                np.testing.assert_array_equal(result, transform(signal, length))
+
+
+@pytest.mark.parametrize("shape", [(64,), (9, 64), (9, 49)])
+def test_a_scaled_transform_overflows_only_if_its_result_does(shape):
+    signal = np.random.default_rng(0).uniform(1e38, 3e38, shape).astype("float32")
+    for name, norm in [("ifft", None), ("irfft", None), ("irfftn", None), ("rfftn", "forward")]:
+        expected = getattr(np.fft, name)(signal.astype("float64"), norm=norm)
+        assert_near(getattr(lmmc.fft, name)(lmmc.tensor(signal), norm=norm), expected)
+
+
+def test_a_window_hides_what_it_gives_no_weight():
+    signal, options = lmmc.ones(8), {"win_length": 4, "center": False, "return_complex": True}
+    signal[0] = np.nan
+    assert_near(signal.stft(8, **options)[:, 0], np.fft.rfft([0, 0, 1, 1, 1, 1, 0, 0]))
+
+
+@pytest.mark.parametrize("beta", [699, 800, 1e6])
+def test_a_sharp_kaiser_window(beta):
+    heights = [mpmath.sqrt(1 - (mpmath.mpf(i) / 20) ** 2) * beta for i in range(-20, 21)]
+    expected = [float(mpmath.besseli(0, x) / mpmath.besseli(0, beta)) for x in heights]
+    ours = lmmc.kaiser_window(41, False, beta, dtype=lmmc.float64)
+    np.testing.assert_allclose(ours, expected, 1e-12, 1e-300)
 
 
 def test_exact_transforms_have_no_negative_zeros():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, missing_axis, unknown_mode, unsupported, wrong_type
 from lmmc._ops.checks import as_int
+from lmmc._ops.composite.extremes import needs_care, weighted_by
 from lmmc._ops.delegated.counterparts import REAL_OF
 from lmmc._ops.delegated.fourier import fft, ifft, irfft, rfft
 from lmmc._ops.matrices import zero_padded
@@ -98,7 +99,7 @@ def stft(
     transform = fft if is_complex or (onesided is not None and not onesided) else rfft
     frames = signal.unfold(-1, frame, hop)
     if window is not None or width < frame:
-        frames = frames * taper
+        frames = weighted_by(frames, taper) if needs_care(signal) else frames * taper
     spectra = transform(frames, norm="ortho" if normalized else None).mT
     return spectra if return_complex is None or return_complex else _ops.view_as_real(spectra)
 

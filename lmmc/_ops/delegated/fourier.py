@@ -42,7 +42,9 @@ def real_to_half(input: Tensor, steps: Steps, scale: float, is_inverse: bool) ->
 
 def half_to_real(input: Tensor, steps: Steps, scale: float, is_inverse: bool) -> Tensor:
     half = (input if is_inverse else input.conj()).to(COMPLEX_OF[input.dtype])
-    return transform("irfft", complex_to_complex(half, steps[:-1], 1.0, True), *steps[-1], scale)
+    if len(steps) > 1:  # the scale comes first, or a step's result could overflow
+        half, scale = complex_to_complex(half, steps[:-1], scale, True), 1.0
+    return transform("irfft", half, *steps[-1], scale)
 
 
 def any_to_complex(input: Tensor, steps: Steps, scale: float, is_inverse: bool) -> Tensor:

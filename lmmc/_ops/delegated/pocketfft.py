@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from lmmc import _ops
 from lmmc._ops.delegated.bridge import delegate, delegate_each, delegate_into, library
 from lmmc._ops.delegated.counterparts import COMPLEX_OF, REAL_OF
+from lmmc._ops.delegated.failures import is_surely_finite
 from lmmc._ops.short_transforms import try_transform
 
 TYPE_CHECKING = False
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 PIECE_SIZE = 1 << 17  # elements whose transforms take several times as long as starting a thread
 LEAST_PIECE = 8  # signals, since NumPy transforms a vector of them at a time
+INVERSES = ("ifft", "irfft")
 
 
 @cache
@@ -44,6 +46,32 @@ def in_pieces(routine: Any, signals: Tensor, scale: Any, results: Tensor) -> Non
     delegate_each(routine, [(source, scale, target) for source, target in pairs])
 
 
+def through_numpy(name: str, signals: Tensor, results: Tensor, length: int, scale: float) -> None:
+    routine = ufunc(name, length % 2 == 1)
+    if routine is None:  # NumPy 1, which works in float64
+        wrapper = getattr(library(name, "numpy.fft"), name)
+        unscaled = "forward" if name in INVERSES else "backward"
+        parts_of(results.copy_(delegate(wrapper, signals, length, -1, unscaled))).mul_(scale)
+    elif results.ndim > 1 and results.numel() >= 2 * PIECE_SIZE:
+        in_pieces(routine, signals, factor(scale, REAL_OF[results.dtype]), results)
+    else:
+        delegate_into(routine, signals, factor(scale, REAL_OF[results.dtype]), results)
+
+
+def parts_of(x: Tensor) -> Tensor:
+    """To scale an infinity, which a complex product would turn to NaN."""
+    return _ops.view_as_real(x) if x.is_complex() else x
+
+
+def mend(name: str, signals: Tensor, results: Tensor, length: int, scale: float) -> None:
+    """Takes again each transform that is not finite, as if alone, and with room for its sums."""
+    failed = ~results.isfinite().all(-1)
+    shrunk, again, room = signals[failed], results[failed], 2.0 ** (length.bit_length() + 1)
+    parts_of(shrunk).div_(room)
+    through_numpy(name, shrunk, again, length, scale * room)
+    results[failed] = again
+
+
 def transform(name: str, input: Tensor, axis: int, length: int, scale: float) -> Tensor:
     """`scale` times the plain sums, for a signal that is cut or padded to `length`."""
     shape, real = list(input.shape), REAL_OF[input.dtype]
@@ -54,16 +82,12 @@ def transform(name: str, input: Tensor, axis: int, length: int, scale: float) ->
     source = input
     if axis != len(shape) - 1:
         source, target = input.transpose(axis, -1), result.transpose(axis, -1)
-    is_inverse = name in ("ifft", "irfft")
-    if len(shape) > 1 and try_transform(source, target, length, is_inverse, scale):
-        return result
-    routine = ufunc(name, length % 2 == 1)
-    if routine is None:  # NumPy 1, which works in float64
-        wrapper = getattr(library(name, "numpy.fft"), name)
-        unscaled = "forward" if is_inverse else "backward"
-        return result.copy_(delegate(wrapper, input, length, axis, unscaled) * scale)
-    if len(shape) > 1 and result.numel() >= 2 * PIECE_SIZE:
-        in_pieces(routine, source, factor(scale, real), target)
-    else:
-        delegate_into(routine, source, factor(scale, real), target)
+    is_finite = None
+    if len(shape) > 1:
+        is_finite = try_transform(source, target, length, name in INVERSES, scale)
+    if is_finite is None:
+        through_numpy(name, source, target, length, scale)
+        is_finite = scale == 1 or is_surely_finite(result)  # unscaled, no sum outgrows the results
+    if not is_finite:
+        mend(name, source, target, length, scale)
     return result
