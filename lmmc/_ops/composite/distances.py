@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from lmmc import _ops
-from lmmc._errors import invalid, mismatch, unsupported
-from lmmc._ops.checks import as_axis, as_ints, as_real, check_floating, check_inexact, check_rank
+from lmmc._errors import invalid, unsupported
+from lmmc._ops.checks import as_axis, as_ints, as_real, check_inexact, check_rank
+from lmmc._ops.composite.extremes import headroom, needs_care
 from lmmc._ops.composite.matrix_norms import norm_of_matrices, vector_norm
-from lmmc._ops.matrices import batches_broadcast
+from lmmc._ops.composite.products import broadcast_dot, lined_up
 from lmmc._ops.outputs import deliver
-from lmmc._ops.precision import in_working_precision, working
+from lmmc._ops.precision import working
 from lmmc._ops.registry import function, function_and_method, method
 
 TYPE_CHECKING = False
@@ -17,13 +18,6 @@ if TYPE_CHECKING:
     from lmmc._typing import Axes, DType
 
 RENORM_MARGIN = 1e-7  # PyTorch's, which leaves a scaled slice just under the limit
-# For each of cdist's modes, the most points for which it takes differences.
-MOST_DIRECT_POINTS = {
-    "use_mm_for_euclid_dist_if_necessary": 25,
-    "use_mm_for_euclid_dist": -1,
-    "donot_use_mm_for_euclid_dist": float("inf"),
-}
-DIFFERENCES_AT_ONCE = 1 << 18  # few enough to stay in the cache
 
 
 @function
@@ -96,50 +90,14 @@ def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     return input.mul_(renorm_factors(measured, p, dim, maxnorm))
 
 
-def distances_by_product(a: Tensor, b: Tensor) -> Tensor:
-    """|a|^2 + |b|^2 - 2 a.b, all in one matrix product. It cancels for points that are close."""
-    a_squares, b_squares = (a * a).sum(-1, True), (b * b).sum(-1, True)
-    left = _ops.cat((a * -2, a_squares, _ops.ones_like(a_squares)), -1)
-    right = _ops.cat((b, _ops.ones_like(b_squares), b_squares), -1)
-    squares = (left @ right.mT).relu_()
-    return squares.sqrt() if squares.requires_grad else squares.sqrt_()
-
-
-def distances_by_difference(a: Tensor, b: Tensor, p: float) -> Tensor:
-    rows, columns = a.unsqueeze(-1), b.mT.unsqueeze(-3)
-    if b.size(-2) > b.size(-1):  # the longer axis goes innermost, where it fills vectors
-        columns = columns.contiguous()
-    if a.numel() * b.numel() <= DIFFERENCES_AT_ONCE * a.size(-1):  # at least as many as there are
-        return vector_norm(rows - columns, p, -2, False, None)
-    per_row = _ops.broadcast_shapes(a.shape[:-2], b.shape[:-2]).numel() * b.size(-2) * b.size(-1)
-    blocks = rows.split(max(DIFFERENCES_AT_ONCE // per_row, 1), -3)
-    return _ops.cat([vector_norm(block - columns, p, -2, False, None) for block in blocks], -2)
-
-
-@function
-def cdist(
-    x1: Tensor,
-    x2: Tensor,
-    p: float = 2.0,
-    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
-) -> Tensor:
-    """The distance of order `p` from each row of `x1` to each of `x2`. Earlier axes broadcast."""
-    first, second, p = tuple(x1.shape), tuple(x2.shape), as_real("cdist", p)
-    are_points = len(first) > 1 and len(second) > 1 and first[-1] == second[-1]
-    if not (are_points and batches_broadcast(first, second)):
-        raise mismatch(f"cdist: shapes {first} and {second} are not rows of points in one space")
-    for points in (x1, x2):
-        check_floating("cdist", points)
-    if not p >= 0:
-        raise invalid(f"cdist: expected p >= 0, not {p}")
-    if not isinstance(compute_mode, str) or compute_mode not in MOST_DIRECT_POINTS:
-        raise invalid(f"cdist: {compute_mode!r} is none of {', '.join(MOST_DIRECT_POINTS)}")
-    dtype = _ops.promote_types(x1.dtype, x2.dtype)
-    a, b = in_working_precision(x1.to(dtype)), in_working_precision(x2.to(dtype))
-    if p == 2 and max(first[-2], second[-2]) > MOST_DIRECT_POINTS[compute_mode]:
-        return distances_by_product(a, b).to(dtype)
-    # With no coordinates every distance is 0, but the infinite order has no answer.
-    return distances_by_difference(a, b, p if first[-1] else 1).to(dtype)
+def directions(x: Tensor, p: float, dim: Axes, eps: float) -> Tensor:
+    """Over the norm or `eps`, whichever is greater. The norm itself may be too large to hold."""
+    lengths = x.norm(p, dim, True)
+    if needs_care(lengths):
+        has_overflowed = lengths.isinf()
+        x = x.where(~has_overflowed, x / headroom(x.numel()))
+        lengths = lengths.where(~has_overflowed, x.norm(p, dim, True))
+    return x / lengths.clamp_min(eps)
 
 
 @function
@@ -148,7 +106,9 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
     dtype, eps = _ops.promote_types(x1.dtype, x2.dtype), as_real("cosine_similarity", eps)
     if not dtype.is_floating_point:
         raise unsupported("cosine_similarity", dtype)
-    pair = _ops.broadcast_tensors(x1.to(working(dtype)), x2.to(working(dtype)))
-    axis = as_axis("cosine_similarity", dim, pair[0].ndim)
-    a, b = (x / vector_norm(x, 2, axis, True, None).clamp(min=eps) for x in pair)
-    return (a * b).sum(axis).to(dtype)
+    axis = as_axis("cosine_similarity", dim, max(x1.ndim, x2.ndim))
+    pair = (x1, x2) if x1.shape == x2.shape else lined_up(x1, x2, axis)
+    a, b = (directions(x.to(working(dtype)), 2, axis, eps) for x in pair)
+    cosines = (a * b).sum(axis) if a.shape == b.shape else broadcast_dot(a, b, axis)
+    cosines.detach().clamp_(-1, 1)  # rounding can carry one past 1, which is no part of a gradient
+    return cosines.to(dtype)

@@ -6,6 +6,7 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported
 from lmmc._ops.checks import as_int, as_real, check_floating, check_inexact
+from lmmc._ops.composite.distances import directions
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import in_working_precision
 from lmmc._ops.registry import nn_function
@@ -38,8 +39,8 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
     check_inexact("dropout", input)
     is_double = input.dtype in (dtypes.float64, dtypes.complex128)
     draws = _ops.rand(input.shape, dtype=dtypes.float64 if is_double else dtypes.float32)
-    factors = (draws >= p).to(draws.dtype) * (1 / (1 - p) if p < 1 else 0)
-    return input.mul_(factors) if inplace else (input * factors).to(input.dtype)
+    scale, is_dropped = 1 / (1 - p) if p < 1 else 0, draws < p
+    return (input.mul_(scale) if inplace else input * scale).masked_fill_(is_dropped, 0)
 
 
 @nn_function
@@ -64,6 +65,5 @@ def normalize(
 ) -> Tensor:
     """The input divided by its norm along an axis, or by `eps` if that is greater."""
     check_inexact("normalize", input)
-    x = in_working_precision(input)
-    lengths = x.norm(p, dim, True).clamp_min(as_real("normalize", eps))
-    return deliver("normalize", (x / lengths).to(input.dtype), out)
+    result = directions(in_working_precision(input), p, dim, as_real("normalize", eps))
+    return deliver("normalize", result.to(input.dtype), out)

@@ -39,6 +39,20 @@ def dot_last_axes(a: Tensor, b: Tensor, count: int) -> Tensor:
     return (a.to(wide) * b).sum(tuple(range(-count, 0)), dtype=wide).to(dtype)
 
 
+def lined_up(a: Tensor, b: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    """Views of one rank, which are broadcast along just the one axis."""
+    shape = _ops.broadcast_shapes(a.shape, b.shape)
+    sizes = [size if each == axis else -1 for each, size in enumerate(shape)]
+    a, b = (x[(None,) * (len(shape) - x.ndim)].expand(sizes) for x in (a, b))
+    return a, b
+
+
+def broadcast_dot(a: Tensor, b: Tensor, axis: int) -> Tensor:
+    """Of `lined_up` tensors. As a matrix product, neither it nor its gradient holds every term."""
+    sums: Tensor = _ops.einsum("...i,...i", a.movedim(axis, -1), b.movedim(axis, -1))
+    return sums.contiguous()
+
+
 @function_and_method
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices."""
@@ -153,9 +167,10 @@ def vecdot(x: Tensor, y: Tensor, *, dim: int = -1, out: Tensor | None = None) ->
     if x.ndim == y.ndim == 1:
         return vdot(x, y, out=out)
     x = x.conj()
-    if x.shape != y.shape:
-        x, y = _ops.broadcast_tensors(x, y)
-    sums = dot_last_axes(x.movedim(axis, -1), y.movedim(axis, -1), min(x.ndim, 1))
+    if x.shape == y.shape:
+        sums = dot_last_axes(x.movedim(axis, -1), y.movedim(axis, -1), min(x.ndim, 1))
+    else:
+        sums = broadcast_dot(*lined_up(x, y, axis), axis)
     return deliver("vecdot", sums, out)
 
 
