@@ -44,6 +44,10 @@ def vecdot(x: Tensor, y: Tensor, *, dim: builtins.int = -1, out: Tensor | None =
     """The sums of products along an axis, after broadcasting, with the first conjugated."""
 def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """The product of a chain of matrices, in the cheapest order. Either end may be a vector."""
+def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The determinant of each matrix."""
+def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The sign of each determinant, and the logarithm of its magnitude."""
 def lu_factor(A: Tensor, *, pivot: builtins.bool = True, out: Sequence[Tensor] | None = None) -> Any:
     """L and U in one matrix, and the row from 1 that each was swapped with."""
 def lu_factor_ex(A: Tensor, *, pivot: builtins.bool = True, check_errors: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
@@ -86,10 +90,6 @@ def solve(A: Tensor, B: Tensor, *, left: builtins.bool = True, out: Tensor | Non
     """X in A X = B, where B holds matrices or vectors; or in X A = B if not `left`."""
 def solve_ex(A: Tensor, B: Tensor, *, left: builtins.bool = True, check_errors: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
     """`solve`, and the place from 1 of the first zero pivot, or 0."""
-def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The determinant of each matrix."""
-def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
-    """The sign of each determinant, and the logarithm of its magnitude."""
 def solve_triangular(input: Tensor, B: Tensor, *, upper: builtins.bool, left: builtins.bool = True, unitriangular: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """X in A X = B, or in X A = B if not `left`, reading only one triangle of A."""
 def vector_norm(x: Tensor, ord: builtins.float = 2, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:

@@ -89,8 +89,6 @@ def dist(input: Tensor, other: Tensor, p: builtins.float = 2) -> Tensor:
     """The norm of order `p` of `input - other`."""
 def renorm(input: Tensor, p: builtins.float, dim: builtins.int, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
     """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
-def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
-    """The distance of order `p` from each row of `x1` to each of `x2`. Earlier axes broadcast."""
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: builtins.int = 1, eps: builtins.float = 1e-8) -> Tensor:
     """The cosine of the angle between vectors along an axis. No norm counts as less than `eps`."""
 def einsum(*args: Any) -> Tensor:
@@ -127,6 +125,8 @@ def matrix_power(input: Tensor, n: builtins.int, *, out: Tensor | None = None) -
     """Each matrix to a whole power, which may be negative."""
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each matrix."""
+def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
+    """The distance of order `p` from each row of `x1` to each of `x2`. Earlier axes broadcast."""
 def narrow_copy(input: Tensor, dim: builtins.int, start: builtins.int, length: builtins.int, *, out: Tensor | None = None) -> Tensor:
     """A contiguous copy of what `narrow` gives."""
 def diag_embed(input: Tensor, offset: builtins.int = 0, dim1: builtins.int = -2, dim2: builtins.int = -1) -> Tensor:
@@ -275,6 +275,12 @@ def full_like(input: Tensor, fill_value: Number | Tensor, *, dtype: DType | None
     """`full`, with the input's shape, dtype and order in memory."""
 def eye(n: builtins.int, m: builtins.int | None = None, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
+def det(input: Tensor) -> Tensor:
+    """The determinant of each matrix."""
+def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
+    """The sign of each determinant, and the logarithm of its magnitude."""
+def logdet(input: Tensor) -> Tensor:
+    """The logarithm of each determinant, which is NaN for a negative real one."""
 def lu(A: Tensor, pivot: builtins.bool = True, get_infos: builtins.bool = False, out: Sequence[Tensor] | None = None) -> Any:
     """The older `linalg.lu_factor_ex`, which gives `info` only if asked."""
 def lu_unpack(LU_data: Tensor, LU_pivots: Tensor, unpack_data: builtins.bool = True, unpack_pivots: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
@@ -339,12 +345,6 @@ def svd(input: Tensor, some: builtins.bool = True, compute_uv: builtins.bool = T
     """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
-def det(input: Tensor) -> Tensor:
-    """The determinant of each matrix."""
-def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
-    """The sign of each determinant, and the logarithm of its magnitude."""
-def logdet(input: Tensor) -> Tensor:
-    """The logarithm of each determinant, which is NaN for a negative real one."""
 def triangular_solve(input: Tensor, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
     """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
 def from_numpy(ndarray: Array) -> Tensor:

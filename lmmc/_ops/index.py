@@ -105,7 +105,6 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "dist"),
         ("function_and_method", "renorm"),
         ("method", "renorm_"),
-        ("function", "cdist"),
         ("function", "cosine_similarity"),
     ],
     "lmmc._ops.composite.einsum": [
@@ -174,6 +173,9 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     ],
     "lmmc._ops.composite.padding": [
         ("nn_function", "pad"),
+    ],
+    "lmmc._ops.composite.pairwise": [
+        ("function", "cdist"),
     ],
     "lmmc._ops.composite.placing": [
         ("function_and_method", "narrow_copy"),
@@ -327,6 +329,13 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("method", "new_full"),
         ("method", "new_empty_strided"),
     ],
+    "lmmc._ops.delegated.determinants": [
+        ("linalg_function", "det"),
+        ("function_and_method", "det"),
+        ("linalg_function", "slogdet"),
+        ("function_and_method", "slogdet"),
+        ("function_and_method", "logdet"),
+    ],
     "lmmc._ops.delegated.elimination": [
         ("linalg_function", "lu_factor"),
         ("linalg_function", "lu_factor_ex"),
@@ -432,11 +441,6 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function_and_method", "inverse"),
         ("linalg_function", "solve"),
         ("linalg_function", "solve_ex"),
-        ("linalg_function", "det"),
-        ("function_and_method", "det"),
-        ("linalg_function", "slogdet"),
-        ("function_and_method", "slogdet"),
-        ("function_and_method", "logdet"),
     ],
     "lmmc._ops.delegated.triangular": [
         ("linalg_function", "solve_triangular"),

@@ -381,6 +381,12 @@ class Tensor:
         """`lmmc.full`, in this tensor's dtype by default."""
     def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    def det(self) -> Tensor:
+        """The determinant of each matrix."""
+    def slogdet(self, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The sign of each determinant, and the logarithm of its magnitude."""
+    def logdet(self) -> Tensor:
+        """The logarithm of each determinant, which is NaN for a negative real one."""
     def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any:
         """`lmmc.lu`, always as a plain tuple."""
     def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -427,12 +433,6 @@ class Tensor:
         """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
     def inverse(self, *, out: Tensor | None = None) -> Tensor:
         """The inverse of each matrix."""
-    def det(self) -> Tensor:
-        """The determinant of each matrix."""
-    def slogdet(self, *, out: Sequence[Tensor] | None = None) -> Any:
-        """The sign of each determinant, and the logarithm of its magnitude."""
-    def logdet(self) -> Tensor:
-        """The logarithm of each determinant, which is NaN for a negative real one."""
     def triangular_solve(self, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
         """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
     def numpy(self, *, force: builtins.bool = False) -> Array:

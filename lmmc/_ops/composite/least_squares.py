@@ -5,7 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops.checks import as_real
-from lmmc._ops.delegated.counterparts import EPSILON, REAL_OF
+from lmmc._ops.delegated.counterparts import DOUBLE_OF, EPSILON, REAL_OF
 from lmmc._ops.delegated.householder import packed_factors, times_q
 from lmmc._ops.delegated.spectra import hermitian_eigensystem, singular_system, singular_values
 from lmmc._ops.delegated.systems import in_general_position
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 QR_ORDER = 48  # above which it pays to try QR before singular values
 POWER_STEPS, RANK_MARGIN = 32, 1.5  # to be low by the margin, the start must be orthogonal to 2e-6
+LEAST_ROUNDINGS = 32  # that the default tolerance allows a long matrix, however narrow
 
 LeastSquares = named_result("linalg_lstsq", "solution residuals rank singular_values")
 
@@ -46,8 +47,22 @@ def per_matrix(op: str, tolerance: Tensor | float) -> Tensor:
     raise wrong_type(op, "a real tolerance", tolerance)
 
 
+def roundings_allowed(A: Tensor) -> int:
+    """Rounding the elements moves the singular values by an amount that the shorter side bounds."""
+    shorter, longer = sorted(A.shape[-2:])
+    return min(longer, max(2 * shorter, LEAST_ROUNDINGS))
+
+
 def default_rtol(A: Tensor) -> float:
-    return EPSILON[A.dtype] * max(A.shape[-2:])
+    """The error of the elements, or that of sums along the longer side if they are in double."""
+    return max(EPSILON[A.dtype] * roundings_allowed(A), EPSILON[float64] * max(A.shape[-2:]))
+
+
+def for_factoring(op: str, A: Tensor) -> Tensor:
+    """In double if it is so long that float32 sums could err by the default tolerance."""
+    longer = max(check_matrices(op, A)[-2:])
+    is_long = longer > 4 * LEAST_ROUNDINGS and longer > 4 * roundings_allowed(A)
+    return A.to(DOUBLE_OF[A.dtype]) if is_long else A
 
 
 def are_significant(op: str, A: Tensor, S: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
@@ -84,7 +99,7 @@ def matrix_rank(
     if hermitian:
         S = hermitian_eigensystem(op, input, False)[0].abs()
     else:
-        S = singular_values(op, input)
+        S = singular_values(op, for_factoring(op, input))
     return deliver(op, are_significant(op, input, S, atol, rtol).sum(-1), out)
 
 
@@ -97,10 +112,10 @@ def pseudo_inverse(op: str, A: Tensor, hermitian: bool, atol: Tolerance, rtol: T
         values, U = hermitian_eigensystem(op, A, True)
         V = U
     else:
-        U, values, Vh = singular_system(op, A)
+        U, values, Vh = singular_system(op, for_factoring(op, A))
         V = Vh.mH
     is_kept = are_significant(op, A, values.abs(), atol, rtol)
-    return (V * reciprocals(values, is_kept).unsqueeze(-2)) @ U.mH
+    return ((V * reciprocals(values, is_kept).unsqueeze(-2)) @ U.mH).to(A.dtype)
 
 
 @linalg_function.opaque
@@ -170,6 +185,28 @@ def relative_cutoff(A: Tensor, rcond: float | None, driver: str) -> float:
     return EPSILON[A.dtype] / 2 if rcond < 0 else rcond  # LAPACK's way to ask for one rounding
 
 
+def column_units(A: Tensor) -> Tensor:
+    """Each column's size, if the columns over their sizes are independent, and otherwise 1.
+
+    Independent columns have one solution, which should not depend on the units that they are in.
+    """
+    sizes = A.detach().abs().amax(-2, True)
+    units = _ops.ones_like(sizes).ldexp(sizes.frexp().exponent - 1)  # which divide exactly
+    return units.where((matrix_rank(A.detach() / units) == A.size(-1))[..., None, None], 1)
+
+
+def shortest_solution(op: str, A: Tensor, B: Tensor, rcond: float) -> tuple[Tensor, Tensor, Tensor]:
+    """With the ranks and the singular values."""
+    U, S, Vh = singular_system(op, for_factoring(op, A))
+    is_kept = are_significant(op, A, S, None, rcond)
+    X = Vh.mH @ (reciprocals(S, is_kept).unsqueeze(-1) * (U.mH @ B))
+    return X.to(A.dtype), is_kept.sum(-1), S.to(REAL_OF[A.dtype])
+
+
+def may_change_units(A: Tensor, rcond: float | None, driver: str) -> bool:
+    return rcond is None and driver != "gels" and A.size(-2) >= A.size(-1) and A.numel() > 0
+
+
 @linalg_function.opaque
 def lstsq(
     input: Tensor,
@@ -188,18 +225,20 @@ def lstsq(
     B = b.unsqueeze(-1) if is_vector else b
     if B.ndim != len(shape) or B.size(-2) != shape[-2] or not batches_broadcast(shape, B.shape):
         raise mismatch(f"{op}: A of shape {shape} does not fit B of shape {tuple(b.shape)}")
-    rcond = relative_cutoff(input, rcond, driver)
+    cutoff = relative_cutoff(input, rcond, driver)
 
     order, wants_values = min(shape[-2:]), driver in ("gelsd", "gelss")
     nothing = _ops.empty(0, dtype=REAL_OF[input.dtype])
     X, S = None, nothing
     if order > QR_ORDER and not wants_values:
-        X = full_rank_solution(op, input, B, rcond)
+        X = full_rank_solution(op, input, B, cutoff)
     if X is None:
-        U, S, Vh = singular_system(op, input)
-        is_kept = are_significant(op, input, S, None, rcond)
-        X = Vh.mH @ (reciprocals(S, is_kept).unsqueeze(-1) * (U.mH @ B))
-        rank = is_kept.sum(-1)
+        X, rank, S = shortest_solution(op, input, B, cutoff)
+        if may_change_units(input, rcond, driver) and (rank < order).any():
+            units = column_units(input).where((rank < order)[..., None, None], 1)
+            if (units != 1).any():
+                X, rank, _ = shortest_solution(op, input / units, B, cutoff)
+                X = X / units.mT
     else:
         rank = _ops.full(shape[:-2], order, dtype=int64)
 

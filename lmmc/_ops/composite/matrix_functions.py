@@ -7,6 +7,7 @@ from math import factorial, isqrt, nan, prod
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported
 from lmmc._ops.checks import as_axes, as_int, check_inexact
+from lmmc._ops.delegated.counterparts import DOUBLE_OF
 from lmmc._ops.delegated.systems import inv, solve
 from lmmc._ops.matrices import check_square
 from lmmc._ops.outputs import deliver
@@ -26,6 +27,7 @@ TAYLOR_RADII = {
     dtypes.float32: {2: 5.9e-4, 4: 0.051, 6: 0.24, 9: 0.77, 12: 1.46, 16: 2.0},
     dtypes.float64: {2: 2.5e-8, 4: 3.3e-4, 6: 0.009, 9: 0.089, 12: 0.29, 16: 0.75},
 }
+GREATEST_SINGLE_NORM = 256  # past which the squarings magnify float32's roundings too much
 
 
 def power(op: str, A: Tensor, n: int) -> Tensor:
@@ -57,20 +59,37 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     return deliver("matrix_power", power("matrix_power", input, n), out)
 
 
-def taylor_exponential(A: Tensor, degree: int) -> Tensor:
-    """As a polynomial in a power of A, which divides the degree (Paterson and Stockmeyer)."""
+def taylor_series(A: Tensor, degree: int) -> Tensor:
+    """exp(A) - I, as a polynomial in a power that divides the degree (Paterson and Stockmeyer)."""
     block, powers = isqrt(degree), [A]
     while len(powers) < block:
         powers.append(powers[-1] @ A)
     total = powers[-1] * (1 / factorial(degree))
-    for term in reversed(range(degree)):
+    for term in range(degree - 1, 0, -1):
         if term % block:
             total.add_(powers[term % block - 1], alpha=1 / factorial(term))
-            continue
-        total.diagonal(0, -2, -1).add_(1 / factorial(term))
-        if term:
+        else:
+            total.diagonal(0, -2, -1).add_(1 / factorial(term))
             total = total @ powers[-1]
     return total
+
+
+def squared_repeatedly(rest: Tensor, times: Tensor) -> Tensor:
+    """Squares each I + `rest` that many times.
+
+    A 1 on the diagonal is kept apart, or it would round away the slow rates of a matrix that also
+    has fast ones. It joins the rest once that element has decayed, and would cancel it.
+    """
+    ones, fewest = rest.new_ones(rest.shape[:-1]), times.min().item()
+    for done in range(int(times.max().item())):
+        diagonal = rest.diagonal(0, -2, -1)
+        joining = ones * (diagonal.real < -0.5)
+        diagonal.add_(joining)
+        ones.sub_(joining)
+        square = (rest @ rest).addcmul_(rest, ones.unsqueeze(-1) + ones.unsqueeze(-2))
+        rest = square if done < fewest else square.where(times > done, rest)
+    rest.diagonal(0, -2, -1).add_(ones)
+    return rest
 
 
 def exponential(op: str, input: Tensor) -> Tensor:
@@ -84,17 +103,20 @@ def exponential(op: str, input: Tensor) -> Tensor:
     radii, greatest = TAYLOR_RADII[norms.dtype], norms.max().item()
     for degree, radius in radii.items():
         if greatest <= radius:
-            return taylor_exponential(A, degree).to(input.dtype)
+            result = taylor_series(A, degree)
+            result.diagonal(0, -2, -1).add_(1)
+            return result.to(input.dtype)
+    is_large = norms[..., 0, 0] > GREATEST_SINGLE_NORM
+    if norms.dtype is dtypes.float32 and is_large.any():
+        result = _ops.empty(input.shape, dtype=input.dtype)
+        result[is_large] = exponential(op, A[is_large].to(DOUBLE_OF[A.dtype])).to(input.dtype)
+        result[~is_large] = exponential(op, input[~is_large])
+        return result
     degree = max(radii)
     halvings = (norms / radii[degree]).log2().ceil().clamp(min=0)
     is_finite = halvings.isfinite()
-    result = taylor_exponential(A * (-halvings).exp2().where(is_finite, nan), degree)
-    halvings = halvings.where(is_finite, 0)
-    fewest = halvings.min().item()
-    for done in range(int(halvings.max().item())):
-        square = result @ result
-        result = square if done < fewest else square.where(halvings > done, result)
-    return result.to(input.dtype)
+    rest = taylor_series(A * (-halvings).exp2().where(is_finite, nan), degree)
+    return squared_repeatedly(rest, halvings.where(is_finite, 0)).to(input.dtype)
 
 
 @linalg_function.named("matrix_exp").opaque

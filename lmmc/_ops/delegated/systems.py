@@ -1,4 +1,4 @@
-"""Square systems, inverses and determinants."""
+"""Square systems and inverses."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from math import prod
 from lmmc import _ops
 from lmmc._errors import mismatch
 from lmmc._ops.delegated import lapack
-from lmmc._ops.delegated.counterparts import DOUBLE_OF, REAL_OF
-from lmmc._ops.delegated.elimination import lu_factors
 from lmmc._ops.delegated.failures import (
     are_finite,
     check_nonsingular,
@@ -29,12 +27,8 @@ if TYPE_CHECKING:
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import DType
 
-SMALL_ORDER = 256  # up to which LAPACK finds a determinant, in double precision
-
 CheckedInverse = named_result("linalg_inv_ex", "inverse info")
 CheckedSolution = named_result("linalg_solve_ex", "result info")
-LinalgLogDeterminant = named_result("linalg_slogdet", "sign logabsdet")
-LogDeterminant = named_result("slogdet", "sign logabsdet")
 
 
 def in_general_position(shape: tuple[int, ...], dtype: DType) -> Tensor:
@@ -124,67 +118,3 @@ def solve_ex(
     """`solve`, and the place from 1 of the first zero pivot, or 0."""
     results = CheckedSolution(solved("linalg.solve_ex", A, B, left, check_errors))
     return deliver_all("linalg.solve_ex", results, out)
-
-
-def from_pivots(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
-    """The sign and the logarithm in double, since a float32 sum would lose several digits."""
-    packed, pivots = lu_factors(op, A)
-    diagonals = packed.diagonal(0, -2, -1).to(DOUBLE_OF[A.dtype])
-    is_unswapped = pivots == _ops.arange(1, A.size(-1) + 1)
-    return diagonals.where(is_unswapped, -diagonals).sgn().prod(-1), diagonals.abs().log().sum(-1)
-
-
-def determinant(op: str, A: Tensor) -> Tensor:
-    shape = check_square(op, A)
-    if shape[-1] > SMALL_ORDER:
-        sign, magnitude = from_pivots(op, A)
-        return (sign * magnitude.exp()).to(A.dtype)
-    wide = DOUBLE_OF[A.dtype]
-    result = _ops.ones(shape[:-2], dtype=wide)
-    if A.numel():
-        lapack.run("det", A.to(wide), result)
-    return result.to(A.dtype)
-
-
-def log_determinant(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
-    shape = check_square(op, A)
-    if shape[-1] > SMALL_ORDER:
-        sign, magnitude = from_pivots(op, A)
-        return sign.to(A.dtype), magnitude.to(REAL_OF[A.dtype])
-    batch = shape[:-2]
-    sign, magnitude = _ops.ones(batch, dtype=A.dtype), _ops.zeros(batch, dtype=REAL_OF[A.dtype])
-    if A.numel():
-        lapack.run("slogdet", A, sign, magnitude)
-    return sign, magnitude
-
-
-@linalg_function.named("det")
-def linalg_det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The determinant of each matrix."""
-    return deliver("linalg.det", determinant("linalg.det", A), out)
-
-
-@function_and_method
-def det(input: Tensor) -> Tensor:
-    """The determinant of each matrix."""
-    return determinant("det", input)
-
-
-@linalg_function.named("slogdet")
-def linalg_slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
-    """The sign of each determinant, and the logarithm of its magnitude."""
-    results = LinalgLogDeterminant(log_determinant("linalg.slogdet", A))
-    return deliver_all("linalg.slogdet", results, out)
-
-
-@function_and_method
-def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
-    """The sign of each determinant, and the logarithm of its magnitude."""
-    return deliver_all("slogdet", LogDeterminant(log_determinant("slogdet", input)), out)
-
-
-@function_and_method
-def logdet(input: Tensor) -> Tensor:
-    """The logarithm of each determinant, which is NaN for a negative real one."""
-    sign, magnitude = log_determinant("logdet", input)
-    return sign.log() + magnitude

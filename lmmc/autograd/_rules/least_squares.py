@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 from lmmc import _ops, linalg
-from lmmc._ops.composite.least_squares import as_driver, relative_cutoff
+from lmmc._ops.composite.least_squares import (
+    as_driver,
+    column_units,
+    may_change_units,
+    relative_cutoff,
+)
 from lmmc._ops.matrices import holds_vectors
 from lmmc.autograd._rules._operands import zero
 from lmmc.autograd._rules.spectra import through_svdvals
@@ -42,10 +47,15 @@ def through_lstsq(
     of_A, of_B = _ops.zeros_like(input), _ops.zeros_like(B)
     if of_X is not None:
         of_X = of_X.reshape(X.shape)
-        inverse = linalg.pinv(input, relative_cutoff(input, rcond, as_driver(driver)))
+        driver = as_driver(driver)
+        units = input.new_ones(1, 1)
+        if may_change_units(input, rcond, driver):
+            units = column_units(input)
+        A = input / units
+        inverse, of_X = linalg.pinv(A, relative_cutoff(input, rcond, driver)), of_X / units.mT
         of_B = inverse.mH @ of_X
         if "input" in needs:
-            of_A = through_pinv(of_X @ B.mH, input, inverse)
+            of_A = through_pinv(of_X @ B.mH, A, inverse) / units
     if of_residuals is not None and of_residuals.numel():
         of_errors = 2 * (input @ X - B) * of_residuals.unsqueeze(-2)  # X is at their minimum
         of_A, of_B = of_A + of_errors @ X.mH, of_B - of_errors
