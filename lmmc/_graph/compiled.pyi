@@ -10,7 +10,10 @@ class CompiledFunction(Generic[_Parameters, _Result]):
     def __call__(self, *arguments: _Parameters.args, **options: _Parameters.kwargs) -> _Result: ...
     def __get__(self, instance: object, owner: object) -> Any: ...
     def graph(self, *arguments: _Parameters.args, **options: _Parameters.kwargs) -> Graph:
-        """The graph for these arguments, traced if need be. It takes their tensors, depth first."""
+        """The graph for these arguments, traced if need be. It takes their tensors, depth first.
+
+        If such a call runs eagerly, this raises a ValueError that says why.
+        """
 
 @overload
 def compile(function: Callable[_Parameters, _Result], *, cache_size: int = 64) -> CompiledFunction[_Parameters, _Result]:

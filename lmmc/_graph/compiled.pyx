@@ -1,36 +1,58 @@
 """`lmmc.compile`: a function with a cache of its graphs."""
 cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF
+from libc.stdint cimport int64_t
 
-from lmmc._core.types cimport LMMC_STATUS_WRONG_TYPE
-from lmmc._graph.graph cimport Graph, signature_of
-from lmmc._graph.nesting cimport flatten, rebuild
-from lmmc._tensor.modes cimport set_thread_mode, thread_mode
+from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED
+from lmmc._graph.attempt cimport attempt
+from lmmc._graph.graph cimport SIGNATURE_WORDS, Graph, first_positions, write_signature
+from lmmc._graph.guards cimport Guards
+from lmmc._graph.hook cimport can_observe
+from lmmc._graph.nesting cimport outline
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+from lmmc._tensor.modes cimport thread_mode
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
 
-import gc
 from functools import partial, update_wrapper
 from types import MethodType
 
-from lmmc._errors import error, invalid, wrong_type
-from lmmc._graph.nesting import other_leaves
+from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops.checks import as_int
 
 
-@cython.final
-cdef class Cached:
-    cdef Graph graph  # None if these arguments need gradients
-    cdef Tensor cause  # then the captured tensor that needs one, if there is such
-    cdef bytes cause_signature
-    cdef list types  # keeps the addresses in the key from being reused
-    cdef bint is_spent  # good for one run: the trace made or rearranged a tensor that lives on
-    cdef unsigned long long last_use
+# A trace costs as much as many eager calls. So traces are rationed: after a first allowance, there
+# is one for this many calls, and the other calls run eagerly.
+cdef enum:
+    CALLS_PER_TRACE = 256
+    FIRST_TRACES = 64  # for new kinds of arguments, or the cache's size if that is more
+    FIRST_RETRACES = 16  # for each kind, as Python's state changes
+    FEW_TENSORS = 8
 
-    cdef bint holds(self) except -1:
-        if self.graph is not None:
-            return not self.is_spent and self.graph.captures_hold()
-        return self.cause is None or signature_of(self.cause) == self.cause_signature
+
+cdef bint take_ration(int64_t *due, int64_t calls, int64_t allowance) noexcept:
+    """`due` is the count of calls at which all traces so far will have been paid for."""
+    if due[0] - calls > (allowance - 1) * CALLS_PER_TRACE:
+        return False
+    due[0] = max(due[0], calls) + CALLS_PER_TRACE
+    return True
+
+
+@cython.final
+cdef class Variants:
+    """The traces for one kind of arguments."""
+
+    cdef tuple guards  # for each, newest first
+    cdef list types  # keeps the addresses in the key from being reused
+    cdef int64_t due
+
+    cdef void publish(self, tuple guards) noexcept:
+        _dropped_later = self.guards
+        pause_other_threads()
+        self.guards = guards
+        resume_other_threads()
 
 
 @cython.auto_pickle(False)
@@ -49,7 +71,7 @@ cdef class CompiledFunction(WeaklyReferable):
     cdef object function
     cdef dict cache
     cdef Py_ssize_t cache_size
-    cdef unsigned long long uses
+    cdef int64_t calls, due
     cdef dict __dict__
 
     def __cinit__(self, function, cache_size):
@@ -63,18 +85,22 @@ cdef class CompiledFunction(WeaklyReferable):
 
     def __call__(self, *arguments, **options):
         cdef list tensors = []
-        cdef Graph graph = None
+        found = None
         if thread_tracer() is None:  # otherwise its ops join the outer graph
-            graph = find(self, arguments, options, tensors).graph
-        return self.function(*arguments, **options) if graph is None else graph.run(tensors)
+            found = find(self, arguments, options, tensors, False)
+        if type(found) is Graph:
+            return (<Graph>found).run(tensors)
+        return self.function(*arguments, **options)
 
     def graph(self, *arguments, **options):
-        """The graph for these arguments, traced if need be. It takes their tensors, depth first."""
-        cdef Graph graph = find(self, arguments, options, []).graph
-        if graph is None:
-            raise invalid("graph: with these arguments the function uses gradients, so it runs "
-                          "eagerly; ask under no_grad(), and pass any `grad` as an argument")
-        return graph
+        """The graph for these arguments, traced if need be. It takes their tensors, depth first.
+
+        If such a call runs eagerly, this raises a ValueError that says why.
+        """
+        found = find(self, arguments, options, [], True)
+        if type(found) is not Graph:
+            raise invalid(f"graph: this call runs eagerly, because {found}")
+        return found
 
 
 CompiledFunction.__module__ = "lmmc"
@@ -87,98 +113,101 @@ cdef unsigned int changes_to(list tensors) noexcept:
     return changes
 
 
-cdef Cached find(CompiledFunction compiled, tuple arguments, dict options, list tensors):
-    nesting = flatten((arguments, options) if options else arguments, tensors)
-    cdef unsigned int changes = changes_to(tensors)
-    key = tuple([nesting, bool(options), thread_mode()]
-                + [signature_of(tensor) for tensor in tensors])
-    cdef Cached cached
+cdef bytes signatures_of(list tensors, bint has_options):
+    """With the thread's mode, and for each tensor the first position at which it is passed."""
+    cdef int64_t few[1 + FEW_TENSORS * SIGNATURE_WORDS]
+    cdef int64_t *words = few
+    cdef Py_ssize_t i, first, count = 1
+    cdef dict firsts = None
+    if len(tensors) > FEW_TENSORS:
+        firsts = first_positions(tensors)
+        words = <int64_t *>PyMem_Malloc((1 + len(tensors) * SIGNATURE_WORDS) * sizeof(int64_t))
+        if words == NULL:
+            raise error(LMMC_STATUS_ALLOCATION_FAILED, "compile: no memory to list the tensors")
     try:
-        cached = compiled.cache.get(key)
-    except TypeError:
-        raise unhashable(nesting) from None
-    if cached is None or not cached.holds():
-        cached = trace(compiled.function, nesting, bool(options), tensors)
-        if changes_to(tensors) == changes:  # or another thread has made the key untrue
-            compiled.cache[key] = cached
-    compiled.uses += 1
-    cached.last_use = compiled.uses
-    if len(compiled.cache) > compiled.cache_size:
-        uses = {(<Cached>other).last_use: key for key, other in list(compiled.cache.items())}
-        compiled.cache.pop(uses.get(min(uses, default=None)), None)
-    return cached
+        words[0] = thread_mode() << 1 | has_options
+        for i in range(len(tensors)):
+            first = 0 if firsts is None else firsts[id(tensors[i])]
+            while tensors[first] is not tensors[i]:
+                first += 1
+            words[count] = first
+            count += 1 + write_signature(tensors[i], words + count + 1)
+        return PyBytes_FromStringAndSize(<char *>words, count * sizeof(int64_t))
+    finally:
+        if words != few:
+            PyMem_Free(words)
 
 
-cdef object unhashable(nesting):
-    kinds = [type(leaf).__name__ for leaf in other_leaves(nesting) if leaf.__hash__ is None]
-    return error(LMMC_STATUS_WRONG_TYPE,
-                 f"compile: cannot look a graph up by an argument of type {(kinds or ['?'])[0]}; "
-                 "pass tensors, hashable values, and tuples, lists and dicts of those")
+cdef object find(CompiledFunction compiled, tuple arguments, dict options, list tensors,
+                 bint insists):
+    """The graph for a call, or the reason to run it eagerly. It lists the call's tensors."""
+    cdef list objects = []
+    cdef Guards guards
+    try:
+        nesting = outline((arguments, options) if options else arguments, tensors, objects)
+    except Error as refusal:
+        return str(refusal).removeprefix("compile: ")
+    cdef unsigned int changes = changes_to(tensors)
+    key = nesting, signatures_of(tensors, bool(options))
+    cdef Variants variants = compiled.cache.get(key)
+    compiled.calls += 1
+    if variants is not None:
+        for guards in variants.guards:
+            found = guards.dependent
+            if found is not None and guards.hold(tensors, objects):
+                guards.last_use = compiled.calls
+                return found
 
-
-cdef list input_names(function, nesting, bint has_options):
-    """For each tensor, the name of the parameter that it is, or is inside."""
-    code = getattr(function, "__code__", None)
-    names = code.co_varnames[hasattr(function, "__self__"):code.co_argcount] if code else ()
-    blank = Tensor()
-    arguments, options = rebuild(nesting, iter(lambda: blank, None)), {}
-    if has_options:
-        arguments, options = arguments
-    found = []
-    for name, value in [*zip(names + ("",) * len(arguments), arguments), *options.items()]:
-        inside = []
-        flatten(value, inside)
-        found += [name] * len(inside)
-    return found
-
-
-cdef int record(Graph graph, function, nesting, bint has_options, list tensors) except -1:
-    names = input_names(function, nesting, has_options)
-    symbolic = [graph._input_like(tensor, name) for tensor, name in zip(tensors, names)]
-    given = rebuild(nesting, iter(symbolic))
-    arguments, options = given if has_options else (given, {})
-    with graph:
-        outputs = function(*arguments, **options)
-    after = []
-    if flatten(given, after) != nesting or list(map(id, after)) != list(map(id, symbolic)):
-        raise invalid("compile: the function changed a list or dict that it was given, which a "
-                      "run cannot repeat; return the new values, or update tensors in place")
-    graph.compile(outputs)
-    return 0
-
-
-cdef Cached trace(function, nesting, bint has_options, list tensors):
-    cdef Cached cached = Cached.__new__(Cached)
-    cdef Graph graph = Graph()
-    cdef int mode = thread_mode()
+    if not can_observe():
+        return "it cannot be traced from inside a debugger or a profiler"
+    if not (insists or may_trace(compiled, variants)):
+        return "what it reads keeps changing"
     for tensor in tensors:
         if marks_of(&(<Tensor>tensor).descriptor) & SYMBOLIC:
             watcher_for("compile", SYMBOLIC)  # which says where such a tensor belongs
-    cached.types, tracer = [type(tensor) for tensor in tensors], graph.tracer
-    try:
-        record(graph, function, nesting, has_options, tensors)
-    except Exception:
-        if not tracer.met_gradient and thread_mode() == mode:
-            raise
-    if set_thread_mode(mode) != mode or tracer.met_gradient:
-        if tracer.cause is not None:
-            cached.cause, cached.cause_signature = tracer.cause, signature_of(tracer.cause)
-        return cached
-    if tracer.memory.has_live_symbols() or tracer.has_live_alterations():
-        gc.collect()  # what holds them may be garbage
-    if tracer.memory.has_live_symbols():
-        raise invalid("compile: the function kept a symbolic tensor, as in `self.state = y`, which "
-                      "a run cannot repeat; return it, or make the state outside and update it in "
-                      "place, as in `self.state.copy_(y)`")
-    cached.graph, cached.is_spent = graph, tracer.has_live_alterations()
-    return cached
+    guards = attempt(compiled.function, arguments, options, tensors, objects)
+    found = guards.dependent
+    if changes_to(tensors) != changes or not guards.hold(tensors, objects):
+        return found if type(found) is str else "what it reads changed while it was traced"
+    guards.last_use = compiled.calls
+    keep(compiled, key, guards, tensors)
+    return found
+
+
+cdef bint may_trace(CompiledFunction compiled, Variants variants) noexcept:
+    if variants is None:
+        return take_ration(&compiled.due, compiled.calls, max(FIRST_TRACES, compiled.cache_size))
+    return take_ration(&variants.due, compiled.calls, FIRST_RETRACES)
+
+
+cdef list live_guards(CompiledFunction compiled):
+    return [guards for variants in list(compiled.cache.values())  # other threads may add to it
+            for guards in (<Variants>variants).guards if not (<Guards>guards).has_expired]
+
+
+cdef int keep(CompiledFunction compiled, key, Guards guards, list tensors) except -1:
+    """Adds a trace, and drops those that have expired or were used longest ago."""
+    cdef Variants variants = Variants.__new__(Variants)
+    variants.guards, variants.types = (), [type(tensor) for tensor in tensors]
+    variants = compiled.cache.setdefault(key, variants)
+    variants.publish((guards, *variants.guards))
+    uses = sorted([(<Guards>other).last_use for other in live_guards(compiled)])
+    cdef int64_t oldest = min(uses[-compiled.cache_size:], default=0)
+    for key, variants in list(compiled.cache.items()):
+        kept = [guards for guards in variants.guards
+                if guards.last_use >= oldest and not guards.has_expired]
+        if len(kept) < len(variants.guards):
+            variants.publish(tuple(kept))
+        if not variants.guards:
+            compiled.cache.pop(key, None)
+    return 0
 
 
 def held_graph(source):
     """The address of an `lmmc_graph_t`, with a count for the caller."""
     if isinstance(source, CompiledFunction):
-        kept = list((<CompiledFunction>source).cache.values())  # other threads may add to it
-        graphs = [(<Cached>cached).graph for cached in kept if (<Cached>cached).graph is not None]
+        found = [(<Guards>guards).dependent for guards in live_guards(source)]
+        graphs = [graph for graph in found if type(graph) is Graph]
         if len(graphs) != 1:
             raise invalid(f"graph_from_object: this function has {len(graphs)} graphs; choose one "
                           "with function.graph(*arguments)")
@@ -194,7 +223,8 @@ def held_graph(source):
 def compile(function=None, *, cache_size=64):
     """The function, traced at its first call with each kind of argument, and run as a graph.
 
-    It keeps the `cache_size` graphs that were used last. It also serves as a decorator.
+    It is traced again when what it reads has changed, and runs eagerly if no graph can do what it
+    does. It keeps the `cache_size` graphs that were used last. It also serves as a decorator.
     """
     cache_size = as_int("compile", cache_size)
     if cache_size < 1:

@@ -1,4 +1,11 @@
+from libc.stdint cimport int64_t
+
+from lmmc._core.types cimport LMMC_MAX_RANK
 from lmmc._graph.program cimport Program
+
+
+cdef enum:
+    SIGNATURE_WORDS = 3 + 2 * LMMC_MAX_RANK  # at most, with one more for the caller's use
 
 
 cdef class Graph:
@@ -8,11 +15,13 @@ cdef class Graph:
     cdef Program program
     cdef object result_nesting
     cdef list origins
-    cdef list captured
+    cdef list captured  # weakly, each with its state
     cdef object __weakref__
 
-    cdef bint captures_hold(self) except -1
     cdef object run(self, list tensors)
 
 
-cdef bytes signature_of(tensor)
+cdef dict first_positions(list tensors)
+cdef int write_signature(tensor, int64_t *words) except -1
+cdef bytes state_of(tensor)
+cdef bint has_state(tensor, bytes state) except -1

@@ -2,6 +2,7 @@
 cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
+from libc.string cimport memcmp
 
 cimport lmmc._tensor.watching as watching
 from lmmc._core.shape cimport broadcast_stride
@@ -11,6 +12,8 @@ from lmmc._tensor.dispatch cimport finish_view
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, thread_tracer
+
+from weakref import ref
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._graph.fusion import fused
@@ -30,7 +33,7 @@ cdef enum:
 
 
 cdef enum:
-    LAYOUT_START = 16  # in a signature, the first byte of the shape
+    LAYOUT_START = 16  # in a state, the first byte of the shape
 
 
 cdef int gradient_state(Tensor tensor) except -1:
@@ -39,22 +42,35 @@ cdef int gradient_state(Tensor tensor) except -1:
     return 2 if watching.differentiator.needs_gradient(tensor) else <bint>tensor.requires_grad
 
 
-cdef bytes signature_of(tensor):
-    """All that a trace assumes of a tensor, but for its address."""
+cdef int write_signature(tensor, int64_t *words) except -1:
+    """All that a trace assumes of a tensor, but for its address. It gives the number of words."""
     cdef const lmmc_tensor_t *descriptor = &(<Tensor>tensor).descriptor
-    cdef int64_t words[2 + 2 * LMMC_MAX_RANK]
+    cdef int gradient = gradient_state(tensor)
     cdef int axis, ndim = descriptor.ndim
-    words[0] = <int>descriptor.dtype << 8 | descriptor.flags & LMMC_READONLY
-    words[0] |= gradient_state(tensor) << 4
+    words[0] = ndim << 16 | <int>descriptor.dtype << 8 | gradient << 4
+    words[0] |= descriptor.flags & LMMC_READONLY
     words[1] = <Py_ssize_t>(<PyObject *>tensor).ob_type
     for axis in range(ndim):
         words[2 + axis] = descriptor.dims[axis]
         words[2 + ndim + axis] = broadcast_stride(descriptor, axis)
-    return (<char *>words)[:(2 + 2 * ndim) * sizeof(int64_t)]
+    return 2 + 2 * ndim
 
 
-cdef tuple state_of(Tensor tensor):
-    return <size_t>tensor.descriptor.data, signature_of(tensor)
+cdef Py_ssize_t write_state(tensor, int64_t *words) except -1:
+    """The signature and then the address. It gives the number of bytes."""
+    cdef int count = write_signature(tensor, words)
+    words[count] = <Py_ssize_t>(<Tensor>tensor).descriptor.data
+    return (count + 1) * sizeof(int64_t)
+
+
+cdef bytes state_of(tensor):
+    cdef int64_t words[SIGNATURE_WORDS]
+    return (<char *>words)[:write_state(tensor, words)]
+
+
+cdef bint has_state(tensor, bytes state) except -1:
+    cdef int64_t words[SIGNATURE_WORDS]
+    return write_state(tensor, words) == len(state) and not memcmp(words, <char *>state, len(state))
 
 
 cdef dict first_positions(list tensors):
@@ -143,7 +159,7 @@ cdef class Graph:
         cdef Program program = Program(trace, [type(tensor) for tensor in tensors])
         origins = origins_of(tensors, [tensor for tensor, _, _ in inputs])
         captured = [weak() for weak in tracer.memory.captured.values()]
-        captured = [(tensor, state_of(tensor)) for tensor in captured if tensor is not None]
+        captured = [(ref(tensor), state_of(tensor)) for tensor in captured if tensor is not None]
         pause_other_threads()
         if self.program is None:  # another thread may have finished first, and be running it
             self.trace, self.program, self.result_nesting = trace, program, nesting
@@ -165,23 +181,17 @@ cdef class Graph:
         for tensor in tensors:
             if not isinstance(tensor, Tensor):
                 raise wrong_type("Graph", "a Tensor for each input", tensor)
-        for tensor in tensors + [tensor for tensor, _ in self.captured]:
+        captured = [(weak(), state) for weak, state in self.captured]
+        captured = [(tensor, state) for tensor, state in captured if tensor is not None]
+        for tensor in tensors + [tensor for tensor, _ in captured]:
             if gradient_state(tensor) == 2:
                 raise error(LMMC_STATUS_NOT_IMPLEMENTED, "Graph: a graph computes no gradients; "
                             "run it under no_grad(), or use lmmc.compile")
-        for tensor, (address, signature) in self.captured:
-            if (<size_t>(<Tensor>tensor).descriptor.data != address
-                    or signature_of(tensor)[LAYOUT_START:] != signature[LAYOUT_START:]):
+        for tensor, state in captured:
+            if state_of(tensor)[LAYOUT_START:] != state[LAYOUT_START:]:
                 raise invalid("Graph: a captured tensor has moved to other memory or changed its "
                               "shape; build the graph again, or update the tensor with copy_")
         return self.run(tensors)
-
-    cdef bint captures_hold(self) except -1:
-        """Whether each captured tensor is still as the trace found it."""
-        for tensor, state in self.captured:
-            if state_of(tensor) != state:
-                return False
-        return True
 
     cdef object run(self, list tensors):
         cdef list results = self.program.run(tensors)

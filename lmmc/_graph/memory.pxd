@@ -6,12 +6,16 @@ cdef class Memory:
     cdef long long serial, symbols
     cdef char *free_address
     cdef dict bindings, captured_storages, snapshots
+    cdef set shared
+    cdef public object outside
     cdef readonly list steps
     cdef readonly dict captured
 
     cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, kind, name)
     cdef int claim(self, Tensor tensor) except -1
-    cdef bint is_constant(self, Tensor tensor) noexcept
+    cdef bint is_constant(self, Tensor tensor) except -1
+    cdef int share(self, Tensor tensor) except -1
+    cdef int make_symbolic(self, Tensor tensor) except -1
     cdef object to_read(self, Tensor tensor)
     cdef object to_write(self, Tensor tensor)
     cdef object to_overwrite(self, Tensor tensor)

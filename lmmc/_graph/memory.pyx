@@ -7,7 +7,7 @@
 """
 cimport cython
 from libc.stdint cimport int64_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memcpy, memset
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
@@ -37,6 +37,10 @@ cdef long long traces = 0
 
 cdef inline Storage *storage_of(Tensor tensor) except NULL:
     return <Storage *>live("trace", tensor).storage
+
+
+def storage_address(Tensor tensor not None):
+    return <size_t>tensor.descriptor.storage
 
 
 cdef tuple layout_of(const lmmc_tensor_t *tensor):
@@ -80,13 +84,38 @@ cdef bint is_all_zero(const Storage *storage) noexcept:
         storage.begin, storage.begin + 1, storage.end - storage.begin - 1))
 
 
-cdef bint is_unchanged(Tensor tensor, Tensor snapshot) noexcept:
-    """The version would not do, since NumPy or a kernel may have written the constant."""
-    cdef const lmmc_tensor_t *view = &tensor.descriptor
-    cdef int64_t low, high, offset = <char *>view.data - (<Storage *>view.storage).begin
-    byte_span(view.ndim, view.dims, view.strides, itemsize(view), &low, &high)
-    return low == high or not memcmp(<char *>view.data + low,
-                                     <char *>snapshot.descriptor.data + offset + low, high - low)
+cdef bint merge_bytes(const char *source, char *copy, char *is_read, int64_t count) noexcept:
+    cdef int64_t i
+    if memcmp(source, copy, count):
+        for i in range(count):
+            if is_read[i] and source[i] != copy[i]:
+                return False
+        memcpy(copy, source, count)
+    memset(is_read, True, count)
+    return True
+
+
+cdef bint merge(const lmmc_tensor_t *view, int axis, const char *source, char *copy,
+                char *is_read) noexcept:
+    """Brings a view's elements up to date in a copy, unless a step has read other values there."""
+    cdef int64_t i, step, width = itemsize(view)
+    if axis == view.ndim:
+        return merge_bytes(source, copy, is_read, width)
+    if axis == view.ndim - 1 and view.strides[axis] == 1:
+        return merge_bytes(source, copy, is_read, width * view.dims[axis])
+    for i in range(view.dims[axis] if view.strides[axis] else 1):
+        step = i * view.strides[axis] * width
+        if not merge(view, axis + 1, source + step, copy + step, is_read + step):
+            return False
+    return True
+
+
+cdef object copy_of_bytes(Tensor tensor, int64_t begin, int64_t end):
+    """A constant buffer, with that part of the tensor's storage."""
+    cdef Tensor part = all_bytes(tensor), copied = new_tensor(None)
+    check(lmmc_tensor_slice(&part.descriptor, 0, begin, end, 1, &part.descriptor)
+          or lmmc_tensor_clone(&part.descriptor, &copied.descriptor))
+    return Buffer("constant", end - begin, copied)
 
 
 cdef object copying_step(const lmmc_tensor_t *layout, source, target):
@@ -111,7 +140,9 @@ cdef class Memory:
         # By symbol: the buffer as it now is, the address of its origin, and all of the storage.
         self.bindings = {}
         self.captured_storages = {}  # the same, by the storage's address
-        self.snapshots = {}  # by symbol, the latest buffer
+        self.snapshots = {}  # by symbol, the latest whole one, and which of its bytes steps read
+        self.shared = set()  # the symbols of constants whose memory another library can read
+        self.outside = None  # under `compile`, the objects that were there before the call
         self.captured = {}  # by id and weakly, each tensor that was captured, or is the root of one
         self.steps = []
 
@@ -134,10 +165,28 @@ cdef class Memory:
         storage_of(tensor).symbol = self.serial << SERIAL_SHIFT | shared_add(&self.symbols, 1)
         return 0
 
-    cdef bint is_constant(self, Tensor tensor) noexcept:
+    cdef bint is_constant(self, Tensor tensor) except -1:
         cdef Storage *storage = <Storage *>tensor.descriptor.storage
-        return (storage != NULL and storage.symbol >> SERIAL_SHIFT == self.serial
-                and not storage.marks & SYMBOLIC)
+        if storage == NULL or storage.marks & SYMBOLIC:
+            return False
+        if storage.symbol >> SERIAL_SHIFT == self.serial:
+            return True
+        if (self.outside is None or storage.deleter == NULL
+                or <size_t>storage in self.captured_storages or self.outside.owns_memory(tensor)):
+            return False
+        self.claim(tensor)  # the function made an array, and then this tensor over it
+        self.share(tensor)
+        return True
+
+    cdef int share(self, Tensor tensor) except -1:
+        self.shared.add(storage_of(tensor).symbol)
+        return 0
+
+    cdef int make_symbolic(self, Tensor tensor) except -1:
+        if self.outside is not None and storage_of(tensor).symbol in self.shared:
+            raise invalid("compile: an op writes memory that an array made in the function shares")
+        add_mark(tensor, SYMBOLIC)
+        return 0
 
     cdef object binding_of(self, Tensor tensor):
         if not marks_of(&tensor.descriptor) & SYMBOLIC:
@@ -161,15 +210,27 @@ cdef class Memory:
         return self.captured_storages[key]
 
     cdef object snapshot(self, Tensor tensor):
+        """A view of a copy. It compares bytes, since NumPy or a kernel may have written them.
+
+        Reads share a copy while they agree, so a table that is filled in parts is copied once.
+        """
         cdef Storage *storage = storage_of(tensor)
-        cdef Tensor whole, copied
-        buffer = self.snapshots.get(storage.symbol)
-        if buffer is None or not is_unchanged(tensor, buffer.tensor):
-            whole, copied = all_bytes(tensor), new_tensor(None)
-            check(lmmc_tensor_clone(&whole.descriptor, &copied.descriptor))
-            buffer = Buffer("constant", copied.descriptor.dims[0], copied)
-            self.snapshots[storage.symbol] = buffer
-        return buffer
+        cdef const lmmc_tensor_t *view = &tensor.descriptor
+        cdef int64_t low, high, size = storage.end - storage.begin
+        cdef int64_t offset = <char *>view.data - storage.begin
+        if storage.symbol not in self.snapshots:
+            self.snapshots[storage.symbol] = copy_of_bytes(tensor, 0, size), bytearray(size)
+        buffer, is_read = self.snapshots[storage.symbol]
+        if numel(view) == 0 or merge(view, 0, <char *>view.data,
+                                     <char *>(<Tensor>buffer.tensor).descriptor.data + offset,
+                                     <char *>is_read + offset):
+            return view_in(buffer, storage.begin, view)
+        byte_span(view.ndim, view.dims, view.strides, itemsize(view), &low, &high)
+        if 2 * (high - low) > size:
+            del self.snapshots[storage.symbol]
+            return self.snapshot(tensor)
+        low = (offset + low) // ALIGNMENT * ALIGNMENT
+        return view_in(copy_of_bytes(tensor, low, offset + high), storage.begin + low, view)
 
     cdef int promote(self, Tensor tensor) except -1:
         """Gives a constant a buffer, which each run fills anew."""
@@ -181,15 +242,15 @@ cdef class Memory:
         if not view_in(buffer, storage.begin, &layout).is_whole:
             move_descriptor(&layout, &whole.descriptor)
         target = view_in(buffer, storage.begin, &layout)
-        source = None if is_all_zero(storage) else target.moved_to(self.snapshot(whole))
+        source = None if is_all_zero(storage) else target.moved_to(self.snapshot(whole).buffer)
+        self.make_symbolic(tensor)
         self.steps.append(copying_step(&layout, source, target))
-        add_mark(tensor, SYMBOLIC)
         self.bindings[storage.symbol] = (buffer, <size_t>storage.begin, whole)
         return 0
 
     cdef object to_read(self, Tensor tensor):
         if self.is_constant(tensor):
-            return view_in(self.snapshot(tensor), storage_of(tensor).begin, &tensor.descriptor)
+            return self.snapshot(tensor)
         buffer, origin, _ = self.binding_of(tensor)
         return view_in(buffer, <char *><size_t>origin, &tensor.descriptor)
 
@@ -214,10 +275,6 @@ cdef class Memory:
         view = view_in(buffer, <char *><size_t>origin, &tensor.descriptor)
         if not view.is_whole:
             return None
-        add_mark(tensor, SYMBOLIC)
+        self.make_symbolic(tensor)
         self.bindings[storage.symbol] = (buffer, origin, all_bytes(tensor))
         return view
-
-    def has_live_symbols(self):
-        """Whether anything else still holds a symbolic storage."""
-        return any(storage_of(whole).count > 1 for _, _, whole in self.bindings.values())

@@ -34,11 +34,11 @@ class Writes:
 
 
 def without_dead_steps(trace: Trace) -> Trace:
-    """An opaque step always stays, since it may move a generator on."""
+    """A step that can fail always stays. So does a random one, which moves a generator on."""
     needed = {view.buffer for view in trace.outputs}
     kept = []
     for step in reversed(trace.steps):
-        if step.kind == "opaque" or any(
+        if step.can_fail or any(
             view.buffer in needed or view.buffer.is_external for view in step.outputs
         ):
             kept.append(step)

@@ -91,6 +91,16 @@ class Step:
     def reads(self) -> list[View]:
         return [view for view in self.inputs if view is not None]
 
+    @property
+    def can_fail(self) -> bool:
+        """Whether values may make it raise, as an index out of bounds or a zero divisor does."""
+        if self.kind != "call":
+            return self.kind != "join"
+        if self.detail.is_link or self.detail.is_reduction:
+            return False
+        dtypes = (view.dtype for view in self.reads)
+        return not all(dtype.is_floating_point or dtype.is_complex for dtype in dtypes)
+
 
 class Fusion(NamedTuple):
     """Elementwise steps that run as one kernel. Only the last one's result may have memory."""

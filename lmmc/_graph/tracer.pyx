@@ -32,8 +32,6 @@ from lmmc._tensor.watching cimport (
     thread_tracer,
 )
 
-from weakref import ref
-
 from lmmc._errors import error, invalid
 from lmmc._graph.opaque import OpaqueCall, stand_in_for
 from lmmc._graph.steps import Step
@@ -45,11 +43,9 @@ cdef class Tracer(Watcher):
     cdef readonly Memory memory
     cdef readonly bint is_active
     cdef readonly bint met_gradient  # even if the function then caught the error
-    cdef readonly Tensor cause  # the captured tensor that needed one, if that is why
-    cdef list altered  # weakly, the tensors that the trace itself made or rearranged
 
     def __cinit__(self):
-        self.memory, self.altered = Memory(), []
+        self.memory = Memory()
 
     @cython.critical_section
     def start(self):
@@ -69,10 +65,10 @@ cdef class Tracer(Watcher):
         Py_DECREF(self)
 
     def note_altered(self, Tensor tensor not None):
-        self.altered.append(ref(tensor))
-
-    def has_live_alterations(self):
-        return any(weak() is not None for weak in self.altered)
+        """Before a tensor is given another shape or other memory, which no run would repeat."""
+        if self.memory.outside is not None and tensor in self.memory.outside:
+            raise invalid("compile: an argument's or a captured tensor's shape or memory is "
+                          "changed in place")
 
     def declare(self, shape, dtype, str name):
         cdef lmmc_tensor_t layout
@@ -86,7 +82,7 @@ cdef class Tracer(Watcher):
         tensor = self.memory.symbolic(example, live("compile", example), "input", name)
         if example.requires_grad:  # so that whatever asks gets the answer that it would eagerly
             if not is_nested(&(<Tensor>tensor).descriptor):
-                raise self.gradient_error(None)
+                raise self.gradient_error()
             tensor.requires_grad_()
         return tensor
 
@@ -107,17 +103,19 @@ cdef class Tracer(Watcher):
         if marks_of(&tensor.descriptor) & DIFFERENTIATED:
             for suspect in (root, tensor):
                 if watching.differentiator.needs_gradient(suspect):
-                    raise self.gradient_error(None if suspect.is_symbolic else suspect)
+                    if not suspect.is_symbolic:
+                        self.memory.capture(suspect)  # so that a guard sees when it needs none
+                    raise self.gradient_error()
         return 0
 
-    cdef object gradient_error(self, Tensor cause):
-        self.met_gradient, self.cause = True, cause
+    cdef object gradient_error(self):
+        self.met_gradient = True
         return error(LMMC_STATUS_NOT_IMPLEMENTED,
                      "Graph: a graph computes no gradients; use no_grad() or detach(), or else "
                      "lmmc.compile, which runs eagerly when they are needed")
 
     cdef bint needs_gradient(self, Tensor _tensor) except -1:
-        raise self.gradient_error(None)
+        raise self.gradient_error()
 
     cdef bint are_constant(self, tensors) except -1:
         for tensor in tensors:
@@ -128,13 +126,9 @@ cdef class Tracer(Watcher):
     cdef list read_all(self, tensors):
         return [None if tensor is None else self.read(tensor) for tensor in tensors]
 
-    cdef int add_constant(self, Tensor tensor) except -1:
-        self.note_altered(tensor)
-        return self.memory.claim(tensor)
-
     cdef Tensor folded(self, Tensor result, Tensor out):
         if out is None:
-            self.add_constant(result)
+            self.memory.claim(result)
         return result
 
     cdef Tensor define(self, kind, const char *op, list inputs, detail, like,
@@ -247,7 +241,7 @@ cdef class Tracer(Watcher):
         for position, result in enumerate(results):
             if id(result) not in known:
                 if result.requires_grad:
-                    raise self.gradient_error(None)
+                    raise self.gradient_error()
                 known[id(result)] = self.symbolic_like(result)
                 outputs.append(self.read(known[id(result)]))
                 call.new_results.append(position)
@@ -273,7 +267,11 @@ cdef class Tracer(Watcher):
     cdef int allocated(self, Tensor tensor) except -1:
         cdef Storage *storage = <Storage *>tensor.descriptor.storage
         memset(storage.begin, 0, storage.end - storage.begin)  # zeros need no snapshot
-        return self.add_constant(tensor)
+        return self.memory.claim(tensor)
+
+    cdef int before_exporting(self, const char *op, Tensor tensor) except -1:
+        self.before_reading(op, tensor)
+        return self.memory.share(tensor)
 
     cdef int before_reading(self, const char *op, Tensor tensor) except -1:
         if self.memory.is_constant(tensor):

@@ -22,7 +22,7 @@ from lmmc._tensor.dispatch cimport alias, allocate, assign, copy, finish_view, g
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.watching cimport SYMBOLIC, is_watched, marks_of, readable
+from lmmc._tensor.watching cimport SYMBOLIC, is_watched, marks_of, readable, thread_tracer
 
 import operator
 
@@ -67,7 +67,7 @@ cdef inline bint is_numpy_bool(item) noexcept:
 
 
 cdef object resolved(item):
-    """An item as an int, as a bool, or as a private tensor that has at least one axis."""
+    """An item as an int, as a bool, or as a private tensor. Only a traced mask may have no axis."""
     if isinstance(item, bool):
         return item
     if (not PySequence_Check(item) and PyIndex_Check(item) and not hasattr(item, "__dlpack__")
@@ -89,7 +89,14 @@ cdef object resolved(item):
             return copy(tensor, LMMC_INT64, False)
     if kind_of(tensor.descriptor.dtype) > KIND_INTEGER:
         raise bad_index(f"an index must hold integers or bools, not {tensor.dtype}")
-    return tensor if tensor.descriptor.ndim else only_element("index", tensor)
+    if tensor.descriptor.ndim or (tensor.descriptor.dtype == LMMC_BOOL
+                                  and thread_tracer() is not None):
+        return tensor
+    return only_element("index", tensor)
+
+
+cdef Tensor mask_for_new_axis(item):
+    return get_item(item, None) if isinstance(item, Tensor) else as_tensor([item], LMMC_BOOL)
 
 
 cdef inline int axes_taken(item) noexcept:
@@ -238,7 +245,7 @@ cdef list apply_index(Tensor result, Tensor source, tuple items):
         elif item is not Ellipsis:
             if item is not None:
                 picks = (picks or []) + [None] * (axis + added - covered)
-                picks.append(item if width else as_tensor([item], LMMC_BOOL))
+                picks.append(item if width else mask_for_new_axis(item))
                 covered = axis + added + max(width, 1)
             if width == 0:
                 new_axes = new_axes or []

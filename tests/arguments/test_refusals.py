@@ -43,8 +43,8 @@ def test_the_message_names_the_cause(kind, message, call):
 def test_a_list_that_contains_itself_cannot_be_compiled():
     items = []
     items.append(items)
-    with refused(ValueError, "^compile: .*contains itself"):
-        lmmc.compile(len)(items)
+    with refused(ValueError, "runs eagerly, because .*contains itself"):
+        lmmc.compile(len).graph(items)
 
 
 def test_no_output_is_written_if_a_later_one_is_a_leaf():

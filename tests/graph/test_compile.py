@@ -17,17 +17,6 @@ from samples import assert_same, refused
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
 
-def counted(function, **options):
-    """The compiled function, and a list that grows with each trace."""
-    traces = []
-
-    def noting(*arguments, **keywords):
-        traces.append(None)
-        return function(*arguments, **keywords)
-
-    return lmmc.compile(noting, **options), traces
-
-
 def test_written_out_gelu_matches_numpy():
     def gelu(xp, x):
         return 0.5 * x * (1 + xp.tanh(0.7978845608 * (x + 0.044715 * x * x * x)))
@@ -40,35 +29,33 @@ def test_written_out_gelu_matches_numpy():
 def test_tensors_are_symbolic_only_in_a_trace():
     @lmmc.compile
     def look(x):
-        return x * 2, [t.is_symbolic for t in (x, x[0] + 1, lmmc.ones(1))], repr(x[0] + 1)
+        return x * 2, [t.is_symbolic for t in (x, x[0] + 1, lmmc.ones(1))]
 
-    result, seen, text = look(x := lmmc.ones(2, 3))
+    result, seen = look(x := lmmc.ones(2, 3))
     assert [*seen, x.is_symbolic, result.is_symbolic] == [True, True, False, False, False]
-    assert text == "symbolic tensor(shape=(3,), dtype=lmmc.float32)"
+    with lmmc.Graph() as graph:
+        assert repr(graph.input(3) + 1) == "symbolic tensor(shape=(3,), dtype=lmmc.float32)"
 
 
 def test_it_traces_once_for_each_kind_of_argument():
-    scale, traces = counted(lambda x, factor=2: x * factor)
+    scale, graphs = lmmc.compile(lambda x, factor=2: x * factor), set()
     x = lmmc.ones(2, 3)
     calls = [(x,), (x.double(),), (lmmc.ones(3, 2),), (x.T,), (x, 1), (x, 1.0), (x, True)]
     calls += [(x, 0.0), (x, -0.0), (x, float("nan"))]
     calls += [(x, np.float32(0.0)), (x, np.float32(-0.0))]
     for arguments in calls * 2:
         assert_same_bits(scale(*arguments), scale.__wrapped__(*arguments))
-    assert len(traces) == len(calls) * 3
-    traces.clear()
+        graphs.add(scale.graph(*arguments))
+    assert len(graphs) == len(calls)
     assert_same(scale(lmmc.full((2, 3), 4.0)), np.full((2, 3), 8, "float32"))
-    assert not traces
+    assert scale.graph(lmmc.full((2, 3), 4.0)) in graphs
     assert_same(scale(factor=3, x=x), np.full((2, 3), 3, "float32"))
 
 
 def test_the_cache_drops_what_was_used_longest_ago():
-    double, traces = counted(lambda x: x * 2, cache_size=2)
-    for size in (1, 2, 1, 3, 1, 3):
-        double(lmmc.ones(size))
-    assert len(traces) == 3
-    double(lmmc.ones(2))
-    assert len(traces) == 4
+    double = lmmc.compile(lambda x: x * 2, cache_size=2)
+    graphs = {double.graph(lmmc.ones(size)) for size in (1, 2, 1, 3, 1, 3)}
+    assert len(graphs) == 3 and double.graph(lmmc.ones(2)) not in graphs
 
 
 def test_nested_inputs_and_outputs():
@@ -119,11 +106,12 @@ def test_it_can_be_weakly_referenced_as_a_function_can():
 
 def test_captured_tensors_are_read_at_each_run():
     weight, array = lmmc.ones(2, 2), np.ones(2, "float32")
-    function, traces = counted(lambda x: x + (weight.T * 2).sum(0) + lmmc.from_numpy(array))
+    function = lmmc.compile(lambda x: x + (weight.T * 2).sum(0) + lmmc.from_numpy(array))
+    graph = function.graph(lmmc.zeros(2))
     assert function(lmmc.zeros(2)).tolist() == [5, 5]
     weight[0] = 10
     array[1] = 0
-    assert function(lmmc.zeros(2)).tolist() == [41, 4] and len(traces) == 1
+    assert function(lmmc.zeros(2)).tolist() == [41, 4] and function.graph(lmmc.zeros(2)) is graph
     weight.t_()
     assert function(lmmc.zeros(2)).tolist() == [23, 22]
     weight.set_(lmmc.zeros(2, 2))
@@ -271,13 +259,15 @@ READS = [
 
 @pytest.mark.parametrize("read", READS)
 def test_reading_a_value_is_refused_with_advice(read):
-    x, escaped = lmmc.ones(3), []
-    with refused(ValueError, "is symbolic.*no values.*use lmmc.where"):
-        lmmc.compile(lambda x: escaped.append(x * 2) or read(x))(x)
+    x = lmmc.ones(3)
+    with refused(ValueError, "is symbolic.*no values.*use lmmc.where"), lmmc.Graph() as graph:
+        read(escaped := graph.input(3))
     with refused(ValueError, "symbolic tensor has no elements"):
-        read(escaped[0])
-    with refused(ValueError, "is captured|is symbolic"):
-        lmmc.compile(lambda: read(x))()
+        read(escaped)
+    with refused(ValueError, "is captured|is symbolic"), lmmc.Graph():
+        read(x)
+    with refused(ValueError, "runs eagerly"):
+        lmmc.compile(read).graph(x)
     assert (x + 1).tolist() == [2, 2, 2]
 
 
@@ -291,45 +281,81 @@ def test_a_constant_can_be_read_and_used_as_a_mask():
 
 
 def test_an_escaped_tensor_is_refused_everywhere():
-    escaped = []
-    with refused(ValueError, "kept a symbolic"):
-        lmmc.compile(lambda x: escaped.extend([x, lmmc.zeros(2).add_(x)]))(lmmc.ones(2))
+    with lmmc.Graph() as graph:
+        escaped = [x := graph.input(2), lmmc.zeros(2).add_(x)]
     for tensor in escaped:
         for use in (halve, lmmc.exp, lmmc.fft.fft, lmmc.Tensor.uniform_, lambda t: lmmc.cat([t])):
             with refused(ValueError, "symbolic tensor has no elements"):
                 use(tensor)
         assert lmmc.capi.tensor_get(tensor, (0,))[0] == lmmc.capi.Status.INVALID_ARGUMENT
-        with refused(ValueError, "belongs to another trace"):
-            lmmc.compile(lambda x, tensor=tensor: x + tensor)(lmmc.ones(2))
+        with refused(ValueError, "belongs to another trace"), lmmc.Graph() as other:
+            other.input(2) + tensor
 
 
 @pytest.mark.parametrize(
     ("function", "kind", "cause"),
     [
-        (lambda xs: xs[0][xs[0] > 0], ValueError, "depends on the mask's values"),
-        (lambda xs: xs[0].unique(), ValueError, "unique: .*depends on the mask's values"),
         (lambda xs: xs[0] + lmmc.ones(3), ValueError, "do not broadcast"),
         (lambda xs: xs[0][[0, 5]], IndexError, "5 is out of bounds"),
         (lambda xs: xs[0][xs[0].long(), xs[0].long()], IndexError, "too many"),
         (lambda xs: xs[0].long() // (xs[0].long() - 1), ZeroDivisionError, "by zero"),
-        (lambda xs: xs[0].unsqueeze_(0), ValueError, "changed in place"),
-        (lambda xs: xs.append(xs[0]), ValueError, "changed a list or dict"),
-        (lambda xs: xs[0].as_strided((1,), (1,), 0), ValueError, "anywhere in its storage"),
-        (lambda xs: collections.UserList(xs), TypeError, "outputs that are tensors"),
-        (lambda xs: lmmc.manual_seed(0), ValueError, "outside the compiled function"),
     ],
 )
-def test_refusals(function, kind, cause):
+def test_errors(function, kind, cause):
     with refused(kind, cause):
         lmmc.compile(function)([lmmc.ones(2)])
     assert not (lmmc.ones(1) + 1).is_symbolic
 
 
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (lambda xs: xs[0][xs[0] > 0], "depends on the mask's values"),
+        (lambda xs: xs[0].unique(), "unique: .*depends on the mask's values"),
+        (lambda xs: xs[0].unsqueeze_(0), "changed in place"),
+        (lambda xs: xs.append(xs[0]), "changes a list"),
+        (lambda xs: xs[0].as_strided((1,), (1,), 0), "anywhere in its storage"),
+    ],
+)
+def test_what_has_no_graph(function, cause):
+    assert_same_bits((compiled := lmmc.compile(function))([lmmc.ones(2)]), function([lmmc.ones(2)]))
+    with refused(ValueError, f"runs eagerly, because .*{cause}"):
+        compiled.graph([lmmc.ones(2)])
+
+
+def test_arguments_that_no_graph_takes():
+    assert halve(np.ones(2)).tolist() == [0.5, 0.5]
+    assert (count := lmmc.compile(len))(keyed := {lmmc.ones(1): lmmc.ones(1)}) == 1
+    with refused(ValueError, "keys cannot be tensors"):
+        count.graph(keyed)
+
+
+@pytest.mark.parametrize("shape", [(), (3,)])
+def test_a_mask_with_no_axis(shape):
+    def clip(t):
+        t[t.sum() > 1] = 1
+        t[..., t.sum() < 0] = t.sum() * 2
+
+    for value in (2.0, 0.25, -1.0):
+        check_compiled(clip, lambda value=value: [lmmc.full(shape, value)])
+
+
+@pytest.mark.parametrize("part", [lambda i: i, lambda i: (..., i), lambda i: 0])
+def test_a_table_that_is_filled_in_parts_is_not_copied_for_each(part):
+    def accumulate(x):
+        table = lmmc.zeros(200, 200)
+        for i in range(200):
+            table[part(i)] = lmmc.arange(200.0) + i
+            x = x + table[part(i)]
+        return x
+
+    before = lmmc.memory_stats()["live_bytes"]
+    graph = lmmc.compile(accumulate).graph(x := lmmc.ones(200))
+    assert lmmc.memory_stats()["live_bytes"] - before < 4 * (200 * 200 * 4)
+    assert_same_bits(graph(x), accumulate(x))
+
+
 def test_bad_arguments():
-    with refused(TypeError, "argument of type ndarray"):
-        halve(np.ones(2))
-    with refused(TypeError, "keys cannot be tensors"):
-        halve({lmmc.ones(1): lmmc.ones(1)})
     with refused(TypeError, "expected a function"):
         lmmc.compile(3)
     with refused(ValueError, "at least 1"):
@@ -357,13 +383,12 @@ def test_a_trace_leaves_other_threads_eager():
     def elsewhere():
         seen.append((lmmc.ones(2) + lmmc.rand(2)).sum().item())
 
-    @lmmc.compile
-    def waiting(x):
+    with lmmc.Graph() as graph:
         (thread := threading.Thread(target=elsewhere)).start()
         thread.join()
-        return x + 1
+        graph.compile(graph.input(1) + 1)
 
-    assert waiting(lmmc.ones(1)).tolist() == [2] and seen[0] >= 2
+    assert graph(lmmc.ones(1)).tolist() == [2] and seen[0] >= 2
 
 
 def test_a_long_trace():

@@ -1,4 +1,4 @@
-"""Each row of the sample table gives the same bits compiled, or says that it needs values."""
+"""Each row of the sample table gives the same bits compiled, as a graph unless it needs values."""
 
 import re
 
@@ -35,11 +35,11 @@ def check_call(name, form, call, seed):
     except (lmmc.Error, TypeError, AttributeError):
         return
     try:
-        result = compiled(*ours)
+        compiled.graph(*ours)
     except lmmc.Error as refusal:
-        if name in NEED_VALUES | NEED_THE_INPUT and REFUSAL.search(str(refusal)):
-            return
-        raise
+        if name not in NEED_VALUES | NEED_THE_INPUT or not REFUSAL.search(str(refusal)):
+            raise
+    result = compiled(*ours)
     if name in UNSET:
         result, expected = result.zero_(), expected.zero_()
     assert_same_bits(result, expected)

@@ -7,8 +7,6 @@ from comparing import assert_same_bits, check_compiled
 
 import lmmc
 
-from samples import refused
-
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
 
@@ -23,10 +21,12 @@ pytestmark = pytest.mark.usefixtures("no_leaks")
         lambda state, x: lmmc.exp(x, out=state.unset).sum(),
     ],
 )
-def test_state_that_no_run_would_update_is_refused(keep):
-    state = SimpleNamespace(total=lmmc.zeros(2), unset=lmmc.empty(0))
-    with refused(ValueError, "kept a symbolic tensor.*copy_"):
-        lmmc.compile(lambda x: keep(state, x))(lmmc.ones(2))
+def test_state_that_no_run_would_update_is_updated_eagerly(keep):
+    def three_calls(function):
+        state = SimpleNamespace(total=lmmc.zeros(2), unset=lmmc.empty(0))
+        return [function(state, lmmc.ones(2) * n) for n in (1, 2, 3)], vars(state)
+
+    assert_same_bits(three_calls(lmmc.compile(keep)), three_calls(keep))
 
 
 def test_garbage_keeps_no_tensor():

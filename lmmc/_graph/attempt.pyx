@@ -1,0 +1,67 @@
+"""One trace of a compiled function. It changes nothing, so an eager call can take its place."""
+from lmmc._graph.graph cimport Graph
+from lmmc._graph.guards cimport Guards
+from lmmc._graph.hook cimport call_observed
+from lmmc._graph.nesting cimport flatten, rebuild
+from lmmc._tensor.modes cimport set_thread_mode, thread_mode
+
+from lmmc._graph.observer import Observer
+from lmmc._graph.outside import Outside, Unguardable
+
+
+cdef list input_names(function, tuple arguments, dict options):
+    """For each tensor, the name of the parameter that it is, or is inside."""
+    code = getattr(function, "__code__", None)
+    names = code.co_varnames[hasattr(function, "__self__"):code.co_argcount] if code else ()
+    found = []
+    for name, value in [*zip(names + ("",) * len(arguments), arguments), *options.items()]:
+        inside = []
+        flatten(value, inside)
+        found += [name] * len(inside)
+    return found
+
+
+cdef int record(Graph graph, observer, function, tuple arguments, dict options, list tensors,
+                list objects) except -1:
+    stand_ins = {}  # a tensor that is passed twice has one, though the graph has two inputs
+    for tensor, name in zip(tensors, input_names(function, arguments, options)):
+        stand_ins.setdefault(id(tensor), graph._input_like(tensor, name))
+    symbolic = [stand_ins[id(tensor)] for tensor in tensors]
+    given = rebuild(flatten((arguments, options), []), iter(symbolic))
+    observer.start(function, given[0], given[1], tensors, symbolic, objects)
+    memory = graph.tracer.memory
+    memory.outside = observer.outside
+    try:
+        with graph:
+            outputs = call_observed(observer, function, given[0], given[1])
+    finally:
+        memory.outside = None
+        observer.finish([weak() for weak in memory.captured.values()])
+    observer.outside.check_results(outputs)
+    graph.compile(outputs)
+    return 0
+
+
+cdef Guards attempt(function, tuple arguments, dict options, list tensors, list objects):
+    """Gives guards, whose `dependent` is a graph, or else the reason to run eagerly."""
+    cdef Guards guards = Guards(len(tensors) + len(objects))
+    cdef Graph graph = Graph()
+    cdef int mode = thread_mode()
+    tracer = graph.tracer
+    observer = Observer(Outside(guards), tracer.memory.steps)
+    try:
+        record(graph, observer, function, arguments, options, tensors, objects)
+    except Unguardable as reason:
+        observer.give_up(str(reason))
+    except MemoryError:
+        raise  # it says nothing about the next call
+    except Exception as failure:
+        observer.give_up(f"its trace raised {type(failure).__name__}: {failure}")
+    finally:
+        if set_thread_mode(mode) != mode:
+            observer.give_up("it leaves another gradient mode on")
+    if tracer.met_gradient:
+        guards.dependent = "it uses gradients; ask under no_grad(), and pass any `grad` to it"
+    else:
+        guards.dependent = observer.reason or graph
+    return guards

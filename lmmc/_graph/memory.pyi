@@ -1,0 +1,3 @@
+from lmmc._tensor.tensor import Tensor
+
+def storage_address(tensor: Tensor) -> int: ...

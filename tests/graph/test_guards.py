@@ -1,0 +1,420 @@
+"""A compiled call sees Python's state as the eager call would, and is still a graph."""
+
+import collections
+import contextlib
+import dataclasses
+import enum
+import functools
+import gc
+import itertools
+import math
+import operator
+import re
+import signal
+import sys
+import weakref
+from collections.abc import Mapping
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from comparing import assert_same_bits, check_compiled
+
+import lmmc
+import lmmc.nn.functional as F
+
+pytestmark = pytest.mark.usefixtures("no_leaks")
+
+PRELUDE = """
+class Plain:
+    shared = 2
+    def __init__(self): self.k = 2
+    def method(self): return self.k
+    def __call__(self): return 2
+    doubled = property(lambda self: 2 * self.k)
+    @staticmethod
+    def static(k=2): return k
+    @functools.cached_property
+    def cached(self): return self.k
+class Derived(Plain):
+    def method(self): return super().method() + 1
+class Slotted:
+    __slots__ = ("k",)
+class Lazy:
+    def __getattr__(self, name): return table[name]
+class Table(Mapping):
+    def __getitem__(self, name): return table[name]
+    def __iter__(self): return iter(table)
+    def __len__(self): return len(table)
+def closure(k):
+    def change(new):
+        nonlocal k
+        k = new
+    return lambda: k, change
+def defaults(a=2, *, b=2): return a * b
+@functools.cache
+def memoised(): return k
+@lmmc.no_grad()
+def wrapped(): return k
+def items():
+    yield from nested
+k, table, row, members, nested = 2, {"k": 2}, [2, 3], {2}, [[1], [2]]
+plain, derived, slotted, lazy, mapping = Plain(), Derived(), Slotted(), Lazy(), Table()
+slotted.k, (read, change), weight = 2, closure(2), lmmc.ones(2)
+module, space = ModuleType("module"), SimpleNamespace(k=2)
+module.k, bound, weak = 2, functools.partial(defaults, b=2), weakref.ref(plain)
+queue, ordered = collections.deque([2]), collections.OrderedDict(a=1, b=2)
+inner, array = lmmc.compile(lambda: k), np.ones(2, "float32")
+"""
+# What a function multiplies by, and what then changes that.
+CHANGES = [
+    ("k", "k = 3"),
+    ("k", "k = 2.0"),
+    ("abs(-2)", "abs = lambda k: 7"),
+    ("read()", "change(3)"),
+    ("defaults()", "defaults.__defaults__ = (3,)"),
+    ("defaults()", "defaults.__kwdefaults__['b'] = 3"),
+    ("defaults()", "defaults.__code__ = (lambda a, *, b: 9).__code__"),
+    ("defaults()", "defaults = lambda: 9"),
+    ("bound()", "bound.keywords['b'] = 3"),
+    ("plain.k", "plain.k = 3"),
+    ("plain.k", "vars(plain)['k'] = 3"),
+    ("plain.k", "plain.__dict__ = {'k': 3}"),
+    ("plain.k", "Plain.k = property(lambda self: 3)"),
+    ("plain.shared", "Plain.shared = 3"),
+    ("plain.shared", "plain.shared = 3"),
+    ("Plain().shared", "Plain.shared = 3"),
+    ("Derived.shared", "Plain.shared = 3"),
+    ("plain.doubled", "plain.k = 3"),
+    ("plain.cached", "plain.cached = 3"),
+    ("plain.method()", "Plain.method = lambda self: 3"),
+    ("plain.method()", "plain.method = lambda: 3"),
+    ("plain.method()", "plain.__class__ = Derived"),
+    ("plain.static()", "Plain.static.__defaults__ = (3,)"),
+    ("plain()", "Plain.__call__ = lambda self: 3"),
+    ("derived()", "Derived.__call__ = lambda self: 3"),
+    ("derived.method()", "Plain.method = lambda self: 3"),
+    ("slotted.k", "slotted.k = 3"),
+    ("lazy.k", "table['k'] = 3"),
+    ("lazy.k", "lazy.k = 3"),
+    ("getattr(plain, 'absent', 2)", "plain.absent = 3"),
+    ("hasattr(slotted, 'k')", "del slotted.k"),
+    ("vars(plain)['k']", "plain.k = 3"),
+    ("operator.attrgetter('k')(plain)", "plain.k = 3"),
+    ("weak().k", "plain.k = 3"),
+    ("module.k", "module.k = 3"),
+    ("space.k", "space.k = 3"),
+    ("len(repr(space))", "space.k = 30"),
+    ("table['k']", "table['k'] = 3"),
+    ("table.get('absent', 2)", "table['absent'] = 3"),
+    ("sum(table.values())", "table['other'] = 3"),
+    ("sum(dict(mapping).values())", "table['other'] = 3"),
+    ("dict(**table)['k']", "table['k'] = 3"),
+    ("next(iter(ordered.values()))", "ordered.move_to_end('a')"),
+    ("row[-1]", "row.append(4)"),
+    ("len(row)", "row.pop()"),
+    ("(2 if row else 3)", "row.clear()"),
+    ("defaults(*row[:1])", "row[0] = 3"),
+    ("lmmc.tensor(row)", "row[0] = 3"),
+    ("sum([n for n in row])", "row[0] = 3"),
+    ("sum(map(sum, nested))", "nested[0].append(3)"),
+    ("sum(map(sum, items()))", "nested[0].append(3)"),
+    ("sum(map(sum, map(lambda i: nested[i], (0, 1))))", "nested[0].append(3)"),
+    ("(3 in members)", "members.add(3)"),
+    ("queue[0]", "queue.appendleft(3)"),
+    ("memoised()", "k = 3; memoised.cache_clear()"),
+    ("wrapped()", "k = 3"),
+    ("inner()", "k = 3"),
+    ("weight", "weight = weight * 3"),
+    ("weight", "weight.data = weight * 3"),
+    ("len(weight)", "weight.resize_(1)"),
+    ("weight.requires_grad", "weight.requires_grad_()"),
+    ("lmmc.from_numpy(array)", "array = array * 3"),
+    ("array.shape[0]", "array = array[1:]"),
+]
+
+
+@pytest.mark.parametrize(("factor", "change"), CHANGES)
+def test_a_change_is_seen(factor, change):
+    names, x = dict(globals(), __name__="user"), lmmc.tensor([1, 2])
+    exec(PRELUDE, names)
+    function = eval(f"lambda x: x * {factor}", names)
+    compiled, before = lmmc.compile(function), function(x)
+    assert_same_bits(compiled(x), before)
+    graph = compiled.graph(x)
+    assert compiled.graph(x) is graph
+    exec(change, names)
+    assert str(function(x)) != str(before)
+    assert_same_bits(compiled(x), function(x))
+    assert compiled.graph(x) is not graph
+    names.clear()
+
+
+class Layer:
+    def __init__(self):
+        self.weight, self.training, self.unread = lmmc.ones(100), True, []
+        self.parts = [self]
+
+    @lmmc.compile
+    def forward(self, x):
+        return F.dropout(x * self.parts[0].weight, training=self.training)
+
+
+def test_each_value_of_a_flag_keeps_its_graph():
+    layer, x, graphs = Layer(), lmmc.ones(100), set()
+    for turn in range(100):
+        layer.training = turn % 2 == 0
+        layer.unread.append(turn)
+        assert (layer.forward(x) == 1).all() != layer.training
+        graphs.add(Layer.forward.graph(layer, x))
+    assert len(graphs) == 2
+
+
+def test_state_that_keeps_changing_is_seldom_traced():
+    state = SimpleNamespace(step=0)
+    scale = lmmc.compile(lambda x: (x * state.step, x.is_symbolic))
+    by_argument = lmmc.compile(lambda x, step: (x * step, x.is_symbolic))
+    x, traces = lmmc.ones(1), 0
+    for state.step in range(1000):
+        for result, was_traced in (scale(x), by_argument(x, state.step)):
+            assert result.item() == state.step
+            traces += was_traced
+    assert traces < 100
+    assert [scale(x)[1] for _ in range(300)][-1]
+
+
+@dataclasses.dataclass(frozen=True)
+class Frozen:
+    value: object
+
+
+@dataclasses.dataclass
+class Mutable:
+    value: object
+
+
+Pair = collections.namedtuple("Pair", "value other")
+HOLDERS = [
+    (lambda v: v, lambda v: v),
+    (lambda v: ((v,),), lambda held: held[0][0]),
+    (lambda v: frozenset([v]), min),
+    (lambda v: {v}, min),
+    (lambda v: {v: None}, min),
+    (Frozen, lambda held: held.value),
+    (Mutable, lambda held: held.value),
+    (lambda v: Frozen((v,)), lambda held: held.value[0]),
+    (lambda v: Pair(v, 0), lambda held: held.value),
+]
+
+
+@pytest.mark.parametrize(("hold", "take"), HOLDERS)
+def test_equal_arguments_of_other_kinds_have_other_graphs(hold, take):
+    compiled, x = lmmc.compile(lambda x, held: x * take(held)), lmmc.tensor([True])
+    for value in (1, 1.0, True, 0.0, -0.0, 0, False) * 2:
+        held = hold(value)
+        assert_same_bits(compiled(x, held), x * value)
+        compiled.graph(x, held)
+
+
+def test_arguments_that_are_equal_in_every_way_share_a_graph():
+    compiled, x = lmmc.compile(lambda x, held, read: x * held.value * read(-1)), lmmc.ones(1)
+    assert compiled.graph(x, Frozen(2), abs) is compiled.graph(x, Frozen(2), abs)
+
+
+def test_the_order_of_a_dict_and_a_change_inside_an_argument():
+    first = lmmc.compile(lambda held: lmmc.tensor(next(iter(held.value))))
+    held = Frozen({1: 0, 2: 0})
+    assert first(held).item() == 1 and first(Frozen({2: 0, 1: 0})).item() == 2
+    del held.value[1]
+    assert first(held).item() == 2
+
+
+def test_which_arguments_are_one_object():
+    a, b, row = lmmc.ones(1), lmmc.ones(1), [1]
+    state = {a: 5}
+    for function, calls in [
+        (lambda x, y: x is y, [(a, b), (a, a), (b, a)]),
+        (lambda xs: len(set(xs)), [([a, b] * 6,), ([a] * 12,)]),
+        (lambda x: x is a, [(b,), (a,), (b,)]),
+        (lambda x: state.get(x, 0), [(b,), (a,), (b,)]),
+        (lambda x: id(x) == id(a), [(b,), (a,)]),
+        (lambda x, y: x is y, [(row, row), (row, [1])]),
+        (lambda x, y: x is y, [(Frozen(1), Frozen(1)), (Frozen(1),) * 2, (Frozen(1), Frozen(1))]),
+        (lambda x: x is row, [([1],), (row,)]),
+        (lambda x, y: x.base is y, [(a[:], b), (a[:], a)]),
+    ]:
+        compiled = lmmc.compile(function)
+        assert [compiled(*call) for call in calls] == [function(*call) for call in calls]
+
+
+def test_the_attributes_and_gradient_of_an_argument():
+    class Tagged(lmmc.Tensor): ...
+
+    scale = lmmc.compile(lambda x: x * getattr(x, "factor", 1))
+    x = lmmc.ones(1).as_subclass(Tagged)
+    assert scale(x).item() == 1
+    for x.factor in (2, 3):
+        assert scale(x).item() == x.factor and scale.graph(x)
+    slope = lmmc.compile(lambda x: 0 if x.grad is None else x.grad * 1)
+    assert slope(x) == 0
+    x.grad = lmmc.full((1,), 4.0)
+    assert slope(x).item() == 4
+
+
+class Colour(enum.Enum):
+    RED, GREEN = 1, 2
+
+
+@functools.lru_cache
+def axes_of(pattern):
+    left, right = (re.findall(r"\w+", side) for side in pattern.split("->"))
+    return [left.index(name) for name in right]
+
+
+@contextlib.contextmanager
+def quietly():
+    with lmmc.no_grad():
+        yield
+
+
+def matching(x):
+    match Mutable([1, {"k": 2}]):
+        case Mutable([first, {"k": second}]):
+            return x * first + second
+
+
+def with_blocks(x):
+    import math
+    from math import pi
+
+    with quietly():
+        try:
+            return x * {}["absent"]
+        except KeyError:
+            return x * math.sin(pi / 3)
+
+
+def with_own_state(x):
+    total, parts, counts = 0, [], collections.defaultdict(int)
+
+    def add(n):
+        nonlocal total
+        total += n
+
+    for i, row in enumerate(x):
+        add(i)
+        parts += [row * total]
+        counts[i % 2] += 1
+    held = Mutable(None)
+    held.value = lmmc.stack(parts)
+    return held.value * counts[0]
+
+
+PURE = [
+    lambda x: x * math.sqrt(math.prod(x.shape)) + max(map(abs, (-1, 2))) + int("3"),
+    lambda x: x * Colour.RED.value * Colour(2).value * Colour["RED"].value * len(list(Colour)),
+    lambda x: x * dataclasses.replace(Frozen(1), value=2).value * (Frozen(1) == Frozen(1)),
+    lambda x: functools.partial(lmmc.sum, dim=0)(Pair(x, 1)._replace(other=2).value),
+    lambda x: functools.reduce(operator.add, [x * n for n in sorted({2, 1}, key=lambda n: -n)]),
+    lambda x: x.permute(*axes_of("h w -> w h")) * len(f"{x.shape[0]:3} {x.dtype}".split()),
+    lambda x: sum(a * b for a, b in itertools.pairwise(x)) * isinstance({}, Mapping),
+    lambda x: x * lmmc.tensor(np.linspace(0, 1, 3)) * float(np.sqrt(2)) * np.pi,
+    lambda x: x * lmmc.finfo(x.dtype).eps,
+    eval("lambda x: [" + "x.T, " * 300 + "lmmc.exp(x), " + ", ".join(map(str, range(300))) + "]"),
+    matching,
+    with_blocks,
+    with_own_state,
+]
+
+
+@pytest.mark.parametrize("function", PURE)
+def test_ordinary_code_is_a_graph(function):
+    check_compiled(function, lambda: [lmmc.arange(6.0).view(2, 3)])
+
+
+def test_a_compiled_method_lets_its_instance_die():
+    class Slotted:
+        __slots__ = ("parts", "training", "unread", "weight")
+        __init__, forward = Layer.__init__, Layer.forward
+
+    x = lmmc.ones(100)
+    for kind in (Layer, Slotted):
+        layer, array = kind(), np.ones(100, "float32")
+        layer.weight, memory = lmmc.from_numpy(array), weakref.ref(array)
+        layer.forward(x)
+        del layer, array
+        gc.collect()
+        assert memory() is None
+
+
+@pytest.mark.parametrize("hold", [Frozen, Mutable, lambda v: SimpleNamespace(value=v)])
+def test_the_cache_keeps_no_argument_or_former_state(hold):
+    state = SimpleNamespace()
+    compiled = lmmc.compile(lambda held: held.value * state.weight)
+    for drop in ("argument", "state"):
+        arrays = {"argument": np.ones(2), "state": np.ones(2)}
+        held = hold(lmmc.from_numpy(arrays["argument"]))
+        state.weight, memory = lmmc.from_numpy(arrays["state"]), weakref.ref(arrays[drop])
+        assert compiled(held).tolist() == [1, 1] and compiled.graph(held)
+        del arrays
+        held, state.weight = (None, state.weight) if drop == "argument" else (held, None)
+        assert memory() is None
+
+
+def test_unrelated_code_stays_out_of_a_trace():
+    count, log = lmmc.zeros(()), []
+
+    def note(*_):
+        log.append(count.add_(1).item())
+
+    class Garbage:
+        __del__ = lambda self: note()  # noqa: E731
+
+    def churn(x):
+        for _ in range(3000):
+            cycle = []
+            cycle.append(cycle)
+        return x + 1
+
+    compiled, x = lmmc.compile(churn), lmmc.ones(1)
+    gc.collect()
+    for garbage in (Garbage(), Garbage()):
+        garbage.cycle = garbage
+        weakref.finalize(garbage, note)
+    del garbage
+    assert "add_" not in str(graph := compiled.graph(x)) and "captured" not in str(graph)
+    gc.collect()
+    assert compiled(x).item() == 2 and log == [1, 2, 3, 4]
+
+
+def test_a_signal_handler_stays_out_of_a_trace():
+    count, log = lmmc.zeros(()), []
+    former = signal.signal(signal.SIGVTALRM, lambda *_: log.append(count.add_(1).item()))
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.005)
+    try:
+        graph = lmmc.compile(lambda x: x * sum([abs(n) for n in range(3000)])).graph(lmmc.ones(1))
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, former)
+    assert "captured" not in str(graph) and log and count.item() == len(log)
+
+
+@pytest.mark.parametrize("hook", ["trace", "profile"])
+def test_a_users_hook_sees_the_trace_and_stays(hook):
+    get, put, seen = getattr(sys, f"get{hook}"), getattr(sys, f"set{hook}"), []
+
+    def watch(frame, event, _):
+        seen.append((frame.f_code.co_name, event))
+        return watch
+
+    state, former = [2], get()
+    compiled = lmmc.compile(lambda x: x * state[0])
+    put(watch)
+    try:
+        compiled.graph(lmmc.ones(1))
+        assert get() is watch
+    finally:
+        put(former)
+    assert ("<lambda>", "call") in seen and ("<lambda>", "return") in seen
+    state[0] = 3
+    assert compiled(lmmc.ones(1)).item() == 3
