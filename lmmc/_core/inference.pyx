@@ -32,6 +32,13 @@ cdef inline bint differ_in_sign_only(lmmc_dtype_t a, lmmc_dtype_t b,
     return common == LMMC_FLOAT64 and kind_of(a) == kind_of(b) == KIND_INTEGER
 
 
+cdef inline bint has_wide_integers(const Call *call) noexcept nogil:
+    """Whether either of two tensors may hold an integer that float32 cannot."""
+    cdef lmmc_dtype_t a = call.inputs[0].dtype, b = call.inputs[1].dtype
+    return not call.numbers and (kind_of(a) == KIND_INTEGER and size_of(a) >= 4
+                                 or kind_of(b) == KIND_INTEGER and size_of(b) >= 4)
+
+
 cdef inline bint floats_integers(const op_facts_t *facts) noexcept nogil:
     return facts.rule == RULE_FLOAT or (facts.rule == RULE_REAL and not facts.kinds & KIND_INTEGER)
 
@@ -98,6 +105,8 @@ cdef lmmc_status_t promote_dtypes(Call *call, const op_facts_t *facts) noexcept 
         result = call.requested or compute
     elif facts.family in (FAMILY_REDUCTION, FAMILY_SCAN) and common == LMMC_BOOL:
         compute = LMMC_UINT8
+    elif facts.rule == RULE_COMPARE and kind_of(compute) >= KIND_FLOAT and has_wide_integers(call):
+        compute = promote(compute, LMMC_FLOAT64)
     call.kernel_dtype = produced_from(compute, facts.rule)
     call.result_dtype = produced_from(result, facts.rule)
 
