@@ -59,15 +59,16 @@ FOR_INTEGERS(INTEGER_EXTREMES)
     BINARY(fmax, T, ((b > a) | (a != a)) ? b : a)
 FOR_FLOATS(FLOAT_EXTREMES)
 
-#define STEPS(T, is_negative)                                                                      \
-    UNARY(sign, T, (is_negative) ? (T)-1 : (T)(x > 0))                                             \
-    UNARY(sgn, T, (is_negative) ? (T)-1 : (T)(x > 0))                                              \
+#define STEPS(T, is_negative, is_nan)                                                              \
+    UNARY(sign, T, (is_negative) ? (T)-1 : (is_nan) ? x : (T)(x > 0))                              \
+    UNARY(sgn, T, (is_negative) ? (T)-1 : (is_nan) ? x : (T)(x > 0))                               \
     BINARY(heaviside, T, a == 0 ? b : (T)(a > 0))
-#define UNSIGNED_STEPS(T) STEPS(T, false)
-#define SIGNED_STEPS(T) STEPS(T, x < 0)
+#define UNSIGNED_STEPS(T) STEPS(T, false, false)
+#define SIGNED_STEPS(T) STEPS(T, x < 0, false)
+#define FLOAT_STEPS(T) STEPS(T, x < 0, x != x)
 FOR_UNSIGNED(UNSIGNED_STEPS)
 FOR_SIGNED(SIGNED_STEPS)
-FOR_FLOATS(SIGNED_STEPS)
+FOR_FLOATS(FLOAT_STEPS)
 UNARY(sign, b8, x != 0)
 UNARY(sgn, b8, x != 0)
 BINARY(heaviside, b8, (a | b) != 0)

@@ -110,5 +110,4 @@ def round(x: Tensor, /) -> Tensor:
 
 
 def sign(x: Tensor, /) -> Tensor:
-    """Unlike `lmmc.sign`, it keeps NaN."""
-    return lmmc.where(x.isnan(), x, x.sign()) if x.is_floating_point() else x.sgn()
+    return x.sgn()

@@ -227,3 +227,4 @@ differs(
     "PyTorch's conversion to bfloat16, which makes its samples, sets a NaN's sign bit",
     lambda *operands, **_: has_bfloat16_nan(operands[-1]),
 )
+differs("sign sgn", "PyTorch turns NaN into 0", lambda x, **_: x.isnan().any())

@@ -131,7 +131,7 @@ def often_zero(rng, operands):
 def sign(x):
     if x.dtype.kind == "c":
         return x / np.where(x == 0, 1, abs(x))
-    return (x > 0).astype("int8") - (x < 0)
+    return np.sign(x) if x.dtype.kind == "f" else (x > 0).astype("int8") - (x < 0)
 
 
 def keeping_integers(rounding):

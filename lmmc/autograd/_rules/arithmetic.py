@@ -82,6 +82,11 @@ gradient(
 gradient("mantissa", lambda grad, a: grad.ldexp(-a.frexp().exponent))
 
 
+def direction(x: Tensor) -> Tensor:
+    """`sgn`, but zero at a real NaN, so that a gradient that is masked there stays zero."""
+    return x.sgn() if x.is_complex() else x.sgn().nan_to_num_()
+
+
 def of_angle(grad: Tensor, a: Tensor) -> Tensor | None:
     return grad * a.sgn() * 1j / divisor(a.abs()) if a.is_complex() else None
 
@@ -90,10 +95,10 @@ def of_direction(grad: Tensor, a: Tensor) -> Tensor | None:
     return of_angle((grad * a.sgn().conj()).imag, a) if a.is_complex() else None
 
 
-gradient("abs", lambda grad, a: grad * a.sgn())
+gradient("abs", lambda grad, a: grad * direction(a))
 gradient("angle", of_angle)
 gradient("sgn", of_direction)
-gradient("copysign", lambda grad, a, result: grad * (a.sign() * result.sign()), zero)
+gradient("copysign", lambda grad, a, result: grad * (direction(a) * direction(result)), zero)
 gradient("complex", lambda grad: grad.real, lambda grad: grad.imag)
 gradient(
     "polar",
