@@ -28,6 +28,14 @@ def _only_tensors(op: str, values: tuple[Any, ...], allows_none: bool = False) -
     return values
 
 
+def _hides_gradient(value: Any) -> bool:
+    """Whether a tensor that requires grad is inside it, where no gradient could reach."""
+    if not isinstance(value, list | tuple | dict):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return any(x.requires_grad if isinstance(x, Tensor) else _hides_gradient(x) for x in items)
+
+
 def _broadcasts(shape: tuple[int, ...], wider: tuple[int, ...]) -> bool:
     pairs = zip(reversed(shape), reversed(wider), strict=False)
     return len(shape) <= len(wider) and all(size in (1, other) for size, other in pairs)
@@ -145,6 +153,11 @@ class Function:
             arguments = _in_order(cls.__name__, cls.forward, (ctx, *arguments), options)[1:]
         elif not takes_context and (options or getattr(cls.forward, "__defaults__", None)):
             arguments = _in_order(cls.__name__, cls.forward, arguments, options)
+        if any(map(_hides_gradient, arguments)) and _ops.is_grad_enabled():
+            raise invalid(
+                f"{cls.__name__}: a tensor inside a list, tuple or dict would get no gradient; "
+                "pass it as an argument of its own, or detach it"
+            )
         node = Custom(cls.__name__, arguments, ctx._differentiate)
         ctx.needs_input_grad = node._needs
         is_recorded = any(ctx.needs_input_grad)
@@ -175,8 +188,8 @@ class _Final(Function):
     """Makes gradients depend on what they were computed from, by a step that raises."""
 
     @staticmethod
-    def forward(ctx: Any, gradients: tuple[Any, ...], *sources: Any) -> Any:
-        return gradients
+    def forward(ctx: Any, gradients: Callable[[], Any], *sources: Any) -> Any:
+        return gradients()
 
     @staticmethod
     def backward(ctx: Any, *grads: Any) -> Any:
@@ -193,6 +206,6 @@ def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
         if not _ops.is_grad_enabled():
             return answer
         answers = answer if isinstance(answer, tuple) else (answer,)
-        return _Final.apply(answers, *grads, *ctx.saved_tensors)
+        return _Final.apply(lambda: answers, *grads, *ctx.saved_tensors)
 
     return guarded

@@ -184,3 +184,13 @@ def test_the_digits_example_follows_pytorch(torch):
     )
     np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-4)
     assert ours[-1] < ours[0] / 4
+
+
+def test_a_tensor_in_a_container_does_not_lose_its_gradient_in_silence():
+    total, x = function(lambda ctx, terms: lmmc.ones(1), lambda ctx, grad: None), leaf()
+    for terms in ([x], (1, [x]), {"x": x}):
+        with pytest.raises(ValueError, match=r"^Mine: .* argument of its own, or detach"):
+            total(terms)
+        with lmmc.no_grad():
+            total(terms)
+    total([x.detach()])
