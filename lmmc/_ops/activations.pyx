@@ -8,7 +8,7 @@ from lmmc._tensor.dispatch cimport binary, dispatch_mixed, ternary, unary
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid, mismatch, unsupported
-from lmmc._ops.checks import as_axis, as_number, as_real
+from lmmc._ops.checks import as_axis, as_number, as_real, check_whole
 from lmmc._ops.registry import nn_function
 
 
@@ -34,10 +34,11 @@ cdef inline Tensor target(Tensor input, inplace):
 
 
 cdef object setting(str op, Tensor input, value):
-    """A number that leaves the input's dtype as it is. For integers it loses its fraction."""
+    """A number that leaves the input's dtype as it is."""
     if kind_of(of_kind(op, input, KIND_INTEGER | KIND_FLOAT).descriptor.dtype) == KIND_FLOAT:
         return as_real(op, value)
     value = as_number(op, value)
+    check_whole(op, value, input.dtype)
     return int(value) if isinstance(value, float) and abs(value) < INFINITY else value
 
 

@@ -23,6 +23,8 @@ def as_number(op: str, value: Any) -> Any:
     """A Python number, from one, or from a NumPy scalar or a tensor of one element."""
 def as_real(op: str, value: Any) -> builtins.float:
     """A float, from any real number."""
+def check_whole(op: str, value: Any, dtype: DType) -> None:
+    """Refuses a setting whose fraction would be lost on tensors of an integer dtype."""
 def check_floating(op: str, input: Tensor) -> None:
     """Refuses bool, integer and complex tensors."""
 def check_inexact(op: str, input: Tensor) -> None:

@@ -3,7 +3,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint32_t
 
 from lmmc._core.dtypes cimport kind_of, name_of, widens
-from lmmc._core.native cimport KIND_FLOAT
+from lmmc._core.native cimport KIND_FLOAT, KIND_INTEGER
 from lmmc._core.types cimport *
 from lmmc._tensor.arguments cimport Ints, is_small_int, parse_any_int, parse_any_ints
 from lmmc._tensor.arguments cimport read_small_int_or_tuple, to_tuple
@@ -88,6 +88,14 @@ def as_real(op: str, value: Any) -> float:
     except (TypeError, OverflowError):
         raise wrong_type(op, "a real number", value) from None
     return real
+
+
+def check_whole(op: str, value: Any, dtype: DType) -> None:
+    """Refuses a setting whose fraction would be lost on tensors of an integer dtype."""
+    if kind_of(parse_dtype(dtype, LMMC_DTYPE_NONE)) == KIND_INTEGER:
+        if not isinstance(value, int) and as_number(op, value).real % 1 > 0:
+            raise invalid(f"{op}: {dtype} would lose the fraction of {value}; give a whole number, "
+                          "or convert with .float()")
 
 
 def check_floating(op: str, Tensor input not None) -> None:

@@ -62,6 +62,8 @@ def add_contraction(op: str, Tensor input not None, Tensor a not None, Tensor b 
     if beta is not ONE or alpha is not ONE:
         dtype = dtype_object(code)
         beta, alpha = as_scale(op, beta, dtype), as_scale(op, alpha, dtype)
+        if alpha == 0:  # even NaN has no effect, on the result or on a gradient
+            a, b = a.where(False, False), b.where(False, False)
     cdef Tensor total = contract(a, b, batch_axes, depth_axes, compute_dtype(code), None)
     if not has_shape(&input.descriptor, total.descriptor.ndim, total.descriptor.dims):
         check_addend(op, input, total.shape)

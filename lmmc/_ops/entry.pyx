@@ -143,6 +143,8 @@ cdef object our_keywords(Entry entry, tuple keywords, PyObject *const *values):
             raise wrong_type(entry.__name__, f"a Tensor as {name}", value)
         if rule is bool and type(value) is not bool:
             check_flag(entry, name, value)
+        if type(value) is bool and rule is not bool and name == "dim":  # even `var` must refuse it
+            raise wrong_type(entry.__name__, "an int as dim", value)
         if value is True and name == "requires_grad" and "out" in keywords:
             check_can_require_grad(entry, <object>values[<Py_ssize_t>keywords.index("out")])
     return keywords

@@ -21,5 +21,5 @@ def check_ranks(op: str, a: Tensor, b: Tensor, a_rank: builtins.int, b_rank: bui
 def check_factors(op: str, a: Tensor, b: Tensor, a_rank: builtins.int, b_rank: builtins.int) -> None:
     """For matrix products that do not broadcast."""
 def as_scale(op: str, value: Any, dtype: _dtype) -> Any:
-    """A Python number of the dtype's kind. As in PyTorch, a float is cut to a whole one."""
+    """A Python number of the dtype's kind."""
 def check_addend(op: str, input: Tensor, shape: tuple[builtins.int, ...]) -> None: ...

@@ -8,7 +8,7 @@ from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import mismatch, missing_axis, unsupported, wrong_type
-from lmmc._ops.checks import as_number
+from lmmc._ops.checks import as_number, check_whole
 
 
 def is_inexact(dtype: dtype) -> bool:
@@ -53,7 +53,7 @@ def check_factors(op: str, Tensor a not None, Tensor b not None, a_rank: int, b_
 
 
 def as_scale(op: str, value: Any, dtype: dtype) -> Any:
-    """A Python number of the dtype's kind. As in PyTorch, a float is cut to a whole one."""
+    """A Python number of the dtype's kind."""
     if type(value) is int and value == 1:
         return value
     cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
@@ -64,6 +64,7 @@ def as_scale(op: str, value: Any, dtype: dtype) -> Any:
         raise wrong_type(op, f"a number that can scale {dtype}", value)
     if kind_of(code) >= KIND_FLOAT:
         return value
+    check_whole(op, value, dtype)
     return assign(allocate(op.encode(), code, lmmc_dims(NULL, 0), False), value).item()
 
 

@@ -16,7 +16,7 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import AxisError, error, invalid, unsupported, wrong_type
-from lmmc._ops.checks import as_axis
+from lmmc._ops.checks import as_axis, check_whole
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, method
 
@@ -182,6 +182,9 @@ cdef Tensor index_added(str name, Tensor input, dim, Tensor index, Tensor source
     if type(alpha) is int and alpha == 1:
         return along(name, LMMC_OP_SCATTER_ADD, input, axis, places, source, False, out)
     cdef lmmc_dtype_t dtype = input.descriptor.dtype
+    if not isinstance(alpha, Tensor):
+        check_whole(name, alpha, input.dtype)
+        source = source.where(False, False) if alpha == 0 else source  # even NaN has no effect
     terms = binary(LMMC_OP_MUL, source, parse_fill("index_add", alpha, compute_dtype(dtype)), None)
     if compute_dtype(dtype) == dtype:
         return along(name, LMMC_OP_SCATTER_ADD, input, axis, places, terms, False, out)

@@ -14,7 +14,7 @@ from lmmc._ops.registry import function_and_method, linalg_function
 
 cdef Tensor spread(str name, lmmc_op_t op, Tensor input, dim, unbiased, bint keepdim, correction,
                    Tensor out):
-    if isinstance(dim, bool) and unbiased is None:  # as in `var(False)`
+    if isinstance(dim, bool) and unbiased is None and not keepdim:  # as in `var(False)`
         dim, unbiased = None, dim
     cdef double lost = 1 if unbiased is None or unbiased else 0
     if correction is not None:

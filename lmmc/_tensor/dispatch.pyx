@@ -124,7 +124,7 @@ cdef int take_arrays(lmmc_op_t op, list operands) except -1:
                 raise own_arithmetic(OPS[<int>op].name.decode(), operand)
             operands[i] = as_tensor(operand, LMMC_DTYPE_NONE)
             promotes |= first <= i < end
-    if promotes:
+    if promotes and op != LMMC_OP_LDEXP:  # whose exponent has no say in the dtype
         widen_as_numpy(operands, first, end, OPS[<int>op].rule == RULE_FLOAT)
     return 0
 

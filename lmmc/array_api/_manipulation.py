@@ -87,7 +87,7 @@ def take(x: Tensor, indices: Tensor, /, *, axis: int | None = None) -> Tensor:
     if axis is None and x.ndim != 1:
         raise invalid(f"take: shape {tuple(x.shape)} needs an axis")
     positions = indices.long() if indices.dtype is lmmc.uint8 else indices  # never a mask
-    return x[(slice(None),) * as_axis("take", axis or 0, x.ndim) + (positions,)]
+    return x[(slice(None),) * as_axis("take", 0 if axis is None else axis, x.ndim) + (positions,)]
 
 
 def take_along_axis(x: Tensor, indices: Tensor, /, *, axis: int = -1) -> Tensor:

@@ -95,7 +95,7 @@ def scan(
 ) -> Tensor:
     if axis is None and x.ndim > 1:
         raise invalid(f"{op.__name__}: shape {tuple(x.shape)} needs an axis")
-    axis = as_axis(op.__name__, axis or 0, x.ndim)
+    axis = as_axis(op.__name__, 0 if axis is None else axis, x.ndim)
     totals = op(lmmc.atleast_1d(x), axis, dtype=total_dtype(x, dtype))
     if initial is None:
         return totals

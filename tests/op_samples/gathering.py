@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .table import COMPLEX, REAL, call, samples
+from .table import COMPLEX, REAL, call, cuts_a_fraction, differs, samples
 
 SHAPE = (3, 4, 2)
 
@@ -140,6 +140,14 @@ def _(make):
 def _(make):
     for alpha in (1, 2, 0, 2.5):
         yield call(make(3, 4), 0, make.indices(3, 6), make(6, 4), alpha=alpha)
+
+
+differs("index_add", "a fraction is refused", cuts_a_fraction)
+differs(
+    "index_add",
+    "a zero alpha cancels NaN and infinity",
+    lambda *arguments, alpha=1: alpha == 0 and not arguments[-1].isfinite().all(),
+)
 
 
 @samples("index_reduce", dtypes=REAL)

@@ -9,6 +9,7 @@ from .table import (
     INEXACT,
     attr,
     call,
+    cuts_a_fraction,
     differs,
     functional,
     gradient_differs,
@@ -158,6 +159,13 @@ gradient_differs("nn.functional.hardsigmoid", "PyTorch rounds its slope to float
 def _(make):
     for settings in [(-2, 3), (0.5, 4.5)]:
         yield call(make(3, 7), *settings)
+
+
+differs(
+    " ".join(functional("hardtanh hardtanh_ threshold threshold_")),
+    "a fraction is refused",
+    cuts_a_fraction,
+)
 
 
 @samples(*functional("hardtanh threshold softplus"), dtypes=FLOATS)

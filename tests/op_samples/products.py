@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .table import call, differs, samples
+from .table import call, cuts_a_fraction, differs, samples
 
 ROUNDINGS = 8  # PyTorch sums in the dtype itself, and the terms cancel
 
@@ -149,6 +149,9 @@ for name, *shapes in [
     ("baddbmm", (3, 2, 5), (3, 5, 4), (3, 2, 4)),
 ]:
     samples(name, slack=ROUNDINGS)(scaled_product_samples(*shapes))
+
+
+differs("addmm addmv addbmm baddbmm", "a fraction is refused", cuts_a_fraction)
 
 
 @samples("addbmm", "baddbmm", dtypes=["float32"])

@@ -145,6 +145,12 @@ def differs(names, reason, when):
         DIFFERENCES.setdefault(name, []).append(when)
 
 
+def cuts_a_fraction(input, *arguments, **options):
+    """Whether an op on integers is given a float with a fraction, which PyTorch drops."""
+    is_integer = not (input.is_floating_point() or input.is_complex() or "bool" in str(input.dtype))
+    return is_integer and any(type(x) is float and x % 1 for x in (*arguments, *options.values()))
+
+
 GRADIENT_CHECKS = {"pytorch", "slopes", "second", "narrow", "refused", "first", "all"}
 GRADIENT_DIFFERENCES: dict[str, list[tuple[list[str], Callable[..., bool]]]] = {}
 

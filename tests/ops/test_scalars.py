@@ -1,5 +1,6 @@
 """Python numbers as operands, and Python's operators."""
 
+import functools
 import math
 import operator
 
@@ -103,6 +104,17 @@ def test_signed_and_unsigned_tensors_compare_exactly(isa):
     for compare in COMPARISONS:
         assert compare(x, y).tolist() == [compare(p, q) for p, q in pairs]
         assert compare(y, x).tolist() == [compare(q, p) for p, q in pairs]
+
+
+@pytest.mark.parametrize("whole", ["int32", "uint32", "int64"])
+@pytest.mark.parametrize("real", ["bfloat16", "float32"])
+def test_integer_and_float_tensors_compare_beyond_float32(whole, real):
+    numbers = [2**24 - 1, 2**24, 2**24 + 1]
+    x = lmmc.tensor(numbers, dtype=getattr(lmmc, whole))
+    y = lmmc.tensor([2**24], dtype=getattr(lmmc, real))
+    for compare in (operator.eq, operator.lt, operator.le):
+        assert compare(x, y).tolist() == [compare(n, 2**24) for n in numbers]
+        assert compare(y, x).tolist() == [compare(2**24, n) for n in numbers]
 
 
 @pytest.mark.parametrize("dtype", INTEGERS)
@@ -226,6 +238,35 @@ def test_alpha_takes_part_in_promotion():
     assert_holds(mask.add(True, alpha=0), [True, False], "bool")
     assert_holds(mask.add(1, alpha=2), [3, 2], "int64")
     assert_holds(mask.add(mask, alpha=0.5), [1.5, 0], "float32")
+
+
+SCALED = {
+    "add": lambda x, y, n: x.add(y, alpha=n),
+    "sub_": lambda x, y, n: x.sub_(y, alpha=n),
+    "addcmul": lambda x, y, n: x.addcmul(y, y, value=n),
+    "addcdiv": lambda x, y, n: x.addcdiv(y, y, value=n),
+    "addr": lambda x, y, n: x.addr(y[0], y[1], alpha=n),
+    "addmm": lambda x, y, n: x.addmm(y, y, alpha=n),
+    "addbmm": lambda x, y, n: x.addbmm(y[None], y[None], alpha=n),
+    "index_add": lambda x, y, n: x.index_add(0, lmmc.arange(2), y, alpha=n),
+}
+
+
+@pytest.mark.parametrize("name", SCALED)
+def test_a_factor_of_zero_cancels_anything(name):
+    term = lmmc.tensor([[math.nan, math.inf], [0, 2]], requires_grad=True)
+    result = SCALED[name](lmmc.ones(2, 2), term, 0)
+    result.sum().backward()
+    assert result.tolist() == [[1, 1], [1, 1]] and term.grad.tolist() == [[0, 0], [0, 0]]
+
+
+def test_integers_never_cut_a_fraction_from_a_setting():
+    x, layers = lmmc.ones(2, 2, dtype=lmmc.int64), lmmc.nn.functional
+    uses = [functools.partial(SCALED[name], x, x) for name in ("addmm", "addbmm", "index_add")]
+    for use in (*uses, lambda n: layers.hardtanh(x, 0, n), lambda n: layers.threshold(x, n, 7)):
+        assert use(2.0).tolist() == use(2).tolist()
+        with refused(ValueError, "would lose the fraction of 1.5"):
+            use(1.5)
 
 
 def test_bad_arguments(no_leaks):

@@ -1,11 +1,30 @@
 """The less usual ways in which PyTorch lets an argument be given."""
 
+import contextlib
+import functools
+import inspect
+import re
+
 import numpy as np
 import pytest
 
 import lmmc
 
-from samples import refused
+from op_samples.table import ROWS, Maker, Values, attr, mapped
+from samples import refused, tensor_of
+
+AXIS_NAMES = re.compile(r"(start_|end_)?(dims?|dimension|axis|axes)\d?|destination")
+
+
+def in_lmmc(value):
+    if isinstance(value, Values):
+        return tensor_of(value.array, value.dtype).clone()
+    return getattr(lmmc, value.name) if isinstance(value, attr) else value
+
+
+def call_with(op, given):
+    bound = inspect.BoundArguments(inspect.signature(op), given)
+    return op(*bound.args, **bound.kwargs)
 
 
 @pytest.mark.parametrize("two", [lmmc.tensor(2), lmmc.tensor([2]), np.int8(2)])
@@ -26,6 +45,33 @@ def test_a_bool_is_no_int(flag):
     for use in (x.sum, x.flip, x.permute, lmmc.ones):
         with refused(TypeError, "expected an int"):
             use((0, flag))
+
+
+def test_no_op_takes_a_bool_as_an_axis():
+    """Each sample is called again, with a bool in place of each axis that it gives."""
+    tried, answered = set(), set()
+    for row in ROWS:
+        op = functools.reduce(lambda x, name: getattr(x, name, None), row.name.split("."), lmmc)
+        op = op or getattr(lmmc.Tensor, row.name, None)
+        for call in row.calls(Maker(row.dtypes[-1], 0, False)) if callable(op) else ():
+            arguments, options = mapped(in_lmmc, (call.arguments, call.options))
+            try:
+                op(*arguments, **options)
+                given = inspect.signature(op).bind(*arguments, **options).arguments
+            except (lmmc.Error, TypeError):
+                continue
+            for name in filter(AXIS_NAMES.fullmatch, given):
+                flags = mapped(lambda x: x != 0 if type(x) is int else x, given[name])
+                if repr(flags) != repr(given[name]):
+                    tried.add(row.name)
+                    with contextlib.suppress(lmmc.errors.TypeError):
+                        call_with(op, given | {name: flags})
+                        answered.add(row.name)
+    assert len(tried) > 100
+    assert answered <= {"var", "std", "var_mean", "std_mean"}  # `var(False)` gives `unbiased`
+    for options in ({"dim": True}, {"axis": False}):
+        with refused(TypeError, "expected an int"):
+            lmmc.ones(2, 2).var(**options)
 
 
 @pytest.mark.parametrize("array", [lmmc.tensor([1, 2]), lmmc.tensor(1.0), np.ones(2, int)])

@@ -106,8 +106,9 @@ def slice_scatter(
 ) -> Tensor:
     """A copy with `src` at `start:end:step` along an axis."""
     before = (slice(None),) * as_axis("slice_scatter", dim, input.ndim)
+    bounds = [None if n is None else as_int("slice_scatter", n) for n in (start, end, step)]
     result = input.clone()
-    place("slice_scatter", src, result[(*before, slice(start, end, step))])
+    place("slice_scatter", src, result[(*before, slice(*bounds))])
     return deliver("slice_scatter", result, out)
 
 

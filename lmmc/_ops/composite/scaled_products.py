@@ -1,4 +1,4 @@
-"""addmm and its kin: beta * input + alpha * product. A zero beta ignores the input's values."""
+"""addmm and its kin: beta * input + alpha * product. A zero factor ignores its term's values."""
 
 from __future__ import annotations
 
@@ -100,6 +100,8 @@ def addr(
             raise wrong_type("addr", f"a number that can scale {dtype}", factor)
     beta, alpha = as_scale("addr", beta, dtype), as_scale("addr", alpha, dtype)
     check_addend("addr", input, (len(vec1), len(vec2)))
+    if alpha == 0:  # even NaN has no effect, on the result or on a gradient
+        vec1, vec2 = vec1.where(False, False), vec2.where(False, False)
     column = (vec1 if alpha == 1 else vec1.to(computing_dtype(dtype)) * alpha).unsqueeze(1)
     if beta == 1 and (alpha == 1 or column.dtype is dtype):
         return add_outer(input, column, vec2, out)
