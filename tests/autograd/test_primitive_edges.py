@@ -103,3 +103,10 @@ def test_a_tensor_is_never_detached_by_standing_for_a_number(function):
         function(lmmc.ones(2, 2), leaf(2))
     with lmmc.no_grad():
         function(lmmc.ones(2, 2), leaf(2))
+
+
+@pytest.mark.parametrize("size", [lmmc.abs, lambda x: x[:, None].norm(1, 1)])
+def test_the_magnitude_of_a_masked_nan_has_no_gradient(size):
+    x = lmmc.tensor([lmmc.nan, -2], requires_grad=True)
+    size(x)[1].backward()
+    assert x.grad.tolist() == [0, -1]

@@ -16,6 +16,7 @@ from lmmc.autograd._rules._operands import (
     with_axes,
 )
 from lmmc.autograd._rules._scaled import Scaled, products_before
+from lmmc.autograd._rules.arithmetic import direction
 from lmmc.autograd._rules.table import constant, gradient
 
 TYPE_CHECKING = False
@@ -120,16 +121,16 @@ def of_norm(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: floa
     if parameter == 0:
         return None
     if abs(parameter) == inf:
-        return of_extreme(grad, a.abs(), result, axes) * a.sgn()
+        return of_extreme(grad, a.abs(), result, axes) * direction(a)
     grad = with_axes(grad, a.shape, axes)
     if parameter == 1:
-        return grad * a.sgn()
+        return grad * direction(a)
     x, norm = in_range(a, result, axes, lambda x: x.norm(parameter, axes, True))
     if parameter == 2:
         return (x / divisor(norm)).mul_(grad)
     is_kink = (a == 0) | (norm == 0)
     ratios = (x.abs() / divisor(norm)).masked_fill(is_kink, 1)
-    return a.sgn() * (ratios ** (parameter - 1)).masked_fill(is_kink, 0) * grad
+    return direction(a) * (ratios ** (parameter - 1)).masked_fill(is_kink, 0) * grad
 
 
 constant("argmin", "argmax", "all", "any", "count_nonzero")
