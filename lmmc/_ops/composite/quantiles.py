@@ -38,7 +38,7 @@ def as_meant(ranks: Tensor, q: Tensor, last: Tensor | int) -> Tensor:
 def as_rows(op: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     """With the elements to be ranked on a last axis, after the axes of the result."""
     if dim is None or input.ndim == 0:
-        as_axis(op, dim or 0, input.ndim)
+        as_axis(op, 0 if dim is None else dim, input.ndim)
         return input.reshape(*(1,) * (input.ndim * keepdim), -1)
     axis = as_axis(op, dim, input.ndim)
     rows = input.unsqueeze(-1).transpose(axis, -1)
