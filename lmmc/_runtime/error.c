@@ -4,25 +4,55 @@
 #include <lmmc/tensor.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#include "thread_slot.h"
 
 enum { TEXTS = 4, TEXT_BYTES = LMMC_MAX_RANK * sizeof ", -9223372036854775808" + sizeof "(...)" };
 
-static _Thread_local char message[1024];
+typedef struct {
+    char message[1024];
+    char texts[TEXTS][TEXT_BYTES];
+    unsigned next;
+} report_t;
 
-const char *lmmc_last_error(void) { return message; }
+/* For a thread whose first failure finds no memory for a report. */
+static const char NO_MEMORY[] = "out of memory";
+
+static void free_report(void *report) {
+    if (report != NO_MEMORY) free(report);
+}
+
+THREAD_SLOT(report_slot, free_report)
+
+static report_t *this_threads_report(void) {
+    void *report = pthread_getspecific(report_slot);
+    if (report != NULL && report != NO_MEMORY) return report;
+    if (pthread_setspecific(report_slot, NO_MEMORY)) return NULL;
+    report = calloc(1, sizeof(report_t));
+    if (report != NULL) pthread_setspecific(report_slot, report); /* only a first write can fail */
+    return report;
+}
+
+const char *lmmc_last_error(void) {
+    const char *message = pthread_getspecific(report_slot); /* which a report starts with */
+    return message != NULL ? message : "";
+}
 
 lmmc_status_t lmmc_private_fail(lmmc_status_t status, const char *format, ...) {
+    report_t *report = this_threads_report();
+    if (report == NULL) return status;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(report->message, sizeof report->message, format, arguments);
     va_end(arguments);
     return status;
 }
 
 const char *dims_text(const int64_t *dims, int64_t size) {
-    static _Thread_local char texts[TEXTS][TEXT_BYTES];
-    static _Thread_local unsigned next;
-    char *text = texts[next++ % TEXTS], *end = text;
+    report_t *report = this_threads_report();
+    if (report == NULL) return "(...)";
+    char *text = report->texts[report->next++ % TEXTS], *end = text;
     *end++ = '(';
     for (int i = 0; i < size && i < LMMC_MAX_RANK; i++)
         end += sprintf(end, i ? ", %" PRId64 : "%" PRId64, dims[i]);

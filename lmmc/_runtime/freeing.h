@@ -4,18 +4,25 @@
 
 #include <stddef.h>
 
+#include "thread_slot.h"
+
 enum { DEEPEST_FREEING = 16 };
+
+/* It lies in the frame of the thread's outermost call. */
+typedef struct {
+    int depth;
+    void *waiting;
+} freeing_t;
+
+THREAD_SLOT(freeing_slot, NULL)
 
 /* Calls `free_now(object)`. If that would nest too deeply, it is left to the innermost call that is
  * under way, and meanwhile the object waits in a list, through `link`, a field that it has done
  * with. Each source file has a list of its own, so it may use this for only one kind of object. */
 static inline void free_shallowly(void *object, void **link, void (*free_now)(void *object)) {
-    static _Thread_local struct freeing {
-        int depth;
-        void *waiting;
-    } this_thread;
-    struct freeing *state = &this_thread;
-    __asm__("" : "+r"(state)); /* or the compiler looks the thread's address up at each use */
+    freeing_t outermost = {0, NULL}, *state = pthread_getspecific(freeing_slot);
+    /* If this fails, a nested call takes itself for the outermost, and tries again. */
+    if (state == NULL) pthread_setspecific(freeing_slot, state = &outermost);
     if (state->depth == DEEPEST_FREEING) {
         *link = state->waiting;
         state->waiting = object;
@@ -28,7 +35,7 @@ static inline void free_shallowly(void *object, void **link, void (*free_now)(vo
         state->waiting = *(void **)((char *)object + link_offset);
         free_now(object);
     }
-    state->depth--;
+    if (--state->depth == 0) pthread_setspecific(freeing_slot, NULL);
 }
 
 #endif

@@ -8,7 +8,7 @@ cdef int inferring_threads
 
 cdef int thread_mode() noexcept
 # Gives the mode that it replaces.
-cdef int set_thread_mode(int mode) noexcept
+cdef int set_thread_mode(int mode) except -1
 
 
 cdef inline bint is_recording() noexcept:

@@ -1,32 +1,32 @@
 """Whether each thread records gradients."""
 from lmmc._tensor.free_threading cimport shared_add
+from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 
 
 cdef extern from *:
     """
-    static _Thread_local int this_threads_mode;
+    THREAD_SLOT(mode_slot, NULL)
     """
-    int this_threads_mode
+    pthread_key_t mode_slot
 
 
 inferring_threads = 0
 
 
 cdef int thread_mode() noexcept:
-    return this_threads_mode
+    return <int><size_t>read_slot(mode_slot)
 
 
-cdef int set_thread_mode(int mode) noexcept:
-    global this_threads_mode
-    cdef int former = this_threads_mode
+cdef int set_thread_mode(int mode) except -1:
+    cdef int former = thread_mode()
+    write_slot(mode_slot, <void *><size_t>mode)
     if (mode ^ former) & INFERENCE:
         shared_add(&inferring_threads, 1 if mode & INFERENCE else -1)
-    this_threads_mode = mode
     return former
 
 
 def get_mode() -> int:
-    return this_threads_mode
+    return thread_mode()
 
 
 def set_mode(int mode) -> int:

@@ -36,7 +36,7 @@ cdef Watcher differentiator  # None until lmmc.autograd is imported
 
 cdef Watcher thread_tracer()
 # The caller keeps the tracer alive. None ends the thread's tracing.
-cdef void set_thread_tracer(Watcher tracer) noexcept
+cdef int set_thread_tracer(Watcher tracer) except -1
 # Who takes an op whose operands have these marks, if anyone.
 cdef Watcher watcher_for(const char *op, int marks)
 # For what depends on where a tensor lies in its storage, which a graph does not know of an input.

@@ -9,15 +9,16 @@ from cpython.object cimport PyObject
 from lmmc._core.native cimport OPS
 from lmmc._tensor.free_threading cimport shared_add
 from lmmc._tensor.tensor cimport tensor_with
+from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 
 from lmmc._errors import invalid
 
 
 cdef extern from *:
     """
-    static _Thread_local PyObject *this_threads_tracer;
+    THREAD_SLOT(tracer_slot, NULL)
     """
-    PyObject *this_threads_tracer
+    pthread_key_t tracer_slot
 
 
 cdef class Watcher:
@@ -57,19 +58,26 @@ cdef class Watcher:
 tracing_threads, differentiator = 0, None
 
 
+cdef inline PyObject *this_threads_tracer() noexcept:
+    return <PyObject *>read_slot(tracer_slot) if tracing_threads else NULL
+
+
 cdef Watcher thread_tracer():
-    return None if this_threads_tracer == NULL else <Watcher>this_threads_tracer
+    cdef PyObject *tracer = this_threads_tracer()
+    return None if tracer == NULL else <Watcher>tracer
 
 
-cdef void set_thread_tracer(Watcher tracer) noexcept:
-    global this_threads_tracer
-    shared_add(&tracing_threads, (tracer is not None) - (this_threads_tracer != NULL))
-    this_threads_tracer = NULL if tracer is None else <PyObject *>tracer
+cdef int set_thread_tracer(Watcher tracer) except -1:
+    cdef bint was_tracing = this_threads_tracer() != NULL
+    write_slot(tracer_slot, NULL if tracer is None else <PyObject *>tracer)
+    shared_add(&tracing_threads, (tracer is not None) - was_tracing)
+    return 0
 
 
 cdef Watcher watcher_for(const char *op, int marks):
-    if tracing_threads and this_threads_tracer != NULL:
-        return <Watcher>this_threads_tracer
+    cdef PyObject *tracer = this_threads_tracer()
+    if tracer != NULL:
+        return <Watcher>tracer
     if marks & SYMBOLIC:
         raise invalid(f"{op.decode()}: a symbolic tensor has no elements, and ops take it only "
                       "inside its compiled function or its `with graph:` block, in that thread; "
@@ -109,4 +117,4 @@ cdef lmmc_tensor_t *placed(const char *op, Tensor tensor) except NULL:
 
 def is_tracing():
     """Whether this thread is recording a graph."""
-    return this_threads_tracer != NULL
+    return this_threads_tracer() != NULL
