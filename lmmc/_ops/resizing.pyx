@@ -33,7 +33,7 @@ cdef Tensor move_to(Tensor tensor, Tensor source):
         (<object>thread_tracer()).note_altered(tensor)
     take_over(tensor, source)
     if tensor.was_exported and source.descriptor.storage != tensor.descriptor.storage:
-        # Some readers give the buffer back and go on using it, trusting the object to keep it.
+        # Such a reader trusts the tensor to keep the memory, and never says when it has done.
         from weakref import finalize
         tensor.was_exported, source._base = False, None
         source.root = source.history = None

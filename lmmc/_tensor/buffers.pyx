@@ -1,4 +1,5 @@
 """The buffer protocol, in both directions."""
+cimport cython
 from cpython.buffer cimport *
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uintptr_t
@@ -7,11 +8,11 @@ from libc.string cimport strchr, strcmp
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport name_of, real_dtype, size_of
 from lmmc._core.native cimport DTYPE_COUNT
-from lmmc._core.shape cimport itemsize, numel
+from lmmc._core.shape cimport is_valid, itemsize, numel, refuse_tensor
 from lmmc._tensor.arguments cimport Ints, as_dims
 from lmmc._tensor.dispatch cimport allocate
 from lmmc._tensor.numbers cimport from_ml_dtypes, is_ndarray, is_numpy_scalar
-from lmmc._tensor.status cimport check
+from lmmc._tensor.status cimport check, raise_status
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.watching cimport exportable
 
@@ -27,10 +28,23 @@ FORMATS[:] = [b"", b"?", b"b", b"h", b"i", b"l", b"B", b"H", b"I", b"L", b"e", b
               b"Zf", b"Zd", b"", b""]
 
 
-# What an export keeps: its own count on the storage, whatever becomes of the tensor.
-ctypedef struct Export:
-    lmmc_tensor_t descriptor
-    Py_ssize_t byte_strides[LMMC_MAX_RANK]
+@cython.final
+@cython.auto_pickle(False)
+@cython.binding(False)
+cdef class Export:
+    """What a buffer holds: a tensor's memory and shape as they were, whatever becomes of it.
+
+    Holding the tensor would be a cycle if that held the reader, and NumPy hides arrays from the
+    collector.
+    """
+    cdef lmmc_tensor_t descriptor
+    cdef Py_ssize_t byte_strides[LMMC_MAX_RANK]
+
+    def __dealloc__(self):
+        lmmc_tensor_destroy(&self.descriptor)
+
+    def __getbuffer__(self, Py_buffer *buffer, int flags):
+        fill_buffer(self, buffer, flags)
 
 
 cdef object refusal(lmmc_status_t status, reason):
@@ -49,30 +63,26 @@ cdef bint has_layout(Py_buffer *buffer, int flags) noexcept:
     return not asks(flags, PyBUF_ANY_CONTIGUOUS) or PyBuffer_IsContiguous(buffer, b"A")
 
 
-cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
-    cdef lmmc_tensor_t *source = exportable("buffer", tensor)
+cdef int fill_buffer(Export export, Py_buffer *buffer, int flags) except -1:
+    cdef lmmc_tensor_t *source = &export.descriptor
     cdef int axis
+    if not is_valid(source):
+        raise_status(refuse_tensor("buffer", source))
     if flags & PyBUF_FORMAT and not FORMATS[<int>source.dtype][0]:
         raise refusal(LMMC_STATUS_UNSUPPORTED_DTYPE,
                       f"the protocol has no format for {name_of(source.dtype).decode()}")
     if flags & PyBUF_WRITABLE and source.flags & LMMC_READONLY:
         raise refusal(LMMC_STATUS_READ_ONLY, "the tensor's memory is read-only")
-    cdef Export *export = <Export *>PyMem_Malloc(sizeof(Export))
-    if export == NULL:
-        raise error(LMMC_STATUS_ALLOCATION_FAILED, "buffer: out of memory")
-    lmmc_tensor_alias(source, &export.descriptor)
-    lmmc_tensor_retain(&export.descriptor)
     for axis in range(source.ndim):
         export.byte_strides[axis] = source.strides[axis] * itemsize(source)
 
-    buffer.internal, buffer.buf, buffer.ndim = export, source.data, source.ndim
+    buffer.internal, buffer.buf, buffer.ndim = NULL, source.data, source.ndim
     buffer.itemsize, buffer.len = itemsize(source), numel(source) * itemsize(source)
     buffer.readonly = source.flags & LMMC_READONLY != 0
     buffer.format = <char *>FORMATS[<int>source.dtype] if flags & PyBUF_FORMAT else NULL
-    buffer.shape, buffer.strides = <Py_ssize_t *>export.descriptor.dims, export.byte_strides
+    buffer.shape, buffer.strides = <Py_ssize_t *>source.dims, export.byte_strides
     buffer.suboffsets = NULL
     if not has_layout(buffer, flags):
-        release_buffer(buffer)
         raise refusal(LMMC_STATUS_NEEDS_COPY, "the reader needs contiguous memory in its order; "
                                               "pass it tensor.contiguous()")
     if not asks(flags, PyBUF_STRIDES) or source.ndim == 0:
@@ -81,14 +91,19 @@ cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
         buffer.shape, buffer.ndim = NULL, 1
     elif source.ndim == 0:
         buffer.shape = NULL
-    buffer.obj = tensor
-    tensor.was_exported = True
+    buffer.obj = export
     return 0
 
 
-cdef void release_buffer(Py_buffer *buffer) noexcept:
-    lmmc_tensor_destroy(&(<Export *>buffer.internal).descriptor)
-    PyMem_Free(buffer.internal)
+cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
+    cdef Export export = Export.__new__(Export)
+    lmmc_tensor_alias(exportable("buffer", tensor), &export.descriptor)
+    lmmc_tensor_retain(&export.descriptor)
+    fill_buffer(export, buffer, flags)
+    # `numpy.ndarray(buffer=tensor)` asks so. It gives the buffer back and goes on using it.
+    if flags & ~PyBUF_WRITABLE == PyBUF_ANY_CONTIGUOUS:
+        tensor.was_exported = True
+    return 0
 
 
 cdef lmmc_dtype_t match_format(const char *code, Py_ssize_t size, bint *swapped) noexcept:

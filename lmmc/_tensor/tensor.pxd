@@ -1,3 +1,5 @@
+from cpython.object cimport PyObject
+
 from lmmc._core.shape cimport is_valid, refuse_tensor
 from lmmc._core.types cimport lmmc_tensor_t
 from lmmc._tensor.status cimport raise_status
@@ -9,9 +11,10 @@ cdef class Tensor:
     cdef object _base
     cdef Tensor root  # the first in the chain of tensors that this is a view of, if it is one
     cdef object history  # for lmmc.autograd, or None
+    cdef PyObject *attributes  # its __dict__, or null
     cdef bint is_inferred  # it was made in inference mode
     cdef bint borrows  # the memory is some other object's
-    cdef bint was_exported  # through the buffer protocol
+    cdef bint was_exported  # to a reader that holds the tensor, and not the buffer
     cdef unsigned int changes  # moves whenever the descriptor is replaced
     cdef object __weakref__
 

@@ -4,8 +4,8 @@ Slots must be defined here to be called at C speed, so this module and those tha
 cimport each other.
 """
 cimport cython
-from cpython.object cimport PyObject, PyTypeObject
-from cpython.ref cimport Py_DECREF, Py_INCREF, Py_XDECREF
+from cpython.object cimport PyObject, PyTypeObject, traverseproc, visitproc
+from cpython.ref cimport Py_CLEAR, Py_DECREF, Py_INCREF, Py_XDECREF
 from cpython.version cimport PY_VERSION_HEX
 
 from lmmc._core.api cimport *
@@ -16,7 +16,7 @@ from lmmc._core.poison cimport UNDER_ASAN
 from lmmc._core.shape cimport has_shape, itemsize, move_descriptor, numel
 from lmmc._core.storage cimport Storage
 from lmmc._tensor.arguments cimport to_tuple
-from lmmc._tensor.buffers cimport export_buffer, release_buffer
+from lmmc._tensor.buffers cimport export_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
 from lmmc._tensor.dispatch cimport unary
 from lmmc._tensor.dtypes cimport dtype_object
@@ -39,8 +39,15 @@ cdef extern from "Python.h":
     void PyObject_GC_Del(void *memory)
     bint PyGC_Disable()
     bint PyGC_Enable()
+    void PyObject_GC_Track(void *instance)
     void PyObject_GC_UnTrack(void *instance)
-    bint PyObject_GC_IsTracked(PyObject *instance)
+    PyObject *PyDict_New() except NULL
+
+cdef extern from "_tensor/instance_dict.h":
+    enum:
+        STARTS_WITH_DICT
+    bint is_pristine(PyObject *attributes)
+    int add_instance_dict(PyTypeObject *cls, Py_ssize_t offset) except -1
 
 cdef extern from *:
     """
@@ -69,6 +76,8 @@ cdef class Tensor:
 
     def __dealloc__(self):
         lmmc_tensor_destroy(&self.descriptor)
+        if type(self) is not Tensor or not is_pristine(self.attributes):
+            Py_CLEAR(self.attributes)
 
     @property
     def shape(self) -> Size:
@@ -133,7 +142,7 @@ cdef class Tensor:
         export_buffer(self, buffer, flags)
 
     def __releasebuffer__(self, Py_buffer *buffer):
-        release_buffer(buffer)
+        pass  # by this slot, NumPy and Python know that a reader must hold on to the buffer
 
     def __hash__(self) -> int:
         return <size_t><void *>self >> 4
@@ -343,16 +352,17 @@ cdef enum:
     # Only the GIL guards the spares, and their reuse would hide a use after free.
     SPARE_LIMIT = 64 * (1 - FREE_THREADED) * (1 - UNDER_ASAN)
 
-# Cython's own freelist would clear the whole descriptor and enrol the object with the collector,
-# a quarter of a small call. Only a history can put a plain Tensor in a cycle, and autograd enrols
-# it then.
+# Cython's own freelist would clear the whole descriptor, a large part of a small call.
 cdef PyObject *spares[SPARE_LIMIT]
 cdef int spare_count = 0
+cdef int made_in_a_row = 0  # since a tensor was last freed; counted only if STARTS_WITH_DICT
 
 
 cdef void keep_as_spare(void *memory) noexcept:
     global spare_count
-    if spare_count == SPARE_LIMIT or (<PyObject *>memory).ob_type != <PyTypeObject *>Tensor:
+    if (spare_count == SPARE_LIMIT or (<PyObject *>memory).ob_type != <PyTypeObject *>Tensor
+            or not is_pristine((<Tensor>memory).attributes)):
+        Py_XDECREF((<Tensor>memory).attributes)
         PyObject_GC_Del(memory)
     else:
         RESET(<Tensor>memory)
@@ -365,24 +375,27 @@ deallocate_now = (<LifeSlots *>Tensor).tp_dealloc
 
 
 cdef void deallocate_in_full(PyObject *memory) noexcept:
-    """A history, a base or a weak reference's callback may hold another tensor, and so on."""
+    """A history, a base, an attribute or a weak reference's callback may hold another tensor."""
     if ((<Tensor>memory).history is None and (<Tensor>memory)._base is None
-            and (<Tensor>memory).root is None and not HAS_WEAK_REFERENCES(<Tensor>memory)):
+            and (<Tensor>memory).root is None and not HAS_WEAK_REFERENCES(<Tensor>memory)
+            and ((<Tensor>memory).attributes == NULL or is_pristine((<Tensor>memory).attributes))):
         deallocate_now(memory)
     else:
-        PyObject_GC_UnTrack(memory)
         free_shallowly(memory, <void **>(<Tensor>memory).descriptor.dims,
                        <void (*)(void *) noexcept>deallocate_now)
 
 
 cdef void deallocate(PyObject *memory) noexcept:
     """Most tensors hold at most their root, and have no Python code to run. They skip the rest."""
-    global spare_count
+    global made_in_a_row, spare_count
     cdef lmmc_tensor_t *descriptor = &(<Tensor>memory).descriptor
     cdef PyObject *root = <PyObject *>(<Tensor>memory).root
+    PyObject_GC_UnTrack(memory)
+    if STARTS_WITH_DICT:
+        made_in_a_row = 0
     if (spare_count == SPARE_LIMIT or memory.ob_type != <PyTypeObject *>Tensor
             or <PyObject *>(<Tensor>memory)._base != root or (<Tensor>memory).history is not None
-            or HAS_WEAK_REFERENCES(<Tensor>memory) or PyObject_GC_IsTracked(memory)
+            or HAS_WEAK_REFERENCES(<Tensor>memory) or not is_pristine((<Tensor>memory).attributes)
             or (descriptor.storage != NULL and (<Storage *>descriptor.storage).deleter != NULL)):
         deallocate_in_full(memory)
         return
@@ -395,6 +408,16 @@ cdef void deallocate(PyObject *memory) noexcept:
     Py_XDECREF(root)
 
 
+cdef traverseproc traverse_fields = (<PyTypeObject *>Tensor).tp_traverse
+
+
+cdef int traverse(PyObject *memory, visitproc visit, void *context) except -1:
+    cdef PyObject *attributes = (<Tensor>memory).attributes
+    return ((visit(attributes, context) if attributes != NULL else 0)
+            or traverse_fields(memory, visit, context))
+
+
+(<PyTypeObject *>Tensor).tp_traverse = traverse
 (<LifeSlots *>Tensor).tp_free = keep_as_spare
 (<LifeSlots *>Tensor).tp_dealloc = deallocate
 
@@ -404,9 +427,16 @@ cdef Tensor allocated(PyTypeObject *cls):
 
     Looking `__new__` up could wait for a lock, and Python 3.11 collects garbage as it allocates.
     """
+    global made_in_a_row
     cdef bint was_collecting = PY_VERSION_HEX < 0x030C0000 and PyGC_Disable()
+    cdef Tensor tensor
     try:
-        return <Tensor>(<LifeSlots *>Tensor).tp_new(cls, (), NULL)
+        tensor = <Tensor>(<LifeSlots *>Tensor).tp_new(cls, (), NULL)
+        # The dict only speeds method calls, which does not repay it in a long run such as unbind's.
+        if STARTS_WITH_DICT and made_in_a_row < SPARE_LIMIT:
+            made_in_a_row += 1
+            tensor.attributes = PyDict_New()
+        return tensor
     finally:
         if was_collecting:
             PyGC_Enable()
@@ -424,6 +454,7 @@ cdef Tensor new_tensor(like):
         # A spare's descriptor is destroyed, and its references are None.
         tensor = <Tensor>PyObject_Init(spares[spare_count], <PyTypeObject *>Tensor)
         tensor.borrows = tensor.was_exported = False
+        PyObject_GC_Track(<void *>tensor)
     tensor.is_inferred = is_inferring()
     return tensor
 
@@ -447,6 +478,7 @@ cdef void take_over_privately(Tensor tensor, Tensor source) noexcept:
 
 cdef Tensor example = new_tensor(None)
 cdef Py_ssize_t descriptor_offset = <char *>&example.descriptor - <char *><PyObject *>example
+add_instance_dict(<PyTypeObject *>Tensor, <char *>&example.attributes - <char *><PyObject *>example)
 
 
 cdef Tensor tensor_with(const lmmc_tensor_t *descriptor):

@@ -292,7 +292,6 @@ cdef class Differentiator(Watcher):
         if node is None:
             node = leaf_of(tensor)
         node.grad = grad
-        let_collector_see(grad)
 
     @cython.critical_section
     def grad_fn(self, Tensor tensor):

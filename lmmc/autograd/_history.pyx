@@ -11,7 +11,7 @@ from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.watching cimport DIFFERENTIATED, add_mark
 from lmmc.autograd._geometry cimport find_image, same_elements
-from lmmc.autograd._nodes cimport Leaf, describe, is_differentiable, let_collector_see, started
+from lmmc.autograd._nodes cimport Leaf, describe, is_differentiable, started
 from lmmc.autograd._views cimport View, Write
 
 from lmmc._errors import invalid
@@ -28,7 +28,6 @@ cdef void set_history(Tensor tensor, Node node) noexcept:
         former.retains_grad, former.grad = False, None
     tensor.history = node
     add_mark(tensor, DIFFERENTIATED)
-    let_collector_see(tensor)
 
 
 cdef inline bint is_constant(Node node) noexcept:
@@ -110,7 +109,6 @@ cdef int record_view(Tensor view, Tensor source) except -1:
     elif node is not None:
         view.history = view_node(node, &source.descriptor)
         (<View>view.history).basis = <Node>view.root.history
-    let_collector_see(view)
     return 0
 
 

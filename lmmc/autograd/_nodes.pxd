@@ -63,7 +63,6 @@ cdef void describe(Node node, const lmmc_tensor_t *tensor) noexcept
 cdef Tensor zeros_for(Node node)
 # As `zeros_for`, but one element repeated.
 cdef Tensor no_change_to(Node node)
-cdef void let_collector_see(Tensor tensor) noexcept
 
 
 cdef inline bint is_differentiable(lmmc_dtype_t dtype) noexcept:

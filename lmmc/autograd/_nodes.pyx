@@ -26,8 +26,6 @@ cdef extern from "Python.h":
     ctypedef struct LifeSlots "PyTypeObject":
         void (*tp_dealloc)(PyObject *memory) noexcept
     Py_ssize_t Py_REFCNT(PyObject *instance)
-    bint PyObject_GC_IsTracked(object instance)
-    void PyObject_GC_Track(void *instance)
     void PyObject_GC_UnTrack(void *instance)
 
 
@@ -121,14 +119,6 @@ cdef Tensor zeros_for(Node node):
 cdef Tensor no_change_to(Node node):
     return view_with(lmmc_tensor_expand, allocate("backward", node.dtype, lmmc_dims(NULL, 0), True),
                      lmmc_dims(node.dims, node.ndim))
-
-
-cdef void let_collector_see(Tensor tensor) noexcept:
-    """A plain Tensor is hidden from the collector, until a history may put it in a cycle."""
-    if not PyObject_GC_IsTracked(tensor):
-        PyObject_GC_Track(<void *>tensor)
-    if tensor.root is not None:
-        let_collector_see(tensor.root)
 
 
 cdef Tensor in_shape_of(Node node, Tensor gradient):

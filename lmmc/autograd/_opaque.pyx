@@ -6,7 +6,7 @@ from lmmc._ops.gradients cimport detached
 from lmmc._tensor.dispatch cimport assign, copy
 from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.tensor cimport Tensor, new_tensor, take_over_privately
 from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
@@ -148,6 +148,18 @@ cdef object record_marked(entry, tuple arguments, dict options, list tensors):
     return (deliver_all if isinstance(outcome, tuple) else deliver)(name, outcome, out)
 
 
+cdef Tensor as_original(Tensor restored, Tensor original, unsigned int changes):
+    """The very tensor that was saved; or, if that has changed since, one of its class."""
+    if original is None:
+        return restored
+    if original.changes == changes and node_of(original) is node_of(restored):
+        return original
+    cdef Tensor twin = new_tensor(original)
+    take_over_privately(twin, restored)
+    vars(twin).update(vars(original))
+    return twin
+
+
 @cython.final
 @cython.auto_pickle(False)
 @cython.binding(False)
@@ -184,16 +196,18 @@ cdef class Custom(Operation):
                 attached[i] = detached(result) if is_constant else attached[i]
             elif check_write(self.op, result, not is_constant):
                 record_write(result, None if is_constant else self.output_node(i, result), True)
-        saved = []
+        saved, originals = [], []
         for tensor in to_save:
             for i, result in enumerate(results):
                 if result is tensor and self.outputs[i] is not None and (
                         attached[i] is tensor or not any([tensor is item for item in arguments])):
                     saved.append(self.save_result(attached[i], i))
+                    tensor = None  # holding a result would make a cycle
                     break
             else:
                 saved.append(None if tensor is None else self.save(tensor, node_of(tensor), ()))
-        self.saved = {"tensors": tuple(saved)}
+            originals.append((tensor, 0 if tensor is None else (<Tensor>tensor).changes))
+        self.saved = {"tensors": tuple(saved), "originals": tuple(originals)}
         return tuple(attached)
 
     def _saved_tensors(self):
@@ -201,7 +215,9 @@ cdef class Custom(Operation):
         cdef int former = set_thread_mode(0)
         try:
             with cython.critical_section(differentiator):
-                return self.restored(self.what_was_saved()["tensors"])
+                saved = self.what_was_saved()
+                return tuple([as_original(tensor, original, changes) for tensor, (original, changes)
+                              in zip(self.restored(saved["tensors"]), saved["originals"])])
         finally:
             set_thread_mode(former)
 

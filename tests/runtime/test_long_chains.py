@@ -10,7 +10,7 @@ import pytest
 import lmmc
 
 LENGTH = 10_000
-STACK_BYTES = 256 << 10
+STACK_BYTES = 128 << 10
 
 
 class Subclass(lmmc.Tensor):
@@ -36,6 +36,12 @@ def through_a_hook(former):
     return tensor
 
 
+def through_an_attribute(former):
+    tensor = lmmc.zeros(2)
+    tensor.former = former
+    return tensor
+
+
 def through_a_write(former):
     former[0].add_(1)
     return former
@@ -49,7 +55,7 @@ def through_memory_left_behind(former):
 
 def through_a_former_export(former):
     tensor = lmmc.from_numpy(former.numpy())
-    memoryview(tensor).release()
+    np.ndarray(2, np.float32, buffer=tensor)
     return tensor.set_(lmmc.zeros(2))
 
 
@@ -62,6 +68,7 @@ def through_a_weak_reference(former):
 LINKS = {
     "grad": through_grad,
     "grad of a subclass": lambda former: through_grad(former, Subclass),
+    "attribute": through_an_attribute,
     "hook": through_a_hook,
     "view": lambda former: former[:],
     "detach": lambda former: former.detach(),
