@@ -62,6 +62,10 @@ cdef lmmc_status_t new_export(const lmmc_tensor_t *tensor, Export **out) noexcep
         storage_release(block)
         return status
     cdef char *data = <char *>held.data if numel(held) else NULL
+    cdef int axis
+    for axis in range(held.ndim):
+        if data == NULL or held.dims[axis] == 1:  # so it is unused, yet PyTorch minds its sign
+            held.strides[axis] = max(held.strides[axis], 0)
     cdef Layout layout = Layout(data, DEVICE_CPU, 0, held.ndim, type_code(held.dtype),
                                 8 * size_of(held.dtype), 1, &held.dims[0], &held.strides[0], 0)
     export.block = block

@@ -60,9 +60,7 @@ def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
                                                   "tensor.detach().numpy()", _errors.BufferError)
     cdef lmmc_dtype_t dtype = exportable("numpy", input).dtype
     if dtype != LMMC_BFLOAT16 and not is_float8(dtype):
-        was_exported, buffer = input.was_exported, memoryview(input)
-        input.was_exported = was_exported  # this array keeps its buffer, and so the memory
-        return numpy.asarray(buffer)
+        return numpy.asarray(memoryview(input))
     name = name_of(dtype).decode()
     try:
         ml_dtypes = import_module("ml_dtypes")
@@ -200,15 +198,17 @@ cdef bint is_cpu(device) except -1:
 def __dlpack__(Tensor input not None, *, stream: Any = None,
                max_version: tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None,
                copy: bool | None = None) -> Any:
-    """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
+    """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy.
+
+    A reversed view goes as a read-only copy, unless `copy` is False.
+    """
     if stream is not None and not (type(stream) is int and stream == -1):  # -1 asks for no waiting
         raise invalid(f"__dlpack__: the CPU has no stream {stream!r}")
     if dl_device is not None and not is_cpu(dl_device):
         raise error(LMMC_STATUS_NOT_IMPLEMENTED, f"__dlpack__: cannot export to device {dl_device}",
                     _errors.BufferError)
     cdef int64_t major = 0 if max_version is None else parse_pair("max_version", max_version)[0]
-    return export_dlpack(copied(input, LMMC_DTYPE_NONE, True) if copy else input,
-                         major >= MAJOR_VERSION, copy)
+    return export_dlpack(input, major >= MAJOR_VERSION, copy)
 
 
 @method

@@ -10,6 +10,7 @@ from lmmc._core.api cimport *
 from lmmc._core.dlpack cimport *
 from lmmc._core.shape cimport itemsize, numel
 from lmmc._tensor.dispatch cimport alias, allocate
+from lmmc._tensor.dispatch cimport copy as copied
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.watching cimport exportable
@@ -39,9 +40,23 @@ cdef void drop_unless_taken(PyObject *capsule) noexcept:
     PyErr_Restore(pending[0], pending[1], pending[2])
 
 
-cdef object export_dlpack(Tensor tensor, bint versioned, bint is_copy):
+cdef bint is_reversed(const lmmc_tensor_t *tensor) noexcept:
+    cdef int axis
+    for axis in range(tensor.ndim):
+        if tensor.strides[axis] < 0 and tensor.dims[axis] > 1:
+            return numel(tensor) != 0
+    return False
+
+
+cdef object export_dlpack(Tensor tensor, bint versioned, copy):
     cdef DLManagedTensorVersioned *managed = NULL
     cdef DLManagedTensor *legacy = NULL
+    cdef int flags = FLAG_IS_COPIED if copy else 0
+    if copy is None and is_reversed(exportable("to_dlpack", tensor)):
+        # PyTorch aborts at a negative stride. A write to this copy would be lost.
+        flags = FLAG_IS_COPIED | FLAG_READ_ONLY
+    if flags:
+        tensor = copied(tensor, LMMC_DTYPE_NONE, True)
     exportable("to_dlpack", tensor)
     cdef lmmc_status_t status = (lmmc_tensor_to_dlpack(&tensor.descriptor, &managed) if versioned
                                  else lmmc_tensor_to_dlpack_legacy(&tensor.descriptor, &legacy))
@@ -50,14 +65,14 @@ cdef object export_dlpack(Tensor tensor, bint versioned, bint is_copy):
     check(status)
     if not versioned:
         return PyCapsule_New(legacy, "dltensor", <PyCapsule_Destructor>drop_unless_taken)
-    if is_copy:
-        (<Versioned *>managed).flags |= FLAG_IS_COPIED
+    (<Versioned *>managed).flags |= flags
     return PyCapsule_New(managed, "dltensor_versioned", <PyCapsule_Destructor>drop_unless_taken)
 
 
-cdef object request_capsule(source):
+cdef object request_capsule(source, bint may_copy):
     try:
-        return source.__dlpack__(max_version=(MAJOR_VERSION, MINOR_VERSION))
+        return source.__dlpack__(max_version=(MAJOR_VERSION, MINOR_VERSION),
+                                 copy=None if may_copy else False)
     except TypeError:  # a producer from before the versioned protocol
         return source.__dlpack__()
     except BufferError as cause:
@@ -126,7 +141,7 @@ cdef Tensor import_dlpack(source, bint may_copy):
         elif source.is_neg():
             raise error(LMMC_STATUS_NEEDS_COPY, "from_dlpack: the tensor is a negated view, which "
                                                 "cannot be shared; lmmc.tensor() copies it")
-    cdef Tensor result = take_capsule(request_capsule(source), may_copy)
+    cdef Tensor result = take_capsule(request_capsule(source, may_copy), may_copy)
     if result.borrows:
         result._base = source
     return result

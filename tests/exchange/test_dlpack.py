@@ -35,7 +35,9 @@ def test_numpy_both_ways(dtype, wrap, no_leaks):
         assert_same(lmmc.from_dlpack(wrap(original)), original)
         back = np.from_dlpack(wrap(lmmc.from_dlpack(wrap(original))))
         np.testing.assert_array_equal(back, original, strict=True)
-        assert back.size == 0 or back.ctypes.data == original.ctypes.data
+        axes = zip(original.shape, original.strides, strict=True)
+        is_reversed = any(size > 1 and stride < 0 for size, stride in axes)
+        assert back.size == 0 or (back.ctypes.data == original.ctypes.data) != is_reversed
         del back
 
 
@@ -64,6 +66,37 @@ def test_read_only_crosses_to_and_from_numpy():
     tensor = lmmc.frombuffer(bytes(8), dtype=lmmc.float32)
     assert not np.from_dlpack(tensor).flags.writeable
     assert lmmc.from_dlpack(tensor.numpy()).readonly
+
+
+class Forwarder(Legacy):
+    def __dlpack__(self, **options):
+        return self.source.__dlpack__(**options)
+
+
+@pytest.mark.parametrize("copy, flags", [(None, 3), (True, 2), (False, 0)])
+def test_a_reversed_view_goes_as_a_read_only_copy(copy, flags, no_leaks):
+    view = lmmc.arange(6).view(2, 3)[:, ::-1]
+    capsule = view.__dlpack__(max_version=(1, 0), copy=copy)
+    # DLPack's flags, at byte 24, are 1 for read-only and 2 for copied.
+    assert ctypes.c_uint64.from_address(address_in(capsule) + 24).value == flags
+    back = lmmc.from_dlpack(capsule)
+    assert back.tolist() == [[2, 1, 0], [5, 4, 3]]
+    assert (back.data_ptr() == view.data_ptr()) == (copy is False)
+
+
+def test_lmmc_imports_a_reversed_view_as_a_view():
+    view = lmmc.arange(3)[::-1]
+    for source in (view, Forwarder(view), view.numpy()):
+        assert lmmc.from_dlpack(source).data_ptr() == view.data_ptr()
+
+
+@pytest.mark.parametrize("size", [0, 1, 3])
+def test_pytorch_takes_a_reversed_view(torch, size, no_leaks):
+    view = lmmc.arange(2 * size).view(size, 2)[::-1]
+    for convert in (torch.as_tensor, torch.tensor, torch.from_dlpack):
+        assert convert(view).tolist() == view.tolist()
+    for source in (Legacy(view), view.__dlpack__()):
+        assert torch.from_dlpack(source).tolist() == view.tolist()
 
 
 def test_copy_and_device_arguments():
