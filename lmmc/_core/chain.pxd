@@ -19,7 +19,7 @@ cdef extern from "_kernels/kernels.h" nogil:
 
 cdef enum:
     MOST_SLOTS = 256
-    REGISTER_FILE_BYTES = 32768
+    REGISTER_FILE_BYTES = 16384
 
 
 # A formula if it has terms; otherwise a kernel, or with none a cast.

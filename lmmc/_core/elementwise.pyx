@@ -31,8 +31,8 @@ cdef enum:
     SHORT_CHAIN_RUN = 256  # a run costs a chain a call for each of its kernels
     FEW = 128  # a number is repeated so many times sooner than a walk is planned
     SPAN = 256  # threads divide a run at multiples of this, so they share no cache line
-    # Not a multiple of the page size, or the buffers would compete for the same cache sets.
-    BUFFER_SPACING = TILE_BYTES + 8 * ALIGNMENT
+    STAGING_BYTES = 2 * TILE_BYTES  # for all the operands' buffers
+    GAP = 8 * ALIGNMENT  # between buffers, or they would compete for the same cache sets
 
 
 ctypedef struct Operand:
@@ -49,6 +49,7 @@ ctypedef struct Job:
     Operand operands[MAX_OPERANDS]
     int row_axis  # columns run along axis 0
     int64_t rows, columns, tile_rows, tile_columns
+    int64_t buffer_bytes
     bint one_run  # rows are short, so the kernel takes a whole tile as one run
     bint bypasses  # the cache, as it writes
     Plan grid
@@ -106,13 +107,15 @@ cdef void compute_tile(const Job *job, const Cursor *cursor, int64_t rows, int64
     cdef int64_t steps[MAX_OPERANDS]
     cdef const Operand *operand
     cdef tile_t tile, output
+    cdef char *buffer = buffers
     cdef int64_t _, distinct_rows
     cdef int i, count = job.grid.operands
     for i in range(count):
         operand = &job.operands[i]
         tile = stored_tile(job, cursor, i)
         if operand.staged:
-            tile = dense_tile(buffers + i * BUFFER_SPACING, columns, size_of(operand.wanted))
+            tile = dense_tile(buffer, columns, size_of(operand.wanted))
+            buffer += job.buffer_bytes + GAP
             distinct_rows = rows
             if operand.row_stride == 0 and not job.one_run:
                 distinct_rows, tile.row_stride = 1, 0
@@ -140,7 +143,7 @@ cdef void compute_tile(const Job *job, const Cursor *cursor, int64_t rows, int64
 
 cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
     cdef const Job *job = <const Job *>context
-    cdef char buffers[MAX_OPERANDS * BUFFER_SPACING + ALIGNMENT]
+    cdef char buffers[STAGING_BYTES + MAX_OPERANDS * GAP]
     cdef Staged held[MAX_OPERANDS]
     cdef Cursor cursor
     cdef int64_t _, rows, columns
@@ -205,6 +208,18 @@ cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
     job.one_run = job.tile_columns < (SHORT_RUN if job.chain == NULL else SHORT_CHAIN_RUN)
 
 
+cdef void fit_buffers(Job *job, int staged, int64_t widest) noexcept nogil:
+    """The more operands are staged, the smaller the tiles. A short row is never divided."""
+    job.buffer_bytes = TILE_BYTES
+    while staged * job.buffer_bytes > STAGING_BYTES:
+        job.buffer_bytes //= 2
+    while job.tile_rows * job.tile_columns * widest > job.buffer_bytes:
+        if job.tile_rows > 1:
+            job.tile_rows = ceil_div(job.tile_rows, 2)
+        else:
+            job.tile_columns = ceil_div(job.tile_columns, 2)
+
+
 cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
     """Spares the staging of inputs that are constant along each row, if the op has such a loop."""
     cdef Operand *inputs = &job.operands[1]
@@ -224,7 +239,7 @@ cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept 
     cdef Plan *plan = &job.grid
     cdef Operand *operand
     cdef tile_t tile
-    cdef int i
+    cdef int i, staged = 0
     cdef int64_t size, widest = 1
     plan_broadcast(plan, tensors[0].ndim, tensors[0].dims, tensors, count)
     plan_follow_memory(plan, 0)
@@ -247,6 +262,9 @@ cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept 
         operand.staged = not (same_bits(operand.stored, operand.wanted) and (
             job.tile_columns == job.columns and is_dense(tile, job.rows, job.columns, size)
             if job.one_run else has_adjacent_rows(tile, job.columns, size)))
+        staged += operand.staged
+    if not is_copy(job):
+        fit_buffers(job, staged, widest)
     job.bypasses = (not job.operands[0].staged
                     and (job.one_run or job.tile_columns * widest >= BYPASS_STRETCH)
                     and should_bypass(tensors[0], tensors + 1, count - 1))

@@ -23,7 +23,8 @@ from lmmc._core.tile cimport dense_tile, is_dense
 
 
 cdef enum:
-    STAGING_BYTES = 4096
+    STAGING_BYTES = 16384  # for all the inputs' buffers
+    LARGEST_BUFFER = 4096
 
 
 ctypedef union Role:
@@ -35,6 +36,7 @@ ctypedef struct Fused:
     Role role  # first, so that its callback finds the rest
     const Chain *chain
     Plan plan  # over the output in address order
+    int64_t buffer_bytes
     int64_t capacity  # the elements that every staging buffer can hold
 
 
@@ -42,9 +44,11 @@ cdef bint plan_in_parts(Fused *fused, const Chain *chain,
                         const lmmc_tensor_t **operands) noexcept nogil:
     """False if an input lies across the output. Runs of that would waste most of each line."""
     cdef int i
-    fused.chain, fused.capacity = chain, STAGING_BYTES
+    cdef int64_t share = STAGING_BYTES // max(chain.operands - 1, 1) & -ALIGNMENT
+    fused.buffer_bytes = min(LARGEST_BUFFER, share)
+    fused.chain, fused.capacity = chain, fused.buffer_bytes
     for i in range(chain.operands):
-        fused.capacity = min(fused.capacity, STAGING_BYTES // chain.sizes[i])
+        fused.capacity = min(fused.capacity, fused.buffer_bytes // chain.sizes[i])
     plan_broadcast(&fused.plan, operands[0].ndim, operands[0].dims, operands, chain.operands)
     plan_follow_memory(&fused.plan, 0)
     plan_merge(&fused.plan)
@@ -56,7 +60,7 @@ cdef void compute_part(const Source *source, char *to, const char *place,
     cdef const Fused *fused = <const Fused *>source
     cdef const Plan *plan = &fused.plan
     cdef const int64_t *sizes = &fused.chain.sizes[0]
-    cdef char buffers[LMMC_MAX_OPERANDS * STAGING_BYTES]
+    cdef char buffers[STAGING_BYTES + ALIGNMENT]
     cdef char *runs[LMMC_MAX_OPERANDS]
     cdef Cursor cursor
     cdef tile_t tile
@@ -72,7 +76,7 @@ cdef void compute_part(const Source *source, char *to, const char *place,
             runs[i] = cursor.data[i]
             tile = tile_t(runs[i], plan.strides[1][i], plan.strides[0][i])
             if not is_dense(tile, rows, columns, sizes[i]):
-                runs[i] = aligned(buffers) + (i - 1) * STAGING_BYTES
+                runs[i] = aligned(buffers) + (i - 1) * fused.buffer_bytes
                 kernels.copy_tile(dense_tile(runs[i], columns, sizes[i]), tile, rows, columns,
                                   sizes[i])
         run_chain(fused.chain, runs, rows * columns)

@@ -25,7 +25,7 @@ cdef enum:
     KEY_BLOCK = 1024
     SHORT_ROW = 32  # sorting this many keys is as quick as selecting from them
     FIRST_CANDIDATES = 128
-    STACK_SCRATCH = 4096  # int64s
+    STACK_SCRATCH = 2048  # int64s
     LINE = 8  # int64s
 
 

@@ -28,13 +28,15 @@ cdef inline bint can_cast_in_place(tile_t tile, int64_t rows, int64_t columns,
 cdef void cast_through_buffers(tile_t to, lmmc_dtype_t to_dtype, bint scatters,
                                tile_t source, lmmc_dtype_t source_dtype, bint gathers,
                                int64_t rows, int64_t columns) noexcept nogil:
-    cdef char buffers[2 * TILE_BYTES + ALIGNMENT]
+    cdef char buffers[TILE_BYTES + 2 * ALIGNMENT]
+    cdef char *room = aligned(buffers)
     cdef tile_t before = source, after = to
     if gathers:
-        before = dense_tile(aligned(buffers), columns, size_of(source_dtype))
+        before = dense_tile(room, columns, size_of(source_dtype))
         kernels.copy_tile(before, source, rows, columns, size_of(source_dtype))
+        room = aligned(room + rows * before.row_stride)
     if scatters:
-        after = dense_tile(aligned(buffers) + TILE_BYTES, columns, size_of(to_dtype))
+        after = dense_tile(room, columns, size_of(to_dtype))
     cast_rows(after, to_dtype, before, source_dtype, rows, columns)
     if scatters:
         kernels.copy_tile(to, after, rows, columns, size_of(to_dtype))
@@ -49,7 +51,7 @@ cdef void convert_tile(tile_t to, lmmc_dtype_t to_dtype, tile_t source, lmmc_dty
         return
     cdef bint gathers = not can_cast_in_place(source, rows, columns, source_size)
     cdef bint scatters = not can_cast_in_place(to, rows, columns, to_size)
-    if rows * columns * max(gathers * source_size, scatters * to_size) > TILE_BYTES:
+    if rows * columns * (gathers * source_size + scatters * to_size) > TILE_BYTES:
         if rows > columns:
             half = rows // 2
             convert_tile(to, to_dtype, source, source_dtype, half, columns)
