@@ -4,6 +4,7 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF
 from libc.stdint cimport int64_t
+from libc.string cimport memcmp
 
 from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED
 from lmmc._graph.attempt cimport attempt
@@ -11,7 +12,7 @@ from lmmc._graph.graph cimport SIGNATURE_WORDS, Graph, first_positions, write_si
 from lmmc._graph.guards cimport Guards
 from lmmc._graph.hook cimport can_observe
 from lmmc._graph.nesting cimport outline
-from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
 from lmmc._tensor.modes cimport thread_mode
 from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
@@ -44,6 +45,8 @@ cdef bint take_ration(int64_t *due, int64_t calls, int64_t allowance) noexcept:
 cdef class Variants:
     """The traces for one kind of arguments."""
 
+    cdef object nesting
+    cdef bytes signatures  # with the nesting, its key
     cdef tuple guards  # for each, newest first
     cdef list types  # keeps the addresses in the key from being reused
     cdef int64_t due
@@ -70,6 +73,7 @@ cdef class CompiledFunction(WeaklyReferable):
 
     cdef object function
     cdef dict cache
+    cdef Variants latest  # spares most calls a key; without a GIL it is not used
     cdef Py_ssize_t cache_size
     cdef int64_t calls, due
     cdef dict __dict__
@@ -113,7 +117,7 @@ cdef unsigned int changes_to(list tensors) noexcept:
     return changes
 
 
-cdef bytes signatures_of(list tensors, bint has_options):
+cdef bytes signatures_of(list tensors, bint has_options, bytes likely):
     """With the thread's mode, and for each tensor the first position at which it is passed."""
     cdef int64_t few[1 + FEW_TENSORS * SIGNATURE_WORDS]
     cdef int64_t *words = few
@@ -132,10 +136,24 @@ cdef bytes signatures_of(list tensors, bint has_options):
                 first += 1
             words[count] = first
             count += 1 + write_signature(tensors[i], words + count + 1)
-        return PyBytes_FromStringAndSize(<char *>words, count * sizeof(int64_t))
+        count *= sizeof(int64_t)
+        if likely is not None and len(likely) == count and not memcmp(<char *>likely, words, count):
+            return likely
+        return PyBytes_FromStringAndSize(<char *>words, count)
     finally:
         if words != few:
             PyMem_Free(words)
+
+
+cdef object nesting_of(tuple arguments, dict options, list tensors, list objects):
+    """None for the commonest call, which has nothing but tensors, by position."""
+    if options:
+        return outline((arguments, options), tensors, objects)
+    for argument in arguments:
+        if not isinstance(argument, Tensor):
+            return outline(arguments, tensors, objects)
+    tensors += arguments
+    return None
 
 
 cdef object find(CompiledFunction compiled, tuple arguments, dict options, list tensors,
@@ -144,12 +162,17 @@ cdef object find(CompiledFunction compiled, tuple arguments, dict options, list 
     cdef list objects = []
     cdef Guards guards
     try:
-        nesting = outline((arguments, options) if options else arguments, tensors, objects)
+        nesting = nesting_of(arguments, options, tensors, objects)
     except Error as refusal:
         return str(refusal).removeprefix("compile: ")
     cdef unsigned int changes = changes_to(tensors)
-    key = nesting, signatures_of(tensors, bool(options))
-    cdef Variants variants = compiled.cache.get(key)
+    cdef Variants variants = compiled.latest
+    signatures = signatures_of(tensors, bool(options),
+                               None if variants is None else variants.signatures)
+    if variants is None or signatures is not variants.signatures or nesting != variants.nesting:
+        variants = compiled.cache.get((nesting, signatures))
+        if not FREE_THREADED:
+            compiled.latest = variants
     compiled.calls += 1
     if variants is not None:
         for guards in variants.guards:
@@ -170,7 +193,7 @@ cdef object find(CompiledFunction compiled, tuple arguments, dict options, list 
     if changes_to(tensors) != changes or not guards.hold(tensors, objects):
         return found if type(found) is str else "what it reads changed while it was traced"
     guards.last_use = compiled.calls
-    keep(compiled, key, guards, tensors)
+    keep(compiled, (nesting, signatures), guards, tensors)
     return found
 
 
@@ -189,6 +212,7 @@ cdef int keep(CompiledFunction compiled, key, Guards guards, list tensors) excep
     """Adds a trace, and drops those that have expired or were used longest ago."""
     cdef Variants variants = Variants.__new__(Variants)
     variants.guards, variants.types = (), [type(tensor) for tensor in tensors]
+    variants.nesting, variants.signatures = key
     variants = compiled.cache.setdefault(key, variants)
     variants.publish((guards, *variants.guards))
     uses = sorted([(<Guards>other).last_use for other in live_guards(compiled)])
@@ -200,6 +224,8 @@ cdef int keep(CompiledFunction compiled, key, Guards guards, list tensors) excep
             variants.publish(tuple(kept))
         if not variants.guards:
             compiled.cache.pop(key, None)
+            if compiled.latest is variants:
+                compiled.latest = None
     return 0
 
 

@@ -6,11 +6,11 @@
 
 #define Py_BUILD_CORE
 #undef _PyGC_FINALIZED /* 3.11 and 3.12 define it in both kinds of header */
+#include <internal/pycore_frame.h>
 #if PY_VERSION_HEX >= 0x030E0000
 #include <internal/pycore_interpframe.h>
 #define BORROWED(slot) (PyStackRef_IsNull(slot) ? NULL : PyStackRef_AsPyObjectBorrow(slot))
 #else
-#include <internal/pycore_frame.h>
 #define BORROWED(slot) (slot)
 #endif
 #undef Py_BUILD_CORE

@@ -4,19 +4,20 @@ from typing import Any
 MISSING: Any
 
 class Source(IntEnum):
-    CONSTANT = 0
-    EARLIER = 1
-    ITEM = 2
-    POSITION = 3
-    NAMESPACE = 4
-    INHERITED = 5
-    FIELD = 6
-    RESULT = 7
+    EARLIER = 0
+    ITEM = 1
+    POSITION = 2
+    NAMESPACE = 3
+    INHERITED = 4
+    FIELD = 5
+    RESULT = 6
 
 class Guards:
     def __len__(self) -> int: ...
-    def add(self, source: Source, owner: int, key: Any, value: Any, earlier: int) -> int: ...
+    def add(self, source: Source, owner: tuple[int, Any], key: Any, value: Any, earlier: int | None) -> int: ...
 
+def contents(container: Any) -> tuple[Any, ...]: ...
 def fetch(source: Source, owner: Any, key: Any) -> Any: ...
 def has_ordinary_attributes(kind: type) -> bool: ...
 def inherited(kind: type, name: str) -> Any: ...
+def length(container: Any) -> int: ...

@@ -2,11 +2,15 @@
 
 The values of a check are numbered: first the call's tensors and other objects, and then what each
 guard finds. A guard reads from an earlier value. So guards hold the path to an object rather than
-the object, and keep nothing alive.
+the object, and keep nothing alive. Only a constant, such as a class or a module's globals, is held
+itself. It has no number.
 """
 cimport cython
 from cpython.dict cimport PyDict_GetItemWithError
+from cpython.list cimport PyList_GET_ITEM, PyList_New, PyList_SET_ITEM
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_GET_SIZE
 
 from lmmc._graph.graph cimport has_state, state_of
 from lmmc._graph.nesting cimport is_compared_by_value, is_same_value, is_value, native_base
@@ -34,7 +38,6 @@ cdef extern from "Python.h":
 
 
 cpdef enum Source:
-    CONSTANT  # the key itself
     EARLIER  # the owner itself
     ITEM  # of a dict
     POSITION  # in a list or tuple
@@ -45,7 +48,7 @@ cpdef enum Source:
 
 
 cdef enum Test:
-    ANYTHING, SAME_VALUE, SAME_AS_EARLIER, SAME_TYPE, SAME_LENGTH, SAME_OBJECT, SAME_TENSOR
+    SAME_VALUE, SAME_AS_EARLIER, SAME_TYPE, SAME_LENGTH, SAME_OBJECT, SAME_TENSOR
 
 
 cdef object missing = object()
@@ -61,10 +64,23 @@ def has_ordinary_attributes(kind):
     return (<AttributeSlots *>kind).tp_getattro == <void *>PyObject_GenericGetAttr
 
 
+def contents(container):
+    """Its items, or its keys and then its values, whatever a subclass overrides."""
+    if type(container) is list:
+        return tuple(<list>container)
+    if type(container) is dict:
+        return (*container, *(<dict>container).values()) if container else ()
+    base = native_base(type(container))
+    items = tuple(base.__iter__(container))
+    return (*items, *base.values(container)) if hasattr(base, "values") else items
+
+
+def length(container):
+    return native_base(type(container)).__len__(container)
+
+
 cpdef object fetch(Source source, owner, key):
     cdef PyObject *found
-    if source == CONSTANT:
-        return key
     if source == EARLIER:
         return owner
     if source == ITEM:
@@ -90,25 +106,26 @@ cpdef object fetch(Source source, owner, key):
 @cython.auto_pickle(False)
 cdef class Guard:
     cdef Source source
-    cdef Py_ssize_t owner
+    cdef Py_ssize_t owner  # negative for a constant
+    cdef object constant
     cdef object key
     cdef Test test
     cdef object expected  # a value, a type, or a tensor's state
     cdef Py_ssize_t number  # of an earlier value; or a length, or an address
 
-    cdef bint accepts(self, value, list values) except -1:
+    cdef inline bint accepts(self, value, list values) except -1:
         if self.test == SAME_VALUE:
             return value is self.expected or is_same_value(value, self.expected)
         if self.test == SAME_AS_EARLIER:
-            return value is values[self.number]
+            return <PyObject *>value == PyList_GET_ITEM(values, self.number)
         if self.test == SAME_TENSOR:
             return (<Py_ssize_t><PyObject *>value == self.number and isinstance(value, Tensor)
                     and has_state(value, self.expected))
         if self.test == SAME_OBJECT:
             return <Py_ssize_t><PyObject *>value == self.number and type(value) is self.expected
         if self.test == SAME_LENGTH:
-            return type(value) is self.expected and tuple.__len__(value) == self.number
-        return self.test == ANYTHING or type(value) is self.expected
+            return type(value) is self.expected and PyTuple_GET_SIZE(value) == self.number
+        return type(value) is self.expected
 
 
 def expire(weak_guards, _):
@@ -129,18 +146,24 @@ cdef class Guards:
     def __len__(self):
         return len(self.guards)
 
-    def add(self, Source source, Py_ssize_t owner, key, value, Py_ssize_t earlier):
-        """Gives the number of the value, which is known already unless `earlier` is negative."""
+    def add(self, Source source, tuple owner not None, key, value, earlier):
+        """Gives the value's number. `owner` is a number and an object.
+
+        If the value is known already, `earlier` is its number, which is negative for a constant.
+        """
         cdef Guard guard = Guard.__new__(Guard)
-        guard.source, guard.owner, guard.key, guard.expected = source, owner, key, type(value)
-        if source == CONSTANT:
-            guard.test = ANYTHING
-        elif earlier >= 0:
+        guard.source, guard.owner, guard.key, guard.expected = source, owner[0], key, type(value)
+        if guard.owner < 0:
+            guard.constant = owner[1]
+        if earlier is not None and earlier < 0:
+            guard.test, guard.number = SAME_OBJECT, id(value)
+            self.pins.append(value)
+        elif earlier is not None:
             guard.test, guard.number = SAME_AS_EARLIER, earlier
         elif value is missing or is_value(value):
             guard.test, guard.expected = SAME_VALUE, value
         elif isinstance(value, tuple):
-            guard.test, guard.number = SAME_LENGTH, tuple.__len__(value)
+            guard.test, guard.number = SAME_LENGTH, PyTuple_GET_SIZE(value)
         elif is_compared_by_value(value):
             guard.test = SAME_TYPE
         else:
@@ -168,18 +191,23 @@ cdef class Guards:
     cdef bint hold(self, list tensors, list objects) except -1:
         cdef Py_ssize_t i, count = len(tensors)
         cdef Guard guard
-        cdef list values = [None] * (self.given + len(self.guards))
+        cdef list values = PyList_New(self.given + len(self.guards))
         for i in range(count):
-            values[i] = tensors[i]
+            put(values, i, tensors[i])
             if self.tensors and id(tensors[i]) in self.tensors:
                 return False
         for i in range(len(objects)):
-            values[count + i] = objects[i]
+            put(values, count + i, objects[i])
         for i in range(len(self.guards)):
-            guard = <Guard>self.guards[i]
-            value = fetch(guard.source, missing if guard.owner < 0 else values[guard.owner],
-                          guard.key)
+            guard = <Guard>PyList_GET_ITEM(self.guards, i)
+            value = fetch(guard.source, guard.constant if guard.owner < 0
+                          else <object>PyList_GET_ITEM(values, guard.owner), guard.key)
             if not guard.accepts(value, values):
                 return False
-            values[self.given + i] = value
+            put(values, self.given + i, value)
         return not self.has_expired
+
+
+cdef inline void put(list values, Py_ssize_t number, value) noexcept:
+    Py_INCREF(value)
+    PyList_SET_ITEM(values, number, value)

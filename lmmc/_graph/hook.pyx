@@ -38,6 +38,10 @@ cdef extern from *:
     PyObject *this_threads_hook
 
 
+# Modules whose functions run for every op that is recorded, and never matter.
+cdef tuple BOOKKEEPING = ("lmmc._graph.", "namedtuple_")
+
+
 cdef list slots_of(frame, slots):
     return [<object>frame_slot(frame, slot) for slot in slots if frame_slot(frame, slot) != NULL]
 
@@ -66,6 +70,8 @@ cdef class Hook:
         if self.unrelated is not None:
             return False
         function = <object>frame_function(frame)
+        if str(function.__globals__.get("__name__")).startswith(BOOKKEEPING):
+            return False
         arguments = slots_of(frame, range(frame.f_code.co_argcount))
         instructions = self.show(self.observer.enter, (function, arguments))
         if instructions is None:

@@ -22,10 +22,11 @@ from typing import Any
 from weakref import ref
 
 from lmmc._graph import purity
-from lmmc._graph.guards import MISSING, Source, fetch, inherited
+from lmmc._graph.guards import MISSING, Source, contents, inherited
 from lmmc._graph.nesting import CONTAINERS, is_compared_by_value, is_value, native_base
-from lmmc._graph.outside import FIELDS, Outside, Unguardable, contents, described, wrapped_by
+from lmmc._graph.outside import FIELDS, Outside, Unguardable, described, wrapped_by
 from lmmc._graph.purity import home_of, is_pure, is_trusted
+from lmmc._ops.entry import Entry
 from lmmc._tensor.tensor import Tensor
 
 MEMOISED = type(cache(len))
@@ -112,6 +113,8 @@ class Calls:
             return self.construct(callee, arguments, options)
         if kind is MEMOISED or kind is ref:
             return self.recall(callee, arguments, options)
+        if kind is Entry:
+            callee.__wrapped__  # noqa: B018 - imports its module now, which is quicker unwatched
         name = getattr(callee, "__name__", kind.__name__)
         return self.call_native(callee, name, [], arguments, options)
 
@@ -140,8 +143,7 @@ class Calls:
         if arguments is None or any(isinstance(x, Tensor) for x in (*arguments, *options.values())):
             raise Unguardable("it calls a memoised function with tensors, or through native code")
         self.expose(*arguments, *options.values())
-        lookup = partial(callee, *arguments, **options)
-        self.outside.guard(Source.RESULT, -1, lookup, fetch(Source.RESULT, MISSING, lookup))
+        self.outside.add_result(partial(callee, *arguments, **options))
         return True
 
     def call_native(

@@ -13,10 +13,10 @@ from weakref import ref
 
 from lmmc._errors import Error
 from lmmc._graph.bytecode import Instruction, decoded
-from lmmc._graph.guards import MISSING, Source
+from lmmc._graph.guards import MISSING, Source, contents
 from lmmc._graph.native_calls import Calls
 from lmmc._graph.nesting import CONTAINERS, is_compared_by_value, native_base
-from lmmc._graph.outside import Outside, Unguardable, contents, described
+from lmmc._graph.outside import Outside, Unguardable, described
 from lmmc._graph.purity import is_trusted
 from lmmc._tensor.tensor import Tensor
 

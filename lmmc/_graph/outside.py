@@ -19,18 +19,32 @@ from types import (
     MethodWrapperType,
     ModuleType,
 )
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import ref
 
-from lmmc._graph.guards import MISSING, Guards, Source, fetch, has_ordinary_attributes, inherited
+from lmmc._graph.guards import (
+    MISSING,
+    Guards,
+    Source,
+    contents,
+    fetch,
+    has_ordinary_attributes,
+    inherited,
+    length,
+)
 from lmmc._graph.memory import storage_address
 from lmmc._graph.nesting import CONTAINERS, is_same_value, is_value, native_base
 from lmmc._graph.purity import is_trusted
 from lmmc._tensor.tensor import Tensor
 
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 MOST_GUARDS = 200_000
 IMMUTABLE_TYPE = 1 << 8
-COPY = -1  # in place of a number, for the copy that a trace is given of a list or a dict
+# In place of a number: for a constant, and for the copy that a trace is given of a list or a dict.
+CONSTANT, COPY = -1, -2
+CHANGEABLE = {"__code__", "__defaults__", "__kwdefaults__"}  # of the parts below
 FIELDS = (MemberDescriptorType, GetSetDescriptorType)
 # What the interpreter reads of these objects when it calls them.
 PARTS: dict[type, tuple[str, ...]] = {
@@ -51,18 +65,6 @@ class Unguardable(BaseException):
     """Ends a trace, and says why. It is no `Exception`, so that few handlers see it."""
 
 
-def contents(container: Any) -> tuple[Any, ...]:
-    """Its items, or its keys and then its values, whatever a subclass overrides."""
-    base: Any = native_base(type(container))
-    items = tuple(base.__iter__(container))
-    return (*items, *base.values(container)) if hasattr(base, "values") else items
-
-
-def length(container: Any) -> int:
-    base: Any = native_base(type(container))
-    return int(base.__len__(container))
-
-
 def wrapped_by(function: Any) -> Any:
     """The user's function behind `no_grad()` or `compile`, if this is such a wrapper."""
     is_wrapper = type(function) is FunctionType and is_trusted(function)
@@ -75,7 +77,7 @@ class Outside:
     def __init__(self, guards: Guards) -> None:
         self.guards = guards
         self.known: dict[int, tuple[int, Any]] = {}  # by id, each one's number and itself
-        self.reads: dict[tuple[Source, int, Any], tuple[int, Any]] = {}
+        self.reads: dict[tuple[Source, int, Any], Any] = {}
         self.arguments: dict[int, Tensor] = {}  # by the id of its stand-in
         self.storages: set[int] = set()
 
@@ -92,7 +94,7 @@ class Outside:
                 vars(stand_in).update(attributes)
             self.add_class(type(tensor))
         for number, value in enumerate(objects, len(tensors)):
-            self.guard(Source.EARLIER, number, None, value)
+            self.guard(Source.EARLIER, (number, value), None, value)
 
     def add_copies(self, value: Any) -> None:
         """The lists and dicts among the arguments. The cache's key tells all that they hold."""
@@ -104,36 +106,50 @@ class Outside:
 
     def add_constant(self, value: Any) -> None:
         if value not in self:
-            self.guard(Source.CONSTANT, -1, value, value)
+            self.known[id(value)] = CONSTANT, value
+            self.reach(value)
 
     def add_weakly(self, value: Any) -> None:
         """For an object that came by a way that no guard can follow."""
         if value not in self:
-            self.guard(Source.RESULT, -1, ref(value), value)
+            self.add_result(ref(value))
+
+    def add_result(self, lookup: Callable[[], Any]) -> None:
+        self.guard(
+            Source.RESULT, (CONSTANT, MISSING), lookup, fetch(Source.RESULT, MISSING, lookup)
+        )
 
     def add_class(self, kind: type) -> None:
         if not kind.__flags__ & IMMUTABLE_TYPE and not is_trusted(kind):
             self.add_constant(kind)
 
-    def guard(self, source: Source, owner: int, key: Any, value: Any) -> int:
+    def guard(self, source: Source, owner: tuple[int, Any], key: Any, value: Any) -> None:
         if len(self.guards) == MOST_GUARDS:
             raise Unguardable(f"it reads more than {MOST_GUARDS:,} things from Python's state")
-        earlier = self.known[id(value)][0] if value in self else -1
+        earlier = self.known[id(value)][0] if value in self else None
         number = self.guards.add(source, owner, key, value, earlier)
-        if earlier < 0 and value is not MISSING and not is_value(value):
+        if earlier is None and value is not MISSING and not is_value(value):
             self.known[id(value)] = number, value
             self.reach(value)
         elif isinstance(value, Tensor) and any(value is t for t in self.arguments.values()):
             raise Unguardable("a tensor is an argument, and is also reached in another way")
-        return number
 
     def read(self, source: Source, owner: Any, key: Any) -> Any:
         """Guards a read from an outside object, once, and gives what it found."""
-        read = source, self.known[id(owner)][0], (type(key), key)
+        read = source, id(owner), (type(key), key)
         if read not in self.reads:
-            value = fetch(source, self.arguments.get(id(owner), owner), key)
-            self.reads[read] = self.guard(source, read[1], key, value), value
-        return self.reads[read][1]
+            self.reads[read] = value = fetch(source, self.arguments.get(id(owner), owner), key)
+            self.guard(source, self.known[id(owner)], key, value)
+        return self.reads[read]
+
+    def read_fixed(self, source: Source, owner: Any, key: Any) -> Any:
+        """For a part that cannot be replaced, so that a constant's needs no guard."""
+        value = fetch(source, owner, key)
+        if self.known[id(owner)][0] != CONSTANT or isinstance(value, Tensor):
+            return self.read(source, owner, key)
+        if not is_value(value):
+            self.add_constant(value)
+        return value
 
     def reach(self, value: Any) -> None:
         """Guards what the interpreter may read of a new object with no instruction to show it."""
@@ -145,14 +161,15 @@ class Outside:
             self.storages.add(storage_address(value))
         elif isinstance(value, tuple):
             for position in range(length(value)):
-                self.read(Source.POSITION, value, position)
+                self.read_fixed(Source.POSITION, value, position)
         elif isinstance(value, frozenset):
             self.items(value)
         elif wrapped_by(value) is not None:
             self.read(Source.ITEM, self.read(Source.NAMESPACE, value, None), "__wrapped__")
         elif base in PARTS and not (base is FunctionType and is_trusted(value)):
             for name in PARTS[base]:
-                part = self.read(Source.FIELD, value, inherited(base, name))
+                read = self.read if name in CHANGEABLE else self.read_fixed
+                part = read(Source.FIELD, value, inherited(base, name))
                 if name in ("__kwdefaults__", "keywords"):
                     self.items(part)
         elif base is object and is_trusted(type(value)):  # such as a QuantizedTensor
@@ -201,7 +218,7 @@ class Outside:
         elif base is ModuleType:
             if is_trusted_module(owner):
                 getattr(owner, name, None)  # which may import it, and then store it
-            namespace = self.read(Source.NAMESPACE, owner, None)
+            namespace = self.read_fixed(Source.NAMESPACE, owner, None)
             if self.read(Source.ITEM, namespace, name) is MISSING:
                 self.read(Source.ITEM, namespace, "__getattr__")
         elif not has_ordinary_attributes(base):

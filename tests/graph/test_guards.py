@@ -26,6 +26,9 @@ import lmmc.nn.functional as F
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
 PRELUDE = """
+import collections, functools, operator, weakref, lmmc, numpy as np
+from collections.abc import Mapping
+from types import ModuleType, SimpleNamespace
 class Plain:
     shared = 2
     def __init__(self): self.k = 2
@@ -136,7 +139,7 @@ CHANGES = [
 
 @pytest.mark.parametrize(("factor", "change"), CHANGES)
 def test_a_change_is_seen(factor, change):
-    names, x = dict(globals(), __name__="user"), lmmc.tensor([1, 2])
+    names, x = {"__name__": "user"}, lmmc.tensor([1, 2])
     exec(PRELUDE, names)
     function = eval(f"lambda x: x * {factor}", names)
     compiled, before = lmmc.compile(function), function(x)
