@@ -82,9 +82,9 @@ def test_a_damaged_pickle_is_refused(arguments, message):
         lmmc.rebuild_tensor(*arguments)
 
 
-@pytest.mark.parametrize("cls", [Labelled, Slotted])
+@pytest.mark.parametrize("cls", [lmmc.Tensor, Labelled, Slotted])
 @pytest.mark.parametrize("duplicate", [round_trip, copy.copy, copy.deepcopy])
-def test_a_subclass_keeps_its_attributes(cls, duplicate):
+def test_a_tensor_keeps_its_class_and_attributes(cls, duplicate):
     tensor = cls([1, 2])
     tensor.label = ["x"]
     result = duplicate(tensor)

@@ -2,6 +2,7 @@ import gc
 import multiprocessing
 import os
 import pickle
+from multiprocessing import resource_sharer
 from pathlib import Path
 
 import numpy as np
@@ -105,6 +106,17 @@ def test_any_class_of_view_and_quantized_weights_cross_by_reference():
     process.start()
     finish(process)
     assert tensor.tolist() == [0, 0, 254, 254]
+
+
+def test_a_plain_tensor_crosses_with_its_attributes():
+    tensor = lmmc.zeros(2)
+    tensor.tag = 1
+    ours, theirs = multiprocessing.Pipe()
+    with ours, theirs:
+        ours.send(tensor.share_memory_())
+        received = theirs.recv()
+    resource_sharer.stop()  # its thread closes the descriptor only after sending it
+    assert (received.tag, received.data_ptr()) == (1, tensor.data_ptr())
 
 
 def test_plain_pickle_copies():
