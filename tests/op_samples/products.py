@@ -152,6 +152,13 @@ for name, *shapes in [
 
 
 differs("addmm addmv addbmm baddbmm", "a fraction is refused", cuts_a_fraction)
+differs(
+    "addr",
+    "a zero alpha cancels NaN and infinity",
+    lambda _, *vectors, alpha=1, beta=1: (
+        alpha == 0 and any(not v.isfinite().all() for v in vectors)
+    ),
+)
 
 
 @samples("addbmm", "baddbmm", dtypes=["float32"])
