@@ -1,8 +1,10 @@
 """The nodes of ops that save values for their gradient."""
 cimport cython
+from libc.stdint cimport uint8_t, uint32_t
 
 from lmmc._core.api cimport *
 from lmmc._core.native cimport counter_read
+from lmmc._core.shape cimport ceil_div, is_contiguous, itemsize, numel
 from lmmc._core.storage cimport Storage
 from lmmc._tensor.dispatch cimport copy
 from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
@@ -17,8 +19,39 @@ from lmmc._errors import error, invalid, wrong_type
 from lmmc.autograd._rules.table import RULES, Rule, parameters_of
 
 
+cdef enum:
+    SAMPLE_SIZE = 16  # elements in a fingerprint
+
+
 cdef inline int64_t version_of(Tensor tensor) noexcept:
     return counter_read(&(<Storage *>tensor.descriptor.storage).version)
+
+
+@cython.cdivision(True)
+cdef inline int64_t offset_at(const lmmc_tensor_t *tensor, int64_t position) noexcept:
+    cdef int64_t offset = 0
+    cdef int axis
+    for axis in range(tensor.ndim - 1, 0, -1):
+        offset += position % tensor.dims[axis] * tensor.strides[axis]
+        position //= tensor.dims[axis]
+    return offset + position * tensor.strides[0]
+
+
+cdef uint64_t fingerprint_of(const lmmc_tensor_t *tensor) noexcept:
+    """A hash of a few elements, for writes that the engine does not see. All would cost a pass."""
+    cdef int64_t i, position = 0, count = numel(tensor), size = itemsize(tensor)
+    cdef int64_t step = ceil_div(count, SAMPLE_SIZE) | 1  # odd, so as not to keep to one column
+    cdef bint is_flat = is_contiguous(tensor)
+    cdef const uint8_t *element
+    cdef uint64_t mixed = 0
+    while position < count:
+        element = <uint8_t *>tensor.data + size * (position if is_flat
+                                                   else offset_at(tensor, position))
+        for i in range(size >> 2 if size >= 4 else size):
+            mixed ^= (<const uint32_t *>element)[i] if size >= 4 else element[i]
+            mixed *= 0x100000001B3ULL  # FNV's prime
+        position += step
+    return mixed
 
 
 cdef Tensor bare_alias(Tensor tensor):
@@ -41,6 +74,20 @@ cdef Tensor unrecorded_copy(Tensor tensor):
 @cython.auto_pickle(False)
 cdef class Saved:
     """A tensor that a gradient needs, as it was when the op ran."""
+
+
+cdef int check_unmodified(str op, Saved saved) except -1:
+    cdef Tensor tensor = saved.tensor
+    if version_of(tensor) != saved.version:
+        how = (f"by an in-place operation: it is at version {version_of(tensor)}, "
+               f"not {saved.version}")
+    # Processes that train together write to shared weights on purpose.
+    elif fingerprint_of(&tensor.descriptor) != saved.fingerprint and not tensor.is_shared():
+        how = "through an array or buffer that shares its memory; give the op a clone"
+    else:
+        return 0
+    raise invalid(f"backward: the {'result' if saved.output >= 0 else 'operand'} that {op} saved "
+                  f"({tensor.dtype} of shape {tuple(tensor.shape)}) has since been modified {how}")
 
 
 @cython.final
@@ -73,6 +120,7 @@ cdef class Operation(Node):
                 tensor = unrecorded_copy(tensor)
         saved.tensor, saved.node, saved.output = bare_alias(tensor), node, -1
         saved.version, self.holds_tensors = version_of(tensor), True
+        saved.fingerprint = fingerprint_of(&saved.tensor.descriptor)
         return saved
 
     cdef Saved save_result(self, Tensor tensor, Py_ssize_t output):
@@ -94,12 +142,7 @@ cdef class Operation(Node):
                 return type(value)([self.restored(item) for item in value])
             return value
         cdef Saved saved = <Saved>value
-        if version_of(saved.tensor) != saved.version:
-            raise invalid(
-                f"backward: the {'result' if saved.output >= 0 else 'operand'} that {self.op} "
-                f"saved ({saved.tensor.dtype} of shape {tuple(saved.tensor.shape)}) has since been "
-                f"modified by an in-place operation: it is at version {version_of(saved.tensor)}, "
-                f"not {saved.version}")
+        check_unmodified(self.op, saved)
         cdef Tensor tensor = bare_alias(saved.tensor)
         if is_recording():
             node = saved.node if saved.output < 0 else self.output_node(saved.output, tensor)

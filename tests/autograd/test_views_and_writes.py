@@ -254,3 +254,30 @@ def test_tensors_in_an_assigned_list_keep_their_gradients(write):
     x = lmmc.tensor([0.5, 2.0], dtype=lmmc.float64, requires_grad=True)
     assert sorted(filled(x).view(-1).tolist()) == sorted([1, 5, *x.exp().tolist()])
     assert lmmc.autograd.gradcheck(filled, x)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float16", "float32", "complex128"])
+@pytest.mark.parametrize("shape", [(), (2, 3), (64, 48)])
+def test_a_buffer_that_is_refilled_before_backward_is_noticed(dtype, shape):
+    buffer, weight = np.ones(shape, dtype), leaf(1)
+    losses = [(weight * lmmc.from_numpy(view)).abs().sum() for view in (buffer, buffer.T)]
+    buffer[...] = 2
+    for loss in losses:
+        with pytest.raises(ValueError, match="modified through an array or buffer"):
+            loss.backward()
+
+
+def test_a_write_to_any_element_of_a_small_export_is_noticed():
+    for place in np.ndindex(4, 4):
+        x = lmmc.ones(4, 8)[::-1, ::2]
+        loss = (leaf(1) * x).sum()
+        x.numpy()[place] = -1
+        with pytest.raises(ValueError, match="modified through an array or buffer"):
+            loss.backward()
+
+
+def test_shared_memory_may_be_written_from_outside():
+    x = lmmc.ones(3).share_memory_()
+    loss = (leaf(1) * x).sum()
+    x.numpy()[:] = 2
+    loss.backward()
