@@ -24,6 +24,7 @@ cdef enum:
     ENOUGH_PIECES = 64
     SHORT_SOURCE_RUN = 128
     TOTALS_BYTES = 32 << 10  # the most for one tile
+    STACK_TOTALS = 4 << 10  # the most that lie on the stack
     PARTIAL_BYTES = 512 << 10
 
 
@@ -37,7 +38,9 @@ ctypedef struct Job:
     bint by_rows, staged, weights_staged
     int64_t steps, chunks  # per output
     int64_t plane_bytes  # in a tile's totals
-    char *partials  # totals for every tile and chunk, if there are several chunks
+    # Totals for every tile and chunk, if there are several chunks. Otherwise for each thread, or
+    # null if they fit its stack.
+    char *partials
     int64_t partial_counts[ENOUGH_PIECES]
     char *computed  # for each thread, room for a tile from the source
     int64_t computed_bytes
@@ -177,8 +180,9 @@ cdef inline totals_t totals_at(const Job *job, char *memory, int64_t piece) noex
 
 cdef void run_tiles(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
     cdef Job *job = <Job *>context
-    cdef char memory[TOTALS_BYTES + ALIGNMENT]
-    cdef totals_t totals = totals_at(job, aligned(memory), 0)
+    cdef char memory[STACK_TOTALS + ALIGNMENT]
+    cdef totals_t totals = (totals_at(job, aligned(memory), 0) if job.partials == NULL
+                            else totals_at(job, job.partials, slot))
     cdef Cursor kept
     cdef int64_t _
     cursor_seek(&kept, &job.reduction.kept, begin)
@@ -284,14 +288,19 @@ cdef lmmc_status_t run_job(Job *job, int64_t tiles, int64_t work) noexcept nogil
     cdef int threads = lmmc_get_num_threads() if work >= PARALLEL_WORK else 1
     cdef int64_t partial_bytes = 0, pieces = tiles * job.chunks
     cdef Storage *scratch = NULL
+    cdef int64_t totals_bytes = job.method.reducer.planes * job.plane_bytes
+    job.partials = NULL
     if job.chunks > 1:
-        partial_bytes = pieces * job.method.reducer.planes * job.plane_bytes
+        partial_bytes = pieces * totals_bytes
+    elif totals_bytes > STACK_TOTALS:
+        partial_bytes = threads * totals_bytes
     if partial_bytes or job.computed_bytes:
         scratch = storage_new(OPS[<int>job.reduction.op].name,
                               partial_bytes + threads * job.computed_bytes, False)
         if scratch == NULL:
             return LMMC_STATUS_ALLOCATION_FAILED
-        job.partials, job.computed = scratch.begin, scratch.begin + partial_bytes
+        job.partials = scratch.begin if partial_bytes else NULL
+        job.computed = scratch.begin + partial_bytes
     if job.chunks > 1:
         pool_run(run_chunks, job, pieces, 1, threads)
         merge_chunks(job, tiles)

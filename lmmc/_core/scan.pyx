@@ -17,7 +17,7 @@ from lmmc._core.plan cimport *
 from lmmc._core.rescaling cimport OVERFLOWED, scale_for
 from lmmc._core.scanner cimport *
 from lmmc._core.shape cimport *
-from lmmc._core.storage cimport ALIGNMENT, aligned
+from lmmc._core.storage cimport ALIGNMENT, Storage, aligned, storage_new, storage_release
 from lmmc._core.tile cimport *
 
 
@@ -26,6 +26,7 @@ cdef enum:
     FEW_LINES = 8  # too few to fill vectors
     ROW_GROUP = 4  # lines that the running kernels take at once
     SIDE = 64  # elements that a transpose, or a thread, needs to use whole cache lines
+    STACK_STAGING = 8192  # bytes, which the stack can spare beside a scan's state
 
 
 ctypedef struct Operand:
@@ -42,6 +43,8 @@ ctypedef struct Job:
     int line_axis
     int64_t lines, length, band_lines, stretch_length
     bint by_rows
+    int64_t buffer_bytes  # a thread has one buffer for the input, and then one for the output
+    char *buffers  # every thread's, or null if they fit its stack
     bint may_overflow  # on the way to an ordinary result, as only a sum of doubles can
 
 
@@ -52,13 +55,12 @@ cdef inline tile_t stored_stretch(const Job *job, const Cursor *band, int i,
     return tile_from(tile, 0, first) if job.by_rows else tile_from(tile, first, 0)
 
 
-cdef void stage_input(const Job *job, tile_t to, tile_t source, int64_t rows,
-                      int64_t columns) noexcept nogil:
-    cdef char buffer[TILE_BYTES + ALIGNMENT]
+cdef void stage_input(const Job *job, tile_t to, tile_t source, int64_t rows, int64_t columns,
+                      char *spare) noexcept nogil:
     cdef lmmc_dtype_t dtype = job.operands[IN].stored
     cdef tile_t halfway
     if job.rounded:
-        halfway = dense_tile(aligned(buffer), columns, size_of(job.rounded))
+        halfway = dense_tile(spare, columns, size_of(job.rounded))
         convert_tile(halfway, job.rounded, source, dtype, rows, columns)
         source, dtype = halfway, job.rounded
     convert_tile(to, job.operands[IN].wanted, source, dtype, rows, columns)
@@ -69,6 +71,7 @@ cdef void run_pass(const Job *job, const Cursor *band, int number, stretch_t *st
     cdef const Operand *input = &job.operands[IN]
     cdef const Operand *output = &job.operands[OUT]
     cdef pass_t kernel = job.scan.by_rows[number] if job.by_rows else job.scan.by_columns[number]
+    cdef char *second = buffers + job.buffer_bytes  # holds nothing whenever the input is staged
     cdef tile_t source, target
     cdef int64_t rows, columns
     stretch.first = 0
@@ -82,9 +85,9 @@ cdef void run_pass(const Job *job, const Cursor *band, int number, stretch_t *st
         if input.staged:
             stretch.input = dense_tile(buffers, columns, size_of(input.wanted))
             if number == 0 or stretch.length < job.length:
-                stage_input(job, stretch.input, source, rows, columns)
+                stage_input(job, stretch.input, source, rows, columns, second)
         if output.staged:
-            stretch.out = dense_tile(buffers + TILE_BYTES, columns, size_of(output.wanted))
+            stretch.out = dense_tile(second, columns, size_of(output.wanted))
         kernel(stretch)
         if output.staged and number == job.scan.passes - 1:
             convert_tile(target, output.stored, stretch.out, output.wanted, rows, columns)
@@ -124,20 +127,23 @@ cdef void mend_band(const Job *job, const Cursor *band, int64_t lines) noexcept 
                           sums.column_stride, job.length)
 
 
-cdef void run_bands(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+cdef void run_bands(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
     cdef const Job *job = <const Job *>context
-    cdef char buffers[2 * TILE_BYTES + SCAN_STATE_BYTES + ALIGNMENT]
+    cdef char memory[SCAN_STATE_BYTES + STACK_STAGING + ALIGNMENT]
+    cdef char *buffers = aligned(memory) + SCAN_STATE_BYTES
     cdef stretch_t stretch
     cdef Cursor band
     cdef int64_t _
     cdef int number
-    stretch.state = aligned(buffers) + 2 * TILE_BYTES
+    if job.buffers != NULL:
+        buffers = job.buffers + slot * 2 * job.buffer_bytes
+    stretch.state = aligned(memory)
     stretch.keeps = not job.operands[OUT].staged or job.stretch_length == job.length
     cursor_seek(&band, &job.bands, begin)
     for _ in range(begin, end):
         stretch.lines = min(job.band_lines, job.lines - band.index[job.line_axis] * job.band_lines)
         for number in range(job.scan.passes):
-            run_pass(job, &band, number, &stretch, aligned(buffers))
+            run_pass(job, &band, number, &stretch, buffers)
         if job.may_overflow:
             mend_band(job, &band, stretch.lines)
         cursor_advance(&band, &job.bands, 0)
@@ -195,6 +201,27 @@ cdef void balance_bands(Job *job, int threads) noexcept nogil:
     job.band_lines = min(job.band_lines, round_up(ceil_div(job.lines, bands), unit))
 
 
+cdef lmmc_status_t run_job(Job *job, const Call *call, int threads) noexcept nogil:
+    cdef int64_t bands = product(job.bands.ndim, job.bands.dims)
+    cdef int64_t widest = max(size_of(job.operands[IN].wanted), size_of(job.operands[OUT].wanted))
+    cdef Storage *scratch = NULL
+    job.buffers, job.buffer_bytes = NULL, 0
+    if job.operands[IN].staged or job.operands[OUT].staged:
+        job.buffer_bytes = round_up(job.band_lines * job.stretch_length * widest, ALIGNMENT)
+    if 2 * job.buffer_bytes > STACK_STAGING:
+        scratch = storage_new(OPS[<int>call.op].name, threads * 2 * job.buffer_bytes, False)
+        if scratch == NULL:
+            return LMMC_STATUS_ALLOCATION_FAILED
+        job.buffers = scratch.begin
+    if threads > 1:
+        pool_run(run_bands, job, bands, grain_for(bands, call.work), threads)
+    else:
+        run_bands(job, 0, bands, 0)
+    if scratch != NULL:
+        storage_release(scratch)
+    return LMMC_STATUS_OK
+
+
 cdef lmmc_status_t infer_scan(Call *call, const op_facts_t *facts) noexcept nogil:
     cdef const lmmc_tensor_t *tensor = call.inputs[0]
     set_shape(call, tensor.ndim, tensor.dims)
@@ -207,7 +234,7 @@ cdef lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept
     cdef const lmmc_tensor_t *tensors[2]
     cdef int64_t steps[2]
     cdef Job job
-    cdef int i, axis = out.ndim - 1 - call.axis  # as the plan counts
+    cdef int i, threads = 1, axis = out.ndim - 1 - call.axis  # as the plan counts
     tensors[OUT], tensors[IN] = out, call.inputs[0]
     job.may_overflow = (call.op == LMMC_OP_CUMSUM and tensors[IN].dtype == out.dtype
                         and real_dtype(out.dtype) == LMMC_FLOAT64)
@@ -232,7 +259,7 @@ cdef lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept
     choose_direction(&job, steps)
     choose_stretches(&job)
     if call.work >= PARALLEL_WORK:
-        balance_bands(&job, lmmc_get_num_threads())
+        threads = lmmc_get_num_threads()
+        balance_bands(&job, threads)
     plan_step_by(&job.bands, job.line_axis, job.band_lines)
-    share_out(run_bands, &job, product(job.bands.ndim, job.bands.dims), call.work)
-    return LMMC_STATUS_OK
+    return run_job(&job, call, threads)

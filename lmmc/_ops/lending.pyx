@@ -1,7 +1,12 @@
 """The bridge's busiest path, compiled because it is most of what a small matrix costs."""
+from lmmc._ops.stacks cimport call_on_large_stack, has_small_stack
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 
 from contextvars import Context
+
+
+cdef enum:
+    SMALL_MATRIX = 256  # elements; OpenBLAS uses no threads for these, and so little stack
 
 cdef object numpy = None, asarray = None
 # NumPy 2 keeps its handling of floating-point errors by context, and entering one takes a tenth of
@@ -23,6 +28,18 @@ cdef int load_numpy() except -1:
     return 0
 
 
+cdef bint has_large_matrices(list arrays) except -1:
+    for array in arrays:
+        if array.ndim > 1 and array.shape[-2] * array.shape[-1] > SMALL_MATRIX:
+            return True
+    return False
+
+
+def call_quietly(routine: Any, *arrays: Any) -> None:
+    with numpy.errstate(all="ignore"):
+        routine(*arrays)
+
+
 def delegate_into(routine: Any, *operands: Any) -> None:
     """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its operands.
 
@@ -33,8 +50,8 @@ def delegate_into(routine: Any, *operands: Any) -> None:
     cdef list call = [routine]
     for operand in operands:
         call.append(asarray(operand))
-    if quiet is not None:
-        quiet.copy().run(*call)
+    run = call_quietly if quiet is None else quiet.copy().run
+    if has_small_stack() and has_large_matrices(call[1:]):
+        call_on_large_stack(run, call)
     else:
-        with numpy.errstate(all="ignore"):
-            routine(*call[1:])
+        run(*call)

@@ -24,6 +24,7 @@ enum {
     SPINS_PER_YIELD = 64,
     SHIFT_NANOSECONDS = 8000000, /* a few of the scheduler's time slices */
     LONGEST_REST_NANOSECONDS = 200000000,
+    LEAST_STACK_BYTES = 256 << 10,
     OPEN = 1 << 30 /* in `door`, whose low bits count the workers inside */
 };
 
@@ -172,12 +173,18 @@ static void start_workers(int count) {
     sigfillset(&blocked);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    pthread_attr_t attributes;
+    size_t stack_bytes;
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &stack_bytes); /* the program's default may be tiny */
+    if (stack_bytes < LEAST_STACK_BYTES) pthread_attr_setstacksize(&attributes, LEAST_STACK_BYTES);
     for (; pool.worker_count < count; pool.worker_count++) {
         pthread_t *worker = &pool.workers[pool.worker_count];
-        if (pthread_create(worker, NULL, worker_main, (void *)(intptr_t)(pool.worker_count + 1)))
-            break;
+        void *slot = (void *)(intptr_t)(pool.worker_count + 1);
+        if (pthread_create(worker, &attributes, worker_main, slot)) break;
         pthread_setname_np(*worker, "lmmc-worker");
     }
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 

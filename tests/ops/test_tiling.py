@@ -168,3 +168,19 @@ def test_comparisons_in_place_and_fills_under_a_mask(dtype, isa):
     mask = lmmc.from_numpy(flags).view(lmmc.bool)
     assert_same(lmmc.tensor(a).masked_fill_(mask, 7), np.where(flags, 7, a))
     assert_same(mask.to(getattr(lmmc, dtype)), (flags != 0).astype(dtype))
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (70, 255), (130, 1100)])
+@pytest.mark.parametrize("dtype", ["int8", "float32", "complex128"])
+def test_many_staged_operands_share_the_buffers(shape, dtype):
+    def mixed(a, b, c, d, e, f, g):
+        return a + b * c - d * e + f * g
+
+    rng = np.random.default_rng(0)
+    arrays = [rng.integers(-4, 5, (shape[1], 2 * shape[0])).astype(dtype).T[::2] for _ in range(7)]
+    arrays[1:4] = [np.repeat(array, 2, 1)[:, ::2] for array in arrays[1:4]]
+    tensors = list(map(lmmc.from_numpy, arrays))
+    np.testing.assert_array_equal(lmmc.compile(mixed)(*tensors), mixed(*arrays))
+    out = lmmc.empty(*shape, 2, dtype=lmmc.complex128)[..., 0]
+    lmmc.where(lmmc.from_numpy(arrays[0] != 0), tensors[4], tensors[5].cdouble(), out=out)
+    np.testing.assert_array_equal(out, np.where(arrays[0] != 0, arrays[4], arrays[5]))
