@@ -102,8 +102,9 @@ def __array_ufunc__(input: Tensor, ufunc: Any, method: str, /, *inputs: Any, **o
         left, right = inputs
         if isinstance(left, numpy.ndarray | numpy.generic):
             # A scalar turns itself into a 0-d array to be compared.
-            is_scalar = ours in COMPARISONS and type(left) is numpy.ndarray and not left.ndim
-            return getattr(_ops, ours)(left[()] if is_scalar else left, right)
+            if ours in COMPARISONS and type(left) is numpy.ndarray and not left.ndim:
+                left = left[()]
+            return getattr(_ops, ours)(left, right)
     arrays, options = unwrapped(inputs), unwrapped(options)
     count_writes(inputs[:1] if method == "at" else outputs)
     results = getattr(ufunc, method)(*arrays, **options)
