@@ -162,6 +162,7 @@ cdef int sweep_back(str op, outputs, gradients, list inputs, dict found, retain_
         while sweep.queue:
             PyErr_CheckSignals()
             flow = sweep.flows.pop(heappop(sweep.queue))
+            flow.finish()
             node = flow.node
             is_end = type(node) is Leaf if ends is None else node in ends
             if is_end or node.hooks or node.retains_grad:

@@ -2,14 +2,11 @@
 cimport cython
 
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport compute_dtype
 from lmmc._core.shape cimport numel
-from lmmc._tensor.dispatch cimport (
-    alias, allocate, copy, gather, perform_gather, perform_scatter, scatter,
-)
+from lmmc._tensor.dispatch cimport alias, allocate, gather, perform_gather, perform_scatter, scatter
 from lmmc._tensor.irregular cimport perform_join
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history
-from lmmc.autograd._nodes cimport Flow, Node, Sweep, describe, no_change_to, started
+from lmmc.autograd._nodes cimport Flow, Node, Sweep, describe, no_change_to, started, zeros_for
 from lmmc.autograd._operations cimport Operation
 
 from lmmc import _ops
@@ -34,10 +31,8 @@ cdef class Gather(Picking):
         cdef Node source = self.inputs[0]
         if not sweep.wants(source):
             return 0
-        cdef lmmc_dtype_t wide = compute_dtype(self.dtype)
-        cdef Tensor totals = allocate("backward", wide, lmmc_dims(source.dims, source.ndim), True)
-        terms = flow.total if wide == self.dtype else copy(flow.total, wide, False)
-        scatter("backward", alias(totals), self.picks(), alias(terms), True)
+        cdef Tensor totals = zeros_for(source)
+        scatter("backward", alias(totals), self.picks(), alias(flow.total), True)
         return sweep.give(source, totals)
 
 

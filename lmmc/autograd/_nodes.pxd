@@ -1,9 +1,11 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from lmmc._core.dtypes cimport kind_of
-from lmmc._core.native cimport KIND_FLOAT
-from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_dtype_t, lmmc_tensor_t
+from lmmc._core.dtypes cimport compute_dtype, kind_of
+from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.types cimport (
+    LMMC_COMPLEX128, LMMC_FLOAT64, LMMC_MAX_RANK, lmmc_dtype_t, lmmc_tensor_t,
+)
 from lmmc._tensor.tensor cimport Tensor
 
 
@@ -43,9 +45,12 @@ cdef class Flow:
     cdef Tensor total
     cdef list parts  # instead, for an op with several outputs
     cdef bint is_incomplete
+    cdef double terms  # about how many each element of the total has had
 
     cdef bint is_private(self) noexcept
+    cdef int expect(self, double terms) except -1
     cdef int add(self, Tensor gradient) except -1
+    cdef int finish(self) except -1
 
 
 cdef class Sweep:
@@ -63,6 +68,17 @@ cdef void describe(Node node, const lmmc_tensor_t *tensor) noexcept
 cdef Tensor zeros_for(Node node)
 # As `zeros_for`, but one element repeated.
 cdef Tensor no_change_to(Node node)
+
+
+cdef inline bint is_half(lmmc_dtype_t dtype) noexcept:
+    return compute_dtype(dtype) != dtype
+
+
+cdef inline lmmc_dtype_t wider_than(lmmc_dtype_t dtype) noexcept:
+    """The dtype in which many gradients are summed. Double precision has only itself."""
+    if is_half(dtype):
+        return compute_dtype(dtype)
+    return LMMC_COMPLEX128 if kind_of(dtype) == KIND_COMPLEX else LMMC_FLOAT64
 
 
 cdef inline bint is_differentiable(lmmc_dtype_t dtype) noexcept:

@@ -29,6 +29,11 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *instance)
 
 
+cdef enum:
+    FEW_HALF_TERMS = 2
+    FEW_TERMS = 8
+
+
 cdef int64_t nodes_made = 0
 
 
@@ -167,8 +172,27 @@ cdef class Flow:
         if not self.is_private():
             self.total = copy(self.total, LMMC_DTYPE_NONE, False)
 
+    cdef int expect(self, double terms) except -1:
+        """Widens the total, once it has so many terms that their roundings could add up."""
+        cdef Node node = self.node
+        self.terms += terms
+        if self.terms <= (FEW_HALF_TERMS if is_half(node.dtype) else FEW_TERMS):
+            return 0
+        cdef lmmc_dtype_t wide = wider_than(node.dtype)
+        if self.total is None:
+            self.total = allocate("backward", wide, lmmc_dims(node.dims, node.ndim), True)
+        elif self.total.descriptor.dtype != wide:
+            self.total = copy(self.total, wide, False)
+        return 0
+
+    cdef int finish(self) except -1:
+        if self.terms > FEW_HALF_TERMS and self.total.descriptor.dtype != self.node.dtype:
+            self.total = copy(self.total, self.node.dtype, False)
+        return 0
+
     cdef int add(self, Tensor gradient) except -1:
         cdef bint in_place
+        self.expect(1)
         if self.total is None:
             self.total = gradient
         else:

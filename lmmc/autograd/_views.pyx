@@ -4,16 +4,19 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport real_dtype, size_of
-from lmmc._core.shape cimport copy_axes, has_shape, numel, set_header
+from lmmc._core.shape cimport copy_axes, has_shape, itemsize, numel, set_header
 from lmmc._tensor.dispatch cimport allocate, assign, binary, copy, finish_view
 from lmmc._tensor.layouts cimport tangled_axis
 from lmmc._tensor.modes cimport is_recording
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport new_tensor
 from lmmc.autograd._geometry cimport *
-from lmmc.autograd._nodes cimport Flow, Sweep, no_change_to, zeros_for
+from lmmc.autograd._nodes cimport Flow, Sweep, is_half, no_change_to, wider_than, zeros_for
 
 from lmmc._errors import invalid
+
+# Small parts may all be the same one, which a half type soon stops counting.
+cdef double LEAST_HALF_SHARE = 1.0 / 8
 
 
 cdef Tensor laid_over(Tensor source, const lmmc_tensor_t *layout, void *data):
@@ -73,6 +76,27 @@ cdef int add_into(Tensor region, Tensor gradient) except -1:
     return 0
 
 
+cdef double terms_from(lmmc_tensor_t part, const lmmc_tensor_t *whole) noexcept:
+    """About how many terms `add_into` gives each element of the whole."""
+    cdef int axis
+    for axis in range(part.ndim):
+        if part.strides[axis] == 0:
+            part.dims[axis] = 1
+    axis = tangled_axis(&part)
+    if axis >= 0:
+        return part.dims[axis]
+    return max(<double>numel(&part) / numel(whole), LEAST_HALF_SHARE * is_half(whole.dtype))
+
+
+cdef int add_part(Flow flow, lmmc_tensor_t part, lmmc_tensor_t whole, Tensor gradient) except -1:
+    cdef int64_t offset = <char *>part.data - <char *>whole.data, size = itemsize(&whole)
+    flow.expect(terms_from(part, &whole))
+    if flow.total is not None and flow.total.descriptor.dtype == wider_than(whole.dtype):
+        part.dtype, whole.dtype = wider_than(part.dtype), wider_than(whole.dtype)
+        part.data = <char *>whole.data + offset * (itemsize(&whole) // size)
+    return add_into(writable_part(flow, &part, &whole), gradient)
+
+
 @cython.final
 @cython.auto_pickle(False)
 cdef class View(Node):
@@ -92,7 +116,7 @@ cdef class View(Node):
             inverse = image_of(&self.whole, &self.part, gradient)
             if inverse is not None:
                 return sweep.give(source, inverse)
-        return add_into(writable_part(sweep.flow_to(source), &self.part, &self.whole), gradient)
+        return add_part(sweep.flow_to(source), self.part, self.whole, gradient)
 
 
 @cython.final

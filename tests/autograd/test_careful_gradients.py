@@ -95,3 +95,26 @@ def test_a_row_that_is_read_many_times(read):
     index = lmmc.zeros(1001, dtype=lmmc.int64)
     found = gradient_of(lambda x: read(x, index) * weights, [[1.0], [1.0]])
     assert found.tolist() == [[2**24 + 1000], [0]]
+
+
+@pytest.mark.parametrize("create_graph", [False, True])
+def test_half_gradients_count_past_256(create_graph):
+    def found(function, size):
+        return gradient_of(function, [1.0] * size, lmmc.bfloat16, create_graph)
+
+    assert found(lambda x: x.unfold(0, 600, 1), 1199)[599] == 600
+    assert found(lambda x: x[9::7][:1199].unfold(0, 600, 1), 20_000)[9 + 7 * 599] == 600
+    assert found(lambda x: x.as_strided((600, 600), (1, 1)), 1199)[599] == 600
+    assert found(lambda x: x.expand(20, 30, 2), 2).tolist() == [600, 600]
+    assert found(lambda x: x.repeat(600), 2).tolist() == [600, 600]
+    assert found(lambda x: x[[1] * 600], 2).tolist() == [0, 600]
+    assert found(lambda x: sum(x * 1 for _ in range(600)), 2).tolist() == [600, 600]
+    assert found(lambda x: lmmc.stack([x[7] for _ in range(600)]), 9000)[7] == 600
+
+
+@pytest.mark.parametrize("dtype", [lmmc.float32, lmmc.complex64])
+def test_many_uses_of_one_tensor_are_summed_in_double(dtype):
+    x = lmmc.ones(2, dtype=dtype, requires_grad=True)
+    uses = [use for _ in range(500) for use in (x.real[1:] * 0.1, (x * 0.1).real)]
+    lmmc.cat(uses).sum().backward()
+    assert_close(x.grad.real.numpy(), [50, 100], 1e-7)
