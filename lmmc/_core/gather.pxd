@@ -7,6 +7,7 @@ from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
 cdef enum:
     WRAPS = 1  # negative indices count from the end; otherwise they are refused
     OUTPUT_IS_NEW = 2  # so a refusal may come after some writes, which spares a pass
+    WIDE_VALUES = 4  # those added to a half type may be float32
 
 
 cdef extern nogil:

@@ -55,7 +55,7 @@ cdef lmmc_status_t infer_gather(Call *call, const op_facts_t *facts) noexcept no
     if not kind_of(tensor.dtype) & facts.kinds:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: not defined for %s",
                     facts.name, name_of(tensor.dtype))
-    if facts.updates and call.inputs[2].dtype != tensor.dtype:
+    if facts.updates and call.inputs[2].dtype != tensor.dtype and not call.count & WIDE_VALUES:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: the values must be %s, not %s",
                     facts.name, name_of(tensor.dtype), name_of(call.inputs[2].dtype))
     cdef const lmmc_tensor_t *shaped = call.inputs[0 if facts.updates else 1]

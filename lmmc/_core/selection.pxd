@@ -22,7 +22,7 @@ ctypedef struct Selection:
     int count
     Pick picks[LMMC_MAX_RANK]
     uint32_t picked_axes  # a bit for each
-    # A scatter adds its values, which then have the tensor's dtype, and that is not a half type.
+    # A scatter adds its values, which then have the tensor's dtype.
     bint accumulates
 
     # The result's shape, in which the picks' broadcast shape is `pick_ndim` axes from `pick_axis`.

@@ -3,7 +3,8 @@
 The numbers are cut into chunks, whose totals are added in order. The sizes alone decide the chunks,
 so the result has the same bits on any number of threads.
 """
-from libc.stdint cimport int64_t
+from libc.math cimport isnan
+from libc.stdint cimport INT64_MAX, int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product
@@ -65,7 +66,10 @@ cdef void tally_chunks(void *context, int64_t begin, int64_t end, int _slot) noe
 cdef lmmc_status_t run_tally(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef int64_t chunk, bins = call.count, length = call.inputs[0].dims[0]
     cdef Tally tally
-    tally.call, tally.totals_bytes = call, round_up((bins + 1) * ITEM_BYTES, ALIGNMENT)
+    cdef bint is_weighted = call.op == LMMC_OP_WEIGHTED_BINCOUNT  # then each total has an error too
+    cdef int64_t items = (bins + 1) << is_weighted
+    tally.call = call
+    tally.totals_bytes = round_up(min(items, INT64_MAX // 2 // ITEM_BYTES) * ITEM_BYTES, ALIGNMENT)
     tally.chunks = max(min(length // GRAIN_WORK, length // bins // NUMBERS_PER_TOTAL, MOST_PIECES),
                        1)
     cdef Storage *storage = storage_new(OPS[<int>call.op].name,
@@ -78,7 +82,12 @@ cdef lmmc_status_t run_tally(const Call *call, const lmmc_tensor_t *out) noexcep
     cdef const void *terms[2]
     for chunk in range(1, tally.chunks):
         terms[0], terms[1] = tally.totals, tally.totals + chunk * tally.totals_bytes
-        kernels.loops[<int>LMMC_OP_ADD][<int>call.kernel_dtype](tally.totals, terms, bins)
+        kernels.loops[<int>LMMC_OP_ADD][<int>call.kernel_dtype](tally.totals, terms, items)
+    cdef double *sums = <double *>tally.totals
+    cdef int64_t i
+    for i in range(bins if is_weighted else 0):
+        if not isnan(sums[bins + 1 + i]):
+            sums[i] += sums[bins + 1 + i]
     convert_tile(tile_t(<char *>out.data, 0, out.strides[0] * itemsize(out)), out.dtype,
                  dense_tile(tally.totals, bins, ITEM_BYTES), call.kernel_dtype, 1, bins)
     storage_release(storage)

@@ -1,4 +1,5 @@
 /* Making keys, looking through them, and counting. */
+#include "compensated.h"
 #include "kernels.h"
 #include "loop.h"
 
@@ -105,7 +106,10 @@ INLINE u64 bin_of(u64 number, u64 bins) { return number < bins ? number : bins; 
 
 static void tally(void *totals, i64 bins, const i64 *numbers, const f64 *weights, i64 count) {
     if (weights) {
-        for (i64 i = 0; i < count; i++) ((f64 *)totals)[bin_of(numbers[i], bins)] += weights[i];
+        for (i64 i = 0; i < count; i++) {
+            f64 *sum = (f64 *)totals + bin_of(numbers[i], bins);
+            add_compensated(sum, sum + bins + 1, weights[i]); /* the errors follow the totals */
+        }
     } else {
         UNROLLED for (i64 i = 0; i < count; i++) ((i64 *)totals)[bin_of(numbers[i], bins)]++;
     }

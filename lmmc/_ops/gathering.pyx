@@ -5,7 +5,7 @@ from lmmc._core.api cimport *
 from lmmc._core.bounds cimport check_indices
 from lmmc._core.call cimport Call
 from lmmc._core.dtypes cimport kind_of
-from lmmc._core.gather cimport OUTPUT_IS_NEW, WRAPS
+from lmmc._core.gather cimport OUTPUT_IS_NEW
 from lmmc._core.native cimport KIND_INTEGER
 from lmmc._core.shape cimport numel
 from lmmc._core.view cimport try_reshape
@@ -27,12 +27,12 @@ cdef object renamed(str name, fault):
 
 
 cdef Tensor along(str name, lmmc_op_t op, Tensor input, int64_t axis, Tensor index, Tensor values,
-                  bint wraps, Tensor out):
+                  int options, Tensor out):
     cdef Call call
     start(&call, op)
     call.inputs[0], call.inputs[1] = &input.descriptor, &index.descriptor
     call.inputs[2] = NULL if values is None else &values.descriptor
-    call.axis, call.count = axis, (WRAPS if wraps else 0) | (OUTPUT_IS_NEW if out is None else 0)
+    call.axis, call.count = axis, options | (OUTPUT_IS_NEW if out is None else 0)
     try:
         return dispatch(&call, input, out)
     except Error as fault:

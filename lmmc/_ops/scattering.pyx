@@ -4,6 +4,7 @@ from libc.stdint cimport UINT32_MAX, int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport compute_dtype, kind_of
+from lmmc._core.gather cimport WIDE_VALUES
 from lmmc._core.native cimport KIND_BOOL, KIND_INTEGER
 from lmmc._core.shape cimport has_shape, is_contiguous, numel
 from lmmc._core.view cimport try_reshape
@@ -17,6 +18,7 @@ from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import AxisError, error, invalid, unsupported, wrong_type
 from lmmc._ops.checks import as_axis, check_whole
+from lmmc._ops.composite.extremes import headroom, needs_care
 from lmmc._ops.outputs import deliver
 from lmmc._ops.registry import function_and_method, method
 
@@ -132,11 +134,17 @@ cdef Tensor averaged(str name, Tensor input, int64_t axis, Tensor index, Tensor 
     if kind_of(dtype) == KIND_BOOL:
         raise unsupported(f"{name} with 'mean'", input.dtype)
     check_dtypes_match(name, input, values)
-    totals = reduced(name, LMMC_OP_SCATTER_ADD, widened(input), axis, index, widened(values),
-                     include_self, None)
-    binary(LMMC_OP_FLOOR_DIVIDE if kind_of(dtype) == KIND_INTEGER else LMMC_OP_DIV, totals,
-           count_terms(name, totals, axis, index, include_self), totals)
-    return deliver(name, converted(totals, dtype), out)
+    input, values = widened(input), widened(values)
+    means = reduced(name, LMMC_OP_SCATTER_ADD, input, axis, index, values, include_self, None)
+    counts = count_terms(name, means, axis, index, include_self)
+    binary(LMMC_OP_FLOOR_DIVIDE if kind_of(dtype) == KIND_INTEGER else LMMC_OP_DIV, means, counts,
+           means)
+    if kind_of(dtype) != KIND_INTEGER and needs_care(means):  # a total may have overflowed
+        room = headroom(index.numel() + 1)
+        totals = reduced(name, LMMC_OP_SCATTER_ADD, input / room, axis, index, values / room,
+                         include_self, None)
+        means = means.where(means.isfinite(), totals.div_(counts) * room)
+    return deliver(name, converted(means, dtype), out)
 
 
 cdef Tensor scatter_reduced(str name, Tensor input, dim, Tensor index, Tensor src, reduce,
@@ -186,10 +194,7 @@ cdef Tensor index_added(str name, Tensor input, dim, Tensor index, Tensor source
         check_whole(name, alpha, input.dtype)
         source = source.where(False, False) if alpha == 0 else source  # even NaN has no effect
     terms = binary(LMMC_OP_MUL, source, parse_fill("index_add", alpha, compute_dtype(dtype)), None)
-    if compute_dtype(dtype) == dtype:
-        return along(name, LMMC_OP_SCATTER_ADD, input, axis, places, terms, False, out)
-    totals = along(name, LMMC_OP_SCATTER_ADD, widened(input), axis, places, terms, False, None)
-    return deliver(name, converted(totals, dtype), out)
+    return along(name, LMMC_OP_SCATTER_ADD, input, axis, places, terms, WIDE_VALUES, out)
 
 
 @function_and_method
@@ -316,15 +321,10 @@ cdef list parse_picks(indices):
 
 cdef Tensor put_picked(Tensor target, indices, Tensor values, bint adds):
     cdef list picks = parse_picks(indices)
-    cdef Tensor totals
     refuse_byte_masks(target, tuple(picks))
     check_dtypes_match("index_put", target, values)
-    if not adds:
-        write_picked("index_put", alias(target), picks, alias(values), False)
-        return target
-    totals = widened(target)
-    write_picked("index_put", alias(totals), picks, alias(widened(values)), True)
-    return target if totals is target else deliver("index_put", totals, target)
+    write_picked("index_put", alias(target), picks, alias(values), adds)
+    return target
 
 
 @function_and_method

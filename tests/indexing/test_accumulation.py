@@ -82,9 +82,12 @@ def test_products_and_means_that_leave_the_range(dtype, step):
     for each in (factors, factors.flip(0)):
         assert x.scatter_reduce(0, index, each, "prod").tolist() == [1.25, 1.25]
     assert x.index_reduce(0, index[:20], factors[:20], "prod").tolist() == [float("inf"), 1.25]
+    greatest = 2.0 ** np.frexp(lmmc.finfo(dtype).max / 2)[1]
+    means = x.scatter_reduce(0, index, x.new_full((40,), greatest), "mean", include_self=False)
+    assert means.tolist() == [greatest, 1.25]
 
 
-@pytest.mark.parametrize("dtype", [lmmc.float32, lmmc.float64])
+@pytest.mark.parametrize("dtype", [lmmc.bfloat16, lmmc.float32, lmmc.float64])
 def test_a_few_updates_do_not_widen_the_whole_target(dtype):
     x, index = lmmc.zeros(1 << 20, dtype=dtype), lmmc.tensor([5, 9, 5])
     terms = x.new_ones(3)
@@ -93,3 +96,10 @@ def test_a_few_updates_do_not_widen_the_whole_target(dtype):
     x.index_put_((index,), terms, True).scatter_reduce_(0, index, terms, "amax")
     assert lmmc.memory_stats()["cached_bytes"] == 0  # where any large scratch would now be
     assert x[[5, 9]].tolist() == [8, 4]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_weighted_counts(dtype):
+    weights = lmmc.tensor([float(STALLS[dtype])] + [1.0] * 1000, dtype=getattr(lmmc, dtype))
+    index = lmmc.ones(1001, dtype=lmmc.int64)
+    assert index.bincount(weights).tolist() == [0, STALLS[dtype] + 1000]
