@@ -12,6 +12,7 @@ from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, saturating_product, set_shape
 from lmmc._core.dtypes cimport convert, kind_of, name_of, promote, size_of
 from lmmc._core.layer cimport optional
+from lmmc._core.layer_attention_wide cimport *
 from lmmc._core.layer_parts cimport *
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
@@ -21,7 +22,6 @@ from lmmc._core.tile cimport *
 
 
 cdef enum:
-    QUERY, KEY, VALUE, MASK, OUT, OPERANDS
     KEY_BLOCK = 16 * PANEL_ROWS  # so that a panel's scores stay in the first-level cache
     MOST_QUERIES = 256  # in a block, whose panels stay in the second
     FEWEST_QUERIES = 64  # to repay staging the keys and values again
@@ -194,6 +194,22 @@ cdef void attend_to_block(const Job *job, const tile_t *matrices, int64_t first,
             job.attender.attend_several(&step)
 
 
+cdef void redo_lost(const Job *job, const tile_t *matrices, const attention_step_t *step,
+                    int64_t first, int64_t queries) noexcept nogil:
+    """Goes over those of a panel's queries that may have overflowed."""
+    cdef Query query = Query(matrices, &job.dtypes[0], 0, job.keys, step.depth, step.width,
+                             step.scale, job.has_mask)
+    cdef double total
+    cdef int64_t i
+    for i in range(queries):
+        total = (<float *>step.totals)[i] if job.compute == LMMC_FLOAT32 else (
+            <double *>step.totals)[i]
+        if not total > 0:
+            query.row = first + i
+            query.keys = min(job.keys, query.row + 1) if job.is_causal else job.keys
+            attend_widely(&query)
+
+
 cdef void attend(const Job *job, const tile_t *matrices, int64_t first,
                  char *scratch) noexcept nogil:
     """Computes the block of queries from `first` on."""
@@ -219,6 +235,7 @@ cdef void attend(const Job *job, const tile_t *matrices, int64_t first,
         convert_tile(tile_from(matrices[OUT], first + query, 0), job.dtypes[OUT],
                      panel_rows(job, step.sums), job.compute,
                      min(job.panel_queries, queries - query), step.width)
+        redo_lost(job, matrices, &step, first + query, min(job.panel_queries, queries - query))
 
 
 cdef void attend_pieces(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:

@@ -179,12 +179,25 @@ static void TYPED(attend_several)(const attention_step_t *step) {
 static void TYPED(finish)(const attention_step_t *s, int64_t queries) {
     real *sums = s->sums, *totals = s->totals;
     const int64_t width = s->width;
-    for (int64_t j = 0; j < queries; j++) totals[j] = totals[j] == 0 ? 1 : totals[j];
     if (queries == 1) {
-        EACH(i, width) sums[i] /= totals[0];
+        int unsound = 0;
+        const real divisor = totals[0] == 0 ? 1 : totals[0];
+        _Pragma("omp simd reduction(| : unsound)") for (int64_t i = 0; i < width; i++)
+            sums[i] /= divisor, unsound |= sums[i] - sums[i] != 0;
+        totals[0] = unsound ? 0 : totals[0];
         return;
     }
-    for (int64_t i = 0; i < width; i++) EACH(j, queries) sums[i * queries + j] /= totals[j];
+    for (int64_t first = 0; first < queries; first += LANES(real)) {
+        const vreal total = LOAD(totals + first);
+        vreal spoilt = {0};
+        const vreal divisor = TYPED(select)(total == 0, SPLAT(1), total);
+        for (real *sum = sums + first; sum < sums + width * queries; sum += queries) {
+            const vreal mean = LOAD(sum) / divisor;
+            STORE(sum, mean);
+            spoilt += mean - mean;
+        }
+        STORE(totals + first, total + spoilt);
+    }
 }
 
 const attender_t KERNEL(TYPED(attender)) = {TYPED(attend_one), TYPED(attend_several),

@@ -14,6 +14,10 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
     SCAN_STATE(T peaks[MOST_LINES], factors[MOST_LINES]; f64 sums[MOST_LINES], errors[MOST_LINES];)
 
 #define PASSES(T)                                                                                  \
+    /* In the limit, infinite elements share all the weight. */                                    \
+    INLINE v##T below_##T(v##T x, v##T peak) {                                                     \
+        return select_##T(x == INFINITY, splat_##T(0), x - peak);                                  \
+    }                                                                                              \
     /* A NaN may be missed here, but then spoils the sum. */                                       \
     static void peak_rows_##T(const stretch_t *stretch) {                                          \
         STATE(T);                                                                                  \
@@ -55,13 +59,15 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
         for (int64_t line = 0; line < s.lines; line++) {                                           \
             const v##T peak = splat_##T(state->peaks[line]);                                       \
             const T *x = ROW(T, s.in, line);                                                       \
+            const bool is_infinite = __builtin_expect(state->peaks[line] == INFINITY, 0);          \
             f64 sum = state->sums[line], error = state->errors[line];                              \
             for (int64_t j = 0, end; j < s.length; j = end) {                                      \
                 end = s.length - j < CHAIN_LENGTH * LANES(T) ? s.length                            \
                                                              : j + CHAIN_LENGTH * LANES(T);        \
                 v##T chain = {0};                                                                  \
                 EACH_VECTOR(T, j, end, {                                                           \
-                    v##T term = exp_##T(get_##T(x + i, count, peak) - peak);                       \
+                    v##T term = get_##T(x + i, count, peak);                                       \
+                    term = exp_##T(is_infinite ? below_##T(term, peak) : term - peak);             \
                     __builtin_prefetch((const char *)(x + i) + ahead, 0, 2);                       \
                     if (stores) put_##T(ROW(T, s.out, line) + i, count, term);                     \
                     chain += select_##T(first_lanes_##T(count), term, splat_##T(0));               \
@@ -78,7 +84,7 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
         for (int64_t j = 0; j < s.length; j++)                                                     \
             EACH_VECTOR(T, 0, s.lines, {                                                           \
                 v##T peak = load_##T(state->peaks + i);                                            \
-                v##T term = exp_##T(get_##T(ROW(T, s.in, j) + i, count, peak) - peak);             \
+                v##T term = exp_##T(below_##T(get_##T(ROW(T, s.in, j) + i, count, peak), peak));   \
                 if (stores) put_##T(ROW(T, s.out, j) + i, count, term);                            \
                 add_to_sums_##T(state->sums + i, state->errors + i, term);                         \
             });                                                                                    \
@@ -98,7 +104,7 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
         if (!logarithmic && s->keeps) {                                                            \
             put_##T(y, count, get_##T(y, count, factor) * factor);                                 \
         } else {                                                                                   \
-            v##T shifted = get_##T(ROW(T, s->in, row) + i, count, peak) - peak;                    \
+            v##T shifted = below_##T(get_##T(ROW(T, s->in, row) + i, count, peak), peak);          \
             put_##T(y, count, logarithmic ? shifted - factor : exp_##T(shifted) * factor);         \
         }                                                                                          \
     }                                                                                              \

@@ -63,3 +63,17 @@ extremes_differ(
     "in a matrix product, zero times infinity is NaN",
     when=lambda fault: fault.kind == "masked" and is_loud(fault),
 )
+
+extremes_differ(
+    f"softmax log_softmax {layers('softmax log_softmax softmin')}",
+    "a line of nothing but -inf has no limit",
+    ENDS,
+    lambda fault: fault.kind == "result" and is_loud(fault),
+)
+extremes_differ("nn.functional.nll_loss", "infinite weights have no mean", ENDS, is_loud)
+extremes_differ(
+    "logcumsumexp",
+    "PyTorch adds the logarithm of the incoming gradient to the elements, which lose it",
+    "large huge greatest large64 greatest64",
+    lambda fault: fault.kind == "gradient" and fault.is_silent,
+)

@@ -186,3 +186,19 @@ def test_a_visible_infinity_or_nan_shows(queries, chance):
     key = lmmc.zeros(queries, 2)
     result = attention(key, key, value, dropout_p=chance, is_causal=True).numpy()
     np.testing.assert_allclose(result[[0, -1]], [[1] * 4, [np.inf, -np.inf, np.nan, 1]], 1e-6)
+
+
+@pytest.mark.parametrize("queries", [2, 70])
+@pytest.mark.parametrize("chance", [0, 1e-9])
+@pytest.mark.parametrize(("dtype", "unit"), [("float32", 2.0**120), ("float64", 2.0**1016)])
+def test_scores_and_sums_beyond_the_range(isa, queries, chance, dtype, unit):
+    ramp = np.linspace(1, 2, 1000, dtype=dtype)[:, None]
+    signs = np.resize(np.array([1, -1], dtype), (queries, 1))
+    query, key = lmmc.tensor(signs * unit), lmmc.tensor(ramp * unit)
+    value = key.clone().requires_grad_()
+    means = attention(query * 0, key, value, dropout_p=chance).detach().numpy()
+    np.testing.assert_allclose(means, 1.5 * unit, 1e-6)
+    picked = attention(query, key, value, dropout_p=chance)
+    np.testing.assert_allclose(picked.detach().numpy(), np.where(signs > 0, 2, 1) * unit, 1e-6)
+    picked.sum().backward()
+    np.testing.assert_allclose(value.grad.numpy()[[0, 1, -1], 0], [queries / 2, 0, queries / 2])

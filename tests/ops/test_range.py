@@ -142,3 +142,13 @@ def test_norm_layers_at_any_scale(isa, dtype, exponent):
         expected = terms / np.sqrt((terms**2).mean(1, keepdims=True))
         np.testing.assert_allclose(layer(x, (37,), eps=eps).numpy(), expected, 0, bound)
     assert not F.layer_norm(x[:1, :1].expand(2, 37), (37,), eps=1e-300).any()
+
+
+@pytest.mark.parametrize("length", [4, 50])
+def test_infinite_elements_share_a_softmax(isa, length):
+    rows = np.ones((9, length), "float32")
+    rows[:, [0, 2]] = np.inf
+    expected = (rows == np.inf) / 2
+    for x, axis in ((lmmc.tensor(rows), 1), (lmmc.tensor(rows.T.copy()), 0)):
+        assert_close(x.softmax(axis).movedim(axis, 1), expected)
+        assert_close(x.log_softmax(axis).exp().movedim(axis, 1), expected)

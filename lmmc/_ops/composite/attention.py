@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 
 from lmmc import _ops
+from lmmc._ops.composite.extremes import needs_care
 from lmmc._ops.composite.layers import dropout
 from lmmc._ops.precision import working
 from lmmc._tensor import dtypes
+from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
 
 
@@ -36,12 +38,33 @@ def finite_part(x: Tensor) -> tuple[Tensor, Tensor]:
     return x.where(is_finite, 0), x.detach().masked_fill(is_finite, 0)
 
 
-def hidden_keys(scores: Tensor, mask: Tensor | None, horizon: int | None) -> Tensor | None:
+def hidden_keys(shape: tuple[int, int], mask: Tensor | None, horizon: int | None) -> Tensor | None:
     hidden = None if mask is None else ~mask if mask.dtype is dtypes.bool else mask == -math.inf
     if horizon is None:
         return hidden
-    later = _ops.ones(scores.shape[-2:], dtype=dtypes.bool).triu(horizon + 1)
+    later = _ops.ones(shape, dtype=dtypes.bool).triu(horizon + 1)
     return later if hidden is None else hidden | later
+
+
+def greatest_score(query: Tensor, key: Tensor, scale: float) -> Tensor:
+    """A bound on every step towards the scores, which is finite only if all of them are."""
+    return query.detach().norm() * (2 * max(abs(scale), 1)) * key.detach().norm()
+
+
+def careful_scores(query: Tensor, key: Tensor, scale: float, hidden: Tensor | None) -> Tensor:
+    """A row that would overflow is found scaled down, and is given relative to its greatest."""
+    queries, keys = finite_part(query)[0], finite_part(key)[0]
+    if not (query.numel() and key.numel()):
+        return queries @ keys.mT
+    sizes = queries.detach().abs().amax(-1, True), keys.detach().abs().amax((-2, -1), True)
+    room = math.frexp(finfo(query.dtype).max)[1] - math.frexp(4 * query.shape[-1] * scale)[1]
+    shift = (sizes[0].frexp().exponent + sizes[1].frexp().exponent.clamp(min=0) - room).clamp(min=0)
+    scores = queries.ldexp(-shift) * scale @ keys.mT
+    actual = query.detach().ldexp(-shift) * scale @ key.detach().mT
+    visible = scores.detach() if hidden is None else _ops.where(hidden, -math.inf, scores.detach())
+    peaks = visible.amax(-1, True)
+    peaks = peaks.where(peaks.isfinite() & ~(peaks.ldexp(shift) * 2).isfinite(), 0)
+    return (scores - peaks).ldexp(shift).where(actual.isfinite(), actual)
 
 
 def attention_weights(
@@ -54,15 +77,10 @@ def attention_weights(
 ) -> Tensor:
     """With a horizon, query i sees the keys up to horizon + i. One that sees none gets zeros.
 
-    Unless it `is_careful`, a NaN or infinity may reach what it is hidden from, or its gradient.
+    Unless it `is_careful`, the scores must be finite.
     """
-    if is_careful:
-        scores = finite_part(query)[0] * scale @ finite_part(key)[0].mT
-        actual = query.detach() * scale @ key.detach().mT
-        scores = scores.where(actual.isfinite(), actual)
-    else:
-        scores = query * scale @ key.mT
-    hidden = hidden_keys(scores, mask, horizon)
+    hidden = hidden_keys((query.shape[-2], key.shape[-2]), mask, horizon)
+    scores = careful_scores(query, key, scale, hidden) if is_careful else query * scale @ key.mT
     if hidden is None:
         return scores.softmax(-1)
     if mask is not None and mask.dtype is not dtypes.bool:
@@ -96,7 +114,8 @@ def attend_with_dropout(
 ) -> Tensor:
     dtype = result_dtype(query, key, value)
     key, value = (ungrouped(query, shared.to(working(dtype))) for shared in (key, value))
-    horizon, hides = 0 if is_causal else None, is_causal or mask is not None
-    weights = attention_weights(query.to(key.dtype), key, mask, scale, horizon, hides)
+    query = query.to(key.dtype)
+    is_careful = needs_care(greatest_score(query, key, scale)) or needs_care(value)
+    weights = attention_weights(query, key, mask, scale, 0 if is_causal else None, is_careful)
     weights = dropout(weights, chance)
-    return (weighted_sums(weights, value) if hides else weights @ value).to(dtype)
+    return (weighted_sums(weights, value) if is_careful else weights @ value).to(dtype)

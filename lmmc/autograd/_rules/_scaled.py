@@ -14,6 +14,18 @@ def in_double(x: Tensor) -> Tensor:
     return x.to(dtypes.complex128 if x.is_complex() else dtypes.float64)
 
 
+def shifted(x: Tensor, exponent: Tensor) -> Tensor:
+    """`ldexp`, by parts, since as a complex power it would overflow where they do not."""
+    if x.is_complex():
+        return _ops.complex(x.real.ldexp(exponent), x.imag.ldexp(exponent))
+    return x.ldexp(exponent)
+
+
+def size_in_bits(x: Tensor) -> Tensor:
+    """A constant, which is 0 for what is zero or not finite."""
+    return x.detach().abs().log2().nan_to_num(0, 0, 0)
+
+
 class Scaled:
     """mantissa * 2 ** exponent."""
 
@@ -23,11 +35,11 @@ class Scaled:
     @staticmethod
     def of(x: Tensor, exponent: Tensor | int = 0) -> Scaled:
         x = in_double(x)
-        shift = x.detach().abs().frexp().exponent.double()
-        return Scaled(x.ldexp(-shift), shift + exponent)
+        shift = size_in_bits(x).round()
+        return Scaled(shifted(x, -shift), shift + exponent)
 
     def value(self) -> Tensor:
-        return self.mantissa.ldexp(self.exponent)
+        return shifted(self.mantissa, self.exponent)
 
     def __len__(self) -> int:
         return len(self.mantissa)
@@ -45,13 +57,13 @@ class Scaled:
     def __add__(self, other: Scaled) -> Scaled:
         ours = self.exponent.where(self.mantissa != 0, other.exponent)
         top = ours.maximum(other.exponent.where(other.mantissa != 0, ours))
-        total = self.mantissa.ldexp(self.exponent - top)
-        return Scaled.of(total + other.mantissa.ldexp(other.exponent - top), top)
+        total = shifted(self.mantissa, self.exponent - top)
+        return Scaled.of(total + shifted(other.mantissa, other.exponent - top), top)
 
 
 def products_before(x: Tensor) -> Scaled:
     """For each row, the product of those before it. They are scaled to keep every one near 1."""
     factors = in_double(_ops.cat((_ops.ones_like(x[:1]), x[:-1])))
-    exponents = factors.detach().abs().log2().nan_to_num(0, 0, 0).cumsum(0).round()
+    exponents = size_in_bits(factors).cumsum(0).round()
     steps = exponents.diff(1, 0, exponents[:1])
-    return Scaled(factors.ldexp(-steps).cumprod(0), exponents)
+    return Scaled(shifted(factors, -steps).cumprod(0), exponents)

@@ -8,7 +8,8 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import passed, precise
-from lmmc.autograd._rules._scaled import in_double
+from lmmc.autograd._rules._scaled import Scaled
+from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.table import constant, gradient, no_gradient
 
 TYPE_CHECKING = False
@@ -35,9 +36,10 @@ class Places:
     def sums(self, terms: Tensor) -> Tensor:
         return terms.new_zeros(self.shape).scatter_add_(self.axis, self.index, terms)
 
-    def products(self, factors: Tensor) -> Tensor:
-        ones = factors.new_ones(self.shape)
-        return ones.scatter_(self.axis, self.index, factors, reduce="multiply")
+    def products(self, factors: Scaled) -> Scaled:
+        ones = factors.mantissa.new_ones(self.shape)
+        mantissas = ones.scatter_(self.axis, self.index, factors.mantissa, reduce="multiply")
+        return Scaled(mantissas, self.sums(factors.exponent))
 
     def values_used(self, values: Tensor) -> Tensor:
         is_one = values.ndim == 0 or self.index.numel() == 0
@@ -84,7 +86,8 @@ def of_added(grad: Tensor, b: Tensor, c_shape: Ints, axis: int, count: int) -> T
 
 def of_multiplied(grad: Tensor, b: Tensor, c: Tensor, axis: int, count: int) -> Tensor:
     places = Places(b, grad.shape, axis, count)
-    return grad * places.products(in_double(places.values_used(c))).conj()
+    products = places.products(Scaled.of(places.values_used(c).conj()))
+    return where_used((Scaled.of(grad) * products).value(), grad)
 
 
 def of_factors(
@@ -92,14 +95,18 @@ def of_factors(
 ) -> Tensor | None:
     """The product of the other factors at a place. Zeros cannot be divided out, so go apart."""
     places = Places(b, grad.shape, axis, count)
-    factors = in_double(places.values_used(c))  # the whole product may not fit the dtype
+    factors = precise(places.values_used(c), grad).conj()
     is_zero = factors == 0
-    zeros, rest = factors.where(is_zero, 0), factors.masked_fill(is_zero, 1)
+    zeros, rest = factors.where(is_zero, 0), Scaled.of(factors.masked_fill(is_zero, 1))
     other_zeros = places.read(places.sums(is_zero.long())) - is_zero.long()
     # One other zero stays a factor, for the sake of the second derivative.
     lone_zero = (places.read(places.sums(zeros)) - zeros).where(other_zeros == 1, other_zeros == 0)
-    others = places.read(in_double(a) * places.products(rest)) / rest * lone_zero
-    return places.padded(places.read(grad) * others.conj(), c.shape)
+    whole = Scaled.of(grad) * Scaled.of(a.conj()) * places.products(rest)
+    others = Scaled(
+        places.read(whole.mantissa) / rest.mantissa * lone_zero,
+        places.read(whole.exponent) - rest.exponent,
+    )
+    return places.padded(where_used(others.value(), places.read(grad)), c.shape)
 
 
 def of_extremes(

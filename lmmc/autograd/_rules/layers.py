@@ -6,10 +6,17 @@ import math
 
 from lmmc import _ops
 from lmmc._ops.class_losses import pick_losses, spread_losses
-from lmmc._ops.composite.attention import attention_weights, finite_part, group_size, ungrouped
+from lmmc._ops.composite.attention import (
+    attention_weights,
+    finite_part,
+    greatest_score,
+    group_size,
+    ungrouped,
+)
 from lmmc._ops.precision import in_working_precision, working
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import is_finite
+from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.table import gradient
 from lmmc.nn import functional as F
 
@@ -22,6 +29,7 @@ if TYPE_CHECKING:
 
 SCORES_AT_ONCE = 1 << 20  # in a block of queries, unless that would be too few for a quick product
 FEWEST_QUERIES = 48
+HEADROOM = 2.0**64  # for a gradient that overflows before it is divided by a large spread
 
 
 def given(operand: Optional) -> Tensor | None:
@@ -51,13 +59,18 @@ def norm_gradients(
     axes = tuple(range(-count, 0))
     grad, x = in_working_precision(grad), in_working_precision(x)
     normal, to_input = (F.layer_norm if centres else F.rms_norm)(x, x.shape[-count:], eps=eps), None
-    if needs[0]:
-        inner = grad if weight is None else grad * weight
-        to_input = inner.addcmul(normal, (inner * normal).mean(axes, True), value=-1)
+
+    def through_norm(outer: Tensor) -> Tensor:
+        inner = outer if weight is None else outer * weight
+        answer = inner.addcmul(normal, (inner * normal).mean(axes, True), value=-1)
         if centres:
-            to_input = to_input.sub_(inner.mean(axes, True))
-        to_input = to_input / spread_of(x, axes, eps, centres)
-    return to_input, grad * normal if needs[1] else None, grad
+            answer = answer.sub_(inner.mean(axes, True))
+        return answer / spread_of(x, axes, eps, centres)
+
+    if needs[0] and not is_finite(to_input := through_norm(grad)):
+        to_input = to_input.where(to_input.isfinite(), through_norm(grad / HEADROOM) * HEADROOM)
+        to_input = where_used(to_input, grad.any(axes, True))
+    return to_input, where_used(grad * normal, grad) if needs[1] else None, grad
 
 
 def layer_norm(
@@ -104,7 +117,7 @@ def attention(
         _ops.zeros(x.shape, dtype=grad.dtype) if is_needed and x is not None else None
         for x, is_needed in zip((query, key, value, mask), needs, strict=True)
     )
-    is_careful = not all(map(is_finite, (a, b, c)))
+    is_careful = not (is_finite(c) and is_finite(greatest_score(query, key, parameter)))
     queries, keys = query.shape[-2], key.shape[-2]
     step = max(SCORES_AT_ONCE // max(math.prod(grad.shape[:-2]) * keys, 1), FEWEST_QUERIES)
     for first in range(0, queries if keys else 0, step):

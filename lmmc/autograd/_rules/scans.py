@@ -10,6 +10,7 @@ from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import divisor, is_finite, is_recorded, precise
 from lmmc.autograd._rules._scaled import Scaled, in_double, products_before
+from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.table import constant, gradient
 
 # How much dividing may magnify a double that underflowed, before that could show in the dtype.
@@ -62,15 +63,21 @@ def by_division(grad: Tensor, a: Tensor, axis: int) -> Tensor | None:
     return answer if is_finite(answer) else None
 
 
+def is_unused(grad: Tensor, axis: int) -> Tensor:
+    """Where no running total, from here on, has a gradient."""
+    return of_running_sum(grad != 0, axis) == 0
+
+
 def of_running_product(grad: Tensor, a: Tensor, axis: int) -> Tensor:
     if a.numel() <= 1:
         return grad
     x = precise(a, grad).conj()
     if not is_recorded(a, grad) and (answer := by_division(grad, x, axis)) is not None:
         return answer
-    x = x.movedim(axis, 0)
+    x = x.masked_fill(is_unused(grad, axis) & ~x.isfinite(), 1).movedim(axis, 0)
     carried = scaled_carried_back(Scaled.of(grad.movedim(axis, 0)), Scaled.of(x[1:]))
-    return (products_before(x) * carried).value().movedim(0, axis)
+    answer = (products_before(x) * carried).value()
+    return where_used(answer, carried.mantissa).movedim(0, axis)
 
 
 def of_running_logsumexp(grad: Tensor, a: Tensor, result: Tensor, axis: int) -> Tensor:
@@ -80,7 +87,9 @@ def of_running_logsumexp(grad: Tensor, a: Tensor, result: Tensor, axis: int) -> 
     x = in_working_precision(a)
     near = (result if x is a else x.logcumsumexp(axis)).detach().conj().movedim(axis, 0)
     if not is_finite(near):  # infinite elements share the gradient, and -inf gets none
-        x, near = x if x.is_complex() else x.clamp(max=finfo(x.dtype).max), near.nan_to_num(nan)
+        x = x.masked_fill(is_unused(grad, axis) & x.isnan(), -inf)
+        near = x.detach().logcumsumexp(axis).conj().movedim(axis, 0).nan_to_num(nan)
+        x = x if x.is_complex() else x.clamp(max=finfo(x.dtype).max)
     terms, factors = (x.conj().movedim(axis, 0) - near).exp_(), (near[:-1] - near[1:]).exp_()
     totals = carried_back(terms.flip(0), factors.flip(0)).flip(0)
     return (terms * carried_back(grad.movedim(axis, 0) / divisor(totals), factors)).movedim(0, axis)

@@ -1,0 +1,13 @@
+"""A result whose gradient is zero has no effect, even if it came of a NaN or an infinity."""
+
+from __future__ import annotations
+
+from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._rules._operands import is_finite
+
+
+def where_used(gradient: Tensor, grad: Tensor) -> Tensor:
+    """Finite values stay, for the sake of their own derivatives."""
+    if grad.all() or is_finite(gradient):
+        return gradient
+    return gradient.where(gradient.isfinite() | (grad != 0), 0)
