@@ -11,5 +11,6 @@ from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
+def call_quietly(routine: Any, *arrays: Any) -> None: ...
 def delegate_into(routine: Any, *operands: Any) -> None:
     """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its operands. Those then own their memory, and nothing needs wrapping. No tensor may be bfloat16."""

@@ -440,7 +440,7 @@ class Tensor:
     def to_numpy(self, *, force: builtins.bool = False) -> Array:
         """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
     def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
-        """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy."""
+        """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy. A reversed view goes as a read-only copy, unless `copy` is False."""
     def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:
         """DLPack's name for the CPU."""
     def gather(self, dim: builtins.int, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
