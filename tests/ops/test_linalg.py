@@ -261,6 +261,13 @@ def test_non_finite_matrices_are_quiet_and_leave_the_rest_alone(rng, capfd, dtyp
     assert capfd.readouterr() == ("", "")
 
 
+def test_an_infinity_gives_a_solution_its_limit_or_nan():
+    assert lmmc.tensor([[np.inf, 1], [0, 2]]).inverse().tolist() == [[0, 0], [0, 0.5]]
+    assert linalg.solve(lmmc.tensor([[2, np.inf], [1, 1]]), lmmc.ones(2)).isnan().all()
+    with pytest.raises(linalg.LinAlgError, match="infinity"):
+        linalg.matrix_rank(lmmc.tensor([[2, np.inf], [1, 1]]))
+
+
 def test_finite_matrices_whose_sum_overflows():
     A = lmmc.eye(4) * 1e38
     for values in (linalg.svdvals(A), linalg.eigvalsh(A), linalg.eigvals(A).real):

@@ -7,7 +7,13 @@ from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops.checks import as_real
 from lmmc._ops.delegated.counterparts import DOUBLE_OF, EPSILON, REAL_OF
 from lmmc._ops.delegated.householder import packed_factors, times_q
-from lmmc._ops.delegated.spectra import hermitian_eigensystem, singular_system, singular_values
+from lmmc._ops.delegated.scaling import binade, shrinkage
+from lmmc._ops.delegated.spectra import (
+    hermitian_eigensystem,
+    refuse_any,
+    singular_system,
+    singular_values,
+)
 from lmmc._ops.delegated.systems import in_general_position
 from lmmc._ops.delegated.triangular import substitute
 from lmmc._ops.matrices import (
@@ -58,15 +64,22 @@ def default_rtol(A: Tensor) -> float:
     return max(EPSILON[A.dtype] * roundings_allowed(A), EPSILON[float64] * max(A.shape[-2:]))
 
 
-def for_factoring(op: str, A: Tensor) -> Tensor:
-    """In double if it is so long that float32 sums could err by the default tolerance."""
+def for_factoring(op: str, A: Tensor) -> tuple[Tensor, Tensor | None]:
+    """The matrices to factor, and any `shrinkage` that they have had.
+
+    They are in double if they are so long that float32 sums could err by the default tolerance.
+    """
     longer = max(check_matrices(op, A)[-2:])
-    is_long = longer > 4 * LEAST_ROUNDINGS and longer > 4 * roundings_allowed(A)
-    return A.to(DOUBLE_OF[A.dtype]) if is_long else A
+    if longer > 4 * LEAST_ROUNDINGS and longer > 4 * roundings_allowed(A):
+        A = A.to(DOUBLE_OF[A.dtype])
+    factor = shrinkage(A)
+    return A if factor is None else A * factor, factor
 
 
-def are_significant(op: str, A: Tensor, S: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
-    """Which of A's singular values, in any order, are above both tolerances."""
+def are_significant(
+    op: str, A: Tensor, S: Tensor, factor: Tensor | None, atol: Tolerance, rtol: Tolerance
+) -> Tensor:
+    """Which singular values of A times any factor, in any order, are above both tolerances."""
     largest = S.amax(-1, True) if S.size(-1) else S
     if rtol is None:
         relative = largest * default_rtol(A)
@@ -75,6 +88,8 @@ def are_significant(op: str, A: Tensor, S: Tensor, atol: Tolerance, rtol: Tolera
     if atol is None:
         return S > relative
     absolute = per_matrix(op, atol)
+    if factor is not None:
+        absolute = absolute * factor[..., 0]
     if rtol is None:  # a positive atol replaces the default rtol
         return S > absolute.where(absolute > 0, relative)
     return S > absolute.maximum(relative)
@@ -96,11 +111,10 @@ def matrix_rank(
         if atol is not None or rtol is not None:
             raise invalid(f"{op}: tol cannot be given with atol or rtol")
         atol, rtol = tol, 0.0
-    if hermitian:
-        S = hermitian_eigensystem(op, input, False)[0].abs()
-    else:
-        S = singular_values(op, for_factoring(op, input))
-    return deliver(op, are_significant(op, input, S, atol, rtol).sum(-1), out)
+    A, factor = for_factoring(op, input)
+    S = hermitian_eigensystem(op, A, False)[0].abs() if hermitian else singular_values(op, A)
+    refuse_any(op, S.isnan().any(-1), "NaN or an infinity")
+    return deliver(op, are_significant(op, input, S, factor, atol, rtol).sum(-1), out)
 
 
 def reciprocals(values: Tensor, is_kept: Tensor) -> Tensor:
@@ -108,14 +122,16 @@ def reciprocals(values: Tensor, is_kept: Tensor) -> Tensor:
 
 
 def pseudo_inverse(op: str, A: Tensor, hermitian: bool, atol: Tolerance, rtol: Tolerance) -> Tensor:
+    matrices, factor = for_factoring(op, A)
     if hermitian:
-        values, U = hermitian_eigensystem(op, A, True)
+        values, U = hermitian_eigensystem(op, matrices, True)
         V = U
     else:
-        U, values, Vh = singular_system(op, for_factoring(op, A))
+        U, values, Vh = singular_system(op, matrices)
         V = Vh.mH
-    is_kept = are_significant(op, A, values.abs(), atol, rtol)
-    return ((V * reciprocals(values, is_kept).unsqueeze(-2)) @ U.mH).to(A.dtype)
+    is_kept = are_significant(op, A, values.abs(), factor, atol, rtol)
+    inverse = (V * reciprocals(values, is_kept).unsqueeze(-2)) @ U.mH
+    return (inverse if factor is None else inverse * factor).to(A.dtype)
 
 
 @linalg_function.opaque
@@ -190,17 +206,20 @@ def column_units(A: Tensor) -> Tensor:
 
     Independent columns have one solution, which should not depend on the units that they are in.
     """
-    sizes = A.detach().abs().amax(-2, True)
-    units = _ops.ones_like(sizes).ldexp(sizes.frexp().exponent - 1)  # which divide exactly
-    return units.where((matrix_rank(A.detach() / units) == A.size(-1))[..., None, None], 1)
+    units = binade(A.detach().abs().amax(-2, True))
+    rank = matrix_rank((A.detach() / units).nan_to_num_(0, 0, 0))
+    return units.where((rank == A.size(-1))[..., None, None], 1)
 
 
 def shortest_solution(op: str, A: Tensor, B: Tensor, rcond: float) -> tuple[Tensor, Tensor, Tensor]:
     """With the ranks and the singular values."""
-    U, S, Vh = singular_system(op, for_factoring(op, A))
-    is_kept = are_significant(op, A, S, None, rcond)
-    X = Vh.mH @ (reciprocals(S, is_kept).unsqueeze(-1) * (U.mH @ B))
-    return X.to(A.dtype), is_kept.sum(-1), S.to(REAL_OF[A.dtype])
+    matrices, factor = for_factoring(op, A)
+    U, S, Vh = singular_system(op, matrices)
+    is_kept = are_significant(op, A, S, factor, None, rcond)
+    weights = reciprocals(S, is_kept).unsqueeze(-1)
+    if factor is not None:
+        B, S = B * factor, S / factor[..., 0]
+    return (Vh.mH @ (weights * (U.mH @ B))).to(A.dtype), is_kept.sum(-1), S.to(REAL_OF[A.dtype])
 
 
 def may_change_units(A: Tensor, rcond: float | None, driver: str) -> bool:

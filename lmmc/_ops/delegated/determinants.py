@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from math import log
-
-from lmmc import _ops
-from lmmc._ops.delegated.counterparts import DOUBLE_OF, REAL_OF
-from lmmc._ops.delegated.elimination import lu_factors
+from lmmc._ops.delegated.counterparts import DOUBLE_OF
+from lmmc._ops.delegated.elimination import eliminated
 from lmmc._ops.matrices import check_square
 from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops.pivot_products import multiply_pivots
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result
 from lmmc._tensor.dtypes import float32, float64
@@ -48,36 +46,18 @@ def balancing(A: Tensor) -> tuple[Tensor, Tensor] | None:
     return rows * is_needed, columns * is_needed
 
 
-def factored(op: str, A: Tensor) -> tuple[Tensor, Tensor | None]:
-    """Numbers in double precision, and any exponent of two, whose product is the determinant."""
-    order, exponent = check_square(op, A)[-1], None
-    wide = DOUBLE_OF[A.dtype]
-    if order <= SMALL_ORDER and A.dtype is not wide:
-        A = A.to(wide)
-    elif (shifts := balancing(A)) is not None:
-        A, exponent = A.ldexp(-shifts[0] - shifts[1]), (shifts[0] + shifts[1].mT).sum((-2, -1))
-    packed, pivots = lu_factors(op, A)
-    diagonals = packed.diagonal(0, -2, -1).to(wide)
-    return diagonals.where(pivots == _ops.arange(1, order + 1), -diagonals), exponent
+def from_pivots(op: str, A: Tensor, as_logarithm: bool) -> tuple[Tensor, ...]:
+    """The determinants alone, or their signs and logarithms."""
+    exponents = None
+    dtype = DOUBLE_OF[A.dtype] if check_square(op, A)[-1] <= SMALL_ORDER else A.dtype
+    if dtype is A.dtype and (shifts := balancing(A)) is not None:
+        rows, columns = shifts
+        A, exponents = A.ldexp(-rows - columns), (rows + columns.mT).sum((-2, -1)).contiguous()
+    return multiply_pivots(*eliminated(A, dtype), exponents, A.dtype, as_logarithm)
 
 
 def determinant(op: str, A: Tensor) -> Tensor:
-    factors, exponent = factored(op, A)
-    if exponent is None:
-        return factors.prod(-1).to(A.dtype)
-    # The powers of two all come last, or the product could leave the range before they restore it.
-    exponents = factors.abs().log2_().nan_to_num_(0, 0, 0).cumsum(-1).round_()
-    steps = exponents.diff(prepend=_ops.zeros_like(exponents[..., :1]))
-    return factors.ldexp(-steps).prod(-1).ldexp(exponents[..., -1] + exponent).to(A.dtype)
-
-
-def log_determinant(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
-    factors, exponent = factored(op, A)
-    magnitude = factors.abs().log_().sum(-1)
-    if exponent is not None:
-        magnitude.add_(exponent, alpha=log(2))
-    sign = factors.sgn().prod(-1).where(magnitude == magnitude, magnitude)
-    return sign.to(A.dtype), magnitude.to(REAL_OF[A.dtype])
+    return from_pivots(op, A, False)[0]
 
 
 @linalg_function.named("det")
@@ -95,18 +75,18 @@ def det(input: Tensor) -> Tensor:
 @linalg_function.named("slogdet")
 def linalg_slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The sign of each determinant, and the logarithm of its magnitude."""
-    results = LinalgLogDeterminant(log_determinant("linalg.slogdet", A))
+    results = LinalgLogDeterminant(from_pivots("linalg.slogdet", A, True))
     return deliver_all("linalg.slogdet", results, out)
 
 
 @function_and_method
 def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The sign of each determinant, and the logarithm of its magnitude."""
-    return deliver_all("slogdet", LogDeterminant(log_determinant("slogdet", input)), out)
+    return deliver_all("slogdet", LogDeterminant(from_pivots("slogdet", input, True)), out)
 
 
 @function_and_method
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant, which is NaN for a negative real one."""
-    sign, magnitude = log_determinant("logdet", input)
+    sign, magnitude = from_pivots("logdet", input, True)
     return sign.log() + magnitude

@@ -6,6 +6,7 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
 from lmmc._ops.delegated.failures import check_nonsingular, first_zeros_on_diagonals
+from lmmc._ops.delegated.scaling import shrinkage
 from lmmc._ops.delegated.triangular import (
     SPLIT_UNIT,
     first_half,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from lmmc._tensor.tensor import Tensor
+    from lmmc._typing import DType
 
 LEAF_SIZE = 8192  # elements of a matrix that is too small to repay halving
 
@@ -69,16 +71,24 @@ def eliminate_by_halves(A: Tensor, pivots: Tensor, rows: int, columns: int) -> N
         later.add_(half)
 
 
-def lu_factors(op: str, A: Tensor, pivot: bool = True) -> tuple[Tensor, Tensor]:
+def eliminated(A: Tensor, dtype: DType) -> tuple[Tensor, Tensor]:
     """L and U in one matrix, and the pivots."""
-    shape = check_matrices(op, A)
-    if not pivot:
-        raise error(Status.NOT_IMPLEMENTED, f"{op}: the CPU has no LU without pivoting")
+    shape = tuple(A.shape)
     rows, columns = shape[-2:]
-    packed = column_major(shape, A.dtype).copy_(A)
+    packed = column_major(shape, dtype).copy_(A)
     pivots = _ops.empty(shape[:-1] if rows <= columns else (*shape[:-2], columns), dtype=int32)
     eliminate_by_halves(packed, pivots, rows, columns)
     return packed, pivots
+
+
+def lu_factors(op: str, A: Tensor, pivot: bool) -> tuple[Tensor, Tensor]:
+    check_matrices(op, A)
+    if not pivot:
+        raise error(Status.NOT_IMPLEMENTED, f"{op}: the CPU has no LU without pivoting")
+    if (factor := shrinkage(A)) is None:
+        return eliminated(A, A.dtype)
+    packed, pivots = eliminated(A * factor, A.dtype)
+    return packed.copy_(packed.tril(-1) + packed.triu() / factor), pivots
 
 
 def lu_with_info(op: str, A: Tensor, pivot: bool, check_errors: bool) -> tuple[Tensor, ...]:

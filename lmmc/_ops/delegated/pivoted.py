@@ -10,6 +10,7 @@ from lmmc._errors import invalid, unsupported
 from lmmc._ops.delegated.bridge import delegate_into, library
 from lmmc._ops.delegated.elimination import check_pivots
 from lmmc._ops.delegated.failures import check_nonsingular
+from lmmc._ops.delegated.scaling import shrinkage
 from lmmc._ops.matrices import (
     check_square,
     check_system,
@@ -78,7 +79,13 @@ def ldl_factors(op: str, A: Tensor, hermitian: bool, check_errors: bool) -> tupl
 
     packed = column_major(shape, A.dtype).copy_(A).tril_()
     pivots, info = _ops.empty(shape[:-1], dtype=int32), _ops.zeros(shape[:-2], dtype=int32)
+    if (shrink := shrinkage(packed)) is not None:
+        packed.mul_(shrink)
     for_each_matrix(step, packed, pivots, info)
+    if shrink is not None:  # only D has the matrix's scale, and it has blocks of 1 and 2 rows
+        is_block_open = (pivots < 0).cumsum(-1)[..., :-1] % 2 == 1
+        packed.diagonal(0, -2, -1).div_(shrink[..., 0])
+        packed.diagonal(-1, -2, -1).div_(shrink[..., 0].where(is_block_open, 1))
     if check_errors:
         check_nonsingular(op, info)
     return packed, pivots, info

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import prod
+from math import nan, prod
 
 from lmmc import _ops
 from lmmc._errors import mismatch
@@ -13,6 +13,7 @@ from lmmc._ops.delegated.failures import (
     first_failures,
     is_surely_finite,
 )
+from lmmc._ops.delegated.scaling import shrinkage
 from lmmc._ops.matrices import check_square, check_system, column_major, holds_vectors
 from lmmc._ops.outputs import deliver, deliver_all
 from lmmc._ops.registry import function_and_method, linalg_function
@@ -60,9 +61,22 @@ def info_of(op: str, A: Tensor, X: Tensor, check_errors: bool) -> Tensor:
     return info
 
 
+def spoiling(A: Tensor) -> Tensor:
+    """1 for each matrix, or NaN if elimination may spread an infinity and then lose it.
+
+    One that starts its row is safe, since it waits to be a pivot.
+    """
+    may_spread = (A.isinf() & ((A != 0).cumsum(-1) > 1)).any((-2, -1), True)
+    spoilers: Tensor = _ops.where(may_spread, nan, 1.0)
+    return spoilers
+
+
 def inverted(op: str, A: Tensor, check_errors: bool = True) -> tuple[Tensor, Tensor]:
     X = column_major(check_square(op, A), A.dtype)
-    if X.numel():
+    if (factor := shrinkage(A)) is not None:
+        A = A * (factor * spoiling(A))
+        X = lapack.solve(A, _ops.eye(A.size(-1), dtype=A.dtype) * factor)
+    elif X.numel():
         lapack.run("inv", A, X)
     return X, info_of(op, A, X, check_errors)
 
@@ -70,15 +84,15 @@ def inverted(op: str, A: Tensor, check_errors: bool = True) -> tuple[Tensor, Ten
 def solved(
     op: str, A: Tensor, B: Tensor, left: bool = True, check_errors: bool = True
 ) -> tuple[Tensor, Tensor]:
-    if holds_vectors(A, B.shape):
+    if is_vector := holds_vectors(A, B.shape):
         if not left:
             raise mismatch(f"{op}: X A = B needs matrices as B, not vectors {tuple(B.shape)}")
-        check_system(op, A, columns := B.unsqueeze(-1))
-        X = lapack.solve(A, columns).squeeze(-1)
-    else:
-        check_system(op, A, B, left)
-        X = lapack.solve(A, B) if left else lapack.solve(A.mT, B.mT).mT
-    return X, info_of(op, A if left else A.mT, X, check_errors)
+        B = B.unsqueeze(-1)
+    check_system(op, A, B, left)
+    if (factor := shrinkage(A)) is not None:
+        A, B = A * (factor * spoiling(A if left else A.mT)), B * factor
+    X = lapack.solve(A, B) if left else lapack.solve(A.mT, B.mT).mT
+    return X.squeeze(-1) if is_vector else X, info_of(op, A if left else A.mT, X, check_errors)
 
 
 @linalg_function

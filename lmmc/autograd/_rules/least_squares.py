@@ -9,6 +9,7 @@ from lmmc._ops.composite.least_squares import (
     may_change_units,
     relative_cutoff,
 )
+from lmmc._ops.delegated.scaling import binade
 from lmmc._ops.matrices import holds_vectors
 from lmmc.autograd._rules._operands import zero
 from lmmc.autograd._rules.spectra import through_svdvals
@@ -25,11 +26,14 @@ def through_pinv(grad: Tensor, input: Tensor, result: Tensor) -> Tensor:
     """The products are grouped so that none is square in the longer axis."""
     if input.size(-2) < input.size(-1):
         return through_pinv(grad.mH, input.mH, result.mH).mH
+    # The result's square may be out of range.
+    unit = binade(result.detach().abs().amax((-2, -1), True)) if result.numel() else 1
+    grad, input, result = grad * unit, input * unit, result / unit
     adjoint = result.mH
     columns = grad.mH @ (result @ adjoint)
     rows = result @ grad.mH
     inner = rows - rows @ (result @ input) - grad @ adjoint
-    return adjoint @ inner + columns - input @ (result @ columns)
+    return (adjoint @ inner + columns - input @ (result @ columns)) * unit
 
 
 def through_lstsq(

@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 def over_gaps(products: Tensor, values: Tensor) -> Tensor:
     """Element (i, j) divided by `values[j] - values[i]`, and 0 on the diagonal."""
     is_diagonal = _ops.eye(values.size(-1)).bool()
-    gaps = values.unsqueeze(-2) - values.unsqueeze(-1)
-    return (products / gaps.masked_fill(is_diagonal, 1)).masked_fill(is_diagonal, 0)
+    halves = values / 2  # whose gaps cannot overflow
+    gaps = halves.unsqueeze(-2) - halves.unsqueeze(-1)
+    return (products / 2 / gaps.masked_fill(is_diagonal, 1)).masked_fill(is_diagonal, 0)
 
 
 def plus_diagonal(matrices: Tensor, diagonal: Tensor | None) -> Tensor:
@@ -81,10 +82,10 @@ def turns_of_vectors(left: Tensor, right: Tensor, S: Tensor) -> Tensor:
     """U^H times the gradient times V, from each side's vectors times their own gradients."""
     together, apart = left + right, left - right
     check_phases_unused("linalg.svd", together)
-    sums = S.unsqueeze(-2) + S.unsqueeze(-1)
+    means = S.unsqueeze(-2) / 2 + S.unsqueeze(-1) / 2
     if not apart.is_complex():  # then the diagonal is 0, even for a singular value of 0
-        sums = sums.masked_fill(_ops.eye(S.size(-1)).bool(), 1)
-    return (over_gaps(together - together.mH, S) + (apart - apart.mH) / sums) / 2
+        means = means.masked_fill(_ops.eye(S.size(-1)).bool(), 1)
+    return (over_gaps(together - together.mH, S) + (apart - apart.mH) / 2 / means) / 2
 
 
 def through_svd(grad: Sequence[Tensor | None], result: Sequence[Tensor]) -> Tensor:
