@@ -182,15 +182,15 @@ def repeat_interleave(input: Tensor | None = None, repeats: Tensor | builtins.in
 def nonzero_static(input: Tensor, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
     """What `nonzero` gives, cut or padded to `size` rows."""
 def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-    """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
 def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-    """beta * input + alpha * mv(mat, vec). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * mv(mat, vec). A zero factor ignores even NaN."""
 def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-    """beta * input + alpha * bmm(batch1, batch2). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * bmm(batch1, batch2). A zero factor ignores even NaN."""
 def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-    """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero factor ignores even NaN."""
 def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-    """beta * input + alpha * outer(vec1, vec2). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * outer(vec1, vec2). A zero factor ignores even NaN."""
 def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
     """The distinct elements or slices, always sorted; if asked, where each went and how many."""
 def unique_consecutive(input: Tensor, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:

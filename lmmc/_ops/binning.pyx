@@ -10,6 +10,10 @@ from lmmc._tensor.watching cimport readable
 from lmmc._errors import mismatch
 
 
+cdef enum:
+    BLOCK = 128
+
+
 ctypedef fused real:
     float
     double
@@ -29,12 +33,20 @@ cdef void tally(int64_t *counts, const double *edges, int64_t bins, const real *
                 int64_t count, int64_t stride) noexcept nogil:
     """Arithmetic, which rounds, only finds the nearest edge. A comparison picks the side."""
     cdef double x, low = edges[0], high = edges[bins], scale = bins / (high - low)
-    cdef int64_t i, nearest
-    for i in range(count):
-        x = elements[i * stride]
-        if x >= low and x <= high:
-            nearest = <int64_t>((x - low) * scale + 0.5)
-            counts[nearest - (x < edges[nearest])] += 1
+    cdef int64_t places[BLOCK]
+    cdef int64_t i, nearest, found
+    while count > 0:  # by blocks, or each load would wait for the place of the store before it
+        found = 0
+        for i in range(min(count, BLOCK)):
+            x = elements[i * stride]
+            if x >= low and x <= high:
+                nearest = <int64_t>((x - low) * scale + 0.5)
+                places[found] = nearest - (x < edges[nearest])
+                found += 1
+        for i in range(found):
+            counts[places[i]] += 1
+        elements += min(count, BLOCK) * stride
+        count -= BLOCK
     counts[bins - 1] += counts[bins]  # the last bin includes its right edge
 
 

@@ -1,5 +1,5 @@
 """Vectors of evenly spaced numbers."""
-from libc.math cimport ceil, isfinite
+from libc.math cimport ceil, isfinite, isinf
 from libc.math cimport pow as real_power
 from libc.stdint cimport int64_t, uint64_t
 
@@ -10,7 +10,7 @@ from lmmc._core.shape cimport ceil_div
 from lmmc._ops.creation cimport result_dtype
 from lmmc._ops.gradients cimport leaf_if
 from lmmc._tensor.arguments cimport check_device, parse_int
-from lmmc._tensor.dispatch cimport allocate
+from lmmc._tensor.dispatch cimport allocate, assign
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.numbers cimport write_number
 from lmmc._tensor.tensor cimport Tensor
@@ -143,6 +143,10 @@ cdef inline lmmc_dtype_t dtype_between(start, end) noexcept:
     return LMMC_COMPLEX64 if is_complex else LMMC_FLOAT32
 
 
+cdef bint is_infinite(number) except -1:
+    return isinf(number.real) or isinf(number.imag)
+
+
 cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_t dtype):
     cdef Sequence sequence
     cdef Scalar unused
@@ -152,6 +156,10 @@ cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_
         write_number(op, &unused, dtype, bound)
     write_number(op, &sequence.start, sequence.source, start)
     write_number(op, &sequence.end, sequence.source, end)
+    if count > 0 and is_infinite(start) != is_infinite(end):  # so is all but the other end
+        result = assign(allocate(op, dtype, lmmc_dims(&count, 1), False), start + end)
+        result[-1], result[0] = end, start
+        return result
     # Halves first, since the whole distance may overflow.
     write_number(op, &sequence.step, sequence.source,
                  (end / 2 - start / 2) / (count - 1) * 2 if count > 2 else 0)

@@ -274,23 +274,23 @@ class Tensor:
     def nonzero_static(self, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
         """What `nonzero` gives, cut or padded to `size` rows."""
     def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
+        """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
     def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
         """`addmm`, in place."""
     def addmv(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * mv(mat, vec). A zero beta ignores NaN in the input."""
+        """beta * input + alpha * mv(mat, vec). A zero factor ignores even NaN."""
     def addmv_(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
         """`addmv`, in place."""
     def baddbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * bmm(batch1, batch2). A zero beta ignores NaN in the input."""
+        """beta * input + alpha * bmm(batch1, batch2). A zero factor ignores even NaN."""
     def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
         """`baddbmm`, in place."""
     def addbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero beta ignores NaN in the input."""
+        """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero factor ignores even NaN."""
     def addbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
         """`addbmm`, in place."""
     def addr(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * outer(vec1, vec2). A zero beta ignores NaN in the input."""
+        """beta * input + alpha * outer(vec1, vec2). A zero factor ignores even NaN."""
     def addr_(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
         """`addr`, in place."""
     def unique(self, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:

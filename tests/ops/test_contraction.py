@@ -183,6 +183,19 @@ def test_einsum_of_thousands_of_operands(terms):
     assert lmmc.einsum(",".join(terms) + "->", *operands) == expected
 
 
+@pytest.mark.parametrize("name", ["addmm", "addmv", "baddbmm", "addbmm", "addr"])
+@pytest.mark.parametrize("zero", ["alpha", "beta"])
+def test_a_factor_of_zero_hides_its_term(name, zero):
+    ranks = {"addmm": (2, 2), "addmv": (2, 1), "addr": (1, 1)}.get(name, (3, 3))
+    addend, factor = (1.0, np.inf) if zero == "alpha" else (np.nan, 1.0)
+    input = lmmc.full((1,), addend, requires_grad=True)
+    a, b = (lmmc.full((1,) * rank, factor, requires_grad=True) for rank in ranks)
+    result = getattr(lmmc, name)(input, a, b, **{zero: 0})
+    result.sum().backward()
+    assert result == 1
+    assert [input.grad, a.grad, b.grad] == ([1, 0, 0] if zero == "alpha" else [0, 1, 1])
+
+
 @pytest.mark.parametrize(
     ("equation", "shapes", "fault"),
     [

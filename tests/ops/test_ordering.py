@@ -229,6 +229,14 @@ def test_histc_puts_an_edge_in_the_bin_that_it_starts(dtype):
         assert below.tolist() == [1] * (count - 1) + [0]
 
 
+def test_the_edges_of_a_histogram_ascend():
+    hist, edges = lmmc.full((5,), 3e9).histogram(7)
+    assert hist.tolist() == [0, 0, 0, 5, 0, 0, 0]
+    assert (edges.diff() > 0).all()
+    with pytest.raises(lmmc.Error, match="must ascend"):
+        hist.histogram(edges.flip(0))
+
+
 def test_histogramdd_needs_no_more_room_than_its_bins():
     points = np.random.default_rng(0).uniform(-0.05, 2.05, (500, 16)).astype("float32")
     inside = points[((points >= 0) & (points <= 2)).all(1)]

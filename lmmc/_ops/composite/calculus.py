@@ -5,7 +5,7 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_axes, as_axis, as_int, as_real, check_rank
-from lmmc._ops.composite.extremes import difference_as
+from lmmc._ops.composite.extremes import difference_as, without_overflow
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import floating, in_working_precision, working
 from lmmc._ops.registry import function, function_and_method
@@ -90,8 +90,8 @@ def heights_of(y: Tensor, result: dtype) -> Tensor:
 
 
 def areas(heights: Tensor, widths: Tensor | float, axis: int) -> Tensor:
-    left, right = neighbours(heights * 0.5, axis)
-    return (left + right) * widths
+    left, right = neighbours(heights, axis)
+    return (left + right) * (widths / 2)
 
 
 def integrand(
@@ -128,12 +128,14 @@ def trapezoid(
     """The integral by the trapezoidal rule, of samples at the points `x`, or `dx` or 1 apart."""
     heights, widths, axis, dtype = integrand("trapezoid", y, x, dx, dim)
     length = heights.shape[axis]
-    if x is None and length > 2 and heights.dtype is dtypes.float32:
-        # One pass, in which only the ends count half. No float32 sum overflows in float64.
-        ends = heights.select(axis, 0).double() + heights.select(axis, -1)
-        total = heights.narrow(axis, 1, length - 2).sum(axis, dtype=dtypes.float64)
-        return total.add_(ends, alpha=0.5).mul_(widths).to(dtype)
-    return areas(heights, widths, axis).sum(axis).to(dtype)
+
+    def integral(heights: Tensor) -> Tensor:
+        if x is not None or length <= 2:
+            return areas(heights, widths, axis).sum(axis)
+        ends = heights.select(axis, 0) + heights.select(axis, -1)  # only they count half
+        return heights.narrow(axis, 1, length - 2).sum(axis).add_(ends, alpha=0.5).mul_(widths)
+
+    return without_overflow(integral, heights, 16 * length).to(dtype)
 
 
 @function
@@ -142,7 +144,8 @@ def cumulative_trapezoid(
 ) -> Tensor:
     """`trapezoid` up to each sample after the first."""
     heights, widths, axis, dtype = integrand("cumulative_trapezoid", y, x, dx, dim)
-    return areas(heights, widths, axis).cumsum(axis).to(dtype)
+    room = 16 * heights.shape[axis]
+    return without_overflow(lambda y: areas(y, widths, axis).cumsum(axis), heights, room).to(dtype)
 
 
 def edge_slopes(slopes: Tensor, axis: int, end: int, share: Tensor | float | None) -> Tensor:
@@ -168,7 +171,7 @@ def even_gradient(
 
 def uneven_gradient(slopes: Tensor, axis: int, widths: Tensor, edge_order: int) -> Tensor:
     """The slope of the parabola through each point and its neighbours."""
-    left_width, right_width = neighbours(widths, 0)
+    left_width, right_width = neighbours(widths / 2, 0)  # whose sum cannot overflow
     left_share, right_share = (
         left_width / (left_width + right_width),
         right_width / (left_width + right_width),
@@ -189,13 +192,16 @@ def partial_gradient(input: Tensor, axis: int, spacing: Tensor | Number, edge_or
     if not isinstance(spacing, Tensor | complex):
         spacing = as_real("gradient", spacing)
     dtype = floating(_ops.result_type(input, spacing))
-    if not isinstance(spacing, Tensor) or spacing.ndim == 0:
-        return even_gradient(input, axis, spacing, edge_order, dtype).to(dtype)
-    if spacing.shape != (length,):
+    if isinstance(spacing, Tensor) and spacing.shape not in ((), (length,)):
         raise mismatch(f"gradient: expected {length} coordinates, not shape {tuple(spacing.shape)}")
-    widths = along(rises(spacing, 0, dtype), axis, input.ndim)
-    slopes = rises(input, axis, dtype).div_(widths)
-    return uneven_gradient(slopes, axis, widths, edge_order).to(dtype)
+
+    def derivative(values: Tensor) -> Tensor:
+        if not isinstance(spacing, Tensor) or spacing.ndim == 0:
+            return even_gradient(values, axis, spacing, edge_order, dtype)
+        widths = along(rises(spacing, 0, dtype), axis, input.ndim)
+        return uneven_gradient(rises(values, axis, dtype).div_(widths), axis, widths, edge_order)
+
+    return without_overflow(derivative, input, 16).to(dtype)
 
 
 @function

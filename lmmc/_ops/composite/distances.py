@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import imul, mul
+
 from lmmc import _ops
 from lmmc._errors import invalid, unsupported
 from lmmc._ops.checks import as_axis, as_ints, as_real, check_inexact, check_rank
-from lmmc._ops.composite.extremes import headroom, needs_care
+from lmmc._ops.composite.extremes import needs_care
 from lmmc._ops.composite.matrix_norms import norm_of_matrices, vector_norm
 from lmmc._ops.composite.products import broadcast_dot, lined_up
+from lmmc._ops.delegated.scaling import binade
 from lmmc._ops.outputs import deliver
 from lmmc._ops.precision import working
 from lmmc._ops.registry import function, function_and_method, method
@@ -62,7 +66,21 @@ def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     return distance if dtype.is_complex else distance.to(dtype)
 
 
-def renorm_factors(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
+def norms_in_units(x: Tensor, p: float, dim: Axes) -> tuple[Tensor, Tensor | None]:
+    """Norms, and any powers of two by which `x` was first divided.
+
+    That is where a norm overflows, or would take a gradient through its reciprocal out of range.
+    """
+    norms = vector_norm(x, p, dim, True, working(x.dtype))
+    if not needs_care(powers := norms.square().square()):
+        return norms, None
+    is_large = powers.isinf()
+    units = binade(norms).where(is_large, 1)
+    return vector_norm(x / units, p, dim, True, None).where(is_large, norms), units
+
+
+def renorm_factors(input: Tensor, p: float, dim: int, maxnorm: float) -> list[Tensor]:
+    """One, or two whose product may be out of range."""
     check_inexact("renorm", input)
     p, maxnorm = as_real("renorm", p), as_real("renorm", maxnorm)
     check_rank("renorm", input, 2)
@@ -70,9 +88,12 @@ def renorm_factors(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
         raise invalid(f"renorm: expected p > 0 and maxnorm >= 0, not {p} and {maxnorm}")
     others = list(range(input.ndim))
     del others[as_axis("renorm", dim, input.ndim)]
-    norms = vector_norm(input, p, others, True, working(input.dtype))
-    factors: Tensor = _ops.where(norms > maxnorm, maxnorm / (norms + RENORM_MARGIN), 1)
-    return factors
+    norms, units = norms_in_units(input, p, others)
+    if units is None:
+        return [_ops.where(norms > maxnorm, maxnorm / (norms + RENORM_MARGIN), 1)]
+    is_long = norms > maxnorm / units
+    factors = maxnorm / (norms + RENORM_MARGIN / units)
+    return [(1 / units).where(is_long, 1), factors.where(is_long, 1)]
 
 
 @function_and_method
@@ -80,24 +101,23 @@ def renorm(
     input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
 ) -> Tensor:
     """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
-    return deliver("renorm", (input * renorm_factors(input, p, dim, maxnorm)).to(input.dtype), out)
+    result = reduce(mul, renorm_factors(input, p, dim, maxnorm), input)
+    return deliver("renorm", result.to(input.dtype), out)
 
 
 @method
 def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     """`renorm`, in place."""
     measured = input.clone() if input.requires_grad else input  # the norm saves it
-    return input.mul_(renorm_factors(measured, p, dim, maxnorm))
+    return reduce(imul, renorm_factors(measured, p, dim, maxnorm), input)
 
 
 def directions(x: Tensor, p: float, dim: Axes, eps: float) -> Tensor:
-    """Over the norm or `eps`, whichever is greater. The norm itself may be too large to hold."""
-    lengths = x.norm(p, dim, True)
-    if needs_care(lengths):
-        has_overflowed = lengths.isinf()
-        x = x.where(~has_overflowed, x / headroom(x.numel()))
-        lengths = lengths.where(~has_overflowed, x.norm(p, dim, True))
-    return x / lengths.clamp_min(eps)
+    """Over the norm or `eps`, whichever is greater."""
+    lengths, units = norms_in_units(x, p, dim)
+    if units is None:
+        return x / lengths.clamp_min(eps)
+    return x / units / lengths.clamp_min(eps / units)
 
 
 @function

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._ops.delegated.failures import is_surely_finite
+from lmmc._ops.delegated.scaling import binade
+from lmmc._ops.precision import in_working_precision
 from lmmc._tensor.watching import is_tracing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from lmmc._tensor.dtypes import dtype
     from lmmc._tensor.tensor import Tensor
 
@@ -17,12 +21,21 @@ def needs_care(values: Tensor) -> bool:
 
     So that path must leave finite results with the bits that they had.
     """
-    return is_tracing() or not is_surely_finite(values.detach())
+    return is_tracing() or not is_surely_finite(values.detach() if values.requires_grad else values)
 
 
 def headroom(count: int) -> float:
     """A power of two above the count. That many terms, each divided by it, cannot overflow."""
     return float(1 << count.bit_length())
+
+
+def without_overflow(linear: Callable[[Tensor], Tensor], x: Tensor, count: int) -> Tensor:
+    """A linear function, whose steps may reach `count` times its input or its result."""
+    result = linear(x)
+    if not needs_care(result):
+        return result
+    room = headroom(count)
+    return result.where(result.isfinite(), linear(x / room) * room)
 
 
 def finite_where_unweighted(values: Tensor, weight: Tensor) -> Tensor:
@@ -35,6 +48,14 @@ def finite_where_unweighted(values: Tensor, weight: Tensor) -> Tensor:
 
 def weighted_by(values: Tensor, weight: Tensor) -> Tensor:
     return finite_where_unweighted(values, weight) * weight
+
+
+def in_own_unit(weights: Tensor) -> Tensor:
+    """For weights whose ratios alone matter, so that their products stay in range."""
+    if not (weights.is_floating_point() and weights.numel()):
+        return weights
+    weights = in_working_precision(weights)
+    return weights / binade(weights.detach().abs().amax())
 
 
 def difference_as(a: Tensor, b: Tensor, result: dtype) -> Tensor:

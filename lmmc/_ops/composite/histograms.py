@@ -6,8 +6,9 @@ from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops.binning import count_in_bins
 from lmmc._ops.checks import as_int, check_floating, check_rank
+from lmmc._ops.delegated.counterparts import EPSILON
 from lmmc._ops.outputs import deliver, deliver_all
-from lmmc._ops.precision import in_working_precision
+from lmmc._ops.precision import in_working_precision, working
 from lmmc._ops.registry import function, function_and_method
 from lmmc._ops.results import named_result
 from lmmc._tensor import dtypes
@@ -36,7 +37,7 @@ def bin_count(op: str, bins: Any) -> int:
     return count
 
 
-def extent(op: str, elements: Tensor, given: Any, margin: float) -> tuple[float, float]:
+def extent(op: str, elements: Tensor, given: Any, margin: float, bins: int) -> tuple[float, float]:
     """The given range, or else that of the elements. A single point is widened by the margin."""
     if given is None:
         given = (elements.amin().item(), elements.amax().item()) if len(elements) else (0, 1)
@@ -47,7 +48,9 @@ def extent(op: str, elements: Tensor, given: Any, margin: float) -> tuple[float,
     if not -INFINITY < low <= high < INFINITY:
         raise invalid(f"{op}: {low} to {high} is not a finite range")
     if low == high:
-        margin = max(margin, abs(low) * 2**-52)
+        margin = max(
+            margin, abs(low) * EPSILON[working(elements.dtype)] * bins
+        )  # to part the edges
         return low - margin, high + margin
     return low, high
 
@@ -58,7 +61,7 @@ def histc(
 ) -> Tensor:
     """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
     elements, bins = elements_of("histc", input), bin_count("histc", bins)
-    low, high = extent("histc", elements, None if min == max else (min, max), 1)
+    low, high = extent("histc", elements, None if min == max else (min, max), 1, bins)
     span = high - low
     if INFINITY in (span * bins, bins / span):
         scale = 2.0 ** (-128 if span > 1 else 128)  # exact, and leaves room for the number of bins
@@ -70,12 +73,14 @@ def histc(
 def bin_edges(op: str, elements: Tensor, bins: int | Tensor, given_range: Any) -> Tensor:
     if not isinstance(bins, Tensor) or bins.ndim == 0:
         count = bin_count(op, bins)
-        low, high = extent(op, elements, given_range, 0.5)
+        low, high = extent(op, elements, given_range, 0.5, count)
         return _ops.linspace(low, high, count + 1, dtype=elements.dtype)
     if given_range is not None:
         raise wrong_type(op, "a number of bins with a range", bins)
     if bins.ndim != 1 or len(bins) < 2:
         raise mismatch(f"{op}: shape {tuple(bins.shape)} is not a vector of 2 or more edges")
+    if not (bins[:-1] <= bins[1:]).all():
+        raise invalid(f"{op}: the edges must ascend")
     return bins.clone()
 
 

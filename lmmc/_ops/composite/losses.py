@@ -8,7 +8,13 @@ from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_int, as_real, check_floating, check_rank
 from lmmc._ops.class_losses import pick_losses
-from lmmc._ops.composite.extremes import finite_where_unweighted, headroom, needs_care, weighted_by
+from lmmc._ops.composite.extremes import (
+    finite_where_unweighted,
+    headroom,
+    in_own_unit,
+    needs_care,
+    weighted_by,
+)
 from lmmc._ops.precision import FULL_PRECISION, in_working_precision, working
 from lmmc._ops.registry import nn_function
 from lmmc._tensor import dtypes
@@ -126,6 +132,8 @@ def cross_entropy(
         loss = against_probabilities(logs, target, weight, how, smoothing)
         return loss.to(_ops.promote_types(dtype, target.dtype))
     target = class_targets(input, target)
+    if how == MEAN and isinstance(weight, Tensor):
+        weight = in_own_unit(weight)
     loss = pick_losses(logs, target, weight, ignore_index, how)
     if smoothing > 0:
         even = against_all_classes(logs, target, weight, ignore_index, how)
@@ -136,12 +144,12 @@ def cross_entropy(
 def weighted(losses: Tensor, weight: Tensor | None, reduction: int) -> Tensor:
     if weight is None:
         return reduced(losses, reduction)
-    terms = weighted_by(losses, weight)
     if reduction != MEAN:
-        return reduced(terms, reduction)
-    if not terms.is_floating_point():
-        return terms.sum() / weight.sum(dtype=losses.dtype)
-    return terms.mean() / weight.mean(dtype=losses.dtype)  # which overflow later than sums
+        return reduced(weighted_by(losses, weight), reduction)
+    if not losses.is_floating_point():
+        return (losses * weight).sum() / weight.sum(dtype=losses.dtype)
+    weight = in_own_unit(weight) / 2  # below 1
+    return weighted_by(losses, weight).mean() / weight.mean(dtype=losses.dtype)
 
 
 def difference(

@@ -32,7 +32,7 @@ def addmm(
     alpha: Number = 1,
     out: Tensor | None = None,
 ) -> Tensor:
-    """beta * input + alpha * mm(mat1, mat2). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
     check_factors("addmm", mat1, mat2, 2, 2)
     return add_contraction("addmm", input, mat1, mat2, 0, 1, beta, alpha, out)
 
@@ -47,7 +47,7 @@ def addmv(
     alpha: Number = 1,
     out: Tensor | None = None,
 ) -> Tensor:
-    """beta * input + alpha * mv(mat, vec). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * mv(mat, vec). A zero factor ignores even NaN."""
     check_factors("addmv", mat, vec, 2, 1)
     return add_contraction("addmv", input, mat, vec, 0, 1, beta, alpha, out)
 
@@ -62,7 +62,7 @@ def baddbmm(
     alpha: Number = 1,
     out: Tensor | None = None,
 ) -> Tensor:
-    """beta * input + alpha * bmm(batch1, batch2). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * bmm(batch1, batch2). A zero factor ignores even NaN."""
     check_factors("baddbmm", batch1, batch2, 3, 3)
     return add_contraction("baddbmm", input, batch1, batch2, 1, 1, beta, alpha, out)
 
@@ -77,7 +77,7 @@ def addbmm(
     alpha: Number = 1,
     out: Tensor | None = None,
 ) -> Tensor:
-    """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero factor ignores even NaN."""
     check_factors("addbmm", batch1, batch2, 3, 3)
     return add_contraction("addbmm", input, batch1.transpose(0, 1), batch2, 0, 2, beta, alpha, out)
 
@@ -92,7 +92,7 @@ def addr(
     alpha: Number = 1,
     out: Tensor | None = None,
 ) -> Tensor:
-    """beta * input + alpha * outer(vec1, vec2). A zero beta ignores NaN in the input."""
+    """beta * input + alpha * outer(vec1, vec2). A zero factor ignores even NaN."""
     check_ranks("addr", vec1, vec2, 1, 1)
     dtype = common_dtype(input, vec1, vec2)
     for factor in beta, alpha:

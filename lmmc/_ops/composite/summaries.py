@@ -12,11 +12,13 @@ from lmmc._ops.composite.extremes import (
     difference_as,
     finite_where_unweighted,
     headroom,
-    needs_care,
+    in_own_unit,
+    without_overflow,
 )
+from lmmc._ops.composite.matrix_norms import vector_norm
 from lmmc._ops.composite.requirements import require
 from lmmc._ops.outputs import deliver, deliver_all
-from lmmc._ops.precision import floating, in_working_precision, working
+from lmmc._ops.precision import floating, working
 from lmmc._ops.registry import function, function_and_method, method
 from lmmc._ops.results import named_result
 from lmmc._tensor import dtypes
@@ -46,11 +48,10 @@ def nanmean(
     if dtype is not None:
         check_inexact("nanmean", terms := input.to(dtype))
     count = terms.eq(terms).sum(dim, keepdim)
-    mean = terms.nansum(dim, keepdim, dtype=working(terms.dtype)).div_(count)
-    if needs_care(mean):
-        room = headroom(terms.numel())
-        total = (in_working_precision(terms) / room).nansum(dim, keepdim)
-        mean = mean.where(mean.isfinite(), total.div_(count) * room)
+    wide = working(terms.dtype)
+    mean = without_overflow(
+        lambda x: x.nansum(dim, keepdim, dtype=wide).div_(count), terms, terms.numel()
+    )
     return deliver("nanmean", mean.to(terms.dtype), out)
 
 
@@ -174,7 +175,8 @@ def cov(
     if aweights is not None:
         check_weights("aweights", aweights, count, is_floating=True)
         dtype = _ops.promote_types(dtype, aweights.dtype)
-        weights = weights * in_working_precision(aweights)
+        aweights = in_own_unit(aweights)
+        weights = weights * aweights
     total = weights.sum()
     require(total != 0, invalid("cov: the weights sum to zero"))
     lost = correction if aweights is None else (weights * aweights).sum() / total * correction
@@ -191,7 +193,7 @@ def cov(
 def corrcoef(input: Tensor) -> Tensor:
     """Pearson's correlation coefficients of rows."""
     centred = deviations(as_variables("corrcoef", input))[0]
-    directions = centred / centred.norm(2, 1, True)
+    directions = centred / vector_norm(centred, 2, 1, True, None)
     result = directions @ directions.mH
     if not centred.numel():
         result.add_(nan)

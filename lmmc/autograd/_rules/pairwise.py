@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import inf, sqrt
 
 from lmmc import _ops
+from lmmc._ops.composite.extremes import finite_where_unweighted, needs_care, weighted_by
 from lmmc._ops.composite.pairwise import (
     GREATEST_SQUARE,
     are_many,
@@ -27,8 +28,12 @@ LEAST_SHARE = 1 / 16  # of a point's length: the least distance whose direction 
 def by_difference(
     grad: Tensor, a: Tensor, b: Tensor, distances: Tensor, p: float
 ) -> tuple[Tensor, Tensor]:
+    distances = finite_where_unweighted(distances, grad)
+    is_rough = needs_care(a) or needs_care(b)
     parts_of_a, of_b = [], _ops.zeros((), dtype=float64)
     for rows, differences in blocks_of_differences(a, b):
+        if is_rough:
+            differences = finite_where_unweighted(differences, grad[..., rows, None, :])
         axes = (differences.ndim - 2,)
         slopes = of_norm(grad[..., rows, :], differences, distances[..., rows, :], axes, p)
         assert slopes is not None
@@ -46,11 +51,12 @@ def by_product(grad: Tensor, a: Tensor, b: Tensor, distances: Tensor) -> tuple[T
     if are_many(is_doubtful):
         return by_difference(grad, a, b, distances, 2)
     weights = grad / distances.masked_fill(is_doubtful, inf)
+    left, right = (x.nan_to_num(0, 0, 0) for x in (left, right))  # whose pairs are doubtful
     of_a = left * weights.sum(-1, True) - weights @ right
     of_b = right * weights.mT.sum(-1, True) - weights.mT @ left
     for in_a, in_b, differences in picked_differences(a, b, is_doubtful):
         pairs = (*in_a, in_b[-1])
-        slopes = differences / divisor(distances[pairs])[:, None] * grad[pairs][:, None]
+        slopes = weighted_by(differences / divisor(distances[pairs])[:, None], grad[pairs][:, None])
         of_a.index_put_(in_a, slopes, accumulate=True)
         of_b.index_put_(in_b, -slopes, accumulate=True)
     return of_a, of_b
