@@ -32,8 +32,7 @@ cdef int record(Graph graph, observer, function, tuple arguments, dict options, 
     memory = graph.tracer.memory
     memory.outside = observer.outside
     try:
-        with graph:
-            outputs = call_observed(observer, function, given[0], given[1])
+        outputs = call_observed(observer, graph, function, given[0], given[1])
     finally:
         memory.outside = None
         observer.finish([weak() for weak in memory.captured.values()])

@@ -1,2 +1,2 @@
 cdef bint can_observe() noexcept
-cdef object call_observed(observer, function, arguments, options)
+cdef object call_observed(observer, graph, function, arguments, options)

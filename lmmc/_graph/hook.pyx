@@ -56,72 +56,65 @@ cdef class Hook:
     cdef Py_tracefunc former_function
     cdef object former_argument
 
-    cdef object show(self, method, tuple arguments):
-        """The observer's own ops, and any finaliser that it sets off, are not traced."""
+    cdef int handle(self, PyFrameObject *running, int event, PyObject *detail) except -1:
+        """With the tracer set aside, for the observer and for any finaliser that runs meanwhile."""
         cdef Watcher tracer = thread_tracer()
         set_thread_tracer(None)
         try:
-            return method(*arguments)
+            frame = <object>running
+            if self.former_function != NULL and event != PyTrace_OPCODE:
+                self.pass_on(running, event, detail)
+            if self.unrelated is not None:
+                if event == PyTrace_RETURN and frame is self.unrelated:
+                    tracer, self.unrelated = self.suspended, None
+            elif event == PyTrace_CALL:
+                if not self.enter(frame):
+                    self.unrelated, self.suspended, tracer = frame, tracer, None
+            elif self.followed and self.followed[-1][0] is frame:
+                if event == PyTrace_OPCODE:
+                    self.step(frame)
+                elif event == PyTrace_RETURN:
+                    self.leave(frame)
         finally:
             set_thread_tracer(tracer)
+        return 0
+
+    cdef int pass_on(self, PyFrameObject *running, int event, PyObject *detail) except -1:
+        try:
+            return self.former_function(argument_of(self), running, event, detail)
+        finally:
+            take_place(self)  # coverage sets itself again, and a debugger may go
 
     cdef bint enter(self, frame) except -1:
-        """Whether to follow this frame."""
-        if self.unrelated is not None:
-            return False
-        function = <object>frame_function(frame)
+        """Whether the frame is part of the call."""
+        function, code = <object>frame_function(frame), frame.f_code
         if str(function.__globals__.get("__name__")).startswith(BOOKKEEPING):
-            return False
-        arguments = slots_of(frame, range(frame.f_code.co_argcount))
-        instructions = self.show(self.observer.enter, (function, arguments))
-        if instructions is None:
-            self.unrelated, self.suspended = frame, thread_tracer()
-            set_thread_tracer(None)
-        elif instructions:
+            return True
+        instructions = self.observer.enter(function, slots_of(frame, range(code.co_argcount)))
+        if instructions:
             self.followed.append((frame, instructions))
-        return bool(instructions)
-
-    cdef bint follows(self, frame) except -1:
-        return len(self.followed) and self.followed[-1][0] is frame
-
-    cdef int leave(self, frame) except -1:
-        if frame is self.unrelated:
-            set_thread_tracer(self.suspended)
-            self.unrelated = self.suspended = None
-        elif self.follows(frame):
-            self.followed.pop()
-            self.show(self.observer.leave, ())
-        return 0
+            if PY_VERSION_HEX < 0x030C0000:
+                frame.f_trace_opcodes = True
+            else:
+                tool.follow(code)
+        return instructions is not None
 
     cdef int step(self, frame) except -1:
-        if not self.follows(frame):
-            return 0
         instruction = self.followed[-1][1].get(PyFrame_GetLasti(<PyFrameObject *>frame))
         if instruction is not None:
-            self.show(self.observer.step, (instruction, slots_of(frame, instruction.slots)))
+            self.observer.step(instruction, slots_of(frame, instruction.slots))
+        return 0
+
+    cdef int leave(self, frame) except -1:
+        if PY_VERSION_HEX < 0x030C0000:
+            frame.f_trace_opcodes = False
+        self.followed.pop()
+        self.observer.leave()
         return 0
 
 
-cdef int on_event(PyObject *argument, PyFrameObject *running, int event,
-                  PyObject *detail) except -1:
-    cdef Hook hook = <Hook>argument
-    cdef Watcher tracer = thread_tracer()
-    frame = <object>running
-    if event == PyTrace_OPCODE:
-        return hook.step(frame)
-    if hook.former_function != NULL:
-        set_thread_tracer(None)
-        try:
-            hook.former_function(argument_of(hook), running, event, detail)
-        finally:
-            set_thread_tracer(tracer)
-            take_place(hook)  # coverage sets itself again, and a debugger may go
-    if event == PyTrace_CALL and hook.enter(frame):
-        frame.f_trace_opcodes = True
-    elif event == PyTrace_RETURN:
-        frame.f_trace_opcodes = False
-        hook.leave(frame)
-    return 0
+cdef int on_event(PyObject *hook, PyFrameObject *running, int event, PyObject *detail) except -1:
+    return 0 if hook == NULL else (<Hook>hook).handle(running, event, detail)
 
 
 cdef PyObject *argument_of(Hook hook) noexcept:
@@ -136,19 +129,16 @@ cdef int take_place(Hook hook) except -1:
     return 0
 
 
-def on_entry(code, *_):
-    if this_threads_hook != NULL and (<Hook>this_threads_hook).enter(<object>PyEval_GetFrame()):
-        tool.follow(code)
+def on_entry(*_):
+    on_event(this_threads_hook, PyEval_GetFrame(), PyTrace_CALL, NULL)
 
 
 def on_exit(*_):
-    if this_threads_hook != NULL:
-        (<Hook>this_threads_hook).leave(<object>PyEval_GetFrame())
+    on_event(this_threads_hook, PyEval_GetFrame(), PyTrace_RETURN, NULL)
 
 
 def on_instruction(*_):
-    if this_threads_hook != NULL:
-        (<Hook>this_threads_hook).step(<object>PyEval_GetFrame())
+    on_event(this_threads_hook, PyEval_GetFrame(), PyTrace_OPCODE, NULL)
 
 
 @cython.final
@@ -202,12 +192,27 @@ cdef class Tool:
 cdef Tool tool = Tool()
 
 
+cdef object call_in(graph, function, arguments, options):
+    try:
+        with graph:
+            return function(*arguments, **options)
+    except (Exception, GeneratorExit) as failure:
+        ending = failure
+    # Its frames go now, while a generator's `finally` clause among them can still be stopped.
+    ending.__traceback__ = ending.__context__ = None
+    try:
+        raise ending
+    finally:
+        del ending
+
+
 cdef bint can_observe() noexcept:
     """Inside another hook, such as at a debugger's prompt, the interpreter reports nothing."""
     return not PyThreadState_Get().tracing
 
 
-cdef object call_observed(observer, function, arguments, options):
+cdef object call_observed(observer, graph, function, arguments, options):
+    """Calls the function inside the graph's `with` block."""
     global this_threads_hook
     cdef Hook hook = Hook.__new__(Hook)
     cdef PyObject *outer = this_threads_hook
@@ -218,11 +223,9 @@ cdef object call_observed(observer, function, arguments, options):
         tool.acquire()
     this_threads_hook = <PyObject *>hook
     try:
-        return function(*arguments, **options)
+        return call_in(graph, function, arguments, options)
     finally:
         this_threads_hook = outer
-        if hook.unrelated is not None:
-            hook.leave(hook.unrelated)
         if PY_VERSION_HEX >= 0x030C0000:
             tool.release()
         elif PyThreadState_Get().c_traceobj == <PyObject *>hook:

@@ -34,7 +34,10 @@ BOUND = (BuiltinMethodType, MethodWrapperType)
 # Native code can learn nothing of these that changes, except by calling Python code.
 INERT = (object, Tensor, int, float, complex, str, bytes, ModuleType, CodeType, GenericAlias)
 INERT += (UnionType, property, staticmethod, classmethod, *FIELDS)  # type: ignore[assignment]
-INERT_NAMES = {"Pattern", "Struct", "TypeVar", "Union", "dtype", "finfo", "iinfo", "memory_format"}
+INERT_NAMES = set(
+    """AxisConcatenator IndexExpression Pattern ReferenceType Struct TypeVar Union dtype finfo iinfo
+    memory_format""".split()
+)
 
 
 def layout_of(array: Any) -> tuple[Any, ...]:
@@ -70,14 +73,15 @@ class Calls:
 
     def expose_object(self, value: Any) -> None:
         base = native_base(type(value))
-        if callable(value) and base is not object:
+        if callable(value) and base is not object and base is not ref:
             self.call(value, None, {})
         elif value not in self.outside:
             self.outside.add_class(type(value))
         elif base is slice:
             self.expose(value.start, value.stop, value.step)
-        elif base not in INERT and not INERT_NAMES & {kind.__name__ for kind in base.__mro__}:
-            raise Unguardable(f"it uses {described(value)} that it did not make")
+        elif base not in INERT or home_of(type(value)).startswith("numpy"):
+            if not INERT_NAMES & {kind.__name__ for kind in type(value).__mro__}:
+                raise Unguardable(f"it uses {described(value)} that it did not make")
 
     def check_writable(self, target: Any) -> None:
         if target in self.outside:
@@ -134,7 +138,8 @@ class Calls:
         if inherited(kind, "__del__") is not MISSING and arguments is not None:
             raise Unguardable(f"it makes a {kind.__name__}, which has a finaliser")
         maker = kind if is_trusted(kind) else base
-        if maker is not object:
+        is_plain_reference = kind is ref and len(arguments or ()) == 1  # with no callback
+        if maker is not object and not is_plain_reference:
             self.call_native(maker, maker.__name__, [], arguments, options)
         return False
 

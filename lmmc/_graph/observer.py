@@ -28,11 +28,6 @@ if TYPE_CHECKING:
 CELL_CONTENTS = vars(CellType)["cell_contents"]
 
 
-def is_notice(argument: object) -> bool:
-    """Whether it is what a signal handler or a weak reference's callback is given."""
-    return type(argument) is FrameType or (type(argument) is ref and argument() is None)
-
-
 class Frame:
     def __init__(self, function: FunctionType, first_step: int, is_direct: bool) -> None:
         self.function, self.first_step = function, first_step
@@ -70,12 +65,17 @@ class Observer:
             if tensor is not None:
                 self.outside.add_weakly(tensor)
 
+    def is_notice(self, argument: object) -> bool:
+        """Whether it is what a signal handler or a weak reference's callback is given."""
+        is_dead = type(argument) is ref and argument() is None
+        return (is_dead or type(argument) is FrameType) and argument not in self.outside
+
     def is_part_of_call(self, function: FunctionType, arguments: list[Any]) -> bool:
         """The call runs only functions that it has read or defined, and methods of what it has.
 
         Any other is a finaliser, a signal handler or an import, or else it serves trusted code.
         """
-        if function.__name__ == "__del__" or any(map(is_notice, arguments)):
+        if function.__name__ == "__del__" or any(map(self.is_notice, arguments)):
             return False
         if function in self.outside or function.__code__ in self.calls.made:
             return True

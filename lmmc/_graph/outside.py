@@ -61,8 +61,8 @@ PARTS: dict[type, tuple[str, ...]] = {
 TENSOR_LINKS = {"base", "grad_fn", "is_leaf", "output_nr", "owns_data", "retains_grad"}
 
 
-class Unguardable(BaseException):
-    """Ends a trace, and says why. It is no `Exception`, so that few handlers see it."""
+class Unguardable(GeneratorExit):
+    """Ends a trace, and says why. Few handlers catch it, and a closing generator may raise it."""
 
 
 def wrapped_by(function: Any) -> Any:

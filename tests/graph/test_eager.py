@@ -74,6 +74,17 @@ def cleaning_up(state, x):
         state.log.append(1)
 
 
+def abandoning(state, x):
+    def numbers():
+        try:
+            yield 1
+        finally:
+            state.log.append(1)
+
+    pending = numbers()
+    return x * next(pending) * random.random()
+
+
 def locking(state, x):
     with state.lock:
         return x + 1
@@ -147,6 +158,7 @@ EAGER = [
     (lambda s, x: range(2) if x is None else collections.UserList([1]), "outputs that are"),
     (retrying, "changes a list"),
     (cleaning_up, "calls random.random"),
+    (abandoning, "calls random.random"),
     (locking, "lock"),
     (scratching, "writes memory that an array"),
     (exporting, "writes memory that an array"),

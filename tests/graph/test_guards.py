@@ -280,6 +280,11 @@ def quietly():
         yield
 
 
+@functools.singledispatch
+def weight_of(value):
+    return 2
+
+
 def matching(x):
     match Mutable([1, {"k": 2}]):
         case Mutable([first, {"k": second}]):
@@ -322,7 +327,7 @@ PURE = [
     lambda x: x.permute(*axes_of("h w -> w h")) * len(f"{x.shape[0]:3} {x.dtype}".split()),
     lambda x: sum(a * b for a, b in itertools.pairwise(x)) * isinstance({}, Mapping),
     lambda x: x * lmmc.tensor(np.linspace(0, 1, 3)) * float(np.sqrt(2)) * np.pi,
-    lambda x: x * lmmc.finfo(x.dtype).eps,
+    lambda x: x[np.s_[1:]] * lmmc.finfo(x.dtype).eps * weight_of(1),
     eval("lambda x: [" + "x.T, " * 300 + "lmmc.exp(x), " + ", ".join(map(str, range(300))) + "]"),
     matching,
     with_blocks,
@@ -364,30 +369,33 @@ def test_the_cache_keeps_no_argument_or_former_state(hold):
         assert memory() is None
 
 
-def test_unrelated_code_stays_out_of_a_trace():
-    count, log = lmmc.zeros(()), []
-
-    def note(*_):
-        log.append(count.add_(1).item())
+@pytest.mark.parametrize("threshold", [5, 8])
+def test_finalisers_stay_out_of_a_trace(threshold):
+    count, log, thresholds = lmmc.zeros(()), [], gc.get_threshold()
 
     class Garbage:
-        __del__ = lambda self: note()  # noqa: E731
+        def __init__(self):
+            self.cycle = self
+            weakref.finalize(self, note)
 
-    def churn(x):
-        for _ in range(3000):
-            cycle = []
-            cycle.append(cycle)
-        return x + 1
+        def __del__(self):
+            note()
 
-    compiled, x = lmmc.compile(churn), lmmc.ones(1)
+    def note():
+        log.append(count.add_(1).item())
+
+    compiled, x = lmmc.compile(lambda x: sum([[x * n][0] for n in range(9)])), lmmc.ones(1)
+    gc.set_threshold(threshold, 1, 1 << 30)
+    gc.callbacks.append(lambda phase, _: phase == "stop" and Garbage())
+    try:
+        gc.collect()
+        graph = compiled.graph(x)
+    finally:
+        gc.callbacks.pop()
+        gc.set_threshold(*thresholds)
     gc.collect()
-    for garbage in (Garbage(), Garbage()):
-        garbage.cycle = garbage
-        weakref.finalize(garbage, note)
-    del garbage
-    assert "add_" not in str(graph := compiled.graph(x)) and "captured" not in str(graph)
-    gc.collect()
-    assert compiled(x).item() == 2 and log == [1, 2, 3, 4]
+    assert "captured" not in str(graph) and graph(x).item() == 36
+    assert log and log == list(range(1, len(log) + 1))
 
 
 def test_a_signal_handler_stays_out_of_a_trace():
