@@ -5,7 +5,7 @@ from lmmc._tensor.tensor cimport Tensor
 cdef class Memory:
     cdef long long serial, symbols
     cdef char *free_address
-    cdef dict bindings, captured_storages, snapshots
+    cdef dict bindings, captured_storages, snapshots, replays
     cdef set shared
     cdef public object outside
     cdef readonly list steps
@@ -22,6 +22,7 @@ cdef class Memory:
     cdef object binding_of(self, Tensor tensor)
     cdef object capture(self, Tensor tensor)
     cdef object snapshot(self, Tensor tensor)
+    cdef object replayed(self, Tensor tensor)
     cdef int promote(self, Tensor tensor) except -1
 
 

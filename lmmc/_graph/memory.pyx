@@ -140,7 +140,8 @@ cdef class Memory:
         # By symbol: the buffer as it now is, the address of its origin, and all of the storage.
         self.bindings = {}
         self.captured_storages = {}  # the same, by the storage's address
-        self.snapshots = {}  # by symbol, the latest whole one, and which of its bytes steps read
+        self.snapshots = {}  # by symbol, a whole copy, and which of its bytes steps read
+        self.replays = {}  # by symbol, a temporary, and its bytes after the steps so far
         self.shared = set()  # the symbols of constants whose memory another library can read
         self.outside = None  # under `compile`, the objects that were there before the call
         self.captured = {}  # by id and weakly, each tensor that was captured, or is the root of one
@@ -227,10 +228,32 @@ cdef class Memory:
             return view_in(buffer, storage.begin, view)
         byte_span(view.ndim, view.dims, view.strides, itemsize(view), &low, &high)
         if 2 * (high - low) > size:
-            del self.snapshots[storage.symbol]
-            return self.snapshot(tensor)
+            return view_in(self.replayed(tensor), storage.begin, view)
         low = (offset + low) // ALIGNMENT * ALIGNMENT
         return view_in(copy_of_bytes(tensor, low, offset + high), storage.begin + low, view)
+
+    cdef object replayed(self, Tensor tensor):
+        """A temporary that follows a constant, by a step that copies in what has changed."""
+        cdef Storage *storage = storage_of(tensor)
+        cdef int64_t begin = 0, end = storage.end - storage.begin
+        cdef bint is_new = storage.symbol not in self.replays
+        if is_new:
+            self.replays[storage.symbol] = Buffer("temporary", end), bytearray(end)
+        buffer, contents = self.replays[storage.symbol]
+        cdef char *known = contents
+        while not is_new and begin < end and known[begin] == storage.begin[begin]:
+            begin += 1
+        while not is_new and begin < end and known[end - 1] == storage.begin[end - 1]:
+            end -= 1
+        if begin < end:
+            memcpy(known + begin, storage.begin + begin, end - begin)
+            part = copy_of_bytes(tensor, begin, end)
+            layout = &(<Tensor>part.tensor).descriptor
+            source = view_in(part, <char *>layout.data, layout)
+            step = copying_step(layout, source, View(buffer, begin, *source[2:]))
+            step.defines = is_new
+            self.steps.append(step)
+        return buffer
 
     cdef int promote(self, Tensor tensor) except -1:
         """Gives a constant a buffer, which each run fills anew."""

@@ -52,7 +52,8 @@ class Calls:
 
     def expose(self, *values: Any) -> None:
         """Native code gets these. It may read all that they hold, and call what is callable."""
-        waiting, seen = list(values), set()
+        waiting = list(values)
+        seen: set[int] = set()
         while waiting:
             value = waiting.pop()
             if isinstance(value, Tensor) or id(value) in seen or id(value) in self.exposed:

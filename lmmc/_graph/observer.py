@@ -92,10 +92,10 @@ class Observer:
             return {}
         if not self.is_part_of_call(function, arguments):
             return None
+        if function.__name__ == "__enter__" and self.frames:
+            self.frames[-1].catches = True
         instructions = decoded(function.__code__).instructions
         if instructions:
-            if function.__name__ == "__enter__" and self.frames:
-                self.frames[-1].catches = True
             self.frames.append(Frame(function, len(self.steps), self.expects_python))
         return instructions
 

@@ -197,8 +197,8 @@ class Outside:
     def attribute(self, owner: Any, name: str) -> None:
         """Guards what `owner.name` reads. Any Python code that it runs is watched in its turn."""
         if type(owner) is super:
-            order = owner.__self_class__.__mro__
-            for base in order[order.index(owner.__thisclass__) + 1 :]:
+            order, after = attrgetter("__self_class__.__mro__", "__thisclass__")(owner)
+            for base in order[order.index(after) + 1 :]:
                 self.class_attribute(base, name)
             return
         if name == "__dict__" and isinstance(owner, Tensor):

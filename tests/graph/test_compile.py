@@ -340,13 +340,22 @@ def test_a_mask_with_no_axis(shape):
         check_compiled(clip, lambda value=value: [lmmc.full(shape, value)])
 
 
-@pytest.mark.parametrize("part", [lambda i: i, lambda i: (..., i), lambda i: 0])
-def test_a_table_that_is_filled_in_parts_is_not_copied_for_each(part):
+@pytest.mark.parametrize(
+    ("part", "read"),
+    [
+        (lambda i: i, lambda table, i, x: table[i]),
+        (lambda i: (..., i), lambda table, i, x: table[:, i]),
+        (lambda i: 0, lambda table, i, x: table[0]),
+        (lambda i: i, lambda table, i, x: (table[: i + 1] * x).sin().sum(0)),
+        (lambda i: i, lambda table, i, x: (table @ x).sin()),
+    ],
+)
+def test_a_table_that_is_filled_in_parts_is_not_copied_for_each(part, read):
     def accumulate(x):
         table = lmmc.zeros(200, 200)
         for i in range(200):
             table[part(i)] = lmmc.arange(200.0) + i
-            x = x + table[part(i)]
+            x = x + read(table, i, x)
         return x
 
     before = lmmc.memory_stats()["live_bytes"]

@@ -14,6 +14,7 @@ import signal
 import sys
 import weakref
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
@@ -142,7 +143,9 @@ def test_a_change_is_seen(factor, change):
     names, x = {"__name__": "user"}, lmmc.tensor([1, 2])
     exec(PRELUDE, names)
     function = eval(f"lambda x: x * {factor}", names)
-    compiled, before = lmmc.compile(function), function(x)
+    for _ in range(100):  # so that the interpreter has specialised its instructions
+        before = function(x)
+    compiled = lmmc.compile(function)
     assert_same_bits(compiled(x), before)
     graph = compiled.graph(x)
     assert compiled.graph(x) is graph
@@ -251,10 +254,8 @@ def test_which_arguments_are_one_object():
 
 
 def test_the_attributes_and_gradient_of_an_argument():
-    class Tagged(lmmc.Tensor): ...
-
     scale = lmmc.compile(lambda x: x * getattr(x, "factor", 1))
-    x = lmmc.ones(1).as_subclass(Tagged)
+    x = lmmc.ones(1)
     assert scale(x).item() == 1
     for x.factor in (2, 3):
         assert scale(x).item() == x.factor and scale.graph(x)
@@ -338,6 +339,24 @@ PURE = [
 @pytest.mark.parametrize("function", PURE)
 def test_ordinary_code_is_a_graph(function):
     check_compiled(function, lambda: [lmmc.arange(6.0).view(2, 3)])
+
+
+def test_threads_trace_and_run_the_same_code_at_once():
+    def scale(state, x):
+        return sum([x * state.k for _ in range(20)])
+
+    def work(k):
+        compiled, state, x = lmmc.compile(scale), SimpleNamespace(), lmmc.ones(1)
+        for state.k in range(k, k + 10):
+            assert compiled(state, x).item() == scale(state, x).item() == 20 * state.k
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(work, range(8)))
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def test_a_compiled_method_lets_its_instance_die():
