@@ -22,7 +22,7 @@ LMMC_API lmmc_status_t lmmc_gather_into(const lmmc_tensor_t *tensor, int64_t axi
 
 /* The tensor with each named element replaced by, or combined with, the value at the index's own
  * position. `op` is one of the LMMC_OP_SCATTER ids. `values` has the tensor's dtype, and is either
- * 0-d or no smaller than the index. Duplicates take effect in the index's order, and half types
+ * 0-d or no smaller than the index. Duplicates take effect in the index's order, and floats
  * round once, at the end. With the tensor as `out`, nothing is copied. */
 LMMC_API lmmc_status_t lmmc_scatter(lmmc_op_t op, const lmmc_tensor_t *tensor, int64_t axis,
                                     const lmmc_tensor_t *index, const lmmc_tensor_t *values,

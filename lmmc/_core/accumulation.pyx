@@ -52,19 +52,19 @@ ctypedef struct Job:
     int64_t failed
 
 
+cdef inline void add_to_pair(Pair *total, double term) noexcept nogil:
+    cdef double before = total.value, after = before + term, taken = after - before
+    total.value = after
+    total.rest += (before - (after - taken)) + (term - taken)
+
+
 cdef void add_to_pairs(const pieces_t *pieces) noexcept nogil:
-    cdef Pair *totals
-    cdef const Pair *terms
-    cdef double before, after, taken
-    cdef int64_t i, j
-    for i in range(pieces.count):
-        totals = <Pair *>(pieces.base + pieces.offsets[i])
-        terms = <const Pair *>(pieces.even + i * pieces.step)
-        for j in range(pieces.bytes // <int64_t>sizeof(Pair)):
-            before = totals[j].value
-            totals[j].value = after = before + terms[j].value
-            taken = after - before
-            totals[j].rest += (before - (after - taken)) + (terms[j].value - taken)
+    cdef pieces_t p = pieces[0]
+    cdef int64_t i, j, run = p.bytes // <int64_t>sizeof(Pair)
+    for i in range(p.count):
+        for j in range(run):
+            add_to_pair(<Pair *>(p.base + p.offsets[i]) + j,
+                        (<Pair *>(p.even + i * p.step))[j].value)
 
 
 cdef void multiply_pairs(const pieces_t *pieces) noexcept nogil:

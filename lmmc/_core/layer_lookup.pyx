@@ -27,7 +27,7 @@ ctypedef struct Targets:
     lmmc_tensor_t scores  # those of class 0, in the shape of the targets
     const lmmc_tensor_t *loss
     int64_t classes, class_stride
-    double total_loss, total_weight, divisor
+    long double total_loss, total_weight, divisor  # for the range of a product of doubles
 
 
 cdef lmmc_status_t check_integers(const Call *call, const char *role) noexcept nogil:
@@ -133,7 +133,8 @@ cdef inline double read_real(const char *element, lmmc_dtype_t dtype) noexcept n
     return value
 
 
-cdef inline void write_real(char *element, lmmc_dtype_t dtype, double value) noexcept nogil:
+cdef inline void write_real(char *element, lmmc_dtype_t dtype, long double wide) noexcept nogil:
+    cdef double value = <double>wide
     if dtype == LMMC_FLOAT32:
         (<float *>element)[0] = <float>value
     else:
@@ -148,7 +149,7 @@ cdef lmmc_status_t visit_block(Targets *targets, int action, const lmmc_iter_t *
     cdef int64_t buffer[BLOCK]
     cdef const int64_t *classes = read_indices(walk.data[TARGET] + first * walk.strides[TARGET],
                                                walk.strides[TARGET], index_dtype, count, buffer)
-    cdef double weight = 1, total_loss = 0, total_weight = 0
+    cdef long double weight = 1, total_loss = 0, total_weight = 0
     cdef char *score
     cdef char *loss
     cdef int64_t i, chosen

@@ -1,4 +1,5 @@
 """Which inputs make each output along one axis, for every way of averaging or interpolating."""
+from libc.math cimport ilogb, ldexp
 from libc.string cimport memcpy
 
 from lmmc._core.types cimport *
@@ -14,12 +15,14 @@ cdef enum:
 cdef void list_windows(const Call *call, int side, int64_t inputs, int64_t outputs,
                        span_t *spans) noexcept nogil:
     cdef int64_t i, start, end, padding = call.options[PADDING + side]
+    # A given divisor applies with the columns. The rows borrow a power of two, to stay in range.
+    cdef double borrowed = ldexp(1, ilogb(call.options[KERNEL]) + 1)
     for i in range(outputs):
         start = i * call.options[STRIDE + side] - padding
         end = min(start + call.options[KERNEL + side], inputs + padding)
         spans[i] = span_t(max(start, 0), min(end, inputs) - max(start, 0), NULL, end - start)
         if call.parameter != 0:
-            spans[i].divisor = call.parameter if side else 1
+            spans[i].divisor = call.parameter / borrowed if side else borrowed
         elif call.count == AVERAGE:
             spans[i].divisor = spans[i].count
 

@@ -36,7 +36,8 @@ typedef struct {
 typedef struct {
     void (*attend_one)(const attention_step_t *step);
     void (*attend_several)(const attention_step_t *step);
-    /* Divides the sums of `queries` columns by their totals. One that saw no key stays zero. */
+    /* Divides the sums of `queries` columns by their totals. One that saw no key stays zero.
+     * A total is left positive only if its query saw a key and has a finite result. */
     void (*finish)(const attention_step_t *step, int64_t queries);
 } attender_t;
 

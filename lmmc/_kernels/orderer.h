@@ -54,7 +54,8 @@ typedef struct {
                         const int64_t *keys, int64_t count, int passes_equal);
 
     /* Adds 1, or its weight, to the total that each number names. Those not below `bins` go to one
-     * more total after them. Totals are int64 if `weights` is null, and otherwise double. */
+     * more total after them. Totals are int64 if `weights` is null, and otherwise doubles, which
+     * their rounding errors follow. */
     void (*tally)(void *totals, int64_t bins, const int64_t *numbers, const double *weights,
                   int64_t count);
 } orderer_t;

@@ -52,14 +52,13 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
             });                                                                                    \
     }                                                                                              \
     /* This pass leaves memory idle, so it fetches the lines that are likely to come next. */      \
-    INLINE void sum_rows_##T(const stretch_t *stretch, bool stores) {                              \
+    INLINE void sum_each_row_##T(const stretch_t *stretch, bool stores, bool is_infinite) {        \
         STATE(T);                                                                                  \
         const stretch_t s = *stretch;                                                              \
         const int64_t ahead = s.length <= LONGEST_CACHED_ROW ? s.lines * s.in.row_stride : 0;      \
         for (int64_t line = 0; line < s.lines; line++) {                                           \
             const v##T peak = splat_##T(state->peaks[line]);                                       \
             const T *x = ROW(T, s.in, line);                                                       \
-            const bool is_infinite = __builtin_expect(state->peaks[line] == INFINITY, 0);          \
             f64 sum = state->sums[line], error = state->errors[line];                              \
             for (int64_t j = 0, end; j < s.length; j = end) {                                      \
                 end = s.length - j < CHAIN_LENGTH * LANES(T) ? s.length                            \
@@ -77,6 +76,14 @@ enum { CHAIN_LENGTH = 16, SHORTEST_ROW = 16, LONGEST_CACHED_ROW = 16384 };
             }                                                                                      \
             state->sums[line] = sum, state->errors[line] = error;                                  \
         }                                                                                          \
+    }                                                                                              \
+    INLINE void sum_rows_##T(const stretch_t *stretch, bool stores) {                              \
+        STATE(T);                                                                                  \
+        bool is_infinite = false;                                                                  \
+        for (int64_t line = 0; line < stretch->lines; line++)                                      \
+            is_infinite |= state->peaks[line] == INFINITY;                                         \
+        if (is_infinite) sum_each_row_##T(stretch, stores, true);                                  \
+        else sum_each_row_##T(stretch, stores, false);                                             \
     }                                                                                              \
     INLINE void sum_columns_##T(const stretch_t *stretch, bool stores) {                           \
         STATE(T);                                                                                  \

@@ -28,7 +28,7 @@ extremes_differ("bincount repeat_interleave nn.functional.one_hot", "they are si
 extremes_differ("isfinite isinf isneginf isposinf frexp nan_to_num", "inf is no limit", ENDS)
 extremes_differ("frac fmod remainder", "they have no limit", ENDS)
 extremes_differ("sin cos tan sinc", "float64 cannot hold the argument", "past_2_53")
-extremes_differ("nn.functional.rms_norm", "its default eps is the dtype's", "small")
+extremes_differ("nn.functional.rms_norm", "its default eps is the dtype's", "slight small")
 extremes_differ(
     "polygamma",
     "far below zero, PyTorch takes a step for each integer",

@@ -38,3 +38,14 @@ differs(
     "PyTorch does not check the dtype of an empty tensor",
     lambda x, *_, **__: x.numel() == 0 and not x.is_floating_point(),
 )
+differs(
+    "softmax log_softmax nn.functional.softmax nn.functional.log_softmax "
+    "nn.functional.cross_entropy",
+    "at +infinity lmmc gives the limit, and PyTorch NaN",
+    lambda x, *_, **__: x.is_floating_point() and x.isposinf().any(),
+)
+differs(
+    "nn.functional.softmin",
+    "at -infinity lmmc gives the limit, and PyTorch NaN",
+    lambda x, *_, **__: x.is_floating_point() and x.isneginf().any(),
+)

@@ -152,3 +152,14 @@ def test_infinite_elements_share_a_softmax(isa, length):
     for x, axis in ((lmmc.tensor(rows), 1), (lmmc.tensor(rows.T.copy()), 0)):
         assert_close(x.softmax(axis).movedim(axis, 1), expected)
         assert_close(x.log_softmax(axis).exp().movedim(axis, 1), expected)
+
+
+def test_a_pool_with_its_own_divisor():
+    x = lmmc.full((1, 3, 3), 2.0**127)
+    assert F.avg_pool2d(x, 3, divisor_override=-18).item() == -(2.0**126)
+
+
+@pytest.mark.parametrize("unit", [2.0**600, 2.0**-600])
+def test_a_weighted_mean_of_losses(unit):
+    scores, weight = (lmmc.tensor(x, dtype=lmmc.float64) * unit for x in ([[1, 5]] * 2, [3, 1]))
+    assert F.nll_loss(scores, lmmc.tensor([0, 1]), weight).item() == -2 * unit

@@ -163,8 +163,8 @@ def test_infinities_and_extreme_magnitudes(dtype, axis, isa):
     lines = [[-inf, 0, 0], [-inf, -inf, -inf], [1, inf, inf], [0, nan, 1], [-1e30, 1e30, 1e30]]
     half = np.log(0.5)
     answers = {
-        "softmax": [[0, 0.5, 0.5], *[[nan] * 3] * 3, [0, 0.5, 0.5]],
-        "log_softmax": [[-inf, half, half], *[[nan] * 3] * 3, [-2e30, half, half]],
+        "softmax": [[0, 0.5, 0.5], [nan] * 3] * 2 + [[0, 0.5, 0.5]],
+        "log_softmax": [[-inf, half, half], [nan] * 3] * 2 + [[-2e30, half, half]],
         "logcumsumexp": [[-inf, 0, -half], lines[1], lines[2], [0, nan, nan], lines[4]],
     }
     for padding in (0, 40):  # of terms that add nothing

@@ -85,7 +85,7 @@ def attention_weights(
         return scores.softmax(-1)
     if mask is not None and mask.dtype is not dtypes.bool:
         scores = scores + mask.to(scores.dtype)
-    scores = _ops.where(hidden, -math.inf, scores)
+    scores = scores.where(~hidden, -math.inf)
     if mask is None and not is_careful:
         return scores.softmax(-1)
     is_absent = scores == -math.inf

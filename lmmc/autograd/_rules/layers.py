@@ -58,7 +58,7 @@ def norm_gradients(
     """For the input, the weight and the bias. The engine sums the last two over the rows."""
     axes = tuple(range(-count, 0))
     grad, x = in_working_precision(grad), in_working_precision(x)
-    normal, to_input = (F.layer_norm if centres else F.rms_norm)(x, x.shape[-count:], eps=eps), None
+    normal = (F.layer_norm if centres else F.rms_norm)(x, x.shape[-count:], eps=eps)
 
     def through_norm(outer: Tensor) -> Tensor:
         inner = outer if weight is None else outer * weight
@@ -67,7 +67,8 @@ def norm_gradients(
             answer = answer.sub_(inner.mean(axes, True))
         return answer / spread_of(x, axes, eps, centres)
 
-    if needs[0] and not is_finite(to_input := through_norm(grad)):
+    to_input = through_norm(grad) if needs[0] else None
+    if to_input is not None and not is_finite(to_input):
         to_input = to_input.where(to_input.isfinite(), through_norm(grad / HEADROOM) * HEADROOM)
         to_input = where_used(to_input, grad.any(axes, True))
     return to_input, where_used(grad * normal, grad) if needs[1] else None, grad
