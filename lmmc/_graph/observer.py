@@ -143,7 +143,7 @@ class Observer:
         self.outside.add_constant(__import__(name, namespace, None, names or (), level))
 
     def load_global(self, name: str) -> None:
-        function = self.frames[-1].function
+        function: Any = self.frames[-1].function
         for namespace in (function.__globals__, function.__builtins__):
             self.outside.add_constant(namespace)
             if self.outside.read(Source.ITEM, namespace, name) is not MISSING:
