@@ -1,6 +1,6 @@
 """Counting elements in equal bins, in one pass."""
-from libc.math cimport fabs
-from libc.stdint cimport int64_t
+from libc.math cimport INFINITY, fabs, nextafter
+from libc.stdint cimport int64_t, uint64_t
 
 from lmmc._core.api cimport *
 from lmmc._tensor.dispatch cimport allocate
@@ -10,8 +10,9 @@ from lmmc._tensor.watching cimport readable
 from lmmc._errors import mismatch
 
 
-cdef enum:
-    BLOCK = 128
+ctypedef union Bits:
+    double real
+    uint64_t whole
 
 
 ctypedef fused real:
@@ -27,35 +28,33 @@ cdef void list_edges(double *edges, int64_t bins, double low, double high,
     for k in range(bins + 1):
         edge = high if k == bins else low + (high - low) * k / bins
         edges[k] = <float>edge if is_single and fabs(<float>edge - edge) < slack else edge
+    edges[bins] = nextafter(edges[bins], INFINITY)  # the last bin includes its right edge
 
 
-cdef void tally(int64_t *counts, const double *edges, int64_t bins, const real *elements,
-                int64_t count, int64_t stride) noexcept nogil:
-    """Arithmetic, which rounds, only finds the nearest edge. A comparison picks the side."""
-    cdef double x, low = edges[0], high = edges[bins], scale = bins / (high - low)
-    cdef int64_t places[BLOCK]
-    cdef int64_t i, nearest, found
-    while count > 0:  # by blocks, or each load would wait for the place of the store before it
-        found = 0
-        for i in range(min(count, BLOCK)):
-            x = elements[i * stride]
-            if x >= low and x <= high:
-                nearest = <int64_t>((x - low) * scale + 0.5)
-                places[found] = nearest - (x < edges[nearest])
-                found += 1
-        for i in range(found):
-            counts[places[i]] += 1
-        elements += min(count, BLOCK) * stride
-        count -= BLOCK
-    counts[bins - 1] += counts[bins]  # the last bin includes its right edge
+cdef void tally(int64_t *counts, const double *edges, int64_t bins, double scale,
+                const real *elements, int64_t count, int64_t stride) noexcept nogil:
+    """Counts from place 1, between places for what falls just outside.
+
+    Arithmetic, which rounds, only finds the nearest edge. A comparison picks the side.
+    """
+    cdef double x, low = edges[0]
+    cdef Bits origin = Bits(real=1.5 * 2.0 ** 52), place  # around which doubles count in ones
+    cdef uint64_t nearest
+    cdef int64_t i
+    for i in range(count):
+        x = elements[i * stride]
+        place.real = (x - low) * scale + origin.real
+        nearest = place.whole - origin.whole
+        if nearest <= <uint64_t>bins:
+            counts[nearest + (x >= edges[nearest])] += 1
 
 
 def count_in_bins(Tensor elements not None, bins: int, low: float, high: float) -> Tensor:
     """For a float32 or float64 vector. The bins times or over the span must not overflow."""
-    cdef int64_t count = bins, edge_count = bins + 1
-    cdef double first = low, last = high
+    cdef int64_t count = bins, edge_count = bins + 1, places = bins + 2
+    cdef double first = low, last = high, scale = bins / (high - low)
     cdef Tensor edges = allocate("histc", LMMC_FLOAT64, lmmc_dims(&edge_count, 1), False)
-    cdef Tensor counts = allocate("histc", LMMC_INT64, lmmc_dims(&edge_count, 1), True)
+    cdef Tensor counts = allocate("histc", LMMC_INT64, lmmc_dims(&places, 1), True)
     cdef double *listed = <double *>edges.descriptor.data
     cdef int64_t *totals = <int64_t *>counts.descriptor.data
     cdef lmmc_tensor_t held
@@ -66,8 +65,10 @@ def count_in_bins(Tensor elements not None, bins: int, low: float, high: float) 
     with nogil:
         list_edges(listed, count, first, last, held.dtype == LMMC_FLOAT32)
         if held.dtype == LMMC_FLOAT32:
-            tally(totals, listed, count, <const float *>held.data, held.dims[0], held.strides[0])
+            tally(totals, listed, count, scale, <const float *>held.data, held.dims[0],
+                  held.strides[0])
         else:
-            tally(totals, listed, count, <const double *>held.data, held.dims[0], held.strides[0])
+            tally(totals, listed, count, scale, <const double *>held.data, held.dims[0],
+                  held.strides[0])
     lmmc_tensor_destroy(&held)
-    return counts[:bins]
+    return counts[1:-1]

@@ -31,7 +31,7 @@ DIFFERENCES_AT_ONCE = 1 << 18  # few enough to stay in the cache
 PICKING_COST = 16  # of a pair that is picked out, in pairs that are taken in bulk
 GREATEST_SQUARE = {float32: 2.0**100, float64: 2.0**960}  # whose sums and reciprocal are safe
 # The least squared distance that a product finds to the result's precision, over a point's own.
-LEAST_SHARE, LEAST_SHARE_IF_WIDENED = 2.0**-2, 2.0**-26
+LEAST_SHARE, LEAST_SHARE_IF_WIDENED = 2.0**-3, 2.0**-26
 
 
 def takes_product(a: Tensor, b: Tensor, p: float, compute_mode: str) -> bool:
