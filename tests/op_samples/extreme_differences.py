@@ -77,3 +77,67 @@ extremes_differ(
     "large huge greatest large64 greatest64",
     lambda fault: fault.kind == "gradient" and fault.is_silent,
 )
+
+
+def is_gradient(fault):
+    return fault.kind == "gradient"
+
+
+def holds_zero(fault):
+    return fault.text.startswith(("holds 0 ", "holds 0.0 ", "holds 0j "))
+
+
+LOSSES = layers("cross_entropy mse_loss l1_loss binary_cross_entropy_with_logits")
+extremes_differ(
+    "cdist", "differences that round alike tie for the greatest", "constant_far", is_gradient
+)
+extremes_differ("renorm", "magnitudes that round alike tie for the greatest", "far", is_gradient)
+extremes_differ(
+    "cov nn.functional.mse_loss",
+    "the result underflows, and the gradient of a weight is made of it",
+    "small small64",
+    lambda fault: is_gradient(fault) and holds_zero(fault),
+)
+extremes_differ(LOSSES, "a term of the mean overflows", "greatest greatest64", is_loud)
+extremes_differ(
+    f"{LOSSES} gradient",
+    "a weight or a coordinate must be finite",
+    ENDS,
+    lambda fault: fault.kind == "result" and is_loud(fault),
+)
+extremes_differ(
+    "gradient", "PyTorch's weights do not sum to 0", "constant constant_far", holds_zero
+)
+extremes_differ(
+    "gradient",
+    "the gradient of a coordinate passes through a slope over a width",
+    "small greatest greatest64",
+    lambda fault: is_gradient(fault) and is_loud(fault),
+)
+extremes_differ("histc", "PyTorch rounds a tiny negative number up to the edge 0", "small small64")
+extremes_differ("histc histogram histogramdd", "infinity is in no range", ENDS, is_loud)
+extremes_differ(
+    "histogram",
+    "around one large value, PyTorch's edges coincide",
+    "large huge greatest large64 greatest64",
+    lambda fault: fault.text.startswith("holds 0.0 for 1.0,"),
+)
+extremes_differ("istft", "the squares of the window overflow", "large huge large64", is_loud)
+extremes_differ(
+    "linalg.eig", "a residual is all rounding error", when=lambda fault: " for 0j," in fault.text
+)
+extremes_differ(
+    "linalg.svd svd", "the gradient of U^H U is all rounding error", "slight", is_gradient
+)
+extremes_differ(
+    "linalg.solve_ex",
+    "the matrix is singular in float32",
+    "far",
+    lambda fault: " for 0.0," in fault.text,
+)
+extremes_differ("linalg.lstsq", "the rank is 0 beside a solution of NaN", ENDS, holds_zero)
+extremes_differ(
+    "lu linalg.lu linalg.lu_factor linalg.lu_factor_ex",
+    "the factors hold an infinity, and have no limit",
+    ENDS,
+)
