@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.bypass cimport BYPASS_STRETCH, finish_bypassing, produce_bypassing, should_bypass
 from lmmc._core.call cimport MAX_INPUTS, Call, saturating_product
 from lmmc._core.chain cimport run_chain
-from lmmc._core.dtypes cimport Scalar, same_bits, size_of
+from lmmc._core.dtypes cimport Scalar, compute_dtype, same_bits, size_of
 from lmmc._core.native cimport *
 from lmmc._core.plan cimport *
 from lmmc._core.shape cimport ceil_div, is_contiguous, itemsize, magnitude, numel, product
@@ -345,7 +345,7 @@ cdef bint joins_run_and_value(FlatJob *job) noexcept nogil:
     cdef lmmc_dtype_t wanted = call.input_dtypes[shared]
     cdef int64_t size = size_of(wanted)
     cdef loop_t loop = NULL
-    if run.dtype == call.result_dtype == job.out.dtype:
+    if run.dtype == call.result_dtype == job.out.dtype and wanted == compute_dtype(run.dtype):
         loop = (half_loop(call.op, run.dtype, 1 << shared) if is_half(run.dtype)
                 else variant_loop(call.op, run.dtype, 1 << shared))
     if loop == NULL and (job.count > FEW or run.dtype != call.input_dtypes[1 - shared]

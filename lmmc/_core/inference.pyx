@@ -32,11 +32,16 @@ cdef inline bint differ_in_sign_only(lmmc_dtype_t a, lmmc_dtype_t b,
     return common == LMMC_FLOAT64 and kind_of(a) == kind_of(b) == KIND_INTEGER
 
 
-cdef inline bint has_wide_integers(const Call *call) noexcept nogil:
-    """Whether either of two tensors may hold an integer that float32 cannot."""
-    cdef lmmc_dtype_t a = call.inputs[0].dtype, b = call.inputs[1].dtype
-    return not call.numbers and (kind_of(a) == KIND_INTEGER and size_of(a) >= 4
-                                 or kind_of(b) == KIND_INTEGER and size_of(b) >= 4)
+cdef inline bint needs_whole_integers(const Call *call, int count) noexcept nogil:
+    """Whether a tensor may hold integers that float32 cannot, and the op may magnify the loss."""
+    cdef int i
+    if call.op in (LMMC_OP_MUL, LMMC_OP_DIV, LMMC_OP_LDEXP):
+        return False
+    for i in range(count):
+        if (not call.numbers >> i & 1 and kind_of(call.inputs[i].dtype) == KIND_INTEGER
+                and size_of(call.inputs[i].dtype) >= 4):
+            return True
+    return False
 
 
 cdef inline bint floats_integers(const op_facts_t *facts) noexcept nogil:
@@ -105,7 +110,8 @@ cdef lmmc_status_t promote_dtypes(Call *call, const op_facts_t *facts) noexcept 
         result = call.requested or compute
     elif facts.family in (FAMILY_REDUCTION, FAMILY_SCAN) and common == LMMC_BOOL:
         compute = LMMC_UINT8
-    elif facts.rule == RULE_COMPARE and kind_of(compute) >= KIND_FLOAT and has_wide_integers(call):
+    elif (facts.family == FAMILY_ELEMENTWISE and kind_of(compute) >= KIND_FLOAT
+          and needs_whole_integers(call, end)):
         compute = promote(compute, LMMC_FLOAT64)
     call.kernel_dtype = produced_from(compute, facts.rule)
     call.result_dtype = produced_from(result, facts.rule)
