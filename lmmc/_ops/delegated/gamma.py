@@ -12,6 +12,23 @@ from lmmc._ops.transcendental import trigamma
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+def hurwitz_zeta(zeta: Callable[..., Any], power: int, x: Tensor) -> Tensor:
+    """Below zero SciPy takes a step for each integer, so those terms are summed by reflection."""
+    is_between_poles = (x < 0) & (x != x.floor())
+    result: Tensor = delegate(zeta, float(power), x.where(~is_between_poles, x - x.floor()))
+    if is_between_poles.any():
+        below = x[is_between_poles]
+        near, far = (delegate(zeta, float(power), q) for q in (below.ceil() - below, 1 - below))
+        sign = -1 if power % 2 else 1
+        result[is_between_poles] = result[is_between_poles] + sign * near - sign * far
+    return result
+
 
 @function
 def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -24,7 +41,7 @@ def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     if n < 2:
         return trigamma(input, out) if n else _ops.digamma(input, out=out)
     special = library("polygamma", "scipy.special")
-    result = delegate(special.zeta, n + 1.0, input.double())
+    result = hurwitz_zeta(special.zeta, n + 1, input.double())
     result *= (1 if n % 2 else -1) * float(special.gamma(n + 1.0))
     dtype = input.dtype if input.is_floating_point() else dtypes.float32
     return deliver("polygamma", result.to(dtype), out)
