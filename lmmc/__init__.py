@@ -24,7 +24,7 @@ from lmmc._tensor.tensor import Tensor as Tensor
 from lmmc import fft as fft  # last: these use the modules above
 from lmmc import linalg as linalg
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 pi = 3.141592653589793
 e = 2.718281828459045

@@ -1,6 +1,6 @@
 /* Versions: the macros tell of these headers, and the functions of the library that is running.
  *
- * What was built against one release runs on every later one. See docs/compatibility.md. */
+ * What was built against one release runs on later ones, as docs/compatibility.md says. */
 #ifndef LMMC_VERSION_H
 #define LMMC_VERSION_H
 
@@ -9,7 +9,7 @@
 LMMC_BEGIN_DECLS
 
 #define LMMC_VERSION_MAJOR 0
-#define LMMC_VERSION_MINOR 1
+#define LMMC_VERSION_MINOR 2
 #define LMMC_VERSION_PATCH 0
 
 /* Rises by one whenever functions are added. Nothing is ever removed or changed. */

@@ -62,12 +62,15 @@ def test_a_function_that_the_library_lost(current):
     assert "lmmc_tensor_create" in names(changes.breaks)
 
 
+@pytest.mark.parametrize("before", [{}, {"lmmc_new": "int (int) @LMMC_1"}], ids=["new", "changed"])
 @pytest.mark.parametrize(
-    ("version", "node", "breaks"), [(3, 4, 1), (3, 3, 1), (4, 3, 1), (2, 2, 2), (4, 4, 0)]
+    ("version", "node", "mistakes"), [(3, 4, 1), (3, 3, 1), (4, 3, 1), (2, 2, 1), (4, 4, 0)]
 )
-def test_a_new_function_needs_the_next_symbol_version(version, node, breaks):
+def test_a_function_needs_the_next_symbol_version(before, version, node, mistakes):
     now = {"LMMC_ABI_VERSION": str(version), "lmmc_new": f"int (void) @LMMC_{node}"}
-    assert len(compare({"LMMC_ABI_VERSION": "3"}, now).breaks) == breaks
+    changes = compare({"LMMC_ABI_VERSION": "3"} | before, now)
+    assert len(changes.mistakes) == mistakes
+    assert len(changes.breaks) == len(before) + (version < 3)
 
 
 def test_breaks_in_the_pxd(current, tmp_path):
@@ -149,7 +152,31 @@ def test_a_golden_file_that_was_changed_or_removed(current, tmp_path):
 def test_additions_are_recorded_but_nothing_is_beside_a_break(tmp_path):
     first = {"f": "def(a='x: y')", "E derives from ValueError": ""}
     grown = first | {"g": "def()"}
-    assert record(tmp_path, {"one": first, "two": first}) is None
-    assert record(tmp_path, {"one": first, "two": grown}) is None
-    assert "g is gone" in record(tmp_path, {"one": grown, "two": first})
+    assert record(tmp_path, {"one": first, "two": first}, "") is None
+    assert record(tmp_path, {"one": first, "two": grown}, "") is None
+    assert "g is gone" in record(tmp_path, {"one": grown, "two": first}, "")
     assert (load(tmp_path / "one.txt"), load(tmp_path / "two.txt")) == (first, grown)
+
+
+@pytest.mark.parametrize(
+    ("newest", "is_recorded"),
+    [
+        ("### Upgrading\n- Replace `lmmc.Old(x)` by `lmmc.New(x)`.", True),
+        ("### Upgrading\n- Replace `lmmc.Old.method`.", False),
+        ("### Upgrading\n- Replace `lmmc.Older`, which is in `lmmc`.", False),
+        ("### Upgrading\n- Nothing.\n### Fixed\n- `lmmc.Old` is gone.", False),
+        ("## 0.2.0\n### Upgrading\n- Replace `lmmc.Old`.", False),
+    ],
+)
+def test_a_break_is_recorded_only_with_its_upgrade_step(tmp_path, newest, is_recorded):
+    before, after = {"lmmc.Old": "class", "lmmc.Old.method": "def()"}, {"lmmc.New": "class"}
+    record(tmp_path, {"python": before}, "")
+    refusal = record(tmp_path, {"python": after}, f"# Changelog\n## 0.3.0\n{newest}\n")
+    assert (refusal is None) == is_recorded
+    assert load(tmp_path / "python.txt") == (after if is_recorded else before)
+
+
+def test_no_upgrade_step_excuses_the_loss_of_a_stored_format(tmp_path):
+    record(tmp_path, {"stored": {"lone.npy": "hash"}}, "")
+    changelog = "# Changelog\n## 0.3.0\n### Upgrading\n- Save `lone.npy` again.\n"
+    assert "must load for ever" in record(tmp_path, {"stored": {}}, changelog)

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from interface import PACKAGE, PARTS, SNAPSHOTS
+from interface import CHANGELOG, PACKAGE, PARTS, SNAPSHOTS
 from interface.c_door import symbol_versions
 from interface.python_door import public_modules
 from interface.snapshots import compare, load
@@ -17,8 +17,8 @@ import lmmc
 @pytest.mark.parametrize("part", PARTS)
 def test_nothing_is_broken_and_what_is_new_is_recorded(part, current):
     changes = compare(load(SNAPSHOTS / f"{part}.txt"), current(part))
-    assert changes.breaks == [], "this would break users"
-    assert changes.additions == [], "to keep these for ever, run tools/record-interface"
+    assert changes.breaks == [], "give each its upgrade step, and run tools/record-interface"
+    assert changes.additions == [], "to promise these, run tools/record-interface"
 
 
 def test_the_versions_agree(current):
@@ -26,6 +26,7 @@ def test_the_versions_agree(current):
     header = (PACKAGE / "include/lmmc/version.h").read_text()
     numbers = re.findall(r"#define LMMC_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)", header)
     assert lmmc.__version__ == project["version"] == ".".join(numbers)
+    assert re.search(r"^## (\S+)", CHANGELOG.read_text(), re.MULTILINE)[1] == lmmc.__version__
     assert lmmc.capi.abi_version() == int(current("c")["LMMC_ABI_VERSION"])
 
 

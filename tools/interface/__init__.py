@@ -11,6 +11,7 @@ from .snapshots import Facts
 PACKAGE = Path(lmmc.__file__).parent
 TESTS = Path(__file__).parents[2] / "tests"
 SNAPSHOTS = TESTS / "compatibility/snapshots"
+CHANGELOG = TESTS.parent / "CHANGELOG.md"
 
 PARTS: dict[str, Callable[[], Facts]] = {
     "c": lambda: c_door.facts(PACKAGE / "include", PACKAGE / "liblmmc.so"),

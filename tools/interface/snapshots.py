@@ -14,6 +14,7 @@ ABI_VERSION = "LMMC_ABI_VERSION"
 class Changes(NamedTuple):
     breaks: list[str]
     additions: list[str]
+    mistakes: list[str]  # which no upgrade step can make up for
 
 
 class Parameters(NamedTuple):
@@ -66,7 +67,7 @@ def is_extension(name: str, old: str, new: str) -> bool:
 
 
 def is_misplaced(description: str, recorded: Facts, current: Facts) -> bool:
-    """A new C function needs a new symbol version, or the loader would not notice it missing."""
+    """A new or changed C function needs a new symbol version, or the loader would not notice."""
     node = re.search(r"@LMMC_(\d+)$", description)
     if node is None or ABI_VERSION not in recorded:
         return False
@@ -74,14 +75,15 @@ def is_misplaced(description: str, recorded: Facts, current: Facts) -> bool:
 
 
 def compare(recorded: Facts, current: Facts) -> Changes:
-    changes = Changes([f"{name} is gone" for name in recorded if name not in current], [])
+    changes = Changes([f"{name} is gone" for name in recorded if name not in current], [], [])
     for name, new in current.items():
         old = recorded.get(name)
-        if old is None and is_misplaced(new, recorded, current):
-            changes.breaks.append(
-                f"{name} is new: raise {ABI_VERSION}, and list it in that node of exports.map"
+        if old != new and is_misplaced(new, recorded, current):
+            changes.mistakes.append(
+                f"{name} is new or changed: raise {ABI_VERSION}, and list it in that node of "
+                "exports.map"
             )
-        elif old is None:
+        if old is None:
             changes.additions.append(f"{name} is new")
         elif old != new:
             kind = changes.additions if is_extension(name, old, new) else changes.breaks
@@ -89,19 +91,46 @@ def compare(recorded: Facts, current: Facts) -> Changes:
     return changes
 
 
+def upgrade_steps(changelog: str) -> str:
+    """The section "Upgrading" of the newest release."""
+    newest = changelog.partition("\n## ")[2].partition("\n## ")[0]
+    return newest.partition("\n### Upgrading\n")[2].partition("\n### ")[0]
+
+
+def unexplained(breaks: list[str], steps: str) -> list[str]:
+    """A step names a break in backticks. One that names a broken class covers its members."""
+    broken = {line.split()[0] for line in breaks}
+    named = broken & set(re.findall(r"`([\w.]+)", steps))
+    return [
+        f"{line}: give its upgrade step in CHANGELOG.md"
+        for line in breaks
+        if not any(f"{line.split()[0]}.".startswith(f"{name}.") for name in named)
+    ]
+
+
+def objections(part: str, changes: Changes, steps: str) -> list[str]:
+    if part == "stored":
+        return [f"{line}: what users stored must load for ever" for line in changes.breaks]
+    return changes.mistakes + unexplained(changes.breaks, steps)
+
+
 def load(path: Path) -> Facts:
     lines = path.read_text().splitlines()[1:] if path.exists() else []
     return {name: description for name, _, description in (line.partition(": ") for line in lines)}
 
 
-def record(directory: Path, parts: dict[str, Facts]) -> str | None:
+def record(directory: Path, parts: dict[str, Facts], changelog: str) -> str | None:
     """Writes every part's snapshot, or writes none and gives the reasons."""
-    paths = {directory / f"{part}.txt": facts for part, facts in parts.items()}
-    breaks = [line for path, facts in paths.items() for line in compare(load(path), facts).breaks]
-    if breaks:
-        return "\n  ".join(["Nothing was recorded, since this would break users:", *breaks])
+    paths, steps = {part: directory / f"{part}.txt" for part in parts}, upgrade_steps(changelog)
+    reasons = [
+        reason
+        for part, facts in parts.items()
+        for reason in objections(part, compare(load(paths[part]), facts), steps)
+    ]
+    if reasons:
+        return "\n  ".join(["Nothing was recorded:", *reasons])
     directory.mkdir(exist_ok=True)
-    for path, facts in paths.items():
+    for part, facts in parts.items():
         lines = [f"{name}: {text}" if text else name for name, text in facts.items()]
-        path.write_text("\n".join([NOTICE, *lines]) + "\n")
+        paths[part].write_text("\n".join([NOTICE, *lines]) + "\n")
     return None
