@@ -174,6 +174,8 @@ class Op(IntEnum):
     HARDTANH = 186
     THRESHOLD = 187
     GLU = 188
+    MUL_OR_ZERO = 195
+    DIV_OR_ZERO = 196
 
 
 class PrivateOp:

@@ -336,6 +336,10 @@ typedef enum lmmc_op_t LMMC_OPEN_ENUM {
     LMMC_OP_THRESHOLD = 187,
     /* lmmc_binary(input, gate): input sigmoid(gate). */
     LMMC_OP_GLU = 188,
+    /* lmmc_binary(input, other): The product, or 0 where input is 0, even if other is NaN. */
+    LMMC_OP_MUL_OR_ZERO = 195,
+    /* lmmc_binary(input, other): The quotient, or 0 where input is 0, whatever other is. */
+    LMMC_OP_DIV_OR_ZERO = 196,
 } lmmc_op_t;
 
 #endif

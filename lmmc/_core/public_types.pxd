@@ -242,6 +242,8 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_HARDTANH
         LMMC_OP_THRESHOLD
         LMMC_OP_GLU
+        LMMC_OP_MUL_OR_ZERO
+        LMMC_OP_DIV_OR_ZERO
 
     ctypedef enum lmmc_quantized_format_t:
         LMMC_QUANTIZED_INT8

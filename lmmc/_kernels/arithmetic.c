@@ -4,12 +4,10 @@
 #include <tgmath.h>
 
 #include "elementwise.h"
-#include "streaming.h"
 
 #define BITS(T) (8 * sizeof(T))
 
 BINARY(add, b8, (a | b) != 0)
-TERNARY(add_scaled, b8, (a != 0) | ((b != 0) & (c != 0)))
 BINARY(mul, b8, (a != 0) & (b != 0))
 BINARY(bitwise_and, b8, (a != 0) & (b != 0))
 BINARY(bitwise_or, b8, (a | b) != 0)
@@ -22,10 +20,7 @@ UNARY(bitwise_not, b8, x == 0)
     UNARY(cube, T, x * x * x)                                                                      \
     BINARY(add, T, a + b)                                                                          \
     BINARY(sub, T, a - b)                                                                          \
-    BINARY(mul, T, a * b)                                                                          \
-    QUATERNARY(addcmul, T, a + d * b * c)                                                          \
-    TERNARY(add_scaled, T, a + c * b)                                                              \
-    TERNARY(sub_scaled, T, a - c * b)
+    BINARY(mul, T, a * b)
 FOR_UNSIGNED(RING)
 FOR_FLOATS(RING)
 
@@ -90,13 +85,5 @@ FOR_SIGNED(SIGNED)
     UNARY(inverse_root, T, 1 / sqrt(x == 0 || isinf(x) ? fabs(x) : x))                             \
     UNARY(deg2rad, T, x * (T)(M_PI / 180))                                                         \
     UNARY(rad2deg, T, x * (T)(180 / M_PI))                                                         \
-    /* From the nearer end, so that weights of 0 and 1 give the ends themselves. */                \
-    INLINE v##T lerp_##T(v##T from, v##T to, v##T weight) {                                        \
-        __auto_type is_near = weight * weight < (T)0.25;                                           \
-        weight -= select_##T(is_near, splat_##T(0), splat_##T(1));                                 \
-        return select_##T(is_near, from, to) + weight * (to - from);                               \
-    }                                                                                              \
-    STREAMING(lerp, T, 3, 2, -(v##T){0}, lerp_##T(a, b, c), lerp_##T(a, b, c))                     \
-    QUATERNARY(addcdiv, T, a + d * b / c)                                                          \
     BINARY(div, T, a / b)
 FOR_FLOATS(FLOAT)

@@ -75,7 +75,7 @@ BINARY(heaviside, b8, (a | b) != 0)
 
 #define RECTIFIERS(T)                                                                              \
     BINARY(hardshrink, T, fabs(a) <= b ? 0 : a)                                                    \
-    BINARY(prelu, T, a > 0 ? a : a * b)
+    BINARY(prelu, T, a > 0 ? a : ((b == 0) & (a == a) ? 0 : a * b))
 FOR_FLOATS(RECTIFIERS)
 
 #define WHERE(T) TERNARY_LOOP(where_##T, b8, T, a ? b : c)

@@ -80,9 +80,7 @@ static c128 complex_logaddexp(c128 a, c128 b) {
     BINARY(add, T, a + b)                                                                          \
     BINARY(sub, T, a - b)                                                                          \
     BINARY(pow, T, power_##T(a, b))                                                                \
-    BINARY(logaddexp, T, complex_logaddexp(a, b))                                                  \
-    TERNARY(add_scaled, T, a + product_##T(c, b))                                                  \
-    TERNARY(sub_scaled, T, a - product_##T(c, b))
+    BINARY(logaddexp, T, complex_logaddexp(a, b))
 
 COMPLEX(c64, f32)
 COMPLEX(c128, f64)

@@ -45,17 +45,10 @@ INLINE c128 reciprocal(c128 z) {
         Real turn = cimag(power) * (Real)M_LN2, size = exp2(creal(power));                         \
         return (turn == 0 ? x : product_##T(x, __builtin_complex(cos(turn), sin(turn)))) * size;   \
     }                                                                                              \
-    INLINE T lerp_##T(T from, T to, T weight) {                                                    \
-        bool is_near = creal(weight) * creal(weight) + cimag(weight) * cimag(weight) < (Real)0.25; \
-        return (is_near ? from : to) + product_##T(is_near ? weight : weight - 1, to - from);      \
-    }                                                                                              \
     BINARY_LOOP(complex_##Real, T, Real, Real, __builtin_complex(a, b))                            \
     UNARY(sgn, T, x == 0 ? 0 : (T)(x / modulus(x)))                                                \
     UNARY(square, T, product_##T(x, x))                                                            \
     UNARY(reciprocal, T, (T)reciprocal(x))                                                         \
-    BINARY(ldexp, T, scaled_##T(a, b))                                                             \
-    TERNARY(lerp, T, lerp_##T(a, b, c))                                                            \
-    QUATERNARY(addcmul, T, a + product_##T(product_##T(d, b), c))                                  \
-    QUATERNARY(addcdiv, T, a + product_##T(d, b) / c)
+    BINARY(ldexp, T, scaled_##T(a, b))
 COMPLEX(c64, f32)
 COMPLEX(c128, f64)

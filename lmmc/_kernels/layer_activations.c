@@ -28,16 +28,29 @@
     /* tanh(log(1 + e)) = n / (n + 2), with n = e (e + 2). It rounds to 1 before x is 20. */       \
     INLINE v##T mish_##T(v##T x) {                                                                 \
         v##T e = exp_##T(at_most_##T(x, 20)), n = e * (e + 2);                                     \
-        return x * (n / (n + 2));                                                                  \
+        return at_least_##T(x, -1000) * (n / (n + 2));                                             \
+    }                                                                                              \
+    INLINE v##T softsign_##T(v##T x) {                                                             \
+        x = at_least_##T(at_most_##T(x, 0x1p60f), -0x1p60f);                                       \
+        return x / (1 + magnitude_##T(x));                                                         \
+    }                                                                                              \
+    /* Near zero the difference cancels. There tanh(x) = x / (1 + p / q), by Lambert's fraction. */\
+    INLINE v##T tanhshrink_##T(v##T x) {                                                           \
+        v##T p = splat_##T(0), q = splat_##T(1);                                                   \
+        UNROLLED for (int odd = sizeof(T) == 4 ? 11 : 19; odd > 1; odd -= 2) {                     \
+            v##T below = q * (T)odd + p;                                                           \
+            p = x * x * q, q = below;                                                              \
+        }                                                                                          \
+        return select_##T(magnitude_##T(x) < 1, x * (p / (p + q)), x - tanh_##T(x));               \
     }                                                                                              \
     INLINE v##T ramp_##T(v##T x) { return at_most_##T(at_least_##T(x + 3, 0), 6) / 6; }            \
     ACTIVATION(elu, T, 4, elu_##T(x, OPERAND(T, 1), OPERAND(T, 2), OPERAND(T, 3)))                 \
     ACTIVATION(softplus, T, 3, softplus_##T(x, OPERAND(T, 1), OPERAND(T, 2)))                      \
     ACTIVATION(mish, T, 1, mish_##T(x))                                                            \
-    ACTIVATION(softsign, T, 1, x / (1 + magnitude_##T(x)))                                         \
-    ACTIVATION(tanhshrink, T, 1, x - tanh_##T(x))                                                  \
+    ACTIVATION(softsign, T, 1, softsign_##T(x))                                                    \
+    ACTIVATION(tanhshrink, T, 1, tanhshrink_##T(x))                                                \
     ACTIVATION(hardsigmoid, T, 1, ramp_##T(x))                                                     \
-    ACTIVATION(hardswish, T, 1, x * ramp_##T(x))                                                   \
+    ACTIVATION(hardswish, T, 1, at_least_##T(x, -3) * ramp_##T(x))                                 \
     ACTIVATION(glu, T, 2, x * sigmoid_##T(OPERAND(T, 1)))                                          \
     BINARY(softshrink, T, a > b ? a - b : a < -b ? a + b : a * 0)                                  \
     THRESHOLD(T)

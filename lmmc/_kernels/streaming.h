@@ -15,15 +15,19 @@ INLINE void prefetch_ahead(const void *data, int bytes) {
 #define OPERANDS(T, load, at, ...)                                                                 \
     __attribute__((unused)) v##T a = load(as + (at), ##__VA_ARGS__),                               \
                                  b = load(bs + (at), ##__VA_ARGS__),                               \
-                                 c = load(cs + (at), ##__VA_ARGS__),                               \
+                                 c = shares_c ? first_c : load(cs + (at), ##__VA_ARGS__),          \
                                  d = load(ds + (at), ##__VA_ARGS__)
 
 /* The result is `exact`, which must equal `quick` wherever `probe` is not NaN. The choice is made
  * for a group of vectors, so that scattered NaNs cost few mispredicted branches. The first
- * `streams` operands are prefetched; the others are usually numbers, staged in the cache. */
-#define STREAMING(op, T, arity, streams, probe, quick, exact)                                      \
-    LOOP(op##_##T) {                                                                               \
+ * `streams` operands are prefetched; the others are usually numbers, staged in the cache.
+ * With `has_one_c`, the third operand is a single value. */
+#define STREAMING(op, T, ...) STREAMING_LOOP(op##_##T, false, T, __VA_ARGS__)
+#define STREAMING_LOOP(name, has_one_c, T, arity, streams, probe, quick, exact)                    \
+    LOOP(name) {                                                                                   \
         const T *as = in[0], *bs = in[1 % arity], *cs = in[2 % arity], *ds = in[3 % arity];        \
+        const bool shares_c = has_one_c;                                                           \
+        const v##T first_c = splat_##T(shares_c ? *cs : 0);                                        \
         int64_t i = 0;                                                                             \
         for (; i + GROUP * LANES(T) <= count; i += GROUP * LANES(T)) {                             \
             prefetch_ahead(as + i, GROUP * VECTOR_BYTES);                                          \
@@ -45,7 +49,7 @@ INLINE void prefetch_ahead(const void *data, int bytes) {
         }                                                                                          \
         for (; i < count; i += LANES(T)) {                                                         \
             int64_t length = count - i < LANES(T) ? count - i : LANES(T);                          \
-            OPERANDS(T, load_first_##T, i, length, (v##T){0});                                     \
+            OPERANDS(T, load_first_##T, i, length, splat_##T(1));                                  \
             store_first_##T((T *)out + i, length, (exact));                                        \
         }                                                                                          \
     }

@@ -36,10 +36,12 @@ FOR_UNSIGNED(RING)
 #define FLOAT(T)                                                                                   \
     RING(T)                                                                                        \
     EITHER(div, T, a / b)                                                                          \
+    EITHER(mul_or_zero, T, a == 0 ? 0 : a * b)                                                     \
+    EITHER(div_or_zero, T, a == 0 ? 0 : a / b)                                                     \
     COMPARING(eq, T, ==) COMPARING(ne, T, !=) COMPARING(lt, T, <)                                  \
     COMPARING(le, T, <=) COMPARING(gt, T, >) COMPARING(ge, T, >=)                                  \
-    SHARING(add_scaled, T, 3, C, a + c * b)                                                        \
-    SHARING(lerp, T, 3, C, c * c < (T)0.25 ? a + c * (b - a) : b + (c - 1) * (b - a))              \
+    LOOP(add_scaled_by_one_##T);                                                                   \
+    LOOP(lerp_by_one_##T);                                                                         \
     SHARING(maximum, T, 2, B, RAISED(a, b))                                                        \
     SHARING(minimum, T, 2, B, LOWERED(a, b))                                                       \
     SHARING(clamp, T, 3, BC, LOWERED(RAISED(a, b), c))
@@ -83,10 +85,13 @@ static void where_f32_B(void *out, const void *const *in, int64_t count) {
 #define CASE(OP, op, T, inputs)                                                                    \
     if (id == LMMC_OP_##OP && variant == inputs) { return op##_##T##_##inputs; }
 #define CASES(OP, op, T) CASE(OP, op, T, A) CASE(OP, op, T, B)
+#define WEIGHTED(OP, op, T)                                                                        \
+    if (id == LMMC_OP_##OP && variant == C) { return KERNEL(op##_by_one_##T); }
 #define RING_CASES(T) CASES(ADD, add, T) CASES(SUB, sub, T) CASES(MUL, mul, T)
 #define FLOAT_CASES(T)                                                                             \
     RING_CASES(T) CASES(DIV, div, T)                                                               \
-    CASE(ADD_SCALED, add_scaled, T, C) CASE(CLAMP, clamp, T, BC) CASE(LERP, lerp, T, C)            \
+    CASES(MUL_OR_ZERO, mul_or_zero, T) CASES(DIV_OR_ZERO, div_or_zero, T)                          \
+    WEIGHTED(ADD_SCALED, add_scaled, T) WEIGHTED(LERP, lerp, T) CASE(CLAMP, clamp, T, BC)          \
     CASE(EQ, eq, T, NUMBER) CASE(NE, ne, T, NUMBER) CASE(LT, lt, T, NUMBER)                        \
     CASE(LE, le, T, NUMBER) CASE(GT, gt, T, NUMBER) CASE(GE, ge, T, NUMBER)                        \
     CASE(MAXIMUM, maximum, T, B) CASE(MINIMUM, minimum, T, B)

@@ -24,24 +24,15 @@ cdef object factor_for(tuple operands, factor):
     return bool(factor) if isinstance(factor, int) else factor
 
 
-cdef inline object cleared(operand, bint fill):
-    """Zeros or ones in place of what a factor of zero must cancel, even if it is NaN."""
-    return ternary(LMMC_OP_WHERE, False, operand, fill, None)
-
-
 cdef Tensor scaled(lmmc_op_t plain, lmmc_op_t with_alpha, input, other, alpha, Tensor out):
     if isinstance(alpha, int) and alpha == 1:
         return binary(plain, input, other, out)
     alpha = factor_for((input, other), as_number("alpha", alpha))
-    if alpha == 0 and isinstance(other, Tensor):
-        other = cleared(other, False)
     return ternary(with_alpha, input, other, alpha, out)
 
 
 cdef Tensor add_term(lmmc_op_t op, input, tensor1, tensor2, value, Tensor out):
     value = factor_for((input, tensor1, tensor2), as_number("value", value))
-    if value == 0 and isinstance(tensor1, Tensor) and isinstance(tensor2, Tensor):
-        tensor1, tensor2 = cleared(tensor1, False), cleared(tensor2, True)
     return dispatch_mixed(op, [input, tensor1, tensor2, value], out)
 
 

@@ -64,6 +64,10 @@ class Row:
     def expected(self, operands, common):
         working = self.working_dtype(common)
         compute = "float32" if working in ("float16", "bfloat16") else working
+        arrays = [x for x in operands if isinstance(x, np.ndarray)]
+        has_wide_integers = any(x.dtype.kind in "iu" and x.itemsize >= 4 for x in arrays)
+        if has_wide_integers and kind(compute) in "fc" and self.name not in ("mul", "div", "ldexp"):
+            compute = np.promote_types(compute, "float64").name
         operands = [rounded(operand, compute) for operand in operands]
         if kind(working) not in self.exact:
             operands = [x.astype(np.promote_types(compute, "float64")) for x in operands]
@@ -140,7 +144,24 @@ def keeping_integers(rounding):
 
 
 def lerp(a, b, weight):
-    return np.where(abs(weight) < 0.5, a + weight * (b - a), b + (weight - 1) * (b - a))
+    nearer = np.where(abs(weight) < 0.5, a + weight * (b - a), b + (weight - 1) * (b - a))
+    if nearer.dtype.char not in "gG":
+        return nearer
+    limit = np.where(np.isnan(nearer), (1 - weight) * a + weight * b, nearer)
+    return np.where(weight == 0, a, np.where(weight == 1, b, limit))
+
+
+def in_range(formula):
+    """What is not finite is worked out again in long doubles, where no step overflows."""
+
+    def reference(*operands):
+        values = formula(*operands)
+        if values.dtype.kind not in "fc":
+            return values
+        wide = formula(*(x.astype(np.promote_types(x.dtype, "g")) for x in operands))
+        return np.where(np.isfinite(values), values, wide.astype(values.dtype))
+
+    return reference
 
 
 def nan_to_num(x):
@@ -162,6 +183,7 @@ COMPARES = {"result": "bool", "exact": EVERY, "adjust": often_equal}
 
 LOGICAL = COMPARES | {"adjust": often_zero}
 
+ALPHA = {"alpha": 3}
 ROWS = [
     Row("neg", 1, "ifc", np.negative, exact=EVERY),
     Row("abs", 1, "ifc", np.abs, "real"),
@@ -217,8 +239,8 @@ ROWS = [
     Row("minimum", 2, "bif", np.minimum),
     Row("maximum", 2, "bif", np.maximum),
     Row("clamp", 3, "if", lambda x, low, high: np.minimum(np.maximum(x, low), high)),
-    Row("add_scaled", 2, "ifc", lambda a, b: a + 3 * b, function="add", keywords={"alpha": 3}),
-    Row("sub_scaled", 2, "ifc", lambda a, b: a - 3 * b, function="sub", keywords={"alpha": 3}),
+    Row("add_scaled", 2, "ifc", in_range(lambda a, b: a + 3 * b), function="add", keywords=ALPHA),
+    Row("sub_scaled", 2, "ifc", in_range(lambda a, b: a - 3 * b), function="sub", keywords=ALPHA),
     Row("ceil", 1, "if", keeping_integers(np.ceil)),
     Row("floor", 1, "if", keeping_integers(np.floor)),
     Row("trunc", 1, "if", keeping_integers(np.trunc)),
@@ -248,9 +270,9 @@ ROWS = [
     Row("lcm", 2, "i", np.lcm),
     Row("heaviside", 2, "bif", lambda x, v: np.where(x == 0, v, x > 0), adjust=often_zero),
     Row("ldexp", 2, EVERY, ldexp, **INEXACT, adjust=small_second(9)),
-    Row("lerp", 3, "fc", lerp),
-    Row("addcmul", 3, "ifc", lambda a, b, c: a + 3 * b * c, keywords={"value": 3}),
-    Row("addcdiv", 3, "fc", lambda a, b, c: a + 3 * b / c, keywords={"value": 3}),
+    Row("lerp", 3, "fc", in_range(lerp)),
+    Row("addcmul", 3, "ifc", in_range(lambda a, b, c: a + 3 * b * c), keywords={"value": 3}),
+    Row("addcdiv", 3, "fc", in_range(lambda a, b, c: a + 3 * b / c), keywords={"value": 3}),
     Row("nan_to_num", 1, EVERY, nan_to_num, keywords={"nan": 1, "posinf": 2, "neginf": 3}),
     Row("hardshrink", 1, "f", lambda x: np.where(abs(x) <= 0.5, 0, x)),
     Row("complex", 2, "f", pair, "complex"),
@@ -259,4 +281,4 @@ ROWS = [
 # These do not fit a row, for their operands' dtypes or for how Python reaches them.
 TESTED_APART = {"where", "square", "cube", "inverse_square", "inverse_root", "prelu", "nextafter"}
 TESTED_APART |= {"round_to_fraction", "round_to_multiple", "mantissa", "exponent"}
-TESTED_APART |= {"isclose", "isclose_or_nan"}
+TESTED_APART |= {"isclose", "isclose_or_nan", "mul_or_zero", "div_or_zero"}

@@ -281,3 +281,13 @@ def test_numbers_that_the_dtype_lacks_are_placed_exactly(dtype, row):
 def test_the_longest_row_can_be_searched():
     row = lmmc.tensor([False]).expand(2**63 - 1)
     assert lmmc.searchsorted(row, lmmc.tensor([False, True])).tolist() == [0, 2**63 - 1]
+
+
+@pytest.mark.parametrize("name", ["quantile", "nanquantile"])
+def test_quantiles_beside_an_infinity(name):
+    quantile, inf = getattr(lmmc, name), np.inf
+    q = lmmc.tensor([0, 0.25, 0.5, 0.75, 1])
+    assert quantile(lmmc.tensor([1, inf]), q).tolist() == [1, inf, inf, inf, inf]
+    assert quantile(lmmc.tensor([-inf, 1]), q).tolist() == [-inf, -inf, -inf, -inf, 1]
+    assert quantile(lmmc.tensor([inf, inf]), q, interpolation="midpoint").tolist() == [inf] * 5
+    assert quantile(tensor_of([-1e308, 1e308], "float64"), 0.5) == 0

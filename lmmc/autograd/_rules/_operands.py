@@ -7,6 +7,7 @@ from math import inf, prod
 
 from lmmc import _ops
 from lmmc._ops.precision import working
+from lmmc._ops.weighting import times
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
@@ -39,6 +40,14 @@ def precise(x: Operand, grad: Tensor) -> Tensor:
     """An operand in the dtype that its op computed in, which is never a half type."""
     dtype = working(grad.dtype)
     return x.to(dtype) if isinstance(x, Tensor) else _ops.full((), x, dtype=dtype)
+
+
+def by_powers(grad: Tensor, x: Operand, power: int) -> Tensor:
+    """grad * conj(x) ** power, a factor at a time, since the power alone may be out of range."""
+    factor = precise(x, grad).conj()
+    for _ in range(power):
+        grad = times(grad, factor)
+    return grad
 
 
 def divisor(x: Tensor) -> Tensor:

@@ -6,8 +6,9 @@ from math import log, pi
 
 from lmmc import _ops
 from lmmc._ops.precision import in_working_precision
+from lmmc._ops.weighting import over, times
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._rules._operands import conj, divisor, flat_in, passed, precise, zero
+from lmmc.autograd._rules._operands import by_powers, conj, divisor, flat_in, passed, precise, zero
 from lmmc.autograd._rules.table import constant, gradient
 
 TYPE_CHECKING = False
@@ -29,8 +30,10 @@ gradient("trunc_divide", zero, zero)
 gradient("heaviside", zero, lambda grad, a: _ops.where(_ops.eq(a, 0), grad, 0))
 gradient("nextafter", lambda grad, a, b: grad.where(a != b, 0), zero)
 gradient("frac", passed)
-gradient("remainder", passed, lambda grad, a, b: -grad * (precise(a, grad) // b))
-gradient("fmod", passed, lambda grad, a, b: -grad * precise(a, grad).div(b, rounding_mode="trunc"))
+gradient("remainder", passed, lambda grad, a, b: times(-grad, precise(a, grad) // b))
+gradient(
+    "fmod", passed, lambda grad, a, b: times(-grad, precise(a, grad).div(b, rounding_mode="trunc"))
+)
 
 gradient("neg", lambda grad: -grad)
 gradient("conj", lambda grad: grad.conj())
@@ -38,72 +41,89 @@ gradient("deg2rad", lambda grad: grad * (pi / 180))
 gradient("rad2deg", lambda grad: grad * (180 / pi))
 gradient("add", passed, passed)
 gradient("sub", passed, lambda grad: -grad)
-gradient("mul", lambda grad, b: grad * conj(b), lambda grad, a: grad * conj(a))
-gradient("add_scaled", passed, lambda grad, c: grad * conj(c), lambda grad, b: grad * conj(b))
-gradient("sub_scaled", passed, lambda grad, c: -grad * conj(c), lambda grad, b: -grad * conj(b))
+
+
+def by_factors(grad: Tensor, first: Operand, second: Operand) -> Tensor:
+    return times(times(precise(grad, grad), conj(first)), conj(second))
 
 
 def of_divisor(grad: Tensor, dividend: Operand, by: Tensor) -> Tensor:
-    """Two divisions, since the divisor's square may overflow."""
-    return grad * (precise(dividend, grad) / by / by).neg_().conj()
+    """By way of the quotient, since the divisor's square may be out of range."""
+    return over(times(grad, (precise(dividend, grad) / by).conj()), by.conj()).neg_()
 
 
-gradient("div", lambda grad, b: grad / conj(b), lambda grad, a, b: of_divisor(grad, a, b))
+for name in ("mul", "mul_or_zero"):
+    gradient(name, lambda grad, b: times(grad, conj(b)), lambda grad, a: times(grad, conj(a)))
+for name in ("div", "div_or_zero"):
+    gradient(name, lambda grad, b: over(grad, conj(b)), lambda grad, a, b: of_divisor(grad, a, b))
+gradient(
+    "add_scaled",
+    passed,
+    lambda grad, c: times(grad, conj(c)),
+    lambda grad, b: times(grad, conj(b)),
+)
+gradient(
+    "sub_scaled",
+    passed,
+    lambda grad, c: times(-grad, conj(c)),
+    lambda grad, b: times(-grad, conj(b)),
+)
 gradient(
     "addcmul",
     passed,
-    lambda grad, c, d: grad * (precise(c, grad) * d).conj(),
-    lambda grad, b, d: grad * (precise(b, grad) * d).conj(),
+    lambda grad, c, d: by_factors(grad, d, c),
+    lambda grad, b, d: by_factors(grad, d, b),
 )
 gradient(
     "addcdiv",
     passed,
-    lambda grad, c, d: grad * (d / precise(c, grad)).conj(),
-    lambda grad, b, c, d: of_divisor(grad, precise(b, grad) * d, c),
+    lambda grad, c, d: over(precise(grad, grad) * conj(d), conj(c)),
+    lambda grad, b, c, d: of_divisor(precise(grad, grad) * conj(d), b, c),
 )
 gradient(
     "lerp",
-    lambda grad, c: grad * (1 - precise(c, grad)).conj(),
-    lambda grad, c: grad * conj(c),
-    lambda grad, a, b: grad * (precise(b, grad) - a).conj(),
+    lambda grad, c: times(grad, (1 - precise(c, grad)).conj()),
+    lambda grad, c: times(grad, conj(c)),
+    lambda grad, a, b: times(grad, (precise(b, grad) - a).conj()),
 )
 
-gradient("square", lambda grad, a: (precise(grad, grad) * a.conj()).mul_(2))
-gradient("cube", lambda grad, a: (grad * precise(a, grad).square().conj()).mul_(3))
-gradient("sqrt", lambda grad, result: grad / (result * 2).conj())
-gradient("reciprocal", lambda grad, result: (grad * precise(result, grad).square().conj()).neg_())
-gradient("inverse_square", lambda grad, a: (grad / precise(a, grad) ** 3).mul_(-2))
-gradient("inverse_root", lambda grad, result: (grad * precise(result, grad) ** 3).mul_(-0.5))
+
+def of_scaled(grad: Tensor, b: Operand) -> Tensor:
+    power = precise(b, grad).conj()
+    return grad.ldexp(power.where(power.isfinite() | (grad != 0), 0))
+
+
+gradient("square", lambda grad, a: by_powers(grad, a, 1).mul_(2))
+gradient("cube", lambda grad, a: by_powers(grad, a, 2).mul_(3))
+gradient("sqrt", lambda grad, result: over(grad, (result * 2).conj()))
+gradient("reciprocal", lambda grad, result: by_powers(grad, result, 2).neg_())
+gradient("inverse_square", lambda grad, a: by_powers(grad, 1 / precise(a, grad), 3).mul_(-2))
+gradient("inverse_root", lambda grad, result: by_powers(grad, result, 3).mul_(-0.5))
 gradient(
     "ldexp",
-    lambda grad, b: grad.ldexp(conj(b)),
-    lambda grad, result: grad * (precise(result, grad) * log(2)).conj(),
+    of_scaled,
+    lambda grad, result: by_powers(grad, result, 1).mul_(log(2)),
 )
 gradient("mantissa", lambda grad, a: grad.ldexp(-a.frexp().exponent))
 
 
-def direction(x: Tensor) -> Tensor:
-    """`sgn`, but zero at a real NaN, so that a gradient that is masked there stays zero."""
-    return x.sgn() if x.is_complex() else x.sgn().nan_to_num_()
-
-
 def of_angle(grad: Tensor, a: Tensor) -> Tensor | None:
-    return grad * a.sgn() * 1j / divisor(a.abs()) if a.is_complex() else None
+    return over(times(grad, a.sgn() * 1j), divisor(a.abs())) if a.is_complex() else None
 
 
 def of_direction(grad: Tensor, a: Tensor) -> Tensor | None:
-    return of_angle((grad * a.sgn().conj()).imag, a) if a.is_complex() else None
+    return of_angle(times(grad, a.sgn().conj()).imag, a) if a.is_complex() else None
 
 
-gradient("abs", lambda grad, a: grad * direction(a))
+gradient("abs", lambda grad, a: times(grad, a.sgn()))
 gradient("angle", of_angle)
 gradient("sgn", of_direction)
-gradient("copysign", lambda grad, a, result: grad * (direction(a) * direction(result)), zero)
+gradient("copysign", lambda grad, a, result: times(grad, a.sign() * result.sign()), zero)
 gradient("complex", lambda grad: grad.real, lambda grad: grad.imag)
 gradient(
     "polar",
-    lambda grad, b: (grad * _ops.polar(1.0, -precise(b, grad.real))).real,
-    lambda grad, result: (grad * result.conj()).imag,
+    lambda grad, b: times(grad, _ops.polar(1.0, -precise(b, grad.real))).real,
+    lambda grad, result: times(grad, result.conj()).imag,
 )
 
 
@@ -121,8 +141,8 @@ gradient(
 )
 gradient(
     "prelu",
-    lambda grad, a, b: flat_in(a, grad.where(a > 0, grad * b)),
-    lambda grad, a: in_working_precision(grad) * a.clamp(max=0),
+    lambda grad, a, b: flat_in(a, grad.where(a > 0, times(grad, b))),
+    lambda grad, a: times(in_working_precision(grad), a.clamp(max=0)),
 )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import inf, nan
 
 from lmmc._ops.precision import in_working_precision
+from lmmc._ops.weighting import times
 from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import (
@@ -16,7 +17,7 @@ from lmmc.autograd._rules._operands import (
     with_axes,
 )
 from lmmc.autograd._rules._scaled import Scaled, products_before
-from lmmc.autograd._rules.arithmetic import direction
+from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.table import constant, gradient
 
 TYPE_CHECKING = False
@@ -69,7 +70,8 @@ def of_product(grad: Tensor, a: Tensor, axes: Ints) -> Tensor | None:
     rows = moved.flatten(0, len(axes) - 1)
     others = products_before(rows) * products_before(rows[::-1])[::-1]
     weights = grad.expand(x.shape).movedim(axes, first).reshape(rows.shape)
-    return (others * Scaled.of(weights)).value().reshape(moved.shape).movedim(first, axes)
+    answer = (others * Scaled.of(weights)).value()
+    return where_used(answer.reshape(moved.shape).movedim(first, axes), grad)
 
 
 def of_logsumexp(grad: Tensor, a: Tensor, result: Tensor, axes: Ints) -> Tensor:
@@ -78,8 +80,8 @@ def of_logsumexp(grad: Tensor, a: Tensor, result: Tensor, axes: Ints) -> Tensor:
     near = with_axes(result, a.shape, axes).detach() if x is a else x.detach().logsumexp(axes, True)
     if not is_finite(near):  # infinite elements share the gradient, and -inf gets none
         x, near = x.clamp(max=finfo(x.dtype).max), near.nan_to_num(nan)
-    terms = (x - near).exp_()
-    return terms * (with_axes(grad, a.shape, axes) / divisor(terms.sum(axes, True)))
+    terms, grad = (x - near).exp_(), with_axes(grad, a.shape, axes)
+    return where_used(terms * (grad / divisor(terms.sum(axes, True))), grad)
 
 
 def half_distances(x: Tensor, axes: Ints) -> Tensor:
@@ -107,13 +109,13 @@ def freedom(shape: Ints, axes: Ints, correction: float) -> float:
 
 def of_variance(grad: Tensor, a: Tensor, axes: Ints, parameter: float) -> Tensor:
     share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, parameter) / 4)
-    return half_distances(in_working_precision(a), axes) * share
+    return where_used(half_distances(in_working_precision(a), axes) * share, share)
 
 
 def of_deviation(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: float) -> Tensor:
     x, size = in_range(a, result, axes, lambda x: x.std(axes, correction=parameter, keepdim=True))
     share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, parameter) / 2)
-    return (half_distances(x, axes) / divisor(size)).mul_(share)
+    return where_used((half_distances(x, axes) / divisor(size)).mul_(share), share)
 
 
 def of_norm(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: float) -> Tensor | None:
@@ -121,16 +123,16 @@ def of_norm(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: floa
     if parameter == 0:
         return None
     if abs(parameter) == inf:
-        return of_extreme(grad, a.abs(), result, axes) * direction(a)
+        return times(of_extreme(grad, a.abs(), result, axes), a.sgn())
     grad = with_axes(grad, a.shape, axes)
     if parameter == 1:
-        return grad * direction(a)
+        return times(grad, a.sgn())
     x, norm = in_range(a, result, axes, lambda x: x.norm(parameter, axes, True))
     if parameter == 2:
-        return (x / divisor(norm)).mul_(grad)
+        return where_used((x / divisor(norm)).mul_(grad), grad)
     is_kink = (a == 0) | (norm == 0)
     ratios = (x.abs() / divisor(norm)).masked_fill(is_kink, 1)
-    return direction(a) * (ratios ** (parameter - 1)).masked_fill(is_kink, 0) * grad
+    return times(grad, a.sgn() * (ratios ** (parameter - 1)).masked_fill(is_kink, 0))
 
 
 constant("argmin", "argmax", "all", "any", "count_nonzero")

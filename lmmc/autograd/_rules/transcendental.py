@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from math import factorial, log, nan, pi, sqrt
+from math import factorial, inf, log, nan, pi, sqrt
 
 from lmmc import _ops
+from lmmc._ops.weighting import over, times
 from lmmc._tensor.dtypes import float64
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._rules._operands import conj, divisor, precise
+from lmmc.autograd._rules._operands import by_powers, conj, divisor, precise
 from lmmc.autograd._rules.table import gradient
 
 TYPE_CHECKING = False
@@ -18,21 +19,21 @@ if TYPE_CHECKING:
 
 ERF_SLOPE = 2 / sqrt(pi)  # at zero
 GATE_SLOPE, GATE_BEND = 2 * sqrt(2 / pi), 0.044715  # of GELU's tanh form, as a sigmoid
-GELU_REACH = 40  # past which its slope is 0 or 1 in any precision
+GELU_REACH, SILU_REACH = 40, 1000  # past which their slopes are 0 or 1 in any precision
 # The slope of sin(t) / t, over t, in powers of t^2. It is exact in float64 for |t| < 1.
 SINC_SERIES = [(-1) ** k * 2 * k / factorial(2 * k + 1) for k in range(1, 10)]
 
 
 def by_slope(name: str, slope: Callable[[Tensor], Tensor]) -> None:
-    gradient(name, lambda grad, a: grad * slope(precise(a, grad)).conj())
+    gradient(name, lambda grad, a: times(grad, slope(precise(a, grad)).conj()))
 
 
 def by_slope_at_result(name: str, slope: Callable[[Tensor], Tensor]) -> None:
-    gradient(name, lambda grad, result: grad * slope(precise(result, grad)).conj())
+    gradient(name, lambda grad, result: times(grad, slope(precise(result, grad)).conj()))
 
 
 def by_inverse_slope(name: str, run: Callable[[Tensor], Tensor]) -> None:
-    gradient(name, lambda grad, a: grad / run(precise(a, grad)).conj())
+    gradient(name, lambda grad, a: over(grad, run(precise(a, grad)).conj()))
 
 
 def one_less_square(x: Tensor) -> Tensor:
@@ -40,28 +41,33 @@ def one_less_square(x: Tensor) -> Tensor:
     return (1 - x) * (1 + x)
 
 
+def root_of_one_less_square(x: Tensor) -> Tensor:
+    """Only a complex x may be so large that its square overflows."""
+    return (1 - x).sqrt() * (1 + x).sqrt() if x.is_complex() else one_less_square(x).sqrt()
+
+
 def root_of_square_less_one(x: Tensor) -> Tensor:
     return (x - 1).sqrt() * (x + 1).sqrt()
 
 
 def root_of_one_plus_square(x: Tensor) -> Tensor:
-    return (x.square() + 1).sqrt() if x.is_complex() else _ops.hypot(x, 1)
+    return root_of_one_less_square(x * 1j) if x.is_complex() else _ops.hypot(x, 1)
 
 
-gradient("exp", lambda grad, result: grad * result.conj())
+gradient("exp", lambda grad, result: times(grad, result.conj()))
 by_slope_at_result("exp2", lambda y: y * log(2))
 by_slope("expm1", _ops.exp)
-gradient("log", lambda grad, a: grad / a.conj())
+gradient("log", lambda grad, a: over(grad, a.conj()))
 by_inverse_slope("log2", lambda x: x * log(2))
 by_inverse_slope("log10", lambda x: x * log(10))
 by_inverse_slope("log1p", lambda x: x + 1)
-by_slope_at_result("rsqrt", lambda y: (y**3).mul_(-0.5))
+gradient("rsqrt", lambda grad, result: by_powers(grad, result, 3).mul_(-0.5))
 
 by_slope("sin", _ops.cos)
 by_slope("cos", lambda x: x.sin().neg_())
 by_slope_at_result("tan", lambda y: y.square().add_(1))
-by_inverse_slope("asin", lambda x: one_less_square(x).sqrt())
-by_inverse_slope("acos", lambda x: -one_less_square(x).sqrt())
+by_inverse_slope("asin", root_of_one_less_square)
+by_inverse_slope("acos", lambda x: -root_of_one_less_square(x))
 by_inverse_slope("atan", lambda x: x.square().add_(1))
 by_slope("sinh", _ops.cosh)
 by_slope("cosh", _ops.sinh)
@@ -106,6 +112,11 @@ def slope_of_gated(gate: Tensor, steepness: Tensor) -> Tensor:
     return (1 - gate).mul_(steepness).add_(1).mul_(gate)
 
 
+def slope_of_silu(x: Tensor) -> Tensor:
+    x = x if x.is_complex() else x.clamp(-SILU_REACH, SILU_REACH)
+    return slope_of_gated(x.sigmoid(), x)
+
+
 def slope_of_gelu(x: Tensor) -> Tensor:
     scaled = x.clamp(-GELU_REACH, GELU_REACH).mul_(-sqrt(0.5))
     bell = scaled.square().neg_().exp_()
@@ -120,20 +131,21 @@ def slope_of_gelu_tanh(x: Tensor) -> Tensor:
 
 
 by_slope_at_result("sigmoid", lambda y: (1 - y).mul_(y))
-by_slope("silu", lambda x: slope_of_gated(x.sigmoid(), x))
+by_slope("silu", slope_of_silu)
 by_slope("gelu", slope_of_gelu)
 by_slope("gelu_tanh", slope_of_gelu_tanh)
 
 
 def of_logit(grad: Tensor, a: Tensor, eps: float, outside: float) -> Tensor:
+    """Past the bounds, the gradient is divided by `outside`."""
     x = precise(a, grad)
     is_outside = (x < eps) | (x > 1 - eps)
     x = x.masked_fill(is_outside, 0.5)
-    return (grad / (x * (1 - x))).masked_fill(is_outside, outside)
+    return over(grad, (x * (1 - x)).masked_fill(is_outside, outside))
 
 
 gradient("logit", lambda grad, a: of_logit(grad, a, 0, nan))
-gradient("logit_clamped", lambda grad, a, b: of_logit(grad, a, b, 0))
+gradient("logit_clamped", lambda grad, a, b: of_logit(grad, a, b, inf))
 
 
 def of_base(grad: Tensor, a: Tensor, b: Operand) -> Tensor | None:
@@ -144,13 +156,14 @@ def of_base(grad: Tensor, a: Tensor, b: Operand) -> Tensor | None:
         base = base.masked_fill((b == 0) & ((base == 0) | base.isnan()), 1)
     elif b == 0:
         return None
-    return grad * (base ** (b - 1) * b).conj()
+    return times(grad, (base ** (b - 1) * b).conj())
 
 
 def of_exponent(grad: Tensor, a: Operand, b: Tensor, result: Tensor) -> Tensor:
     """The powers of 0 are taken as constant from the exponent 0 up."""
     base = precise(a, grad)
-    return grad * (result * base.masked_fill((base == 0) & (b.real >= 0), 1).log()).conj()
+    logarithm = base.masked_fill((base == 0) & (b.real >= 0), 1).log()
+    return times(times(grad, conj(precise(result, grad))), conj(logarithm))
 
 
 gradient("pow", of_base, of_exponent)
@@ -158,7 +171,7 @@ gradient("pow", of_base, of_exponent)
 
 def over_squared_radius(grad: Tensor, side: Operand, other: Operand) -> Tensor:
     radius = divisor(precise(side, grad).hypot(other))
-    return grad * (side / radius / radius)
+    return times(over(grad, radius), side / radius)
 
 
 gradient(
@@ -168,27 +181,27 @@ gradient(
 )
 gradient(
     "hypot",
-    lambda grad, a, result: grad * (precise(a, grad) / divisor(result)),
-    lambda grad, b, result: grad * (precise(b, grad) / divisor(result)),
+    lambda grad, a, result: times(grad, precise(a, grad) / divisor(result)),
+    lambda grad, b, result: times(grad, precise(b, grad) / divisor(result)),
 )
 gradient(
     "logaddexp",
-    lambda grad, a, b: grad * conj((precise(a, grad) - b).sigmoid_()),
-    lambda grad, a, b: grad * conj((precise(b, grad) - a).sigmoid_()),
+    lambda grad, a, b: times(grad, conj((precise(a, grad) - b).sigmoid_())),
+    lambda grad, a, b: times(grad, conj((precise(b, grad) - a).sigmoid_())),
 )
 gradient(
     "logaddexp2",
-    lambda grad, a, b: grad * (precise(a, grad) - b).mul_(log(2)).sigmoid_(),
-    lambda grad, a, b: grad * (precise(b, grad) - a).mul_(log(2)).sigmoid_(),
+    lambda grad, a, b: times(grad, (precise(a, grad) - b).mul_(log(2)).sigmoid_()),
+    lambda grad, a, b: times(grad, (precise(b, grad) - a).mul_(log(2)).sigmoid_()),
 )
 
 
 def of_log_factor(grad: Tensor, a: Tensor, b: Operand) -> Tensor:
     y = precise(b, grad)
-    return grad.xlogy(y.masked_fill((a == 0) & (y <= 0), 1))
+    return times(grad, y.masked_fill((a == 0) & (y <= 0), 1).log())
 
 
-gradient("xlogy", of_log_factor, lambda grad, a, b: grad * (precise(a, grad) / b))
+gradient("xlogy", of_log_factor, lambda grad, a, b: times(grad, over(precise(a, grad), b)))
 
 
 def gamma_density(a: Operand, x: Tensor) -> Tensor:
@@ -199,5 +212,5 @@ def gamma_density(a: Operand, x: Tensor) -> Tensor:
 
 
 # As in PyTorch, there is none for the first operand, whose derivative has no closed form.
-gradient("igamma", None, lambda grad, a, b: grad * gamma_density(a, b))
-gradient("igammac", None, lambda grad, a, b: -grad * gamma_density(a, b))
+gradient("igamma", None, lambda grad, a, b: times(grad, gamma_density(a, b)))
+gradient("igammac", None, lambda grad, a, b: times(-grad, gamma_density(a, b)))

@@ -55,7 +55,7 @@ ROWS: list[Op] = [
     Op(87, "round_to_multiple", "input n", "f", "round(input / n) * n.", cost=2, parameters=1,
        regular=False),
     Op(88, "frac", X, "f", "The input less its whole part."),
-    Op(89, "sign", X, "bif", "-1, 0 or 1; NaN gives 0."),
+    Op(89, "sign", X, "bif", "-1, 0 or 1; NaN stays NaN."),
     Op(90, "sgn", X, "bifc", "`sign`, and for a complex number its direction."),
     Op(91, "signbit", X, "bif", "Whether the sign bit is set, as it is in -0.0.", "test"),
     Op(92, "reciprocal", X, "fc", "1 / input.", "float", cost=2),
@@ -109,4 +109,8 @@ ROWS: list[Op] = [
     Op(127, "complex", "real imag", "f", "real + imag * i.", "complex", regular=False),
     Op(128, "polar", "abs angle", "f", "abs * (cos(angle) + sin(angle) * i).", "complex", cost=12,
        regular=False),
+    Op(195, "mul_or_zero", XY, "fc", "The product, or 0 where input is 0, even if other is NaN.",
+       "float", regular=False),
+    Op(196, "div_or_zero", XY, "fc", "The quotient, or 0 where input is 0, whatever other is.",
+       "float", cost=2, regular=False),
 ]
