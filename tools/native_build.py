@@ -29,9 +29,11 @@ MODULES = sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))
 CC = os.environ.get("CC", "cc")
 CFLAGS = os.environ.get("CFLAGS", "")
 
+MACROS = subprocess.getoutput(f"{CC} {CFLAGS} -dM -E -x c /dev/null")
+
 INSTRUCTION_SETS = {"baseline": ""}
 # The compiler's target, which in a cross build is not this machine.
-if "#define __x86_64__ " in subprocess.getoutput(f"{CC} {CFLAGS} -dM -E -x c /dev/null"):
+if "#define __x86_64__ " in MACROS:
     # GCC would pass values through MMX registers, which turns the next long double into NaN.
     INSTRUCTION_SETS["baseline"] = "-mno-mmx"
     INSTRUCTION_SETS["avx2"] = "-mavx2 -mfma -mf16c"
@@ -43,6 +45,10 @@ COMMON = (
     "-std=gnu11 -fPIC -fno-plt -fwrapv -fno-strict-aliasing -ffp-contract=off -DNDEBUG "
     "-Wall -Iinclude -Ilmmc"
 )
+# Every op must fit a stack of 128 kB, on which a few large frames may nest.
+LARGEST_FRAME = 48 << 10
+COMMON += f" -Wframe-larger-than={LARGEST_FRAME} -Werror=frame-larger-than"
+COMMON += "" if "#define __clang__ " in MACROS else f"={LARGEST_FRAME}"
 # Section flags let the linker drop everything that Cython emits for the interpreter.
 IN_LIBRARY = "-ffunction-sections -fdata-sections -fno-semantic-interposition"
 # Neither maths flag changes a result. They let sqrt and conditional arithmetic vectorise.

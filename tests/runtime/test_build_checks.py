@@ -1,6 +1,7 @@
-"""The build refuses a core module that would misbehave where no module initialisation runs."""
+"""The build refuses a core module that needs initialising, and a frame that is too large."""
 
 import importlib
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,14 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def check(tmp_path, monkeypatch):
+def native_build(monkeypatch):
     pytest.importorskip("ninja")
     monkeypatch.syspath_prepend(ROOT / "tools")
-    native_build = importlib.import_module("native_build")
+    return importlib.import_module("native_build")
+
+
+@pytest.fixture
+def check(tmp_path, native_build):
     (tmp_path / "ordinary.pxd").write_text("cdef int helper() noexcept nogil\n")
     (tmp_path / "variable.pxd").write_text("cdef int shared\n")
     (tmp_path / "linked.pxd").write_text("cdef extern nogil:\n    int helper() noexcept\n")
@@ -57,3 +62,11 @@ def test_an_initialised_global_is_refused(check, code):
 def test_an_ordinary_cimport_is_refused(check, code):
     with pytest.raises(SystemExit, match="only through `cdef extern`"):
         check(code)
+
+
+@pytest.mark.parametrize("kilobytes, is_refused", [(32, False), (64, True)])
+def test_a_large_frame_is_refused(native_build, kilobytes, is_refused):
+    code = f"void use(char *); void run(void) {{ char buffer[{kilobytes} << 10]; use(buffer); }}"
+    command = f"{native_build.CC} {native_build.COMMON} -x c -c - -o /dev/null"
+    done = subprocess.run(command, shell=True, input=code, capture_output=True, text=True)
+    assert (done.returncode != 0) == ("frame" in done.stderr) == is_refused
