@@ -1,6 +1,7 @@
 """Tensors to and from DLPack's managed tensors."""
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport is_float8, is_signed, kind_of, size_of
+from lmmc._core.exposure cimport count_export
 from lmmc._core.native cimport DTYPE_COUNT, KIND_BOOL, KIND_COMPLEX, KIND_INTEGER, fail
 from lmmc._core.shape cimport check_arguments, numel, refuse_null
 from lmmc._core.storage cimport Storage, storage_new, storage_release
@@ -39,6 +40,7 @@ cdef int type_code(lmmc_dtype_t dtype) noexcept nogil:
 
 
 cdef void drop_export(Export *export) noexcept nogil:
+    count_export(&export.descriptor, -1)
     lmmc_tensor_destroy(&export.descriptor)
     storage_release(export.block)
 
@@ -68,6 +70,7 @@ cdef lmmc_status_t new_export(const lmmc_tensor_t *tensor, Export **out) noexcep
             held.strides[axis] = max(held.strides[axis], 0)
     cdef Layout layout = Layout(data, DEVICE_CPU, 0, held.ndim, type_code(held.dtype),
                                 8 * size_of(held.dtype), 1, &held.dims[0], &held.strides[0], 0)
+    count_export(held, 1)
     export.block = block
     export.legacy = Legacy(layout, export, drop_legacy_export)
     export.versioned = Versioned(MAJOR_VERSION, MINOR_VERSION, export, drop_versioned_export,

@@ -7,10 +7,12 @@ from libc.string cimport strchr, strcmp
 
 from lmmc._core.api cimport *
 from lmmc._core.dtypes cimport name_of, real_dtype, size_of
+from lmmc._core.exposure cimport count_export
 from lmmc._core.native cimport DTYPE_COUNT
 from lmmc._core.shape cimport is_valid, itemsize, numel, refuse_tensor
 from lmmc._tensor.arguments cimport Ints, as_dims
 from lmmc._tensor.dispatch cimport allocate
+from lmmc._tensor.exporting cimport announce_export
 from lmmc._tensor.numbers cimport from_ml_dtypes, is_ndarray, is_numpy_scalar
 from lmmc._tensor.status cimport check, raise_status
 from lmmc._tensor.tensor cimport Tensor, new_tensor
@@ -41,6 +43,7 @@ cdef class Export:
     cdef Py_ssize_t byte_strides[LMMC_MAX_RANK]
 
     def __dealloc__(self):
+        count_export(&self.descriptor, -1)
         lmmc_tensor_destroy(&self.descriptor)
 
     def __getbuffer__(self, Py_buffer *buffer, int flags):
@@ -99,10 +102,13 @@ cdef int export_buffer(Tensor tensor, Py_buffer *buffer, int flags) except -1:
     cdef Export export = Export.__new__(Export)
     lmmc_tensor_alias(exportable("buffer", tensor), &export.descriptor)
     lmmc_tensor_retain(&export.descriptor)
+    count_export(&export.descriptor, 1)
+    announce_export(tensor)
     fill_buffer(export, buffer, flags)
     # `numpy.ndarray(buffer=tensor)` asks so. It gives the buffer back and goes on using it.
     if flags & ~PyBUF_WRITABLE == PyBUF_ANY_CONTIGUOUS:
         tensor.was_exported = True
+        count_export(&export.descriptor, 1)  # for good
     return 0
 
 

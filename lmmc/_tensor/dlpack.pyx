@@ -11,6 +11,7 @@ from lmmc._core.dlpack cimport *
 from lmmc._core.shape cimport itemsize, numel
 from lmmc._tensor.dispatch cimport alias, allocate
 from lmmc._tensor.dispatch cimport copy as copied
+from lmmc._tensor.exporting cimport announce_export
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.watching cimport exportable
@@ -63,10 +64,14 @@ cdef object export_dlpack(Tensor tensor, bint versioned, copy):
     if status == LMMC_STATUS_READ_ONLY:
         raise error(status, lmmc_last_error().decode(), _errors.BufferError)
     check(status)
-    if not versioned:
-        return PyCapsule_New(legacy, "dltensor", <PyCapsule_Destructor>drop_unless_taken)
-    (<Versioned *>managed).flags |= flags
-    return PyCapsule_New(managed, "dltensor_versioned", <PyCapsule_Destructor>drop_unless_taken)
+    cdef PyCapsule_Destructor drop = <PyCapsule_Destructor>drop_unless_taken
+    if versioned:
+        (<Versioned *>managed).flags |= flags
+        capsule = PyCapsule_New(managed, "dltensor_versioned", drop)
+    else:
+        capsule = PyCapsule_New(legacy, "dltensor", drop)
+    announce_export(tensor)
+    return capsule
 
 
 cdef object request_capsule(source, bint may_copy):

@@ -16,6 +16,7 @@ from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.modes cimport is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.watching cimport Watcher
+from lmmc.autograd._checksums cimport take_checksums
 from lmmc.autograd._geometry cimport find_image
 from lmmc.autograd._history cimport check_write, node_of, record_view, set_history, uproot
 from lmmc.autograd._irregular cimport record_gather, record_join, record_scatter
@@ -209,6 +210,9 @@ cdef class Differentiator(Watcher):
     @cython.critical_section
     cdef bint needs_gradient(self, Tensor tensor) except -1:
         return is_recording() and node_of(tensor) is not None
+
+    def exported(self, Tensor tensor):
+        take_checksums(tensor.descriptor.storage)
 
     @cython.critical_section
     def requires_grad(self, Tensor tensor):

@@ -1,7 +1,8 @@
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
 from lmmc._tensor.tensor cimport Tensor
+from lmmc.autograd._checksums cimport Checksum
 from lmmc.autograd._nodes cimport Flow, Node
 
 
@@ -9,7 +10,7 @@ from lmmc.autograd._nodes cimport Flow, Node
 cdef class Saved:
     cdef Tensor tensor  # a private alias, with no history
     cdef int64_t version
-    cdef uint64_t fingerprint
+    cdef Checksum checksum
     cdef Node node  # for an operand
     cdef Py_ssize_t output  # for a result, which one; holding its node would make a cycle
 

@@ -1,15 +1,14 @@
 """The nodes of ops that save values for their gradient."""
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
 
 from lmmc._core.api cimport *
 from lmmc._core.native cimport counter_read
-from lmmc._core.shape cimport ceil_div, is_contiguous, itemsize, numel
 from lmmc._core.storage cimport Storage
 from lmmc._tensor.dispatch cimport copy
 from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport live, new_tensor
+from lmmc.autograd._checksums cimport forget, has_changed, track
 from lmmc.autograd._history cimport set_history
 from lmmc.autograd._nodes cimport Sweep, describe, no_change_to, started
 
@@ -19,39 +18,8 @@ from lmmc._errors import error, invalid, wrong_type
 from lmmc.autograd._rules.table import RULES, Rule, parameters_of
 
 
-cdef enum:
-    SAMPLE_SIZE = 16  # elements in a fingerprint
-
-
 cdef inline int64_t version_of(Tensor tensor) noexcept:
     return counter_read(&(<Storage *>tensor.descriptor.storage).version)
-
-
-@cython.cdivision(True)
-cdef inline int64_t offset_at(const lmmc_tensor_t *tensor, int64_t position) noexcept:
-    cdef int64_t offset = 0
-    cdef int axis
-    for axis in range(tensor.ndim - 1, 0, -1):
-        offset += position % tensor.dims[axis] * tensor.strides[axis]
-        position //= tensor.dims[axis]
-    return offset + position * tensor.strides[0]
-
-
-cdef uint64_t fingerprint_of(const lmmc_tensor_t *tensor) noexcept:
-    """A hash of a few elements, for writes that the engine does not see. All would cost a pass."""
-    cdef int64_t i, position = 0, count = numel(tensor), size = itemsize(tensor)
-    cdef int64_t step = ceil_div(count, SAMPLE_SIZE) | 1  # odd, so as not to keep to one column
-    cdef bint is_flat = is_contiguous(tensor)
-    cdef const uint8_t *element
-    cdef uint64_t mixed = 0
-    while position < count:
-        element = <uint8_t *>tensor.data + size * (position if is_flat
-                                                   else offset_at(tensor, position))
-        for i in range(size >> 2 if size >= 4 else size):
-            mixed ^= (<const uint32_t *>element)[i] if size >= 4 else element[i]
-            mixed *= 0x100000001B3ULL  # FNV's prime
-        position += step
-    return mixed
 
 
 cdef Tensor bare_alias(Tensor tensor):
@@ -72,8 +40,12 @@ cdef Tensor unrecorded_copy(Tensor tensor):
 
 @cython.final
 @cython.auto_pickle(False)
+@cython.no_gc_clear  # the checksum points into the tensor
 cdef class Saved:
     """A tensor that a gradient needs, as it was when the op ran."""
+
+    def __dealloc__(self):
+        forget(&self.checksum)
 
 
 cdef int check_unmodified(str op, Saved saved) except -1:
@@ -82,7 +54,7 @@ cdef int check_unmodified(str op, Saved saved) except -1:
         how = (f"by an in-place operation: it is at version {version_of(tensor)}, "
                f"not {saved.version}")
     # Processes that train together write to shared weights on purpose.
-    elif fingerprint_of(&tensor.descriptor) != saved.fingerprint and not tensor.is_shared():
+    elif has_changed(&saved.checksum) and not tensor.is_shared():
         how = "through an array or buffer that shares its memory; give the op a clone"
     else:
         return 0
@@ -120,7 +92,7 @@ cdef class Operation(Node):
                 tensor = unrecorded_copy(tensor)
         saved.tensor, saved.node, saved.output = bare_alias(tensor), node, -1
         saved.version, self.holds_tensors = version_of(tensor), True
-        saved.fingerprint = fingerprint_of(&saved.tensor.descriptor)
+        track(&saved.checksum, &saved.tensor.descriptor)
         return saved
 
     cdef Saved save_result(self, Tensor tensor, Py_ssize_t output):

@@ -1,0 +1,12 @@
+from lmmc._core.native cimport counter_read
+from lmmc._core.storage cimport Storage
+from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.watching cimport differentiator
+
+
+cdef inline int announce_export(Tensor tensor) except -1:
+    """For a new export. If more than it and the tensor hold the memory, an op may have saved it."""
+    cdef Storage *storage = <Storage *>tensor.descriptor.storage
+    if differentiator is not None and storage != NULL and counter_read(&storage.count) > 2:
+        (<object>differentiator).exported(tensor)
+    return 0
