@@ -1,10 +1,10 @@
 """Ranking, searching and counting. The engine finds indices, and the values are gathered."""
-from libc.math cimport INFINITY, NAN, nextafter
+from libc.math cimport INFINITY, NAN, ldexp, nextafter
 from libc.stdint cimport INT64_MAX, INT64_MIN, UINT64_MAX, int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call
-from lmmc._core.dtypes cimport is_signed, kind_of
+from lmmc._core.dtypes cimport is_signed, kind_of, size_of
 from lmmc._core.native cimport KIND_FLOAT, KIND_INTEGER
 from lmmc._core.order cimport set_ordering
 from lmmc._core.shape cimport numel
@@ -161,8 +161,41 @@ cdef inline bint is_signed_integer(Tensor x) noexcept:
     return kind_of(x.descriptor.dtype) == KIND_INTEGER and is_signed(x.descriptor.dtype)
 
 
+cdef inline bint is_wide_integer(Tensor x) noexcept:
+    return kind_of(x.descriptor.dtype) == KIND_INTEGER and size_of(x.descriptor.dtype) >= 4
+
+
+cdef double past_the_end(Tensor integers) noexcept:
+    return ldexp(1, 8 * size_of(integers.descriptor.dtype) - is_signed_integer(integers))
+
+
+cdef Tensor floats_among_integers(Tensor sequence, Tensor values, bint right):
+    """The integer next to each float stands for it, unless the dtype has none that far out."""
+    cdef double end = past_the_end(sequence), least = -end if is_signed_integer(sequence) else 0
+    values = copy(values, LMMC_FLOAT64, True)
+    whole = values.floor() if right else values.ceil()
+    places = find_places(sequence, whole.to(sequence.dtype), right) * (whole >= least)
+    return places.where(whole < end, sequence.shape[-1])  # NaN is the greatest
+
+
+cdef Tensor integers_among_floats(Tensor sequence, Tensor values, bint right):
+    """Where float64 rounds a value, a float that equals the result lies to one side of it."""
+    rounded = copy(values, LMMC_FLOAT64, True)
+    restored = rounded.to(values.dtype)  # this saturates, so it hides a step past the dtype's end
+    if right:
+        strays = (restored > values) | (rounded >= past_the_end(values))
+    else:
+        strays = restored < values
+    beside = rounded.nextafter(as_tensor(-INFINITY if right else INFINITY, LMMC_FLOAT64))
+    return find_places(sequence, beside.where(strays, rounded), right)
+
+
 cdef Tensor find_places(Tensor sequence, Tensor values, bint right):
-    """uint64 with a signed integer would promote to float64, which is not exact."""
+    """Exact, even for dtypes that would promote to a float too narrow for one of them."""
+    if is_wide_integer(sequence) and kind_of(values.descriptor.dtype) == KIND_FLOAT:
+        return floats_among_integers(sequence, values, right)
+    if is_wide_integer(values) and kind_of(sequence.descriptor.dtype) == KIND_FLOAT:
+        return integers_among_floats(sequence, values, right)
     if sequence.descriptor.dtype == LMMC_UINT64 and is_signed_integer(values):
         return find_places(sequence, copy(values, LMMC_UINT64, True), right) * (values >= 0)
     if values.descriptor.dtype == LMMC_UINT64 and is_signed_integer(sequence):

@@ -161,6 +161,27 @@ def test_searches_compare_as_exactly_as_comparisons_do():
     assert lmmc.searchsorted(lmmc.tensor([0.1, 0.2]), 0.2, right=True) == 2
 
 
+@pytest.mark.parametrize("real", [lmmc.bfloat16, lmmc.float32, lmmc.float64], ids=str)
+@pytest.mark.parametrize("whole", [lmmc.int32, lmmc.uint32, lmmc.int64, lmmc.uint64], ids=str)
+def test_wide_integers_meet_floats_as_exactly_as_in_python(whole, real):
+    edges = [sign * 2**power for sign in (-1, 1) for power in (0, 24, 31, 32, 53, 63, 64)]
+    near = sorted(edge + step for edge in edges for step in (-2, -1, 0, 1, 3))
+    limits = lmmc.iinfo(whole)
+    integers = lmmc.tensor([n for n in near if limits.min <= n <= limits.max], dtype=whole)
+    floats = sorted([*map(float, near), -math.inf, -0.5, 0.5, math.inf])
+    floats = lmmc.tensor(floats, dtype=lmmc.float64).to(real)
+    for sequence, values in (integers, floats), (floats, integers):
+        items, wanted = sequence.tolist(), values.tolist()
+        for right, find in enumerate([bisect.bisect_left, bisect.bisect_right]):
+            places = lmmc.bucketize(values, sequence, right=bool(right))
+            assert places.tolist() == [find(items, value) for value in wanted]
+        assert lmmc.isin(values, sequence).tolist() == [value in items for value in wanted]
+    nan = lmmc.tensor([math.nan], dtype=real)
+    assert lmmc.searchsorted(integers, nan).item() == len(integers)
+    assert not lmmc.isin(nan, integers).any()
+    assert not lmmc.isin(integers, nan).any()
+
+
 @pytest.mark.parametrize("dtype", INTEGERS)
 def test_bincount(isa, dtype):
     rng = np.random.default_rng(6)

@@ -130,6 +130,11 @@ def are_among(elements: Tensor | Number, members: Tensor | Number) -> Tensor:
             raise unsupported("isin", operand.dtype)
     if members.numel() == 0:
         return _ops.zeros(elements.shape, dtype=dtypes.bool)
+    integers, floats = (members, elements) if elements.is_floating_point() else (elements, members)
+    if integers.dtype in (dtypes.int64, dtypes.uint64) and floats.is_floating_point():
+        members = members.reshape(-1).msort()  # a search is exact where `eq` rounds to float64
+        before = _ops.searchsorted(members, elements)
+        return _ops.lt(before, _ops.searchsorted(members, elements, right=True))
     if members.numel() == 1:
         return _ops.eq(elements, members.reshape(()))
     # With the last member left out of the search, every place found is a member's.
