@@ -137,3 +137,10 @@ def test_a_file_that_cannot_serve_is_refused(use):
         use(closed)
     with pytest.raises(TypeError, match="a path or an open file, not int"):
         use(1)
+
+
+def test_contents_in_place_of_a_path_are_refused_with_advice():
+    file = io.BytesIO()
+    lmmc.save(lmmc.ones(2), file)
+    with pytest.raises(ValueError, match="contents in io.BytesIO"):
+        lmmc.load(file.getvalue())

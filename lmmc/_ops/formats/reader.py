@@ -52,6 +52,8 @@ def format_of(source: Source) -> str:
 @contextmanager
 def opened(given: object, mapped: bool) -> Iterator[tuple[Source, str]]:
     """The file and its format. A refusal comes out with the file's name."""
+    if isinstance(given, bytes) and b"\0" in given:
+        raise invalid("load: bytes are taken as a path; wrap a file's contents in io.BytesIO")
     path = as_path(given)
     if path is None:
         check_binary("load", given, "read")
