@@ -188,13 +188,15 @@ cdef class Ties:
 
 
 cdef Tensor tied_copy(Tensor original, memo):
-    # No object's id is the address of a live storage, and the entry keeps that alive.
-    key = <uintptr_t>original.descriptor.storage
-    if numel(&original.descriptor) and key in memo:
+    cdef Storage *storage = <Storage *>original.descriptor.storage
+    if storage == NULL or numel(&original.descriptor) == 0:
+        return copy(original, LMMC_DTYPE_NONE, True)
+    # Each view that comes from another process has a storage of its own, over the same memory.
+    key = (<uintptr_t>storage.begin, <uintptr_t>storage.end)
+    if key in memo:
         return (<Ties?>memo[key]).add(original)
     twin = copy(original, LMMC_DTYPE_NONE, True)
-    if numel(&original.descriptor):
-        memo[key] = Ties(original, twin)
+    memo[key] = Ties(original, twin)
     return twin
 
 

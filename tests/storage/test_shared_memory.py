@@ -1,8 +1,9 @@
+import copy
 import gc
 import multiprocessing
 import os
 import pickle
-from multiprocessing import resource_sharer
+from multiprocessing import reduction, resource_sharer
 from pathlib import Path
 
 import numpy as np
@@ -148,3 +149,13 @@ def test_a_damaged_reference_is_refused(place, wrong, message):
     arguments[place] = wrong
     with pytest.raises(lmmc.Error, match=message):
         rebuild(*arguments)
+
+
+def test_received_views_stay_tied_in_a_deep_copy():
+    whole = lmmc.zeros(6).share_memory_()
+    views = [pickle.loads(reduction.ForkingPickler.dumps(view)) for view in (whole[:4], whole[2:])]
+    front, back, twin = copy.deepcopy([*views, whole])
+    front += 1
+    assert back.tolist() == [1, 1, 0, 0]
+    assert twin.tolist() == [1, 1, 1, 1, 0, 0]
+    assert not whole.any()
