@@ -58,5 +58,5 @@ class Page:
 
 PAGES = {
     path: Page(str(path.relative_to(ROOT)), path.read_text())
-    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for path in [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 }
