@@ -1,5 +1,5 @@
 """One trace of a compiled function. It changes nothing, so an eager call can take its place."""
-from lmmc._graph.graph cimport Graph
+from lmmc._graph.graph cimport Graph, first_positions
 from lmmc._graph.guards cimport Guards
 from lmmc._graph.hook cimport call_observed
 from lmmc._graph.nesting cimport flatten, rebuild
@@ -22,11 +22,12 @@ cdef list input_names(function, tuple arguments, dict options):
 
 
 cdef int record(Graph graph, observer, function, tuple arguments, dict options, list tensors,
-                list objects) except -1:
-    stand_ins = {}  # a tensor that is passed twice has one, though the graph has two inputs
-    for tensor, name in zip(tensors, input_names(function, arguments, options)):
-        stand_ins.setdefault(id(tensor), graph._input_like(tensor, name))
-    symbolic = [stand_ins[id(tensor)] for tensor in tensors]
+                list objects, bint merges) except -1:
+    symbolic = [graph._input_like(tensor, name)
+                for tensor, name in zip(tensors, input_names(function, arguments, options))]
+    if merges:
+        firsts = first_positions(tensors)
+        symbolic = [symbolic[firsts[id(tensor)]] for tensor in tensors]
     given = rebuild(flatten((arguments, options), []), iter(symbolic))
     observer.start(function, given[0], given[1], tensors, symbolic, objects)
     memory = graph.tracer.memory
@@ -36,20 +37,26 @@ cdef int record(Graph graph, observer, function, tuple arguments, dict options, 
     finally:
         memory.outside = None
         observer.finish([weak() for weak in memory.captured.values()])
+    observer.check_aliases()
     observer.outside.check_results(outputs)
     graph.compile(outputs)
     return 0
 
 
-cdef Guards attempt(function, tuple arguments, dict options, list tensors, list objects):
-    """Gives guards, whose `dependent` is a graph, or else the reason to run eagerly."""
+cdef Guards attempt(function, tuple arguments, dict options, list tensors, list objects,
+                    bint merges=False):
+    """Gives guards, whose `dependent` is a graph, or else the reason to run eagerly.
+
+    A tensor that is passed twice has two stand-ins, so that the graph serves for any two tensors.
+    If the function could tell, a second attempt `merges` them.
+    """
     cdef Guards guards = Guards(len(tensors) + len(objects))
     cdef Graph graph = Graph()
     cdef int mode = thread_mode()
     tracer = graph.tracer
     observer = Observer(Outside(guards), tracer.memory.steps)
     try:
-        record(graph, observer, function, arguments, options, tensors, objects)
+        record(graph, observer, function, arguments, options, tensors, objects, merges)
     except Unguardable as reason:
         observer.give_up(str(reason))
     except MemoryError:
@@ -59,6 +66,9 @@ cdef Guards attempt(function, tuple arguments, dict options, list tensors, list 
     finally:
         if set_thread_mode(mode) != mode:
             observer.give_up("it leaves another gradient mode on")
+    if (observer.outside.compares_tensors and not merges
+            and len(first_positions(tensors)) < len(tensors)):
+        return attempt(function, arguments, options, tensors, objects, True)
     if tracer.met_gradient:
         guards.dependent = "it uses gradients; ask under no_grad(), and pass any `grad` to it"
     else:

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from types import CodeType
 
 
 class Instruction(NamedTuple):
     action: str  # the name of the `Observer`'s method for it
-    slots: range  # of its operands, in the frame
+    slots: Sequence[int]  # of its operands, in the frame
     detail: tuple[Any, ...]  # what that method takes before the operands
     line: int | None
+    is_protected: bool  # by a `try` or a `with`
 
 
 # These move references between variables and the stack, or build objects that only hold them.
@@ -52,9 +54,11 @@ ACTIONS = {
 # The same, for the actions that also take the name in the instruction.
 NAMED_ACTIONS = {
     ("load_global", 0): "LOAD_GLOBAL",
-    ("store_global", 0): "DELETE_GLOBAL STORE_GLOBAL",
+    ("store_global", 0): "DELETE_GLOBAL",
+    ("store_global", 1): "STORE_GLOBAL",
     ("load_attribute", 1): "IMPORT_FROM LOAD_ATTR LOAD_METHOD",
-    ("store_attribute", 1): "DELETE_ATTR STORE_ATTR",
+    ("delete_attribute", 1): "DELETE_ATTR",
+    ("store_attribute", 2): "STORE_ATTR",
     ("load_inherited", 2): "LOAD_SUPER_ATTR",
     ("import_module", 2): "IMPORT_NAME",
 }
@@ -136,12 +140,13 @@ def decode(code: CodeType) -> Decoded:
         is_bare_except = previous.opname == "PUSH_EXC_INFO" and op.opname == "POP_TOP"
         catches |= is_bare_except or op.opname in ("CHECK_EXC_MATCH", "CHECK_EG_MATCH")
         line, top = op.positions.lineno, variables + depths[op.offset]
+        place = line, any(each.start <= op.offset < each.end for each in bytecode.exception_entries)
         if op.opname in ON_CELLS:
-            cell = range(op.arg, op.arg + 1)
-            instructions[start] = Instruction(ON_CELLS[op.opname], cell, (op.argval,), line)
+            slots = (op.arg, top - 1) if op.opname == "STORE_DEREF" else (op.arg,)
+            instructions[start] = Instruction(ON_CELLS[op.opname], slots, (op.argval,), *place)
         elif found := action_of(op, keywords):
             action, count, detail = found
-            instructions[start] = Instruction(action, range(top - count, top), detail, line)
+            instructions[start] = Instruction(action, range(top - count, top), detail, *place)
         if op.opname in ("KW_NAMES", CALL):
             keywords = () if op.opname == CALL else code.co_consts[op.arg]
     return Decoded(instructions, catches)

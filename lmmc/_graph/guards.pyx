@@ -171,7 +171,8 @@ cdef class Guards:
             self.pin(value)
             if isinstance(value, Tensor):
                 guard.test, guard.expected = SAME_TENSOR, state_of(value)
-                self.tensors.add(id(value))
+                if source != EARLIER:
+                    self.tensors.add(id(value))
         self.guards.append(guard)
         return self.given + len(self.guards) - 1
 

@@ -7,6 +7,7 @@ cimport cython
 from cpython.object cimport PyObject
 from cpython.version cimport PY_VERSION_HEX
 
+from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 from lmmc._tensor.watching cimport Watcher, set_thread_tracer, thread_tracer
 
 import sys
@@ -33,9 +34,9 @@ cdef extern from "_graph/frames.h":
 
 cdef extern from *:
     """
-    static _Thread_local PyObject *this_threads_hook;
+    THREAD_SLOT(hook_slot, NULL)
     """
-    PyObject *this_threads_hook
+    pthread_key_t hook_slot
 
 
 # Modules whose functions run for every op that is recorded, and never matter.
@@ -130,15 +131,15 @@ cdef int take_place(Hook hook) except -1:
 
 
 def on_entry(*_):
-    on_event(this_threads_hook, PyEval_GetFrame(), PyTrace_CALL, NULL)
+    on_event(<PyObject *>read_slot(hook_slot), PyEval_GetFrame(), PyTrace_CALL, NULL)
 
 
 def on_exit(*_):
-    on_event(this_threads_hook, PyEval_GetFrame(), PyTrace_RETURN, NULL)
+    on_event(<PyObject *>read_slot(hook_slot), PyEval_GetFrame(), PyTrace_RETURN, NULL)
 
 
 def on_instruction(*_):
-    on_event(this_threads_hook, PyEval_GetFrame(), PyTrace_OPCODE, NULL)
+    on_event(<PyObject *>read_slot(hook_slot), PyEval_GetFrame(), PyTrace_OPCODE, NULL)
 
 
 @cython.final
@@ -213,19 +214,18 @@ cdef bint can_observe() noexcept:
 
 cdef object call_observed(observer, graph, function, arguments, options):
     """Calls the function inside the graph's `with` block."""
-    global this_threads_hook
     cdef Hook hook = Hook.__new__(Hook)
-    cdef PyObject *outer = this_threads_hook
+    cdef void *outer = read_slot(hook_slot)
     hook.observer, hook.followed = observer, []
     if PY_VERSION_HEX < 0x030C0000:
         take_place(hook)
     else:
         tool.acquire()
-    this_threads_hook = <PyObject *>hook
     try:
+        write_slot(hook_slot, <void *>hook)
         return call_in(graph, function, arguments, options)
     finally:
-        this_threads_hook = outer
+        write_slot(hook_slot, outer)
         if PY_VERSION_HEX >= 0x030C0000:
             tool.release()
         elif PyThreadState_Get().c_traceobj == <PyObject *>hook:

@@ -6,7 +6,7 @@
 - Captured: any other. Each run reads it, or writes it, where it lies.
 """
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from lmmc._core.api cimport *
@@ -30,6 +30,7 @@ from lmmc._graph.steps import Buffer, Step, View
 
 cdef enum:
     SERIAL_SHIFT = 32  # a symbol is its trace's serial number, above a count
+    WORD = 4  # the bytes in each unit of a scattered change
 
 cdef char *NO_MEMORY = <char *>(1ULL << 54)  # past what a process is given
 cdef long long traces = 0
@@ -130,6 +131,35 @@ cdef object copying_step(const lmmc_tensor_t *layout, source, target):
         call.inputs[0] = &zero
     check(infer(&call))
     return Step("call", "copy", [source], [target], True, primitive_of(&call))
+
+
+cdef object constant_vector(lmmc_dtype_t dtype, int64_t count):
+    """A view of all of a new constant buffer, for the caller to fill."""
+    cdef Tensor vector = new_tensor(None)
+    check(lmmc_tensor_empty(dtype, lmmc_dims(&count, 1), &vector.descriptor))
+    return view_in(Buffer("constant", count * itemsize(&vector.descriptor), vector),
+                   <char *>vector.descriptor.data, &vector.descriptor)
+
+
+cdef object scattering_step(buffer, const char *old, const char *new, int64_t begin, int64_t end):
+    """Writes the words that differ in a range of bytes. None if copying the range is smaller."""
+    cdef int64_t i, count = 0, first = begin // WORD, last = (end + WORD - 1) // WORD
+    if last * WORD > buffer.nbytes:
+        return None
+    for i in range(first, last):
+        count += memcmp(old + i * WORD, new + i * WORD, WORD) != 0
+    if count * (WORD + <int64_t>sizeof(int64_t)) >= end - begin:
+        return None
+    words, places = constant_vector(LMMC_INT32, count), constant_vector(LMMC_INT64, count)
+    cdef int32_t *word = <int32_t *>(<Tensor>words.buffer.tensor).descriptor.data
+    cdef int64_t *place = <int64_t *>(<Tensor>places.buffer.tensor).descriptor.data
+    for i in range(first, last):
+        if memcmp(old + i * WORD, new + i * WORD, WORD):
+            memcpy(word, new + i * WORD, WORD)
+            place[0] = i
+            word, place = word + 1, place + 1
+    target = View(buffer, 0, words.dtype, (buffer.nbytes // WORD,), (1,))
+    return Step("scatter", "assign", [words, places], [target], False, False)
 
 
 @cython.final
@@ -245,14 +275,17 @@ cdef class Memory:
             begin += 1
         while not is_new and begin < end and known[end - 1] == storage.begin[end - 1]:
             end -= 1
-        if begin < end:
-            memcpy(known + begin, storage.begin + begin, end - begin)
+        if begin == end:
+            return buffer
+        step = None if is_new else scattering_step(buffer, known, storage.begin, begin, end)
+        if step is None:
             part = copy_of_bytes(tensor, begin, end)
             layout = &(<Tensor>part.tensor).descriptor
             source = view_in(part, <char *>layout.data, layout)
             step = copying_step(layout, source, View(buffer, begin, *source[2:]))
             step.defines = is_new
-            self.steps.append(step)
+        self.steps.append(step)
+        memcpy(known + begin, storage.begin + begin, end - begin)
         return buffer
 
     cdef int promote(self, Tensor tensor) except -1:

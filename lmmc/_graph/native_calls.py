@@ -7,12 +7,10 @@ from contextvars import ContextVar
 from functools import cache, partial
 from operator import attrgetter
 from types import (
-    BuiltinMethodType,
     CodeType,
     FunctionType,
     GenericAlias,
     MethodType,
-    MethodWrapperType,
     ModuleType,
     SimpleNamespace,
     UnionType,
@@ -24,13 +22,13 @@ from weakref import ref
 from lmmc._graph import purity
 from lmmc._graph.guards import MISSING, Source, contents, inherited
 from lmmc._graph.nesting import CONTAINERS, is_compared_by_value, is_value, native_base
-from lmmc._graph.outside import FIELDS, Outside, Unguardable, described, wrapped_by
+from lmmc._graph.outside import BOUND, FIELDS, Outside, Unguardable, described, wrapped_by
 from lmmc._graph.purity import home_of, is_pure, is_trusted
 from lmmc._ops.entry import Entry
 from lmmc._tensor.tensor import Tensor
 
 MEMOISED = type(cache(len))
-BOUND = (BuiltinMethodType, MethodWrapperType)
+MOST_ARRAY_BYTES = 1 << 16  # of an array whose elements each call compares
 # Native code can learn nothing of these that changes, except by calling Python code.
 INERT = (object, Tensor, int, float, complex, str, bytes, ModuleType, CodeType, GenericAlias)
 INERT += (UnionType, property, staticmethod, classmethod, *FIELDS)  # type: ignore[assignment]
@@ -44,11 +42,21 @@ def layout_of(array: Any) -> tuple[Any, ...]:
     return array.__array_interface__["data"], array.shape, array.strides, array.dtype.str
 
 
+def state_of(array: Any) -> tuple[Any, ...]:
+    return layout_of(array), array.flags.writeable, array.tobytes()
+
+
+def is_small_array(value: Any) -> bool:
+    is_array = type(value).__name__ == "ndarray" and home_of(type(value)) == "numpy"
+    return is_array and value.nbytes <= MOST_ARRAY_BYTES and not value.dtype.hasobject
+
+
 class Calls:
     def __init__(self, outside: Outside) -> None:
         self.outside = outside
         self.made: set[CodeType] = set()  # of the functions that the call defines
         self.exposed: set[int] = set()
+        self.reads_array = False
 
     def expose(self, *values: Any) -> None:
         """Native code gets these. It may read all that they hold, and call what is callable."""
@@ -71,6 +79,33 @@ class Calls:
                 waiting.append(vars(value))
             elif not is_value(value):
                 self.expose_object(value)
+
+    def is_kept(self, value: Any) -> bool:
+        """Whether it is state, and no argument. A graph may hold such an array's memory."""
+        return value in self.outside and id(value) not in self.outside.passed
+
+    def pass_to_lmmc(self, *values: Any) -> None:
+        """An op copies an array or captures it, and does not write it behind the trace's back."""
+        for value in values:
+            if self.is_kept(value) and is_small_array(value):
+                self.outside.read(Source.RESULT, value, state_of)
+                self.reads_array = True
+            else:
+                self.expose(value)
+
+    def attribute(self, owner: Any, name: str) -> None:
+        self.outside.attribute(owner, name)
+        kind = type(owner)
+        if isinstance(found := inherited(kind, name), property):
+            self.call_getter(found.fget, owner)
+        elif found is MISSING:
+            self.call_getter(inherited(kind, "__getattr__"), owner, name)
+
+    def call_getter(self, getter: Any, owner: Any, *key: Any) -> None:
+        """One that is not Python code cannot be watched, as in `__getattr__ = dict.get`."""
+        if getter is not MISSING and callable(getter) and type(getter) is not FunctionType:
+            if not is_trusted(getter):
+                self.call(getter, [owner, *key], {})
 
     def expose_object(self, value: Any) -> None:
         base = native_base(type(value))
@@ -168,7 +203,7 @@ class Calls:
         if not is_pure(home, name) and not self.draws_from_own_seed(home, name, given):
             raise Unguardable(f"it calls {home.lstrip('_')}.{name}".replace("builtins.", ""))
         if is_trusted(definition):
-            self.call_trusted(name, given, options)
+            self.call_trusted(home, name, given, options)
         elif name in purity.REFLECTIVE:
             return self.reflect(definition, name, given if arguments is not None else [])
         elif name == "type" and len(given) > 1:
@@ -185,7 +220,7 @@ class Calls:
             return type(given[0]) is int
         return home_of(type(given[0])).startswith("numpy.random") and given[0] not in self.outside
 
-    def call_trusted(self, name: str, given: list[Any], options: dict[str, Any]) -> None:
+    def call_trusted(self, home: str, name: str, given: list[Any], options: dict[str, Any]) -> None:
         if name in purity.TENSOR_MUTATORS:
             self.check_mutation(name, given)
         if name == "lstsq" and options.get("driver") in ("gelsd", "gelss"):
@@ -194,8 +229,10 @@ class Calls:
         for out in outs if isinstance(outs, tuple | list) else (outs,):
             if isinstance(out, Tensor) and out in self.outside and out.numel() == 0:
                 raise Unguardable("it gives a shape to an empty `out` that it did not make")
-        if name == "from_numpy" and given and given[0] in self.outside:
+        if name == "from_numpy" and given and self.is_kept(given[0]):
             self.outside.read(Source.RESULT, given[0], layout_of)  # the tensor shares its elements
+        elif home.startswith("lmmc"):
+            self.pass_to_lmmc(*given, *options.values())
         else:
             self.expose(*given, *options.values())
 
@@ -206,9 +243,14 @@ class Calls:
         if name in ("format", "format_map") and isinstance(target, str):
             if any("." in (field or "") for _, field, _, _ in formatter_parser(target)):
                 raise Unguardable("it formats a string that names attributes")
+        if name in ("is_", "is_not"):
+            self.outside.compares_tensors = True
+        is_lookup = name == "get" or (
+            name == "__getitem__" and not hasattr(type(target), "__missing__")
+        )
         if name == "len":
             self.measure(target)
-        elif name == "get" and len(given) > 1 and isinstance(target, dict):
+        elif is_lookup and len(given) > 1 and isinstance(target, dict):
             self.expose(given[1])
             self.outside.item(target, given[1])
         elif name in purity.SHALLOW_METHODS and isinstance(target, CONTAINERS):
@@ -221,11 +263,13 @@ class Calls:
         if not given:
             raise Unguardable(f"it hands {name} to native code")
         if name.strip("_") in ("setattr", "delattr"):
-            self.check_attribute_write(given[0], given[1])
+            self.check_attribute_write(*given[:3])
         else:
             self.check_writable(given[0])
 
-    def check_attribute_write(self, target: Any, name: str) -> None:
+    def check_attribute_write(self, target: Any, name: str, value: Any = MISSING) -> None:
+        if self.outside.has_attribute(target, name, value):
+            return
         if target in self.outside or isinstance(target, type | ModuleType):
             raise Unguardable(f"it sets `{name}` of {described(target)} that it did not make")
         if isinstance(target, Tensor):
@@ -237,14 +281,14 @@ class Calls:
         if isinstance(value, CONTAINERS):
             self.outside.length(value)
         elif not callable(value):
-            self.expose(value)
+            self.pass_to_lmmc(value)
 
     def reflect(self, callee: Any, name: str, given: list[Any]) -> bool:
         if not given:
             raise Unguardable(f"it uses {name} on objects that a trace cannot see")
         target = given[0]
         if name in ("getattr", "hasattr", "__getattribute__"):
-            self.outside.attribute(target, given[1])
+            self.attribute(target, given[1])
             return True
         if name == "vars":
             self.outside.attribute(target, "__dict__")
@@ -257,7 +301,7 @@ class Calls:
             for path in callee.__reduce__()[1]:
                 if "." in path:
                     raise Unguardable("it uses attrgetter with a dotted name")
-                self.outside.attribute(target, path)
+                self.attribute(target, path)
         elif name != "attrgetter" and (name == "methodcaller" or target in self.outside):
             raise Unguardable(f"it uses {name} on {described(target)} that it did not make")
         return False

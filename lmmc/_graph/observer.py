@@ -13,7 +13,7 @@ from weakref import ref
 
 from lmmc._errors import Error
 from lmmc._graph.bytecode import Instruction, decoded
-from lmmc._graph.guards import MISSING, Source, contents
+from lmmc._graph.guards import MISSING, Source, contents, inherited
 from lmmc._graph.native_calls import Calls
 from lmmc._graph.nesting import CONTAINERS, is_compared_by_value, native_base
 from lmmc._graph.outside import Outside, Unguardable, described
@@ -29,8 +29,10 @@ CELL_CONTENTS = vars(CellType)["cell_contents"]
 
 
 class Frame:
-    def __init__(self, function: FunctionType, first_step: int, is_direct: bool) -> None:
-        self.function, self.first_step = function, first_step
+    def __init__(self, function: FunctionType, steps: int, is_direct: bool) -> None:
+        self.function = function
+        # At its latest instruction. A generator may resume inside a `try`.
+        self.steps, self.is_protected = steps, True
         self.is_direct = is_direct  # its result goes to watched code, and not to native code
         self.catches = decoded(function.__code__).catches
 
@@ -64,6 +66,14 @@ class Observer:
         for tensor in captured:
             if tensor is not None:
                 self.outside.add_weakly(tensor)
+
+    def check_aliases(self) -> None:
+        """Two names for one thing, where the trace may have seen two things."""
+        if self.outside.captures_argument and self.outside.compares_tensors:
+            raise Unguardable("it captures one of its arguments, and compares tensors by identity")
+        written = (view.buffer for step in self.steps for view in step.outputs)
+        if self.calls.reads_array and any(buffer.is_external for buffer in written):
+            raise Unguardable("it reads an ndarray, and writes a tensor that may share its memory")
 
     def is_notice(self, argument: object) -> bool:
         """Whether it is what a signal handler or a weak reference's callback is given."""
@@ -100,19 +110,26 @@ class Observer:
         return instructions
 
     def leave(self) -> None:
-        frame = self.frames.pop()
+        self.check_handlers(self.frames.pop())
         self.expects_python = False
-        if frame.catches and any(step.can_fail for step in self.steps[frame.first_step :]):
-            name = frame.function.__name__
-            self.give_up(f"{name} may catch an error that depends on tensors' values")
+
+    def check_handlers(self, frame: Frame) -> None:
+        """Of the steps since the frame's latest instruction. A run has no handlers."""
+        if frame.catches and frame.is_protected:
+            if any(step.can_fail for step in self.steps[frame.steps :]):
+                name = frame.function.__name__
+                self.give_up(f"{name} may catch an error that depends on tensors' values")
 
     def step(self, instruction: Instruction, operands: list[Any]) -> None:
+        frame = self.frames[-1]
+        self.check_handlers(frame)
+        frame.steps, frame.is_protected = len(self.steps), instruction.is_protected
         try:
             action = getattr(self, instruction.action)
             self.expects_python = bool(action(*instruction.detail, *operands))
         except (Unguardable, Exception) as cause:
-            code = self.frames[-1].function.__code__
-            reason = cause if isinstance(cause, Unguardable) else f"a trace met {cause!r}"
+            code = frame.function.__code__
+            reason = str(cause) if isinstance(cause, Unguardable) else f"a trace met {cause!r}"
             self.give_up(f"{reason} ({code.co_filename}, line {instruction.line})")
             raise Unguardable(self.reason) from None
 
@@ -149,34 +166,46 @@ class Observer:
             if self.outside.read(Source.ITEM, namespace, name) is not MISSING:
                 return
 
-    def store_global(self, name: str) -> None:
-        raise Unguardable(f"it sets the global `{name}`")
+    def store_global(self, name: str, value: Any = MISSING) -> None:
+        if not self.outside.has_read(
+            Source.ITEM, self.frames[-1].function.__globals__, name, value
+        ):
+            raise Unguardable(f"it sets the global `{name}`")
 
     def load_cell(self, _name: str, cell: CellType) -> None:
         if cell in self.outside:
             self.outside.read(Source.FIELD, cell, CELL_CONTENTS)
 
-    def store_cell(self, name: str, cell: CellType) -> None:
-        if cell in self.outside:
+    def store_cell(self, name: str, cell: CellType, value: Any = MISSING) -> None:
+        is_unchanged = self.outside.has_read(Source.FIELD, cell, CELL_CONTENTS, value)
+        if cell in self.outside and not is_unchanged:
             raise Unguardable(f"it sets the nonlocal `{name}`")
 
     def load_attribute(self, name: str, owner: Any) -> bool:
-        self.outside.attribute(owner, name)
+        self.calls.attribute(owner, name)
         return True
 
     def load_inherited(self, name: str, kind: type, instance: Any) -> bool:
         return self.load_attribute(name, super(kind, instance))
 
-    def store_attribute(self, name: str, owner: Any) -> None:
+    def store_attribute(self, name: str, value: Any, owner: Any) -> None:
+        setter = self.outside.class_attribute(type(owner), "__setattr__")
+        if type(setter) is not FunctionType or is_trusted(setter):  # or else it is watched
+            self.calls.check_attribute_write(owner, name, value)
+
+    def delete_attribute(self, name: str, owner: Any) -> None:
         self.calls.check_attribute_write(owner, name)
 
     def match_class(self, subject: Any, kind: type, names: tuple[str, ...]) -> None:
         positional = self.outside.class_attribute(kind, "__match_args__")
         for name in (*names, *(() if positional is MISSING else positional)):
-            self.outside.attribute(subject, name)
+            self.calls.attribute(subject, name)
 
     def use(self, *operands: Any) -> None:
-        self.calls.expose(*operands)
+        if any(isinstance(operand, Tensor) for operand in operands):
+            self.calls.pass_to_lmmc(*operands)
+        else:
+            self.calls.expose(*operands)
 
     def measure(self, value: Any) -> None:
         self.calls.measure(value)
@@ -196,12 +225,19 @@ class Observer:
         if isinstance(target, CONTAINERS) and not isinstance(target, tuple | frozenset):
             self.calls.check_writable(target)
             self.calls.expose(operand)
+        elif isinstance(target, Tensor):
+            self.calls.pass_to_lmmc(operand)
         else:
             self.calls.expose(target, operand)
 
     def load_item(self, container: Any, key: Any) -> bool:
+        if isinstance(container, Tensor):
+            self.calls.pass_to_lmmc(key)
+            return False
         self.calls.expose(key)
         if not isinstance(container, CONTAINERS):
+            if native_base(type(container)) is object:
+                self.calls.call_getter(inherited(type(container), "__getitem__"), container, key)
             if not isinstance(container, type):
                 self.calls.expose(container)
             return native_base(type(container)) is object
@@ -221,6 +257,8 @@ class Observer:
             self.calls.expose(*key)
 
     def assign_item(self, value: Any, container: Any, *key: Any) -> None:
+        if len(key) == 1 and self.outside.has_item(container, key[0], value):
+            return
         self.store_item(container, *key)
         if not isinstance(container, dict) and native_base(type(container)) is not object:
             self.calls.expose(value)
@@ -234,6 +272,8 @@ class Observer:
 
     def compare_identity(self, left: Any, right: Any) -> None:
         """Guards do not tell apart two objects that are compared by value."""
+        if isinstance(left, Tensor) and isinstance(right, Tensor):
+            self.outside.compares_tensors = True
         if left is not right and left in self.outside and right in self.outside:
             if type(left) is type(right) and is_compared_by_value(left):
                 raise Unguardable(f"it asks whether {described(left)} is another")

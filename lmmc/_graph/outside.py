@@ -7,6 +7,7 @@ and the call may do as it likes with it.
 
 from __future__ import annotations
 
+from _thread import _local
 from collections import OrderedDict, defaultdict
 from functools import partial
 from operator import attrgetter
@@ -45,6 +46,8 @@ IMMUTABLE_TYPE = 1 << 8
 # In place of a number: for a constant, and for the copy that a trace is given of a list or a dict.
 CONSTANT, COPY = -1, -2
 CHANGEABLE = {"__code__", "__defaults__", "__kwdefaults__"}  # of the parts below
+BOUND = (BuiltinMethodType, MethodWrapperType)
+PLAIN = (list, dict, OrderedDict, defaultdict)
 FIELDS = (MemberDescriptorType, GetSetDescriptorType)
 # What the interpreter reads of these objects when it calls them.
 PARTS: dict[type, tuple[str, ...]] = {
@@ -80,6 +83,9 @@ class Outside:
         self.reads: dict[tuple[Source, int, Any], Any] = {}
         self.arguments: dict[int, Tensor] = {}  # by the id of its stand-in
         self.storages: set[int] = set()
+        self.passed: set[int] = set()  # the ids of the other arguments
+        self.captures_argument = False
+        self.compares_tensors = False  # by identity, as `is` and a set do
 
     def __contains__(self, value: object) -> bool:
         return id(value) in self.known
@@ -94,6 +100,7 @@ class Outside:
                 vars(stand_in).update(attributes)
             self.add_class(type(tensor))
         for number, value in enumerate(objects, len(tensors)):
+            self.passed.add(id(value))
             self.guard(Source.EARLIER, (number, value), None, value)
 
     def add_copies(self, value: Any) -> None:
@@ -132,7 +139,9 @@ class Outside:
             self.known[id(value)] = number, value
             self.reach(value)
         elif isinstance(value, Tensor) and any(value is t for t in self.arguments.values()):
-            raise Unguardable("a tensor is an argument, and is also reached in another way")
+            self.guards.add(Source.EARLIER, self.known[id(value)], None, value, None)
+            self.reach(value)
+            self.captures_argument = True
 
     def read(self, source: Source, owner: Any, key: Any) -> Any:
         """Guards a read from an outside object, once, and gives what it found."""
@@ -141,6 +150,28 @@ class Outside:
             self.reads[read] = value = fetch(source, self.arguments.get(id(owner), owner), key)
             self.guard(source, self.known[id(owner)], key, value)
         return self.reads[read]
+
+    def has_read(self, source: Source, owner: Any, key: Any, value: Any) -> bool:
+        """Whether a guard finds this tensor there. `w += 1` stores it again, to no effect."""
+        found = self.reads.get((source, id(owner), (type(key), key)))
+        return isinstance(value, Tensor) and found is value
+
+    def has_attribute(self, owner: Any, name: str, value: Any) -> bool:
+        """As `has_read`, for an attribute that is stored with no code of its own."""
+        found = self.class_attribute(type(owner), name)
+        if hasattr(type(found), "__set__"):
+            is_slot = type(found) is MemberDescriptorType
+            return is_slot and self.has_read(Source.FIELD, owner, found, value)
+        namespace = self.reads.get((Source.NAMESPACE, id(owner), (type(None), None)))
+        return self.has_read(Source.ITEM, namespace, name, value)
+
+    def has_item(self, container: Any, key: Any, value: Any) -> bool:
+        """As `has_read`, for an item of a list or a dict."""
+        if not isinstance(value, Tensor) or not is_value(key) or type(container) not in PLAIN:
+            return False
+        self.item(container, key)
+        source = Source.POSITION if type(container) is list else Source.ITEM
+        return fetch(source, container, key) is value
 
     def read_fixed(self, source: Source, owner: Any, key: Any) -> Any:
         """For a part that cannot be replaced, so that a constant's needs no guard."""
@@ -187,6 +218,8 @@ class Outside:
                     is_method = callable(method) or isinstance(method, classmethod)
                     if is_method and name != "__del__":
                         self.read(Source.INHERITED, kind, name)
+                        if isinstance(method, BOUND):  # as in `__len__ = rows.__len__`
+                            self.items(method.__self__)
 
     def class_attribute(self, kind: type, name: str) -> Any:
         if kind.__flags__ & IMMUTABLE_TYPE:
@@ -221,6 +254,8 @@ class Outside:
             namespace = self.read_fixed(Source.NAMESPACE, owner, None)
             if self.read(Source.ITEM, namespace, name) is MISSING:
                 self.read(Source.ITEM, namespace, "__getattr__")
+        elif base is _local:
+            self.read(Source.ITEM, self.read(Source.RESULT, owner, vars), name)
         elif not has_ordinary_attributes(base):
             if not hasattr(type(found), "__get__"):
                 if base is not MethodType:

@@ -32,9 +32,28 @@ from lmmc._tensor.watching cimport (
     thread_tracer,
 )
 
+import gc
+
 from lmmc._errors import error, invalid
 from lmmc._graph.opaque import OpaqueCall, stand_in_for
 from lmmc._graph.steps import Step
+
+
+cdef Watcher interrupted = None  # by the collection that is under way; there is one at a time
+
+
+def pause_for_collection(phase, _details):
+    """The finalisers that the collector runs are no part of a trace."""
+    global interrupted
+    if phase == "start" and thread_tracer() is not None:
+        interrupted = thread_tracer()
+        set_thread_tracer(None)
+    elif phase == "stop" and interrupted is not None:
+        set_thread_tracer(interrupted)
+        interrupted = None
+
+
+gc.callbacks.insert(0, pause_for_collection)
 
 
 @cython.final
@@ -69,6 +88,11 @@ cdef class Tracer(Watcher):
         if self.memory.outside is not None and tensor in self.memory.outside:
             raise invalid("compile: an argument's or a captured tensor's shape or memory is "
                           "changed in place")
+
+    def note_hashed(self):
+        """A set or a dict may be telling a symbolic tensor from another."""
+        if self.memory.outside is not None:
+            self.memory.outside.compares_tensors = True
 
     def declare(self, shape, dtype, str name):
         cdef lmmc_tensor_t layout

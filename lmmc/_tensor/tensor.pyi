@@ -964,7 +964,7 @@ class Tensor:
     def frac_(self) -> Tensor:
         """`frac`, in place."""
     def sign(self, *, out: Tensor | None = None) -> Tensor:
-        """-1, 0 or 1; NaN gives 0."""
+        """-1, 0 or 1; NaN stays NaN."""
     def sign_(self) -> Tensor:
         """`sign`, in place."""
     def sgn(self, *, out: Tensor | None = None) -> Tensor:

@@ -24,6 +24,7 @@ from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, res
 from lmmc._tensor.indexing cimport get_item, only_element, set_item
 from lmmc._tensor.modes cimport is_inferring
 from lmmc._tensor.operators cimport operate
+from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer
 
 from lmmc._errors import NotANumberError, error
 from lmmc._tensor.attributes import CPU, Size
@@ -145,6 +146,8 @@ cdef class Tensor:
         pass  # by this slot, NumPy and Python know that a reader must hold on to the buffer
 
     def __hash__(self) -> int:
+        if marks_of(&self.descriptor) & SYMBOLIC and thread_tracer() is not None:
+            (<object>thread_tracer()).note_hashed()
         return <size_t><void *>self >> 4
 
     def __bool__(self) -> bool:

@@ -364,6 +364,21 @@ def test_a_table_that_is_filled_in_parts_is_not_copied_for_each(part, read):
     assert_same_bits(graph(x), accumulate(x))
 
 
+def test_a_table_that_is_filled_by_columns_and_read_whole_takes_linear_memory():
+    def accumulate(x):
+        table = lmmc.zeros(200, 200)
+        for i in range(200):
+            table[:, i] = lmmc.arange(200.0) + i
+            x = x + (table @ x).sin()
+        return x
+
+    before = lmmc.memory_stats()["live_bytes"]
+    graph = lmmc.compile(accumulate).graph(x := lmmc.ones(200))
+    # Each element is kept with its 8-byte position, beside a few whole copies.
+    assert lmmc.memory_stats()["live_bytes"] - before < 7 * (200 * 200 * 4)
+    assert_same_bits([graph(x), graph(x)], [accumulate(x)] * 2)
+
+
 def test_bad_arguments():
     with refused(TypeError, "expected a function"):
         lmmc.compile(3)

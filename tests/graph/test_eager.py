@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import copy
 import io
 import itertools
 import random
@@ -102,6 +103,11 @@ def exporting(state, x):
     return x * array.sum()
 
 
+def copying_views(state, x):
+    whole, part = copy.deepcopy([x[:], x[1:]])
+    return whole.add_(1)[1:] * part
+
+
 def catching(state, x):
     try:
         return lmmc.linalg.cholesky(-x.diag())
@@ -132,7 +138,8 @@ EAGER = [
     (lambda s, x: x * next(s.squares), "uses a generator"),
     (lambda s, x: x * sum(n for n, _ in zip(s.numbers, "ab")), "uses a count"),  # noqa: B905
     (lambda s, x: x * s.array[0], "uses an? ndarray"),
-    (lambda s, x: x * lmmc.tensor(s.array), "uses an? ndarray"),
+    (lambda s, x: lmmc.from_numpy(s.array).add_(x) * lmmc.tensor(s.array), "may share its memory"),
+    (copying_views, "deepcopy|storage"),
     (lambda s, x: x * s.array.T[0], "`T` of an? ndarray"),
     (lambda s, x: np.add(s.array, 1, out=s.array).tolist(), "uses an? ndarray"),
     (lambda s, x: x * s.data[0], "uses a bytearray"),

@@ -27,7 +27,7 @@ import lmmc.nn.functional as F
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
 PRELUDE = """
-import collections, functools, operator, weakref, lmmc, numpy as np
+import collections, functools, operator, threading, weakref, lmmc, numpy as np
 from collections.abc import Mapping
 from types import ModuleType, SimpleNamespace
 class Plain:
@@ -50,6 +50,13 @@ class Table(Mapping):
     def __getitem__(self, name): return table[name]
     def __iter__(self): return iter(table)
     def __len__(self): return len(table)
+class Options(dict):
+    __getattr__ = dict.__getitem__
+class Lenient(dict):
+    __getattr__ = dict.get
+class Forwarding(Plain):
+    alias = property(operator.attrgetter("k"))
+    __getitem__ = object.__getattribute__
 def closure(k):
     def change(new):
         nonlocal k
@@ -69,6 +76,8 @@ module, space = ModuleType("module"), SimpleNamespace(k=2)
 module.k, bound, weak = 2, functools.partial(defaults, b=2), weakref.ref(plain)
 queue, ordered = collections.deque([2]), collections.OrderedDict(a=1, b=2)
 inner, array = lmmc.compile(lambda: k), np.ones(2, "float32")
+options, lenient, forwarding, local = Options(k=2), Lenient(), Forwarding(), threading.local()
+local.k, Forwarding.__len__ = 2, row.__len__
 """
 # What a function multiplies by, and what then changes that.
 CHANGES = [
@@ -101,6 +110,13 @@ CHANGES = [
     ("slotted.k", "slotted.k = 3"),
     ("lazy.k", "table['k'] = 3"),
     ("lazy.k", "lazy.k = 3"),
+    ("options.k", "options['k'] = 3"),
+    ("getattr(options, 'k')", "options['k'] = 3"),
+    ("(lenient.k or 2)", "lenient['k'] = 3"),
+    ("forwarding.alias", "forwarding.k = 3"),
+    ("forwarding['k']", "forwarding.k = 3"),
+    ("len(forwarding)", "row.pop()"),
+    ("local.k", "local.k = 3"),
     ("getattr(plain, 'absent', 2)", "plain.absent = 3"),
     ("hasattr(slotted, 'k')", "del slotted.k"),
     ("vars(plain)['k']", "plain.k = 3"),
@@ -134,6 +150,10 @@ CHANGES = [
     ("len(weight)", "weight.resize_(1)"),
     ("weight.requires_grad", "weight.requires_grad_()"),
     ("lmmc.from_numpy(array)", "array = array * 3"),
+    ("array", "array += 1"),
+    ("lmmc.tensor(array)", "array[1] = 3"),
+    ("lmmc.as_tensor(array, dtype=lmmc.float64)", "array[1] = 3"),
+    ("len(array)", "array = array[1:]"),
     ("array.shape[0]", "array = array[1:]"),
 ]
 
@@ -241,6 +261,8 @@ def test_which_arguments_are_one_object():
     for function, calls in [
         (lambda x, y: x is y, [(a, b), (a, a), (b, a)]),
         (lambda xs: len(set(xs)), [([a, b] * 6,), ([a] * 12,)]),
+        (lambda x, y: operator.is_(x, y), [(a, b), (a, a)]),
+        (lambda x: len({x, a}), [(b,), (a,), (b,)]),
         (lambda x: x is a, [(b,), (a,), (b,)]),
         (lambda x: state.get(x, 0), [(b,), (a,), (b,)]),
         (lambda x: id(x) == id(a), [(b,), (a,)]),
@@ -251,6 +273,58 @@ def test_which_arguments_are_one_object():
     ]:
         compiled = lmmc.compile(function)
         assert [compiled(*call) for call in calls] == [function(*call) for call in calls]
+
+
+def test_an_argument_may_also_be_captured():
+    state = SimpleNamespace(weight=lmmc.tensor([1.0, 2]))
+
+    @lmmc.compile
+    def step(x):
+        x += 1
+        return x * state.weight
+
+    assert step(state.weight).tolist() == [4, 9]
+    assert step.graph(state.weight)(lmmc.zeros(2)).tolist() == [2, 3]
+    former, state.weight = state.weight, lmmc.tensor([3.0, 4])
+    assert step(state.weight).tolist() == [16, 25]
+    assert step(former).tolist() == [12, 20]
+
+
+def test_a_graph_for_one_tensor_twice_takes_any_two():
+    example = lmmc.zeros(1)
+    graph = lmmc.compile(lambda x, y: x - y).graph(example, example)
+    assert graph(lmmc.tensor([5.0]), lmmc.tensor([2.0])).item() == 3
+    assert lmmc.compile(lambda x, y: x + (x is y)).graph(example, example)(example, example) == 1
+
+
+UPDATES = """
+class Registry:
+    def __init__(self): vars(self)["tensors"] = {"w": weight}
+    def __getattr__(self, name): return self.tensors[name]
+    def __setattr__(self, name, value): self.tensors[name] = value
+plain.w = slotted.k = space.w = table["w"] = row[0] = weight
+registry = Registry()
+def make(enclosed):
+    def update(x, passed):
+        global weight
+        nonlocal enclosed
+        {} += x
+    return update
+"""
+
+
+@pytest.mark.parametrize(
+    "target",
+    "weight enclosed plain.w slotted.k space.w registry.w table['w'] row[0] passed[0]".split(),
+)
+def test_an_augmented_assignment_to_a_tensor_is_a_graph(target):
+    names = {"__name__": "user"}
+    exec(PRELUDE + UPDATES.replace("{} +=", f"{target} +="), names)
+    x, weight = lmmc.ones(2), names["weight"]
+    update = lmmc.compile(names["make"](weight))
+    update(x, [weight]), update(x, [weight])
+    assert update.graph(x, [weight]) and weight.tolist() == [3, 3]
+    names.clear()
 
 
 def test_the_attributes_and_gradient_of_an_argument():
@@ -303,6 +377,15 @@ def with_blocks(x):
             return x * math.sin(pi / 3)
 
 
+def indexing_beside_a_handler(x):
+    rows = x[x[0, :2].long()]
+    try:
+        factor = {}["absent"]
+    except KeyError:
+        factor = 2
+    return rows[x[0, :2].long()] * factor
+
+
 def with_own_state(x):
     total, parts, counts = 0, [], collections.defaultdict(int)
 
@@ -332,6 +415,7 @@ PURE = [
     eval("lambda x: [" + "x.T, " * 300 + "lmmc.exp(x), " + ", ".join(map(str, range(300))) + "]"),
     matching,
     with_blocks,
+    indexing_beside_a_handler,
     with_own_state,
 ]
 
@@ -415,6 +499,33 @@ def test_finalisers_stay_out_of_a_trace(threshold):
     gc.collect()
     assert "captured" not in str(graph) and graph(x).item() == 36
     assert log and log == list(range(1, len(log) + 1))
+
+
+def test_finalisers_stay_out_of_a_graph_that_is_built_by_hand():
+    count = lmmc.zeros(())
+
+    class Garbage:
+        def __del__(self):
+            count.add_(1)
+
+    garbage = Garbage()
+    garbage.cycle = garbage
+    with lmmc.Graph() as graph:
+        x = graph.input((1,))
+        del garbage
+        gc.collect()
+        graph.compile(x + 1)
+    assert count.item() == 1
+    assert graph(lmmc.ones(1)).item() == 2 and count.item() == 1
+
+
+def test_the_cache_keeps_no_array_that_was_an_argument():
+    double = lmmc.compile(lambda array: lmmc.from_numpy(array) * 2)
+    array = np.ones(1)
+    double(array)
+    weak = weakref.ref(array)
+    del array
+    assert weak() is None
 
 
 def test_a_signal_handler_stays_out_of_a_trace():
