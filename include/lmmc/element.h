@@ -13,13 +13,13 @@ typedef struct lmmc_complex_t {
 /* The element's address. Whether it may be written is the caller's to check. */
 LMMC_API lmmc_status_t lmmc_tensor_at(const lmmc_tensor_t *tensor, lmmc_dims_t index, void **out);
 
-/* These convert as `cast` does. `get` refuses a complex tensor. */
+/* These round as `cast` does. `get` refuses a complex tensor. */
 LMMC_API lmmc_status_t lmmc_tensor_get(const lmmc_tensor_t *tensor, lmmc_dims_t index, double *out);
 LMMC_API lmmc_status_t lmmc_tensor_set(const lmmc_tensor_t *tensor, lmmc_dims_t index,
                                        double value);
 
-/* An integer that does not fit gives LMMC_STATUS_OUT_OF_RANGE. The getters take only integer and
- * bool tensors. */
+/* In every setter, a number that an integer dtype cannot hold gives LMMC_STATUS_OUT_OF_RANGE.
+ * These getters take only integer and bool tensors. */
 LMMC_API lmmc_status_t lmmc_tensor_get_int64(const lmmc_tensor_t *tensor, lmmc_dims_t index,
                                              int64_t *out);
 LMMC_API lmmc_status_t lmmc_tensor_set_int64(const lmmc_tensor_t *tensor, lmmc_dims_t index,

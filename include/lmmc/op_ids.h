@@ -176,7 +176,7 @@ typedef enum lmmc_op_t LMMC_OPEN_ENUM {
     LMMC_OP_ROUND_TO_MULTIPLE = 87,
     /* lmmc_unary(input): The input less its whole part. */
     LMMC_OP_FRAC = 88,
-    /* lmmc_unary(input): -1, 0 or 1; NaN gives 0. */
+    /* lmmc_unary(input): -1, 0 or 1; NaN stays NaN. */
     LMMC_OP_SIGN = 89,
     /* lmmc_unary(input): `sign`, and for a complex number its direction. */
     LMMC_OP_SGN = 90,

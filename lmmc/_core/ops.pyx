@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.call cimport Call, start_call
+from lmmc._core.dtypes cimport Scalar, check_fits
 from lmmc._core.execution cimport execute, execute_into
 from lmmc._core.inference cimport infer
 from lmmc._core.native cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS, fail
@@ -206,4 +207,5 @@ cdef extern lmmc_status_t lmmc_tensor_fill(const lmmc_tensor_t *tensor,
     cdef lmmc_tensor_t number
     set_header(&number, &value, NULL, LMMC_FLOAT64, 0, 0)
     return (check_arguments("fill", tensor, tensor) or check_writable("fill", tensor)
+            or check_fits("fill", <const Scalar *>&value, LMMC_FLOAT64, tensor.dtype)
             or lmmc_tensor_copy(&number, tensor))

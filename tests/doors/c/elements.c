@@ -21,13 +21,12 @@ TEST(every_dtype_stores_and_returns_a_value) {
     }
 }
 
-TEST(doubles_convert_as_cast_does) {
+TEST(doubles_round_as_cast_does) {
     struct {
         lmmc_dtype_t dtype;
         double given, stored;
-    } rows[] = {{LMMC_INT32, INFINITY, INT32_MAX},
-                {LMMC_INT32, NAN, 0},
-                {LMMC_UINT8, -3.5, 0},
+    } rows[] = {{LMMC_INT32, 2147483647.9, INT32_MAX},
+                {LMMC_UINT8, -0.5, 0},
                 {LMMC_INT8, -3.9, -3},
                 {LMMC_BFLOAT16, 257, 256},
                 {LMMC_FLOAT8_E4M3FN, 1e9, 448},
@@ -41,6 +40,18 @@ TEST(doubles_convert_as_cast_does) {
         HOLDS(t, rows[i].stored);
         lmmc_tensor_destroy(&t);
     }
+}
+
+TEST(a_double_that_an_integer_cannot_hold_is_refused) {
+    double numbers[] = {INFINITY, NAN, -3.5, 256};
+    lmmc_tensor_t t = scalar(LMMC_UINT8);
+    OK(lmmc_tensor_fill(&t, 7));
+    for (int i = 0; i < COUNT(numbers); i++) {
+        CHECK(lmmc_tensor_set(&t, LMMC_DIMS(), numbers[i]) == LMMC_STATUS_OUT_OF_RANGE);
+        CHECK(lmmc_tensor_fill(&t, numbers[i]) == LMMC_STATUS_OUT_OF_RANGE);
+    }
+    HOLDS(t, 7);
+    lmmc_tensor_destroy(&t);
 }
 
 TEST(wide_integers_are_exact_or_refused) {
