@@ -648,7 +648,7 @@ def fix(input: Operand, *, out: Tensor | None = None) -> Tensor:
 def frac(input: Operand, *, out: Tensor | None = None) -> Tensor:
     """The input less its whole part."""
 def sign(input: Operand, *, out: Tensor | None = None) -> Tensor:
-    """-1, 0 or 1; NaN gives 0."""
+    """-1, 0 or 1; NaN stays NaN."""
 def sgn(input: Operand, *, out: Tensor | None = None) -> Tensor:
     """`sign`, and for a complex number its direction."""
 def signbit(input: Operand, *, out: Tensor | None = None) -> Tensor:

@@ -255,11 +255,21 @@ def softshrink(Tensor input not None, lambd: float = 0.5, *,
     return binary(LMMC_OP_SOFTSHRINK, input, distance, out)
 
 
+cdef Tensor complex_tanhshrink(z):
+    """Near zero the difference cancels, and Lambert's continued fraction for tanh does not."""
+    is_small = z.abs() < 1
+    near = z.where(is_small, 0)
+    square, tail = near * near, 0
+    for odd in range(21, 1, -2):
+        tail = square / (tail + odd)
+    return (near * tail / (tail + 1)).where(is_small, z - z.tanh())
+
+
 @nn_function
 def tanhshrink(Tensor input not None) -> Tensor:
     """input - tanh(input)."""
     if input.is_complex():
-        return input - input.tanh()
+        return complex_tanhshrink(input)
     return unary(LMMC_OP_TANHSHRINK, fractional(input), None)
 
 

@@ -62,6 +62,9 @@ def count_in_bins(Tensor elements not None, bins: int, low: float, high: float) 
     if held.ndim != 1 or held.dtype not in (LMMC_FLOAT32, LMMC_FLOAT64):
         raise mismatch("histc: the input changed while in use")
     lmmc_tensor_retain(&held)
+    repeats = 1
+    if held.strides[0] == 0 and held.dims[0]:  # an expanded vector may be too long ever to walk
+        repeats, held.dims[0] = held.dims[0], 1
     with nogil:
         list_edges(listed, count, first, last, held.dtype == LMMC_FLOAT32)
         if held.dtype == LMMC_FLOAT32:
@@ -71,4 +74,4 @@ def count_in_bins(Tensor elements not None, bins: int, low: float, high: float) 
             tally(totals, listed, count, scale, <const double *>held.data, held.dims[0],
                   held.strides[0])
     lmmc_tensor_destroy(&held)
-    return counts[1:-1]
+    return counts[1:-1] * repeats

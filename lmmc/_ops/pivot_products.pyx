@@ -1,5 +1,6 @@
 """Determinants from LU factors, multiplied in double precision with the power of two kept apart."""
-from libc.math cimport M_LN2, NAN, fabs, frexp, hypot, isfinite, isnan, ldexp, log
+from libc.float cimport DBL_EPSILON
+from libc.math cimport M_LN2, NAN, fabs, frexp, hypot, isfinite, isnan, ldexp, log, sqrt
 from libc.stdint cimport int32_t, int64_t
 
 from lmmc._core.api cimport *
@@ -53,6 +54,49 @@ cdef double take_logarithm(Scaled *x) noexcept nogil:
     else:
         x.real, x.imag = x.real / size, x.imag / size
     return log(size) + x.exponent * M_LN2
+
+
+cdef void round_once(double *matrix, int64_t order, int64_t k, const double *element,
+                     int parts) noexcept nogil:
+    """A pivot that would move by more than its roundings has cancelled or moved, and stays."""
+    cdef double *pivot = matrix + k * (order + 1) * parts
+    cdef double real = 0, imag = 0
+    cdef const double *left
+    cdef const double *above
+    cdef int64_t j
+    for j in range(k):
+        left, above = matrix + (j * order + k) * parts, matrix + (k * order + j) * parts
+        if parts == 1:
+            real += left[0] * above[0]
+        else:
+            real += left[0] * above[0] - left[1] * above[1]
+            imag += left[0] * above[1] + left[1] * above[0]
+    cdef double[2] again = [real, imag]
+    cdef double movement = 0, size = 0
+    for j in range(parts):
+        again[j] = element[j] - again[j]
+        movement += fabs(again[j] - pivot[j])
+        size += fabs(pivot[j])
+    for j in range(parts if movement < size * DBL_EPSILON * sqrt(order) else 0):
+        pivot[j] = again[j]
+
+
+def round_pivots_once(Tensor packed not None, Tensor pivots not None,
+                      Tensor diagonals not None) -> None:
+    """Elimination rounds a dominant diagonal at every step. This takes all its steps as one.
+
+    It is for new factors in double precision, and the dense diagonals that they were made from.
+    """
+    cdef int64_t i, order = packed.descriptor.dims[packed.descriptor.ndim - 1]
+    cdef int64_t count = numel(&diagonals.descriptor)
+    cdef int parts = size_of(packed.descriptor.dtype) // sizeof(double)
+    if diagonals.descriptor.dtype != packed.descriptor.dtype or (
+            count != numel(&pivots.descriptor) or count * order != numel(&packed.descriptor)):
+        raise mismatch("det: a matrix changed while in use")
+    for i in range(count):
+        if (<const int32_t *>pivots.descriptor.data)[i] == i % order + 1:
+            round_once(<double *>packed.descriptor.data + i // order * order * order * parts, order,
+                       i % order, <const double *>diagonals.descriptor.data + i * parts, parts)
 
 
 def multiply_pivots(Tensor packed not None, Tensor pivots not None,

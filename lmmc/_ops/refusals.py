@@ -19,6 +19,7 @@ STATUSES: dict[type, Status] = {
     IndexError: Status.INDEX_OUT_OF_BOUNDS,
     OverflowError: Status.OUT_OF_RANGE,
     TypeError: Status.WRONG_TYPE,
+    UnicodeEncodeError: Status.INVALID_ARGUMENT,
     ValueError: Status.INVALID_ARGUMENT,
 }
 # What each word of an annotation admits. Any other word admits everything.

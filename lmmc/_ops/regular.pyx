@@ -753,7 +753,7 @@ def frac_(Tensor input not None) -> Tensor:
 
 @function_and_method
 def sign(input: Operand, *, Tensor out: Tensor | None = None) -> Tensor:
-    """-1, 0 or 1; NaN gives 0."""
+    """-1, 0 or 1; NaN stays NaN."""
     return unary(LMMC_OP_SIGN, input, out)
 
 

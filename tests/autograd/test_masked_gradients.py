@@ -53,3 +53,10 @@ def test_a_slope_out_of_range_with_a_gradient_in_range():
         x = lmmc.tensor(2.0**-100, requires_grad=True)
         function(x).log().backward()
         assert x.grad.item() == power * 2.0**100
+
+
+@pytest.mark.parametrize("values", [lmmc.linalg.svdvals, lmmc.linalg.eigvalsh])
+def test_a_matrix_whose_values_are_unused(values):
+    A = lmmc.tensor([[[2.0, 0], [0, 3]], [[inf, 1], [1, 1]]], requires_grad=True)
+    values(A)[0].sum().backward()
+    assert A.grad.tolist() == [[[1, 0], [0, 1]], [[0, 0], [0, 0]]]

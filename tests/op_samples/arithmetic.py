@@ -228,3 +228,10 @@ differs(
     lambda *operands, **_: has_bfloat16_nan(operands[-1]),
 )
 differs("sign sgn", "PyTorch turns NaN into 0", lambda x, **_: x.isnan().any())
+
+
+differs(
+    "lerp",
+    "at an infinite end lmmc gives the limit, and PyTorch NaN",
+    lambda start, end, *_, **__: any(hasattr(x, "isinf") and x.isinf().any() for x in (start, end)),
+)

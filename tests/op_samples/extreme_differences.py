@@ -98,7 +98,12 @@ extremes_differ(
     "small small64",
     lambda fault: is_gradient(fault) and holds_zero(fault),
 )
-extremes_differ(LOSSES, "a term of the mean overflows", "greatest greatest64", is_loud)
+extremes_differ(
+    layers("cross_entropy binary_cross_entropy_with_logits"),
+    "the logarithm of a chance overflows, or its product with a target does",
+    "greatest greatest64",
+    is_loud,
+)
 extremes_differ(
     f"{LOSSES} gradient",
     "a weight or a coordinate must be finite",
@@ -122,7 +127,6 @@ extremes_differ(
     "large huge greatest large64 greatest64",
     lambda fault: fault.text.startswith("holds 0.0 for 1.0,"),
 )
-extremes_differ("istft", "the squares of the window overflow", "large huge large64", is_loud)
 extremes_differ(
     "linalg.eig", "a residual is all rounding error", when=lambda fault: " for 0j," in fault.text
 )
@@ -136,8 +140,39 @@ extremes_differ(
     lambda fault: " for 0.0," in fault.text,
 )
 extremes_differ("linalg.lstsq", "the rank is 0 beside a solution of NaN", ENDS, holds_zero)
+extremes_differ("lu", "infinities tie for a pivot, so the rows come in another order", ENDS)
 extremes_differ(
-    "lu linalg.lu linalg.lu_factor linalg.lu_factor_ex",
-    "the factors hold an infinity, and have no limit",
-    ENDS,
+    "norm", "the nuclear norm has a kink at a singular matrix", "constant_far", is_gradient
+)
+extremes_differ(
+    "logsumexp",
+    "the logarithm of a complex sum near 1 has the error of its terms",
+    "slight",
+    lambda fault: fault.kind == "result" and fault.is_silent and "j)" in fault.text,
+)
+
+ATTENTION = layers("scaled_dot_product_attention")
+extremes_differ(ATTENTION, "scores that round alike share the weight", "far", is_gradient)
+extremes_differ(
+    ATTENTION,
+    "a score is rounded to the dtype once its mask is added",
+    "constant_far",
+    lambda fault: fault.kind == "result" and fault.is_silent,
+)
+extremes_differ(ATTENTION, "a score of -inf hides its key, even the only one", ENDS, holds_zero)
+
+
+extremes_differ("lcm", "it wraps, and PyTorch then drops the sign", "past_2_53")
+extremes_differ("igammac", "PyTorch loses Euler's constant beside a tiny shape", "small small64")
+extremes_differ(
+    "logaddexp",
+    "the difference of two phases overflows",
+    "greatest",
+    lambda fault: is_gradient(fault) and "nanj" in fault.text,
+)
+extremes_differ(
+    "index_add cumulative_trapezoid",
+    "a running total in float64 has nothing wider to go to",
+    "greatest64",
+    is_loud,
 )

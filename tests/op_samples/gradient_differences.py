@@ -55,6 +55,18 @@ gradient_differs("eq ne lt le gt ge", "in place, a comparison with a tensor is s
 gradient_differs("trapezoid", "an empty input still requires grad", is_empty)
 gradient_differs("vander", "a column of ones still requires grad", lambda x, N=2, *_, **__: N == 1)
 gradient_differs("logsumexp", "an empty sum has no logarithm", is_empty, skips="second")
+gradient_differs(
+    "logit",
+    "outside its domain the slope is NaN, which only a gradient of zero hides",
+    lambda x, eps=None: eps in (None, -1) and ((x < 0) | (x > 1)).any(),
+    skips="second",
+)
+gradient_differs(
+    "xlogy",
+    "outside its domain the slope is NaN, which only a gradient of zero hides",
+    lambda x, y: hasattr(y, "shape") and (y < 0).any(),
+    skips="second",
+)
 gradient_differs("var std var_mean std_mean", "the result is not finite", has_no_freedom)
 gradient_differs(
     "digamma", "its slope at a pole is infinite", lambda x: ((x <= 0) & (x == x.round())).any()

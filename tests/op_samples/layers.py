@@ -132,9 +132,14 @@ def _(make):
 
 
 differs(
-    "nn.functional.gelu nn.functional.silu",
-    "at -infinity lmmc gives the limit, and PyTorch NaN",
+    " ".join(functional("gelu silu hardswish softsign")),
+    "at infinity lmmc gives the limit, and PyTorch NaN",
     lambda x, *_, **__: x.isinf().any(),
+)
+differs(
+    " ".join(functional("leaky_relu leaky_relu_")),
+    "with a slope of zero it is relu, even at -infinity",
+    lambda x, negative_slope=1, *_, **__: negative_slope == 0 and x.isinf().any(),
 )
 
 

@@ -84,6 +84,11 @@ def along_axes(make):
 samples("median", "nanmedian", dtypes=REAL)(along_axes)
 samples("mode", dtypes=REAL, finite=True, canonical=by_values(0))(along_axes)
 differs(
+    "quantile nanquantile",
+    "beside an infinity lmmc gives the limit, and PyTorch NaN",
+    lambda input, *_, **__: input.isinf().any(),
+)
+differs(
     "median nanmedian",
     "an empty integer tensor has no median; PyTorch gives what NaN converts to",
     lambda input, *arguments, **options: (

@@ -88,6 +88,7 @@ def _(make):
     yield call(make(9), 2.5)
     yield call(0, make(9))
     yield call(3, make(9))
+    yield call(make(3, 7), make(3, 7, low=0.5))
 
 
 @samples("logit")
@@ -96,6 +97,7 @@ def _(make):
         yield call(make(*shape, low=-0.1, high=1.1))
     for eps in (None, 0.125, 0.0, -1.0):
         yield call(make(3, 7, low=-0.1, high=1.1), eps=eps)
+    yield call(make(3, 7, low=0.05, high=0.95))
     yield call(make(3), "small")
 
 

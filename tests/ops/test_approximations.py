@@ -78,11 +78,12 @@ def test_large_tensors_in_any_layout(function):
 
 
 @pytest.mark.parametrize("function", [f for f in FUNCTIONS + OTHERS if f.name != "pow"], ids=str)
-def test_bool_and_integers_compute_in_float32(function):
+def test_bool_and_integers_give_float32(function):
     for dtype in ["bool", *INTEGERS]:
         x = lmmc.arange(5).to(getattr(lmmc, dtype))
         operands = [x, x[::-1]][: function.arity]
-        expected = function(*(x.float() for x in operands)).numpy()
+        working = lmmc.float64 if x.itemsize >= 4 else lmmc.float32  # which holds them all
+        expected = function(*(x.to(working) for x in operands)).float().numpy()
         assert_holds(function(*operands), expected, "float32")
 
 

@@ -61,3 +61,11 @@ def test_a_nan_anywhere_is_the_determinant(dtype, order):
 
 def test_a_small_determinant_is_rounded_once():
     assert linalg.det(lmmc.tensor([[3e5, 1.0], [0.0, 7.0]])).item() == 21e5
+
+
+@pytest.mark.parametrize("dtype", ["float64", "complex128"])
+def test_a_repeated_row_makes_a_large_determinant_zero(dtype):
+    A = (np.random.default_rng(0).standard_normal((2, 80, 80)) / 60 + np.eye(80)).astype(dtype)
+    A[1, 70] = A[1, 0] = np.arange(80.0, 0, -1) / 10
+    first, second = linalg.det(lmmc.tensor(A)).tolist()
+    assert (first, second) == (pytest.approx(np.linalg.det(A[0]), 1e-13), 0)

@@ -143,6 +143,20 @@ def test_istft_undoes_stft(hop):
     assert_near(spectra.istft(**options, length=4000), signal)
 
 
+@pytest.mark.parametrize("size", [3, 1e30])
+def test_istft_with_a_window_whose_square_may_overflow(size):
+    signal = np.random.default_rng(0).standard_normal(64).astype("float32")
+    window = (lmmc.hann_window(16) * size).requires_grad_()
+    spectra = lmmc.tensor(signal).stft(16, window=window.detach(), return_complex=True)
+    again = spectra.requires_grad_().istft(16, window=window)
+    assert_near(again.detach(), signal)
+    (again * again.detach()).sum().backward()
+    # The signal is of degree 1 in the spectra, and -1 in the window.
+    energy = pytest.approx(signal @ signal, 1e-5)
+    assert (spectra.grad.conj() * spectra).real.sum().item() == energy
+    assert -(window.grad @ window).item() == energy
+
+
 @pytest.mark.parametrize("dtype", ["float16", "float32"])
 def test_windows_are_rounded_once(dtype):
     def assert_rounded(ours, expected):

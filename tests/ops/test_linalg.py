@@ -68,13 +68,20 @@ def test_large_qr(rng, dtype, shape):
     assert_near(lmmc.ormqr(*packed, a.mT, left=False), A.swapaxes(-2, -1) @ Q)
 
 
+def long_determinant(A):
+    """Of a dominant diagonal. In double, NumPy's own is several roundings off."""
+    U = A.astype(np.clongdouble)
+    for k in range(len(U)):
+        U[k + 1 :, k:] -= np.outer(U[k + 1 :, k] / U[k, k], U[k, k:])
+    return U.diagonal().prod()
+
+
 @each_dtype
 def test_large_systems(rng, dtype):
     A = (normal(rng, dtype, 140, 140) / 60 + np.eye(140)).astype(dtype)
     a, inverse = tensor_of(A, dtype, rng), np.linalg.inv(wide(A))
     assert_near(a.inverse(), inverse)
-    # In double, NumPy's 140 pivots have as many roundings of their own as ours have.
-    assert_near(a.det(), np.linalg.det(wide(A)), 8 if a.real.itemsize == 4 else 48)
+    assert_near(a.det(), long_determinant(A))
     if a.real.itemsize == 4:  # its logarithms are large, and their sum would round coarsely
         assert_near((a * 1.5).det(), np.linalg.det(wide((a * 1.5).numpy())))
     assert_near(a.mT.lu_solve(*a.lu()), inverse @ A.T)

@@ -75,6 +75,18 @@ def test_a_mean_loss_is_finite_where_its_terms_or_their_sum_are_not():
     assert ours == (near(1e37), near([2e17] + [0] * 999))
     loss = F.l1_loss(lmmc.full((1000,), 1e36), lmmc.zeros(1000), weight=lmmc.ones(1000))
     assert loss.item() == near(1e36)
+    ours = value_and_gradient(F.l1_loss, [3e38, 0, 0, 0], lmmc.tensor([-3e38, 1, 1, 1]))
+    assert ours == (near(1.5e38), [0.25, -0.25, -0.25, -0.25])
+
+
+@pytest.mark.parametrize("loss", [F.mse_loss, F.l1_loss, F.binary_cross_entropy_with_logits])
+@pytest.mark.parametrize("hidden", [nan, inf])
+def test_what_a_weight_hides_reaches_no_derivative(loss, hidden):
+    x, y, w = (lmmc.tensor(v, requires_grad=True) for v in ([2, hidden], [1, hidden], [1.0, 0]))
+    slopes = lmmc.autograd.grad(loss(x, y, weight=w), (x, y, w), create_graph=True)
+    (curvature,) = lmmc.autograd.grad(slopes[0].sum(), x, materialize_grads=True)
+    assert all(slope.isfinite().all() for slope in (*slopes, curvature))
+    assert slopes[0][1] == slopes[1][1] == curvature[1] == 0
 
 
 @pytest.mark.parametrize("inplace", [False, True])

@@ -236,6 +236,10 @@ def test_histc_spans_any_finite_range(values, dtype):
     assert tensor_of(values, dtype).histc(2).tolist() == [1, 2]
 
 
+def test_histc_of_an_expanded_vector_is_quick():
+    assert lmmc.ones(1).expand(2**60).histc(2, 0, 1).tolist() == [0, 2**60]
+
+
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_histc_puts_an_edge_in_the_bin_that_it_starts(dtype):
     for first, count, unit in [

@@ -6,6 +6,7 @@ from lmmc import _ops
 from lmmc._ops.delegated.failures import is_surely_finite
 from lmmc._ops.delegated.scaling import binade
 from lmmc._ops.precision import in_working_precision
+from lmmc._ops.weighting import times
 from lmmc._tensor.watching import is_tracing
 
 TYPE_CHECKING = False
@@ -47,7 +48,10 @@ def finite_where_unweighted(values: Tensor, weight: Tensor) -> Tensor:
 
 
 def weighted_by(values: Tensor, weight: Tensor) -> Tensor:
-    return finite_where_unweighted(values, weight) * weight
+    """The product, in which a weight of zero hides NaN and infinities, even from its gradient."""
+    if weight.requires_grad:
+        values = finite_where_unweighted(values, weight)
+    return times(weight, values)
 
 
 def in_own_unit(weights: Tensor) -> Tensor:

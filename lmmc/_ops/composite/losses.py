@@ -8,13 +8,7 @@ from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops.checks import as_int, as_real, check_floating, check_rank
 from lmmc._ops.class_losses import pick_losses
-from lmmc._ops.composite.extremes import (
-    finite_where_unweighted,
-    headroom,
-    in_own_unit,
-    needs_care,
-    weighted_by,
-)
+from lmmc._ops.composite.extremes import headroom, in_own_unit, needs_care, weighted_by
 from lmmc._ops.precision import FULL_PRECISION, in_working_precision, working
 from lmmc._ops.registry import nn_function
 from lmmc._tensor import dtypes
@@ -145,7 +139,8 @@ def weighted(losses: Tensor, weight: Tensor | None, reduction: int) -> Tensor:
     if weight is None:
         return reduced(losses, reduction)
     if reduction != MEAN:
-        return reduced(weighted_by(losses, weight), reduction)
+        terms = weighted_by(losses, weight) if losses.is_floating_point() else losses * weight
+        return reduced(terms, reduction)
     if not losses.is_floating_point():
         return (losses * weight).sum() / weight.sum(dtype=losses.dtype)
     weight = in_own_unit(weight) / 2  # below 1
@@ -156,10 +151,9 @@ def difference(
     op: str, input: Tensor, target: Tensor, weight: Tensor | None, dtype: dtypes.dtype
 ) -> Tensor:
     errors = input.to(working(dtype)) - target if dtype.is_floating_point else input - target
-    if weight is None:
-        return errors
-    check_weight(op, weight, errors.shape)
-    return finite_where_unweighted(errors, weight)  # or a zero gradient would meet a NaN slope
+    if weight is not None:
+        check_weight(op, weight, errors.shape)
+    return errors
 
 
 @nn_function
@@ -197,7 +191,12 @@ def l1_loss(
     how = as_reduction("l1_loss", size_average, reduce, reduction)
     dtype = _ops.promote_types(input.dtype, target.dtype)
     loss = weighted(difference("l1_loss", input, target, weight, dtype).abs(), weight, how)
-    return loss.to(dtype) if dtype.is_floating_point else loss
+    if not dtype.is_floating_point:
+        return loss
+    if how == MEAN and needs_care(loss):  # a difference may overflow where their mean does not
+        halves = difference("l1_loss", input / 2, target / 2, weight, dtype)
+        loss = loss.where(loss.isfinite(), weighted(halves.abs(), weight, how) * 2)
+    return loss.to(dtype)
 
 
 @nn_function
@@ -221,13 +220,11 @@ def binary_cross_entropy_with_logits(
             f"not {(*target.shape,)}"
         )
     x, y = in_working_precision(input), in_working_precision(target)
-    if weight is not None:
-        weight = spread_over(op, weight, x)
-        x, y = finite_where_unweighted(x, weight), finite_where_unweighted(y, weight)
     positive = y if pos_weight is None else y * spread_over(op, pos_weight, x)
     losses = weighted_by(x.logaddexp(0), 1 - y) + weighted_by(x.neg().logaddexp(0), positive)
-    dtype = _ops.promote_types(input.dtype, target.dtype)
-    return reduced(losses if weight is None else losses * weight, how).to(dtype)
+    if weight is not None:
+        losses = weighted_by(losses, spread_over(op, weight, x))
+    return reduced(losses, how).to(_ops.promote_types(input.dtype, target.dtype))
 
 
 def spread_over(op: str, weight: Tensor, terms: Tensor) -> Tensor:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from math import frexp
+
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, missing_axis, unknown_mode, unsupported, wrong_type
 from lmmc._ops.checks import as_int
-from lmmc._ops.composite.extremes import needs_care, weighted_by
+from lmmc._ops.composite.extremes import weighted_by
 from lmmc._ops.delegated.counterparts import REAL_OF
 from lmmc._ops.delegated.fourier import fft, ifft, irfft, rfft
 from lmmc._ops.matrices import zero_padded
@@ -99,7 +101,7 @@ def stft(
     transform = fft if is_complex or (onesided is not None and not onesided) else rfft
     frames = signal.unfold(-1, frame, hop)
     if window is not None or width < frame:
-        frames = weighted_by(frames, taper) if needs_care(signal) else frames * taper
+        frames = weighted_by(frames, taper)
     spectra = transform(frames, norm="ortho" if normalized else None).mT
     return spectra if return_complex is None or return_complex else _ops.view_as_real(spectra)
 
@@ -112,6 +114,12 @@ def overlap_add(frames: Tensor, hop: int) -> Tensor:
     for first, piece in enumerate(pieces):
         rows[..., first : first + count, : piece.size(-1)].add_(piece)
     return rows.flatten(-2)[..., : frame + hop * (count - 1)]
+
+
+def in_unit(taper: Tensor) -> tuple[Tensor, float]:
+    """A window whose square cannot overflow, and the power of two that it was divided by."""
+    unit = 2.0 ** max(frexp(taper.abs().max().item())[1] - 1, 0)
+    return taper / unit, unit
 
 
 def coverage_by(taper: Tensor, count: int, hop: int) -> Tensor:
@@ -140,7 +148,7 @@ def istft(
     frame, hop, width = framing("istft", n_fft, hop_length, win_length)
     if hop > width:
         raise invalid(f"istft: a hop of {hop} leaves gaps between windows of {width}")
-    taper = frame_window("istft", input, window, width, frame)
+    taper, unit = in_unit(frame_window("istft", input, window, width, frame))
     bins, count = input.shape[-2:]
     if onesided is None:
         onesided = bins != frame
@@ -158,8 +166,9 @@ def istft(
         raise invalid(f"istft: the signal would have {length} samples")
     kept = slice(start, start + length)
     coverage = coverage_by(taper, count, hop)[kept]
-    if coverage.abs().min() < LEAST_COVERAGE:
+    if coverage.abs().min().item() * unit * unit < LEAST_COVERAGE:
         raise invalid("istft: the windows give some samples no weight, so they are lost")
     transform = ifft if return_complex else irfft
     frames = transform(input.mT, frame, norm="ortho" if normalized else None)
-    return zero_padded(overlap_add(frames * taper, hop)[..., kept] / coverage, 0, length)
+    signal = overlap_add(frames * taper, hop)[..., kept] / coverage
+    return zero_padded(signal if unit == 1 else signal / unit, 0, length)

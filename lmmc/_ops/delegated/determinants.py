@@ -6,7 +6,7 @@ from lmmc._ops.delegated.counterparts import DOUBLE_OF
 from lmmc._ops.delegated.elimination import eliminated
 from lmmc._ops.matrices import check_square
 from lmmc._ops.outputs import deliver, deliver_all
-from lmmc._ops.pivot_products import multiply_pivots
+from lmmc._ops.pivot_products import multiply_pivots, round_pivots_once
 from lmmc._ops.registry import function_and_method, linalg_function
 from lmmc._ops.results import named_result
 from lmmc._tensor.dtypes import float32, float64
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lmmc._tensor.tensor import Tensor
 
 SMALL_ORDER = 256  # up to which the elimination is in double precision
+FEW_ROUNDINGS = 64  # the order up to which those of the pivots hardly add up
 SAFE_EXPONENT = {float32: 40, float64: 130}  # of rows whose ratios and sums stay far within range
 EXPONENT_OF_ZERO = -(1 << 16)
 
@@ -53,7 +54,10 @@ def from_pivots(op: str, A: Tensor, as_logarithm: bool) -> tuple[Tensor, ...]:
     if dtype is A.dtype and (shifts := balancing(A)) is not None:
         rows, columns = shifts
         A, exponents = A.ldexp(-rows - columns), (rows + columns.mT).sum((-2, -1)).contiguous()
-    return multiply_pivots(*eliminated(A, dtype), exponents, A.dtype, as_logarithm)
+    packed, pivots = eliminated(A, dtype)
+    if A.size(-1) > FEW_ROUNDINGS and A.dtype is DOUBLE_OF[A.dtype]:
+        round_pivots_once(packed, pivots, A.diagonal(0, -2, -1).contiguous())
+    return multiply_pivots(packed, pivots, exponents, A.dtype, as_logarithm)
 
 
 def determinant(op: str, A: Tensor) -> Tensor:

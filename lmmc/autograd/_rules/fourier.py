@@ -6,7 +6,7 @@ from functools import partial
 
 from lmmc import _ops, fft
 from lmmc._ops.checks import as_axis, as_ints
-from lmmc._ops.composite.short_time import coverage_by, frame_window, framing
+from lmmc._ops.composite.short_time import coverage_by, frame_window, framing, in_unit
 from lmmc._ops.delegated.fourier import transformed_axes
 from lmmc._ops.matrices import zero_padded
 from lmmc.autograd._rules.table import gradient
@@ -98,10 +98,10 @@ def through_istft(
     needs: Set[str],
 ) -> dict[str, Tensor]:
     frame, hop, width = framing("istft", n_fft, hop_length, win_length)
-    taper = frame_window("istft", input, window, width, frame)
+    taper, unit = in_unit(frame_window("istft", input, window, width, frame))
     coverage, start = coverage_by(taper, input.size(-1), hop), frame // 2 if center else 0
     kept = min(grad.size(-1), len(coverage) - start)
-    of_sum = grad[..., :kept] / coverage[start : start + kept].conj()
+    of_sum = grad[..., :kept] / coverage[start : start + kept].conj() / unit
 
     def in_frames(samples: Tensor) -> Tensor:
         return zero_padded(samples, start, len(coverage)).unfold(-1, frame, hop)
@@ -115,7 +115,7 @@ def through_istft(
     if "window" in needs:
         frames = getattr(fft, kind)(spectra, frame, norm=norm)
         of_squares = -in_frames(of_sum * result[..., :kept].conj())
-        of_taper = of_tapered * frames.conj() + 2 * of_squares * taper.conj()
+        of_taper = of_tapered * frames.conj() / unit + 2 * of_squares * taper.conj()
         gradients["window"] = of_taper.narrow(-1, (frame - width) // 2, width)
     return gradients
 

@@ -14,6 +14,7 @@ from lmmc._ops.composite.attention import (
     ungrouped,
 )
 from lmmc._ops.precision import in_working_precision, working
+from lmmc._ops.weighting import times
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import is_finite
 from lmmc.autograd._rules._unused import where_used
@@ -71,7 +72,7 @@ def norm_gradients(
     if to_input is not None and not is_finite(to_input):
         to_input = to_input.where(to_input.isfinite(), through_norm(grad / HEADROOM) * HEADROOM)
         to_input = where_used(to_input, grad.any(axes, True))
-    return to_input, where_used(grad * normal, grad) if needs[1] else None, grad
+    return to_input, times(grad, normal) if needs[1] else None, grad
 
 
 def layer_norm(

@@ -109,7 +109,7 @@ def freedom(shape: Ints, axes: Ints, correction: float) -> float:
 
 def of_variance(grad: Tensor, a: Tensor, axes: Ints, parameter: float) -> Tensor:
     share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, parameter) / 4)
-    return where_used(half_distances(in_working_precision(a), axes) * share, share)
+    return times(share, half_distances(in_working_precision(a), axes))
 
 
 def of_deviation(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: float) -> Tensor:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from lmmc import _ops, linalg
 from lmmc.autograd._rules._gauges import check_phases_unused, leading_columns
+from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.table import gradient
 
 TYPE_CHECKING = False
@@ -31,7 +32,8 @@ def plus_diagonal(matrices: Tensor, diagonal: Tensor | None) -> Tensor:
 
 
 def with_values(U: Tensor, values: Tensor, V: Tensor) -> Tensor:
-    return (U * values.unsqueeze(-2)) @ V.mH
+    values = values.unsqueeze(-2)
+    return where_used((U * values) @ V.mH, values.any(-1, True))
 
 
 def through_eigh(grad: Sequence[Any], result: Sequence[Tensor]) -> Tensor:

@@ -61,7 +61,7 @@ gradient("log", lambda grad, a: over(grad, a.conj()))
 by_inverse_slope("log2", lambda x: x * log(2))
 by_inverse_slope("log10", lambda x: x * log(10))
 by_inverse_slope("log1p", lambda x: x + 1)
-gradient("rsqrt", lambda grad, result: by_powers(grad, result, 3).mul_(-0.5))
+gradient("rsqrt", lambda grad, result: times(by_powers(grad, result, 2), result.conj() * -0.5))
 
 by_slope("sin", _ops.cos)
 by_slope("cos", lambda x: x.sin().neg_())
@@ -80,8 +80,9 @@ by_slope("erf", lambda x: x.square().neg_().exp_() * ERF_SLOPE)
 by_slope("erfc", lambda x: x.square().neg_().exp_() * -ERF_SLOPE)
 by_slope_at_result("erfinv", lambda y: y.square().exp_() / ERF_SLOPE)
 by_slope("lgamma", _ops.digamma)
-by_slope("digamma", lambda x: x.polygamma(1))
-by_slope("trigamma", lambda x: x.polygamma(2))
+# Near a pole the slope may leave float32's range, where the gradient does not.
+by_slope("digamma", lambda x: x.double().polygamma(1))
+by_slope("trigamma", lambda x: x.double().polygamma(2))
 
 
 def slope_of_sinc(x: Tensor) -> Tensor:
@@ -156,6 +157,8 @@ def of_base(grad: Tensor, a: Tensor, b: Operand) -> Tensor | None:
         base = base.masked_fill((b == 0) & ((base == 0) | base.isnan()), 1)
     elif b == 0:
         return None
+    elif b.real < 0:  # one power more may be out of range
+        return over(times(grad, (base**b * b).conj()), base.conj())
     return times(grad, (base ** (b - 1) * b).conj())
 
 
