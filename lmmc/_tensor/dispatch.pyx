@@ -8,9 +8,10 @@ from lmmc._core.execution cimport allocate_result, execute, execute_into
 from lmmc._core.index cimport execute_gather, execute_scatter
 from lmmc._core.inference cimport infer
 from lmmc._core.lifetime cimport allocate as allocate_descriptor
-from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT
+from lmmc._core.native cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT, counter_add
 from lmmc._core.selection cimport Selection, infer_selection
-from lmmc._core.shape cimport axes_to_mask, has_shape, numel, set_header
+from lmmc._core.shape cimport axes_to_mask, has_shape, move_descriptor, numel, set_header
+from lmmc._core.storage cimport Storage
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints
 from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
@@ -309,7 +310,12 @@ cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
 
 
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
-    check(status or lmmc_tensor_retain(&view.descriptor))
+    check(status)
+    if view.descriptor.storage == NULL or view.descriptor.flags & LMMC_OWNS_DATA:
+        check(lmmc_tensor_retain(&view.descriptor))
+    else:  # the same, without a call
+        counter_add(&(<Storage *>view.descriptor.storage).count, 1)
+        view.descriptor.flags |= LMMC_OWNS_DATA
     view._base = source if source._base is None else source._base
     view.root = source if source.root is None else source.root
     view.borrows = True
@@ -320,7 +326,9 @@ cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
 
 cdef Tensor alias(Tensor source):
     cdef Tensor view = new_tensor(source)
-    return finish_view(view, source, lmmc_tensor_alias(&source.descriptor, &view.descriptor))
+    move_descriptor(&view.descriptor, live("alias", source))
+    view.descriptor.flags &= ~LMMC_OWNS_DATA
+    return finish_view(view, source, LMMC_STATUS_OK)
 
 
 cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items):

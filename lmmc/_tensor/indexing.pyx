@@ -14,7 +14,7 @@ from lmmc._core.api cimport *
 from lmmc._core.bounds cimport check_indices, check_mask
 from lmmc._core.dtypes cimport kind_of
 from lmmc._core.native cimport KIND_INTEGER
-from lmmc._core.shape cimport check_writable, numel, product, set_header
+from lmmc._core.shape cimport check_writable, element_or_null, is_valid, numel, product, set_header
 from lmmc._core.storage cimport mark_written
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.construction cimport as_tensor, as_values_for
@@ -258,14 +258,20 @@ cdef list apply_index(Tensor result, Tensor source, tuple items):
     return picks
 
 
+cdef inline void *element_at(const lmmc_tensor_t *tensor, const Ints *position) except NULL:
+    cdef void *element = element_or_null(tensor, position.data) if is_valid(tensor) else NULL
+    if element == NULL:  # for its message
+        check(lmmc_tensor_at(tensor, as_dims(position), &element))
+    return element
+
+
 cdef Tensor get_item(Tensor tensor, index):
     cdef lmmc_tensor_t *source = &tensor.descriptor
     cdef Ints position
     cdef void *element
     cdef Tensor view
     if names_one_element(tensor, index, &position):
-        view = new_tensor(tensor)
-        check(lmmc_tensor_at(source, as_dims(&position), &element))
+        view, element = new_tensor(tensor), element_at(source, &position)
         set_header(&view.descriptor, element, source.storage, source.dtype, 0,
                    source.flags & ~LMMC_OWNS_DATA)
         return finish_view(view, tensor, LMMC_STATUS_OK)
@@ -314,8 +320,8 @@ cdef int set_item(Tensor tensor, index, value) except -1:
     cdef void *element
     if ((type(value) is float or type(value) is int) and not is_watched(tensor)
             and names_one_element(tensor, index, &position)):
-        check(lmmc_tensor_at(descriptor, as_dims(&position), &element)
-              or check_writable("assign", descriptor))
+        element = element_at(descriptor, &position)
+        check(check_writable("assign", descriptor))
         write_number("assign", element, descriptor.dtype, value)
         mark_written(descriptor)
         return 0
