@@ -30,7 +30,7 @@ class Registrar:
         self.name = ""
         self.aliases: tuple[str, ...] = ()
         self.has_in_place_form = False
-        self.is_opaque: bool | None = None  # by default, the delegated ops are
+        self.is_opaque = False
 
     def changed(self, **options: object) -> Registrar:
         result = Registrar(self.module)
@@ -55,9 +55,9 @@ class Registrar:
         return self.changed(is_opaque=True)
 
     @property
-    def transparent(self) -> Registrar:
-        """For a delegated function that computes nothing."""
-        return self.changed(is_opaque=False)
+    def delegated(self) -> Registrar:
+        """For an opaque op that NumPy, SciPy or a factorization computes, in the host's memory."""
+        return self.opaque
 
     def entry(self, source: str, names: Sequence[str]) -> Entry:
         """The entry under these names, the first being its own. It is made if it is new."""
@@ -76,8 +76,7 @@ class Registrar:
         names = (self.name or target.__name__, *self.aliases)
         entry = self.entry(target.__module__, names)
         entry.bind(target)
-        is_delegated = ".delegated." in target.__module__
-        entry.is_opaque = is_delegated if self.is_opaque is None else self.is_opaque
+        entry.is_opaque = self.is_opaque
         if self.has_in_place_form:
             in_place = method.entry(target.__module__, [f"{name}_" for name in names])
             in_place.bind(in_place_form(entry))

@@ -25,12 +25,13 @@ class Definition(NamedTuple):
     kind: str
 
 
-def kind_of(path: Path) -> str:
-    return next((part for part in path.parts[-3:] if part in ("composite", "delegated")), "native")
+def kind_of(path: Path, options: str) -> str:
+    if ".delegated" in options:
+        return "delegated"
+    return "native" if path.suffix == ".pyx" else "composite"
 
 
 def definitions(path: Path) -> Iterator[Definition]:
-    kind = kind_of(path)
     for match in DEFINITION.finditer(path.read_text()):
         options = match["options"] or ""
         quoted = {key: re.findall(r"\w+", names) for key, names in OPTION.findall(options)}
@@ -39,7 +40,7 @@ def definitions(path: Path) -> Iterator[Definition]:
         parameters = re.sub(r"Tensor (\w+) not None", r"\1: Tensor", parameters)
         parameters = re.sub(r"Tensor (\w+):", r"\1:", parameters)
         doc = " ".join((match["doc"] or "").split())
-        decorator = match["decorator"] or ""
+        decorator, kind = match["decorator"] or "", kind_of(path, options)
         yield Definition(decorator, name, aliases, parameters, match["result"], doc, kind)
         if ".in_place" in options:
             parameters = re.sub(r"(, \*)?, out: [^=]*= None$", "", parameters)

@@ -64,32 +64,32 @@ def determinant(op: str, A: Tensor) -> Tensor:
     return from_pivots(op, A, False)[0]
 
 
-@linalg_function.named("det")
+@linalg_function.delegated.named("det")
 def linalg_det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The determinant of each matrix."""
     return deliver("linalg.det", determinant("linalg.det", A), out)
 
 
-@function_and_method
+@function_and_method.delegated
 def det(input: Tensor) -> Tensor:
     """The determinant of each matrix."""
     return determinant("det", input)
 
 
-@linalg_function.named("slogdet")
+@linalg_function.delegated.named("slogdet")
 def linalg_slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The sign of each determinant, and the logarithm of its magnitude."""
     results = LinalgLogDeterminant(from_pivots("linalg.slogdet", A, True))
     return deliver_all("linalg.slogdet", results, out)
 
 
-@function_and_method
+@function_and_method.delegated
 def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The sign of each determinant, and the logarithm of its magnitude."""
     return deliver_all("slogdet", LogDeterminant(from_pivots("slogdet", input, True)), out)
 
 
-@function_and_method
+@function_and_method.delegated
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant, which is NaN for a negative real one."""
     sign, magnitude = from_pivots("logdet", input, True)

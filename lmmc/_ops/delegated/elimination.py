@@ -99,14 +99,14 @@ def lu_with_info(op: str, A: Tensor, pivot: bool, check_errors: bool) -> tuple[T
     return packed, pivots, info
 
 
-@linalg_function
+@linalg_function.delegated
 def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Any:
     """L and U in one matrix, and the row from 1 that each was swapped with."""
     results = PackedLU(lu_with_info("linalg.lu_factor", A, pivot, True)[:2])
     return deliver_all("linalg.lu_factor", results, out)
 
 
-@linalg_function
+@linalg_function.delegated
 def lu_factor_ex(
     A: Tensor,
     *,
@@ -119,13 +119,13 @@ def lu_factor_ex(
     return deliver_all("linalg.lu_factor_ex", results, out)
 
 
-@method.named("lu").transparent
+@method.named("lu")
 def lu_method(input: Tensor, pivot: bool = True, get_infos: bool = False) -> Any:
     """`lmmc.lu`, always as a plain tuple."""
     return tuple(lu(input, pivot, get_infos))
 
 
-@function.transparent
+@function
 def lu(
     A: Tensor, pivot: bool = True, get_infos: bool = False, out: Sequence[Tensor] | None = None
 ) -> Any:
@@ -147,7 +147,7 @@ def triangles(packed: Tensor) -> tuple[Tensor, Tensor]:
     return L, packed[..., :inner, :].triu()
 
 
-@linalg_function.named("lu")
+@linalg_function.delegated.named("lu")
 def linalg_lu(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Any:
     """A permutation P, unit lower triangular L and upper U, with A = P L U."""
     packed, pivots = lu_factors("linalg.lu", A, pivot)
@@ -155,7 +155,7 @@ def linalg_lu(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = N
     return deliver_all("linalg.lu", results, out)
 
 
-@function
+@function.delegated
 def lu_unpack(
     LU_data: Tensor,
     LU_pivots: Tensor,
@@ -196,7 +196,7 @@ def lu_solution(
     return X if left else X.mH
 
 
-@linalg_function.named("lu_solve")
+@linalg_function.delegated.named("lu_solve")
 def linalg_lu_solve(
     LU: Tensor,
     pivots: Tensor,
@@ -211,7 +211,7 @@ def linalg_lu_solve(
     return deliver("linalg.lu_solve", X, out)
 
 
-@function_and_method.transparent
+@function_and_method
 def lu_solve(
     input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
 ) -> Tensor:

@@ -139,7 +139,7 @@ def along_many(
     return deliver(op, run(op, kind, is_inverse, input, steps, norm), out)
 
 
-@fft_function
+@fft_function.delegated
 def fft(
     input: Tensor,
     n: int | None = None,
@@ -152,7 +152,7 @@ def fft(
     return along_one("fft.fft", any_to_complex, False, input, n, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def fft2(
     input: Tensor,
     s: Axes = None,
@@ -165,7 +165,7 @@ def fft2(
     return along_many("fft.fft2", any_to_complex, False, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def fftn(
     input: Tensor,
     s: Axes = None,
@@ -178,7 +178,7 @@ def fftn(
     return along_many("fft.fftn", any_to_complex, False, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def ifft(
     input: Tensor,
     n: int | None = None,
@@ -191,7 +191,7 @@ def ifft(
     return along_one("fft.ifft", any_to_complex, True, input, n, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def ifft2(
     input: Tensor,
     s: Axes = None,
@@ -204,7 +204,7 @@ def ifft2(
     return along_many("fft.ifft2", any_to_complex, True, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def ifftn(
     input: Tensor,
     s: Axes = None,
@@ -217,7 +217,7 @@ def ifftn(
     return along_many("fft.ifftn", any_to_complex, True, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def rfft(
     input: Tensor,
     n: int | None = None,
@@ -230,7 +230,7 @@ def rfft(
     return along_one("fft.rfft", real_to_half, False, input, n, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def rfft2(
     input: Tensor,
     s: Axes = None,
@@ -243,7 +243,7 @@ def rfft2(
     return along_many("fft.rfft2", real_to_half, False, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def rfftn(
     input: Tensor,
     s: Axes = None,
@@ -256,7 +256,7 @@ def rfftn(
     return along_many("fft.rfftn", real_to_half, False, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def irfft(
     input: Tensor,
     n: int | None = None,
@@ -269,7 +269,7 @@ def irfft(
     return along_one("fft.irfft", half_to_real, True, input, n, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def irfft2(
     input: Tensor,
     s: Axes = None,
@@ -282,7 +282,7 @@ def irfft2(
     return along_many("fft.irfft2", half_to_real, True, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def irfftn(
     input: Tensor,
     s: Axes = None,
@@ -295,7 +295,7 @@ def irfftn(
     return along_many("fft.irfftn", half_to_real, True, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def hfft(
     input: Tensor,
     n: int | None = None,
@@ -308,7 +308,7 @@ def hfft(
     return along_one("fft.hfft", half_to_real, False, input, n, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def hfft2(
     input: Tensor,
     s: Axes = None,
@@ -321,7 +321,7 @@ def hfft2(
     return along_many("fft.hfft2", half_to_real, False, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def hfftn(
     input: Tensor,
     s: Axes = None,
@@ -334,7 +334,7 @@ def hfftn(
     return along_many("fft.hfftn", half_to_real, False, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def ihfft(
     input: Tensor,
     n: int | None = None,
@@ -347,7 +347,7 @@ def ihfft(
     return along_one("fft.ihfft", real_to_half, True, input, n, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def ihfft2(
     input: Tensor,
     s: Axes = None,
@@ -360,7 +360,7 @@ def ihfft2(
     return along_many("fft.ihfft2", real_to_half, True, input, s, dim, norm, out)
 
 
-@fft_function
+@fft_function.delegated
 def ihfftn(
     input: Tensor,
     s: Axes = None,

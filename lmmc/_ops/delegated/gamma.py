@@ -30,7 +30,7 @@ def hurwitz_zeta(zeta: Callable[..., Any], power: int, x: Tensor) -> Tensor:
     return result
 
 
-@function
+@function.delegated
 def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
     n = as_int("polygamma", n)
@@ -47,13 +47,13 @@ def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     return deliver("polygamma", result.to(dtype), out)
 
 
-@method.named("polygamma").transparent
+@method.named("polygamma")
 def polygamma_method(input: Tensor, n: int) -> Tensor:
     """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
     return polygamma(n, input)
 
 
-@method.transparent
+@method
 def polygamma_(input: Tensor, n: int) -> Tensor:
     """`polygamma`, in place."""
     former = input.clone() if input.requires_grad else input  # which the gradient needs

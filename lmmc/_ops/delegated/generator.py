@@ -141,31 +141,31 @@ def bits_of(op: str, generator: Generator | None) -> Any:
     return generator._bits
 
 
-@function.transparent
+@function
 def manual_seed(seed: int) -> Generator:
     """Seeds the default generator. The stream is repeatable, but it is not PyTorch's."""
     return default_generator.manual_seed(seed)
 
 
-@function.transparent
+@function
 def seed() -> int:
     """Gives the default generator an unpredictable seed, and returns that."""
     return default_generator.seed()
 
 
-@function.transparent
+@function
 def initial_seed() -> int:
     """The default generator's latest seed."""
     return default_generator.initial_seed()
 
 
-@function.transparent
+@function
 def get_rng_state() -> Tensor:
     """The default generator's position, as bytes in a tensor."""
     return default_generator.get_state()
 
 
-@function.transparent
+@function
 def set_rng_state(new_state: Tensor) -> None:
     """Returns the default generator to a position that `get_rng_state` gave."""
     default_generator.set_state(new_state)

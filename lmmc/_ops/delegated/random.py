@@ -34,7 +34,7 @@ def leaf_if(requires_grad: bool, tensor: Tensor) -> Tensor:
     return tensor.requires_grad_() if requires_grad else tensor
 
 
-@function
+@function.delegated
 def rand(
     size: Sizes,
     *sizes: int,
@@ -50,7 +50,7 @@ def rand(
     return leaf_if(requires_grad, deliver("rand", drawn, out))
 
 
-@function
+@function.delegated
 def randn(
     size: Sizes,
     *sizes: int,
@@ -66,7 +66,7 @@ def randn(
     return leaf_if(requires_grad, deliver("randn", drawn, out))
 
 
-@function
+@function.delegated
 def randint(
     low: int | None = None,
     high: int | Shape | None = None,
@@ -88,7 +88,7 @@ def randint(
     return leaf_if(requires_grad, deliver("randint", drawn, out))
 
 
-@function
+@function.delegated
 def randperm(
     n: int,
     *,
@@ -105,7 +105,7 @@ def randperm(
     return leaf_if(requires_grad, deliver("randperm", order, out))
 
 
-@function
+@function.delegated
 def rand_like(
     input: Tensor,
     *,
@@ -121,7 +121,7 @@ def rand_like(
     return leaf_if(requires_grad, drawn)
 
 
-@function
+@function.delegated
 def randn_like(
     input: Tensor,
     *,
@@ -137,7 +137,7 @@ def randn_like(
     return leaf_if(requires_grad, drawn)
 
 
-@function
+@function.delegated
 def randint_like(
     input: Tensor,
     low: int | None = None,
@@ -160,7 +160,7 @@ def randint_like(
     return leaf_if(requires_grad, drawn)
 
 
-@function
+@function.delegated
 def normal(
     mean: Tensor | float = 0.0,
     std: Tensor | float = 1.0,
@@ -190,7 +190,7 @@ def normal(
     return leaf_if(requires_grad, deliver("normal", drawn.add_(mean).to(result.dtype), out))
 
 
-@function_and_method
+@function_and_method.delegated
 def bernoulli(
     input: Tensor,
     p: float | None = None,
@@ -203,7 +203,7 @@ def bernoulli(
     return deliver("bernoulli", drawn.to(input.dtype) if out is None else drawn, out)
 
 
-@function
+@function.delegated
 def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """Poisson counts at the rates in the input."""
     check_floating("poisson", input)
@@ -214,7 +214,7 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     return drawn.to(input.dtype)
 
 
-@function_and_method
+@function_and_method.delegated
 def multinomial(
     input: Tensor,
     num_samples: int,

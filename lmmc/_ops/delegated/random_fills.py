@@ -49,7 +49,7 @@ def coin_flips(op: str, like: Tensor, p: Tensor | float, generator: Generator | 
     return drawing.fractions(op, bits_of(op, generator), like.shape, is_fine) < p
 
 
-@method
+@method.delegated
 def uniform_(
     input: Tensor,
     low: float = 0,
@@ -70,7 +70,7 @@ def uniform_(
     return drawing.uniform("uniform_", bits_of("uniform_", generator), input, low, to)
 
 
-@method
+@method.delegated
 def normal_(
     input: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
@@ -78,7 +78,7 @@ def normal_(
     return drawing.normal("normal_", bits_of("normal_", generator), input, mean, std)
 
 
-@method
+@method.delegated
 def log_normal_(
     input: Tensor, mean: float = 1, std: float = 2, *, generator: Generator | None = None
 ) -> Tensor:
@@ -90,7 +90,7 @@ def log_normal_(
     return input.copy_(logarithms.exp_())
 
 
-@method
+@method.delegated
 def exponential_(input: Tensor, lambd: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fills with exponential waits at the rate `lambd`."""
     check_floating("exponential_", input)
@@ -98,7 +98,7 @@ def exponential_(input: Tensor, lambd: float = 1, *, generator: Generator | None
     return input.copy_(open_fractions("exponential_", input, generator).log_().div_(-rate))
 
 
-@method
+@method.delegated
 def geometric_(input: Tensor, p: float, *, generator: Generator | None = None) -> Tensor:
     """Fills with the number of trials up to the first success, each with the chance `p`."""
     if input.is_complex():
@@ -109,7 +109,7 @@ def geometric_(input: Tensor, p: float, *, generator: Generator | None = None) -
     return input.copy_(logarithms.div_(math.log1p(-p)).ceil_())
 
 
-@method
+@method.delegated
 def cauchy_(
     input: Tensor, median: float = 0, sigma: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
@@ -120,7 +120,7 @@ def cauchy_(
     return input.copy_(angles.tan_().mul_(sigma).add_(median))
 
 
-@method
+@method.delegated
 def bernoulli_(
     input: Tensor, p: Tensor | float = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
@@ -128,7 +128,7 @@ def bernoulli_(
     return input.copy_(coin_flips("bernoulli_", input, p, generator))
 
 
-@method
+@method.delegated
 def random_(
     input: Tensor, *bounds: int | None, generator: Generator | None = None, **named: int | None
 ) -> Tensor:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lmmc._typing import Array, File
 
 
-@function.transparent
+@function
 def save(
     obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array],
     path: File,
@@ -30,7 +30,7 @@ def save(
         writer.save(obj, path, metadata, format)
 
 
-@function.transparent
+@function
 def load(path: File, *, mmap: bool = False) -> Any:
     """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
     from lmmc._ops.formats import reader
@@ -38,7 +38,7 @@ def load(path: File, *, mmap: bool = False) -> Any:
     return reader.load(path, mmap)
 
 
-@function.transparent
+@function
 def load_metadata(path: File) -> dict[str, str]:
     """The metadata of a .safetensors file or a sharded checkpoint. The other formats have none."""
     from lmmc._ops.formats import reader

@@ -54,7 +54,7 @@ def substitute(A: Tensor, B: Tensor, upper: bool, is_unit: bool = False) -> Tens
     return X
 
 
-@linalg_function
+@linalg_function.delegated
 def solve_triangular(
     input: Tensor,
     B: Tensor,
@@ -73,7 +73,7 @@ def solve_triangular(
     return deliver("linalg.solve_triangular", X, out)
 
 
-@function_and_method.transparent
+@function_and_method
 def triangular_solve(
     input: Tensor,
     A: Tensor,
