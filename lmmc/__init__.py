@@ -44,20 +44,20 @@ if TYPE_CHECKING:
     from lmmc import testing as testing
     from lmmc._graph.compiled import compile as compile
     from lmmc._graph.graph import Graph as Graph
-    from lmmc._ops.delegated.generator import Generator as Generator
-    from lmmc._ops.delegated.generator import default_generator as default_generator
-    from lmmc._ops.quantized import QuantizedTensor as QuantizedTensor
+    from lmmc._ops.quantized.tensor import QuantizedTensor as QuantizedTensor
+    from lmmc._ops.random.generator import Generator as Generator
+    from lmmc._ops.random.generator import default_generator as default_generator
 del TYPE_CHECKING
 
 
 # What would make `import lmmc` slow is imported on first use.
 _SUBMODULES = "array_api autograd capi errors nn return_types special testing".split()
 _HOMES = {
-    "Generator": "_ops.delegated.generator",
-    "default_generator": "_ops.delegated.generator",
+    "Generator": "_ops.random.generator",
+    "default_generator": "_ops.random.generator",
     "Graph": "_graph.graph",
     "compile": "_graph.compiled",
-    "QuantizedTensor": "_ops.quantized",
+    "QuantizedTensor": "_ops.quantized.tensor",
 }
 
 

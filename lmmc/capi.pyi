@@ -3,8 +3,8 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
-from lmmc._ops.delegated.generator import Generator
-from lmmc._ops.quantized import QuantizedTensor
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *

@@ -8,17 +8,17 @@ from libc.stdint cimport INT64_MAX, INT64_MIN
 from libc.string cimport memset
 
 cimport lmmc._core.api as api
-from lmmc._core.native cimport *
-from lmmc._core.shape cimport check_arguments, move_descriptor, refuse_null, set_header
-from lmmc._core.storage cimport Storage
+from lmmc._cpu.kernels cimport *
+from lmmc._core.tensor.shape cimport check_arguments, move_descriptor, refuse_null, set_header
+from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport LMMC_OP_DOT, LMMC_OP_MATMUL
-cimport lmmc._tensor.dispatch as dispatch
+cimport lmmc._tensor.dispatch.calls as dispatch
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints
 from lmmc._tensor.construction cimport view_of
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check, raise_status
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
-from lmmc._tensor.watching cimport check_readable, is_watched, readable
+from lmmc._tensor.dispatch.watching cimport check_readable, is_watched, readable
 
 import functools
 
@@ -38,7 +38,7 @@ cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1:
 
 
 cdef int lmmc_quantized_from_object(object source, lmmc_quantized_t *out) except -1:
-    from lmmc._ops.quantized import FORMATS, QuantizedTensor
+    from lmmc._ops.quantized.tensor import FORMATS, QuantizedTensor
     cdef lmmc_quantized_t weights
     if not isinstance(source, QuantizedTensor):
         raise wrong_type("quantized_from_object", "a QuantizedTensor", source)

@@ -5,7 +5,7 @@ from typing import Any
 
 import lmmc
 from lmmc._errors import invalid, wrong_type
-from lmmc._ops.registry import checked
+from lmmc._ops._framework.registry import checked
 
 __all__ = ["assert_close"]
 __dir__ = __all__.copy

@@ -23,7 +23,7 @@ PACKAGE = Path("lmmc")
 WORK = Path(os.environ.get("LMMC_BUILD_DIR", "build")) / str(sysconfig.get_config_var("SOABI"))
 EXTENSION_SUFFIX = str(sysconfig.get_config_var("EXT_SUFFIX"))
 LIBRARY = "liblmmc.so"
-CORE = sorted(PACKAGE.glob("_core/*.pyx"))
+CORE = sorted([*PACKAGE.glob("_core/**/*.pyx"), *PACKAGE.glob("_cpu/**/*.pyx")])
 MODULES = sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))
 
 CC = os.environ.get("CC", "cc")
@@ -147,11 +147,14 @@ def ninja_script(translations: dict[Path, Path], variant: Variant = ORDINARY) ->
 
     objects = [
         compile_(
-            source, f"{isa}.{source.stem}", f"{KERNEL} -DISA={isa} {flags}", variant.kernel_cflags
+            source,
+            f"{isa}.{module_name(source)}",
+            f"{KERNEL} -DISA={isa} {flags}",
+            variant.kernel_cflags,
         )
         for isa, flags in INSTRUCTION_SETS.items()
         if isa in variant.instruction_sets
-        for source in sorted(PACKAGE.glob("_kernels/*.c"))
+        for source in sorted(PACKAGE.glob("_cpu/**/*.c"))
     ]
     for source in sorted(PACKAGE.glob("_runtime/*.c")):
         objects.append(compile_(source, module_name(source), f"{IN_LIBRARY} -O2 -Wextra"))

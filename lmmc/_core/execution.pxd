@@ -1,5 +1,5 @@
 from lmmc._core.api cimport lmmc_tensor_destroy
-from lmmc._core.call cimport Call
+from lmmc._core.ops.call cimport Call
 from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_status_t, lmmc_tensor_t
 
 

@@ -2,24 +2,24 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.bounds cimport WORK_BITS, check_indices, refuse_endless
-from lmmc._core.call cimport Call, start_call
-from lmmc._core.dtypes cimport kind_of, name_of
-from lmmc._core.elementwise cimport run_elementwise
-from lmmc._core.gather cimport run_gather
-from lmmc._core.inference cimport infer
-from lmmc._core.layer cimport run_layer
-from lmmc._core.lifetime cimport allocate
-from lmmc._core.matmul cimport run_product
-from lmmc._core.native cimport *
-from lmmc._core.order cimport run_order
-from lmmc._core.overlap cimport check_distinct_elements, coincides, may_overlap
-from lmmc._core.quantized cimport run_quantized
-from lmmc._core.reduction cimport run_reduction
-from lmmc._core.scan cimport run_scan
-from lmmc._core.shape cimport *
-from lmmc._core.storage cimport mark_written
-from lmmc._core.window cimport run_window
+from lmmc._cpu.index.bounds cimport WORK_BITS, check_indices, refuse_endless
+from lmmc._core.ops.call cimport Call, start_call
+from lmmc._core.tensor.dtypes cimport kind_of, name_of
+from lmmc._cpu.elementwise.elementwise cimport run_elementwise
+from lmmc._core.ops.gather_scatter cimport run_gather
+from lmmc._core.ops.infer cimport infer
+from lmmc._core.ops.nn cimport run_layer
+from lmmc._core.tensor.lifetime cimport allocate
+from lmmc._cpu.matmul.matmul cimport run_product
+from lmmc._cpu.kernels cimport *
+from lmmc._core.ops.sort cimport run_order
+from lmmc._core.tensor.overlap cimport check_distinct_elements, coincides, may_overlap
+from lmmc._core.ops.quantized cimport run_quantized
+from lmmc._cpu.reduce.reduction cimport run_reduction
+from lmmc._cpu.scan.scan cimport run_scan
+from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.storage cimport mark_written
+from lmmc._core.ops.conv cimport run_window
 
 
 cdef int compare_axes(const Call *call, int axis, int other) noexcept nogil:

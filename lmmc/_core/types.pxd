@@ -2,7 +2,7 @@
 from lmmc._core.public_types cimport *
 
 
-cdef extern from "_kernels/private_op_ids.h" nogil:
+cdef extern from "_core/ops/private_ids.h" nogil:
     const lmmc_op_t LMMC_OP_COPY
     const lmmc_op_t LMMC_OP_DOT
     const lmmc_op_t LMMC_OP_MATMUL

@@ -1,4 +1,4 @@
-from lmmc._graph.guards cimport Guards
+from lmmc._graph.guarding.guards cimport Guards
 
 
 cdef Guards attempt(function, tuple arguments, dict options, list tensors, list objects,

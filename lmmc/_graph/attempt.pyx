@@ -1,12 +1,12 @@
 """One trace of a compiled function. It changes nothing, so an eager call can take its place."""
 from lmmc._graph.graph cimport Graph, first_positions
-from lmmc._graph.guards cimport Guards
-from lmmc._graph.hook cimport call_observed
-from lmmc._graph.nesting cimport flatten, rebuild
-from lmmc._tensor.modes cimport set_thread_mode, thread_mode
+from lmmc._graph.guarding.guards cimport Guards
+from lmmc._graph.guarding.hook cimport call_observed
+from lmmc._graph.pytree cimport flatten, rebuild
+from lmmc._tensor.dispatch.modes cimport set_thread_mode, thread_mode
 
-from lmmc._graph.observer import Observer
-from lmmc._graph.outside import Outside, Unguardable
+from lmmc._graph.guarding.observer import Observer
+from lmmc._graph.guarding.outside import Outside, Unguardable
 
 
 cdef list input_names(function, tuple arguments, dict options):

@@ -1,4 +1,4 @@
-from lmmc._core.chain cimport Chain
+from lmmc._cpu.elementwise.chain cimport Chain
 
 
 # Zeroed memory that lives as long as the list does.

@@ -2,12 +2,12 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.chain cimport *
-from lmmc._core.dtypes cimport Scalar, convert, size_of
-from lmmc._core.elementwise cimport loop_sharing
-from lmmc._core.native cimport OPS, loop_t
-from lmmc._core.shape cimport set_header
-from lmmc._core.storage cimport ALIGNMENT
+from lmmc._cpu.elementwise.chain cimport *
+from lmmc._core.tensor.dtypes cimport Scalar, convert, size_of
+from lmmc._cpu.elementwise.elementwise cimport loop_sharing
+from lmmc._cpu.kernels cimport OPS, loop_t
+from lmmc._core.tensor.shape cimport set_header
+from lmmc._core.tensor.storage cimport ALIGNMENT
 from lmmc._graph.primitive cimport Primitive
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check

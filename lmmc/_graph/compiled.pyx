@@ -9,19 +9,19 @@ from libc.string cimport memcmp
 from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED
 from lmmc._graph.attempt cimport attempt
 from lmmc._graph.graph cimport SIGNATURE_WORDS, Graph, first_positions, write_signature
-from lmmc._graph.guards cimport Guards
-from lmmc._graph.hook cimport can_observe
-from lmmc._graph.nesting cimport outline
+from lmmc._graph.guarding.guards cimport Guards
+from lmmc._graph.guarding.hook cimport can_observe
+from lmmc._graph.pytree cimport outline
 from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
-from lmmc._tensor.modes cimport thread_mode
+from lmmc._tensor.dispatch.modes cimport thread_mode
 from lmmc._tensor.tensor cimport Tensor
-from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
 
 from functools import partial, update_wrapper
 from types import MethodType
 
 from lmmc._errors import Error, error, invalid, wrong_type
-from lmmc._ops.checks import as_int
+from lmmc._ops._framework.checks import as_int
 
 
 # A trace costs as much as many eager calls. So traces are rationed: after a first allowance, there

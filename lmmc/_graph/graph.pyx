@@ -4,20 +4,20 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
-cimport lmmc._tensor.watching as watching
-from lmmc._core.shape cimport broadcast_stride
+cimport lmmc._tensor.dispatch.watching as watching
+from lmmc._core.tensor.shape cimport broadcast_stride
 from lmmc._core.types cimport *
-from lmmc._graph.nesting cimport flatten, rebuild
-from lmmc._tensor.dispatch cimport finish_view
+from lmmc._graph.pytree cimport flatten, rebuild
+from lmmc._tensor.dispatch.calls cimport finish_view
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
-from lmmc._tensor.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, thread_tracer
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, thread_tracer
 
 from weakref import ref
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._graph.fusion import fused
-from lmmc._graph.nesting import other_leaves
+from lmmc._graph.pytree import other_leaves
 from lmmc._graph.passes import without_dead_steps, without_repeats
 from lmmc._graph.steps import Trace
 from lmmc._graph.tracer import Tracer

@@ -10,17 +10,17 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from lmmc._core.api cimport *
-from lmmc._core.call cimport Call, start_call
-from lmmc._core.inference cimport infer
-from lmmc._core.shape cimport byte_span, itemsize, move_descriptor, numel, set_header
-from lmmc._core.storage cimport ALIGNMENT, Storage, aligned
+from lmmc._core.ops.call cimport Call, start_call
+from lmmc._core.ops.infer cimport infer
+from lmmc._core.tensor.shape cimport byte_span, itemsize, move_descriptor, numel, set_header
+from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, aligned
 from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.free_threading cimport shared_add
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.watching cimport INPUT, SYMBOLIC, add_mark, marks_of
+from lmmc._tensor.dispatch.watching cimport INPUT, SYMBOLIC, add_mark, marks_of
 
 from weakref import ref
 

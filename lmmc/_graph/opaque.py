@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from lmmc import _ops
 from lmmc._errors import mismatch
-from lmmc._graph.nesting import flatten, rebuild
+from lmmc._graph.pytree import flatten, rebuild
 from lmmc._tensor.tensor import Tensor
 
 if TYPE_CHECKING:
-    from lmmc._ops.entry import Entry
+    from lmmc._ops._framework.entry import Entry
 
 
 def stand_in_for(tensor: Tensor) -> Tensor:
@@ -46,7 +46,7 @@ class OpaqueCall:
         code = self.entry.__wrapped__.__code__
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         if "generator" in names:
-            from lmmc._ops.delegated.generator import Generator
+            from lmmc._ops.random.generator import Generator
 
             position = names.index("generator")
             if position < min(code.co_argcount, len(arguments)):

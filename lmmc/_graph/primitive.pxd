@@ -1,5 +1,5 @@
-from lmmc._core.call cimport MAX_INPUTS, Call
-from lmmc._core.dtypes cimport Scalar
+from lmmc._core.ops.call cimport MAX_INPUTS, Call
+from lmmc._core.tensor.dtypes cimport Scalar
 from lmmc._core.types cimport lmmc_dtype_t
 
 

@@ -2,10 +2,10 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from lmmc._core.call cimport MAX_OPTIONS
-from lmmc._core.dtypes cimport kind_of
-from lmmc._core.native cimport *
-from lmmc._core.shape cimport itemsize
+from lmmc._core.ops.call cimport MAX_OPTIONS
+from lmmc._core.tensor.dtypes cimport kind_of
+from lmmc._cpu.kernels cimport *
+from lmmc._core.tensor.shape cimport itemsize
 from lmmc._core.types cimport *
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.numbers cimport read_number

@@ -1,4 +1,4 @@
-from lmmc._core.graph cimport Graph, Place, Step
+from lmmc._core.graph.executable cimport Graph, Place, Step
 
 
 cdef class Program:

@@ -8,16 +8,16 @@ from libc.stdint cimport int64_t
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from lmmc._core.api cimport *
-from lmmc._core.graph cimport *
-from lmmc._core.native cimport fail
-from lmmc._core.shape cimport move_descriptor, set_header
+from lmmc._core.graph.executable cimport *
+from lmmc._cpu.kernels cimport fail
+from lmmc._core.tensor.shape cimport move_descriptor, set_header
 from lmmc._graph.chains cimport build_chain, keep_bytes
 from lmmc._graph.memory cimport set_layout
 from lmmc._graph.primitive cimport Primitive
-from lmmc._tensor.dispatch cimport GIL_FREE_WORK
+from lmmc._tensor.dispatch.calls cimport GIL_FREE_WORK
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.watching cimport SYMBOLIC, marks_of, watcher_for
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, watcher_for
 
 from lmmc._errors import error
 from lmmc._graph.arena import lay_out

@@ -4,24 +4,24 @@ from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-cimport lmmc._tensor.watching as watching
+cimport lmmc._tensor.dispatch.watching as watching
 from lmmc._core.api cimport *
-from lmmc._core.call cimport Call
+from lmmc._core.ops.call cimport Call
 from lmmc._core.execution cimport check_output, check_output_fits, order_like_inputs
-from lmmc._core.native cimport FAMILY_COPY, FAMILY_ELEMENTWISE, OPS
-from lmmc._core.selection cimport Selection
-from lmmc._core.shape cimport check_writable, has_shape, numel
-from lmmc._core.storage cimport Storage
+from lmmc._cpu.kernels cimport FAMILY_COPY, FAMILY_ELEMENTWISE, OPS
+from lmmc._core.ops.advanced_index cimport Selection
+from lmmc._core.tensor.shape cimport check_writable, has_shape, numel
+from lmmc._core.tensor.storage cimport Storage
 from lmmc._graph.memory cimport Memory
 from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch cimport perform, perform_gather, perform_scatter, select
+from lmmc._tensor.dispatch.calls cimport perform, perform_gather, perform_scatter, select
 from lmmc._tensor.dtypes cimport parse_dtype
-from lmmc._tensor.irregular cimport describe_joined, perform_join
+from lmmc._tensor.dispatch.concat cimport describe_joined, perform_join
 from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout, is_nested
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over, tensor_with
-from lmmc._tensor.watching cimport (
+from lmmc._tensor.dispatch.watching cimport (
     DIFFERENTIATED,
     SYMBOLIC,
     Watcher,

@@ -1,11 +1,11 @@
 """lmmc's functions and Tensor's methods, one module per family. Importing one registers them."""
 
 import lmmc._tensor.tensor  # noqa: F401  (first: it and its helpers cimport each other)
-from lmmc._ops import index, registry
+from lmmc._ops._framework import catalog, registry
 
-for source in index.IMPORTED_AT_ONCE:
+for source in catalog.IMPORTED_AT_ONCE:
     __import__(source)
-for source, definitions in index.IMPORTED_ON_USE.items():
+for source, definitions in catalog.IMPORTED_ON_USE.items():
     for decorator, *names in definitions:
         getattr(registry, decorator).entry(source, names)
 

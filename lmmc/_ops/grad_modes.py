@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc._errors import wrong_type
-from lmmc._tensor.modes import INFERENCE_BIT, NO_GRAD_BIT, get_mode, set_mode
+from lmmc._tensor.dispatch.modes import INFERENCE_BIT, NO_GRAD_BIT, get_mode, set_mode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,12 +1,12 @@
 """Tensor's part in automatic differentiation. lmmc.autograd is imported once a gradient is due."""
 from lmmc._core.api cimport *
-from lmmc._tensor.modes cimport NO_GRAD, is_inferring, thread_mode
+from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_inferring, thread_mode
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of, thread_tracer
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of, thread_tracer
 
 from lmmc._errors import wrong_type
-from lmmc._ops.registry import attribute, function, function_and_method, method
+from lmmc._ops._framework.registry import attribute, function, function_and_method, method
 
 
 cdef object engine():

@@ -1,10 +1,10 @@
 # Written by tools/generate. Do not edit.
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch cimport binary, reduce, ternary, unary
+from lmmc._tensor.dispatch.calls cimport binary, reduce, ternary, unary
 from lmmc._tensor.operators cimport compare, matrix_product
 from lmmc._tensor.tensor cimport Tensor
 
-from lmmc._ops.registry import function_and_method, method
+from lmmc._ops._framework.registry import function_and_method, method
 
 
 @function_and_method.also("negative")

@@ -2,13 +2,13 @@
 from libc.limits cimport INT_MAX
 
 from lmmc._core.api cimport *
-from lmmc._core.native cimport set_isa
+from lmmc._cpu.kernels cimport set_isa
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.status cimport check
 
 import os
 
-from lmmc._ops.registry import function
+from lmmc._ops._framework.registry import function
 
 check(lmmc_init())
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "_kernels/kernels.h"
+#include "_cpu/kernels.h"
 #include "error.h"
 #include "system.h"
 

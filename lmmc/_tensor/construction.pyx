@@ -6,16 +6,16 @@ from cpython.sequence cimport PySequence_Check
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.shape cimport has_shape, itemsize, numel
+from lmmc._core.tensor.shape cimport has_shape, itemsize, numel
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints, to_tuple
 from lmmc._tensor.buffers cimport import_buffer
-from lmmc._tensor.dispatch cimport allocate, assign, copy
+from lmmc._tensor.dispatch.calls cimport allocate, assign, copy
 from lmmc._tensor.dlpack cimport import_dlpack
 from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
 from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, tensor_with
-from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._tensor.attributes import Size, length_of

@@ -11,18 +11,18 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 from libc.string cimport strncmp
 
 from lmmc._core.api cimport *
-from lmmc._core.bounds cimport check_indices, check_mask
-from lmmc._core.dtypes cimport kind_of
-from lmmc._core.native cimport KIND_INTEGER
-from lmmc._core.shape cimport check_writable, element_or_null, is_valid, numel, product, set_header
-from lmmc._core.storage cimport mark_written
+from lmmc._cpu.index.bounds cimport check_indices, check_mask
+from lmmc._core.tensor.dtypes cimport kind_of
+from lmmc._cpu.kernels cimport KIND_INTEGER
+from lmmc._core.tensor.shape cimport check_writable, element_or_null, is_valid, numel, product, set_header
+from lmmc._core.tensor.storage cimport mark_written
 from lmmc._tensor.arguments cimport *
 from lmmc._tensor.construction cimport as_tensor, as_values_for
-from lmmc._tensor.dispatch cimport alias, allocate, assign, copy, finish_view, gather, scatter
+from lmmc._tensor.dispatch.calls cimport alias, allocate, assign, copy, finish_view, gather, scatter
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.watching cimport SYMBOLIC, is_watched, marks_of, readable, thread_tracer
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable, thread_tracer
 
 import operator
 

@@ -2,8 +2,8 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.shape cimport is_contiguous, magnitude, move_descriptor, set_row_major_strides
-from lmmc._tensor.dispatch cimport allocate_like, assign, copy
+from lmmc._core.tensor.shape cimport is_contiguous, magnitude, move_descriptor, set_row_major_strides
+from lmmc._tensor.dispatch.calls cimport allocate_like, assign, copy
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import invalid, wrong_type

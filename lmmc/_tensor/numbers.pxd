@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from lmmc._core.dtypes cimport Scalar
+from lmmc._core.tensor.dtypes cimport Scalar
 from lmmc._core.types cimport *
 
 

@@ -7,8 +7,8 @@ from cpython.complex cimport (
 from cpython.long cimport PyLong_AsDouble
 from libc.float cimport DBL_MAX
 
-from lmmc._core.dtypes cimport convert, is_signed, kind_of, name_of, real_dtype, store_number
-from lmmc._core.native cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER
+from lmmc._core.tensor.dtypes cimport convert, is_signed, kind_of, name_of, real_dtype, store_number
+from lmmc._cpu.kernels cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER
 from lmmc._tensor.arguments cimport PyLong_AsLongAndOverflow
 from lmmc._tensor.status cimport check
 

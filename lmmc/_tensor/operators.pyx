@@ -1,10 +1,10 @@
 """Python's operators, and the ops in which a Python number needs special care."""
 from libc.float cimport DBL_MAX, FLT_MAX
 
-from lmmc._core.dtypes cimport Scalar, greatest_integer, is_signed, kind_of
-from lmmc._core.native cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER, OPS, RULE_COMPARE
+from lmmc._core.tensor.dtypes cimport Scalar, greatest_integer, is_signed, kind_of
+from lmmc._cpu.kernels cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER, OPS, RULE_COMPARE
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch cimport binary, ternary, unary
+from lmmc._tensor.dispatch.calls cimport binary, ternary, unary
 from lmmc._tensor.numbers cimport *
 from lmmc._tensor.tensor cimport Tensor
 

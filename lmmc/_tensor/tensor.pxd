@@ -1,6 +1,6 @@
 from cpython.object cimport PyObject
 
-from lmmc._core.shape cimport is_valid, refuse_tensor
+from lmmc._core.tensor.shape cimport is_valid, refuse_tensor
 from lmmc._core.types cimport lmmc_tensor_t
 from lmmc._tensor.status cimport raise_status
 

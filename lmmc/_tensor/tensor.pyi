@@ -3,8 +3,8 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
-from lmmc._ops.delegated.generator import Generator
-from lmmc._ops.quantized import QuantizedTensor
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
@@ -97,6 +97,62 @@ class Tensor:
     def __le__(self, other: Operand) -> Tensor: ...
     def __gt__(self, other: Operand) -> Tensor: ...
     def __ge__(self, other: Operand) -> Tensor: ...
+    def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
+        """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
+    def type_as(self, other: Tensor) -> Tensor:
+        """`to(other.dtype)`."""
+    def type(self, dtype: Any = None, non_blocking: builtins.bool = False, *, memory_format: memory_format | None = None) -> Any:
+        """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
+    def cpu(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """The tensor itself, unless it must change its memory format."""
+    def clone(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
+    def contiguous(self, memory_format: memory_format | None = None) -> Tensor:
+        """The tensor itself if it `is_contiguous`, and otherwise a copy that is."""
+    def copy_(self, src: Operand, non_blocking: builtins.bool = False) -> Tensor:
+        """Writes `src`, broadcast and converted, into this tensor."""
+    def fill_(self, value: Number | Tensor) -> Tensor:
+        """Sets every element to a number, or to a 0-d tensor's value."""
+    def zero_(self) -> Tensor:
+        """Sets every element to zero."""
+    def bool(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.bool)`."""
+    def byte(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.uint8)`."""
+    def char(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.int8)`."""
+    def short(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.int16)`."""
+    def int(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.int32)`."""
+    def long(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.int64)`."""
+    def half(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.float16)`."""
+    def bfloat16(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.bfloat16)`."""
+    def float(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.float32)`."""
+    def double(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.float64)`."""
+    def cfloat(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.complex64)`."""
+    def cdouble(self, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to(lmmc.complex128)`."""
+    def new_tensor(self, data: Any, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
+        """`lmmc.tensor`, in this tensor's dtype by default."""
+    def new(self, *args: Any, size: Shape | None = None, device: Device | None = None) -> Tensor:
+        """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
+    def new_empty(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
+        """`lmmc.empty`, in this tensor's dtype by default."""
+    def new_zeros(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
+        """`lmmc.zeros`, in this tensor's dtype by default."""
+    def new_ones(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
+        """`lmmc.ones`, in this tensor's dtype by default."""
+    def new_full(self, size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
+        """`lmmc.full`, in this tensor's dtype by default."""
+    def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
+        """`lmmc.empty_strided`, in this tensor's dtype by default."""
     def add(self, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
         """input + alpha * other."""
     def add_(self, other: Operand, *, alpha: Number = 1) -> Tensor:
@@ -171,12 +227,6 @@ class Tensor:
         """This tensor where the condition holds, and `other` elsewhere."""
     def where_(self, condition: Operand, other: Operand) -> Tensor:
         """`where`, in place."""
-    def expand(self, size: Sizes, *sizes: builtins.int, implicit: builtins.bool = False) -> Tensor:
-        """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
-    def broadcast_to(self, size: Sizes, *sizes: builtins.int) -> Tensor:
-        """`expand`, under NumPy's name."""
-    def expand_as(self, other: Tensor) -> Tensor:
-        """`expand`, to another tensor's shape."""
     def isclose(self, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
         """Whether each pair is equal, or finitely apart by at most atol + rtol * abs(other)."""
     def allclose(self, other: Operand, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
@@ -193,130 +243,30 @@ class Tensor:
         """`lmmc.imag`. Assigning to it writes the imaginary parts."""
     @imag.setter
     def imag(self, value: Operand) -> None: ...
-    def diff(self, n: builtins.int = 1, dim: builtins.int = -1, prepend: Tensor | None = None, append: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
-        """Each element less the one before, `n` times over, after joining on the given ends."""
-    def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
-        """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
-    def norm(self, p: builtins.float | str | None = "fro", dim: Axes = None, keepdim: builtins.bool = False, dtype: DType | None = None) -> Tensor:
-        """`lmmc.norm`."""
-    def dist(self, other: Tensor, p: builtins.float = 2) -> Tensor:
-        """The norm of order `p` of `input - other`."""
-    def renorm(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
-        """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
-    def renorm_(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float) -> Tensor:
-        """`renorm`, in place."""
-    def histc(self, bins: builtins.int = 100, min: builtins.float = 0, max: builtins.float = 0, *, out: Tensor | None = None) -> Tensor:
-        """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
-    def histogram(self, bins: builtins.int | Tensor = 100, *, range: Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False, out: Any = None) -> Any:
-        """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
-    def pinverse(self, rcond: builtins.float = 1e-15) -> Tensor:
-        """The older `linalg.pinv`."""
-    def matrix_power(self, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
-        """Each matrix to a whole power, which may be negative."""
-    def matrix_exp(self) -> Tensor:
-        """The exponential of each matrix."""
-    def narrow_copy(self, dim: builtins.int, start: builtins.int, length: builtins.int, *, out: Tensor | None = None) -> Tensor:
-        """A contiguous copy of what `narrow` gives."""
-    def diag_embed(self, offset: builtins.int = 0, dim1: builtins.int = -2, dim2: builtins.int = -1) -> Tensor:
-        """Matrices across two new axes, of zeros but for the input's last axis on a diagonal."""
-    def diagflat(self, offset: builtins.int = 0) -> Tensor:
-        """A matrix of zeros, with all the input's elements on a diagonal."""
-    def diag(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
-        """A copy of a matrix's diagonal, or `diagflat` of a vector."""
-    def fill_diagonal_(self, fill_value: Number | Tensor, wrap: builtins.bool = False) -> Tensor:
-        """Fills the main diagonal. With `wrap`, a tall matrix's starts again after skipping a row."""
-    def select_scatter(self, src: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
-        """A copy with `src` in the place that `select` gives."""
-    def slice_scatter(self, src: Tensor, dim: builtins.int = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
-        """A copy with `src` at `start:end:step` along an axis."""
-    def diagonal_scatter(self, src: Tensor, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1) -> Tensor:
-        """A copy with `src` in the place that `diagonal` gives."""
-    def as_strided_scatter(self, src: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
-        """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
-    def __repr__(self) -> str:
-        """The values, summarised if there are many, and the dtype unless they imply it."""
-    def __format__(self, spec: str) -> str:
-        """A 0-d tensor formats as its number does."""
-    def mm(self, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The product of two matrices."""
-    def bmm(self, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The products of two equally long batches of matrices."""
-    def mv(self, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The product of a matrix and a vector."""
-    def vdot(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The sum of products of two vectors, with the first conjugated."""
-    def inner(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The sum of products over the last axis of each. A 0-d tensor just multiplies."""
-    def outer(self, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The matrix of products of each element of one vector with each of another."""
-    def ger(self, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The matrix of products of each element of one vector with each of another."""
-    def kron(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
-    def cross(self, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
-        """`linalg.cross`, by default along the input's first axis of size 3."""
-    def quantile(self, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
-        """The value a fraction `q` of the way up an axis, or all. A vector `q` gives a first axis."""
-    def nanquantile(self, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
-        """`quantile` of the elements that are not NaN."""
-    def flipud(self) -> Tensor:
-        """A copy that is reversed along axis 0."""
-    def __reversed__(self) -> Tensor:
-        """`flip(0)`."""
-    def fliplr(self) -> Tensor:
-        """A copy that is reversed along axis 1."""
-    def rot90(self, k: builtins.int = 1, dims: Shape = (0, 1)) -> Tensor:
-        """A copy after `k` quarter turns, each from the first of two axes towards the second."""
-    def roll(self, shifts: Sizes, dims: Axes = None) -> Tensor:
-        """A copy shifted round along each of some axes, or with none in row-major order."""
-    def repeat_interleave(self, repeats: Tensor | builtins.int, dim: builtins.int | None = None, *, output_size: builtins.int | None = None) -> Tensor:
-        """Each slice along an axis, or with none each element, repeated by a count or by its own."""
-    def nonzero_static(self, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
-        """What `nonzero` gives, cut or padded to `size` rows."""
-    def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
-    def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
-        """`addmm`, in place."""
-    def addmv(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * mv(mat, vec). A zero factor ignores even NaN."""
-    def addmv_(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
-        """`addmv`, in place."""
-    def baddbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * bmm(batch1, batch2). A zero factor ignores even NaN."""
-    def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
-        """`baddbmm`, in place."""
-    def addbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero factor ignores even NaN."""
-    def addbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
-        """`addbmm`, in place."""
-    def addr(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """beta * input + alpha * outer(vec1, vec2). A zero factor ignores even NaN."""
-    def addr_(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
-        """`addr`, in place."""
-    def unique(self, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
-        """The distinct elements or slices, always sorted; if asked, where each went and how many."""
-    def unique_consecutive(self, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
-        """`unique`, but it merges only equal neighbours, and does not sort."""
-    def stft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
-        """The transforms of windowed frames of a signal, as frequencies by frames."""
-    def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
-        """The signal whose `stft` is nearest to the input, cut or padded to `length`."""
-    def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
-        """The module `lmmc.array_api`, which also serves code written for earlier revisions."""
-    def to_device(self, device: Device, /, *, stream: None = None) -> Tensor:
-        """The tensor itself, as the CPU is the only device."""
-    def nanmean(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
-        """The mean of all but NaN, over some axes or all."""
-    def aminmax(self, *, dim: Axes = None, keepdim: builtins.bool = False, out: Any = None) -> Any:
-        """`(min, max)`: the least and greatest values over some axes, or all."""
-    def trace(self) -> Tensor:
-        """The sum of a matrix's diagonal."""
-    def sum_to_size(self, size: Sizes, *sizes: SupportsIndex) -> Tensor:
-        """Sums down to a shape that broadcasts to the input's, or gives the input if it has that."""
-    def cov(self, *, correction: builtins.int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None) -> Tensor:
-        """The covariances of rows. `fweights` repeat the columns, and `aweights` weigh them."""
-    def corrcoef(self) -> Tensor:
-        """Pearson's correlation coefficients of rows."""
+    def frexp(self, *, out: Any = None) -> Any:
+        """`(mantissa, exponent)`, such that input = mantissa * 2 ** exponent."""
+    def nan_to_num(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+        """Replaces NaN and the infinities, by default with zero and the dtype's finite extremes."""
+    def nan_to_num_(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None) -> Tensor:
+        """`nan_to_num`, in place."""
+    def conj_physical(self, *, out: Tensor | None = None) -> Tensor:
+        """The complex conjugate. A real tensor gives itself."""
+    def conj_physical_(self) -> Tensor:
+        """`conj_physical`, in place."""
+    def conj(self) -> Tensor:
+        """The complex conjugate, as a copy and never a lazy view. A real tensor gives itself."""
+    def resolve_conj(self) -> Tensor:
+        """The input itself, since no conjugation or negation is ever pending."""
+    def resolve_neg(self) -> Tensor:
+        """The input itself, since no conjugation or negation is ever pending."""
+    def is_conj(self) -> builtins.bool:
+        """False, since no conjugation or negation is ever pending."""
+    def is_neg(self) -> builtins.bool:
+        """False, since no conjugation or negation is ever pending."""
+    def polygamma(self, n: builtins.int) -> Tensor:
+        """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
+    def polygamma_(self, n: builtins.int) -> Tensor:
+        """`polygamma`, in place."""
     def mvlgamma(self, p: builtins.int, *, out: Tensor | None = None) -> Tensor:
         """The logarithm of the multivariate gamma function of dimension `p`."""
     def mvlgamma_(self, p: builtins.int) -> Tensor:
@@ -325,136 +275,20 @@ class Tensor:
         """`pow` in float64, or in complex128 if either operand is complex."""
     def float_power_(self, exponent: Tensor | Number) -> Tensor:
         """`float_power`, in place. The tensor must have the result's dtype."""
-    def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
-        """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
-    def type_as(self, other: Tensor) -> Tensor:
-        """`to(other.dtype)`."""
-    def type(self, dtype: Any = None, non_blocking: builtins.bool = False, *, memory_format: memory_format | None = None) -> Any:
-        """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
-    def cpu(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """The tensor itself, unless it must change its memory format."""
-    def clone(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
-    def contiguous(self, memory_format: memory_format | None = None) -> Tensor:
-        """The tensor itself if it `is_contiguous`, and otherwise a copy that is."""
-    def copy_(self, src: Operand, non_blocking: builtins.bool = False) -> Tensor:
-        """Writes `src`, broadcast and converted, into this tensor."""
-    def fill_(self, value: Number | Tensor) -> Tensor:
-        """Sets every element to a number, or to a 0-d tensor's value."""
-    def zero_(self) -> Tensor:
-        """Sets every element to zero."""
-    def bool(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.bool)`."""
-    def byte(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.uint8)`."""
-    def char(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.int8)`."""
-    def short(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.int16)`."""
-    def int(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.int32)`."""
-    def long(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.int64)`."""
-    def half(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.float16)`."""
-    def bfloat16(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.bfloat16)`."""
-    def float(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.float32)`."""
-    def double(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.float64)`."""
-    def cfloat(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.complex64)`."""
-    def cdouble(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """`to(lmmc.complex128)`."""
-    def new_tensor(self, data: Any, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
-        """`lmmc.tensor`, in this tensor's dtype by default."""
-    def new(self, *args: Any, size: Shape | None = None, device: Device | None = None) -> Tensor:
-        """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
-    def new_empty(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
-        """`lmmc.empty`, in this tensor's dtype by default."""
-    def new_zeros(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
-        """`lmmc.zeros`, in this tensor's dtype by default."""
-    def new_ones(self, size: Sizes, *sizes: builtins.int, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
-        """`lmmc.ones`, in this tensor's dtype by default."""
-    def new_full(self, size: Sizes, fill_value: Number | Tensor, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
-        """`lmmc.full`, in this tensor's dtype by default."""
-    def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
-        """`lmmc.empty_strided`, in this tensor's dtype by default."""
-    def det(self) -> Tensor:
-        """The determinant of each matrix."""
-    def slogdet(self, *, out: Sequence[Tensor] | None = None) -> Any:
-        """The sign of each determinant, and the logarithm of its magnitude."""
-    def logdet(self) -> Tensor:
-        """The logarithm of each determinant, which is NaN for a negative real one."""
-    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any:
-        """`lmmc.lu`, always as a plain tuple."""
-    def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The older `linalg.lu_solve`, which takes B first."""
-    def polygamma(self, n: builtins.int) -> Tensor:
-        """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
-    def polygamma_(self, n: builtins.int) -> Tensor:
-        """`polygamma`, in place."""
-    def qr(self, some: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
-        """The older `linalg.qr`, which is reduced if `some`."""
-    def geqrf(self, *, out: Sequence[Tensor] | None = None) -> Any:
-        """R with Q's reflectors below it, and their scales, as LAPACK packs them."""
-    def orgqr(self, input2: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The first columns of Q, from what `geqrf` gives."""
-    def ormqr(self, input2: Tensor, input3: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
-        """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
-    def cholesky(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
-        """The older `linalg.cholesky`."""
-    def cholesky_solve(self, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
-        """X in A X = `input`, given the Cholesky factor of A."""
-    def cholesky_inverse(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
-        """The inverse of A, given its Cholesky factor."""
-    def bernoulli(self, p: builtins.float | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
-        """Ones and zeros, each one with the chance that the input gives, or else with `p`."""
-    def multinomial(self, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
-        """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
-    def uniform_(self, low: builtins.float = 0, /, to: builtins.float = 1, *, generator: Generator | None = None, **named: builtins.float) -> Tensor:
-        """Fills with uniform numbers in [low, to). As in PyTorch, `low`'s keyword is `from`."""
-    def normal_(self, mean: builtins.float = 0, std: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
-        """Fills with normal numbers."""
-    def log_normal_(self, mean: builtins.float = 1, std: builtins.float = 2, *, generator: Generator | None = None) -> Tensor:
-        """Fills with numbers whose logarithms are normal, with this mean and deviation."""
-    def exponential_(self, lambd: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
-        """Fills with exponential waits at the rate `lambd`."""
-    def geometric_(self, p: builtins.float, *, generator: Generator | None = None) -> Tensor:
-        """Fills with the number of trials up to the first success, each with the chance `p`."""
-    def cauchy_(self, median: builtins.float = 0, sigma: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
-        """Fills with Cauchy numbers."""
-    def bernoulli_(self, p: Tensor | builtins.float = 0.5, *, generator: Generator | None = None) -> Tensor:
-        """Fills with ones and zeros, each one with the chance `p`, which may be a tensor."""
-    def random_(self, *bounds: builtins.int | None, generator: Generator | None = None, **named: builtins.int | None) -> Tensor:
-        """Fills with integers in [from, to), or as `random_(to)`; by default up to the greatest."""
-    def svd(self, some: builtins.bool = True, compute_uv: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
-        """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
-    def inverse(self, *, out: Tensor | None = None) -> Tensor:
-        """The inverse of each matrix."""
-    def triangular_solve(self, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
-        """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
-    def numpy(self, *, force: builtins.bool = False) -> Array:
-        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
-    def to_numpy(self, *, force: builtins.bool = False) -> Array:
-        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
-    def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
-        """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy. A reversed view goes as a read-only copy, unless `copy` is False."""
-    def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:
-        """DLPack's name for the CPU."""
-    def gather(self, dim: builtins.int, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
-        """For each element of the index, the input's at that position with `dim` replaced by it."""
-    def index_select(self, dim: builtins.int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """A copy of the slices along an axis that a vector of indices names."""
-    def take(self, index: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The elements at these row-major positions, in the index's shape."""
-    def take_along_dim(self, indices: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
-        """As `gather`, but the other axes broadcast and negative indices count from the end."""
-    def nonzero(self, *, as_tuple: builtins.bool = False, out: Tensor | None = None) -> Any:
-        """A row of coordinates for each non-zero element, or with `as_tuple` a vector for each axis."""
-    def argwhere(self) -> Tensor:
-        """A row of coordinates for each non-zero element."""
+    def logit(self, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+        """log(input / (1 - input)), with the input first clamped to [eps, 1 - eps] if that is given."""
+    def logit_(self, eps: builtins.float | None = None) -> Tensor:
+        """`logit`, in place."""
+    def logaddexp(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """log(exp(input) + exp(other)), without overflow on the way."""
+    def logaddexp2(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        """log2(2^input + 2^other), without overflow on the way."""
+    def angle(self, *, out: Tensor | None = None) -> Tensor:
+        """The angle from the positive real axis, in radians: pi for a negative real number."""
+    def stft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: str = "reflect", normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
+        """The transforms of windowed frames of a signal, as frequencies by frames."""
+    def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
+        """The signal whose `stft` is nearest to the input, cut or padded to `length`."""
     def is_inference(self) -> builtins.bool:
         """Whether the tensor, or the one that it is a view of, was made in `inference_mode`."""
     def detach(self) -> Tensor:
@@ -498,6 +332,109 @@ class Tensor:
         """Calls `hook(tensor)` each time this leaf's `grad` is updated. The handle has `remove()`."""
     def backward(self, gradient: Tensor | None = None, retain_graph: builtins.bool | None = None, create_graph: builtins.bool = False, inputs: Tensor | Sequence[Tensor] | None = None) -> None:
         """Adds this tensor's gradient to the `grad` of each leaf, or of each of `inputs`."""
+    def gather(self, dim: builtins.int, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+        """For each element of the index, the input's at that position with `dim` replaced by it."""
+    def index_select(self, dim: builtins.int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """A copy of the slices along an axis that a vector of indices names."""
+    def take(self, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The elements at these row-major positions, in the index's shape."""
+    def take_along_dim(self, indices: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+        """As `gather`, but the other axes broadcast and negative indices count from the end."""
+    def nonzero(self, *, as_tuple: builtins.bool = False, out: Tensor | None = None) -> Any:
+        """A row of coordinates for each non-zero element, or with `as_tuple` a vector for each axis."""
+    def argwhere(self) -> Tensor:
+        """A row of coordinates for each non-zero element."""
+    def masked_fill(self, mask: Tensor, value: Number | Tensor) -> Tensor:
+        """The input with a value wherever the mask holds. The two broadcast."""
+    def masked_fill_(self, mask: Tensor, value: Number | Tensor) -> Tensor:
+        """`masked_fill`, in place."""
+    def tril(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+        """The matrices on the last two axes, with zeros above a diagonal."""
+    def tril_(self, diagonal: builtins.int = 0) -> Tensor:
+        """`tril`, in place."""
+    def triu(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+        """The matrices on the last two axes, with zeros below a diagonal."""
+    def triu_(self, diagonal: builtins.int = 0) -> Tensor:
+        """`triu`, in place."""
+    def masked_select(self, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """A vector of the elements where the mask holds. The two broadcast."""
+    def masked_scatter(self, mask: Tensor, source: Tensor) -> Tensor:
+        """The input with the source's first elements, in order, wherever the mask holds."""
+    def masked_scatter_(self, mask: Tensor, source: Tensor) -> Tensor:
+        """`masked_scatter`, in place."""
+    def scatter(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None, out: Tensor | None = None) -> Tensor:
+        """The input with `src` or `value` put where `gather` would read. The last duplicate wins."""
+    def scatter_(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None) -> Tensor:
+        """`scatter`, in place."""
+    def scatter_add(self, dim: builtins.int, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The input with `src` added where `gather` would read, in the index's order."""
+    def scatter_add_(self, dim: builtins.int, index: Tensor, src: Tensor) -> Tensor:
+        """`scatter_add`, in place."""
+    def scatter_reduce(self, dim: builtins.int, index: Tensor, src: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+        """As `scatter_add`, for "sum", "prod", "mean", "amax" or "amin"."""
+    def scatter_reduce_(self, dim: builtins.int, index: Tensor, src: Tensor, reduce: str, *, include_self: builtins.bool = True) -> Tensor:
+        """`scatter_reduce`, in place."""
+    def index_add(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """The input with `alpha` times each slice of the source added to the slice its index names."""
+    def index_add_(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
+        """`index_add`, in place."""
+    def index_copy(self, dim: builtins.int, index: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The input with each slice of the source in place of the slice that its index names."""
+    def index_copy_(self, dim: builtins.int, index: Tensor, source: Tensor) -> Tensor:
+        """`index_copy`, in place."""
+    def index_fill(self, dim: builtins.int, index: Tensor, value: Number | Tensor) -> Tensor:
+        """The input with the slices that a vector of indices names set to a value."""
+    def index_fill_(self, dim: builtins.int, index: Tensor, value: Number | Tensor) -> Tensor:
+        """`index_fill`, in place."""
+    def index_reduce(self, dim: builtins.int, index: Tensor, source: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+        """As `index_add`, for "prod", "mean", "amax" or "amin"."""
+    def index_reduce_(self, dim: builtins.int, index: Tensor, source: Tensor, reduce: str, *, include_self: builtins.bool = True) -> Tensor:
+        """`index_reduce`, in place."""
+    def put(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """The input with the source's elements written, or added, at these row-major positions."""
+    def put_(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """`put`, in place."""
+    def index_put(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """The input after `input[indices] = values`, or with every value added, duplicates too."""
+    def index_put_(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """`index_put`, in place."""
+    def narrow_copy(self, dim: builtins.int, start: builtins.int, length: builtins.int, *, out: Tensor | None = None) -> Tensor:
+        """A contiguous copy of what `narrow` gives."""
+    def diag_embed(self, offset: builtins.int = 0, dim1: builtins.int = -2, dim2: builtins.int = -1) -> Tensor:
+        """Matrices across two new axes, of zeros but for the input's last axis on a diagonal."""
+    def diagflat(self, offset: builtins.int = 0) -> Tensor:
+        """A matrix of zeros, with all the input's elements on a diagonal."""
+    def diag(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+        """A copy of a matrix's diagonal, or `diagflat` of a vector."""
+    def fill_diagonal_(self, fill_value: Number | Tensor, wrap: builtins.bool = False) -> Tensor:
+        """Fills the main diagonal. With `wrap`, a tall matrix's starts again after skipping a row."""
+    def select_scatter(self, src: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
+        """A copy with `src` in the place that `select` gives."""
+    def slice_scatter(self, src: Tensor, dim: builtins.int = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
+        """A copy with `src` at `start:end:step` along an axis."""
+    def diagonal_scatter(self, src: Tensor, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1) -> Tensor:
+        """A copy with `src` in the place that `diagonal` gives."""
+    def as_strided_scatter(self, src: Tensor, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
+        """A copy with `src` in the place that `as_strided` gives. It copies the whole storage."""
+    def dim_order(self, *, ambiguity_check: builtins.bool | list[memory_format] = False) -> tuple[builtins.int, ...]:
+        """The axes as they nest in memory, outermost first. It can refuse where several orders fit."""
+    def __iter__(self) -> Iterator[Tensor]:
+        """The views along the first axis."""
+    def __contains__(self, element: Operand) -> builtins.bool:
+        """Whether any element equals the given one."""
+    @property
+    def flat(self) -> Flat:
+        """An iterator over the elements as numbers. `flat[...]` reads or sets them by position."""
+    def apply_(self, callable: Any) -> Tensor:
+        """Replaces each element `a` with `callable(a)`, at the speed of Python."""
+    def map_(self, other: Tensor, callable: Any) -> Tensor:
+        """Replaces each element `a` with `callable(a, b)`, where `b` is from the broadcast `other`."""
+    def map2_(self, x: Tensor, y: Tensor, callable: Any) -> Tensor:
+        """`map_`, with two other tensors."""
+    def __repr__(self) -> str:
+        """The values, summarised if there are many, and the dtype unless they imply it."""
+    def __format__(self, spec: str) -> str:
+        """A 0-d tensor formats as its number does."""
     def size(self, dim: builtins.int | None = None) -> Any:
         """The shape, or the size of one axis."""
     def stride(self, dim: builtins.int | None = None) -> Any:
@@ -546,87 +483,28 @@ class Tensor:
         """An element as a Python number: the only one, or the one at an index such as `i, j`."""
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers; for a 0-d tensor, the number."""
-    def __iter__(self) -> Iterator[Tensor]:
-        """The views along the first axis."""
-    def __contains__(self, element: Operand) -> builtins.bool:
-        """Whether any element equals the given one."""
-    @property
-    def flat(self) -> Flat:
-        """An iterator over the elements as numbers. `flat[...]` reads or sets them by position."""
-    def apply_(self, callable: Any) -> Tensor:
-        """Replaces each element `a` with `callable(a)`, at the speed of Python."""
-    def map_(self, other: Tensor, callable: Any) -> Tensor:
-        """Replaces each element `a` with `callable(a, b)`, where `b` is from the broadcast `other`."""
-    def map2_(self, x: Tensor, y: Tensor, callable: Any) -> Tensor:
-        """`map_`, with two other tensors."""
-    def flip(self, dims: Sizes, *axes: builtins.int) -> Tensor:
-        """A copy that is reversed along the given axes. A slice with step -1 gives a view."""
-    def repeat(self, repeats: Sizes, *sizes: builtins.int) -> Tensor:
-        """The whole tensor, repeated along each axis. Extra counts add leading axes."""
-    def tile(self, dims: Sizes, *sizes: builtins.int) -> Tensor:
-        """As `repeat`, but leading axes that have no count are kept as they are."""
-    def masked_select(self, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """A vector of the elements where the mask holds. The two broadcast."""
-    def masked_scatter(self, mask: Tensor, source: Tensor) -> Tensor:
-        """The input with the source's first elements, in order, wherever the mask holds."""
-    def masked_scatter_(self, mask: Tensor, source: Tensor) -> Tensor:
-        """`masked_scatter`, in place."""
-    def masked_fill(self, mask: Tensor, value: Number | Tensor) -> Tensor:
-        """The input with a value wherever the mask holds. The two broadcast."""
-    def masked_fill_(self, mask: Tensor, value: Number | Tensor) -> Tensor:
-        """`masked_fill`, in place."""
-    def tril(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
-        """The matrices on the last two axes, with zeros above a diagonal."""
-    def tril_(self, diagonal: builtins.int = 0) -> Tensor:
-        """`tril`, in place."""
-    def triu(self, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
-        """The matrices on the last two axes, with zeros below a diagonal."""
-    def triu_(self, diagonal: builtins.int = 0) -> Tensor:
-        """`triu`, in place."""
+    def storage(self) -> Storage:
+        """All the memory that this tensor is a view of, as elements of its dtype."""
+    def untyped_storage(self) -> Storage:
+        """All the memory that this tensor is a view of, as bytes."""
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
+        """The module `lmmc.array_api`, which also serves code written for earlier revisions."""
+    def to_device(self, device: Device, /, *, stream: None = None) -> Tensor:
+        """The tensor itself, as the CPU is the only device."""
+    def numpy(self, *, force: builtins.bool = False) -> Array:
+        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
+    def to_numpy(self, *, force: builtins.bool = False) -> Array:
+        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
+    def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
+        """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy. A reversed view goes as a read-only copy, unless `copy` is False."""
+    def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:
+        """DLPack's name for the CPU."""
     def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> Array:
         """The tensor as an array, over the same memory unless `dtype` or `copy` needs a copy."""
     def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:
         """NumPy computes, and the results are tensors. `ndarray + t` is lmmc's, as `t + ndarray` is."""
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         """NumPy's other functions see arrays, and give what they give for arrays."""
-    def sort(self, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Any = None) -> Any:
-        """`(values, indices)` in order along an axis. It is always stable, and NaN is the greatest."""
-    def argsort(self, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool = False, out: Tensor | None = None) -> Tensor:
-        """The indices that `sort` gives."""
-    def msort(self, *, out: Tensor | None = None) -> Tensor:
-        """The values in order along the first axis."""
-    def topk(self, k: builtins.int, dim: builtins.int = -1, largest: builtins.bool = True, sorted: builtins.bool = True, *, out: Any = None) -> Any:
-        """`(values, indices)` of the `k` greatest or least along an axis, always as `sort` has them."""
-    def kthvalue(self, k: builtins.int, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
-        """`(values, indices)` of the `k`-th least along an axis, counting from 1."""
-    def median(self, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
-        """The lower median, or NaN if there is one; along an axis, `(values, indices)`."""
-    def nanmedian(self, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
-        """`median` of the elements that are not NaN."""
-    def mode(self, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
-        """`(values, indices)` of the commonest along an axis: the least such, where it last occurs."""
-    def bincount(self, weights: Tensor | None = None, minlength: builtins.int = 0) -> Tensor:
-        """How often each of 0, 1, 2, ... occurs in a vector of integers, or the sum of its weights."""
-    def frexp(self, *, out: Any = None) -> Any:
-        """`(mantissa, exponent)`, such that input = mantissa * 2 ** exponent."""
-    def nan_to_num(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
-        """Replaces NaN and the infinities, by default with zero and the dtype's finite extremes."""
-    def nan_to_num_(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None) -> Tensor:
-        """`nan_to_num`, in place."""
-    def conj_physical(self, *, out: Tensor | None = None) -> Tensor:
-        """The complex conjugate. A real tensor gives itself."""
-    def conj_physical_(self) -> Tensor:
-        """`conj_physical`, in place."""
-    def conj(self) -> Tensor:
-        """The complex conjugate, as a copy and never a lazy view. A real tensor gives itself."""
-    def resolve_conj(self) -> Tensor:
-        """The input itself, since no conjugation or negation is ever pending."""
-    def resolve_neg(self) -> Tensor:
-        """The input itself, since no conjugation or negation is ever pending."""
-    def is_conj(self) -> builtins.bool:
-        """False, since no conjugation or negation is ever pending."""
-    def is_neg(self) -> builtins.bool:
-        """False, since no conjugation or negation is ever pending."""
     def as_subclass(self, cls: builtins.type[Tensor]) -> Tensor:
         """A view that is an instance of `cls`, made without calling its `__init__`."""
     def __reduce_ex__(self, protocol: SupportsIndex, /) -> Any:
@@ -637,6 +515,114 @@ class Tensor:
         """A copy of the elements, the gradient and the attributes. Views copied together stay tied."""
     def __sizeof__(self) -> builtins.int:
         """Includes the elements, even of a view, since schedulers such as Dask's budget by it."""
+    def is_shared(self) -> builtins.bool:
+        """Whether the memory is shared between processes, as it is after `share_memory_`."""
+    def share_memory_(self) -> Tensor:
+        """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
+    def cholesky(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The older `linalg.cholesky`."""
+    def cholesky_solve(self, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """X in A X = `input`, given the Cholesky factor of A."""
+    def cholesky_inverse(self, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """The inverse of A, given its Cholesky factor."""
+    def det(self) -> Tensor:
+        """The determinant of each matrix."""
+    def slogdet(self, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The sign of each determinant, and the logarithm of its magnitude."""
+    def logdet(self) -> Tensor:
+        """The logarithm of each determinant, which is NaN for a negative real one."""
+    def svd(self, some: builtins.bool = True, compute_uv: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The older `linalg.svd`, which gives V itself, and is reduced unless told otherwise."""
+    def pinverse(self, rcond: builtins.float = 1e-15) -> Tensor:
+        """The older `linalg.pinv`."""
+    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any:
+        """`lmmc.lu`, always as a plain tuple."""
+    def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The older `linalg.lu_solve`, which takes B first."""
+    def matrix_power(self, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
+        """Each matrix to a whole power, which may be negative."""
+    def matrix_exp(self) -> Tensor:
+        """The exponential of each matrix."""
+    def qr(self, some: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The older `linalg.qr`, which is reduced if `some`."""
+    def geqrf(self, *, out: Sequence[Tensor] | None = None) -> Any:
+        """R with Q's reflectors below it, and their scales, as LAPACK packs them."""
+    def orgqr(self, input2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The first columns of Q, from what `geqrf` gives."""
+    def ormqr(self, input2: Tensor, input3: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """Q or its adjoint, from what `geqrf` gives, times `input3`; or if not `left`, the reverse."""
+    def inverse(self, *, out: Tensor | None = None) -> Tensor:
+        """The inverse of each matrix."""
+    def triangular_solve(self, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
+        """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
+    def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
+    def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addmm`, in place."""
+    def addmv(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * mv(mat, vec). A zero factor ignores even NaN."""
+    def addmv_(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addmv`, in place."""
+    def baddbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * bmm(batch1, batch2). A zero factor ignores even NaN."""
+    def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`baddbmm`, in place."""
+    def addbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * bmm(batch1, batch2).sum(0). A zero factor ignores even NaN."""
+    def addbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addbmm`, in place."""
+    def addr(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+        """beta * input + alpha * outer(vec1, vec2). A zero factor ignores even NaN."""
+    def addr_(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`addr`, in place."""
+    def mm(self, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The product of two matrices."""
+    def bmm(self, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The products of two equally long batches of matrices."""
+    def mv(self, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The product of a matrix and a vector."""
+    def vdot(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The sum of products of two vectors, with the first conjugated."""
+    def inner(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The sum of products over the last axis of each. A 0-d tensor just multiplies."""
+    def outer(self, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The matrix of products of each element of one vector with each of another."""
+    def ger(self, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The matrix of products of each element of one vector with each of another."""
+    def kron(self, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+        """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
+    def cross(self, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+        """`linalg.cross`, by default along the input's first axis of size 3."""
+    def bernoulli(self, p: builtins.float | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+        """Ones and zeros, each one with the chance that the input gives, or else with `p`."""
+    def multinomial(self, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+        """Indices drawn in proportion to a vector of weights, or to each row of a matrix."""
+    def uniform_(self, low: builtins.float = 0, /, to: builtins.float = 1, *, generator: Generator | None = None, **named: builtins.float) -> Tensor:
+        """Fills with uniform numbers in [low, to). As in PyTorch, `low`'s keyword is `from`."""
+    def normal_(self, mean: builtins.float = 0, std: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
+        """Fills with normal numbers."""
+    def log_normal_(self, mean: builtins.float = 1, std: builtins.float = 2, *, generator: Generator | None = None) -> Tensor:
+        """Fills with numbers whose logarithms are normal, with this mean and deviation."""
+    def exponential_(self, lambd: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
+        """Fills with exponential waits at the rate `lambd`."""
+    def geometric_(self, p: builtins.float, *, generator: Generator | None = None) -> Tensor:
+        """Fills with the number of trials up to the first success, each with the chance `p`."""
+    def cauchy_(self, median: builtins.float = 0, sigma: builtins.float = 1, *, generator: Generator | None = None) -> Tensor:
+        """Fills with Cauchy numbers."""
+    def bernoulli_(self, p: Tensor | builtins.float = 0.5, *, generator: Generator | None = None) -> Tensor:
+        """Fills with ones and zeros, each one with the chance `p`, which may be a tensor."""
+    def random_(self, *bounds: builtins.int | None, generator: Generator | None = None, **named: builtins.int | None) -> Tensor:
+        """Fills with integers in [from, to), or as `random_(to)`; by default up to the greatest."""
+    def diff(self, n: builtins.int = 1, dim: builtins.int = -1, prepend: Tensor | None = None, append: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+        """Each element less the one before, `n` times over, after joining on the given ends."""
+    def norm(self, p: builtins.float | str | None = "fro", dim: Axes = None, keepdim: builtins.bool = False, dtype: DType | None = None) -> Tensor:
+        """`lmmc.norm`."""
+    def dist(self, other: Tensor, p: builtins.float = 2) -> Tensor:
+        """The norm of order `p` of `input - other`."""
+    def renorm(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
+        """Scales down each slice along an axis whose norm of order `p` is above `maxnorm`."""
+    def renorm_(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float) -> Tensor:
+        """`renorm`, in place."""
     def sum(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
         """The sum over some axes, or all. Bool and integers give 64 bits unless `dtype` says not."""
     def mean(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
@@ -655,6 +641,42 @@ class Tensor:
         """The least element; along one axis, `(values, indices)`; with a tensor, `minimum`."""
     def max(self, dim: builtins.int | Tensor | None = None, keepdim: builtins.bool = False, *, other: Tensor | None = None, out: Any = None) -> Any:
         """The greatest element; along one axis, `(values, indices)`; with a tensor, `maximum`."""
+    def cumsum(self, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The running sum along an axis. Bool and integers give 64 bits unless `dtype` says not."""
+    def cumsum_(self, dim: builtins.int, *, dtype: DType | None = None) -> Tensor:
+        """`cumsum`, in place."""
+    def cumprod(self, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The running product along an axis. Bool and integers give 64 bits unless `dtype` says not."""
+    def cumprod_(self, dim: builtins.int, *, dtype: DType | None = None) -> Tensor:
+        """`cumprod`, in place."""
+    def cummin(self, dim: builtins.int, *, out: Any = None) -> Any:
+        """`(values, indices)` of the least element so far: the latest among ties. NaN wins."""
+    def cummax(self, dim: builtins.int, *, out: Any = None) -> Any:
+        """`(values, indices)` of the greatest element so far: the latest among ties. NaN wins."""
+    def logcumsumexp(self, dim: builtins.int, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm of the running sum of exponentials, without overflow."""
+    def softmax(self, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
+        """The exponentials, scaled to sum to 1 along an axis."""
+    def log_softmax(self, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
+        """The logarithm of `softmax`, without underflow."""
+    def var(self, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+        """The variance over some axes, or all. It divides by the count less `correction`, or less 1."""
+    def std(self, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+        """The square root of `var`."""
+    def logsumexp(self, dim: Axes, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+        """`log(sum(exp(input)))` over some axes, without overflow."""
+    def nanmean(self, dim: Axes = None, keepdim: builtins.bool = False, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
+        """The mean of all but NaN, over some axes or all."""
+    def aminmax(self, *, dim: Axes = None, keepdim: builtins.bool = False, out: Any = None) -> Any:
+        """`(min, max)`: the least and greatest values over some axes, or all."""
+    def trace(self) -> Tensor:
+        """The sum of a matrix's diagonal."""
+    def sum_to_size(self, size: Sizes, *sizes: SupportsIndex) -> Tensor:
+        """Sums down to a shape that broadcasts to the input's, or gives the input if it has that."""
+    def cov(self, *, correction: builtins.int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None) -> Tensor:
+        """The covariances of rows. `fweights` repeat the columns, and `aweights` weigh them."""
+    def corrcoef(self) -> Tensor:
+        """Pearson's correlation coefficients of rows."""
     def neg(self, *, out: Tensor | None = None) -> Tensor:
         """The negation."""
     def negative(self, *, out: Tensor | None = None) -> Tensor:
@@ -1053,6 +1075,32 @@ class Tensor:
         """The regularised upper incomplete gamma function, 1 - `igamma`."""
     def igammac_(self, other: Operand) -> Tensor:
         """`igammac`, in place."""
+    def expand(self, size: Sizes, *sizes: builtins.int, implicit: builtins.bool = False) -> Tensor:
+        """A view that repeats axes of size 1, and adds new leading ones. A size of -1 is kept."""
+    def broadcast_to(self, size: Sizes, *sizes: builtins.int) -> Tensor:
+        """`expand`, under NumPy's name."""
+    def expand_as(self, other: Tensor) -> Tensor:
+        """`expand`, to another tensor's shape."""
+    def flip(self, dims: Sizes, *axes: builtins.int) -> Tensor:
+        """A copy that is reversed along the given axes. A slice with step -1 gives a view."""
+    def repeat(self, repeats: Sizes, *sizes: builtins.int) -> Tensor:
+        """The whole tensor, repeated along each axis. Extra counts add leading axes."""
+    def tile(self, dims: Sizes, *sizes: builtins.int) -> Tensor:
+        """As `repeat`, but leading axes that have no count are kept as they are."""
+    def flipud(self) -> Tensor:
+        """A copy that is reversed along axis 0."""
+    def __reversed__(self) -> Tensor:
+        """`flip(0)`."""
+    def fliplr(self) -> Tensor:
+        """A copy that is reversed along axis 1."""
+    def rot90(self, k: builtins.int = 1, dims: Shape = (0, 1)) -> Tensor:
+        """A copy after `k` quarter turns, each from the first of two axes towards the second."""
+    def roll(self, shifts: Sizes, dims: Axes = None) -> Tensor:
+        """A copy shifted round along each of some axes, or with none in row-major order."""
+    def repeat_interleave(self, repeats: Tensor | builtins.int, dim: builtins.int | None = None, *, output_size: builtins.int | None = None) -> Tensor:
+        """Each slice along an axis, or with none each element, repeated by a count or by its own."""
+    def nonzero_static(self, *, size: builtins.int, fill_value: builtins.int = -1, out: Tensor | None = None) -> Tensor:
+        """What `nonzero` gives, cut or padded to `size` rows."""
     def squeeze_(self, dim: Axes = None, *axes: builtins.int) -> Tensor:
         """`squeeze`, in place."""
     def unsqueeze_(self, dim: builtins.int) -> Tensor:
@@ -1073,64 +1121,6 @@ class Tensor:
         """`resize_`, to another tensor's shape."""
     def set_(self, source: Tensor | Storage | None = None, storage_offset: builtins.int = 0, size: Shape | None = None, stride: Shape | None = None) -> Tensor:
         """Makes this a view of a tensor or a storage, or of a part of its memory; or else empty."""
-    def cumsum(self, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
-        """The running sum along an axis. Bool and integers give 64 bits unless `dtype` says not."""
-    def cumsum_(self, dim: builtins.int, *, dtype: DType | None = None) -> Tensor:
-        """`cumsum`, in place."""
-    def cumprod(self, dim: builtins.int, *, dtype: DType | None = None, out: Tensor | None = None) -> Tensor:
-        """The running product along an axis. Bool and integers give 64 bits unless `dtype` says not."""
-    def cumprod_(self, dim: builtins.int, *, dtype: DType | None = None) -> Tensor:
-        """`cumprod`, in place."""
-    def cummin(self, dim: builtins.int, *, out: Any = None) -> Any:
-        """`(values, indices)` of the least element so far: the latest among ties. NaN wins."""
-    def cummax(self, dim: builtins.int, *, out: Any = None) -> Any:
-        """`(values, indices)` of the greatest element so far: the latest among ties. NaN wins."""
-    def logcumsumexp(self, dim: builtins.int, *, out: Tensor | None = None) -> Tensor:
-        """The logarithm of the running sum of exponentials, without overflow."""
-    def softmax(self, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
-        """The exponentials, scaled to sum to 1 along an axis."""
-    def log_softmax(self, dim: builtins.int, dtype: DType | None = None, *, out: Tensor | None = None) -> Tensor:
-        """The logarithm of `softmax`, without underflow."""
-    def scatter(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None, out: Tensor | None = None) -> Tensor:
-        """The input with `src` or `value` put where `gather` would read. The last duplicate wins."""
-    def scatter_(self, dim: builtins.int, index: Tensor, src: Tensor | Number | None = None, *, value: Number | None = None, reduce: str | None = None) -> Tensor:
-        """`scatter`, in place."""
-    def scatter_add(self, dim: builtins.int, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The input with `src` added where `gather` would read, in the index's order."""
-    def scatter_add_(self, dim: builtins.int, index: Tensor, src: Tensor) -> Tensor:
-        """`scatter_add`, in place."""
-    def scatter_reduce(self, dim: builtins.int, index: Tensor, src: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
-        """As `scatter_add`, for "sum", "prod", "mean", "amax" or "amin"."""
-    def scatter_reduce_(self, dim: builtins.int, index: Tensor, src: Tensor, reduce: str, *, include_self: builtins.bool = True) -> Tensor:
-        """`scatter_reduce`, in place."""
-    def index_add(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
-        """The input with `alpha` times each slice of the source added to the slice its index names."""
-    def index_add_(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
-        """`index_add`, in place."""
-    def index_copy(self, dim: builtins.int, index: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
-        """The input with each slice of the source in place of the slice that its index names."""
-    def index_copy_(self, dim: builtins.int, index: Tensor, source: Tensor) -> Tensor:
-        """`index_copy`, in place."""
-    def index_fill(self, dim: builtins.int, index: Tensor, value: Number | Tensor) -> Tensor:
-        """The input with the slices that a vector of indices names set to a value."""
-    def index_fill_(self, dim: builtins.int, index: Tensor, value: Number | Tensor) -> Tensor:
-        """`index_fill`, in place."""
-    def index_reduce(self, dim: builtins.int, index: Tensor, source: Tensor, reduce: str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
-        """As `index_add`, for "prod", "mean", "amax" or "amin"."""
-    def index_reduce_(self, dim: builtins.int, index: Tensor, source: Tensor, reduce: str, *, include_self: builtins.bool = True) -> Tensor:
-        """`index_reduce`, in place."""
-    def put(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
-        """The input with the source's elements written, or added, at these row-major positions."""
-    def put_(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
-        """`put`, in place."""
-    def index_put(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
-        """The input after `input[indices] = values`, or with every value added, duplicates too."""
-    def index_put_(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
-        """`index_put`, in place."""
-    def is_shared(self) -> builtins.bool:
-        """Whether the memory is shared between processes, as it is after `share_memory_`."""
-    def share_memory_(self) -> Tensor:
-        """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
     def narrow(self, dim: builtins.int, start: builtins.int | Tensor, length: builtins.int) -> Tensor:
         """A view of `length` positions along an axis, from `start`."""
     def split(self, split_size: Sizes, dim: builtins.int = 0) -> tuple[Tensor, ...]:
@@ -1155,26 +1145,6 @@ class Tensor:
         """`tensor_split` along axis 2. Sections must be equal."""
     def unbind(self, dim: builtins.int = 0) -> tuple[Tensor, ...]:
         """The view at each index of an axis, without that axis."""
-    def var(self, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
-        """The variance over some axes, or all. It divides by the count less `correction`, or less 1."""
-    def std(self, dim: Axes = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
-        """The square root of `var`."""
-    def logsumexp(self, dim: Axes, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
-        """`log(sum(exp(input)))` over some axes, without overflow."""
-    def storage(self) -> Storage:
-        """All the memory that this tensor is a view of, as elements of its dtype."""
-    def untyped_storage(self) -> Storage:
-        """All the memory that this tensor is a view of, as bytes."""
-    def logit(self, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
-        """log(input / (1 - input)), with the input first clamped to [eps, 1 - eps] if that is given."""
-    def logit_(self, eps: builtins.float | None = None) -> Tensor:
-        """`logit`, in place."""
-    def logaddexp(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
-        """log(exp(input) + exp(other)), without overflow on the way."""
-    def logaddexp2(self, other: Operand, *, out: Tensor | None = None) -> Tensor:
-        """log2(2^input + 2^other), without overflow on the way."""
-    def angle(self, *, out: Tensor | None = None) -> Tensor:
-        """The angle from the positive real axis, in radians: pi for a negative real number."""
     def view(self, size: Sizes | _dtype | None = None, *sizes: builtins.int, dtype: DType | None = None) -> Tensor:
         """The same memory in another shape, where one size may be -1, or as another dtype."""
     def view_as(self, other: Tensor) -> Tensor:
@@ -1231,3 +1201,33 @@ class Tensor:
         """How many elements into its storage the tensor starts."""
     def as_strided(self, size: Shape, stride: Shape, storage_offset: builtins.int | None = None) -> Tensor:
         """A view with any sizes and strides that stay inside the storage."""
+    def histc(self, bins: builtins.int = 100, min: builtins.float = 0, max: builtins.float = 0, *, out: Tensor | None = None) -> Tensor:
+        """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
+    def histogram(self, bins: builtins.int | Tensor = 100, *, range: Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False, out: Any = None) -> Any:
+        """`(hist, bin_edges)`, from a number of bins or their edges. The last includes its right."""
+    def quantile(self, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
+        """The value a fraction `q` of the way up an axis, or all. A vector `q` gives a first axis."""
+    def nanquantile(self, q: Tensor | builtins.float, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, interpolation: str = "linear", out: Tensor | None = None) -> Tensor:
+        """`quantile` of the elements that are not NaN."""
+    def unique(self, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
+        """The distinct elements or slices, always sorted; if asked, where each went and how many."""
+    def unique_consecutive(self, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | None = None) -> Any:
+        """`unique`, but it merges only equal neighbours, and does not sort."""
+    def sort(self, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Any = None) -> Any:
+        """`(values, indices)` in order along an axis. It is always stable, and NaN is the greatest."""
+    def argsort(self, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+        """The indices that `sort` gives."""
+    def msort(self, *, out: Tensor | None = None) -> Tensor:
+        """The values in order along the first axis."""
+    def topk(self, k: builtins.int, dim: builtins.int = -1, largest: builtins.bool = True, sorted: builtins.bool = True, *, out: Any = None) -> Any:
+        """`(values, indices)` of the `k` greatest or least along an axis, always as `sort` has them."""
+    def kthvalue(self, k: builtins.int, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """`(values, indices)` of the `k`-th least along an axis, counting from 1."""
+    def median(self, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """The lower median, or NaN if there is one; along an axis, `(values, indices)`."""
+    def nanmedian(self, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """`median` of the elements that are not NaN."""
+    def mode(self, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None) -> Any:
+        """`(values, indices)` of the commonest along an axis: the least such, where it last occurs."""
+    def bincount(self, weights: Tensor | None = None, minlength: builtins.int = 0) -> Tensor:
+        """How often each of 0, 1, 2, ... occurs in a vector of integers, or the sum of its weights."""

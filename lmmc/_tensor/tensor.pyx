@@ -9,22 +9,22 @@ from cpython.ref cimport Py_CLEAR, Py_DECREF, Py_INCREF, Py_XDECREF
 from cpython.version cimport PY_VERSION_HEX
 
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport kind_of
-from lmmc._core.freeing cimport free_shallowly
-from lmmc._core.native cimport KIND_INTEGER
-from lmmc._core.poison cimport UNDER_ASAN
-from lmmc._core.shape cimport has_shape, itemsize, move_descriptor, numel
-from lmmc._core.storage cimport Storage
+from lmmc._core.tensor.dtypes cimport kind_of
+from lmmc._runtime.freeing cimport free_shallowly
+from lmmc._cpu.kernels cimport KIND_INTEGER
+from lmmc._runtime.poison cimport UNDER_ASAN
+from lmmc._core.tensor.shape cimport has_shape, itemsize, move_descriptor, numel
+from lmmc._core.tensor.storage cimport Storage
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.buffers cimport export_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
-from lmmc._tensor.dispatch cimport unary
+from lmmc._tensor.dispatch.calls cimport unary
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
 from lmmc._tensor.indexing cimport get_item, only_element, set_item
-from lmmc._tensor.modes cimport is_inferring
+from lmmc._tensor.dispatch.modes cimport is_inferring
 from lmmc._tensor.operators cimport operate
-from lmmc._tensor.watching cimport SYMBOLIC, marks_of, thread_tracer
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer
 
 from lmmc._errors import NotANumberError, error
 from lmmc._tensor.attributes import CPU, Size

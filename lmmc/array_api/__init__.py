@@ -5,7 +5,7 @@ from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
-from lmmc._ops.registry import checked as _checked
+from lmmc._ops._framework.registry import checked as _checked
 from lmmc.array_api import fft as fft
 from lmmc.array_api import linalg as linalg
 from lmmc.array_api._creation import *  # noqa: F403

@@ -5,7 +5,7 @@ from typing import Any
 import lmmc
 from lmmc import Tensor, dtype, empty_like, from_dlpack, full_like, ones_like, zeros_like
 from lmmc._errors import invalid
-from lmmc._ops.exchange import is_raw_bytes  # type: ignore[import-not-found]
+from lmmc._ops.interop.exchange import is_raw_bytes  # type: ignore[import-not-found]
 
 __all__ = [
     "arange", "asarray", "empty", "empty_like", "eye", "from_dlpack", "full", "full_like",

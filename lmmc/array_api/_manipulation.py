@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import lmmc
 from lmmc import Tensor
 from lmmc._errors import invalid, mismatch
-from lmmc._ops.checks import as_axes, as_axis, as_ints, as_tensors
+from lmmc._ops._framework.checks import as_axes, as_axis, as_ints, as_tensors
 
 __all__ = [
     "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat", "expand_dims", "flip",

@@ -6,7 +6,7 @@ from typing import Any
 import lmmc
 from lmmc import Tensor, dtype
 from lmmc._errors import invalid
-from lmmc._ops.checks import as_axis
+from lmmc._ops._framework.checks import as_axis
 from lmmc.array_api._dtypes import UNSIGNED
 
 __all__ = [

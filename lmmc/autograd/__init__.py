@@ -7,8 +7,8 @@ from typing import Any
 
 from lmmc import _ops
 from lmmc._errors import invalid
+from lmmc._ops._framework.registry import checked
 from lmmc._ops.grad_modes import enable_grad, inference_mode, no_grad, set_grad_enabled
-from lmmc._ops.registry import checked
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd import _rules, function  # noqa: F401
 from lmmc.autograd._backward import accumulate_gradients, find_gradients

@@ -3,13 +3,13 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport kind_of
-from lmmc._core.native cimport KIND_COMPLEX
-from lmmc._core.shape cimport has_shape, numel
-from lmmc._tensor.dispatch cimport assign
-from lmmc._tensor.modes cimport NO_GRAD, set_thread_mode
+from lmmc._core.tensor.dtypes cimport kind_of
+from lmmc._cpu.kernels cimport KIND_COMPLEX
+from lmmc._core.tensor.shape cimport has_shape, numel
+from lmmc._tensor.dispatch.calls cimport assign
+from lmmc._tensor.dispatch.modes cimport NO_GRAD, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.watching cimport differentiator, thread_tracer
+from lmmc._tensor.dispatch.watching cimport differentiator, thread_tracer
 from lmmc.autograd._history cimport node_of
 from lmmc.autograd._nodes cimport Flow, Leaf, Node, Sweep, zeros_for
 

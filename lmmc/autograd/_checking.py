@@ -9,9 +9,9 @@ from typing import Any
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid
-from lmmc._ops.delegated.generator import Generator
+from lmmc._ops._framework.registry import checked
 from lmmc._ops.grad_modes import enable_grad
-from lmmc._ops.registry import checked
+from lmmc._ops.random.generator import Generator
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import find_gradients

@@ -7,8 +7,8 @@ cimport cython
 from libc.stdint cimport int64_t, uintptr_t
 from libc.string cimport memcpy
 
-from lmmc._core.exposure cimport is_exposed
-from lmmc._core.shape cimport itemsize, numel
+from lmmc._core.tensor.exposure cimport is_exposed
+from lmmc._core.tensor.shape cimport itemsize, numel
 from lmmc._core.types cimport LMMC_MAX_RANK
 
 

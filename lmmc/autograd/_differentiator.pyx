@@ -2,20 +2,20 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-cimport lmmc._tensor.watching as watching
-from lmmc._core.call cimport Call
-from lmmc._core.shape cimport has_shape, numel
-from lmmc._core.storage cimport Storage
+cimport lmmc._tensor.dispatch.watching as watching
+from lmmc._core.ops.call cimport Call
+from lmmc._core.tensor.shape cimport has_shape, numel
+from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport *
 from lmmc._ops.gradients cimport detached
-from lmmc._ops.resizing cimport move_to
-from lmmc._tensor.dispatch cimport copy, perform, perform_gather, perform_scatter
+from lmmc._ops.shape.resizing cimport move_to
+from lmmc._tensor.dispatch.calls cimport copy, perform, perform_gather, perform_scatter
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
-from lmmc._tensor.irregular cimport perform_join
+from lmmc._tensor.dispatch.concat cimport perform_join
 from lmmc._tensor.layouts cimport is_nested
-from lmmc._tensor.modes cimport is_recording, set_thread_mode
+from lmmc._tensor.dispatch.modes cimport is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.watching cimport Watcher
+from lmmc._tensor.dispatch.watching cimport Watcher
 from lmmc.autograd._checksums cimport take_checksums
 from lmmc.autograd._geometry cimport find_image
 from lmmc.autograd._history cimport check_write, node_of, record_view, set_history, uproot

@@ -1,8 +1,8 @@
 """Which elements of a tensor a view takes, worked out from their descriptors. No memory is read."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.dtypes cimport real_dtype, size_of
-from lmmc._core.shape cimport byte_span, has_shape, itemsize, move_descriptor
+from lmmc._core.tensor.dtypes cimport real_dtype, size_of
+from lmmc._core.tensor.shape cimport byte_span, has_shape, itemsize, move_descriptor
 from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_tensor_t
 from lmmc._tensor.layouts cimport axes_by_stride, is_nested
 

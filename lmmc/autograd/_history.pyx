@@ -3,13 +3,13 @@
 A view's node has its source's for an input. A write through any view gives the root a new node, and
 each view is derived from that at its next use.
 """
-from lmmc._core.dtypes cimport real_dtype
-from lmmc._core.shape cimport has_shape, move_descriptor, numel, set_row_major_strides
+from lmmc._core.tensor.dtypes cimport real_dtype
+from lmmc._core.tensor.shape cimport has_shape, move_descriptor, numel, set_row_major_strides
 from lmmc._core.types cimport lmmc_tensor_t
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.layouts cimport is_nested
-from lmmc._tensor.modes cimport is_recording
-from lmmc._tensor.watching cimport DIFFERENTIATED, add_mark
+from lmmc._tensor.dispatch.modes cimport is_recording
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, add_mark
 from lmmc.autograd._geometry cimport find_image, same_elements
 from lmmc.autograd._nodes cimport Leaf, describe, is_differentiable, started
 from lmmc.autograd._views cimport View, Write

@@ -2,15 +2,15 @@
 cimport cython
 
 from lmmc._core.api cimport *
-from lmmc._core.shape cimport numel
-from lmmc._tensor.dispatch cimport alias, allocate, gather, perform_gather, perform_scatter, scatter
-from lmmc._tensor.irregular cimport perform_join
+from lmmc._core.tensor.shape cimport numel
+from lmmc._tensor.dispatch.calls cimport alias, allocate, gather, perform_gather, perform_scatter, scatter
+from lmmc._tensor.dispatch.concat cimport perform_join
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, describe, no_change_to, started, zeros_for
 from lmmc.autograd._operations cimport Operation
 
 from lmmc import _ops
-from lmmc._ops.outputs import deliver
+from lmmc._ops._framework.outputs import deliver
 
 
 @cython.auto_pickle(False)

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from lmmc._core.dtypes cimport compute_dtype, kind_of
-from lmmc._core.native cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of
+from lmmc._cpu.kernels cimport KIND_COMPLEX, KIND_FLOAT
 from lmmc._core.types cimport (
     LMMC_COMPLEX128, LMMC_FLOAT64, LMMC_MAX_RANK, lmmc_dtype_t, lmmc_tensor_t,
 )

@@ -4,17 +4,17 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
 from lmmc._core.api cimport *
-from lmmc._core.call cimport Call
-from lmmc._core.freeing cimport free_shallowly
-from lmmc._core.native cimport KIND_COMPLEX, counter_read
-from lmmc._core.shape cimport has_shape, is_contiguous, itemsize, numel
-from lmmc._core.storage cimport ALIGNMENT, Storage
+from lmmc._core.ops.call cimport Call
+from lmmc._runtime.freeing cimport free_shallowly
+from lmmc._cpu.kernels cimport KIND_COMPLEX, counter_read
+from lmmc._core.tensor.shape cimport has_shape, is_contiguous, itemsize, numel
+from lmmc._core.tensor.storage cimport ALIGNMENT, Storage
 from lmmc._tensor.arguments cimport to_tuple
-from lmmc._tensor.dispatch cimport allocate, binary, copy, dispatch, start, view_with
+from lmmc._tensor.dispatch.calls cimport allocate, binary, copy, dispatch, start, view_with
 from lmmc._tensor.dtypes cimport dtype_object
-from lmmc._tensor.modes cimport is_recording
+from lmmc._tensor.dispatch.modes cimport is_recording
 from lmmc._tensor.tensor cimport live
-from lmmc._tensor.watching cimport differentiator
+from lmmc._tensor.dispatch.watching cimport differentiator
 
 from _thread import RLock
 from heapq import heappush

@@ -3,11 +3,11 @@ cimport cython
 
 from lmmc._core.types cimport LMMC_DTYPE_NONE
 from lmmc._ops.gradients cimport detached
-from lmmc._tensor.dispatch cimport assign, copy
+from lmmc._tensor.dispatch.calls cimport assign, copy
 from lmmc._tensor.layouts cimport is_nested
-from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
+from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_recording, set_thread_mode
 from lmmc._tensor.tensor cimport Tensor, new_tensor, take_over_privately
-from lmmc._tensor.watching cimport DIFFERENTIATED, differentiator, marks_of
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
 from lmmc.autograd._operations cimport Operation, Recipe, Ruled, recipe_for
@@ -15,7 +15,7 @@ from lmmc.autograd._operations cimport Operation, Recipe, Ruled, recipe_for
 from functools import cache
 from inspect import signature
 
-from lmmc._ops.outputs import deliver, deliver_all
+from lmmc._ops._framework.outputs import deliver, deliver_all
 
 
 cdef list tensors_in(values):

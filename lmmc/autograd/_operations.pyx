@@ -2,10 +2,10 @@
 cimport cython
 
 from lmmc._core.api cimport *
-from lmmc._core.native cimport counter_read
-from lmmc._core.storage cimport Storage
-from lmmc._tensor.dispatch cimport copy
-from lmmc._tensor.modes cimport NO_GRAD, is_recording, set_thread_mode
+from lmmc._cpu.kernels cimport counter_read
+from lmmc._core.tensor.storage cimport Storage
+from lmmc._tensor.dispatch.calls cimport copy
+from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_recording, set_thread_mode
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport live, new_tensor
 from lmmc.autograd._checksums cimport forget, has_changed, track

@@ -1,4 +1,4 @@
-from lmmc._core.call cimport Call
+from lmmc._core.ops.call cimport Call
 from lmmc._tensor.tensor cimport Tensor
 
 

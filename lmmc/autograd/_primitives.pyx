@@ -1,20 +1,20 @@
 """Recording a primitive, and saving what its rule names."""
 cimport cython
 
-from lmmc._core.call cimport MAX_OPTIONS
-from lmmc._core.native cimport OP_COUNT, OPS
+from lmmc._core.ops.call cimport MAX_OPTIONS
+from lmmc._cpu.kernels cimport OP_COUNT, OPS
 from lmmc._core.types cimport LMMC_MAX_RANK, LMMC_OP_COPY, LMMC_OP_DIV, LMMC_OP_MUL
 from lmmc._tensor.arguments cimport to_tuple
-from lmmc._tensor.dispatch cimport perform
+from lmmc._tensor.dispatch.calls cimport perform
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.numbers cimport read_number
 from lmmc._tensor.tensor cimport tensor_with
-from lmmc._tensor.watching cimport changes_to_inputs, check_unchanged, differentiator
+from lmmc._tensor.dispatch.watching cimport changes_to_inputs, check_unchanged, differentiator
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, describe, is_differentiable, started
 from lmmc.autograd._operations cimport LETTERS, Recipe, Ruled, recipe_for
 
-from lmmc._ops.outputs import write_back
+from lmmc._ops._framework.outputs import write_back
 from lmmc._tensor.attributes import Size
 
 

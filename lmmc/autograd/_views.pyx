@@ -3,11 +3,11 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.dtypes cimport real_dtype, size_of
-from lmmc._core.shape cimport copy_axes, has_shape, itemsize, numel, set_header
-from lmmc._tensor.dispatch cimport allocate, assign, binary, copy, finish_view
+from lmmc._core.tensor.dtypes cimport real_dtype, size_of
+from lmmc._core.tensor.shape cimport copy_axes, has_shape, itemsize, numel, set_header
+from lmmc._tensor.dispatch.calls cimport allocate, assign, binary, copy, finish_view
 from lmmc._tensor.layouts cimport tangled_axis
-from lmmc._tensor.modes cimport is_recording
+from lmmc._tensor.dispatch.modes cimport is_recording
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport new_tensor
 from lmmc.autograd._geometry cimport *

@@ -10,9 +10,9 @@ from typing import Any
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._ops._framework.outputs import count_as_written
+from lmmc._ops._framework.registry import checked
 from lmmc._ops.grad_modes import no_grad
-from lmmc._ops.outputs import count_as_written
-from lmmc._ops.registry import checked
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import refuse_tracing
 from lmmc.autograd._opaque import Custom

@@ -1,6 +1,6 @@
 """Layers, activations and losses as functions, with PyTorch's interface."""
 
-from lmmc._ops.registry import FUNCTIONS as _FUNCTIONS
+from lmmc._ops._framework.registry import FUNCTIONS as _FUNCTIONS
 
 globals().update(_FUNCTIONS[__name__])
 __all__ = sorted(_FUNCTIONS[__name__])

@@ -3,8 +3,8 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
-from lmmc._ops.delegated.generator import Generator
-from lmmc._ops.quantized import QuantizedTensor
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *
@@ -77,30 +77,18 @@ def log_softmax(input: Tensor, dim: builtins.int | None = None, _stacklevel: bui
     """The logarithm of `softmax`, without underflow."""
 def softmin(input: Tensor, dim: builtins.int | None = None, _stacklevel: builtins.int = 3, dtype: DType | None = None) -> Tensor:
     """The `softmax` of the negated input."""
-def interpolate(input: Tensor, size: Sizes | None = None, scale_factor: builtins.float | Sequence[builtins.float] | None = None, mode: str = "nearest", align_corners: builtins.bool | None = None, recompute_scale_factor: builtins.bool | None = None, antialias: builtins.bool = False) -> Tensor:
-    """Resizes the axes after (N, C), in the mode nearest, nearest-exact, linear or bilinear."""
 def dropout(input: Tensor, p: builtins.float = 0.5, training: builtins.bool = True, inplace: builtins.bool = False) -> Tensor:
     """Zeroes each element with the chance `p`, and divides the others by 1 - p."""
 def one_hot(tensor: Tensor, num_classes: builtins.int = -1) -> Tensor:
     """A new last axis that is 1 at each class. The default count reads the greatest one."""
 def normalize(input: Tensor, p: builtins.float = 2.0, dim: Axes = 1, eps: builtins.float = 1e-12, out: Tensor | None = None) -> Tensor:
     """The input divided by its norm along an axis, or by `eps` if that is greater."""
-def nll_loss(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: str = "mean") -> Tensor:
-    """Minus the log-probability of each target's class, where axis 1 has the classes."""
-def cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: str = "mean", label_smoothing: builtins.float = 0.0) -> Tensor:
-    """The loss of logits along axis 1, against class indices or class probabilities."""
-def mse_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: str = "mean", weight: Tensor | None = None) -> Tensor:
-    """The squares of the differences."""
-def l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: str = "mean", weight: Tensor | None = None) -> Tensor:
-    """The magnitudes of the differences."""
-def binary_cross_entropy_with_logits(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: str = "mean", pos_weight: Tensor | None = None) -> Tensor:
-    """The loss of `sigmoid(input)` as the chance of each target, without overflow."""
-def pad(input: Tensor, pad: Shape, mode: str = "constant", value: Number | None = None) -> Tensor:
-    """Pads or crops the last axes, last first, as constant, reflect, replicate or circular."""
 def conv1d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
     """Correlates signals (N, C, L) with filters (F, C / groups, K). N may be absent."""
 def conv2d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
     """Correlates images (N, C, H, W) with filters (F, C / groups, KH, KW). N may be absent."""
+def interpolate(input: Tensor, size: Sizes | None = None, scale_factor: builtins.float | Sequence[builtins.float] | None = None, mode: str = "nearest", align_corners: builtins.bool | None = None, recompute_scale_factor: builtins.bool | None = None, antialias: builtins.bool = False) -> Tensor:
+    """Resizes the axes after (N, C), in the mode nearest, nearest-exact, linear or bilinear."""
 def linear(input: Tensor, weight: Tensor | QuantizedTensor, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`. The weight may be quantized."""
 def embedding(input: Tensor, weight: Tensor | QuantizedTensor, padding_idx: builtins.int | None = None, max_norm: builtins.float | None = None, norm_type: builtins.float = 2.0, scale_grad_by_freq: builtins.bool = False, sparse: builtins.bool = False) -> Tensor:
@@ -111,6 +99,16 @@ def rms_norm(input: Tensor, normalized_shape: Sizes, weight: Tensor | None = Non
     """input / sqrt(mean(input^2) + eps) * weight, over the last axes."""
 def scaled_dot_product_attention(query: Tensor, key: Tensor, value: Tensor, attn_mask: Tensor | None = None, dropout_p: builtins.float = 0.0, is_causal: builtins.bool = False, *, scale: builtins.float | None = None, enable_gqa: builtins.bool = False) -> Tensor:
     """softmax(query @ key.mT * scale + mask) @ value. Only dropout stores all the scores."""
+def nll_loss(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: str = "mean") -> Tensor:
+    """Minus the log-probability of each target's class, where axis 1 has the classes."""
+def cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: str = "mean", label_smoothing: builtins.float = 0.0) -> Tensor:
+    """The loss of logits along axis 1, against class indices or class probabilities."""
+def mse_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: str = "mean", weight: Tensor | None = None) -> Tensor:
+    """The squares of the differences."""
+def l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: str = "mean", weight: Tensor | None = None) -> Tensor:
+    """The magnitudes of the differences."""
+def binary_cross_entropy_with_logits(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: str = "mean", pos_weight: Tensor | None = None) -> Tensor:
+    """The loss of `sigmoid(input)` as the chance of each target, without overflow."""
 def max_pool1d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False) -> Any:
     """The greatest value in each window of signals (N, C, L), and if asked its index."""
 def max_pool2d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: builtins.bool = False, return_indices: builtins.bool = False) -> Any:
@@ -121,3 +119,5 @@ def avg_pool2d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, p
     """The mean of each window of images (N, C, H, W)."""
 def adaptive_avg_pool2d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None]) -> Tensor:
     """The means of images (N, C, H, W) over a grid of the given size. None keeps an axis's size."""
+def pad(input: Tensor, pad: Shape, mode: str = "constant", value: Number | None = None) -> Tensor:
+    """Pads or crops the last axes, last first, as constant, reflect, replicate or circular."""

@@ -15,7 +15,7 @@ from handwritten_calls import MATRIX, SPECIMENS, leaf
 from public_calls import is_ours, members_of
 
 import lmmc
-from lmmc._tensor.modes import set_mode
+from lmmc._tensor.dispatch.modes import set_mode
 
 
 class Class(NamedTuple):

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from handwritten_calls import ALWAYS_REFUSED, BY_ANNOTATION, BY_NAME, CALLS, SPECIMENS, Made, tensor
 
 import lmmc
-from lmmc._tensor.modes import set_mode
+from lmmc._tensor.dispatch.modes import set_mode
 
 from op_samples.table import ROWS, Call, Maker, Values, attr, mapped
 from samples import tensor_of

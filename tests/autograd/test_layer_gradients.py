@@ -22,7 +22,7 @@ def assert_agree(torch, *call, **options):
 @pytest.mark.parametrize("keys", [70, 130])
 @pytest.mark.parametrize("masking", ["causal", "bool", "additive", "by key"])
 def test_attention_over_several_blocks_of_queries(torch, monkeypatch, keys, masking):
-    monkeypatch.setattr("lmmc.autograd._rules.layers.SCORES_AT_ONCE", 1)
+    monkeypatch.setattr("lmmc.autograd._rules.nn.layers.SCORES_AT_ONCE", 1)
     rng = np.random.default_rng(1)
     arrays = [rng.standard_normal(s) for s in [(2, 4, 110, 5), (1, 2, keys, 5), (2, 2, keys, 3)]]
     if masking == "bool":

@@ -2,7 +2,7 @@
 
 from codegen.op_table import OPS
 
-from lmmc._ops.registry import FUNCTIONS, METHODS
+from lmmc._ops._framework.registry import FUNCTIONS, METHODS
 from lmmc.autograd._rules.table import RULES
 
 PRIMITIVES = {op.name for op in OPS} - {"copy"}  # which the engine differentiates itself

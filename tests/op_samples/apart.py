@@ -3,14 +3,14 @@
 from .table import tested_apart
 
 tested_apart(
-    "ops/test_random.py",
+    "ops/random/test_random.py",
     """manual_seed seed initial_seed get_rng_state set_rng_state rand randn randint randperm
     rand_like randn_like randint_like normal bernoulli bernoulli_ poisson multinomial uniform_
     normal_ log_normal_ exponential_ geometric_ cauchy_ random_""",
 )
 tested_apart("tensor/test_printing.py", "set_printoptions")
 tested_apart("array_api/test_namespace.py", "to_device")
-tested_apart("tensor/test_low_rank.py", "svd_lowrank pca_lowrank")
+tested_apart("ops/linalg/test_low_rank.py", "svd_lowrank pca_lowrank")
 tested_apart("storage/test_files.py", "save load load_metadata")
 tested_apart("runtime/test_startup.py", "get_isa empty_cache memory_stats")
 tested_apart("runtime/test_thread_count.py", "get_num_threads set_num_threads")

@@ -1,7 +1,8 @@
 """One row per approximated function: its error bound, and two outside ways to its values.
 
-A row is all that a new function needs. tests/ops/test_accuracy.py and test_approximations.py run
-it, and transcendental.py makes from it the samples for PyTorch, graphs and the gradient.
+A row is all that a new function needs. tests/ops/elementwise/test_accuracy.py and
+test_approximations.py run it, and transcendental.py makes from it the samples for PyTorch, graphs
+and the gradient.
 """
 
 import math

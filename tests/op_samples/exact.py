@@ -1,7 +1,8 @@
 """One row per exact elementwise op: its dtypes, and NumPy's way to the answer.
 
-A row is all that a new op needs. tests/ops/test_elementwise.py runs it, and arithmetic.py makes
-from it the samples that check the op against PyTorch, in graphs and for its gradient.
+A row is all that a new op needs. tests/ops/elementwise/test_elementwise.py runs it, and
+arithmetic.py makes from it the samples that check the op against PyTorch, in graphs and for its
+gradient.
 """
 
 import math

@@ -1,6 +1,6 @@
 """Where the answer that tests/extremes_referee.py works out is not the op's."""
 
-from . import fourier, linalg, products
+from . import fft, linalg, products
 from .table import ROWS, extremes_differ, functional
 
 ENDS = "inf minus_inf"
@@ -19,7 +19,7 @@ def is_loud(fault):
     return not fault.is_silent
 
 
-LINALG, TRANSFORMS = names_in(linalg), names_in(fourier)
+LINALG, TRANSFORMS = names_in(linalg), names_in(fft)
 PRODUCTS = f"{names_in(products)} {layers('linear conv1d conv2d')}"
 
 # The answer depends on the dtype, or the elements are not quantities.

@@ -269,9 +269,9 @@ def _(make):
 
 tested_apart("tensor/test_object.py", "dtype device stride data_ptr as_subclass")
 tested_apart("tensor/test_object.py", "base owns_data readonly")
-tested_apart("tensor/test_views.py", "storage_offset")
+tested_apart("ops/shape/test_views.py", "storage_offset")
 tested_apart("tensor/test_memory_formats.py", "is_contiguous dim_order")
-tested_apart("tensor/test_resizing.py", "storage untyped_storage is_set_to")
+tested_apart("ops/shape/test_resizing.py", "storage untyped_storage is_set_to")
 tested_apart("tensor/test_iteration.py", "flat ndenumerate nditer")
 tested_apart("exchange/test_buffers.py", "numpy from_numpy frombuffer")
 tested_apart("exchange/test_dlpack.py", "from_dlpack")

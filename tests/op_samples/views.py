@@ -254,4 +254,4 @@ def _(make):
     yield call(make())
 
 
-tested_apart("tensor/test_views.py", "view_as_complex")
+tested_apart("ops/shape/test_views.py", "view_as_complex")

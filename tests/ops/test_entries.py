@@ -9,8 +9,8 @@ import sys
 import pytest
 
 import lmmc
-from lmmc._ops import index
-from lmmc._ops.entry import Entry
+from lmmc._ops._framework import catalog
+from lmmc._ops._framework.entry import Entry
 
 from public_names import MEMBERS
 from samples import refused
@@ -98,7 +98,7 @@ def test_an_op_waits_until_its_whole_module_is_imported(tmp_path):
     """)
     program = """if True:
         import threading
-        from lmmc._ops.entry import Entry
+        from lmmc._ops._framework.entry import Entry
         entry, is_bound = Entry("op", "lmmc", "slow"), threading.Event()
         threading.Thread(target=entry).start()
         is_bound.wait()
@@ -129,4 +129,4 @@ def test_the_special_namespace_is_pytorchs(torch, name):
 
 
 def test_no_module_takes_a_functions_place_when_it_is_imported():
-    assert not {name.split(".")[2] for name in index.IMPORTED_ON_USE} & set(lmmc._ops.__all__)
+    assert not {name.split(".")[2] for name in catalog.IMPORTED_ON_USE} & set(lmmc._ops.__all__)

@@ -10,7 +10,7 @@ import pytest
 from by_the_book import FORMATS, LARGEST, from_stored
 
 import lmmc
-from lmmc._ops.formats import safetensors, streams
+from lmmc._ops.io.formats import safetensors, streams
 
 GOLDEN = Path(__file__).with_name("golden")
 KEY = "lmmc.quantized"

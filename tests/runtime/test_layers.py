@@ -14,8 +14,8 @@ SOURCES = [
 ]
 
 # A module may use its own level and those below. Whatever is not listed stands on top.
-LEVELS = {"_enums": 0, "_op_ids": 0, "_errors": 1, "_kernels": 2, "_runtime": 2}
-LEVELS |= {"_core": 3, "_tensor": 4, "_ops": 5}
+LEVELS = {"_enums": 0, "_op_ids": 0, "_errors": 1, "_runtime": 2}
+LEVELS |= {"_core": 3, "_cpu": 3, "_tensor": 4, "_ops": 5}
 TOP = 6
 
 
@@ -33,7 +33,7 @@ def used_parts(text):
 @pytest.mark.parametrize(
     ("text", "parts"),
     [
-        ("from lmmc._ops.views cimport x\n    import lmmc.nn", {"_ops", "nn"}),
+        ("from lmmc._ops.shape.views cimport x\n    import lmmc.nn", {"_ops", "nn"}),
         ("from lmmc import (\n    _errors as e,  # why\n    capi,\n)", {"_errors", "capi"}),
         ('#include "../_core/x.h"\n#include <lmmc/tensor.h>', {"_core"}),
         ("import lmmc", {""}),

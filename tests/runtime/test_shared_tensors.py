@@ -51,7 +51,7 @@ def test_no_module_turns_the_gil_on(fresh_python):
         import pkgutil
 
         for module in pkgutil.walk_packages(lmmc.__path__, "lmmc."):
-            if not module.name.endswith(("__main__", "liblmmc")) and "._core." not in module.name:
+            if not module.name.endswith(("__main__", "liblmmc")):
                 __import__(module.name)
         print(sys._is_gil_enabled())
     """

@@ -11,7 +11,7 @@ import pytest
 from shared_workers import Hidden, Labelled, add_shifted, fill_with_label, serve
 
 import lmmc
-from lmmc._ops import segments
+from lmmc._ops.io import shared_memory
 
 from samples import NUMPY_DTYPES, assert_same, random_array, random_shape
 
@@ -145,7 +145,7 @@ def test_a_reader_that_gave_its_buffer_back_does_not_dangle():
      (3, (99,), "as_strided"), (5, None, "bool"), (6, int, "subclass")],
 )  # fmt: skip
 def test_a_damaged_reference_is_refused(place, wrong, message):
-    rebuild, (*arguments,), _ = segments.reducer_override(None, lmmc.ones(2).share_memory_())
+    rebuild, (*arguments,), _ = shared_memory.reducer_override(None, lmmc.ones(2).share_memory_())
     arguments[place] = wrong
     with pytest.raises(lmmc.Error, match=message):
         rebuild(*arguments)

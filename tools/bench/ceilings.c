@@ -1,7 +1,7 @@
 /* Loops that do nothing but move memory, or multiply and add, on every core. */
 #include <omp.h>
 
-#include "_kernels/simd.h"
+#include "_cpu/simd/simd.h"
 
 enum { CHAINS = 12, STREAMS = 4, RUN = 64 };
 

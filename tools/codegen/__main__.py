@@ -15,9 +15,9 @@ COMMENTS = {".h": "/* {} */", ".md": "<!-- {} -->"}
 def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     """In an order where each file is written before another is made from it."""
     yield "include/lmmc/op_ids.h", ops.ids_header()
-    yield "lmmc/_kernels/private_op_ids.h", ops.private_ids_header()
-    yield "lmmc/_kernels/op_rows.h", ops.rows_header()
-    yield "lmmc/_kernels/op_kernels.h", ops.kernels_header()
+    yield "lmmc/_core/ops/private_ids.h", ops.private_ids_header()
+    yield "lmmc/_core/ops/rows.h", ops.rows_header()
+    yield "lmmc/_cpu/op_kernels.h", ops.kernels_header()
     yield "lmmc/_ops/regular.pyx", ops.functions()
     yield "lmmc/_core/public_types.pxd", bindings.public_types(ROOT)
     yield "lmmc/_core/types.pxd", ops.private_ids_for_cython()
@@ -28,14 +28,14 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     # Apart, since it is slow to import.
     yield "lmmc/_op_ids.py", [*bindings.python_enum(ROOT, "Op"), *ops.private_ids_for_python()]
     yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
-    yield "lmmc/_ops/index.py", definitions.index(ROOT)
+    yield "lmmc/_ops/_framework/catalog.py", definitions.index(ROOT)
     errors = "from lmmc._errors import LinAlgError as LinAlgError"
     yield "lmmc/linalg.pyi", [errors, *stubs.functions(ROOT, "linalg_function")]
     yield "lmmc/fft.pyi", stubs.functions(ROOT, "fft_function")
     yield "lmmc/nn/functional.pyi", stubs.functions(ROOT, "nn_function")
-    for source in sorted(ROOT.glob("lmmc/_ops/*.pyx")):
+    for source in sorted(ROOT.glob("lmmc/_ops/**/*.pyx")):
         if source not in definitions.op_modules(ROOT) and "cdef class" not in source.read_text():
-            yield f"lmmc/_ops/{source.stem}.pyi", stubs.helpers(source)
+            yield str(source.relative_to(ROOT).with_suffix(".pyi")), stubs.helpers(source)
     yield "lmmc/_tensor/tensor.pyi", stubs.tensor(ROOT)
     yield "lmmc/_tensor/dtypes.pyi", stubs.dtypes(ROOT)
     yield "lmmc/capi.pyi", stubs.capi(ROOT)

@@ -52,7 +52,7 @@ def private_ids_header() -> Iterator[str]:
 
 def private_ids_for_cython() -> Iterator[str]:
     yield "from lmmc._core.public_types cimport *\n\n"
-    yield 'cdef extern from "_kernels/private_op_ids.h" nogil:'
+    yield 'cdef extern from "_core/ops/private_ids.h" nogil:'
     yield from (f"    const lmmc_op_t {constant(op)}" for op in PRIVATE_OPS)
 
 
@@ -62,7 +62,7 @@ def private_ids_for_python() -> Iterator[str]:
 
 
 def rows_header() -> Iterator[str]:
-    yield '#include "private_op_ids.h"\n'
+    yield '#include "private_ids.h"\n'
     yield f"enum {{ OP_COUNT = {OPS[-1].id + 1} }};\n\nstatic const op_facts_t OPS[OP_COUNT] = {{"
     for op in OPS:
         kinds = " | ".join(KIND_NAMES[kind] for kind in op.kinds)
@@ -116,10 +116,10 @@ def definition(decorator: str, names: list[str], parameters: str, doc: str, call
 def functions() -> Iterator[str]:
     yield (
         "from lmmc._core.types cimport *\n"
-        "from lmmc._tensor.dispatch cimport binary, reduce, ternary, unary\n"
+        "from lmmc._tensor.dispatch.calls cimport binary, reduce, ternary, unary\n"
         "from lmmc._tensor.operators cimport compare, matrix_product\n"
         "from lmmc._tensor.tensor cimport Tensor\n\n"
-        "from lmmc._ops.registry import function_and_method, method"
+        "from lmmc._ops._framework.registry import function_and_method, method"
     )
     out = "*, Tensor out: Tensor | None = None"
     for op in filter(lambda op: op.regular, OPS):

@@ -18,8 +18,8 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
-from lmmc._ops.delegated.generator import Generator
-from lmmc._ops.quantized import QuantizedTensor
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
 from lmmc._tensor.attributes import device as _device
 from lmmc._typing import *"""
@@ -72,7 +72,9 @@ def dtypes(root: Path) -> Iterator[str]:
         if not definition.name.startswith("_"):
             yield from stubs(definition, in_class=True)
     yield "\n_dtype = dtype"
-    names = re.findall(r'\] = \{"(\w+)"', (root / "lmmc/_kernels/dtype_facts.h").read_text())[1:]
+    names = re.findall(r'\] = \{"(\w+)"', (root / "lmmc/_core/tensor/dtype_facts.h").read_text())[
+        1:
+    ]
     for name in names + re.findall(r'"(\w+)": "', source.read_text()):
         yield f"{name}: dtype"
 

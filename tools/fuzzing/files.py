@@ -10,7 +10,7 @@ import numpy as np
 
 import lmmc
 from fuzzing.inputs import near, rarely
-from lmmc._ops.formats.unsupported import Unsupported
+from lmmc._ops.io.formats.unsupported import Unsupported
 
 
 def damaged(rng: Random, data: bytes, words: Sequence[bytes]) -> bytes:

@@ -28,8 +28,8 @@ from fuzzing.inputs import (
     rarely,
 )
 from fuzzing.weights import check_weights, draw_layout, part_sizes
-from lmmc._ops.segments import receive_segment, tensor_in
-from lmmc._ops.sharing import anonymous_file  # type: ignore[import-not-found]
+from lmmc._ops.io.shared_memory import receive_segment, tensor_in
+from lmmc._ops.io.sharing import anonymous_file  # type: ignore[import-not-found]
 
 SUFFIX = ".txt"
 ITEM_SIZES = {name: np.dtype(name).itemsize for name in NUMPY_DTYPES}

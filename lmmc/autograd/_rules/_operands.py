@@ -6,8 +6,8 @@ from cmath import isfinite
 from math import inf, prod
 
 from lmmc import _ops
-from lmmc._ops.precision import working
-from lmmc._ops.weighting import times
+from lmmc._ops._framework.precision import working
+from lmmc._ops.elementwise.weighting import times
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 

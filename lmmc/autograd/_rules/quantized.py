@@ -1,6 +1,6 @@
 """Products with quantized weights have gradients for their input and their bias."""
 
-from lmmc._ops.quantized_calls import multiply
+from lmmc._ops.quantized.primitives import multiply
 from lmmc.autograd._rules.table import constant, gradient
 
 gradient(

@@ -5,21 +5,20 @@ Ids are part of the C ABI: a new row takes the next one, and none is ever renumb
 
 from . import (
     arithmetic,
-    gathers,
-    layers,
-    orders,
+    conv,
+    indexing,
+    nn,
     products,
     quantized,
-    reductions,
+    reduce,
     scans,
+    sorting,
     transcendental,
-    windows,
 )
 from .row import Op as Op
 
 FAMILIES = (
-    arithmetic, gathers, layers, orders, products, quantized, reductions, scans, transcendental,
-    windows,
+    arithmetic, conv, indexing, nn, products, quantized, reduce, scans, sorting, transcendental,
 )
 OPS = sorted((op for family in FAMILIES for op in family.ROWS), key=lambda op: op.id)
 assert [op.id for op in OPS] == list(range(1, len(OPS) + 1)), "ids must run on from 1"

@@ -1,0 +1,1 @@
+"""The LMMC maths library's float64 structs."""

@@ -1,7 +1,0 @@
-from lmmc._core.gemm cimport Product
-from lmmc._core.types cimport lmmc_status_t
-
-
-cdef extern nogil:
-    bint is_deep(const Product *product) noexcept
-    lmmc_status_t multiply_deep(const Product *product) noexcept

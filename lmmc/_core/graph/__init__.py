@@ -1,0 +1,1 @@
+"""Compiled graphs: the program as data, its lowering, and its run."""

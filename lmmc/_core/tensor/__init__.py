@@ -1,0 +1,1 @@
+"""Descriptors and their memory: storage, lifetime, views, shapes, dtypes and overlap."""

@@ -1,0 +1,88 @@
+"""Whether tensors share memory, with each other or with themselves."""
+from libc.stdint cimport int64_t
+
+from lmmc._cpu.kernels cimport dims_text, fail
+from lmmc._cpu.loop.iterator cimport *
+from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
+from lmmc._core.types cimport *
+
+
+cdef int64_t common_step(const lmmc_tensor_t *tensor, int64_t step) noexcept nogil:
+    """The greatest common divisor of `step` and the tensor's byte strides."""
+    cdef int axis
+    for axis in range(tensor.ndim):
+        step = gcd(step, magnitude(broadcast_stride(tensor, axis)) * itemsize(tensor))
+    return step
+
+
+cdef bint may_overlap(const lmmc_tensor_t *a, const lmmc_tensor_t *b) noexcept nogil:
+    """Errs toward yes. It compares addresses, since two storages can adopt the same memory."""
+    cdef int64_t a_low, a_high, b_low, b_high, distance = <char *>b.data - <char *>a.data
+    byte_span(a.ndim, a.dims, a.strides, itemsize(a), &a_low, &a_high)
+    byte_span(b.ndim, b.dims, b.strides, itemsize(b), &b_low, &b_high)
+    if max(a_low, distance + b_low) >= min(a_high, distance + b_high):
+        return False
+    # Two columns of one matrix interleave without touching.
+    cdef int64_t step = common_step(a, common_step(b, 0))
+    if step == 0:
+        return True
+    cdef int64_t phase = (distance % step + step) % step
+    return phase < itemsize(a) or step - phase < itemsize(b)
+
+
+cdef bint coincides(const lmmc_tensor_t *tensor, const lmmc_tensor_t *out) noexcept nogil:
+    """Whether each element, once broadcast, is the very element of `out` that it gives rise to."""
+    cdef int axis
+    if tensor.data != out.data or itemsize(tensor) != itemsize(out):
+        return False
+    for axis in range(out.ndim):
+        if broadcast_stride(tensor, axis) != broadcast_stride(out, axis):
+            return False
+    return True
+
+
+cdef lmmc_status_t visit_every_element(const char *op, const Plan *plan, int64_t size,
+                                       int64_t reach) noexcept nogil:
+    """The exact test, for interwoven axes that only as_strided can make."""
+    cdef Storage *seen = storage_new(op, reach // size // 8 + 1, True)
+    cdef lmmc_status_t status = LMMC_STATUS_OK
+    cdef Cursor cursor
+    cdef int64_t _, position
+    if seen == NULL:
+        return LMMC_STATUS_ALLOCATION_FAILED
+    cursor_seek(&cursor, plan, 0)
+    for _ in range(product(plan.ndim, plan.dims)):
+        position = (cursor.data[0] - plan.data[0]) // size
+        if seen.begin[position // 8] >> position % 8 & 1:
+            status = LMMC_STATUS_OVERLAP
+            break
+        seen.begin[position // 8] |= 1 << position % 8
+        cursor_advance(&cursor, plan, 0)
+    storage_release(seen)
+    return status
+
+
+cdef lmmc_status_t check_distinct_elements(const char *op,
+                                           const lmmc_tensor_t *tensor) noexcept nogil:
+    if is_contiguous(tensor):
+        return LMMC_STATUS_OK
+    cdef Plan plan
+    cdef lmmc_status_t status = LMMC_STATUS_OK
+    cdef int64_t reach = 0
+    cdef bint nested = True  # each axis steps past everything inside it
+    cdef int axis
+    plan_broadcast(&plan, tensor.ndim, tensor.dims, &tensor, 1)
+    plan_follow_memory(&plan, 0)
+    for axis in range(plan.ndim):
+        if plan.dims[axis] > 1:
+            if plan.strides[axis][0] == 0:
+                status = LMMC_STATUS_OVERLAP
+            nested = nested and plan.strides[axis][0] > reach
+            reach += plan.strides[axis][0] * (plan.dims[axis] - 1)
+    if not status and not nested:
+        status = visit_every_element(op, &plan, itemsize(tensor), reach)
+    if status == LMMC_STATUS_OVERLAP:
+        fail(status, "%s: the output (shape %s, strides %s) overlaps itself; clone it first",
+             op, shape_text(tensor), dims_text(tensor.strides, tensor.ndim))
+    return status

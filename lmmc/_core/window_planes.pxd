@@ -1,9 +1,0 @@
-from lmmc._core.call cimport Call
-from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
-from lmmc._core.window_patches cimport Convolution
-
-
-cdef extern nogil:
-    # For floats, and one input channel in each group.
-    lmmc_status_t convolve_planes(const Convolution *convolution) noexcept
-    lmmc_status_t run_max_pool(const Call *call, const lmmc_tensor_t *out) noexcept

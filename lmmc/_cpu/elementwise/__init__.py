@@ -1,0 +1,1 @@
+"""Elementwise ops and copies, alone or fused into chains."""

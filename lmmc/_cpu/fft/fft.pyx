@@ -1,0 +1,121 @@
+"""Fourier transforms of a batch of short signals. A signal's bits do not depend on its lane."""
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.ops.call cimport saturating_product
+from lmmc._core.tensor.dtypes cimport real_dtype, size_of
+from lmmc._cpu.kernels cimport DTYPE_COUNT, pool_run, tile_t
+from lmmc._cpu.loop.iterator cimport *
+from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
+from lmmc._cpu.loop.tile cimport PARALLEL_WORK, grain_for
+
+
+cdef extern from "_cpu/fft/fft_table.h" nogil:
+    ctypedef struct transforms_t:
+        tile_t to
+        tile_t source "from"
+        int64_t count, length, given
+        bint is_real, is_inverse
+        double scale
+        const void *roots
+        void *scratch
+        bint *is_finite
+
+    ctypedef struct transformer_t:
+        int64_t lanes
+        void (*list_roots)(void *roots, int64_t length) noexcept nogil
+        void (*transform)(const transforms_t *transforms) noexcept nogil
+
+    const transformer_t *transformers "active_kernels->transformers"[DTYPE_COUNT]
+
+
+cdef enum:
+    OUT, IN
+    LONGEST_SIGNAL = 4096  # of which a vector stays in the second-level cache
+    FEWEST_SIGNALS = 8  # that repay listing the roots
+    PIECE_SIZE = 1024  # elements, whose buffers fit the first-level cache
+    ELEMENT_COST = 4
+
+
+ctypedef struct Job:
+    const transformer_t *transformer
+    transforms_t whole
+    Plan pieces
+    int axis  # along which the lanes lie
+    int64_t piece_signals, scratch_bytes
+
+
+cdef void run_pieces(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
+    cdef const Job *job = <const Job *>context
+    cdef transforms_t piece = job.whole
+    cdef Cursor cursor
+    cdef int64_t _
+    piece.scratch = <char *>job.whole.scratch + slot * job.scratch_bytes
+    cursor_seek(&cursor, &job.pieces, begin)
+    for _ in range(begin, end):
+        piece.to.data, piece.source.data = cursor.data[OUT], cursor.data[IN]
+        piece.count = min(job.piece_signals,
+                          job.whole.count - cursor.index[job.axis] * job.piece_signals)
+        job.transformer.transform(&piece)
+        cursor_advance(&cursor, &job.pieces, 0)
+
+
+cdef bint suits_the_kernels(int64_t length, bint is_real) noexcept nogil:
+    cdef int radix
+    if not 1 < length <= LONGEST_SIGNAL or (is_real and length % 2):
+        return False
+    for radix in range(2, 6):
+        while length % radix == 0:
+            length //= radix
+    return length == 1
+
+
+cdef void plan_signals(Job *job, const lmmc_tensor_t *input,
+                       const lmmc_tensor_t *out) noexcept nogil:
+    cdef const lmmc_tensor_t *tensors[2]
+    cdef Plan *plan = &job.pieces
+    tensors[OUT], tensors[IN] = out, input
+    plan_broadcast(plan, out.ndim, out.dims, tensors, 2)
+    job.whole.to.column_stride = plan.strides[0][OUT]
+    job.whole.source.column_stride = plan.strides[0][IN]
+    plan.dims[0] = 1
+    plan_follow_memory(plan, OUT)
+    plan_merge(plan)
+    job.axis = plan_longest_axis(plan, 0) if plan.dims[0] < 4 * FEWEST_SIGNALS else 0
+    job.whole.count = plan.dims[job.axis]
+    job.whole.to.row_stride = plan.strides[job.axis][OUT]
+    job.whole.source.row_stride = plan.strides[job.axis][IN]
+
+
+cdef lmmc_status_t transform_rows(const lmmc_tensor_t *input, const lmmc_tensor_t *out,
+                                  int64_t length, bint is_inverse, double scale,
+                                  bint *is_finite) noexcept nogil:
+    cdef lmmc_dtype_t real = real_dtype(out.dtype)
+    cdef Job job
+    job.whole.is_real = input.dtype != out.dtype
+    if not suits_the_kernels(length, job.whole.is_real):
+        return LMMC_STATUS_NOT_IMPLEMENTED
+    plan_signals(&job, input, out)
+    if job.whole.count < FEWEST_SIGNALS:
+        return LMMC_STATUS_NOT_IMPLEMENTED
+    job.whole.length, job.whole.given = length, input.dims[input.ndim - 1]
+    job.whole.is_inverse, job.whole.scale, job.whole.is_finite = is_inverse, scale, is_finite
+    job.transformer = transformers[<int>real]
+    job.piece_signals = round_up(ceil_div(PIECE_SIZE, length), job.transformer.lanes)
+    plan_step_by(&job.pieces, job.axis, job.piece_signals)
+
+    cdef int64_t pieces = product(job.pieces.ndim, job.pieces.dims)
+    cdef int64_t work = saturating_product(numel(out), ELEMENT_COST)
+    cdef int threads = min(lmmc_get_num_threads(), pieces) if work >= PARALLEL_WORK else 1
+    cdef int64_t complex_size = 2 * size_of(real)
+    cdef int64_t root_bytes = round_up(length * complex_size, ALIGNMENT)
+    job.scratch_bytes = round_up(2 * (length + 1) * job.piece_signals * complex_size, ALIGNMENT)
+    cdef Storage *memory = storage_new("fft", root_bytes + threads * job.scratch_bytes, False)
+    if memory == NULL:
+        return LMMC_STATUS_ALLOCATION_FAILED
+    job.transformer.list_roots(memory.begin, length)
+    job.whole.roots, job.whole.scratch = memory.begin, memory.begin + root_bytes
+    pool_run(run_pieces, &job, pieces, grain_for(pieces, work), threads)
+    storage_release(memory)
+    return LMMC_STATUS_OK

@@ -1,0 +1,1 @@
+"""Gathering, scattering, advanced indexing and concatenation."""

@@ -1,0 +1,1 @@
+"""Walking tensors, and staging their elements for the kernels."""

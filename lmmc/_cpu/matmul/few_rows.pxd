@@ -1,0 +1,9 @@
+from libc.stdint cimport int64_t
+
+from lmmc._cpu.matmul.gemm cimport Product
+from lmmc._core.types cimport lmmc_status_t
+
+
+cdef extern nogil:
+    bint is_thin(const Product *product) noexcept
+    lmmc_status_t multiply_thin(const Product *product, int64_t work) noexcept

@@ -1,0 +1,1 @@
+"""Norms, attention, embeddings and losses."""

@@ -1,0 +1,154 @@
+"""layer_norm and rms_norm. A row is all the normalised axes, and belongs to one thread."""
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.ops.call cimport Call, saturating_product, set_shape
+from lmmc._core.tensor.dtypes cimport size_of
+from lmmc._core.execution cimport copy_into, execute_and_copy
+from lmmc._core.ops.nn cimport optional
+from lmmc._cpu.nn.kernels cimport *
+from lmmc._core.tensor.lifetime cimport allocate
+from lmmc._cpu.kernels cimport *
+from lmmc._cpu.loop.iterator cimport *
+from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
+from lmmc._cpu.loop.tile cimport *
+
+
+cdef enum:
+    OUT, IN
+    BAND_BYTES = 4 * TILE_BYTES  # of staged rows; enough that a transpose uses whole cache lines
+
+
+ctypedef struct Job:
+    norm_rows_t layout  # the strides of the stored rows, and all that is the same for each
+    Plan rows
+    lmmc_dtype_t stored, compute
+    bint stages_input, stages_output
+    int64_t band_rows, band_bytes
+    char *bands
+
+
+cdef lmmc_status_t check_parameter(const Call *call, int position, const char *role) noexcept nogil:
+    cdef const lmmc_tensor_t *x = call.inputs[0]
+    cdef const lmmc_tensor_t *tensor = optional(call, position)
+    cdef const int64_t *dims = &x.dims[x.ndim - call.count]
+    if tensor != NULL and not has_shape(tensor, call.count, dims):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: the %s must have shape %s, not %s",
+                    OPS[<int>call.op].name, role, dims_text(dims, call.count), shape_text(tensor))
+    return check_floating(call, position, role)
+
+
+cdef extern lmmc_status_t infer_norm(Call *call) noexcept nogil:
+    cdef const op_facts_t *facts = &OPS[<int>call.op]
+    cdef const lmmc_tensor_t *x = call.inputs[0]
+    if not 1 <= call.count <= x.ndim:
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: cannot normalise %ld axes of shape %s",
+                    facts.name, call.count, shape_text(x))
+    set_shape(call, x.ndim, x.dims)
+    call.work = saturating_product(numel(x), facts.cost)
+    cdef lmmc_status_t status = check_parameter(call, 1, "weight")
+    return status if status or call.op == LMMC_OP_RMS_NORM else check_parameter(call, 2, "bias")
+
+
+cdef void normalize_rows(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
+    cdef const Job *job = <const Job *>context
+    cdef norm_rows_t rows = job.layout
+    cdef tile_t source = rows.input, target = rows.out
+    cdef tile_t band = dense_tile(job.bands + slot * job.band_bytes, rows.length,
+                                  size_of(job.compute))
+    cdef Cursor cursor
+    while begin < end:
+        cursor_seek(&cursor, &job.rows, begin)
+        source.data, target.data = cursor.data[IN], cursor.data[OUT]
+        rows.rows = min(end - begin, job.rows.dims[0] - cursor.index[0], job.band_rows)
+        rows.input = band if job.stages_input else source
+        rows.out = band if job.stages_output else target
+        if job.stages_input:
+            convert_tile(band, job.compute, source, job.stored, rows.rows, rows.length)
+        normalizers[<int>job.compute](&rows)
+        if job.stages_output:
+            convert_tile(target, job.stored, band, job.compute, rows.rows, rows.length)
+        begin += rows.rows
+
+
+cdef inline bint has_even_rows(const lmmc_tensor_t *tensor, int axes, tile_t *rows) noexcept nogil:
+    """Whether the last axes run on at one stride, which it sets."""
+    cdef int first = tensor.ndim - axes
+    cdef int64_t stride, length = even_run(tensor, first, axes, &stride)
+    rows[0] = tile_t(NULL, 0, stride * itemsize(tensor))
+    return length == product(axes, &tensor.dims[first])
+
+
+cdef lmmc_status_t share_rows(Job *job, const Call *call,
+                              const lmmc_tensor_t *in_place) noexcept nogil:
+    """`in_place` is null, or the output if the input is to be copied there first."""
+    cdef int64_t size = size_of(job.compute), length = job.layout.length
+    cdef int64_t count = product(job.rows.ndim, job.rows.dims)
+    cdef int threads = min(lmmc_get_num_threads(), count) if call.work >= PARALLEL_WORK else 1
+    cdef Storage *scratch = NULL
+    cdef bint converts = job.stored != job.compute
+    job.stages_input = converts or not has_adjacent_rows(job.layout.input, length, size)
+    job.stages_output = converts or not has_adjacent_rows(job.layout.out, length, size)
+    job.band_rows, job.band_bytes, job.bands = count, 0, NULL
+    if job.stages_input or job.stages_output:
+        job.band_rows = min(count, max(BAND_BYTES // size // length, 1))
+        job.band_bytes = round_up(job.band_rows * length * size, ALIGNMENT)
+        scratch = storage_new(OPS[<int>call.op].name, threads * job.band_bytes, False)
+        if scratch == NULL:
+            return LMMC_STATUS_ALLOCATION_FAILED
+        job.bands = scratch.begin
+    if in_place != NULL:  # only now that nothing can fail
+        copy_into(call.inputs[0], in_place)
+    pool_run(normalize_rows, job, count, grain_for(count, call.work), threads)
+    if scratch != NULL:
+        storage_release(scratch)
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t as_row(const Call *call, int position, lmmc_tensor_t *copy,
+                          const void **row) noexcept nogil:
+    """Finds a weight or bias as the kernel reads it. If that takes a copy, `row` is its data."""
+    cdef const lmmc_tensor_t *tensor = optional(call, position)
+    if tensor == NULL:
+        return LMMC_STATUS_OK
+    if tensor.dtype == call.kernel_dtype and is_contiguous(tensor):
+        row[0] = tensor.data
+        return LMMC_STATUS_OK
+    cdef lmmc_status_t status = allocate(OPS[<int>call.op].name, call.kernel_dtype,
+                                         lmmc_tensor_shape(tensor), False, copy)
+    row[0] = copy.data
+    return status or copy_into(tensor, copy)
+
+
+cdef extern lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const lmmc_tensor_t *tensors[2]
+    cdef lmmc_tensor_t weight, bias
+    cdef Job job
+    cdef int axis
+    if not has_even_rows(out, call.count, &job.layout.out):
+        return execute_and_copy(call, out)
+    tensors[OUT], tensors[IN] = out, call.inputs[0]
+    if not has_even_rows(tensors[IN], call.count, &job.layout.input):
+        tensors[IN], job.layout.input = out, job.layout.out
+    plan_broadcast(&job.rows, out.ndim, out.dims, tensors, 2)
+    job.layout.length = product(call.count, job.rows.dims)
+    for axis in range(call.count):
+        job.rows.dims[axis] = 1
+    plan_follow_memory(&job.rows, IN)
+    plan_merge(&job.rows)
+    job.layout.out.row_stride = job.rows.strides[0][OUT]
+    job.layout.input.row_stride = job.rows.strides[0][IN]
+    job.layout.eps, job.layout.centres = call.parameter, call.op == LMMC_OP_LAYER_NORM
+    job.stored, job.compute = out.dtype, call.kernel_dtype
+
+    job.layout.weight = job.layout.bias = weight.data = bias.data = NULL
+    cdef lmmc_status_t status = as_row(call, 1, &weight, &job.layout.weight)
+    if not status and job.layout.centres:
+        status = as_row(call, 2, &bias, &job.layout.bias)
+    status = status or share_rows(&job, call, out if tensors[IN] == out else NULL)
+    if weight.data != NULL:
+        lmmc_tensor_destroy(&weight)
+    if bias.data != NULL:
+        lmmc_tensor_destroy(&bias)
+    return status

@@ -1,0 +1,1 @@
+"""Quantized weights, and products with them."""

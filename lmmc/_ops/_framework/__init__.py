@@ -1,0 +1,1 @@
+"""What all ops share: registration, argument checks, `out=` and named results."""

@@ -1,0 +1,238 @@
+"""The object that stands for an op in `lmmc` and on `Tensor`, and does what all ops do alike."""
+cimport cython
+from cpython.number cimport PyNumber_Or
+from cpython.object cimport PyObject, PyObject_Call
+from libc.stdint cimport uint64_t
+
+from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED, LMMC_STATUS_UNSUPPORTED_DTYPE
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.dispatch.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
+
+from lmmc._errors import Error, error, wrong_type
+
+
+cdef extern from "Python.h":
+    enum:
+        Py_TPFLAGS_HAVE_VECTORCALL, Py_TPFLAGS_IMMUTABLETYPE, Py_TPFLAGS_METHOD_DESCRIPTOR
+    ctypedef struct CallSlots "PyTypeObject":
+        Py_ssize_t tp_vectorcall_offset
+        unsigned long tp_flags
+        void *tp_call
+    object PyMethod_New(object function, object instance)
+    bint Py_IsInitialized()
+    void PyVectorcall_Call()
+    Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
+    ctypedef PyObject *(*vectorcallfunc)(object function, PyObject *const *arguments,
+                                         size_t count_and_flags, PyObject *keywords) noexcept
+    vectorcallfunc PyVectorcall_Function(object function)
+    vectorcallfunc PyObject_Vectorcall
+    object or_raise "(PyObject *)"(PyObject *result)  # takes over a new reference
+
+
+cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
+cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
+                           Tensor: Tensor, bool: bool, PyNumber_Or(bool, None): bool}
+
+
+@cython.final
+@cython.auto_pickle(False)
+@cython.binding(False)
+cdef class Entry:
+    cdef void *vectorcall
+    cdef readonly str __name__
+    cdef str source  # the module that defines it, which is imported at the first call
+    cdef object target
+    cdef vectorcallfunc call_target
+    cdef uint64_t tensor_positions  # a bit for each parameter that must be a Tensor
+    cdef uint64_t flag_positions  # and for each that must be a bool
+    cdef dict keywords  # their names, with Tensor or bool; and NumPy's keywords, with ours
+    cdef public bint is_opaque  # a watcher takes the whole op as one step, and sees nothing inside
+    cdef dict __dict__
+
+    def __cinit__(self, name, module, source):
+        self.vectorcall = <void *>call
+        self.__name__, self.source = name, source
+        self.__module__ = module or "lmmc"
+        self.__qualname__ = name if module else f"Tensor.{name}"
+
+    def bind(self, target):
+        self.target = target.__wrapped__ if isinstance(target, Entry) else target
+        self.call_target = PyVectorcall_Function(self.target)
+        if self.call_target == NULL:
+            self.call_target = PyObject_Vectorcall
+
+    cdef object loaded(self):
+        if self.target is None or Py_IsInitialized():  # nothing can be imported during the exit
+            __import__(self.source)  # even if bound: this waits for another thread's import to end
+        return self.target
+
+    cdef int read_signature(self) except -1:
+        code, annotations = self.loaded().__code__, self.target.__annotations__
+        names = code.co_varnames[:code.co_argcount + code.co_kwonlyargcount]
+        kinds = {name: CHECKED_KINDS[annotations[name]] for name in names
+                 if annotations.get(name) in CHECKED_KINDS}
+        cdef uint64_t tensors = 0, flags = 0
+        for i, name in enumerate(names[:code.co_argcount]):
+            tensors |= (kinds.get(name) is Tensor) << i
+            flags |= (kinds.get(name) is bool) << i
+        cdef dict keywords = kinds | {
+            theirs: ours for theirs, ours in NUMPY_KEYWORDS.items()
+            if ours in names and theirs not in names}
+        pause_other_threads()
+        if self.keywords is None:
+            self.tensor_positions, self.flag_positions, self.keywords = tensors, flags, keywords
+        resume_other_threads()
+        return 0
+
+    def run_unwatched(self, tuple arguments not None, dict options not None):
+        """What a watcher calls, to carry out an opaque op."""
+        try:
+            return PyObject_Call(self.target, arguments, options)
+        except Exception as failure:
+            raise_as_ours(self, failure, arguments, options)
+            raise
+
+    def __get__(self, instance, _owner):
+        return self if instance is None else PyMethod_New(self, instance)
+
+    @property
+    def __wrapped__(self):
+        return self.loaded()
+
+    @property
+    def __doc__(self):
+        return self.loaded().__doc__
+
+    def __dir__(self):
+        return [name for name in object.__dir__(self) if name.startswith("__")]  # the rest is ours
+
+    def __reduce__(self):
+        return self.__qualname__  # by name, as for any function
+
+    def __repr__(self):
+        return f"<function {self.__module__}.{self.__qualname__}>"
+
+
+cdef int check_flag(Entry entry, name, value) except -1:
+    """Taking any value by its truth would let `sum(0, 1)` pass for `sum(0, keepdim=True)`."""
+    if type(value).__name__ in ("bool", "bool_"):  # Python's or NumPy's
+        return 0
+    if value is None and entry.target.__annotations__[name] not in ("bool", bool):
+        return 0
+    raise wrong_type(entry.__name__, f"a bool as {name}", value)
+
+
+cdef int check_can_require_grad(Entry entry, out) except -1:
+    """A factory would find out only after it had written to `out`."""
+    if isinstance(out, Tensor) and not (out.dtype.is_floating_point or out.dtype.is_complex):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    f"{entry.__name__}: an output of {out.dtype} cannot require grad")
+    return 0
+
+
+cdef object our_keywords(Entry entry, tuple keywords, PyObject *const *values):
+    cdef Py_ssize_t i
+    for i in range(len(keywords)):
+        name, value = keywords[i], <object>values[i]
+        rule = entry.keywords.get(name)
+        if type(rule) is str and rule not in keywords:
+            keywords = keywords[:i] + (rule,) + keywords[i + 1:]
+            name, rule = rule, entry.keywords.get(rule)
+        if rule is Tensor and not isinstance(value, Tensor):
+            raise wrong_type(entry.__name__, f"a Tensor as {name}", value)
+        if rule is bool and type(value) is not bool:
+            check_flag(entry, name, value)
+        if type(value) is bool and rule is not bool and name == "dim":  # even `var` must refuse it
+            raise wrong_type(entry.__name__, "an int as dim", value)
+        if value is True and name == "requires_grad" and "out" in keywords:
+            check_can_require_grad(entry, <object>values[<Py_ssize_t>keywords.index("out")])
+    return keywords
+
+
+cdef bint names_the_op(Entry entry, str message) except -1:
+    """It may do so as in "linalg.solve: ", and an in-place form by the plain one's name."""
+    name = message.partition(": ")[0].rpartition(".")[2]
+    return name.rstrip("_") == entry.__name__.rstrip("_")
+
+
+cdef int raise_as_ours(Entry entry, failure, tuple arguments, dict options) except -1:
+    """A failure starts with the name that was called, even if it came from an op inside that.
+
+    It returns if the failure itself is to be raised again.
+    """
+    if isinstance(failure, Error):
+        if not names_the_op(entry, str(failure)):
+            failure.args = (f"{entry.__name__}: {failure}",)
+        return 0
+    if isinstance(failure, MemoryError):
+        raise error(LMMC_STATUS_ALLOCATION_FAILED, f"{entry.__name__}: out of memory") from None
+    from lmmc._ops._framework.argument_errors import refusal_for
+    refusal = refusal_for(failure, entry.__name__, entry.target, arguments, options)
+    if refusal is not None:
+        raise refusal from None
+    return 0
+
+
+cdef tuple unpacked(PyObject *const *arguments, Py_ssize_t count, PyObject *keywords):
+    cdef Py_ssize_t i
+    cdef tuple names = () if keywords == NULL else <tuple>keywords
+    return (tuple([<object>arguments[i] for i in range(count)]),
+            {names[i]: <object>arguments[count + i] for i in range(len(names))})
+
+
+cdef object raise_for_call(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                           PyObject *keywords):
+    try:
+        or_raise(NULL)
+    except Exception as failure:
+        given, options = unpacked(arguments, count, keywords)
+        raise_as_ours(entry, failure, given, options)
+        raise
+
+
+cdef object hand_to_watcher(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                            PyObject *keywords):
+    given, options = unpacked(arguments, count, keywords)
+    cdef Watcher watcher = thread_tracer() or differentiator
+    if watcher is None:
+        return entry.target(*given, **options)
+    return watcher.opaque(entry, given, options)
+
+
+# As the interpreter's calls do, this gives null for an exception.
+ctypedef PyObject *(*RawCall)(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                              PyObject *keywords) noexcept
+cdef RawCall call_watched = <RawCall><void *>hand_to_watcher
+
+
+cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags,
+                 PyObject *keywords):
+    cdef Py_ssize_t i = 0, count = PyVectorcall_NARGS(count_and_flags)
+    if entry.keywords is None:
+        entry.read_signature()
+    while i < count and (entry.tensor_positions | entry.flag_positions) >> i:
+        if entry.tensor_positions >> i & 1 and not isinstance(<object>arguments[i], Tensor):
+            raise wrong_type(entry.__name__, "a Tensor", <object>arguments[i])
+        if entry.flag_positions >> i & 1 and type(<object>arguments[i]) is not bool:
+            check_flag(entry, entry.target.__code__.co_varnames[i], <object>arguments[i])
+        i += 1
+    if keywords != NULL and entry.keywords:
+        renamed = our_keywords(entry, <tuple>keywords, arguments + count)
+        keywords = <PyObject *>renamed
+    cdef PyObject *result = (
+        call_watched(entry, arguments, count, keywords)
+        if entry.is_opaque and (differentiator is not None or tracing_threads)
+        else entry.call_target(entry.target, arguments, count_and_flags, keywords))
+    if result == NULL:
+        raise_for_call(entry, arguments, count, keywords)
+    return or_raise(result)
+
+
+# Cython has no syntax for these. They let the interpreter call an entry as it would a function.
+cdef Entry example = Entry("", "", "")
+cdef CallSlots *slots = <CallSlots *>Entry
+slots.tp_vectorcall_offset = <char *>&example.vectorcall - <char *><PyObject *>example
+slots.tp_call = <void *>PyVectorcall_Call
+slots.tp_flags |= (Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR
+                   | Py_TPFLAGS_IMMUTABLETYPE)

@@ -1,0 +1,105 @@
+"""Decorators that make a plain function one of lmmc's, or one of Tensor's methods, or both.
+
+They take options, as in `@function_and_method.also("fix").in_place`. The stubs and the reference
+are generated from these decorators, and from the signatures and docstrings under them. So is an
+index, which lets an op have its entry before its module is imported.
+"""
+
+from __future__ import annotations
+
+from lmmc._ops._framework.entry import Entry
+from lmmc._ops._framework.outputs import in_place_form
+from lmmc._tensor.tensor import Tensor
+
+TYPE_CHECKING = False  # importing typing would take longer than all of lmmc
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any, TypeVar
+
+    Function = TypeVar("Function", bound=Callable[..., Any])
+
+FUNCTIONS: dict[str, dict[str, Entry]] = {
+    module: {} for module in ("lmmc", "lmmc.linalg", "lmmc.fft", "lmmc.nn.functional")
+}
+METHODS: dict[str, Entry] = {}
+
+
+class Registrar:
+    def __init__(self, module: str, is_method: bool = False) -> None:
+        self.module, self.is_method = module, is_method
+        self.name = ""
+        self.aliases: tuple[str, ...] = ()
+        self.has_in_place_form = False
+        self.is_opaque = False
+
+    def changed(self, **options: object) -> Registrar:
+        result = Registrar(self.module)
+        vars(result).update(vars(self), **options)
+        return result
+
+    def also(self, *aliases: str) -> Registrar:
+        return self.changed(aliases=aliases)
+
+    def named(self, name: str) -> Registrar:
+        """For a name that the defining module needs for something else."""
+        return self.changed(name=name)
+
+    @property
+    def in_place(self) -> Registrar:
+        """Adds the method `name_`, which writes the result back to the input."""
+        return self.changed(has_in_place_form=True)
+
+    @property
+    def opaque(self) -> Registrar:
+        """For an op that reads values: a graph runs it whole, and its gradient goes by its name."""
+        return self.changed(is_opaque=True)
+
+    @property
+    def delegated(self) -> Registrar:
+        """For an opaque op that NumPy, SciPy or a factorization computes, in the host's memory."""
+        return self.opaque
+
+    def entry(self, source: str, names: Sequence[str]) -> Entry:
+        """The entry under these names, the first being its own. It is made if it is new."""
+        entry = (FUNCTIONS[self.module] if self.module else METHODS).get(names[0])
+        if entry is None:
+            entry = Entry(names[0], self.module, source)
+            for name in names:
+                if self.module:
+                    FUNCTIONS[self.module][name] = entry
+                if self.is_method:
+                    METHODS[name] = entry
+                    setattr(Tensor, name, entry)
+        return entry
+
+    def __call__(self, target: Function) -> Function:
+        names = (self.name or target.__name__, *self.aliases)
+        entry = self.entry(target.__module__, names)
+        entry.bind(target)
+        entry.is_opaque = self.is_opaque
+        if self.has_in_place_form:
+            in_place = method.entry(target.__module__, [f"{name}_" for name in names])
+            in_place.bind(in_place_form(entry))
+        return entry  # type: ignore[return-value]
+
+
+function = Registrar("lmmc")
+method = Registrar("", is_method=True)
+function_and_method = Registrar("lmmc", is_method=True)
+linalg_function = Registrar("lmmc.linalg")
+fft_function = Registrar("lmmc.fft")
+nn_function = Registrar("lmmc.nn.functional")
+
+
+def checked(target: Function) -> Function:
+    """For a public function that is no op, but should refuse bad arguments as the ops do."""
+    entry = Entry(target.__name__, target.__module__, target.__module__)
+    entry.__qualname__ = target.__qualname__
+    entry.bind(target)
+    return entry  # type: ignore[return-value]
+
+
+def attribute(getter: Function) -> Function:
+    """A read-only property of Tensor."""
+    setattr(Tensor, getter.__name__, property(getter))
+    return getter

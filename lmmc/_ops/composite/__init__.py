@@ -1,1 +1,0 @@
-"""Composite ops: a few lines each over other ops."""

@@ -1,0 +1,1 @@
+"""New tensors, and conversions."""

@@ -1,0 +1,282 @@
+"""New tensors: from data, uninitialised, or constant."""
+from lmmc._core.api cimport *
+from lmmc._core.tensor.lifetime cimport allocate
+from lmmc._core.tensor.shape cimport has_shape
+from lmmc._ops.gradients cimport detached, leaf_if
+cimport lmmc._tensor.construction as construction
+from lmmc._tensor.arguments cimport *
+from lmmc._tensor.dispatch.calls cimport alias, assign, finish_allocating
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
+from lmmc._tensor.layouts cimport *
+from lmmc._tensor.numbers cimport default_dtype
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over_privately
+from lmmc._tensor.dispatch.watching cimport readable, thread_tracer
+
+from lmmc._errors import error, invalid, mismatch, wrong_type
+from lmmc._ops._framework.checks import as_number
+from lmmc._ops._framework.outputs import deliver
+from lmmc._ops._framework.registry import function, method
+from lmmc._ops.inspection.storages import Storage
+
+
+cdef lmmc_dtype_t result_dtype(const char *op, dtype, out,
+                               lmmc_dtype_t default) except LMMC_DTYPE_NONE:
+    if out is None:
+        return default if dtype is None else parse_dtype(dtype, default)
+    if not isinstance(out, Tensor):
+        raise wrong_type(op.decode(), "a Tensor as out", out)
+    cdef lmmc_dtype_t code = live(op, out).dtype
+    if parse_dtype(dtype, code) != code:
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    f"{op.decode()}: dtype is {dtype}, but out is {out.dtype}")
+    return code
+
+
+cdef inline Tensor allocate_as(const char *op, like, lmmc_dtype_t dtype, const Ints *dims,
+                               bint zeroed):
+    cdef Tensor result = new_tensor(like)
+    check(allocate(op, dtype, as_dims(dims), zeroed, &result.descriptor))
+    return finish_allocating(result)
+
+
+cdef Tensor constant(const char *op, like, size, tuple sizes, value, lmmc_dtype_t dtype, device,
+                     out):
+    """A tensor of `like`'s class, filled with a number unless that is None."""
+    cdef Ints dims
+    cdef bint is_zero = type(value) is int and value == 0
+    if device is not None:
+        check_device(device)
+    parse_sizes(op, size, sizes, &dims)
+    if out is not None and has_shape(&(<Tensor>out).descriptor, dims.size, dims.data):
+        return out if value is None else assign(out, value)
+    cdef Tensor result = allocate_as(op, like, dtype, &dims, is_zero)
+    if value is not None and not is_zero:
+        assign(result, value)
+    return result if out is None else deliver(op.decode(), result, out)
+
+
+cdef Tensor constant_as(const char *op, Tensor input, size, tuple sizes, value, dtype, device):
+    return constant(op, input, size, sizes, value, parse_dtype(dtype, live(op, input).dtype),
+                    device, None)
+
+
+cdef Tensor shaped_like(const char *op, Tensor input, dtype, device, memory_format):
+    check_device(device)
+    return allocate_in_layout(op, input, parse_dtype(dtype, LMMC_DTYPE_NONE),
+                              parse_layout(op, memory_format, PRESERVED))
+
+
+cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, device):
+    cdef Ints dims, strides, room
+    check_device(device)
+    parse_ints(op, size, &dims)
+    parse_ints(op, stride, &strides)
+    shape, steps = to_tuple(dims.data, dims.size), to_tuple(strides.data, strides.size)
+    if dims.size != strides.size:
+        raise mismatch(f"{op.decode()}: strides {steps} do not match shape {shape}")
+    before = after = 0  # elements on each side of the first, as Python ints that cannot overflow
+    for length, step in zip(shape, steps):
+        if length < 0:
+            raise invalid(f"{op.decode()}: shape {shape} has a negative size")
+        before, after = before - min(step, 0) * (length - 1), after + max(step, 0) * (length - 1)
+    before, count = (0, 0) if 0 in shape else (before, before + 1 + after)
+    room.size, room.data[0] = 1, parse_int(op, count)
+    cdef Tensor result = allocate_as(op, like, dtype, &room, False)
+    check(lmmc_tensor_as_strided(&result.descriptor, as_dims(&dims), as_dims(&strides), before,
+                                 &result.descriptor))
+    return result
+
+
+cdef inline Tensor new_copy(data, lmmc_dtype_t dtype):
+    if isinstance(data, Tensor):
+        if thread_tracer() is None:
+            readable("tensor", data)  # which warns if that loses a gradient
+        data = detached(data)
+    return construction.copy_of(data, dtype)
+
+
+@function
+def tensor(data: Any, dtype: DType | None = None, device: Device | None = None,
+           requires_grad: bool = False) -> Tensor:
+    """A copy of a number, an array or nested sequences. Python floats give float32."""
+    check_device(device)
+    return leaf_if(requires_grad, new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE)))
+
+
+@function
+def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+    """As `tensor`, but it shares the data's memory where dtype and alignment allow."""
+    check_device(device)
+    if isinstance(data, (list, tuple)):
+        return new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
+    return construction.as_tensor(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
+
+
+@function
+def get_default_dtype() -> dtype:
+    """float32: the dtype of Python floats, and of new tensors."""
+    return dtype_object(LMMC_FLOAT32)
+
+
+@function
+def empty(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
+          device: Device | None = None, memory_format: memory_format | None = None,
+          requires_grad: bool = False) -> Tensor:
+    """A tensor of uninitialised elements."""
+    if memory_format is not None and out is not None:
+        raise invalid("empty: memory_format cannot go with out")
+    cdef Tensor result = constant("empty", None, size, sizes, None,
+                                  result_dtype("empty", dtype, out, LMMC_FLOAT32), device, out)
+    if memory_format is not None:
+        set_strides("empty", &result.descriptor, parse_layout("empty", memory_format, ROW_MAJOR))
+    return leaf_if(requires_grad, result)
+
+
+@function
+def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None,
+                  device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """`empty`, with any strides, over just enough memory."""
+    result = strided("empty_strided", None, size, stride, parse_dtype(dtype, LMMC_FLOAT32), device)
+    return leaf_if(requires_grad, result)
+
+
+@function
+def zeros(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
+          device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """A tensor of zeros."""
+    cdef lmmc_dtype_t code = result_dtype("zeros", dtype, out, LMMC_FLOAT32)
+    return leaf_if(requires_grad, constant("zeros", None, size, sizes, 0, code, device, out))
+
+
+@function
+def ones(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
+         device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """A tensor of ones."""
+    cdef lmmc_dtype_t code = result_dtype("ones", dtype, out, LMMC_FLOAT32)
+    return leaf_if(requires_grad, constant("ones", None, size, sizes, 1, code, device, out))
+
+
+@function
+def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None,
+         dtype: DType | None = None, device: Device | None = None,
+         requires_grad: bool = False) -> Tensor:
+    """A tensor of one value, whose type gives the default dtype."""
+    fill_value = as_number("full", fill_value)
+    cdef lmmc_dtype_t code = result_dtype("full", dtype, out, default_dtype(fill_value))
+    return leaf_if(requires_grad, constant("full", None, size, (), fill_value, code, device, out))
+
+
+@function
+def empty_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
+               memory_format: memory_format | None = None, requires_grad: bool = False) -> Tensor:
+    """`empty`, with the input's shape, dtype and order in memory."""
+    return leaf_if(requires_grad, shaped_like("empty_like", input, dtype, device, memory_format))
+
+
+@function
+def zeros_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
+               memory_format: memory_format | None = None, requires_grad: bool = False) -> Tensor:
+    """`zeros`, with the input's shape, dtype and order in memory."""
+    result = assign(shaped_like("zeros_like", input, dtype, device, memory_format), 0)
+    return leaf_if(requires_grad, result)
+
+
+@function
+def ones_like(Tensor input not None, *, dtype: DType | None = None, device: Device | None = None,
+              memory_format: memory_format | None = None, requires_grad: bool = False) -> Tensor:
+    """`ones`, with the input's shape, dtype and order in memory."""
+    result = assign(shaped_like("ones_like", input, dtype, device, memory_format), 1)
+    return leaf_if(requires_grad, result)
+
+
+@function
+def full_like(Tensor input not None, fill_value: Number | Tensor, *, dtype: DType | None = None,
+              device: Device | None = None, memory_format: memory_format | None = None,
+              requires_grad: bool = False) -> Tensor:
+    """`full`, with the input's shape, dtype and order in memory."""
+    result = assign(shaped_like("full_like", input, dtype, device,
+                    memory_format), as_number("full_like", fill_value))
+    return leaf_if(requires_grad, result)
+
+
+@function
+def eye(n: int, m: int | None = None, *, out: Tensor | None = None, dtype: DType | None = None,
+        device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """An `n` by `m` matrix with ones on its diagonal; square by default."""
+    cdef Tensor result = constant("eye", None, (n, n if m is None else m), (), 0,
+                                  result_dtype("eye", dtype, out, LMMC_FLOAT32), device, None)
+    assign(result.diagonal(), 1)
+    return leaf_if(requires_grad, deliver("eye", result, out))
+
+
+cdef Tensor in_class_of(Tensor input, Tensor fresh):
+    cdef Tensor result = new_tensor(input)
+    take_over_privately(result, fresh)
+    return result
+
+
+@method.named("new_tensor")
+def new_tensor_method(Tensor input not None, data: Any, *, dtype: DType | None = None,
+                      device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """`lmmc.tensor`, in this tensor's dtype by default."""
+    check_device(device)
+    cdef lmmc_dtype_t code = parse_dtype(dtype, live("new_tensor", input).dtype)
+    return leaf_if(requires_grad, in_class_of(input, new_copy(data, code)))
+
+
+@method
+def new(Tensor input not None, *args: Any, size: Shape | None = None,
+        device: Device | None = None) -> Tensor:
+    """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
+    cdef lmmc_dtype_t code = live("new", input).dtype
+    check_device(device)
+    if size is not None:
+        if args:
+            raise wrong_type("new", "nothing along with size", args[0])
+        return constant_as("new", input, size, (), 0, None, None)
+    if len(args) == 1 and isinstance(args[0], (Tensor, Storage)):
+        if isinstance(args[0], Tensor) and args[0].requires_grad and args[0].dtype is input.dtype:
+            return alias(args[0])
+        return input.new_empty(0).set_(args[0])
+    return in_class_of(input, construction.from_constructor_arguments("new", args, code))
+
+
+@method
+def new_empty(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
+              device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """`lmmc.empty`, in this tensor's dtype by default."""
+    return leaf_if(requires_grad, constant_as("new_empty", input, size, sizes, None, dtype, device))
+
+
+@method
+def new_zeros(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
+              device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """`lmmc.zeros`, in this tensor's dtype by default."""
+    return leaf_if(requires_grad, constant_as("new_zeros", input, size, sizes, 0, dtype, device))
+
+
+@method
+def new_ones(Tensor input not None, size: Sizes, *sizes: int, dtype: DType | None = None,
+             device: Device | None = None, requires_grad: bool = False) -> Tensor:
+    """`lmmc.ones`, in this tensor's dtype by default."""
+    return leaf_if(requires_grad, constant_as("new_ones", input, size, sizes, 1, dtype, device))
+
+
+@method
+def new_full(Tensor input not None, size: Sizes, fill_value: Number | Tensor, *,
+             dtype: DType | None = None, device: Device | None = None,
+             requires_grad: bool = False) -> Tensor:
+    """`lmmc.full`, in this tensor's dtype by default."""
+    fill_value = as_number("new_full", fill_value)
+    result = constant_as("new_full", input, size, (), fill_value, dtype, device)
+    return leaf_if(requires_grad, result)
+
+
+@method
+def new_empty_strided(Tensor input not None, size: Shape, stride: Shape, *,
+                      dtype: DType | None = None, device: Device | None = None,
+                      requires_grad: bool = False) -> Tensor:
+    """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    cdef lmmc_dtype_t code = parse_dtype(dtype, live("new_empty_strided", input).dtype)
+    return leaf_if(requires_grad, strided("new_empty_strided", input, size, stride, code, device))

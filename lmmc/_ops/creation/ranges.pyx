@@ -1,0 +1,220 @@
+"""Vectors of evenly spaced numbers."""
+from libc.math cimport ceil, isfinite, isinf
+from libc.math cimport pow as real_power
+from libc.stdint cimport int64_t, uint64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.tensor.dtypes cimport Scalar, convert, kind_of, size_of
+from lmmc._cpu.kernels cimport KIND_BOOL, KIND_COMPLEX, KIND_INTEGER
+from lmmc._core.tensor.shape cimport ceil_div
+from lmmc._ops.creation.factories cimport result_dtype
+from lmmc._ops.gradients cimport leaf_if
+from lmmc._tensor.arguments cimport check_device, parse_int
+from lmmc._tensor.dispatch.calls cimport allocate, assign
+from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.numbers cimport write_number
+from lmmc._tensor.tensor cimport Tensor
+
+from lmmc._errors import invalid, unsupported
+from lmmc._ops._framework.checks import as_number
+from lmmc._ops._framework.outputs import deliver
+from lmmc._ops._framework.registry import function
+
+
+cdef enum:
+    BLOCK = 512  # elements of a sequence worked out in 64 bits, then converted together
+    GROUP = 16  # a loop of constant length, which the compiler vectorises
+
+
+# Element i is start + i * step, up to `turn`. From there it counts back from `end`, so that both
+# ends are exact. `source` says which field of each Scalar is in use.
+ctypedef struct Sequence:
+    lmmc_dtype_t source
+    Scalar start, step, end
+    int64_t turn
+
+
+cdef inline void fill_reals(double *out, double origin, double steps, double step) noexcept nogil:
+    cdef int i
+    for i in range(GROUP):
+        out[i] = origin + (steps + i) * step
+
+
+cdef inline void fill_integers(uint64_t *out, uint64_t first, uint64_t step,
+                               int64_t groups) noexcept nogil:
+    cdef uint64_t ramp[GROUP]
+    cdef int64_t group
+    cdef int i
+    for i in range(GROUP):
+        ramp[i] = first + i * step
+    for group in range(groups):
+        for i in range(GROUP):
+            out[group * GROUP + i] = ramp[i] + group * GROUP * step
+
+
+cdef void fill_sequence(const Sequence *sequence, const lmmc_tensor_t *out) noexcept nogil:
+    cdef Scalar block[BLOCK]
+    cdef char *place
+    cdef Scalar *values
+    cdef const Scalar *origin
+    cdef int64_t i, steps, count, done = 0, total = out.dims[0]
+    while done < total:
+        count = min(BLOCK, (sequence.turn if done < sequence.turn else total) - done)
+        origin = &sequence.start if done < sequence.turn else &sequence.end
+        steps = done if done < sequence.turn else done - (total - 1)
+        place, values = <char *>out.data + done * size_of(out.dtype), &block[0]
+        if out.dtype == sequence.source and count == BLOCK:
+            values = <Scalar *>place
+        if sequence.source == LMMC_FLOAT64:
+            for i in range(ceil_div(count, GROUP)):
+                fill_reals(<double *>values + i * GROUP, origin.real, steps + i * GROUP,
+                           sequence.step.real)
+        elif sequence.source == LMMC_COMPLEX128:
+            for i in range(count):
+                values[i].pair.real = origin.pair.real + (steps + i) * sequence.step.pair.real
+                values[i].pair.imag = origin.pair.imag + (steps + i) * sequence.step.pair.imag
+        else:
+            fill_integers(<uint64_t *>values,
+                          origin.unsigned_integer + steps * sequence.step.unsigned_integer,
+                          sequence.step.unsigned_integer, ceil_div(count, GROUP))
+        if <char *>values != place:
+            convert(place, out.dtype, values, sequence.source, count)
+        done += count
+
+
+cdef int refuse_bool(const char *op, lmmc_dtype_t dtype) except -1:
+    if kind_of(dtype) == KIND_BOOL:
+        raise unsupported(op.decode(), dtype_object(dtype))
+    return 0
+
+
+cdef Tensor make_sequence(const char *op, const Sequence *sequence, int64_t count,
+                          lmmc_dtype_t dtype):
+    refuse_bool(op, dtype)
+    cdef Tensor result = allocate(op, dtype, lmmc_dims(&count, 1), False)
+    with nogil:
+        fill_sequence(sequence, &result.descriptor)
+    return result
+
+
+@function
+def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | None = None,
+           dtype: DType | None = None, device: Device | None = None,
+           requires_grad: bool = False) -> Tensor:
+    """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
+    cdef Sequence sequence
+    cdef Scalar unused
+    check_device(device)
+    if end is None or start is None:
+        start, end = 0, start if end is None else end
+    start, end = as_number("arange", start), as_number("arange", end)
+    step = as_number("arange", step)
+    is_whole = isinstance(start, int) and isinstance(end, int) and isinstance(step, int)
+    cdef lmmc_dtype_t code = result_dtype("arange", dtype, out,
+                                          LMMC_INT64 if is_whole else LMMC_FLOAT32)
+    if not is_whole:
+        sequence.source = LMMC_FLOAT64
+        write_number("arange", &sequence.start, LMMC_FLOAT64, start)
+        write_number("arange", &sequence.end, LMMC_FLOAT64, end)
+        write_number("arange", &sequence.step, LMMC_FLOAT64, step)
+    leads_away = end < start if step > 0 else end > start
+    if step == 0 or leads_away or not (is_whole or isfinite((end - start) / step)):
+        raise invalid(f"arange: steps of {step} do not lead from {start} to {end}")
+    if is_whole:
+        count = -((start - end) // step)
+        last = start + max(count - 1, 0) * step
+        sequence.source = LMMC_UINT64 if min(start, last) >= 0 else LMMC_INT64
+        for bound in (start, last):
+            write_number("arange", &unused, sequence.source, bound)
+            write_number("arange", &unused, code, bound)
+        sequence.start.unsigned_integer = start & 0xFFFFFFFFFFFFFFFF
+        sequence.step.unsigned_integer = step & 0xFFFFFFFFFFFFFFFF
+    else:
+        count = int(<object>ceil((end - start) / step))
+        for bound in (start, start + max(count - 1, 0) * step):
+            write_number("arange", &unused, code, bound)
+    sequence.turn = parse_int("arange", count)
+    result = deliver("arange", make_sequence("arange", &sequence, sequence.turn, code), out)
+    return leaf_if(requires_grad, result)
+
+
+cdef inline lmmc_dtype_t dtype_between(start, end) noexcept:
+    is_complex = isinstance(start, complex) or isinstance(end, complex)
+    return LMMC_COMPLEX64 if is_complex else LMMC_FLOAT32
+
+
+cdef bint is_infinite(number) except -1:
+    return isinf(number.real) or isinf(number.imag)
+
+
+cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_t dtype):
+    cdef Sequence sequence
+    cdef Scalar unused
+    sequence.source = LMMC_FLOAT64 if dtype_between(start, end) == LMMC_FLOAT32 else LMMC_COMPLEX128
+    sequence.turn = count - count // 2
+    for bound in (start, end):
+        write_number(op, &unused, dtype, bound)
+    write_number(op, &sequence.start, sequence.source, start)
+    write_number(op, &sequence.end, sequence.source, end)
+    if count > 0 and is_infinite(start) != is_infinite(end):  # so is all but the other end
+        result = assign(allocate(op, dtype, lmmc_dims(&count, 1), False), start + end)
+        result[-1], result[0] = end, start
+        return result
+    # Halves first, since the whole distance may overflow.
+    write_number(op, &sequence.step, sequence.source,
+                 (end / 2 - start / 2) / (count - 1) * 2 if count > 2 else 0)
+    return make_sequence(op, &sequence, count, dtype)
+
+
+cdef Tensor whole_spaced(start, end, int64_t count, lmmc_dtype_t dtype):
+    """Between ints that a double may not hold. Like a conversion, it rounds toward zero."""
+    cdef Scalar unused
+    for bound in (start, end):
+        write_number("linspace", &unused, dtype, bound)
+    gaps = max(count - 1, 1)
+    step, rest = divmod(end - start, gaps)
+    places = arange(count)
+    parts = places * rest
+    # These wrap round as uint64 would, and so are right in either dtype.
+    floors = (places * wrapped(step) + wrapped(start) + parts // gaps).to(dtype_object(dtype))
+    return floors.add_((floors < 0) & (parts % gaps != 0))
+
+
+cdef object wrapped(number):
+    return <int64_t><uint64_t>(number & 0xFFFFFFFFFFFFFFFF)
+
+
+@function
+def linspace(start: Any, end: Any, steps: int, *, out: Tensor | None = None,
+             dtype: DType | None = None, device: Device | None = None,
+             requires_grad: bool = False) -> Tensor:
+    """`steps` evenly spaced numbers from `start` to `end`, both included."""
+    check_device(device)
+    start, end = as_number("linspace", start), as_number("linspace", end)
+    cdef lmmc_dtype_t code = result_dtype("linspace", dtype, out, dtype_between(start, end))
+    cdef int64_t count = parse_int("linspace", steps)
+    if (code in (LMMC_INT64, LMMC_UINT64) and type(start) is type(end) is int and count > 0
+            and max(abs(start), abs(end)) >> 53):
+        result = whole_spaced(start, end, count, code)
+    else:
+        result = evenly_spaced("linspace", start, end, count, code)
+    return leaf_if(requires_grad, deliver("linspace", result, out))
+
+
+@function
+def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, out: Tensor | None = None,
+             dtype: DType | None = None, device: Device | None = None,
+             requires_grad: bool = False) -> Tensor:
+    """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
+    check_device(device)
+    start, end = as_number("logspace", start), as_number("logspace", end)
+    cdef lmmc_dtype_t code = result_dtype("logspace", dtype, out, dtype_between(start, end))
+    refuse_bool("logspace", code)
+    exponents = evenly_spaced("logspace", start, end, parse_int("logspace", steps),
+                              LMMC_COMPLEX128 if kind_of(code) == KIND_COMPLEX else LMMC_FLOAT64)
+    powers = as_number("logspace", base) ** exponents
+    cdef Scalar unused
+    if kind_of(code) == KIND_INTEGER and powers.numel():
+        for bound in (start, end)[:powers.numel()]:
+            write_number("logspace", &unused, code, real_power(as_number("logspace", base), bound))
+    return leaf_if(requires_grad, deliver("logspace", powers.to(dtype_object(code)), out))

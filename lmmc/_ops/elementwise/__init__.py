@@ -1,0 +1,1 @@
+"""Elementwise ops. Those with no options are generated, in `regular.pyx`."""

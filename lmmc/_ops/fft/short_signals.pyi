@@ -1,0 +1,15 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex
+
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+from lmmc._tensor.tensor import Tensor
+
+def try_transform(input: Tensor, out: Tensor, length: builtins.int, is_inverse: builtins.bool, scale: builtins.float) -> builtins.bool | None:
+    """Fills the new tensor with the transform of each row, and says whether all is finite. It gives None if the kernels do not suit the rows."""

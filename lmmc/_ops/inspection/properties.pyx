@@ -1,0 +1,225 @@
+"""What a tensor is, and what is in it."""
+from cpython.object cimport PyObject, PyTypeObject
+from libc.stdint cimport int64_t
+
+from lmmc._core.api cimport *
+from lmmc._core.tensor.dtypes cimport is_signed as is_signed_dtype
+from lmmc._core.tensor.dtypes cimport kind_of
+from lmmc._cpu.kernels cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.tensor.shape cimport element_or_null, has_shape, itemsize
+from lmmc._tensor.arguments cimport *
+from lmmc._tensor.dispatch.calls cimport alias
+from lmmc._tensor.indexing cimport only_element
+from lmmc._tensor.layouts cimport *
+from lmmc._tensor.numbers cimport read_number
+from lmmc._tensor.signals cimport heed_signals
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable
+
+from lmmc._ops._framework.registry import attribute, function, function_and_method, method
+from lmmc._tensor.attributes import Size
+
+
+cdef extern from "Python.h":
+    enum:
+        METH_FASTCALL
+    ctypedef struct PyMethodDef:
+        const char *ml_name
+        void *ml_meth
+        int ml_flags
+        const char *ml_doc
+    object PyDescr_NewMethod(PyTypeObject *cls, PyMethodDef *definition)
+    object subscript_tuple "PyTuple_Type.tp_as_mapping->mp_subscript"(object items, object key)
+
+
+cdef int parse_axis(const char *op, Tensor input, dim) except -1:
+    cdef int64_t axis = parse_int(op, dim)
+    return axis_within(op, axis, live(op, input).ndim)
+
+
+cdef object nested_list(const lmmc_tensor_t *tensor, int axis, const char *address):
+    cdef int64_t i
+    if axis == tensor.ndim:
+        return read_number(address, tensor.dtype)
+    cdef int64_t step = tensor.strides[axis] * itemsize(tensor)
+    cdef list items = [None] * tensor.dims[axis]
+    for i in range(tensor.dims[axis]):
+        heed_signals(i)
+        items[i] = nested_list(tensor, axis + 1, address + i * step)
+    return items
+
+
+def subscript_size(size, key, /):
+    """A slice of a Size is a Size. This is compiled because `shape[i]` is in every inner loop."""
+    item = subscript_tuple(size, key)
+    return Size(item) if type(key) is slice else item
+
+
+Size.__getitem__ = subscript_size
+
+
+@function
+def is_tensor(obj: object) -> bool:
+    """Whether the object is an lmmc Tensor."""
+    return isinstance(obj, Tensor)
+
+
+@method
+def size(Tensor input not None, dim: int | None = None) -> Any:
+    """The shape, or the size of one axis."""
+    return input.shape if dim is None else input.descriptor.dims[parse_axis("size", input, dim)]
+
+
+@method
+def stride(Tensor input not None, dim: int | None = None) -> Any:
+    """The step, in elements, along each axis or along one."""
+    if dim is None:
+        return to_tuple(live("stride", input).strides, input.descriptor.ndim)
+    return input.descriptor.strides[parse_axis("stride", input, dim)]
+
+
+@method.also("ndimension")
+def dim(Tensor input not None) -> int:
+    """The number of axes."""
+    return live("dim", input).ndim
+
+
+@function_and_method
+def numel(Tensor input not None) -> int:
+    """The number of elements."""
+    return lmmc_tensor_numel(live("numel", input))
+
+
+@method
+def nelement(Tensor input not None) -> int:
+    """`numel`."""
+    return lmmc_tensor_numel(live("nelement", input))
+
+
+@method
+def element_size(Tensor input not None) -> int:
+    """Bytes per element."""
+    return itemsize(live("element_size", input))
+
+
+@attribute
+def is_symbolic(Tensor input not None) -> bool:
+    """Whether it is a node of a graph, and so has no elements."""
+    return marks_of(live("is_symbolic", input)) & SYMBOLIC != 0
+
+
+@method
+def data_ptr(Tensor input not None) -> int:
+    """The address of the first element."""
+    return <size_t>readable("data_ptr", input).data
+
+
+@method
+def is_contiguous(Tensor input not None, memory_format: memory_format | None = None) -> bool:
+    """Whether the elements lie without gaps, in row-major order or the given one."""
+    cdef Layout layout = parse_layout("is_contiguous", memory_format, ROW_MAJOR)
+    return has_layout(live("is_contiguous", input), layout)
+
+
+@function_and_method
+def is_floating_point(Tensor input not None) -> bool:
+    """Whether the dtype is a real floating-point one."""
+    return kind_of(live("is_floating_point", input).dtype) == KIND_FLOAT
+
+
+@function_and_method
+def is_complex(Tensor input not None) -> bool:
+    """Whether the dtype is a complex one."""
+    return kind_of(live("is_complex", input).dtype) == KIND_COMPLEX
+
+
+@function_and_method
+def is_signed(Tensor input not None) -> bool:
+    """Whether the dtype holds negative numbers."""
+    return is_signed_dtype(live("is_signed", input).dtype)
+
+
+@function_and_method
+def is_nonzero(Tensor input not None) -> bool:
+    """Whether the only element is not zero."""
+    return only_element("is_nonzero", input) != 0
+
+
+@function_and_method
+def is_same_size(Tensor input not None, Tensor other not None) -> bool:
+    """Whether the two have one shape."""
+    cdef lmmc_tensor_t *theirs = live("is_same_size", other)
+    return has_shape(live("is_same_size", input), theirs.ndim, theirs.dims)
+
+
+@method
+def is_set_to(Tensor input not None, Tensor tensor not None) -> bool:
+    """Whether the two have one storage, and the same offset, sizes and strides in it."""
+    cdef lmmc_tensor_t *a = live("is_set_to", input)
+    cdef lmmc_tensor_t *b = live("is_set_to", tensor)
+    return (a.storage == b.storage and a.data == b.data and has_shape(a, b.ndim, b.dims)
+            and lmmc_dims_equals(lmmc_dims(a.strides, a.ndim), lmmc_dims(b.strides, b.ndim)) != 0)
+
+
+@attribute
+def is_cpu(Tensor input not None) -> bool:
+    """Always true."""
+    return live("is_cpu", input).device == LMMC_DEVICE_CPU
+
+
+@attribute
+def is_quantized(Tensor input not None) -> bool:
+    """Always false: `quantize` gives a type of its own."""
+    live("is_quantized", input)
+    return False
+
+
+@attribute
+def is_cuda(Tensor input not None) -> bool:
+    """Always false."""
+    live("is_cuda", input)
+    return False
+
+
+@function_and_method
+def get_device(Tensor input not None) -> int:
+    """-1, which stands for the CPU."""
+    live("get_device", input)
+    return -1
+
+
+@method
+def item(Tensor input not None, *index: Sizes) -> Any:
+    """An element as a Python number: the only one, or the one at an index such as `i, j`."""
+    cdef Ints position
+    cdef void *element
+    if not index:
+        return only_element("item", input)
+    parse_ints("item", index[0] if len(index) == 1 else index, &position)
+    check(lmmc_tensor_at(readable("item", input), as_dims(&position), &element))
+    return read_number(element, input.descriptor.dtype)
+
+
+cdef object quick_item(Tensor input, PyObject *const *index, Py_ssize_t count):
+    """The interpreter calls a built-in method directly, which halves the cost of `item`."""
+    cdef Ints position
+    cdef char *element = NULL  # as a destroyed tensor's is
+    if count == input.descriptor.ndim and read_small_ints(index, count, &position):
+        element = element_or_null(&input.descriptor, position.data)
+    if element != NULL and not is_watched(input):
+        return read_number(element, input.descriptor.dtype)
+    return item(input, *[<object>index[i] for i in range(count)])
+
+
+cdef bytes ITEM_DOC = b"item($self, /, *index)\n--\n\n" + item.__doc__.encode()
+cdef PyMethodDef ITEM = PyMethodDef(NULL, <void *>quick_item, METH_FASTCALL, NULL)
+ITEM.ml_name, ITEM.ml_doc = "item", ITEM_DOC
+setattr(Tensor, "item", PyDescr_NewMethod(<PyTypeObject *>Tensor, &ITEM))
+
+
+@method
+def tolist(Tensor input not None) -> Any:
+    """The elements as nested lists of Python numbers; for a 0-d tensor, the number."""
+    cdef Tensor held = alias(input)  # a signal handler or a finaliser could destroy the input
+    return nested_list(readable("tolist", held), 0, <const char *>held.descriptor.data)

@@ -1,0 +1,1 @@
+"""Exchange with NumPy, SciPy and other libraries."""

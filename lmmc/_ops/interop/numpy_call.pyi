@@ -1,0 +1,16 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex
+
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+from lmmc._tensor.tensor import Tensor
+
+def call_quietly(routine: Any, *arrays: Any) -> None: ...
+def delegate_into(routine: Any, *operands: Any) -> None:
+    """`delegate` for a routine, such as a ufunc, that fills the fresh tensors among its operands. Those then own their memory, and nothing needs wrapping. No tensor may be bfloat16."""

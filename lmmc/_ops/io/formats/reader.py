@@ -1,0 +1,136 @@
+"""Loading, in the format that a file's contents show."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from lmmc._errors import Error, error, invalid
+from lmmc._ops.interop.exchange import mark_read_only  # type: ignore[import-not-found]
+from lmmc._ops.io.formats import npy, npz, quantized, safetensors, shards
+from lmmc._ops.io.formats.streams import Source, as_path, check_binary, name_of
+from lmmc._ops.io.formats.unsupported import Unsupported
+from lmmc._ops.io.formats.writer import LONE, format_by_suffix
+from lmmc._tensor.tensor import Tensor
+
+SIGNATURE_BYTES = 64
+# How each format begins. The first is a length, which could begin like any of the others.
+SIGNATURES = {
+    "safetensors": rb"(?s).{4}\0{4}\s*\{",
+    "npy": rb"\x93NUMPY",
+    "npz": rb"PK\x03\x04|PK\x05\x06",
+    "index": rb'[\xef\xbb\xbf\xfe\xff\s\0]*\{[\s\0]*"',  # JSON, in any of its encodings
+}
+# What is often found where one of those was expected.
+IMPOSTORS = {
+    "a Git LFS pointer (`git lfs pull` fetches the data)": rb"version https://git-lfs",
+    "a web page": rb"(?i)\s*<(!doctype )?html",
+    "a gzip file (pass it through `gzip.open`)": rb"\x1f\x8b\x08",
+    "a pickle or a PyTorch checkpoint": rb"\x80(\x02[\x8a}\]c]|[\x04\x05]\x95)",
+}
+
+
+def first_match(patterns: dict[str, bytes], start: bytes) -> str | None:
+    return next((name for name, pattern in patterns.items() if re.match(pattern, start)), None)
+
+
+def format_of(source: Source) -> str:
+    start = source.peek(SIGNATURE_BYTES)
+    if format := first_match(SIGNATURES, start):
+        return format
+    if kind := first_match(IMPOSTORS, start):
+        raise invalid(f"it seems to be {kind}, not a file of tensors")
+    if not start and not source.is_whole:
+        raise invalid(f"it has nothing after its position, {source.start:,}; seek(0) rewinds it")
+    if format := format_by_suffix(source.path):  # whose reader can say what is wrong
+        return format
+    if source.path and source.path.suffix.lower() == ".json":
+        return "index"
+    raise invalid("it is not a .npy, .npz or .safetensors file, or an index of shards")
+
+
+@contextmanager
+def opened(given: object, mapped: bool) -> Iterator[tuple[Source, str]]:
+    """The file and its format. A refusal comes out with the file's name."""
+    if isinstance(given, bytes) and b"\0" in given:
+        raise invalid("load: bytes are taken as a path; wrap a file's contents in io.BytesIO")
+    path = as_path(given)
+    if path is None:
+        check_binary("load", given, "read")
+    try:
+        with ExitStack() as stack:
+            if path and path.is_dir():
+                path = shards.checkpoint_in(path)
+            file = stack.enter_context(path.open("rb")) if path else given
+            source = Source(file, path is not None, mapped)
+            yield source, format_of(source)
+    except Error as cause:
+        name = path or name_of(given)
+        shown = repr(str(name)) if name else f"the {type(given).__name__}"
+        reason = str(cause).removeprefix("load: ")
+        raise error(cause.status, f"load: {shown}: {reason}") from None
+
+
+def read_file(source: Source, format: str) -> dict[str, Any]:
+    entries: dict[str, Any]
+    metadata: dict[str, str] = {}
+    if format == "npy":
+        entries = {LONE: npy.read(source)}
+    elif format == "npz":
+        entries = npz.read(source)
+    elif format == "safetensors":
+        header = safetensors.read_header(source)
+        entries, metadata = safetensors.read(source, header), header.metadata
+    else:
+        raise invalid("it is JSON, not a shard")
+    if source.wants_map:  # those that were copied too, so that no program depends on alignment
+        for entry in entries.values():
+            if isinstance(entry, Tensor | Unsupported):
+                mark_read_only(entry if isinstance(entry, Tensor) else entry.raw)
+            else:
+                entry.flags.writeable = False
+    return quantized.put_together(entries, metadata)
+
+
+def read_shards(index: shards.Index, mapped: bool) -> dict[str, Any]:
+    """All that the shards hold. The index decides between two entries of one name."""
+    found: dict[str, Any] = {}
+    for shard in index.shards:
+        with opened(shard, mapped) as (source, format):
+            for name, entry in read_file(source, format).items():
+                if index.shard_of.get(name, shard) != shard:
+                    continue
+                if name in found:
+                    raise invalid(f"another shard has {name!r} too, and the index lists neither")
+                found[name] = entry
+    for name, shard in index.shard_of.items():
+        if name not in found and not quantized.is_part(name, found):
+            raise invalid(f"{name!r} is not in its shard, {shard.name!r}")
+    return {name: found[name] for name in index.shard_of if name in found} | found
+
+
+def load(path: object, mapped: bool) -> Any:
+    with opened(path, mapped) as (source, format):
+        if format == "index":
+            return read_shards(shards.read_index(source), mapped)
+        named = read_file(source, format)
+    return named[LONE] if list(named) == [LONE] else named
+
+
+def metadata_of(source: Source, format: str) -> dict[str, str]:
+    metadata = safetensors.read_header(source).metadata if format == "safetensors" else {}
+    metadata.pop(quantized.KEY, None)
+    return metadata
+
+
+def load_metadata(path: object) -> dict[str, str]:
+    with opened(path, False) as (source, format):
+        metadata = metadata_of(source, format)
+        if format == "index":
+            index = shards.read_index(source)
+            for shard in index.shards:
+                with opened(shard, False) as part:
+                    metadata |= metadata_of(*part)
+            metadata |= index.metadata
+        source.file.seek(source.start)  # ready for `load`
+    return metadata

@@ -1,0 +1,126 @@
+"""Saving. All that a format cannot hold is refused before anything is written."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy
+
+from lmmc import _ops
+from lmmc._enums import Status
+from lmmc._errors import error, invalid, wrong_type
+from lmmc._ops._framework.precision import NOT_IN_NUMPY
+from lmmc._ops.io.formats import npy, npz, quantized, safetensors
+from lmmc._ops.io.formats.files import write_file
+from lmmc._ops.io.formats.streams import Sink, as_path, check_binary, name_of
+from lmmc._ops.io.formats.unsupported import Unsupported
+from lmmc._ops.quantized.tensor import QuantizedTensor
+from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
+
+FORMATS = ("safetensors", "npz", "npy")  # by preference
+# The name under which a format of named tensors holds a bare one.
+LONE = "__tensor__"
+
+
+def format_by_suffix(path: Path | None) -> str | None:
+    suffix = path.suffix[1:].lower() if path else None
+    return suffix if suffix in FORMATS else None
+
+
+def check_text(text: object, what: str) -> None:
+    if not isinstance(text, str):
+        raise wrong_type("save", f"a str for each {what}", text)
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise invalid(f"save: the {what} {text!r} is not valid Unicode")
+
+
+def as_entry(name: str, value: object) -> Any:
+    check_text(name, "name")
+    if isinstance(value, Tensor | QuantizedTensor | Unsupported):
+        return value
+    if type(value) is not numpy.ndarray:  # a subclass may mean more than its elements
+        raise wrong_type("save", f"a Tensor for {name!r}", value)
+    if value.dtype.hasobject:
+        message = f"save: {name!r} holds Python objects, which only a pickle can store"
+        raise error(Status.UNSUPPORTED_DTYPE, message)
+    return value if npy.is_for_numpy(value.dtype) else _ops.as_tensor(value)
+
+
+def entries_of(obj: object) -> dict[str, Any]:
+    if isinstance(obj, Tensor | QuantizedTensor):
+        return {LONE: obj}
+    if not isinstance(obj, Mapping):
+        raise wrong_type("save", "a Tensor or a dict of them", obj)
+    if LONE in obj:
+        raise invalid(f"save: the name {LONE!r} is reserved for a tensor saved alone")
+    return {name: as_entry(name, value) for name, value in obj.items()}
+
+
+def formats_for(entry: Any) -> tuple[str, ...]:
+    if isinstance(entry, Unsupported):
+        return (entry.format,)
+    if isinstance(entry, numpy.ndarray):
+        return ("npz",)
+    if isinstance(entry, QuantizedTensor) or entry.dtype in NOT_IN_NUMPY:
+        return ("safetensors",)
+    return ("npz", "npy") if entry.dtype is dtypes.complex128 else FORMATS
+
+
+def choose_format(target: object, format: object, entries: dict[str, Any]) -> str:
+    if format is not None:
+        if not isinstance(format, str):
+            raise wrong_type("save", "the name of a format", format)
+        if format not in FORMATS:
+            raise invalid(f"save: the format must be one of {', '.join(FORMATS)}, not {format!r}")
+        return format
+    path = as_path(target)
+    if named := format_by_suffix(path or name_of(target)):
+        return named
+    if path and path.suffix:
+        raise invalid(
+            f"save: {path.name!r} must end in .npy, .npz or .safetensors, or needs format="
+        )
+    fits = all("safetensors" in formats_for(entry) for entry in entries.values())
+    return "safetensors" if fits else "npz"
+
+
+def check_holds(format: str, entries: dict[str, Any], metadata: object) -> None:
+    if format == "npy" and LONE not in entries:
+        raise invalid("save: .npy holds one tensor; use .npz or .safetensors for a dict")
+    for entry in entries.values():
+        if format not in (able := formats_for(entry)):
+            held = "quantized weights" if isinstance(entry, QuantizedTensor) else entry.dtype
+            message = f"save: .{format} cannot hold {held}; .{able[0]} can"
+            raise error(Status.UNSUPPORTED_DTYPE, message)
+    if metadata is not None:
+        if format != "safetensors":
+            raise invalid(f"save: .{format} cannot hold metadata; .safetensors can")
+        if not isinstance(metadata, Mapping):
+            raise wrong_type("save", "a dict as metadata", metadata)
+        for text in (*metadata, *metadata.values()):
+            check_text(text, "metadata key and value")
+
+
+def save(obj: object, target: object, metadata: Mapping[str, str] | None, format: object) -> None:
+    path = as_path(target)
+    if path is None:
+        check_binary("save", target, "write")
+    entries = entries_of(obj)
+    format = choose_format(target, format, entries)
+    check_holds(format, entries, metadata)
+    entries, metadata = quantized.taken_apart(entries, metadata)
+
+    def write(file: Any) -> None:
+        if format == "npy":
+            npy.write(file, entries[LONE])
+        elif format == "npz":
+            npz.write(file, entries)
+        else:
+            safetensors.write(file, entries, metadata)
+        file.flush()
+
+    if path is None:
+        write(Sink(target))
+    else:
+        write_file(path, write)

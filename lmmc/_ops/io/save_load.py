@@ -1,0 +1,46 @@
+"""Tensors to and from files."""
+
+from __future__ import annotations
+
+from lmmc._ops._framework.registry import function
+from lmmc._ops.grad_modes import no_grad
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from lmmc._ops.quantized.tensor import QuantizedTensor
+    from lmmc._tensor.tensor import Tensor
+    from lmmc._typing import Array, File
+
+
+@function
+def save(
+    obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array],
+    path: File,
+    *,
+    metadata: Mapping[str, str] | None = None,
+    format: str | None = None,
+) -> None:
+    """Writes a tensor, or a dict of them, to a path or an open file: npy, npz or safetensors."""
+    from lmmc._ops.io.formats import writer
+
+    with no_grad():
+        writer.save(obj, path, metadata, format)
+
+
+@function
+def load(path: File, *, mmap: bool = False) -> Any:
+    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
+    from lmmc._ops.io.formats import reader
+
+    return reader.load(path, mmap)
+
+
+@function
+def load_metadata(path: File) -> dict[str, str]:
+    """The metadata of a .safetensors file or a sharded checkpoint. The other formats have none."""
+    from lmmc._ops.io.formats import reader
+
+    return reader.load_metadata(path)

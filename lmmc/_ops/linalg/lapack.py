@@ -1,0 +1,57 @@
+"""NumPy's LAPACK routines, as the generalised ufuncs that `numpy.linalg` wraps.
+
+The wrappers compute float32 in float64, at half the speed, and refuse a whole batch for one bad
+matrix. The ufuncs keep the dtype, write to our tensors, and give NaN for just the bad matrices.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+
+from lmmc._ops.interop.numpy_bridge import delegate_into, library
+from lmmc._ops.linalg.matrices import empty_solution
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from lmmc._tensor.tensor import Tensor
+
+# NumPy 1 has one of each for wide matrices and one for the rest.
+NAMES_IN_NUMPY_1 = {
+    "svd": ("svd_m", "svd_n"),
+    "svd_f": ("svd_m_f", "svd_n_f"),
+    "svd_s": ("svd_m_s", "svd_n_s"),
+}
+
+
+@cache
+def routine(name: str) -> Callable[..., object]:
+    """For matrices that are not empty. Its outputs are the last operands."""
+    routines = library(name, "numpy.linalg._umath_linalg")
+    found: Callable[..., object] | None = getattr(routines, name, None)
+    if found is not None:
+        return found
+    wide, tall = [getattr(routines, older) for older in NAMES_IN_NUMPY_1[name]]
+    return lambda A, *rest: (tall if A.shape[-2] >= A.shape[-1] else wide)(A, *rest)
+
+
+def run(name: str, *operands: Tensor) -> None:
+    delegate_into(routine(name), *operands)
+
+
+def side_by_side(B: Tensor) -> Tensor:
+    """All the columns of a batch as one matrix, which is a view if the batch is column-major."""
+    return B.mT.flatten(0, -2).mT
+
+
+def solve(A: Tensor, B: Tensor) -> Tensor:
+    """X in A X = B, by elimination with partial pivoting."""
+    X = empty_solution(A, B)
+    if not X.numel():
+        return X
+    if A.ndim == 2 and B.ndim > 2:  # so that A is factored only once
+        run("solve", A, side_by_side(B), side_by_side(X))
+    else:
+        run("solve", A, B, X)
+    return X

@@ -1,0 +1,17 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex
+
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+from lmmc._tensor.tensor import Tensor
+
+def resample(op: str, input: Tensor, method: str, sizes: tuple[builtins.int, ...], scales: tuple[builtins.float, ...] = ()) -> Tensor:
+    """Resizes the last one or two axes. Scales, if given, are in inputs per output."""
+def slide_again(op: builtins.int, first: Tensor, second: Tensor | None, axis: builtins.int, count: builtins.int, options: tuple[builtins.int, ...], shape: Shape | None = None, parameter: builtins.float = 0) -> Tensor:
+    """Another op with the settings of a call that was made, and a result of this shape if given."""

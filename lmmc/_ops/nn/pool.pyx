@@ -1,0 +1,124 @@
+"""The greatest value or the mean of each window."""
+from libc.stdint cimport int64_t
+
+from lmmc._core.ops.call cimport Call
+from lmmc._core.types cimport *
+from lmmc._core.ops.conv_options cimport *
+from lmmc._ops.nn.conv_calls cimport *
+from lmmc._tensor.dispatch.calls cimport dispatch
+from lmmc._tensor.tensor cimport Tensor
+
+from lmmc._errors import invalid, mismatch
+from lmmc._ops._framework.checks import as_int, as_ints
+from lmmc._ops._framework.registry import nn_function
+from lmmc._ops.nn.conv_calls import resample
+
+
+cdef int describe_pool(str op, Call *call, Tensor input, int rank, kernel_size, stride, padding,
+                       bint ceil_mode, int64_t *kernel, int64_t *sizes) except -1:
+    """The call has its dilation already. Gives the window's sizes, and the result's."""
+    cdef Slide slide
+    cdef int side
+    kernel[0] = 1
+    read_pair(op, "kernel_size", kernel_size, rank, 1, kernel)
+    if stride is None or (isinstance(stride, (list, tuple)) and not stride):
+        stride = kernel_size
+    read_pair(op, "stride", stride, rank, 1, call.options + STRIDE)
+    read_pair(op, "padding", padding, rank, 0, call.options + PADDING)
+    bind_images(op, call, input, rank)
+    if input.descriptor.dims[call.axis] == 0:
+        raise mismatch(f"{op}: shape {tuple(input.shape)} has no channels")
+    for side in range(2):
+        slide = slide_of(call, side, kernel[side])
+        if slide.padding > slide.taps // 2:
+            raise invalid(f"{op}: padding {padding} is more than half of the window {kernel_size}")
+        sizes[side] = count_windows(slide, side_length(call.inputs[0], rank, side), ceil_mode)
+        if sizes[side] == 0:
+            raise mismatch(f"{op}: the window {kernel_size} spans more than input "
+                           f"{tuple(input.shape)} with padding {padding}")
+    return 0
+
+
+cdef object max_pool(str op, int rank, Tensor input, kernel_size, stride, padding, dilation,
+                     bint ceil_mode, bint return_indices):
+    cdef Call call, locating
+    cdef int64_t sizes[2]
+    start_sliding(&call, LMMC_OP_MAX_POOL)
+    call.count = ceil_mode
+    read_pair(op, "dilation", dilation, rank, 1, call.options + DILATION)
+    describe_pool(op, &call, input, rank, kernel_size, stride, padding, ceil_mode,
+                  call.options + SIZE, sizes)
+    if not return_indices:
+        return dispatch(&call, input, None)
+    values = dispatch(&call, input, None)
+    start_sliding(&locating, LMMC_OP_ARGMAX_POOL)
+    locating.count, locating.options = call.count, call.options
+    bind_images(op, &locating, input, rank)
+    return values, dispatch(&locating, input, None)
+
+
+cdef Tensor avg_pool(str op, int rank, Tensor input, kernel_size, stride, padding, bint ceil_mode,
+                     bint count_include_pad, divisor_override, Tensor out):
+    cdef Call call
+    cdef int64_t kernel[2]
+    start_sliding(&call, LMMC_OP_RESAMPLE)
+    call.count = AVERAGE_WITH_PADDING if count_include_pad else AVERAGE
+    if divisor_override is not None:
+        call.parameter = as_int(op, divisor_override)
+        if call.parameter == 0:
+            raise invalid(f"{op}: divisor_override must not be 0")
+    describe_pool(op, &call, input, rank, kernel_size, stride, padding, ceil_mode, kernel,
+                  call.options + SIZE)
+    call.options[KERNEL], call.options[KERNEL + 1] = kernel[0], kernel[1]
+    return dispatch(&call, input, out)
+
+
+@nn_function
+def max_pool1d(Tensor input not None, kernel_size: Sizes, stride: Sizes | None = None,
+               padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: bool = False,
+               return_indices: bool = False) -> Any:
+    """The greatest value in each window of signals (N, C, L), and if asked its index."""
+    return max_pool("max_pool1d", 1, input, kernel_size, stride, padding, dilation, ceil_mode,
+                    return_indices)
+
+
+@nn_function
+def max_pool2d(Tensor input not None, kernel_size: Sizes, stride: Sizes | None = None,
+               padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: bool = False,
+               return_indices: bool = False) -> Any:
+    """The greatest value in each window of images (N, C, H, W), and if asked its flat index."""
+    return max_pool("max_pool2d", 2, input, kernel_size, stride, padding, dilation, ceil_mode,
+                    return_indices)
+
+
+@nn_function
+def avg_pool1d(Tensor input not None, kernel_size: Sizes, stride: Sizes | None = None,
+               padding: Sizes = 0, ceil_mode: bool = False,
+               count_include_pad: bool = True) -> Tensor:
+    """The mean of each window of signals (N, C, L)."""
+    return avg_pool("avg_pool1d", 1, input, kernel_size, stride, padding, ceil_mode,
+                    count_include_pad, None, None)
+
+
+@nn_function
+def avg_pool2d(Tensor input not None, kernel_size: Sizes, stride: Sizes | None = None,
+               padding: Sizes = 0, ceil_mode: bool = False, count_include_pad: bool = True,
+               divisor_override: int | None = None, *, Tensor out: Tensor | None = None) -> Tensor:
+    """The mean of each window of images (N, C, H, W)."""
+    return avg_pool("avg_pool2d", 2, input, kernel_size, stride, padding, ceil_mode,
+                    count_include_pad, divisor_override, out)
+
+
+@nn_function
+def adaptive_avg_pool2d(Tensor input not None, output_size: int | Sequence[int | None]) -> Tensor:
+    """The means of images (N, C, H, W) over a grid of the given size. None keeps an axis's size."""
+    op = "adaptive_avg_pool2d"
+    given = output_size if isinstance(output_size, (list, tuple)) else (output_size, output_size)
+    if len(given) != 2 or input.ndim not in (3, 4):
+        raise mismatch(f"{op}: cannot pool shape {tuple(input.shape)} to size {output_size}")
+    sizes = as_ints(op, [input.shape[i - 2] if given[i] is None else given[i] for i in range(2)])
+    if min(sizes) < 0:
+        raise invalid(f"{op}: output_size must not be negative, not {output_size}")
+    if sizes == (1, 1) and input.numel() and input.is_floating_point():
+        return input.mean((-2, -1), keepdim=True)
+    return resample(op, input, "area", sizes)

@@ -1,0 +1,1 @@
+"""Sorting, ranks, sets and histograms."""

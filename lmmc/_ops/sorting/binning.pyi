@@ -1,0 +1,15 @@
+# Written by tools/generate. Do not edit.
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex
+
+from lmmc._ops.random.generator import Generator
+from lmmc._ops.quantized.tensor import QuantizedTensor
+from lmmc._tensor.attributes import Size, memory_format
+from lmmc._tensor.attributes import device as _device
+from lmmc._typing import *
+from lmmc._tensor.dtypes import dtype as _dtype
+from lmmc._tensor.tensor import Tensor
+
+def count_in_bins(elements: Tensor, bins: builtins.int, low: builtins.float, high: builtins.float) -> Tensor:
+    """For a float32 or float64 vector. The bins times or over the span must not overflow."""

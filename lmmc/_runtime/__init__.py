@@ -1,0 +1,1 @@
+"""What the process gives the engine: threads, the CPU's features, and error messages."""

@@ -1,0 +1,336 @@
+"""The dispatch point: every op passes `dispatch`, every pick `select`, every view `finish_view`."""
+from cpython.object cimport PyObject
+
+from lmmc._core.api cimport *
+from lmmc._core.ops.call cimport MAX_INPUTS, Call
+from lmmc._core.tensor.dtypes cimport Scalar, kind_of, size_of
+from lmmc._core.execution cimport allocate_result, execute, execute_into
+from lmmc._cpu.index.advanced_index cimport execute_gather, execute_scatter
+from lmmc._core.ops.infer cimport infer
+from lmmc._core.tensor.lifetime cimport allocate as allocate_descriptor
+from lmmc._cpu.kernels cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT, counter_add
+from lmmc._core.ops.advanced_index cimport Selection, infer_selection
+from lmmc._core.tensor.shape cimport axes_to_mask, has_shape, move_descriptor, numel, set_header
+from lmmc._core.tensor.storage cimport Storage
+from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints
+from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
+from lmmc._tensor.dispatch.watching cimport *
+
+import sys
+
+from lmmc._errors import error, own_arithmetic, wrong_type
+
+
+# A Python number, as the engine takes it.
+ctypedef struct Number:
+    Scalar value
+    lmmc_tensor_t descriptor
+
+
+cdef lmmc_status_t execute_without_gil(Call *call, lmmc_tensor_t *out, bint is_new) noexcept:
+    """Works on owning copies of the descriptors, since other threads may now destroy a tensor."""
+    cdef lmmc_tensor_t held[MAX_INPUTS + 1]
+    cdef lmmc_status_t status
+    cdef int i, arity = OPS[<int>call.op].arity, count = arity + (not is_new)
+    for i in range(count):
+        lmmc_tensor_alias(call.inputs[i] if i < arity else out, &held[i])
+        if held[i].storage != NULL:
+            lmmc_tensor_retain(&held[i])
+    for i in range(arity):
+        call.inputs[i] = &held[i]
+    with nogil:
+        status = execute(call, out) if is_new else execute_into(call, &held[arity])
+    for i in range(count):
+        lmmc_tensor_destroy(&held[i])
+    return status
+
+
+cdef Tensor dispatch(Call *call, like, Tensor out):
+    cdef int i, marks = 0
+    cdef Watcher watcher
+    check(infer(call))
+    if out is not None:
+        marks = marks_of(live(OPS[<int>call.op].name, out))
+        if numel(&out.descriptor) == 0 and is_placeholder(call, &out.descriptor):
+            return resize_and_dispatch(call, out)
+    for i in range(OPS[<int>call.op].arity):
+        marks |= marks_of(call.inputs[i])
+    if marks | tracing_threads:
+        watcher = watcher_for(OPS[<int>call.op].name, marks)
+        if watcher is not None:
+            return watcher.call(call, like, out)
+    return perform(call, like, out)
+
+
+cdef Tensor perform(Call *call, like, Tensor out):
+    cdef Tensor result = new_tensor(like) if out is None else out
+    cdef lmmc_tensor_t *target = &result.descriptor
+    if max(call.work, numel(target)) >= GIL_FREE_WORK:
+        check(execute_without_gil(call, target, out is None))
+    else:
+        check(execute(call, target) if out is None else execute_into(call, target))
+    return result
+
+
+cdef bint is_placeholder(const Call *call, const lmmc_tensor_t *out) noexcept:
+    """As in PyTorch, an empty `out=` takes the result's shape. An in-place target never does."""
+    return (call.op != LMMC_OP_COPY and out != call.inputs[0] and out != call.inputs[1]
+            and not has_shape(out, call.ndim, call.dims))
+
+
+cdef Tensor resize_and_dispatch(Call *call, Tensor out):
+    cdef Tensor resized = allocate_for(OPS[<int>call.op].name, out, lmmc_dims(call.dims, call.ndim))
+    take_over(out, dispatch(call, None, resized))
+    return out
+
+
+cdef int bind_number(Call *call, int position, value, Number *number,
+                     lmmc_dtype_t target) except -1:
+    cdef lmmc_dtype_t dtype = parse_number(OPS[<int>call.op].name, value, &number.value, target)
+    set_header(&number.descriptor, &number.value, NULL, dtype, 0, LMMC_READONLY)
+    call.inputs[position] = &number.descriptor
+    call.numbers |= 1u << position
+    return 0
+
+
+cdef int widen_as_numpy(list operands, int first, int end, bint gives_floats) except -1:
+    """Converts the integers that will become floats to the floats that NumPy would take."""
+    cdef lmmc_dtype_t dtype
+    cdef list places = [i for i in range(first, end) if isinstance(operands[i], Tensor)]
+    cdef list integers = [i for i in places
+                          if kind_of((<Tensor>operands[i]).descriptor.dtype) < KIND_FLOAT]
+    cdef bint has_floats = len(integers) < len(places)
+    for i in integers:
+        dtype = (<Tensor>operands[i]).descriptor.dtype
+        if has_floats and size_of(dtype) == 2:
+            operands[i] = copy(operands[i], LMMC_FLOAT32, True)
+        elif size_of(dtype) > 2 if has_floats else gives_floats:
+            operands[i] = copy(operands[i], LMMC_FLOAT64, True)
+    return 0
+
+
+cdef int take_arrays(lmmc_op_t op, list operands) except -1:
+    """Puts a Tensor in place of each ndarray. Their values promote as they would in NumPy."""
+    ndarray = sys.modules["numpy"].ndarray
+    cdef int i, first = OPS[<int>op].rule == RULE_SELECT
+    cdef int end = len(operands) - OPS[<int>op].parameters
+    cdef bint promotes = False
+    for i in range(len(operands)):
+        operand = operands[i]
+        if isinstance(operand, ndarray):
+            if type(operand).__array_ufunc__ is not ndarray.__array_ufunc__:
+                raise own_arithmetic(OPS[<int>op].name.decode(), operand)
+            operands[i] = as_tensor(operand, LMMC_DTYPE_NONE)
+            promotes |= first <= i < end
+    if promotes and op != LMMC_OP_LDEXP:  # whose exponent has no say in the dtype
+        widen_as_numpy(operands, first, end, OPS[<int>op].rule == RULE_FLOAT)
+    return 0
+
+
+cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out):
+    """For operands that are not all plain Tensors."""
+    cdef Call call
+    cdef Number numbers[MAX_INPUTS]
+    cdef lmmc_dtype_t target = LMMC_FLOAT64 if OPS[<int>op].rule == RULE_FLOAT else LMMC_INT64
+    cdef int i
+    like = None
+    start(&call, op)
+    for i in range(len(operands)):
+        operand = operands[i]
+        if not isinstance(operand, Tensor):
+            if is_number(operand):
+                continue
+            if not is_ndarray(operand):
+                raise wrong_type(OPS[<int>op].name.decode(), "a Tensor or a number", operand)
+            take_arrays(op, operands)
+            return dispatch_mixed(op, operands, out)
+        call.inputs[i] = &(<Tensor>operand).descriptor
+        if kind_of(call.inputs[i].dtype) >= KIND_FLOAT:
+            target = LMMC_FLOAT64
+        if like is None or isinstance(operand, type(like)):
+            like = operand
+    for i in range(len(operands)):
+        if not isinstance(operands[i], Tensor):
+            bind_number(&call, i, operands[i], &numbers[i], target)
+    return dispatch(&call, like, out)
+
+
+cdef Tensor unary(lmmc_op_t op, x, Tensor out):
+    cdef Call call
+    if type(x) is not Tensor:
+        return dispatch_mixed(op, [x], out)
+    start(&call, op)
+    call.inputs[0] = &(<Tensor>x).descriptor
+    return dispatch(&call, x, out)
+
+
+cdef Tensor binary(lmmc_op_t op, a, b, Tensor out):
+    cdef Call call
+    cdef Number number
+    cdef bint position
+    start(&call, op)
+    if type(a) is not Tensor or type(b) is not Tensor:
+        position = type(a) is Tensor  # of the number, in the commonest mixtures, which need no list
+        tensor, value = a if position else b, b if position else a
+        if type(tensor) is not Tensor or not (type(value) is float
+                                              or is_small_int(<PyObject *>value)):
+            return dispatch_mixed(op, [a, b], out)
+        call.inputs[not position] = &(<Tensor>tensor).descriptor
+        bind_number(&call, position, value, &number, LMMC_FLOAT64)
+        return dispatch(&call, tensor, out)
+    call.inputs[0], call.inputs[1] = &(<Tensor>a).descriptor, &(<Tensor>b).descriptor
+    return dispatch(&call, a, out)
+
+
+cdef Tensor ternary(lmmc_op_t op, a, b, c, Tensor out):
+    return dispatch_mixed(op, [a, b, c], out)
+
+
+cdef Tensor reduce_with(lmmc_op_t op, Tensor x, double parameter, axes, bint keepdim,
+                        lmmc_dtype_t dtype, Tensor out):
+    cdef const char *name = OPS[<int>op].name
+    cdef Call call
+    cdef Ints listed
+    listed.size = 0
+    if axes is not None:
+        parse_ints(name, axes, &listed)
+    start(&call, op)
+    call.inputs[0], call.keepdim, call.requested = live(name, x), keepdim, dtype
+    call.parameter = parameter
+    if out is not None and OPS[<int>op].rule == RULE_INDEX and live(name, out).dtype != LMMC_INT64:
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,  # a narrower one would wrap the index
+                    f"{name.decode()}: an output must be lmmc.int64, not {out.dtype}")
+    check(axes_to_mask(name, as_dims(&listed), x.descriptor.ndim, &call.axes))
+    return dispatch(&call, x, out)
+
+
+cdef inline void start_copy(Call *call, Tensor x, lmmc_dtype_t dtype, bint keeps_order) noexcept:
+    start(call, LMMC_OP_COPY)
+    call.inputs[0], call.requested, call.keeps_order = &x.descriptor, dtype, keeps_order
+
+
+cdef Tensor copy(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
+    cdef Call call
+    start_copy(&call, x, dtype, keeps_order)
+    return dispatch(&call, x, None)
+
+
+cdef Tensor assign(Tensor target, value):
+    """Writes a Tensor or a number into `target`, broadcast and converted."""
+    cdef Call call
+    cdef Number number
+    start(&call, LMMC_OP_COPY)
+    if isinstance(value, Tensor):
+        call.inputs[0] = &(<Tensor>value).descriptor
+    else:
+        call.requested = live("fill", target).dtype
+        bind_number(&call, 0, value, &number, call.requested)
+    return dispatch(&call, None, target)
+
+
+cdef int select(const char *op, Tensor x, list picks, Selection *selection) except -1:
+    cdef const lmmc_tensor_t *indices[LMMC_MAX_RANK]
+    cdef int i
+    for i in range(len(picks)):
+        indices[i] = NULL if picks[i] is None else &(<Tensor>picks[i]).descriptor
+    return check(infer_selection(op, &x.descriptor, indices, len(picks), selection))
+
+
+cdef Watcher watcher_of_picks(const char *op, int marks, list picks):
+    for pick in picks:
+        if pick is not None:
+            marks |= marks_of(&(<Tensor>pick).descriptor)
+    return watcher_for(op, marks) if marks | tracing_threads else None
+
+
+cdef Tensor gather(Tensor x, list picks):
+    cdef Watcher watcher = watcher_of_picks("index", marks_of(&x.descriptor), picks)
+    return perform_gather(x, picks) if watcher is None else watcher.gather(x, picks)
+
+
+cdef Tensor perform_gather(Tensor x, list picks):
+    cdef Tensor result = new_tensor(x)
+    cdef Selection selection
+    cdef lmmc_status_t status
+    select("index", x, picks, &selection)
+    if selection.work < GIL_FREE_WORK:
+        status = execute_gather(&selection, &result.descriptor)
+    else:
+        with nogil:
+            status = execute_gather(&selection, &result.descriptor)
+    check(status)
+    return result
+
+
+cdef int scatter(const char *op, Tensor target, list picks, Tensor values,
+                 bint accumulates) except -1:
+    cdef Watcher watcher = watcher_of_picks(
+        op, marks_of(&target.descriptor) | marks_of(&values.descriptor), picks)
+    if watcher is None:
+        return perform_scatter(op, target, picks, values, accumulates)
+    return watcher.scatter(op, target, picks, values, accumulates)
+
+
+cdef int perform_scatter(const char *op, Tensor target, list picks, Tensor values,
+                         bint accumulates) except -1:
+    cdef Selection selection
+    cdef lmmc_status_t status
+    select(op, target, picks, &selection)
+    selection.accumulates = accumulates
+    if selection.work < GIL_FREE_WORK:
+        status = execute_scatter(&selection, &values.descriptor)
+    else:
+        with nogil:
+            status = execute_scatter(&selection, &values.descriptor)
+    return check(status)
+
+
+cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):
+    cdef Tensor result = new_tensor(None)
+    check(allocate_descriptor(op, dtype, dims, zeroed, &result.descriptor))
+    return finish_allocating(result)
+
+
+cdef Tensor allocate_for(const char *op, Tensor out, lmmc_dims_t dims):
+    if marks_of(&out.descriptor) & DIFFERENTIATED and out.requires_grad:
+        raise error(LMMC_STATUS_INVALID_ARGUMENT,
+                    f"{op.decode()}: an output that requires grad cannot be resized")
+    return allocate(op, out.descriptor.dtype, dims, False)
+
+
+cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
+    cdef Tensor result = new_tensor(x)
+    cdef Call call
+    start_copy(&call, x, dtype, keeps_order)
+    check(infer(&call) or allocate_result(&call, &result.descriptor))
+    return finish_allocating(result)
+
+
+cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
+    check(status)
+    if view.descriptor.storage == NULL or view.descriptor.flags & LMMC_OWNS_DATA:
+        check(lmmc_tensor_retain(&view.descriptor))
+    else:  # the same, without a call
+        counter_add(&(<Storage *>view.descriptor.storage).count, 1)
+        view.descriptor.flags |= LMMC_OWNS_DATA
+    view._base = source if source._base is None else source._base
+    view.root = source if source.root is None else source.root
+    view.borrows = True
+    if marks_of(&view.descriptor) & DIFFERENTIATED:
+        differentiator.viewed(view, source)
+    return view
+
+
+cdef Tensor alias(Tensor source):
+    cdef Tensor view = new_tensor(source)
+    move_descriptor(&view.descriptor, live("alias", source))
+    view.descriptor.flags &= ~LMMC_OWNS_DATA
+    return finish_view(view, source, LMMC_STATUS_OK)
+
+
+cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items):
+    cdef Tensor view = new_tensor(source)
+    return finish_view(view, source, function(&source.descriptor, items, &view.descriptor))

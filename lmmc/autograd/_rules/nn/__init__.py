@@ -1,0 +1,1 @@
+"""Gradients of the layers, activations and losses."""

@@ -1,0 +1,1 @@
+"""Gradients of reductions and scans."""
