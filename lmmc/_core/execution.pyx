@@ -101,11 +101,11 @@ cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogi
         return run_scan(call, out)
     if facts.family == FAMILY_GATHER:
         return run_gather(call, out)
-    if facts.family == FAMILY_ORDER:
+    if facts.family == FAMILY_SORT:
         return run_order(call, out)
-    if facts.family == FAMILY_LAYER:
+    if facts.family == FAMILY_NN:
         return run_layer(call, out)
-    if facts.family == FAMILY_WINDOW:
+    if facts.family == FAMILY_CONV:
         return run_window(call, out)
     if facts.family == FAMILY_QUANTIZED:
         return run_quantized(call, out)

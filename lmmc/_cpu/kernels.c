@@ -19,7 +19,7 @@ extern const multiplier_t KERNEL(multiplier_f32), KERNEL(multiplier_f64), KERNEL
     KERNEL(multiplier_u64);
 extern const factorer_t KERNEL(factorer_f32), KERNEL(factorer_f64), KERNEL(factorer_c64),
     KERNEL(factorer_c128);
-extern const transformer_t KERNEL(transformer_f32), KERNEL(transformer_f64);
+extern const fft_table_t KERNEL(fft_table_f32), KERNEL(fft_table_f64);
 extern const picker_t KERNEL(picker);
 extern const scanner_t KERNEL(scanner);
 extern const gatherer_t KERNEL(gatherer);
@@ -28,7 +28,7 @@ extern const layer_kernels_t KERNEL(layer_kernels);
 extern const window_kernels_t KERNEL(window_kernels);
 extern const quantized_kernels_t KERNEL(quantized_kernels);
 loop_t KERNEL(variant_loop)(lmmc_op_t, lmmc_dtype_t, int);
-void KERNEL(multiply_thin)(const thin_t *);
+void KERNEL(multiply_few_rows)(const few_rows_t *);
 loop_t KERNEL(half_loop)(lmmc_op_t, lmmc_dtype_t, int);
 void KERNEL(formula_f32)(void *, const term_t *, int, char *const *, int64_t);
 void KERNEL(formula_f64)(void *, const term_t *, int, char *const *, int64_t);
@@ -45,7 +45,7 @@ const kernels_t KERNEL(kernels) = {
     .window = &KERNEL(window_kernels),
     .quantized = &KERNEL(quantized_kernels),
     .variant_loop = KERNEL(variant_loop),
-    .multiply_thin = KERNEL(multiply_thin),
+    .multiply_few_rows = KERNEL(multiply_few_rows),
     .half_loop = KERNEL(half_loop),
     .cast = KERNEL(cast),
     .copy_tile = KERNEL(copy_tile),
@@ -59,8 +59,8 @@ const kernels_t KERNEL(kernels) = {
     .factorers[LMMC_FLOAT64] = &KERNEL(factorer_f64),
     .factorers[LMMC_COMPLEX64] = &KERNEL(factorer_c64),
     .factorers[LMMC_COMPLEX128] = &KERNEL(factorer_c128),
-    .transformers[LMMC_FLOAT32] = &KERNEL(transformer_f32),
-    .transformers[LMMC_FLOAT64] = &KERNEL(transformer_f64),
+    .fft_tables[LMMC_FLOAT32] = &KERNEL(fft_table_f32),
+    .fft_tables[LMMC_FLOAT64] = &KERNEL(fft_table_f64),
 #define ELEMENTWISE(op, dtype, name) .loops[op][dtype] = KERNEL(name),
 #define MIXED_SIGN(op, signed_first, name) .mixed_sign_loops[op][signed_first] = KERNEL(name),
 #define REDUCER(op, dtype, name) .reducers[op][dtype] = &KERNEL(name),

@@ -34,7 +34,7 @@ typedef struct {
     loop_t (*half_loop)(lmmc_op_t op, lmmc_dtype_t dtype, int shared);
     const reducer_t *reducers[OP_COUNT][DTYPE_COUNT];
     const multiplier_t *multipliers[DTYPE_COUNT];
-    void (*multiply_thin)(const thin_t *product);
+    void (*multiply_few_rows)(const few_rows_t *product);
     formula_t formulas[DTYPE_COUNT];
     const picker_t *picker;
     const scanner_t *scanner;
@@ -48,7 +48,7 @@ typedef struct {
                  int64_t count);
     void (*copy_tile)(tile_t to, tile_t from, int64_t rows, int64_t columns, int64_t size);
     const struct factorer *factorers[DTYPE_COUNT];
-    const struct transformer *transformers[DTYPE_COUNT]; /* by the real dtype */
+    const struct fft_table *fft_tables[DTYPE_COUNT]; /* by the real dtype */
 } kernels_t;
 
 /* The table in use, chosen when the library loads. */

@@ -29,10 +29,10 @@ cdef extern from "_runtime/pool.h" nogil:
 
 cdef extern from "_cpu/kernels.h" nogil:
     enum:
-        DTYPE_COUNT, OP_COUNT, PANEL_ROWS, SMALL_MATRIX
+        DTYPE_COUNT, OP_COUNT, PANEL_ROWS, TINY_MATRIX
         KIND_BOOL, KIND_INTEGER, KIND_FLOAT, KIND_COMPLEX
         FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_PRODUCT, FAMILY_COPY
-        FAMILY_SCAN, FAMILY_GATHER, FAMILY_ORDER, FAMILY_LAYER, FAMILY_WINDOW, FAMILY_QUANTIZED
+        FAMILY_SCAN, FAMILY_GATHER, FAMILY_SORT, FAMILY_NN, FAMILY_CONV, FAMILY_QUANTIZED
         RULE_SAME, RULE_FLOAT, RULE_REAL, RULE_COMPARE, RULE_SELECT, RULE_WIDEN, RULE_INDEX
         RULE_TEST, RULE_LOGICAL, RULE_COMPLEX, RULE_EXPONENT
 
@@ -66,8 +66,8 @@ cdef extern from "_cpu/kernels.h" nogil:
     ctypedef struct multiplier_t:
         int64_t panel_columns
         void (*multiply_panels)(const panels_t *panels) noexcept nogil
-        void (*multiply_small)(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,
-                               int64_t depth, int64_t count, const int64_t *steps) noexcept nogil
+        void (*multiply_tiny)(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,
+                              int64_t depth, int64_t count, const int64_t *steps) noexcept nogil
         void (*multiply_dots)(const panels_t *panels) noexcept nogil
         int64_t lanes
 

@@ -45,8 +45,8 @@ cdef bint take_ration(int64_t *due, int64_t calls, int64_t allowance) noexcept:
 cdef class Variants:
     """The traces for one kind of arguments."""
 
-    cdef object nesting
-    cdef bytes signatures  # with the nesting, its key
+    cdef object treespec
+    cdef bytes signatures  # with the treespec, its key
     cdef tuple guards  # for each, newest first
     cdef list types  # keeps the addresses in the key from being reused
     cdef int64_t due
@@ -145,7 +145,7 @@ cdef bytes signatures_of(list tensors, bint has_options, bytes likely):
             PyMem_Free(words)
 
 
-cdef object nesting_of(tuple arguments, dict options, list tensors, list objects):
+cdef object treespec_of(tuple arguments, dict options, list tensors, list objects):
     """None for the commonest call, which has nothing but tensors, by position."""
     if options:
         return outline((arguments, options), tensors, objects)
@@ -162,15 +162,15 @@ cdef object find(CompiledFunction compiled, tuple arguments, dict options, list 
     cdef list objects = []
     cdef Guards guards
     try:
-        nesting = nesting_of(arguments, options, tensors, objects)
+        treespec = treespec_of(arguments, options, tensors, objects)
     except Error as refusal:
         return str(refusal).removeprefix("compile: ")
     cdef unsigned int changes = changes_to(tensors)
     cdef Variants variants = compiled.latest
     signatures = signatures_of(tensors, bool(options),
                                None if variants is None else variants.signatures)
-    if variants is None or signatures is not variants.signatures or nesting != variants.nesting:
-        variants = compiled.cache.get((nesting, signatures))
+    if variants is None or signatures is not variants.signatures or treespec != variants.treespec:
+        variants = compiled.cache.get((treespec, signatures))
         if not FREE_THREADED:
             compiled.latest = variants
     compiled.calls += 1
@@ -193,7 +193,7 @@ cdef object find(CompiledFunction compiled, tuple arguments, dict options, list 
     if changes_to(tensors) != changes or not guards.hold(tensors, objects):
         return found if type(found) is str else "what it reads changed while it was traced"
     guards.last_use = compiled.calls
-    keep(compiled, (nesting, signatures), guards, tensors)
+    keep(compiled, (treespec, signatures), guards, tensors)
     return found
 
 
@@ -212,7 +212,7 @@ cdef int keep(CompiledFunction compiled, key, Guards guards, list tensors) excep
     """Adds a trace, and drops those that have expired or were used longest ago."""
     cdef Variants variants = Variants.__new__(Variants)
     variants.guards, variants.types = (), [type(tensor) for tensor in tensors]
-    variants.nesting, variants.signatures = key
+    variants.treespec, variants.signatures = key
     variants = compiled.cache.setdefault(key, variants)
     variants.publish((guards, *variants.guards))
     uses = sorted([(<Guards>other).last_use for other in live_guards(compiled)])

@@ -13,7 +13,7 @@ cdef class Graph:
     cdef object trace
     cdef list inputs  # until then, each symbolic input with its first state
     cdef Program program
-    cdef object result_nesting
+    cdef object result_treespec
     cdef list origins
     cdef list captured  # weakly, each with its state
     cdef object __weakref__

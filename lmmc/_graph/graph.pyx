@@ -143,8 +143,8 @@ cdef class Graph:
     def compile(self, outputs=None):
         """Ends the recording, and gives the graph. A run returns what is nested like `outputs`."""
         tracer, inputs, tensors = check_open(self, "compile"), self.inputs, []
-        nesting = flatten(outputs, tensors)
-        for leaf in other_leaves(nesting):
+        treespec = flatten(outputs, tensors)
+        for leaf in other_leaves(treespec):
             if not isinstance(leaf, PLAIN):
                 raise wrong_type("compile", "outputs that are tensors, numbers or strings, in "
                                  "tuples, lists and dicts", leaf)
@@ -162,7 +162,7 @@ cdef class Graph:
         captured = [(ref(tensor), state_of(tensor)) for tensor in captured if tensor is not None]
         pause_other_threads()
         if self.program is None:  # another thread may have finished first, and be running it
-            self.trace, self.program, self.result_nesting = trace, program, nesting
+            self.trace, self.program, self.result_treespec = trace, program, treespec
             self.origins, self.captured = origins, captured
             self.tracer = self.inputs = None
         resume_other_threads()
@@ -208,9 +208,9 @@ cdef class Graph:
                 elif result.descriptor.storage == source.descriptor.storage:
                     result.descriptor.flags |= source.descriptor.flags & LMMC_READONLY
                     finish_view(result, source, LMMC_STATUS_OK)
-        if self.result_nesting is None:
+        if self.result_treespec is None:
             return results[0]
-        return rebuild(self.result_nesting, iter(results))
+        return rebuild(self.result_treespec, iter(results))
 
     def _trace(self):
         if self.trace is not None:

@@ -27,10 +27,10 @@ def stand_in_for(tensor: Tensor) -> Tensor:
 
 
 class OpaqueCall:
-    def __init__(self, entry: Entry, nesting: Any) -> None:
-        self.entry, self.nesting = entry, nesting
+    def __init__(self, entry: Entry, treespec: Any) -> None:
+        self.entry, self.treespec = entry, treespec
         self.name = f"{entry.__module__}.{entry.__name__}".removeprefix("lmmc.")
-        self.result_nesting: Any = None
+        self.result_treespec: Any = None
         self.new_results: list[int] = []  # the positions of those that are not arguments
 
     @classmethod
@@ -42,7 +42,7 @@ class OpaqueCall:
 
     def rehearse(self, stand_ins: list[Tensor]) -> list[Tensor]:
         """A random op draws from a generator of its own, so that tracing moves no other."""
-        arguments, options = rebuild(self.nesting, iter(stand_ins))
+        arguments, options = rebuild(self.treespec, iter(stand_ins))
         code = self.entry.__wrapped__.__code__
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         if "generator" in names:
@@ -54,17 +54,17 @@ class OpaqueCall:
             else:
                 options["generator"] = Generator()
         results: list[Tensor] = []
-        self.result_nesting = flatten(self.entry.run_unwatched(arguments, options), results)
+        self.result_treespec = flatten(self.entry.run_unwatched(arguments, options), results)
         return results
 
     def result_from(self, tensors: list[Tensor]) -> Any:
-        return rebuild(self.result_nesting, iter(tensors))
+        return rebuild(self.result_treespec, iter(tensors))
 
     def __call__(self, tensors: list[Tensor]) -> None:
         """Takes the arguments' tensors, and then room for the new results."""
         remaining = iter(tensors)
         results: list[Tensor] = []
-        flatten(self.entry.run_unwatched(*rebuild(self.nesting, remaining)), results)
+        flatten(self.entry.run_unwatched(*rebuild(self.treespec, remaining)), results)
         for position, room in zip(self.new_results, remaining, strict=True):
             result = results[position]
             if result.shape != room.shape or result.dtype is not room.dtype:

@@ -31,7 +31,7 @@ cdef class Primitive:
 
     @property
     def takes_epilogue(self):
-        return OPS[<int>self.call.op].family in (FAMILY_PRODUCT, FAMILY_WINDOW, FAMILY_QUANTIZED)
+        return OPS[<int>self.call.op].family in (FAMILY_PRODUCT, FAMILY_CONV, FAMILY_QUANTIZED)
 
     def number(self, int position):
         return read_number(&self.values[position], self.value_dtypes[position])
@@ -42,7 +42,7 @@ cdef class Primitive:
         cdef int family = OPS[<int>self.call.op].family
         if family == FAMILY_REDUCTION:
             return {"dim": [axis for axis in range(LMMC_MAX_RANK) if self.call.axes >> axis & 1]}
-        if family in (FAMILY_SCAN, FAMILY_GATHER, FAMILY_ORDER):
+        if family in (FAMILY_SCAN, FAMILY_GATHER, FAMILY_SORT):
             return {"dim": self.call.axis}
         return {}
 

@@ -1,5 +1,5 @@
 cpdef object flatten(value, list tensors)
-cpdef object rebuild(nesting, tensors)
+cpdef object rebuild(treespec, tensors)
 cdef object outline(value, list tensors, list objects)
 
 cpdef bint is_value(value) except -1

@@ -1,6 +1,6 @@
 """Tensors inside tuples, lists and dicts.
 
-A value's nesting is all of it but its tensors. It can be hashed if the other leaves can, and equals
+A value's treespec is all of it but its tensors. It hashes if the other leaves do, and equals
 another only if no function could tell the two apart: 1 is not True, and 0.0 is not -0.0.
 """
 from cpython.object cimport Py_TYPE, PyTypeObject
@@ -27,7 +27,7 @@ cdef frozenset EXACT = frozenset({type(None), type(...), type(NotImplemented), b
 cdef enum:
     DEPTH_LIMIT = 100
 
-# The first item of a nesting, which for a tensor is None.
+# The first item of a treespec, which for a tensor is None.
 cdef enum:
     LEAF, INEXACT, SEQUENCE, FIELDS, MAPPING, SLICE, OBJECT
 
@@ -49,7 +49,7 @@ cdef tuple flatten_keys(mapping, list objects, int depth):
 
 
 cpdef object flatten(value, list tensors):
-    """Appends the value's tensors, depth first, and gives its nesting."""
+    """Appends the value's tensors, depth first, and gives its treespec."""
     return flatten_at(value, tensors, None, 0)
 
 
@@ -135,28 +135,28 @@ cpdef object native_base(kind):
     return kind
 
 
-cpdef object rebuild(nesting, tensors):
+cpdef object rebuild(treespec, tensors):
     """The inverse of `flatten`. It takes what it needs from an iterator of tensors."""
-    if nesting is None:
+    if treespec is None:
         return next(tensors)
-    cdef int form = (<tuple>nesting)[0]
-    kind, content = (<tuple>nesting)[1], (<tuple>nesting)[2]
+    cdef int form = (<tuple>treespec)[0]
+    kind, content = (<tuple>treespec)[1], (<tuple>treespec)[2]
     if form == LEAF:
         return content
     if form == INEXACT:
         return kind(content)
     items = [rebuild(item, tensors) for item in <tuple>content]
     if form == MAPPING:
-        return kind(zip([rebuild(key, tensors) for key in (<tuple>nesting)[3]], items))
+        return kind(zip([rebuild(key, tensors) for key in (<tuple>treespec)[3]], items))
     if form == SLICE:
         return kind(*items)
     return kind(items) if form == SEQUENCE else kind._make(items)
 
 
-def other_leaves(nesting):
+def other_leaves(treespec):
     """The leaves that are neither tensors nor floats."""
-    if nesting is not None and nesting[0] == LEAF:
-        yield nesting[2]
-    elif nesting is not None and nesting[0] != INEXACT:
-        for item in nesting[2]:
+    if treespec is not None and treespec[0] == LEAF:
+        yield treespec[2]
+    elif treespec is not None and treespec[0] != INEXACT:
+        for item in treespec[2]:
             yield from other_leaves(item)

@@ -8,7 +8,7 @@ from lmmc._core.tensor.lifetime cimport allocate
 from lmmc._cpu.kernels cimport add_overflows, fail
 from lmmc._core.tensor.overlap cimport may_overlap
 from lmmc._core.tensor.shape cimport *
-from lmmc._cpu.index.concat cimport splice
+from lmmc._cpu.index.concat cimport run_concat
 from lmmc._core.tensor.storage cimport mark_written
 
 
@@ -95,7 +95,7 @@ cdef lmmc_status_t execute_join(const Join *join, lmmc_tensor_t *out) noexcept n
                                          False, out)
     if status:
         return status
-    status = splice(join, out)
+    status = run_concat(join, out)
     if status:
         lmmc_tensor_destroy(out)
     return status
@@ -116,7 +116,7 @@ cdef lmmc_status_t execute_join_into(const Join *join, const lmmc_tensor_t *out)
     if status:
         return status
     if can_join_directly(join, out):
-        status = splice(join, out)
+        status = run_concat(join, out)
     else:
         status = execute_join(join, &result)
         if not status:

@@ -13,9 +13,9 @@ typedef enum {
     FAMILY_COPY,
     FAMILY_SCAN,
     FAMILY_GATHER,
-    FAMILY_ORDER,
-    FAMILY_LAYER,
-    FAMILY_WINDOW,
+    FAMILY_SORT,
+    FAMILY_NN,
+    FAMILY_CONV,
     FAMILY_QUANTIZED
 } family_t;
 

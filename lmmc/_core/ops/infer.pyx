@@ -168,9 +168,9 @@ cdef inline lmmc_status_t infer_by_family(Call *call, const op_facts_t *facts) n
         return infer_scan(call, facts)
     if facts.family == FAMILY_GATHER:
         return infer_gather(call, facts)
-    if facts.family == FAMILY_LAYER:
+    if facts.family == FAMILY_NN:
         return infer_layer(call, facts)
-    if facts.family == FAMILY_WINDOW:
+    if facts.family == FAMILY_CONV:
         return infer_window(call, facts)
     if facts.family == FAMILY_QUANTIZED:
         return infer_quantized(call, facts)
@@ -179,7 +179,7 @@ cdef inline lmmc_status_t infer_by_family(Call *call, const op_facts_t *facts) n
 
 cdef inline lmmc_status_t check_float8(const Call *call, const op_facts_t *facts) noexcept nogil:
     """float8 may be moved, and read as a wider dtype. Nothing is computed or ranked in it."""
-    cdef lmmc_dtype_t dtype = (call.input_dtypes[0] if facts.family == FAMILY_ORDER
+    cdef lmmc_dtype_t dtype = (call.input_dtypes[0] if facts.family == FAMILY_SORT
                                else call.result_dtype)
     if not is_float8(dtype) or call.op in (LMMC_OP_COPY, LMMC_OP_WHERE, LMMC_OP_GATHER,
                                            LMMC_OP_SCATTER):

@@ -9,7 +9,7 @@ from lmmc._core.c_api.ops cimport describe, produce, store
 from lmmc._cpu.sort.rank cimport run_ranking
 from lmmc._cpu.sort.searchsorted cimport run_search
 from lmmc._core.tensor.shape cimport *
-from lmmc._cpu.sort.bincount cimport run_tally
+from lmmc._cpu.sort.bincount cimport run_bincount
 
 
 cdef lmmc_status_t infer_ranking(Call *call, const char *op) noexcept nogil:
@@ -61,7 +61,7 @@ cdef lmmc_status_t infer_search(Call *call, const char *op) noexcept nogil:
     return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t infer_tally(Call *call, const char *op) noexcept nogil:
+cdef lmmc_status_t infer_bincount(Call *call, const char *op) noexcept nogil:
     cdef const lmmc_tensor_t *x = call.inputs[0]
     cdef const lmmc_tensor_t *weights
     if x.ndim != 1:
@@ -81,7 +81,7 @@ cdef lmmc_status_t infer_tally(Call *call, const char *op) noexcept nogil:
     return LMMC_STATUS_OK
 
 
-cdef inline bint is_tally(lmmc_op_t op) noexcept nogil:
+cdef inline bint is_bincount(lmmc_op_t op) noexcept nogil:
     return op == LMMC_OP_BINCOUNT or op == LMMC_OP_WEIGHTED_BINCOUNT
 
 
@@ -97,13 +97,14 @@ cdef lmmc_status_t infer_order(Call *call, const op_facts_t *facts) noexcept nog
     call.work = saturating_product(numel(call.inputs[facts.arity - 1]), facts.cost)
     if call.op == LMMC_OP_SEARCHSORTED:
         return infer_search(call, facts.name)
-    return infer_tally(call, facts.name) if is_tally(call.op) else infer_ranking(call, facts.name)
+    return infer_bincount(call, facts.name) if is_bincount(call.op) else infer_ranking(call,
+                                                                                       facts.name)
 
 
 cdef lmmc_status_t run_order(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     if call.op == LMMC_OP_SEARCHSORTED:
         return run_search(call, out)
-    return run_tally(call, out) if is_tally(call.op) else run_ranking(call, out)
+    return run_bincount(call, out) if is_bincount(call.op) else run_ranking(call, out)
 
 
 cdef lmmc_status_t ordering(Call *call, lmmc_op_t op, const lmmc_tensor_t *a,

@@ -42,7 +42,7 @@ cdef bint coincides(const lmmc_tensor_t *tensor, const lmmc_tensor_t *out) noexc
     return True
 
 
-cdef lmmc_status_t visit_every_element(const char *op, const Plan *plan, int64_t size,
+cdef lmmc_status_t visit_every_element(const char *op, const Iter *iter, int64_t size,
                                        int64_t reach) noexcept nogil:
     """The exact test, for interwoven axes that only as_strided can make."""
     cdef Storage *seen = storage_new(op, reach // size // 8 + 1, True)
@@ -51,14 +51,14 @@ cdef lmmc_status_t visit_every_element(const char *op, const Plan *plan, int64_t
     cdef int64_t _, position
     if seen == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
-    cursor_seek(&cursor, plan, 0)
-    for _ in range(product(plan.ndim, plan.dims)):
-        position = (cursor.data[0] - plan.data[0]) // size
+    cursor_seek(&cursor, iter, 0)
+    for _ in range(product(iter.ndim, iter.dims)):
+        position = (cursor.data[0] - iter.data[0]) // size
         if seen.begin[position // 8] >> position % 8 & 1:
             status = LMMC_STATUS_OVERLAP
             break
         seen.begin[position // 8] |= 1 << position % 8
-        cursor_advance(&cursor, plan, 0)
+        cursor_advance(&cursor, iter, 0)
     storage_release(seen)
     return status
 
@@ -67,21 +67,21 @@ cdef lmmc_status_t check_distinct_elements(const char *op,
                                            const lmmc_tensor_t *tensor) noexcept nogil:
     if is_contiguous(tensor):
         return LMMC_STATUS_OK
-    cdef Plan plan
+    cdef Iter iter
     cdef lmmc_status_t status = LMMC_STATUS_OK
     cdef int64_t reach = 0
     cdef bint nested = True  # each axis steps past everything inside it
     cdef int axis
-    plan_broadcast(&plan, tensor.ndim, tensor.dims, &tensor, 1)
-    plan_follow_memory(&plan, 0)
-    for axis in range(plan.ndim):
-        if plan.dims[axis] > 1:
-            if plan.strides[axis][0] == 0:
+    iter_broadcast(&iter, tensor.ndim, tensor.dims, &tensor, 1)
+    iter_follow_memory(&iter, 0)
+    for axis in range(iter.ndim):
+        if iter.dims[axis] > 1:
+            if iter.strides[axis][0] == 0:
                 status = LMMC_STATUS_OVERLAP
-            nested = nested and plan.strides[axis][0] > reach
-            reach += plan.strides[axis][0] * (plan.dims[axis] - 1)
+            nested = nested and iter.strides[axis][0] > reach
+            reach += iter.strides[axis][0] * (iter.dims[axis] - 1)
     if not status and not nested:
-        status = visit_every_element(op, &plan, itemsize(tensor), reach)
+        status = visit_every_element(op, &iter, itemsize(tensor), reach)
     if status == LMMC_STATUS_OVERLAP:
         fail(status, "%s: the output (shape %s, strides %s) overlaps itself; clone it first",
              op, shape_text(tensor), dims_text(tensor.strides, tensor.ndim))

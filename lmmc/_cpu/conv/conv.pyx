@@ -35,15 +35,15 @@ ctypedef struct Job:
     const multiplier_t *multiplier
     bint is_pointwise  # the matrix of patches is the input itself
     int64_t piece_filters, filter_pieces
-    char *scratch  # for each thread: a slab, strips, and perhaps sums
-    int64_t slab_bytes, strips_bytes, scratch_bytes
+    char *scratch  # for each thread: a slab, staging, and perhaps sums
+    int64_t slab_bytes, staging_bytes, scratch_bytes
 
 
 ctypedef struct Piece:
     Block block
     int64_t first_channel, first_filter, filters
     char *slab
-    char *strips
+    char *staging
     tile_t sums
     bint stages_sums
 
@@ -64,7 +64,7 @@ cdef void pack_slab(const Job *job, const Piece *piece, int64_t channel, int64_t
     cdef lmmc_dtype_t compute = convolution.compute
     cdef int64_t width = job.multiplier.panel_columns, size = size_of(compute)
     cdef int64_t count, column = 0, columns = piece.block.columns
-    cdef taps_t taps = taps_t(piece.strips, job.patches.offsets + first_tap, panels.depth)
+    cdef taps_t taps = taps_t(piece.staging, job.patches.offsets + first_tap, panels.depth)
     cdef walk_t walk = piece.block.walk
     cdef tile_t panel
     if job.is_pointwise and piece.filters >= PANEL_ROWS and find_positions(
@@ -134,7 +134,7 @@ cdef void convolve_piece(const Job *job, Piece *piece) noexcept nogil:
     while channel < patches.channels:
         channels = min(patches.chunk_channels, patches.channels - channel)
         if not job.is_pointwise:
-            stage_chunk(patches, piece.strips, &piece.block, piece.first_channel + channel,
+            stage_chunk(patches, piece.staging, &piece.block, piece.first_channel + channel,
                         channels)
         tap = 0
         while tap < channels * patches.taps:
@@ -152,7 +152,7 @@ cdef void run_pieces(void *context, int64_t begin, int64_t end, int slot) noexce
     cdef int64_t index, group, first
     cdef Piece piece
     piece.slab = job.scratch + slot * job.scratch_bytes
-    piece.strips = piece.slab + job.slab_bytes
+    piece.staging = piece.slab + job.slab_bytes
     for index in range(begin, end):
         first = index // patches.blocks % job.filter_pieces * job.piece_filters
         group = index // patches.blocks // job.filter_pieces
@@ -160,7 +160,7 @@ cdef void run_pieces(void *context, int64_t begin, int64_t end, int slot) noexce
         piece.first_channel = group * patches.channels
         piece.first_filter = group * patches.filters + first
         piece.filters = min(job.piece_filters, patches.filters - first)
-        piece.sums = dense_tile(piece.strips + job.strips_bytes, patches.block_columns,
+        piece.sums = dense_tile(piece.staging + job.staging_bytes, patches.block_columns,
                                 size_of(convolution.compute))
         piece.stages_sums = not find_positions(
             &piece.sums, convolution.compute, &convolution.output, piece.first_filter,
@@ -195,8 +195,8 @@ cdef lmmc_status_t convolve(const Convolution *convolution) noexcept nogil:
     cdef int64_t pieces = divide_filters(&job, threads)
     cdef int64_t row_bytes = patches.block_columns * size_of(convolution.compute)
     job.slab_bytes = buffer_bytes(patches.slab_depth, row_bytes)
-    job.strips_bytes = 0 if job.is_pointwise else patches.strips.bytes
-    job.scratch_bytes = (job.slab_bytes + job.strips_bytes
+    job.staging_bytes = 0 if job.is_pointwise else patches.staging.bytes
+    job.scratch_bytes = (job.slab_bytes + job.staging_bytes
                          + buffer_bytes(job.piece_filters, row_bytes))
 
     threads = min(threads, pieces)
@@ -205,7 +205,7 @@ cdef lmmc_status_t convolve(const Convolution *convolution) noexcept nogil:
     if scratch == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     patches.offsets, job.scratch = <int64_t *>scratch.begin, scratch.begin + patches.offsets_bytes
-    list_taps(&patches.strips, patches.chunk_channels, patches.offsets)
+    list_taps(&patches.staging, patches.chunk_channels, patches.offsets)
     pool_run(run_pieces, &job, pieces, grain_for(pieces, convolution.work), threads)
     storage_release(scratch)
     return LMMC_STATUS_OK

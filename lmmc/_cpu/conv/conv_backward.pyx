@@ -102,7 +102,7 @@ ctypedef struct Job:
     int64_t chunks, parts
     char *sums  # a dense weight for each part
     int64_t weight_bytes
-    char *scratch  # for each thread: strips, some rows of patches and of the output, and a slab
+    char *scratch  # for each thread: staging, some rows of patches and of the output, and a slab
     int64_t row_bytes, rows_bytes, scratch_bytes
 
 
@@ -152,7 +152,7 @@ cdef void add_products(const Job *job, tile_t sums, const taps_t *taps, const Bl
 
 
 cdef void sum_chunk(const Job *job, int64_t part, int64_t group, int64_t channel,
-                    char *strips) noexcept nogil:
+                    char *staging) noexcept nogil:
     cdef const Patches *patches = &job.patches
     cdef int64_t channels = min(patches.chunk_channels, patches.channels - channel)
     cdef int64_t index, tap, first_filter = group * patches.filters
@@ -164,12 +164,12 @@ cdef void sum_chunk(const Job *job, int64_t part, int64_t group, int64_t channel
     for index in range(part * patches.blocks // job.parts,
                        (part + 1) * patches.blocks // job.parts):
         block, tap = block_at(patches, index), 0
-        stage_chunk(patches, strips, &block, group * patches.channels + channel, channels)
+        stage_chunk(patches, staging, &block, group * patches.channels + channel, channels)
         while tap < channels * patches.taps:
-            taps = taps_t(strips, patches.offsets + tap,
+            taps = taps_t(staging, patches.offsets + tap,
                           min(patches.slab_depth, channels * patches.taps - tap))
             add_products(job, tile_from(sums, first_filter, channel * patches.taps + tap), &taps,
-                         &block, first_filter, strips + patches.strips.bytes)
+                         &block, first_filter, staging + patches.staging.bytes)
             tap += taps.count
 
 
@@ -211,7 +211,7 @@ cdef lmmc_status_t run_weight_convolution(const Call *call,
     job.weight_bytes = numel(out) * size
     job.row_bytes = patches.block_columns * size + ALIGNMENT  # for the overrun of packing a row
     job.rows_bytes = buffer_bytes(max(min(width, patches.slab_depth), PANEL_ROWS), job.row_bytes)
-    job.scratch_bytes = (patches.strips.bytes + 2 * job.rows_bytes
+    job.scratch_bytes = (patches.staging.bytes + 2 * job.rows_bytes
                          + buffer_bytes(round_up(patches.slab_depth, width), job.row_bytes))
 
     cdef int64_t pieces = job.parts * call.count * job.chunks
@@ -226,7 +226,7 @@ cdef lmmc_status_t run_weight_convolution(const Call *call,
     patches.offsets, job.scratch = <int64_t *>scratch.begin, scratch.begin + patches.offsets_bytes
     job.sums = <char *>out.data if is_direct else scratch.begin + working_bytes
     memset(job.sums, 0, job.parts * job.weight_bytes)
-    list_taps(&patches.strips, patches.chunk_channels, patches.offsets)
+    list_taps(&patches.staging, patches.chunk_channels, patches.offsets)
     pool_run(run_chunks, &job, pieces, grain_for(pieces, call.work), threads)
     if not is_direct:
         merge_parts(&job, out)

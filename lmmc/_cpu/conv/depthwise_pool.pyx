@@ -1,6 +1,6 @@
 """Windows that see one channel: depthwise convolution and max pooling.
 
-A box of planes is staged as strips. The kernel runs over a plane as one long row, halos included,
+A box of planes is staged as staging. The kernel runs over a plane as one long row, halos included,
 so short rows fill whole vectors too. What it makes of the halos is left behind by the copy out.
 """
 from libc.math cimport INFINITY
@@ -20,7 +20,7 @@ from lmmc._cpu.conv.staging cimport *
 
 
 cdef enum:
-    STRIPS_BYTES = 16 << 10  # with the results, these stay in the first-level cache
+    STAGING_BYTES = 16 << 10  # with the results, these stay in the first-level cache
     FEWEST_ROWS = 8  # in a box, to repay its halo
     FEWEST_COLUMNS = 128
     TAPS_PER_WORK = 4  # that take as long as one element of an addition
@@ -30,9 +30,9 @@ ctypedef struct Job:
     const Convolution *convolution  # a pool has no weight, and a group for each channel
     void (*compute)(const Job *job, const Region *box, taps_t taps, images_t results) noexcept nogil
     Boxes boxes
-    Strips strips
+    Staging staging
     int64_t *offsets
-    char *scratch  # for each thread: strips, and results laid out as one of them
+    char *scratch  # for each thread: subimages, and results laid out as one of them
     int64_t scratch_bytes
 
 
@@ -67,7 +67,7 @@ cdef void apply_epilogue(const Convolution *convolution, const images_t *part) n
 cdef void correlate_box(const Job *job, const Region *box, taps_t taps,
                         images_t results) noexcept nogil:
     cdef const Convolution *convolution = job.convolution
-    cdef const char *strips = taps.source
+    cdef const char *staging = taps.source
     cdef int64_t filters = convolution.output.dims[CHANNEL_AXIS] // convolution.groups
     cdef int64_t i, plane, offset, filter, size = size_of(results.dtype)
     cdef int64_t length = plane_length(&results)
@@ -77,7 +77,7 @@ cdef void correlate_box(const Job *job, const Region *box, taps_t taps,
         for plane in range(count_planes(&results)):
             offset = offset_of(&results, plane)
             filter = (box.first[CHANNEL_AXIS] + plane % box.dims[CHANNEL_AXIS]) * filters + i
-            taps.source = strips + offset
+            taps.source = staging + offset
             sliders[<int>results.dtype].correlate(
                 results.data + offset, &taps, convolution.weight + filter * taps.count * size,
                 NULL if convolution.bias == NULL else <char *>convolution.bias + filter * size,
@@ -90,14 +90,14 @@ cdef void correlate_box(const Job *job, const Region *box, taps_t taps,
 
 
 cdef void find_maxima(taps_t taps, const images_t *results, bint finds_taps) noexcept nogil:
-    cdef const char *strips = taps.source
+    cdef const char *staging = taps.source
     cdef int64_t plane, offset, planes = count_planes(results), length = plane_length(results)
     cdef int64_t size = size_of(results.dtype)
     if results.strides[CHANNEL_AXIS] <= length * size + OVERRUN_BYTES:  # little lies between them
         planes, length = 1, offset_of(results, planes - 1) // size + length
     for plane in range(planes):
         offset = offset_of(results, plane)
-        taps.source = strips + offset
+        taps.source = staging + offset
         sliders[<int>results.dtype].maximum(results.data + offset, &taps, length, finds_taps)
 
 
@@ -158,45 +158,46 @@ cdef void list_places(const Convolution *pool, int64_t *places) noexcept nogil:
 
 cdef void run_boxes(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
     cdef const Job *job = <const Job *>context
-    cdef char *strips = job.scratch + slot * job.scratch_bytes
-    cdef taps_t taps = taps_t(strips, job.offsets,
-                              job.strips.slides[0].taps * job.strips.slides[1].taps)
-    cdef images_t results = job.strips.layout
+    cdef char *staging = job.scratch + slot * job.scratch_bytes
+    cdef taps_t taps = taps_t(staging, job.offsets,
+                              job.staging.slides[0].taps * job.staging.slides[1].taps)
+    cdef images_t results = job.staging.layout
     cdef Region box
     cdef int64_t index
-    results.data = strips + job.strips.bytes
+    results.data = staging + job.staging.bytes
     for index in range(begin, end):
         box = box_at(&job.boxes, index)
         results.dims = box.dims
-        stage_strips(&job.strips, strips, &job.convolution.input, &box)
+        stage_input(&job.staging, staging, &job.convolution.input, &box)
         job.compute(job, &box, taps, results)
 
 
 cdef void plan_boxes(Job *job, const Convolution *convolution) noexcept nogil:
     cdef int64_t dims[IMAGE_RANK]
     cdef int64_t least[IMAGE_RANK]
-    cdef int64_t strips = (phases_of(convolution.slides[0]).period
-                           * phases_of(convolution.slides[1]).period)
+    cdef int64_t staging = (phases_of(convolution.slides[0]).period
+                            * phases_of(convolution.slides[1]).period)
     memcpy(dims, &convolution.output.dims[0], sizeof(dims))
     dims[CHANNEL_AXIS] = convolution.groups
     least[IMAGE_AXIS], least[CHANNEL_AXIS] = 1, fewest_channels(&convolution.input)
     least[ROW_AXIS], least[COLUMN_AXIS] = FEWEST_ROWS, FEWEST_COLUMNS
     job.convolution = convolution
-    job.boxes = cut_into_boxes(dims, least, STRIPS_BYTES // size_of(convolution.compute) // strips)
-    job.strips = plan_strips(convolution.slides, convolution.compute, job.boxes.extents)
+    job.boxes = cut_into_boxes(dims, least,
+                               STAGING_BYTES // size_of(convolution.compute) // staging)
+    job.staging = plan_staging(convolution.slides, convolution.compute, job.boxes.extents)
 
 
 cdef lmmc_status_t run_planes(const char *op, Job *job) noexcept nogil:
-    cdef int64_t taps = job.strips.slides[0].taps * job.strips.slides[1].taps
+    cdef int64_t taps = job.staging.slides[0].taps * job.staging.slides[1].taps
     cdef int64_t count = job.boxes.count, work = job.convolution.work // TAPS_PER_WORK
     cdef int64_t lists_bytes = buffer_bytes(taps, 2 * sizeof(int64_t))  # offsets, and places
     cdef int threads = min(lmmc_get_num_threads(), count) if work >= PARALLEL_WORK else 1
-    job.scratch_bytes = job.strips.bytes + images_bytes(&job.strips.layout)
+    job.scratch_bytes = job.staging.bytes + images_bytes(&job.staging.layout)
     cdef Storage *scratch = storage_new(op, lists_bytes + threads * job.scratch_bytes, False)
     if scratch == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     job.offsets, job.scratch = <int64_t *>scratch.begin, scratch.begin + lists_bytes
-    list_taps(&job.strips, 1, job.offsets)
+    list_taps(&job.staging, 1, job.offsets)
     if job.compute == locate_box:
         list_places(job.convolution, job.offsets + taps)
     pool_run(run_boxes, job, count, grain_for(count, work), threads)
@@ -224,7 +225,7 @@ cdef lmmc_status_t run_max_pool(const Call *call, const lmmc_tensor_t *out) noex
     if kind_of(pool.compute) == KIND_INTEGER and size_of(pool.compute) < 8:  # floats hold them all
         pool.compute = LMMC_FLOAT32 if size_of(pool.compute) < 4 else LMMC_FLOAT64
     plan_boxes(&job, &pool)
-    convert(&job.strips.padding, pool.compute, &lowest, LMMC_FLOAT64, 1)
+    convert(&job.staging.padding, pool.compute, &lowest, LMMC_FLOAT64, 1)
     job.compute = pool_box
     if call.op == LMMC_OP_ARGMAX_POOL:
         job.compute = locate_box

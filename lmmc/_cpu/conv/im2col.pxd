@@ -6,7 +6,7 @@ from lmmc._core.types cimport lmmc_dtype_t
 from lmmc._cpu.conv.images cimport Region
 from lmmc._cpu.conv.kernels cimport images_t, taps_t, walk_t
 from lmmc._core.ops.conv_options cimport Slide
-from lmmc._cpu.conv.staging cimport Strips
+from lmmc._cpu.conv.staging cimport Staging
 
 
 ctypedef struct Convolution:
@@ -27,7 +27,7 @@ ctypedef struct Patches:
     int64_t taps, chunk_channels, slab_depth
     int64_t stretch  # columns that no block crosses: those of a row, an image or the batch
     int64_t block_columns, stretch_blocks, blocks
-    Strips strips
+    Staging staging
     int64_t *offsets  # of a chunk's taps, in memory that the user provides
     int64_t offsets_bytes
 

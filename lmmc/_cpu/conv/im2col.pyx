@@ -4,7 +4,7 @@ from lmmc._core.tensor.shape cimport ceil_div, round_up
 from lmmc._cpu.loop.tile cimport convert_tile, has_adjacent_rows, tile_from
 from lmmc._cpu.conv.images cimport *
 from lmmc._cpu.conv.kernels cimport *
-from lmmc._cpu.conv.staging cimport plan_strips, stage_strips
+from lmmc._cpu.conv.staging cimport plan_staging, stage_input
 
 
 cdef enum:
@@ -47,13 +47,13 @@ cdef Patches plan_patches(const Convolution *convolution, int64_t panel_columns)
     extents[COLUMN_AXIS] = width if extents[ROW_AXIS] > 1 else min(p.block_columns, width)
     if extents[IMAGE_AXIS] > 1:
         extents[COLUMN_AXIS] = width
-    p.strips = plan_strips(convolution.slides, convolution.compute, extents)
+    p.staging = plan_staging(convolution.slides, convolution.compute, extents)
     return p
 
 
 cdef Block block_at(const Patches *patches, int64_t index) noexcept nogil:
     cdef const int64_t *dims = &patches.convolution.output.dims[0]
-    cdef const int64_t *strides = &patches.strips.layout.strides[0]
+    cdef const int64_t *strides = &patches.staging.layout.strides[0]
     cdef int64_t width = dims[COLUMN_AXIS], area = dims[ROW_AXIS] * width
     cdef int64_t start = index % patches.stretch_blocks * patches.block_columns
     cdef Block block
@@ -82,7 +82,7 @@ cdef Block block_at(const Patches *patches, int64_t index) noexcept nogil:
 cdef void stage_chunk(const Patches *patches, char *buffer, Block *block, int64_t first_channel,
                       int64_t channels) noexcept nogil:
     block.windows.first[CHANNEL_AXIS], block.windows.dims[CHANNEL_AXIS] = first_channel, channels
-    stage_strips(&patches.strips, buffer, &patches.convolution.input, &block.windows)
+    stage_input(&patches.staging, buffer, &patches.convolution.input, &block.windows)
 
 
 cdef tile_t run_at(const images_t *images, int64_t channel, int64_t position,

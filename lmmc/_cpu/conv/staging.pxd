@@ -12,19 +12,19 @@ ctypedef struct Phases:
     int64_t period, shift
 
 
-ctypedef struct Strips:
+ctypedef struct Staging:
     Slide slides[2]
     Phases phases[2]
     Scalar padding  # its value, at first zero
-    images_t layout  # of one strip, without an address
-    int64_t strip_bytes, bytes
+    images_t layout  # of one subimage, without an address
+    int64_t subimage_bytes, bytes
 
 
 cdef extern nogil:
     Phases phases_of(Slide slide) noexcept
     # For regions of windows no larger than `extents`.
-    Strips plan_strips(const Slide *slides, lmmc_dtype_t dtype, const int64_t *extents) noexcept
+    Staging plan_staging(const Slide *slides, lmmc_dtype_t dtype, const int64_t *extents) noexcept
     # The offset of each tap of the first few channels, in the order of a dense weight.
-    void list_taps(const Strips *strips, int64_t channels, int64_t *offsets) noexcept
-    void stage_strips(const Strips *strips, char *buffer, const images_t *input,
-                      const Region *windows) noexcept
+    void list_taps(const Staging *staging, int64_t channels, int64_t *offsets) noexcept
+    void stage_input(const Staging *staging, char *buffer, const images_t *input,
+                     const Region *windows) noexcept

@@ -1,7 +1,7 @@
 from lmmc._core.ops.call cimport Call
 from lmmc._cpu.elementwise.chain cimport Chain
 from lmmc._cpu.kernels cimport loop_t
-from lmmc._cpu.loop.iterator cimport Plan
+from lmmc._cpu.loop.iterator cimport Iter
 from lmmc._core.types cimport lmmc_tensor_t
 
 
@@ -14,4 +14,4 @@ cdef extern nogil:
     # is null if there is none.
     loop_t loop_sharing "lmmc_private_loop_sharing"(const Call *call, int shared) noexcept
     # The axis along which an input lies, if that is not the output's axis 0. Otherwise 0.
-    int crossing_axis(const Plan *plan) noexcept
+    int crossing_axis(const Iter *iter) noexcept

@@ -5,7 +5,7 @@ buffer, which is kept for as long as the same tile comes up again, as it does un
 """
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.loop.streaming_stores cimport BYPASS_STRETCH, finish_bypassing, produce_bypassing, should_bypass
+from lmmc._cpu.loop.streaming_stores cimport STREAM_STRETCH, finish_streaming, produce_streamed, should_stream
 from lmmc._core.ops.call cimport MAX_INPUTS, Call, saturating_product
 from lmmc._cpu.elementwise.chain cimport run_chain
 from lmmc._core.tensor.dtypes cimport Scalar, compute_dtype, same_bits, size_of
@@ -51,8 +51,8 @@ ctypedef struct Job:
     int64_t rows, columns, tile_rows, tile_columns
     int64_t buffer_bytes
     bint one_run  # rows are short, so the kernel takes a whole tile as one run
-    bint bypasses  # the cache, as it writes
-    Plan grid
+    bint streams  # the cache, as it writes
+    Iter grid
 
 
 ctypedef struct Run:
@@ -94,9 +94,9 @@ cdef void compute_part(const void *context, char *out, int64_t first, int64_t co
 
 cdef inline void compute_run(const Job *job, char **runs, int64_t count) noexcept nogil:
     cdef Run run
-    if job.bypasses:
+    if job.streams:
         run.job, run.operands = job, runs
-        produce_bypassing(compute_part, &run, runs[0], size_of(job.operands[0].wanted), 0, count)
+        produce_streamed(compute_part, &run, runs[0], size_of(job.operands[0].wanted), 0, count)
     else:
         call_kernel(job, runs, count)
 
@@ -160,42 +160,42 @@ cdef void run_tiles(void *context, int64_t begin, int64_t end, int _slot) noexce
             convert_tile(stored_tile(job, &cursor, 0), job.operands[0].stored,
                          stored_tile(job, &cursor, 1), job.operands[1].stored, rows, columns)
         cursor_advance(&cursor, &job.grid, 0)
-    if job.bypasses:
-        finish_bypassing()
+    if job.streams:
+        finish_streaming()
 
 
-cdef int crossing_axis(const Plan *plan) noexcept nogil:
+cdef int crossing_axis(const Iter *iter) noexcept nogil:
     cdef int axis, i, tightest
-    for i in range(1, plan.operands):
+    for i in range(1, iter.operands):
         tightest = 0
-        for axis in range(1, plan.ndim):
-            if 0 < magnitude(plan.strides[axis][i]) < magnitude(plan.strides[tightest][i]):
+        for axis in range(1, iter.ndim):
+            if 0 < magnitude(iter.strides[axis][i]) < magnitude(iter.strides[tightest][i]):
                 tightest = axis
         if tightest:
             return tightest
     return 0
 
 
-cdef void follow_crossing(Plan *plan, int crossing) noexcept nogil:
+cdef void follow_crossing(Iter *iter, int crossing) noexcept nogil:
     """Brings in the axis along which a transposed input runs on, while its lines are cached."""
     cdef int axis, i, near = 2 + (crossing == 2)
-    for axis in range(near + 1, plan.ndim):
-        for i in range(1, plan.operands):
-            if axis != crossing and plan.strides[axis][i] != 0 and (
-                    plan.strides[axis][i] == plan.strides[crossing][i] * plan.dims[crossing]):
-                swap_axes(plan, near, axis)
+    for axis in range(near + 1, iter.ndim):
+        for i in range(1, iter.operands):
+            if axis != crossing and iter.strides[axis][i] != 0 and (
+                    iter.strides[axis][i] == iter.strides[crossing][i] * iter.dims[crossing]):
+                swap_axes(iter, near, axis)
                 return
 
 
 cdef void choose_tiles(Job *job, int64_t widest) noexcept nogil:
-    cdef Plan *plan = &job.grid
-    cdef int crossing = crossing_axis(plan)
-    if crossing and plan.dims[crossing] < SQUARE_SIDE:
-        follow_crossing(plan, crossing)
+    cdef Iter *iter = &job.grid
+    cdef int crossing = crossing_axis(iter)
+    if crossing and iter.dims[crossing] < SQUARE_SIDE:
+        follow_crossing(iter, crossing)
     job.row_axis = crossing or 1
-    if plan.dims[0] * plan.dims[job.row_axis] < TINY_TILE:
-        job.row_axis = plan_longest_axis(plan, 1)
-    job.rows, job.columns = plan.dims[job.row_axis], plan.dims[0]
+    if iter.dims[0] * iter.dims[job.row_axis] < TINY_TILE:
+        job.row_axis = iter_longest_axis(iter, 1)
+    job.rows, job.columns = iter.dims[job.row_axis], iter.dims[0]
 
     # A transpose wants a square, so that it uses whole cache lines on both sides.
     cdef int64_t capacity = (TILE_BYTES if crossing else TILE_BYTES // 2) // widest
@@ -236,27 +236,27 @@ cdef void share_values(Job *job, lmmc_op_t op) noexcept nogil:
 
 cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept nogil:
     """Takes the output and the inputs, each with its `wanted` dtype set."""
-    cdef Plan *plan = &job.grid
+    cdef Iter *iter = &job.grid
     cdef Operand *operand
     cdef tile_t tile
     cdef int i, staged = 0
     cdef int64_t size, widest = 1
-    plan_broadcast(plan, tensors[0].ndim, tensors[0].dims, tensors, count)
-    plan_follow_memory(plan, 0)
-    plan_merge(plan)
+    iter_broadcast(iter, tensors[0].ndim, tensors[0].dims, tensors, count)
+    iter_follow_memory(iter, 0)
+    iter_merge(iter)
 
     for i in range(count):
         operand = &job.operands[i]
         operand.stored, operand.shared = tensors[i].dtype, False
         if i and operand.stored != operand.wanted and numel(tensors[i]) == 1:
-            kernels.cast(&operand.converted, operand.wanted, plan.data[i], operand.stored, 1)
-            plan.data[i], operand.stored = <char *>&operand.converted, operand.wanted
+            kernels.cast(&operand.converted, operand.wanted, iter.data[i], operand.stored, 1)
+            iter.data[i], operand.stored = <char *>&operand.converted, operand.wanted
         widest = max(widest, size_of(operand.wanted))
     choose_tiles(job, widest)
 
     for i in range(count):
         operand = &job.operands[i]
-        tile = tile_t(NULL, plan.strides[job.row_axis][i], plan.strides[0][i])
+        tile = tile_t(NULL, iter.strides[job.row_axis][i], iter.strides[0][i])
         size = size_of(operand.stored)
         operand.row_stride, operand.column_stride = tile.row_stride, tile.column_stride
         operand.staged = not (same_bits(operand.stored, operand.wanted) and (
@@ -265,11 +265,11 @@ cdef void plan_job(Job *job, const lmmc_tensor_t **tensors, int count) noexcept 
         staged += operand.staged
     if not is_copy(job):
         fit_buffers(job, staged, widest)
-    job.bypasses = (not job.operands[0].staged
-                    and (job.one_run or job.tile_columns * widest >= BYPASS_STRETCH)
-                    and should_bypass(tensors[0], tensors + 1, count - 1))
-    plan_step_by(plan, 0, job.tile_columns)
-    plan_step_by(plan, job.row_axis, job.tile_rows)
+    job.streams = (not job.operands[0].staged
+                   and (job.one_run or job.tile_columns * widest >= STREAM_STRETCH)
+                   and should_stream(tensors[0], tensors + 1, count - 1))
+    iter_step_by(iter, 0, job.tile_columns)
+    iter_step_by(iter, job.row_axis, job.tile_rows)
 
 
 cdef void walk_call(loop_t loop, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -381,9 +381,9 @@ cdef void run_spans(void *context, int64_t begin, int64_t end, int _slot) noexce
     cdef const FlatJob *job = <const FlatJob *>context
     cdef char *out = <char *>job.out.data
     cdef int64_t first = begin * SPAN, last = min(end * SPAN, job.count), size = itemsize(job.out)
-    if should_bypass(job.out, job.call.inputs, OPS[<int>job.call.op].arity):
-        produce_bypassing(run_span, job, out, size, first, last)
-        finish_bypassing()
+    if should_stream(job.out, job.call.inputs, OPS[<int>job.call.op].arity):
+        produce_streamed(run_span, job, out, size, first, last)
+        finish_streaming()
     else:
         run_span(job, out + first * size, first, last - first)
 

@@ -35,7 +35,7 @@ ctypedef union Role:
 ctypedef struct Fused:
     Role role  # first, so that its callback finds the rest
     const Chain *chain
-    Plan plan  # over the output in address order
+    Iter iter  # over the output in address order
     int64_t buffer_bytes
     int64_t capacity  # the elements that every staging buffer can hold
 
@@ -49,32 +49,32 @@ cdef bint plan_in_parts(Fused *fused, const Chain *chain,
     fused.chain, fused.capacity = chain, fused.buffer_bytes
     for i in range(chain.operands):
         fused.capacity = min(fused.capacity, fused.buffer_bytes // chain.sizes[i])
-    plan_broadcast(&fused.plan, operands[0].ndim, operands[0].dims, operands, chain.operands)
-    plan_follow_memory(&fused.plan, 0)
-    plan_merge(&fused.plan)
-    return not crossing_axis(&fused.plan)
+    iter_broadcast(&fused.iter, operands[0].ndim, operands[0].dims, operands, chain.operands)
+    iter_follow_memory(&fused.iter, 0)
+    iter_merge(&fused.iter)
+    return not crossing_axis(&fused.iter)
 
 
 cdef void compute_part(const Source *source, char *to, const char *place,
                        int64_t count) noexcept nogil:
     cdef const Fused *fused = <const Fused *>source
-    cdef const Plan *plan = &fused.plan
+    cdef const Iter *iter = &fused.iter
     cdef const int64_t *sizes = &fused.chain.sizes[0]
     cdef char buffers[STAGING_BYTES + ALIGNMENT]
     cdef char *runs[LMMC_MAX_OPERANDS]
     cdef Cursor cursor
     cdef tile_t tile
-    cdef int64_t rows, columns, first = (place - plan.data[0]) // sizes[0], end = first + count
+    cdef int64_t rows, columns, first = (place - iter.data[0]) // sizes[0], end = first + count
     cdef int i
     runs[0] = to
     while first < end:
-        cursor_seek(&cursor, plan, first)
-        rows, columns = 1, min(end - first, plan.dims[0] - cursor.index[0], fused.capacity)
-        if columns == plan.dims[0]:
-            rows = min(min(end - first, fused.capacity) // columns, plan.dims[1] - cursor.index[1])
-        for i in range(1, plan.operands):
+        cursor_seek(&cursor, iter, first)
+        rows, columns = 1, min(end - first, iter.dims[0] - cursor.index[0], fused.capacity)
+        if columns == iter.dims[0]:
+            rows = min(min(end - first, fused.capacity) // columns, iter.dims[1] - cursor.index[1])
+        for i in range(1, iter.operands):
             runs[i] = cursor.data[i]
-            tile = tile_t(runs[i], plan.strides[1][i], plan.strides[0][i])
+            tile = tile_t(runs[i], iter.strides[1][i], iter.strides[0][i])
             if not is_dense(tile, rows, columns, sizes[i]):
                 runs[i] = aligned(buffers) + (i - 1) * fused.buffer_bytes
                 kernels.copy_tile(dense_tile(runs[i], columns, sizes[i]), tile, rows, columns,

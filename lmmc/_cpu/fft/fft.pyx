@@ -22,12 +22,12 @@ cdef extern from "_cpu/fft/fft_table.h" nogil:
         void *scratch
         bint *is_finite
 
-    ctypedef struct transformer_t:
+    ctypedef struct fft_table_t:
         int64_t lanes
         void (*list_roots)(void *roots, int64_t length) noexcept nogil
         void (*transform)(const transforms_t *transforms) noexcept nogil
 
-    const transformer_t *transformers "active_kernels->transformers"[DTYPE_COUNT]
+    const fft_table_t *fft_tables "active_kernels->fft_tables"[DTYPE_COUNT]
 
 
 cdef enum:
@@ -39,9 +39,9 @@ cdef enum:
 
 
 ctypedef struct Job:
-    const transformer_t *transformer
+    const fft_table_t *fft_table
     transforms_t whole
-    Plan pieces
+    Iter pieces
     int axis  # along which the lanes lie
     int64_t piece_signals, scratch_bytes
 
@@ -57,7 +57,7 @@ cdef void run_pieces(void *context, int64_t begin, int64_t end, int slot) noexce
         piece.to.data, piece.source.data = cursor.data[OUT], cursor.data[IN]
         piece.count = min(job.piece_signals,
                           job.whole.count - cursor.index[job.axis] * job.piece_signals)
-        job.transformer.transform(&piece)
+        job.fft_table.transform(&piece)
         cursor_advance(&cursor, &job.pieces, 0)
 
 
@@ -74,18 +74,18 @@ cdef bint suits_the_kernels(int64_t length, bint is_real) noexcept nogil:
 cdef void plan_signals(Job *job, const lmmc_tensor_t *input,
                        const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensors[2]
-    cdef Plan *plan = &job.pieces
+    cdef Iter *iter = &job.pieces
     tensors[OUT], tensors[IN] = out, input
-    plan_broadcast(plan, out.ndim, out.dims, tensors, 2)
-    job.whole.to.column_stride = plan.strides[0][OUT]
-    job.whole.source.column_stride = plan.strides[0][IN]
-    plan.dims[0] = 1
-    plan_follow_memory(plan, OUT)
-    plan_merge(plan)
-    job.axis = plan_longest_axis(plan, 0) if plan.dims[0] < 4 * FEWEST_SIGNALS else 0
-    job.whole.count = plan.dims[job.axis]
-    job.whole.to.row_stride = plan.strides[job.axis][OUT]
-    job.whole.source.row_stride = plan.strides[job.axis][IN]
+    iter_broadcast(iter, out.ndim, out.dims, tensors, 2)
+    job.whole.to.column_stride = iter.strides[0][OUT]
+    job.whole.source.column_stride = iter.strides[0][IN]
+    iter.dims[0] = 1
+    iter_follow_memory(iter, OUT)
+    iter_merge(iter)
+    job.axis = iter_longest_axis(iter, 0) if iter.dims[0] < 4 * FEWEST_SIGNALS else 0
+    job.whole.count = iter.dims[job.axis]
+    job.whole.to.row_stride = iter.strides[job.axis][OUT]
+    job.whole.source.row_stride = iter.strides[job.axis][IN]
 
 
 cdef lmmc_status_t transform_rows(const lmmc_tensor_t *input, const lmmc_tensor_t *out,
@@ -101,9 +101,9 @@ cdef lmmc_status_t transform_rows(const lmmc_tensor_t *input, const lmmc_tensor_
         return LMMC_STATUS_NOT_IMPLEMENTED
     job.whole.length, job.whole.given = length, input.dims[input.ndim - 1]
     job.whole.is_inverse, job.whole.scale, job.whole.is_finite = is_inverse, scale, is_finite
-    job.transformer = transformers[<int>real]
-    job.piece_signals = round_up(ceil_div(PIECE_SIZE, length), job.transformer.lanes)
-    plan_step_by(&job.pieces, job.axis, job.piece_signals)
+    job.fft_table = fft_tables[<int>real]
+    job.piece_signals = round_up(ceil_div(PIECE_SIZE, length), job.fft_table.lanes)
+    iter_step_by(&job.pieces, job.axis, job.piece_signals)
 
     cdef int64_t pieces = product(job.pieces.ndim, job.pieces.dims)
     cdef int64_t work = saturating_product(numel(out), ELEMENT_COST)
@@ -114,7 +114,7 @@ cdef lmmc_status_t transform_rows(const lmmc_tensor_t *input, const lmmc_tensor_
     cdef Storage *memory = storage_new("fft", root_bytes + threads * job.scratch_bytes, False)
     if memory == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
-    job.transformer.list_roots(memory.begin, length)
+    job.fft_table.list_roots(memory.begin, length)
     job.whole.roots, job.whole.scratch = memory.begin, memory.begin + root_bytes
     pool_run(run_pieces, &job, pieces, grain_for(pieces, work), threads)
     storage_release(memory)

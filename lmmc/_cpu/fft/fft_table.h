@@ -19,10 +19,10 @@ typedef struct {
     int *is_finite;    /* cleared if a result is not */
 } transforms_t;
 
-typedef struct transformer {
+typedef struct fft_table {
     int64_t lanes;                                   /* signals in a vector */
     void (*list_roots)(void *roots, int64_t length); /* `length` complex numbers */
     void (*transform)(const transforms_t *transforms);
-} transformer_t;
+} fft_table_t;
 
 #endif

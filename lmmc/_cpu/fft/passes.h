@@ -1,4 +1,4 @@
-/* A transformer, included once for each `real`, with `root_t` as its complex type. */
+/* An fft_table, included once for each `real`, with `root_t` as its complex type. */
 
 typedef struct {
     vreal re, im;
@@ -176,7 +176,7 @@ static void TYPED(list_roots)(void *list, int64_t length) {
                                    : (root_t)__builtin_conj(roots[length - k]);
 }
 
-const transformer_t KERNEL(TYPED(transformer)) = {LANES(real), TYPED(list_roots), TYPED(transform)};
+const fft_table_t KERNEL(TYPED(fft_table)) = {LANES(real), TYPED(list_roots), TYPED(transform)};
 
 #undef EACH_POINT
 #undef real

@@ -124,7 +124,7 @@ cdef void copy_inputs(const Join *join, const lmmc_tensor_t *out, Part *parts) n
         share_out(copy_columns, &job, job.whole.end, join.work)
 
 
-cdef lmmc_status_t splice(const Join *join, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t run_concat(const Join *join, const lmmc_tensor_t *out) noexcept nogil:
     cdef Part few[FEW_PARTS]
     cdef Storage *many
     if join.work == 0:

@@ -26,13 +26,13 @@ cdef enum:
     ELEMENT_COST = 4
 
 cdef enum:
-    EVEN, INDEX, PICKED  # the plan's operands
+    EVEN, INDEX, PICKED  # the iterator's operands
     SPREAD  # only orders the axes: how far a step along one moves in all the operands
 
 
 ctypedef struct Job:
     const Along *along
-    Plan plan
+    Iter iter
     int64_t size, wrap, stride  # of the indexed axis
     bint has_runs  # along axis 0
     bint is_staged  # the values pass through a buffer
@@ -51,7 +51,7 @@ ctypedef struct Line:
 cdef bint locate(const Job *job, Line *line, char *indices, int64_t count) noexcept nogil:
     cdef int64_t buffer[BLOCK]
     line.indices = indices
-    cdef const int64_t *values = read_indices(indices, job.plan.strides[line.axis][INDEX],
+    cdef const int64_t *values = read_indices(indices, job.iter.strides[line.axis][INDEX],
                                               job.along.index.dtype, count, buffer)
     return picker.add_offsets(line.offsets, line.starts, values, count, job.size, job.wrap,
                               job.stride)
@@ -60,7 +60,7 @@ cdef bint locate(const Job *job, Line *line, char *indices, int64_t count) noexc
 cdef void move_staged(const Job *job, pieces_t pieces, int64_t run) noexcept nogil:
     cdef char buffer[TILE_BYTES + ALIGNMENT]
     cdef const lmmc_tensor_t *picked = job.along.picked
-    cdef tile_t values = tile_t(pieces.even, pieces.step, job.plan.strides[0][EVEN])
+    cdef tile_t values = tile_t(pieces.even, pieces.step, job.iter.strides[0][EVEN])
     cdef tile_t staging = dense_tile(aligned(buffer), run, itemsize(picked))
     cdef int64_t left = pieces.count, most = TILE_BYTES // pieces.bytes if pieces.step else left
     pieces.even, pieces.step = staging.data, pieces.bytes if pieces.step else 0
@@ -74,22 +74,22 @@ cdef void move_staged(const Job *job, pieces_t pieces, int64_t run) noexcept nog
         left -= pieces.count
 
 
-cdef bint walk(const Job *job, Plan *grid) noexcept nogil:
+cdef bint walk(const Job *job, Iter *grid) noexcept nogil:
     cdef Line line
     cdef Cursor cursor
     cdef pieces_t pieces
     line.axis, line.indices = job.has_runs, NULL
     if grid.dims[line.axis] < SHORT_LINE:
-        line.axis = plan_longest_axis(grid, line.axis)
+        line.axis = iter_longest_axis(grid, line.axis)
     cdef int64_t _, i, run, located = 0, length = grid.dims[line.axis]
     cdef int64_t width = grid.dims[0] if job.has_runs else 1
     cdef int64_t longest_run = min(width, BLOCK) if job.is_staged else width
     for i in range(min(length, BLOCK)):
         line.starts[i] = i * grid.strides[line.axis][PICKED]
     pieces.step, pieces.offsets = grid.strides[line.axis][EVEN], line.offsets
-    plan_step_by(grid, line.axis, BLOCK)
+    iter_step_by(grid, line.axis, BLOCK)
     if job.has_runs:
-        plan_step_by(grid, 0, longest_run)
+        iter_step_by(grid, 0, longest_run)
 
     cursor_seek(&cursor, grid, 0)
     for _ in range(product(grid.ndim, grid.dims)):
@@ -111,7 +111,7 @@ cdef bint walk(const Job *job, Plan *grid) noexcept nogil:
 
 cdef void walk_part(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
     cdef Job *job = <Job *>context
-    cdef Plan part = job.plan
+    cdef Iter part = job.iter
     cdef int i
     part.dims[job.shared_axis] = end - begin
     for i in range(part.operands):
@@ -125,14 +125,14 @@ cdef inline int64_t byte_stride(const lmmc_tensor_t *tensor, int axis) noexcept 
 
 
 cdef void plan_job(Job *job, const Along *along) noexcept nogil:
-    cdef Plan *plan = &job.plan
+    cdef Iter *iter = &job.iter
     cdef int64_t *strides
     cdef int axis
-    plan.ndim, plan.operands = 0, SPREAD + 1
-    plan.data[EVEN], plan.data[INDEX] = <char *>along.even.data, <char *>along.index.data
-    plan.data[PICKED], plan.data[SPREAD] = <char *>along.picked.data, NULL
+    iter.ndim, iter.operands = 0, SPREAD + 1
+    iter.data[EVEN], iter.data[INDEX] = <char *>along.even.data, <char *>along.index.data
+    iter.data[PICKED], iter.data[SPREAD] = <char *>along.picked.data, NULL
     for axis in range(along.index.ndim - 1, -1, -1):
-        strides = plan_append(plan, along.index.dims[axis])
+        strides = iter_append(iter, along.index.dims[axis])
         strides[EVEN] = byte_stride(along.even, axis)
         strides[INDEX] = byte_stride(along.index, axis)
         strides[PICKED] = byte_stride(along.picked, axis)
@@ -140,17 +140,17 @@ cdef void plan_job(Job *job, const Along *along) noexcept nogil:
                            + magnitude(strides[PICKED]))
         if axis == along.axis:
             strides[PICKED] = 0
-    plan_follow_memory(plan, SPREAD)  # which is never negative, so no axis is reversed
-    plan.operands = SPREAD
-    plan_merge(plan)
+    iter_follow_memory(iter, SPREAD)  # which is never negative, so no axis is reversed
+    iter.operands = SPREAD
+    iter_merge(iter)
 
     job.along, job.failed = along, False
     job.size = axis_length(along.picked, along.axis)
     job.wrap = job.size if along.wraps and is_signed(along.index.dtype) else 0
     job.stride = byte_stride(along.picked, along.axis)
     cdef int64_t size = itemsize(along.picked)
-    cdef bint is_adjacent = plan.strides[0][EVEN] == size
-    job.has_runs = (plan.strides[0][INDEX] == 0 and plan.strides[0][PICKED] == size
+    cdef bint is_adjacent = iter.strides[0][EVEN] == size
+    job.has_runs = (iter.strides[0][INDEX] == 0 and iter.strides[0][PICKED] == size
                     and (is_adjacent or not along.gathers))
     job.is_staged = along.even.dtype != along.picked.dtype or (job.has_runs and not is_adjacent)
 
@@ -158,11 +158,11 @@ cdef void plan_job(Job *job, const Along *along) noexcept nogil:
 cdef int axis_to_share(const Job *job) noexcept nogil:
     """The outermost long axis, or else the longest. Negative if threads may divide none."""
     cdef int axis, best = -1
-    for axis in range(job.plan.ndim - 1, -1, -1):
-        if job.along.gathers or job.plan.strides[axis][PICKED]:
-            if job.plan.dims[axis] >= MOST_PIECES:
+    for axis in range(job.iter.ndim - 1, -1, -1):
+        if job.along.gathers or job.iter.strides[axis][PICKED]:
+            if job.iter.dims[axis] >= MOST_PIECES:
                 return axis
-            if best < 0 or job.plan.dims[axis] > job.plan.dims[best]:
+            if best < 0 or job.iter.dims[axis] > job.iter.dims[best]:
                 best = axis
     return best
 
@@ -175,10 +175,10 @@ cdef bint move_along(const Along *along) noexcept nogil:
     job.shared_axis = axis_to_share(&job) if work >= PARALLEL_WORK else -1
     if job.shared_axis < 0:
         job.shared_axis = 0
-        walk_part(&job, 0, job.plan.dims[0], 0)
+        walk_part(&job, 0, job.iter.dims[0], 0)
         return not job.failed
-    cdef int64_t count = job.plan.dims[job.shared_axis]
-    if job.shared_axis == 0 and product(job.plan.ndim, job.plan.dims) > count:
+    cdef int64_t count = job.iter.dims[job.shared_axis]
+    if job.shared_axis == 0 and product(job.iter.ndim, job.iter.dims) > count:
         # Each part is a strip of every row, so the fewer the better.
         threads = min(lmmc_get_num_threads(),
                       max(count * itemsize(along.picked) // NARROWEST_STRIP, 1))

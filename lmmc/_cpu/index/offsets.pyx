@@ -25,7 +25,7 @@ cdef enum:
     PICK_COST = 2
 
 cdef enum:
-    EVEN, PICKED  # the operands of the plan over the other axes
+    EVEN, PICKED  # the operands of the iterator over the other axes
 
 
 ctypedef struct Job:
@@ -37,7 +37,7 @@ ctypedef struct Job:
     lmmc_tensor_t places  # the even tensor's picks' axes
     int64_t run  # elements that move together from each place
     int64_t run_strides[2]
-    Plan others  # the remaining axes
+    Iter others  # the remaining axes
     int64_t other_count
     int64_t units  # places, or a lone mask's chunks
     int64_t failed
@@ -202,28 +202,28 @@ cdef void run_part_of_runs(void *context, int64_t begin, int64_t end, int _slot)
 cdef void plan_others(Job *job, const lmmc_tensor_t *even) noexcept nogil:
     cdef const Selection *selection = job.selection
     cdef const lmmc_tensor_t *tensor = selection.tensor
-    cdef Plan *plan = &job.others
+    cdef Iter *iter = &job.others
     cdef int64_t *strides
     cdef int axis, even_axis = even.ndim, after_picks = selection.pick_axis + selection.pick_ndim
-    plan.ndim, plan.operands = 0, 2
-    plan.data[EVEN], plan.data[PICKED] = <char *>even.data, <char *>tensor.data
+    iter.ndim, iter.operands = 0, 2
+    iter.data[EVEN], iter.data[PICKED] = <char *>even.data, <char *>tensor.data
     for axis in range(tensor.ndim - 1, -1, -1):
         if not selection.picked_axes >> axis & 1:
             even_axis = (selection.pick_axis if even_axis == after_picks else even_axis) - 1
-            strides = plan_append(plan, tensor.dims[axis])
+            strides = iter_append(iter, tensor.dims[axis])
             strides[EVEN] = even.strides[even_axis] * itemsize(even)
             strides[PICKED] = tensor.strides[axis] * itemsize(tensor)
-    plan_merge(plan)
+    iter_merge(iter)
 
     # With the picks innermost, single elements keep to the order of memory, unless they are few.
     job.run = 1
     job.run_strides[EVEN] = job.run_strides[PICKED] = 0
     if (product(even.ndim - after_picks, even.dims + after_picks) > 1
             or numel(&job.places) < FEW_PLACES):
-        job.run, plan.dims[0] = plan.dims[0], 1
-        job.run_strides[EVEN] = plan.strides[0][EVEN]
-        job.run_strides[PICKED] = plan.strides[0][PICKED]
-    job.other_count = product(plan.ndim, plan.dims)
+        job.run, iter.dims[0] = iter.dims[0], 1
+        job.run_strides[EVEN] = iter.strides[0][EVEN]
+        job.run_strides[PICKED] = iter.strides[0][PICKED]
+    job.other_count = product(iter.ndim, iter.dims)
 
 
 cdef bint move_picked(const Selection *selection, const Index *indices, const lmmc_tensor_t *even,

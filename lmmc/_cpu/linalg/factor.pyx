@@ -17,7 +17,7 @@ cdef enum:
 ctypedef struct Job:
     step_kernel_t kernel
     system_t system
-    Plan batch
+    Iter batch
     int64_t strips, strip_columns
 
 
@@ -63,14 +63,14 @@ cdef bint fit_the_kernel(step_t step, const lmmc_tensor_t *const *operands,
 cdef void describe(Job *job, const lmmc_tensor_t *const *operands, int options) noexcept nogil:
     cdef const lmmc_tensor_t *target = operands[TARGET]
     cdef system_t *system = &job.system
-    cdef Plan *plan = &job.batch
-    plan_broadcast(plan, target.ndim, target.dims, operands, STEP_OPERANDS)
-    system.target = tile_t(NULL, plan.strides[1][TARGET], plan.strides[0][TARGET])
-    system.factors = tile_t(NULL, plan.strides[1][FACTORS], plan.strides[0][FACTORS])
-    system.list = tile_t(NULL, plan.strides[1][LIST], 0)
-    system.rows, system.end_column = plan.dims[1], plan.dims[0]
+    cdef Iter *iter = &job.batch
+    iter_broadcast(iter, target.ndim, target.dims, operands, STEP_OPERANDS)
+    system.target = tile_t(NULL, iter.strides[1][TARGET], iter.strides[0][TARGET])
+    system.factors = tile_t(NULL, iter.strides[1][FACTORS], iter.strides[0][FACTORS])
+    system.list = tile_t(NULL, iter.strides[1][LIST], 0)
+    system.rows, system.end_column = iter.dims[1], iter.dims[0]
     system.count, system.options = size_from_end(operands[LIST], 1), options
-    plan.dims[0] = plan.dims[1] = 1
+    iter.dims[0] = iter.dims[1] = 1
 
 
 cdef lmmc_status_t run_step(step_t step, const lmmc_tensor_t *given, int options) noexcept nogil:

@@ -1,4 +1,4 @@
-"""The iterator: plans that broadcast, reorder and merge axes, and the public walk over one."""
+"""The iterator, which broadcasts, reorders and merges axes, and the public walk over one."""
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
@@ -6,17 +6,17 @@ from lmmc._cpu.kernels cimport dims_text, fail
 from lmmc._core.tensor.shape cimport *
 
 
-cdef void plan_broadcast(Plan *plan, int ndim, const int64_t *dims,
+cdef void iter_broadcast(Iter *iter, int ndim, const int64_t *dims,
                          const lmmc_tensor_t *const *operands, int count) noexcept nogil:
     """A row-major walk over a shape to which every operand broadcasts."""
     cdef int axis, i
-    plan.ndim, plan.operands = ndim, count
+    iter.ndim, iter.operands = ndim, count
     for axis in range(ndim):
-        plan.dims[axis] = dims[ndim - 1 - axis]
+        iter.dims[axis] = dims[ndim - 1 - axis]
     for i in range(count):
-        plan.data[i] = <char *>operands[i].data
+        iter.data[i] = <char *>operands[i].data
         for axis in range(ndim):
-            plan.strides[axis][i] = broadcast_stride(operands[i], axis) * itemsize(operands[i])
+            iter.strides[axis][i] = broadcast_stride(operands[i], axis) * itemsize(operands[i])
 
 
 cdef inline bint belongs_inside(int64_t stride, int64_t other) noexcept nogil:
@@ -24,81 +24,81 @@ cdef inline bint belongs_inside(int64_t stride, int64_t other) noexcept nogil:
     return stride != 0 and (other == 0 or stride < other)
 
 
-cdef void plan_follow_memory(Plan *plan, int leader) noexcept nogil:
+cdef void iter_follow_memory(Iter *iter, int leader) noexcept nogil:
     """Reorders and reverses axes so that one operand is walked in address order."""
     cdef int axis, i
-    for axis in range(plan.ndim):
-        if plan.strides[axis][leader] < 0 and plan.dims[axis]:
-            for i in range(plan.operands):
-                plan.data[i] += plan.strides[axis][i] * (plan.dims[axis] - 1)
-                plan.strides[axis][i] = -plan.strides[axis][i]
+    for axis in range(iter.ndim):
+        if iter.strides[axis][leader] < 0 and iter.dims[axis]:
+            for i in range(iter.operands):
+                iter.data[i] += iter.strides[axis][i] * (iter.dims[axis] - 1)
+                iter.strides[axis][i] = -iter.strides[axis][i]
         i = axis
-        while i > 0 and belongs_inside(plan.strides[i][leader], plan.strides[i - 1][leader]):
-            swap_axes(plan, i, i - 1)
+        while i > 0 and belongs_inside(iter.strides[i][leader], iter.strides[i - 1][leader]):
+            swap_axes(iter, i, i - 1)
             i -= 1
 
 
-cdef inline bint continues(const Plan *plan, int inner, int outer) noexcept nogil:
+cdef inline bint continues(const Iter *iter, int inner, int outer) noexcept nogil:
     cdef int i
-    for i in range(plan.operands):
-        if plan.strides[outer][i] != plan.strides[inner][i] * plan.dims[inner]:
+    for i in range(iter.operands):
+        if iter.strides[outer][i] != iter.strides[inner][i] * iter.dims[inner]:
             return False
     return True
 
 
-cdef void plan_merge(Plan *plan) noexcept nogil:
+cdef void iter_merge(Iter *iter) noexcept nogil:
     """Leaves the fewest axes that make the same walk, padded to two so that it has tiles."""
     cdef int axis, i, kept = 0
     cdef int64_t *strides
-    for axis in range(plan.ndim):
-        if plan.dims[axis] == 1:
+    for axis in range(iter.ndim):
+        if iter.dims[axis] == 1:
             continue
-        if kept and continues(plan, kept - 1, axis):
-            plan.dims[kept - 1] *= plan.dims[axis]
+        if kept and continues(iter, kept - 1, axis):
+            iter.dims[kept - 1] *= iter.dims[axis]
         else:
-            swap_axes(plan, kept, axis)
+            swap_axes(iter, kept, axis)
             kept += 1
-    plan.ndim = kept
-    while plan.ndim < 2:
-        strides = plan_append(plan, 1)
-        for i in range(plan.operands):
+    iter.ndim = kept
+    while iter.ndim < 2:
+        strides = iter_append(iter, 1)
+        for i in range(iter.operands):
             strides[i] = 0
 
 
-cdef int plan_longest_axis(const Plan *plan, int first) noexcept nogil:
+cdef int iter_longest_axis(const Iter *iter, int first) noexcept nogil:
     cdef int axis, longest = first
-    for axis in range(first + 1, plan.ndim):
-        if plan.dims[axis] > plan.dims[longest]:
+    for axis in range(first + 1, iter.ndim):
+        if iter.dims[axis] > iter.dims[longest]:
             longest = axis
     return longest
 
 
-cdef void plan_step_by(Plan *plan, int axis, int64_t extent) noexcept nogil:
+cdef void iter_step_by(Iter *iter, int axis, int64_t extent) noexcept nogil:
     """Makes an axis count tiles of `extent` elements, the last of which may be short."""
     cdef int i
-    cdef int64_t size = plan.dims[axis]  # beside an empty axis, too large even to round up
+    cdef int64_t size = iter.dims[axis]  # beside an empty axis, too large even to round up
     if size:
-        plan.dims[axis] = 1 if extent >= size else (size - 1) // extent + 1
-    for i in range(plan.operands):
-        plan.strides[axis][i] *= extent
+        iter.dims[axis] = 1 if extent >= size else (size - 1) // extent + 1
+    for i in range(iter.operands):
+        iter.strides[axis][i] *= extent
 
 
-cdef void cursor_seek(Cursor *cursor, const Plan *plan, int64_t position) noexcept nogil:
+cdef void cursor_seek(Cursor *cursor, const Iter *iter, int64_t position) noexcept nogil:
     cdef int axis, i
-    for i in range(plan.operands):
-        cursor.data[i] = plan.data[i]
-    for axis in range(plan.ndim):
+    for i in range(iter.operands):
+        cursor.data[i] = iter.data[i]
+    for axis in range(iter.ndim):
         cursor.index[axis] = 0
         if position:
-            cursor.index[axis] = position % plan.dims[axis]
-            position //= plan.dims[axis]
-            for i in range(plan.operands):
-                cursor.data[i] += cursor.index[axis] * plan.strides[axis][i]
+            cursor.index[axis] = position % iter.dims[axis]
+            position //= iter.dims[axis]
+            for i in range(iter.operands):
+                cursor.data[i] += cursor.index[axis] * iter.strides[axis][i]
 
 
 # What lmmc_iter_t.opaque holds.
 ctypedef struct Walk:
-    Plan plan
+    Iter iter
     Cursor next_run
     int64_t remaining
 
@@ -133,13 +133,13 @@ cdef extern lmmc_status_t lmmc_iter_init(const lmmc_tensor_t *const *operands, i
         return status
 
     ASSERT_FITS(sizeof(Walk), sizeof(out.opaque))
-    cdef Plan *plan = &(<Walk *>out.opaque).plan
-    plan_broadcast(plan, ndim, dims, operands, count)
+    cdef Iter *iter = &(<Walk *>out.opaque).iter
+    iter_broadcast(iter, ndim, dims, operands, count)
     if order == LMMC_ORDER_MEMORY:
-        plan_follow_memory(plan, 0)
-    plan_merge(plan)
+        iter_follow_memory(iter, 0)
+    iter_merge(iter)
     for i in range(count):
-        out.strides[i] = plan.strides[0][i]
+        out.strides[i] = iter.strides[0][i]
     out.size = size
     return lmmc_iter_range(out, 0, size)
 
@@ -152,7 +152,7 @@ cdef extern lmmc_status_t lmmc_iter_range(lmmc_iter_t *iter, int64_t begin,
         return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
                     "iter_range: %ld to %ld is not a range of %ld elements", begin, end, iter.size)
     cdef Walk *walk = <Walk *>iter.opaque
-    cursor_seek(&walk.next_run, &walk.plan, begin)
+    cursor_seek(&walk.next_run, &walk.iter, begin)
     walk.remaining = end - begin
     iter.count = 0
     return LMMC_STATUS_OK
@@ -164,13 +164,13 @@ cdef extern int lmmc_iter_next(lmmc_iter_t *iter) noexcept nogil:
     cdef Walk *walk = <Walk *>iter.opaque
     cdef Cursor *cursor = &walk.next_run
     cdef int i
-    iter.count = min(walk.plan.dims[0] - cursor.index[0], walk.remaining)
+    iter.count = min(walk.iter.dims[0] - cursor.index[0], walk.remaining)
     if iter.count == 0:
         return False
     walk.remaining -= iter.count
-    for i in range(walk.plan.operands):
+    for i in range(walk.iter.operands):
         iter.data[i] = cursor.data[i]
-        cursor.data[i] -= cursor.index[0] * walk.plan.strides[0][i]
+        cursor.data[i] -= cursor.index[0] * walk.iter.strides[0][i]
     cursor.index[0] = 0
-    cursor_advance(cursor, &walk.plan, 1)
+    cursor_advance(cursor, &walk.iter, 1)
     return True

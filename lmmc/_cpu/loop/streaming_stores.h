@@ -8,12 +8,12 @@
 
 #if defined(__x86_64__)
 #include <emmintrin.h>
-enum { CAN_BYPASS_CACHE = 1 };
+enum { HAS_STREAMING_STORES = 1 };
 #else
-enum { CAN_BYPASS_CACHE = 0 };
+enum { HAS_STREAMING_STORES = 0 };
 #endif
 
-static inline void copy_bypassing_cache(char *to, const char *from, int64_t size) {
+static inline void stream_copy(char *to, const char *from, int64_t size) {
 #if defined(__x86_64__)
     enum { LINE = 64 }; /* only whole lines gain */
     for (; size >= LINE && (uintptr_t)to % LINE == 0; size -= LINE, to += LINE, from += LINE)
@@ -25,7 +25,7 @@ static inline void copy_bypassing_cache(char *to, const char *from, int64_t size
 }
 
 /* Until this, another thread may not see the copies, whatever else orders the two. */
-static inline void finish_bypassing(void) {
+static inline void finish_streaming(void) {
 #if defined(__x86_64__)
     _mm_sfence();
 #endif

@@ -8,23 +8,23 @@ from lmmc._core.types cimport lmmc_tensor_t
 
 
 cdef extern from "_cpu/loop/streaming_stores.h" nogil:
-    const bint CAN_BYPASS_CACHE
-    void copy_bypassing_cache(char *to, const char *source, int64_t size) noexcept
-    void finish_bypassing() noexcept
+    const bint HAS_STREAMING_STORES
+    void stream_copy(char *to, const char *source, int64_t size) noexcept
+    void finish_streaming() noexcept
 
 cdef enum:
     UNCACHED_BYTES = 32 << 20  # fixed, since virtual machines misreport their share of the cache
-    BYPASS_STRETCH = 1024  # bytes; few enough that the CPU overlaps the reads and the writes
+    STREAM_STRETCH = 1024  # bytes; few enough that the CPU overlaps the reads and the writes
 
 # Computes `count` elements, from the `first` on, into `out`.
 ctypedef void (*Producer)(const void *job, char *out, int64_t first, int64_t count) noexcept nogil
 
 
-cdef inline bint should_bypass(const lmmc_tensor_t *out, const lmmc_tensor_t *const *inputs,
+cdef inline bint should_stream(const lmmc_tensor_t *out, const lmmc_tensor_t *const *inputs,
                                int arity) noexcept nogil:
     cdef Storage *storage = <Storage *>out.storage
     cdef int i
-    if not CAN_BYPASS_CACHE or numel(out) * itemsize(out) < UNCACHED_BYTES:
+    if not HAS_STREAMING_STORES or numel(out) * itemsize(out) < UNCACHED_BYTES:
         return False
     # The lines are in the cache anyway if they are an input, or if the system has to clear them.
     for i in range(arity):
@@ -33,15 +33,15 @@ cdef inline bint should_bypass(const lmmc_tensor_t *out, const lmmc_tensor_t *co
     return storage == NULL or storage.is_reused or counter_read(&storage.version) > 0
 
 
-cdef inline void produce_bypassing(Producer produce, const void *job, char *out, int64_t size,
-                                   int64_t first, int64_t end) noexcept nogil:
-    """Fills the elements of `out` from `first` to `end`. `finish_bypassing` must follow."""
-    cdef char buffer[BYPASS_STRETCH + ALIGNMENT]
+cdef inline void produce_streamed(Producer produce, const void *job, char *out, int64_t size,
+                                  int64_t first, int64_t end) noexcept nogil:
+    """Fills the elements of `out` from `first` to `end`. `finish_streaming` must follow."""
+    cdef char buffer[STREAM_STRETCH + ALIGNMENT]
     cdef int64_t count, to_next_line
     while first < end:
         to_next_line = -<uintptr_t>(out + first * size) % ALIGNMENT
         count = min((to_next_line if to_next_line and to_next_line % size == 0
-                     else BYPASS_STRETCH) // size, end - first)
+                     else STREAM_STRETCH) // size, end - first)
         produce(job, aligned(buffer), first, count)
-        copy_bypassing_cache(out + first * size, aligned(buffer), count * size)
+        stream_copy(out + first * size, aligned(buffer), count * size)
         first += count

@@ -142,30 +142,30 @@ cdef lmmc_status_t copy_unless_matrices(lmmc_tensor_t *operand, int first_free, 
     return lmmc_tensor_clone(operand, operand)
 
 
-cdef void plan_group(Plan *plan, const lmmc_tensor_t *tensors, int count, int first_in_c,
+cdef void plan_group(Iter *iter, const lmmc_tensor_t *tensors, int count, int first_in_c,
                      int first_in_a, int first_in_b) noexcept nogil:
     """A merged walk over one group of axes, for each tensor that has it."""
     cdef int first[3]
     cdef int64_t *strides
     cdef int axis, i, sized = A if first_in_c == ABSENT else C
     first[C], first[A], first[B] = first_in_c, first_in_a, first_in_b
-    plan.ndim, plan.operands = 0, 3
+    iter.ndim, iter.operands = 0, 3
     for axis in range(count - 1, -1, -1):
-        strides = plan_append(plan, tensors[sized].dims[first[sized] + axis])
+        strides = iter_append(iter, tensors[sized].dims[first[sized] + axis])
         for i in range(3):
             strides[i] = 0
             if first[i] != ABSENT and tensors[i].dims[first[i] + axis] != 1:
                 strides[i] = tensors[i].strides[first[i] + axis] * itemsize(&tensors[i])
-    plan_merge(plan)
+    iter_merge(iter)
 
 
-cdef int choose_side(const Plan *group, Plan *batch) noexcept nogil:
+cdef int choose_side(const Iter *group, Iter *batch) noexcept nogil:
     """Gives the axis of a group that is to be the matrices' side. The rest join the batch."""
-    cdef int axis, i, side = 0 if group.dims[0] >= LONG_SIDE else plan_longest_axis(group, 0)
+    cdef int axis, i, side = 0 if group.dims[0] >= LONG_SIDE else iter_longest_axis(group, 0)
     cdef int64_t *strides
     for axis in range(group.ndim):
         if axis != side and group.dims[axis] > 1:
-            strides = plan_append(batch, group.dims[axis])
+            strides = iter_append(batch, group.dims[axis])
             for i in range(3):
                 strides[i] = group.strides[axis][i]
     return side
@@ -174,7 +174,7 @@ cdef int choose_side(const Plan *group, Plan *batch) noexcept nogil:
 cdef lmmc_status_t multiply_groups(const Call *call, const lmmc_tensor_t *tensors) noexcept nogil:
     cdef int batch_axes = call.axis, depth_axes = call.count
     cdef int rows_end = tensors[A].ndim - depth_axes, i
-    cdef Plan rows, columns, depth
+    cdef Iter rows, columns, depth
     cdef Product task
     plan_group(&rows, tensors, rows_end - batch_axes, batch_axes, batch_axes, ABSENT)
     plan_group(&columns, tensors, tensors[C].ndim - rows_end, rows_end, ABSENT,

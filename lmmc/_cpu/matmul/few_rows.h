@@ -6,7 +6,7 @@
 
 #include "_cpu/loop/tile.h"
 
-enum { THIN_LEAST = 64 }; /* the least depth, and the step in columns */
+enum { FEW_ROWS_LEAST = 64 }; /* the least depth, and the step in columns */
 
 /* totals = a @ b. An element's bits depend on neither the other rows nor the other columns. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     tile_t b;           /* with adjacent elements along either axis */
     lmmc_dtype_t dtype; /* of b: float32, bfloat16 or float16 */
     int64_t rows, depth;
-    int64_t columns; /* a multiple of THIN_LEAST */
-} thin_t;
+    int64_t columns; /* a multiple of FEW_ROWS_LEAST */
+} few_rows_t;
 
 #endif

@@ -5,5 +5,5 @@ from lmmc._core.types cimport lmmc_status_t
 
 
 cdef extern nogil:
-    bint is_thin(const Product *product) noexcept
-    lmmc_status_t multiply_thin(const Product *product, int64_t work) noexcept
+    bint has_few_rows(const Product *product) noexcept
+    lmmc_status_t multiply_few_rows(const Product *product, int64_t work) noexcept

@@ -20,15 +20,15 @@ from lmmc._cpu.loop.tile cimport *
 
 cdef extern from "_cpu/kernels.h" nogil:
     enum:
-        THIN_LEAST
+        FEW_ROWS_LEAST
 
-    ctypedef struct thin_t:
+    ctypedef struct few_rows_t:
         double *totals
         tile_t a, b
         lmmc_dtype_t dtype
         int64_t rows, depth, columns
 
-    void thin_kernel "active_kernels->multiply_thin"(const thin_t *product) noexcept
+    void few_rows_kernel "active_kernels->multiply_few_rows"(const few_rows_t *product) noexcept
 
 cdef enum:
     MOST_ROWS = 8
@@ -48,26 +48,26 @@ ctypedef struct Job:
     int64_t scratch_bytes
 
 
-cdef bint is_thin(const Product *product) noexcept nogil:
+cdef bint has_few_rows(const Product *product) noexcept nogil:
     cdef const tile_t *b = &product.matrices[B]
     return (product.rows <= MOST_ROWS and product.compute == LMMC_FLOAT32
-            and product.columns >= THIN_LEAST
-            and THIN_LEAST <= product.depth <= MOST_FACTORS // product.rows
+            and product.columns >= FEW_ROWS_LEAST
+            and FEW_ROWS_LEAST <= product.depth <= MOST_FACTORS // product.rows
             and product.dtypes[B] in (LMMC_FLOAT32, LMMC_BFLOAT16, LMMC_FLOAT16)
             and size_of(product.dtypes[B]) in (b.row_stride, b.column_stride))
 
 
-cdef void multiply_block(thin_t thin, tile_t c, lmmc_dtype_t dtype, int64_t column,
+cdef void multiply_block(few_rows_t part, tile_t c, lmmc_dtype_t dtype, int64_t column,
                          int64_t columns, int64_t all_columns) noexcept nogil:
     """A ragged last block starts early, and its first totals are dropped."""
     cdef double totals[TOTALS]
-    thin.totals, thin.columns = totals, round_up(columns, THIN_LEAST)
-    cdef int64_t start = min(column, all_columns - thin.columns)
-    thin.b = tile_from(thin.b, 0, start)
-    thin_kernel(&thin)
+    part.totals, part.columns = totals, round_up(columns, FEW_ROWS_LEAST)
+    cdef int64_t start = min(column, all_columns - part.columns)
+    part.b = tile_from(part.b, 0, start)
+    few_rows_kernel(&part)
     convert_tile(tile_from(c, 0, column), dtype,
-                 dense_tile(<char *>&totals[column - start], thin.columns, sizeof(double)),
-                 LMMC_FLOAT64, thin.rows, columns)
+                 dense_tile(<char *>&totals[column - start], part.columns, sizeof(double)),
+                 LMMC_FLOAT64, part.rows, columns)
 
 
 cdef inline tile_t partial(const Job *job, int64_t which) noexcept nogil:
@@ -83,24 +83,24 @@ cdef void run_pieces(void *context, int64_t begin, int64_t end, int slot) noexce
     cdef int64_t piece, which, k, column, staged = -1
     cdef Cursor cursor
     cdef tile_t a, c
-    cdef thin_t thin
-    thin.dtype, thin.rows = product.dtypes[B], product.rows
+    cdef few_rows_t part
+    part.dtype, part.rows = product.dtypes[B], product.rows
     for piece in range(begin, end):
         which = piece // job.blocks % job.slices
         k = product.depth * which // job.slices
-        thin.depth = product.depth * (which + 1) // job.slices - k
+        part.depth = product.depth * (which + 1) // job.slices - k
         cursor_seek(&cursor, &product.batch, piece // (job.blocks * job.slices))
         a, c = matrix_at(product, cursor.data, A), matrix_at(product, cursor.data, C)
-        thin.a, thin.b = tile_from(a, 0, k), tile_from(matrix_at(product, cursor.data, B), k, 0)
+        part.a, part.b = tile_from(a, 0, k), tile_from(matrix_at(product, cursor.data, B), k, 0)
         if job.scratch_bytes:
-            a = dense_tile(job.scratch + slot * job.scratch_bytes, thin.depth, sizeof(float))
+            a = dense_tile(job.scratch + slot * job.scratch_bytes, part.depth, sizeof(float))
             if staged != piece // job.blocks:
-                convert_tile(a, LMMC_FLOAT32, thin.a, product.dtypes[A], thin.rows, thin.depth)
-            thin.a, staged = a, piece // job.blocks
+                convert_tile(a, LMMC_FLOAT32, part.a, product.dtypes[A], part.rows, part.depth)
+            part.a, staged = a, piece // job.blocks
         if job.slices > 1:
             c, dtype = partial(job, which), LMMC_FLOAT64
         column = piece % job.blocks * job.block_columns
-        multiply_block(thin, c, dtype, column, min(job.block_columns, product.columns - column),
+        multiply_block(part, c, dtype, column, min(job.block_columns, product.columns - column),
                        product.columns)
 
 
@@ -118,7 +118,7 @@ cdef void add_slices(const Job *job) noexcept nogil:
 
 cdef void choose_pieces(Job *job, int64_t count, int threads) noexcept nogil:
     cdef const Product *product = job.product
-    cdef int64_t wanted = threads, widest = TOTALS // product.rows & -THIN_LEAST
+    cdef int64_t wanted = threads, widest = TOTALS // product.rows & -FEW_ROWS_LEAST
     job.slices = 1
     if product.matrices[B].row_stride == size_of(product.dtypes[B]):
         wanted *= PIECES_PER_THREAD
@@ -127,12 +127,12 @@ cdef void choose_pieces(Job *job, int64_t count, int threads) noexcept nogil:
                              MOST_PARTIALS // product.rows // product.columns), 1)
     cdef int64_t blocks = round_up(ceil_div(product.columns, widest),
                                    ceil_div(wanted, count * job.slices))
-    job.block_columns = min(round_up(ceil_div(product.columns, blocks), THIN_LEAST),
-                            product.columns & -THIN_LEAST)
+    job.block_columns = min(round_up(ceil_div(product.columns, blocks), FEW_ROWS_LEAST),
+                            product.columns & -FEW_ROWS_LEAST)
     job.blocks = ceil_div(product.columns, job.block_columns)
 
 
-cdef lmmc_status_t multiply_thin(const Product *product, int64_t work) noexcept nogil:
+cdef lmmc_status_t multiply_few_rows(const Product *product, int64_t work) noexcept nogil:
     cdef int64_t count = product_of(product.batch.ndim, product.batch.dims), partial_bytes = 0
     cdef int threads = lmmc_get_num_threads() if work >= PARALLEL_WORK else 1
     cdef Job job

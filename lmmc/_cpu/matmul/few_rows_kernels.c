@@ -9,7 +9,7 @@
 /* ROWS by STREAMS sums, and their factors, fill sixteen registers. */
 enum { ROWS = 3, STREAMS = 4, STRIP = STREAMS * LANES(f32) };
 enum { CHAIN = 32, BAND = 8, AHEAD_BYTES = 512 };
-_Static_assert(THIN_LEAST % STRIP == 0, "the columns must be whole strips");
+_Static_assert(FEW_ROWS_LEAST % STRIP == 0, "the columns must be whole strips");
 
 #define EACH_SUM(r, s, rows)                                                                       \
     UNROLLED for (int s = 0; s < STREAMS; s++) UNROLLED for (int r = 0; r < (rows); r++)
@@ -29,7 +29,7 @@ INLINE void add_widened(f64 *low, f64 *high, vf32 x) {
 }
 
 /* Dot products with the STREAMS columns that lie `apart`, from `column` on. */
-INLINE void dots(const thin_t *p, int64_t row, int rows, int64_t column, int64_t apart,
+INLINE void dots(const few_rows_t *p, int64_t row, int rows, int64_t column, int64_t apart,
                  lmmc_dtype_t dtype) {
     const tile_t a = {ROW(char, p->a, row), p->a.row_stride, 0};
     const tile_t b = {p->b.data + column * p->b.column_stride, apart * p->b.column_stride, 0};
@@ -65,7 +65,7 @@ INLINE void dots(const thin_t *p, int64_t row, int rows, int64_t column, int64_t
 
 /* Adds rows `first` to `end` - 1 of b, weighted, into the totals of a strip of columns. The CPU
  * follows a band's rows by itself, and is only slowed by prefetches. */
-INLINE void strip(const thin_t *p, int64_t row, int rows, int64_t column, int64_t first,
+INLINE void strip(const few_rows_t *p, int64_t row, int rows, int64_t column, int64_t first,
                   int64_t end, lmmc_dtype_t dtype) {
     const tile_t a = {ROW(char, p->a, row), p->a.row_stride, 0};
     const int64_t size = DTYPES[dtype].size, stride = p->b.row_stride;
@@ -91,7 +91,7 @@ INLINE void strip(const thin_t *p, int64_t row, int rows, int64_t column, int64_
         else kernel(p, row, ROWS, __VA_ARGS__);                                                    \
     }
 
-INLINE void multiply(const thin_t *p, lmmc_dtype_t dtype) {
+INLINE void multiply(const few_rows_t *p, lmmc_dtype_t dtype) {
     if (p->b.row_stride == DTYPES[dtype].size) {
         const int64_t apart = p->columns / STREAMS; /* long streams suit the prefetchers */
         for (int64_t column = 0; column < apart; column++) IN_PASSES(dots, p, column, apart, dtype)
@@ -105,8 +105,8 @@ INLINE void multiply(const thin_t *p, lmmc_dtype_t dtype) {
     }
 }
 
-void KERNEL(multiply_thin)(const thin_t *product) {
-    const thin_t p = *product; /* which no store can alias */
+void KERNEL(multiply_few_rows)(const few_rows_t *product) {
+    const few_rows_t p = *product; /* which no store can alias */
     if (p.dtype == LMMC_FLOAT32) multiply(&p, LMMC_FLOAT32);
     else if (p.dtype == LMMC_BFLOAT16) multiply(&p, LMMC_BFLOAT16);
     else multiply(&p, LMMC_FLOAT16);

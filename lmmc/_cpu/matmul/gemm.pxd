@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.ops.call cimport Epilogue
 from lmmc._cpu.kernels cimport tile_t
-from lmmc._cpu.loop.iterator cimport Plan
+from lmmc._cpu.loop.iterator cimport Iter
 from lmmc._core.types cimport LMMC_UINT32, LMMC_UINT64, lmmc_dtype_t, lmmc_status_t
 
 
@@ -19,7 +19,7 @@ ctypedef struct Product:
     tile_t matrices[3]  # their strides; `batch` has their addresses
     lmmc_dtype_t dtypes[3]  # as stored
     lmmc_dtype_t compute
-    Plan batch
+    Iter batch
 
 
 cdef extern nogil:

@@ -6,7 +6,7 @@
  * of the panel, fill them. A tile of one vector is taller, to keep the multipliers as busy. */
 enum { PANEL_VECTORS = VECTOR_REGISTERS / 8, NARROW_ROWS = 8, DOT_ROWS = 4, DOT_COLUMNS = 3 };
 enum { LONGEST_SIDE = 8 }; /* of any tile */
-_Static_assert((int)SMALL_MATRIX <= LONGEST_SIDE, "a row of a small matrix is a tile");
+_Static_assert((int)TINY_MATRIX <= LONGEST_SIDE, "a row of a small matrix is a tile");
 
 /* A count is constant only once its function is inlined. Clang unrolls before that, so the loop
  * has a bound of its own. */

@@ -154,11 +154,11 @@ static void TYPED(multiply_dots)(const panels_t *p) {
     }
 }
 
-/* Small matrices, a row at a time. Each element sums its products in order. */
+/* Tiny matrices, a row at a time. Each element sums its products in order. */
 
 INLINE void TYPED(small)(tile_t c, tile_t a, tile_t b, int64_t rows, int columns, int64_t depth) {
     for (int64_t r = 0; r < rows; r++) {
-        number sums[SMALL_MATRIX] = {0};
+        number sums[TINY_MATRIX] = {0};
         for (int64_t k = 0; k < depth; k++) {
             number factor = *(const number *)(ROW(char, a, r) + k * a.column_stride);
             EACH_BELOW(j, columns)
@@ -168,15 +168,15 @@ INLINE void TYPED(small)(tile_t c, tile_t a, tile_t b, int64_t rows, int columns
     }
 }
 
-static void TYPED(multiply_small)(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,
-                                  int64_t depth, int64_t count, const int64_t *steps) {
-    AS_CONSTANT(width, columns, SMALL_MATRIX)
+static void TYPED(multiply_tiny)(tile_t c, tile_t a, tile_t b, int64_t rows, int64_t columns,
+                                 int64_t depth, int64_t count, const int64_t *steps) {
+    AS_CONSTANT(width, columns, TINY_MATRIX)
         for (; count > 0; count--, c.data += steps[0], a.data += steps[1], b.data += steps[2])
             TYPED(small)(c, a, b, rows, width, depth);
 }
 
 const multiplier_t KERNEL(TYPED(multiplier)) = {
-    WIDTH, TYPED(multiply_panels), TYPED(multiply_small), TYPED(multiply_dots), LANES(number)};
+    WIDTH, TYPED(multiply_panels), TYPED(multiply_tiny), TYPED(multiply_dots), LANES(number)};
 
 #undef LOAD
 #undef STORE

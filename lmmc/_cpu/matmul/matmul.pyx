@@ -1,20 +1,20 @@
-"""matmul and dot, and the choice of a method for any product: small, thin, deep and so on."""
+"""matmul and dot, and the choice of a method for any product: tiny, few rows, split-k or gemm."""
 from libc.math cimport isfinite
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call, saturating_product, set_shape
 from lmmc._cpu.matmul.contraction cimport infer_contraction, run_contraction
-from lmmc._cpu.matmul.split_k cimport is_deep, multiply_deep
+from lmmc._cpu.matmul.split_k cimport splits_k, multiply_split_k
 from lmmc._core.tensor.dtypes cimport convert, kind_of, size_of
 from lmmc._cpu.matmul.gemm cimport *
 from lmmc._core.ops.infer cimport infer_dtypes
 from lmmc._cpu.kernels cimport *
 from lmmc._cpu.loop.iterator cimport *
-from lmmc._cpu.reduce.tiles cimport Reduction, reduce_by_plan
+from lmmc._cpu.reduce.tiles cimport Reduction, reduce_by_iter
 from lmmc._core.tensor.shape cimport broadcast_stride, broadcast_with, itemsize, shape_text
-from lmmc._cpu.matmul.tiny cimport FEW_FACTORS, SMALL_DEPTH, is_small, multiply_small
-from lmmc._cpu.matmul.few_rows cimport is_thin, multiply_thin
+from lmmc._cpu.matmul.tiny cimport FEW_FACTORS, TINY_DEPTH, is_tiny, multiply_tiny
+from lmmc._cpu.matmul.few_rows cimport has_few_rows, multiply_few_rows
 from lmmc._cpu.loop.tile cimport transposed
 
 
@@ -37,7 +37,7 @@ cdef void describe(Product *product, const Call *call, const lmmc_tensor_t *out)
     product.matrices[B] = tile_t(NULL, broadcast_stride(b, has_columns),
                                  has_columns * broadcast_stride(b, 0))
 
-    cdef Plan *batch = &product.batch
+    cdef Iter *batch = &product.batch
     cdef int axis, i
     batch.ndim, batch.operands = out.ndim - matrix_axes[C], 3
     for axis in range(batch.ndim):
@@ -69,7 +69,7 @@ cdef void fold_batch_into_rows(Product *product) noexcept nogil:
 
 cdef void transpose(Product *product) noexcept nogil:
     """Restates C = A @ B as C' = B' @ A'."""
-    cdef Plan *batch = &product.batch
+    cdef Iter *batch = &product.batch
     cdef tile_t a = product.matrices[A]
     cdef int axis
     product.rows, product.columns = product.columns, product.rows
@@ -85,7 +85,7 @@ cdef void transpose(Product *product) noexcept nogil:
 
 cdef bint suits_reduction(const Product *product) noexcept nogil:
     """A vector times a matrix, unless that has many sums and they are short."""
-    return product.rows == 1 and (product.depth > SMALL_DEPTH
+    return product.rows == 1 and (product.depth > TINY_DEPTH
                                   or product.columns <= FEW_FACTORS // product.depth)
 
 
@@ -96,16 +96,16 @@ cdef lmmc_status_t multiply_by_vector(const Product *product) noexcept nogil:
     reduction.op = LMMC_OP_DOT
     reduction.compute = total_dtype(product)
     reduction.kept = product.batch
-    cdef int64_t *strides = plan_append(&reduction.kept, product.rows)
+    cdef int64_t *strides = iter_append(&reduction.kept, product.rows)
     strides[C], strides[A], strides[B] = (product.matrices[C].row_stride,
                                           product.matrices[A].row_stride, 0)
     reduction.reduced.ndim, reduction.reduced.operands = 0, 3
-    strides = plan_append(&reduction.reduced, product.depth)
+    strides = iter_append(&reduction.reduced, product.depth)
     strides[C], strides[A], strides[B] = (0, product.matrices[A].column_stride,
                                           product.matrices[B].row_stride)
     for i in range(3):
         reduction.dtypes[i] = product.dtypes[i]
-    return reduce_by_plan(&reduction)
+    return reduce_by_iter(&reduction)
 
 
 cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept nogil:
@@ -164,20 +164,21 @@ cdef lmmc_status_t multiply(Product *product, const Call *call) noexcept nogil:
     product.compute = call.kernel_dtype
     if kind_of(product.compute) == KIND_INTEGER:
         product.compute = LMMC_UINT64 if size_of(product.compute) == 8 else LMMC_UINT32
-    plan_merge(&product.batch)
+    iter_merge(&product.batch)
     fold_batch_into_rows(product)
-    if is_small(product):
-        multiply_small(product, call.work)
+    if is_tiny(product):
+        multiply_tiny(product, call.work)
         return multiply_by_vector(product) if is_lost_dot(product) else LMMC_STATUS_OK
     if product.rows > product.columns:
         transpose(product)
-    if is_thin(product):
-        return multiply_thin(product, call.work)
+    if has_few_rows(product):
+        return multiply_few_rows(product, call.work)
     if suits_reduction(product):
         transpose(product)
         return multiply_by_vector(product)
     orient(product)
-    return multiply_deep(product) if is_deep(product) else multiply_packed(product, call.epilogue)
+    return multiply_split_k(product) if splits_k(product) else multiply_packed(product,
+                                                                               call.epilogue)
 
 
 cdef lmmc_status_t run_product(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

@@ -3,5 +3,5 @@ from lmmc._core.types cimport lmmc_status_t
 
 
 cdef extern nogil:
-    bint is_deep(const Product *product) noexcept
-    lmmc_status_t multiply_deep(const Product *product) noexcept
+    bint splits_k(const Product *product) noexcept
+    lmmc_status_t multiply_split_k(const Product *product) noexcept

@@ -7,8 +7,8 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport size_of
 from lmmc._cpu.matmul.gemm cimport A, B, C, multiply_packed, total_dtype
-from lmmc._cpu.loop.iterator cimport Plan, plan_append
-from lmmc._cpu.reduce.tiles cimport INPUT, OUTPUT, Reduction, reduce_by_plan
+from lmmc._cpu.loop.iterator cimport Iter, iter_append
+from lmmc._cpu.reduce.tiles cimport INPUT, OUTPUT, Reduction, reduce_by_iter
 from lmmc._core.tensor.shape cimport product as product_of
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
 from lmmc._cpu.loop.tile cimport dense_tile
@@ -27,7 +27,7 @@ cdef int64_t count_chunks(const Product *product) noexcept nogil:
                MOST_PARTIALS // (count * product.rows * product.columns))
 
 
-cdef bint is_deep(const Product *product) noexcept nogil:
+cdef bint splits_k(const Product *product) noexcept nogil:
     return product.depth >= FEWEST_CHUNKS * LEAST_DEPTH and count_chunks(product) >= FEWEST_CHUNKS
 
 
@@ -46,8 +46,8 @@ cdef int64_t aim_at_partials(Product *chunk) noexcept nogil:
 cdef lmmc_status_t multiply_chunks(Product *chunk, int64_t chunks, int64_t depth,
                                    int64_t partial_bytes) noexcept nogil:
     """The depth that does not divide evenly makes one more."""
-    cdef Plan *batch = &chunk.batch
-    cdef int64_t *strides = plan_append(batch, chunks)
+    cdef Iter *batch = &chunk.batch
+    cdef int64_t *strides = iter_append(batch, chunks)
     cdef int i
     chunk.depth = depth // chunks
     strides[C] = partial_bytes
@@ -64,9 +64,9 @@ cdef lmmc_status_t multiply_chunks(Product *chunk, int64_t chunks, int64_t depth
     return multiply_packed(&rest, NULL)
 
 
-cdef inline void append_axis(Plan *plan, int64_t size, int64_t output_stride,
+cdef inline void append_axis(Iter *iter, int64_t size, int64_t output_stride,
                              int64_t input_stride) noexcept nogil:
-    cdef int64_t *strides = plan_append(plan, size)
+    cdef int64_t *strides = iter_append(iter, size)
     strides[OUTPUT], strides[INPUT] = output_stride, input_stride
 
 
@@ -86,10 +86,10 @@ cdef lmmc_status_t add_partials(const Product *product, const Product *chunk, in
         append_axis(&total.kept, product.batch.dims[axis], product.batch.strides[axis][C],
                     chunk.batch.strides[axis][C])
     append_axis(&total.reduced, partials, 0, partial_bytes)
-    return reduce_by_plan(&total)
+    return reduce_by_iter(&total)
 
 
-cdef lmmc_status_t multiply_deep(const Product *product) noexcept nogil:
+cdef lmmc_status_t multiply_split_k(const Product *product) noexcept nogil:
     cdef Product chunk = product[0]
     cdef int64_t chunks = count_chunks(product), partial_bytes = aim_at_partials(&chunk)
     cdef int64_t partials = chunks + (product.depth % chunks > 0)

@@ -4,10 +4,10 @@ from lmmc._cpu.matmul.gemm cimport Product
 
 
 cdef enum:
-    SMALL_DEPTH = 32
+    TINY_DEPTH = 32
     FEW_FACTORS = 96  # elements of A, which do not repay packing B
 
 
 cdef extern nogil:
-    bint is_small "is_small_product"(const Product *product) noexcept
-    void multiply_small(const Product *product, int64_t work) noexcept
+    bint is_tiny "is_small_product"(const Product *product) noexcept
+    void multiply_tiny(const Product *product, int64_t work) noexcept

@@ -21,8 +21,8 @@ ctypedef struct Stack:
     lmmc_dtype_t dtype
 
 
-cdef bint is_small(const Product *product) noexcept nogil:
-    return (product.columns <= SMALL_MATRIX and product.depth <= SMALL_DEPTH
+cdef bint is_tiny(const Product *product) noexcept nogil:
+    return (product.columns <= TINY_MATRIX and product.depth <= TINY_DEPTH
             and product.rows <= FEW_FACTORS and product.rows * product.depth <= FEW_FACTORS
             and kind_of(product.compute) != KIND_COMPLEX)
 
@@ -43,7 +43,7 @@ cdef void convert_stack(Stack to, Stack source, int64_t count, int64_t rows,
                      columns)
 
 
-cdef void run_small(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+cdef void run_tiny(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
     cdef const Product *product = <const Product *>context
     cdef double buffers[3][STAGED_ELEMENTS]
     cdef int64_t rows[3]
@@ -77,7 +77,7 @@ cdef void run_small(void *context, int64_t begin, int64_t end, int _slot) noexce
                 used[i] = stored[i]
             elif i != C:
                 convert_stack(used[i], stored[i], count if steps[i] else 1, rows[i], columns[i])
-        kernels.multipliers[<int>product.compute].multiply_small(
+        kernels.multipliers[<int>product.compute].multiply_tiny(
             used[C].first, used[A].first, used[B].first, product.rows, product.columns,
             product.depth, count, steps)
         if stages[C]:
@@ -85,5 +85,5 @@ cdef void run_small(void *context, int64_t begin, int64_t end, int _slot) noexce
         begin += count
 
 
-cdef void multiply_small(const Product *product, int64_t work) noexcept nogil:
-    share_out(run_small, <void *>product, product_of(product.batch.ndim, product.batch.dims), work)
+cdef void multiply_tiny(const Product *product, int64_t work) noexcept nogil:
+    share_out(run_tiny, <void *>product, product_of(product.batch.ndim, product.batch.dims), work)

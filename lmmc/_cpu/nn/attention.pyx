@@ -32,7 +32,7 @@ cdef enum:
 ctypedef struct Job:
     attention_step_t step  # what is the same for every step
     const attender_t *attender
-    Plan batch  # axis 0 has the heads
+    Iter batch  # axis 0 has the heads
     tile_t matrices[OPERANDS]  # their strides; `batch` has their addresses
     lmmc_dtype_t dtypes[OPERANDS]
     int64_t groups[OPERANDS]  # how many heads share each of the operand's

@@ -22,7 +22,7 @@ cdef enum:
 
 ctypedef struct Job:
     norm_rows_t layout  # the strides of the stored rows, and all that is the same for each
-    Plan rows
+    Iter rows
     lmmc_dtype_t stored, compute
     bint stages_input, stages_output
     int64_t band_rows, band_bytes
@@ -131,12 +131,12 @@ cdef extern lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) n
     tensors[OUT], tensors[IN] = out, call.inputs[0]
     if not has_even_rows(tensors[IN], call.count, &job.layout.input):
         tensors[IN], job.layout.input = out, job.layout.out
-    plan_broadcast(&job.rows, out.ndim, out.dims, tensors, 2)
+    iter_broadcast(&job.rows, out.ndim, out.dims, tensors, 2)
     job.layout.length = product(call.count, job.rows.dims)
     for axis in range(call.count):
         job.rows.dims[axis] = 1
-    plan_follow_memory(&job.rows, IN)
-    plan_merge(&job.rows)
+    iter_follow_memory(&job.rows, IN)
+    iter_merge(&job.rows)
     job.layout.out.row_stride = job.rows.strides[0][OUT]
     job.layout.input.row_stride = job.rows.strides[0][IN]
     job.layout.eps, job.layout.centres = call.parameter, call.op == LMMC_OP_LAYER_NORM

@@ -111,7 +111,7 @@ cdef lmmc_status_t reduce_axes(const Call *call, Method method,
     reduction.kept.data[OUTPUT], reduction.kept.data[INPUT] = <char *>out.data, <char *>tensor.data
     if kind_of(tensor.dtype) == KIND_COMPLEX and kind_of(method.compute) == KIND_FLOAT:
         reduction.dtypes[INPUT] = real_dtype(tensor.dtype)
-        strides = plan_append(&reduction.reduced, 2)
+        strides = iter_append(&reduction.reduced, 2)
         strides[OUTPUT], strides[INPUT] = 0, size_of(reduction.dtypes[INPUT])
     for axis in range(tensor.ndim - 1, -1, -1):
         is_reduced = call.axes >> axis & 1
@@ -119,7 +119,7 @@ cdef lmmc_status_t reduce_axes(const Call *call, Method method,
         if is_reduced and method.is_sum and tensor.strides[axis] == 0 and tensor.dims[axis]:
             method.repeats *= tensor.dims[axis]
             continue
-        strides = plan_append(&reduction.reduced if is_reduced else &reduction.kept,
+        strides = iter_append(&reduction.reduced if is_reduced else &reduction.kept,
                               tensor.dims[axis])
         strides[OUTPUT] = 0 if is_reduced else out.strides[out_axis] * itemsize(out)
         strides[INPUT] = tensor.strides[axis] * itemsize(tensor)

@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.tensor.dtypes cimport kind_of, size_of
 from lmmc._cpu.kernels cimport KIND_INTEGER, loop_t
-from lmmc._cpu.loop.iterator cimport Plan
+from lmmc._cpu.loop.iterator cimport Iter
 from lmmc._cpu.reduce.reducer cimport reducer_t, totals_t
 from lmmc._core.types cimport LMMC_OP_MEAN, lmmc_dtype_t, lmmc_op_t, lmmc_status_t
 
@@ -20,8 +20,8 @@ ctypedef struct Reduction:
     lmmc_op_t op
     lmmc_dtype_t compute
     lmmc_dtype_t dtypes[3]  # as stored
-    Plan kept  # leads to each output, and to the first of its inputs
-    Plan reduced  # leads from there over the rest; its data pointers need not be set
+    Iter kept  # leads to each output, and to the first of its inputs
+    Iter reduced  # leads from there over the rest; its data pointers need not be set
 
 
 # Computes elements of a dense input that has no memory: `count`, from the one at `place`.
@@ -36,13 +36,13 @@ ctypedef struct Method:
     loop_t magnitudes  # if not null, the reducer gets |x|
     double parameter
     bint is_sum  # its column kernel also suits a few outputs whose elements alternate
-    int64_t repeats  # of each term of a sum, along axes that the plan leaves out
+    int64_t repeats  # of each term of a sum, along axes that the iterator leaves out
     const Source *source  # if not null, of the input
 
 
 cdef extern nogil:
     lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcept
-    lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept  # by the op's own reducer
+    lmmc_status_t reduce_by_iter(Reduction *reduction) noexcept  # by the op's own reducer
 
 
 cdef inline void finish_totals(lmmc_op_t op, const Method *method, totals_t totals,

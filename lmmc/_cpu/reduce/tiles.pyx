@@ -116,23 +116,23 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
                         totals_t totals, int slot) noexcept nogil:
     """Starts one tile's totals, and adds steps `begin` to `end` - 1 of the reduced plan."""
     cdef const Reduction *reduction = job.reduction
-    cdef const Plan *plan = &reduction.reduced
+    cdef const Iter *iter = &reduction.reduced
     cdef char buffers[2 * TILE_BYTES + ALIGNMENT]
     cdef Cursor cursor
     cdef batch_t batch
     cdef tile_t tile, staging
     cdef int64_t step, rows, columns, start, size = size_of(job.method.compute)
     cdef int i
-    cursor_seek(&cursor, plan, begin)
-    for i in range(INPUT, plan.operands):
-        cursor.data[i] = kept.data[i] + (cursor.data[i] - plan.data[i])
+    cursor_seek(&cursor, iter, begin)
+    for i in range(INPUT, iter.operands):
+        cursor.data[i] = kept.data[i] + (cursor.data[i] - iter.data[i])
     batch.outputs, batch.weights = outputs_at(job, kept), NULL
     job.method.reducer.start(totals, batch.outputs)
     for step in range(begin, end):
         start = cursor.index[job.length_axis] * job.tile_length
         batch.length = min(job.tile_length, job.length - start)
         if OPS[<int>reduction.op].rule == RULE_INDEX:
-            batch.first_index = step // plan.dims[0] * job.length + start
+            batch.first_index = step // iter.dims[0] * job.length + start
 
         tile, rows, columns = job.layouts[INPUT], batch.outputs, batch.length
         tile.data = cursor.data[INPUT]
@@ -153,7 +153,7 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
             tile = take_magnitudes(&job.method, aligned(buffers) + TILE_BYTES, tile, rows, columns)
         batch.data, batch.stride = tile.data, tile.row_stride
 
-        if plan.operands > WEIGHTS:
+        if iter.operands > WEIGHTS:
             batch.weights = cursor.data[WEIGHTS]
         if job.weights_staged:
             staging = dense_tile(aligned(buffers) + TILE_BYTES, batch.length, size)
@@ -169,7 +169,7 @@ cdef totals_t add_tiles(const Job *job, const Cursor *kept, int64_t begin, int64
         else:
             job.method.reducer.add_columns(totals, &batch)
         totals.count += batch.length
-        cursor_advance(&cursor, plan, 0)
+        cursor_advance(&cursor, iter, 0)
     return totals
 
 
@@ -221,23 +221,23 @@ cdef void merge_chunks(Job *job, int64_t tiles) noexcept nogil:
 
 
 cdef void choose_axes(Job *job) noexcept nogil:
-    cdef Plan *kept = &job.reduction.kept
-    cdef Plan *reduced = &job.reduction.reduced
+    cdef Iter *kept = &job.reduction.kept
+    cdef Iter *reduced = &job.reduction.reduced
     cdef bint keeps_order = OPS[<int>job.reduction.op].rule == RULE_INDEX
     cdef int i
-    plan_follow_memory(kept, INPUT)
+    iter_follow_memory(kept, INPUT)
     reduced.data = kept.data
     if not keeps_order:
-        plan_follow_memory(reduced, INPUT)
+        iter_follow_memory(reduced, INPUT)
     kept.data = reduced.data  # which has moved to the far end of each reversed axis
-    plan_merge(kept)
-    plan_merge(reduced)
+    iter_merge(kept)
+    iter_merge(reduced)
 
     job.output_axis = job.length_axis = 0
     if kept.dims[0] * reduced.dims[0] < TINY_TILE and not keeps_order:
-        job.length_axis = plan_longest_axis(reduced, 0)
+        job.length_axis = iter_longest_axis(reduced, 0)
     if kept.dims[0] * reduced.dims[job.length_axis] < TINY_TILE:
-        job.output_axis = plan_longest_axis(kept, 0)
+        job.output_axis = iter_longest_axis(kept, 0)
     job.outputs, job.length = kept.dims[job.output_axis], reduced.dims[job.length_axis]
     for i in range(kept.operands):
         job.layouts[i] = tile_t(NULL, kept.strides[job.output_axis][i],
@@ -314,12 +314,12 @@ cdef lmmc_status_t run_job(Job *job, int64_t tiles, int64_t work) noexcept nogil
 
 
 cdef lmmc_status_t tile_and_run(Job *job, int64_t work) noexcept nogil:
-    cdef Plan *kept = &job.reduction.kept
-    cdef Plan *reduced = &job.reduction.reduced
+    cdef Iter *kept = &job.reduction.kept
+    cdef Iter *reduced = &job.reduction.reduced
     choose_tiles(job)
-    plan_step_by(kept, job.output_axis, job.tile_outputs)
-    plan_step_by(reduced, job.length_axis, job.tile_length)
-    plan_step_by(reduced, 1, job.tile_runs)
+    iter_step_by(kept, job.output_axis, job.tile_outputs)
+    iter_step_by(reduced, job.length_axis, job.tile_length)
+    iter_step_by(reduced, 1, job.tile_runs)
     job.steps = product(reduced.ndim, reduced.dims)
     cdef int64_t tiles = product(kept.ndim, kept.dims)
     cdef int64_t totals_bytes = job.method.reducer.planes * job.plane_bytes
@@ -336,12 +336,12 @@ cdef lmmc_status_t tile_and_run(Job *job, int64_t work) noexcept nogil:
     return run_job(job, tiles, work)
 
 
-cdef void step_by_elements(Plan *plan, int axis, int64_t extent, int64_t length) noexcept nogil:
+cdef void step_by_elements(Iter *iter, int axis, int64_t extent, int64_t length) noexcept nogil:
     """Undoes `plan_step_by`."""
     cdef int i
-    plan.dims[axis] = length
-    for i in range(plan.operands):
-        plan.strides[axis][i] //= extent
+    iter.dims[axis] = length
+    for i in range(iter.operands):
+        iter.strides[axis][i] //= extent
 
 
 cdef lmmc_status_t run_again(Job *job, int loss, int64_t work) noexcept nogil:
@@ -374,7 +374,7 @@ cdef lmmc_status_t reduce_by_method(Reduction *reduction, Method method) noexcep
     return status
 
 
-cdef lmmc_status_t reduce_by_plan(Reduction *reduction) noexcept nogil:
+cdef lmmc_status_t reduce_by_iter(Reduction *reduction) noexcept nogil:
     cdef const reducer_t *reducer = reducers[<int>reduction.op][<int>reduction.compute]
     cdef Method method = Method(reducer, reduction.compute, NULL, 0, False, 1, NULL)
     return reduce_by_method(reduction, method)

@@ -37,7 +37,7 @@ ctypedef struct Operand:
 
 ctypedef struct Job:
     const scan_t *scan
-    Plan bands
+    Iter bands
     Operand operands[2]
     lmmc_dtype_t rounded  # a dtype that the input passes through, if any
     int line_axis
@@ -151,12 +151,12 @@ cdef void run_bands(void *context, int64_t begin, int64_t end, int slot) noexcep
 
 cdef void choose_direction(Job *job, const int64_t *steps) noexcept nogil:
     """Settles whether the kernels' rows are lines, and so what must be staged."""
-    cdef Plan *plan = &job.bands
+    cdef Iter *iter = &job.bands
     cdef Operand *operand
     cdef int i
-    job.line_axis = plan_longest_axis(plan, 0) if plan.dims[0] * job.length < TINY_TILE else 0
-    job.lines = plan.dims[job.line_axis]
-    cdef const int64_t *spacings = plan.strides[job.line_axis]
+    job.line_axis = iter_longest_axis(iter, 0) if iter.dims[0] * job.length < TINY_TILE else 0
+    job.lines = iter.dims[job.line_axis]
+    cdef const int64_t *spacings = iter.strides[job.line_axis]
     cdef bint lies_by_rows = spacings[IN] == 0 or 0 < magnitude(steps[IN]) <= spacings[IN]
     job.by_rows = ((lies_by_rows and job.length >= job.scan.shortest_row)
                    or job.lines < min(FEW_LINES, job.length))
@@ -234,7 +234,7 @@ cdef lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept
     cdef const lmmc_tensor_t *tensors[2]
     cdef int64_t steps[2]
     cdef Job job
-    cdef int i, threads = 1, axis = out.ndim - 1 - call.axis  # as the plan counts
+    cdef int i, threads = 1, axis = out.ndim - 1 - call.axis  # as the iterator counts
     tensors[OUT], tensors[IN] = out, call.inputs[0]
     job.may_overflow = (call.op == LMMC_OP_CUMSUM and tensors[IN].dtype == out.dtype
                         and real_dtype(out.dtype) == LMMC_FLOAT64)
@@ -246,20 +246,20 @@ cdef lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept
     if call.requested not in (LMMC_DTYPE_NONE, tensors[IN].dtype, call.input_dtypes[0]):
         job.rounded = call.requested
 
-    plan_broadcast(&job.bands, out.ndim, out.dims, tensors, 2)
+    iter_broadcast(&job.bands, out.ndim, out.dims, tensors, 2)
     job.length = 1
     if out.ndim:
         job.length, job.bands.dims[axis] = job.bands.dims[axis], 1
     for i in range(2):
         job.operands[i].stored = tensors[i].dtype
         steps[i] = job.bands.strides[axis][i] if out.ndim else 0
-    plan_follow_memory(&job.bands, IN)
-    plan_merge(&job.bands)
+    iter_follow_memory(&job.bands, IN)
+    iter_merge(&job.bands)
 
     choose_direction(&job, steps)
     choose_stretches(&job)
     if call.work >= PARALLEL_WORK:
         threads = lmmc_get_num_threads()
         balance_bands(&job, threads)
-    plan_step_by(&job.bands, job.line_axis, job.band_lines)
+    iter_step_by(&job.bands, job.line_axis, job.band_lines)
     return run_job(&job, call, threads)

@@ -3,4 +3,4 @@ from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
 
 
 cdef extern nogil:
-    lmmc_status_t run_tally(const Call *call, const lmmc_tensor_t *out) noexcept
+    lmmc_status_t run_bincount(const Call *call, const lmmc_tensor_t *out) noexcept

@@ -22,7 +22,7 @@ cdef enum:
     NUMBERS_PER_TOTAL = 8  # to repay clearing a chunk's totals and adding them up
 
 
-ctypedef struct Tally:
+ctypedef struct Bincount:
     const Call *call
     int64_t chunks
     char *totals
@@ -42,15 +42,15 @@ cdef const void *block_of(const Call *call, int position, int64_t first, int64_t
     return buffer
 
 
-cdef void tally_chunks(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
-    cdef const Tally *tally = <const Tally *>context
-    cdef const Call *call = tally.call
+cdef void count_chunks(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    cdef const Bincount *bincount = <const Bincount *>context
+    cdef const Call *call = bincount.call
     cdef int64_t number_buffer[BLOCK]
     cdef double weight_buffer[BLOCK]
     cdef const void *numbers
     cdef const void *weights = NULL
     cdef int64_t chunk, first, last, count, length = call.inputs[0].dims[0]
-    cdef int64_t chunk_length = ceil_div(length, tally.chunks)
+    cdef int64_t chunk_length = ceil_div(length, bincount.chunks)
     for chunk in range(begin, end):
         first, last = chunk * chunk_length, min((chunk + 1) * chunk_length, length)
         while first < last:
@@ -58,37 +58,40 @@ cdef void tally_chunks(void *context, int64_t begin, int64_t end, int _slot) noe
             numbers = block_of(call, 0, first, count, number_buffer)
             if call.op == LMMC_OP_WEIGHTED_BINCOUNT:
                 weights = block_of(call, 1, first, count, weight_buffer)
-            orderer.tally(tally.totals + chunk * tally.totals_bytes, call.count,
-                          <const int64_t *>numbers, <const double *>weights, count)
+            orderer.bincount(bincount.totals + chunk * bincount.totals_bytes, call.count,
+                             <const int64_t *>numbers, <const double *>weights, count)
             first += count
 
 
-cdef lmmc_status_t run_tally(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t run_bincount(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef int64_t chunk, bins = call.count, length = call.inputs[0].dims[0]
-    cdef Tally tally
+    cdef Bincount bincount
     cdef bint is_weighted = call.op == LMMC_OP_WEIGHTED_BINCOUNT  # then each total has an error too
     cdef int64_t items = (bins + 1) << is_weighted
-    tally.call = call
-    tally.totals_bytes = round_up(min(items, INT64_MAX // 2 // ITEM_BYTES) * ITEM_BYTES, ALIGNMENT)
-    tally.chunks = max(min(length // GRAIN_WORK, length // bins // NUMBERS_PER_TOTAL, MOST_PIECES),
-                       1)
+    bincount.call = call
+    bincount.totals_bytes = round_up(min(items, INT64_MAX // 2 // ITEM_BYTES) * ITEM_BYTES,
+                                     ALIGNMENT)
+    bincount.chunks = max(min(length // GRAIN_WORK, length // bins // NUMBERS_PER_TOTAL,
+                              MOST_PIECES),
+                          1)
     cdef Storage *storage = storage_new(OPS[<int>call.op].name,
-                                        saturating_product(tally.chunks, tally.totals_bytes), True)
+                                        saturating_product(bincount.chunks, bincount.totals_bytes),
+                                        True)
     if storage == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
-    tally.totals = storage.begin
-    share_out(tally_chunks, &tally, tally.chunks, call.work)
+    bincount.totals = storage.begin
+    share_out(count_chunks, &bincount, bincount.chunks, call.work)
 
     cdef const void *terms[2]
-    for chunk in range(1, tally.chunks):
-        terms[0], terms[1] = tally.totals, tally.totals + chunk * tally.totals_bytes
-        kernels.loops[<int>LMMC_OP_ADD][<int>call.kernel_dtype](tally.totals, terms, items)
-    cdef double *sums = <double *>tally.totals
+    for chunk in range(1, bincount.chunks):
+        terms[0], terms[1] = bincount.totals, bincount.totals + chunk * bincount.totals_bytes
+        kernels.loops[<int>LMMC_OP_ADD][<int>call.kernel_dtype](bincount.totals, terms, items)
+    cdef double *sums = <double *>bincount.totals
     cdef int64_t i
     for i in range(bins if is_weighted else 0):
         if not isnan(sums[bins + 1 + i]):
             sums[i] += sums[bins + 1 + i]
     convert_tile(tile_t(<char *>out.data, 0, out.strides[0] * itemsize(out)), out.dtype,
-                 dense_tile(tally.totals, bins, ITEM_BYTES), call.kernel_dtype, 1, bins)
+                 dense_tile(bincount.totals, bins, ITEM_BYTES), call.kernel_dtype, 1, bins)
     storage_release(storage)
     return LMMC_STATUS_OK

@@ -56,8 +56,8 @@ typedef struct {
     /* Adds 1, or its weight, to the total that each number names. Those not below `bins` go to one
      * more total after them. Totals are int64 if `weights` is null, and otherwise doubles, which
      * their rounding errors follow. */
-    void (*tally)(void *totals, int64_t bins, const int64_t *numbers, const double *weights,
-                  int64_t count);
+    void (*bincount)(void *totals, int64_t bins, const int64_t *numbers, const double *weights,
+                     int64_t count);
 } orderer_t;
 
 #endif

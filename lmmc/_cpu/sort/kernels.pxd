@@ -39,8 +39,8 @@ cdef extern from "_cpu/kernels.h" nogil:
                                  bint passes_equal) noexcept nogil
         void (*search_keys)(int64_t *positions, const int64_t *row, int64_t length,
                             const int64_t *keys, int64_t count, bint passes_equal) noexcept nogil
-        void (*tally)(void *totals, int64_t bins, const int64_t *numbers, const double *weights,
-                      int64_t count) noexcept nogil
+        void (*bincount)(void *totals, int64_t bins, const int64_t *numbers, const double *weights,
+                         int64_t count) noexcept nogil
 
     const orderer_t *orderer "active_kernels->orderer"
     const sorter_t *sorter "active_kernels->orderer->sorter"

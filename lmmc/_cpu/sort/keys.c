@@ -104,7 +104,7 @@ static void search_keys(i64 *restrict positions, const i64 *row, i64 length, con
 
 INLINE u64 bin_of(u64 number, u64 bins) { return number < bins ? number : bins; }
 
-static void tally(void *totals, i64 bins, const i64 *numbers, const f64 *weights, i64 count) {
+static void bincount(void *totals, i64 bins, const i64 *numbers, const f64 *weights, i64 count) {
     if (weights) {
         for (i64 i = 0; i < count; i++) {
             f64 *sum = (f64 *)totals + bin_of(numbers[i], bins);
@@ -132,5 +132,5 @@ const orderer_t KERNEL(orderer) = {
     .list_below = list_below,
     .advance_searches = advance_searches,
     .search_keys = search_keys,
-    .tally = tally,
+    .bincount = bincount,
 };

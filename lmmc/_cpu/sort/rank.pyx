@@ -32,7 +32,7 @@ cdef enum:
 ctypedef struct Ranking:
     lmmc_op_t op
     lmmc_dtype_t dtype
-    Plan rows
+    Iter rows
     int64_t length, stride  # of a row of the input; strides are in bytes
     int64_t results, result_stride  # and of the output
     int64_t k, flip
@@ -206,18 +206,18 @@ cdef void rank_rows(void *context, int64_t begin, int64_t end, int slot) noexcep
 cdef void plan_rows(Ranking *ranking, const lmmc_tensor_t *x, const lmmc_tensor_t *out,
                     int64_t axis) noexcept nogil:
     cdef const lmmc_tensor_t *operands[2]
-    cdef Plan *rows = &ranking.rows
+    cdef Iter *rows = &ranking.rows
     cdef int64_t from_end = x.ndim - 1 - axis
     operands[OUTPUT], operands[INPUT] = out, x
-    plan_broadcast(rows, x.ndim, x.dims, operands, 2)
+    iter_broadcast(rows, x.ndim, x.dims, operands, 2)
     ranking.length, ranking.results = axis_length(x, axis), axis_length(out, axis)
     ranking.stride = ranking.result_stride = 0
     if x.ndim:
         ranking.stride = rows.strides[from_end][INPUT]
         ranking.result_stride = rows.strides[from_end][OUTPUT]
         rows.dims[from_end] = 1
-    plan_follow_memory(rows, INPUT)
-    plan_merge(rows)
+    iter_follow_memory(rows, INPUT)
+    iter_merge(rows)
 
 
 cdef lmmc_status_t run_ranking(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

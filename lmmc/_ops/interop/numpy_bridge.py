@@ -53,13 +53,13 @@ def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> An
     """
     import numpy
 
-    lent = []
+    arrays = []
     for value in arguments:
         if isinstance(value, Tensor):
             value = (value.float() if value.dtype in NOT_IN_NUMPY else value).numpy(force=True)
-        lent.append(value)
+        arrays.append(value)
     with numpy.errstate(all="ignore"):
-        return returned(routine(*lent, **options), numpy)
+        return returned(routine(*arrays, **options), numpy)
 
 
 def delegate_each(routine: Callable[..., object], calls: Sequence[Sequence[Any]]) -> None:

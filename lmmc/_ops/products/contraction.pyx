@@ -14,7 +14,9 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
 from lmmc._ops._framework.checks import as_axis
-from lmmc._ops.products.operand_checks import as_scale, cannot_multiply, check_addend, check_not_bool, common_dtype
+from lmmc._ops.products.operand_checks import (
+    as_scale, cannot_multiply, check_addend, check_not_bool, common_dtype,
+)
 from lmmc._ops._framework.outputs import deliver
 
 

@@ -1,4 +1,4 @@
-"""matmul and dot, by the small, thin, matrix-vector, deep and packed methods."""
+"""matmul and dot, by the tiny, few-rows, matrix-vector, split-k and gemm methods."""
 
 import itertools
 

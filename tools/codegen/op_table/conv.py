@@ -4,7 +4,7 @@ from .row import Op, Rule, X
 
 
 def window(id: int, name: str, operands: str, kinds: str, doc: str, rule: Rule = "same") -> Op:
-    return Op(id, name, operands, kinds, doc, rule, "window", regular=False)
+    return Op(id, name, operands, kinds, doc, rule, "conv", regular=False)
 
 
 ROWS: list[Op] = [

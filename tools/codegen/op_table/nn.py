@@ -4,7 +4,7 @@ from .row import Op, X
 
 
 def layer(id: int, name: str, operands: str, doc: str, kinds: str = "f") -> Op:
-    return Op(id, name, operands, kinds, doc, family="layer", cost=2, regular=False)
+    return Op(id, name, operands, kinds, doc, family="nn", cost=2, regular=False)
 
 
 def activation(id: int, name: str, settings: str, doc: str, cost: int = 1) -> Op:

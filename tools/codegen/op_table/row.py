@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Family = Literal[
-    "elementwise", "reduction", "product", "copy", "scan", "gather", "order",
-    "layer", "window", "quantized",
+    "elementwise", "reduction", "product", "copy", "scan", "gather", "sort",
+    "nn", "conv", "quantized",
 ]
 Rule = Literal[
     "same", "float", "real", "compare", "select", "widen", "index",

@@ -4,7 +4,7 @@ from .row import Op, X
 
 
 def order(id: int, name: str, operands: str, kinds: str, cost: int, doc: str) -> Op:
-    return Op(id, name, operands, kinds, doc, "index", "order", cost=cost, regular=False)
+    return Op(id, name, operands, kinds, doc, "index", "sort", cost=cost, regular=False)
 
 
 ROWS: list[Op] = [
