@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from lmmc import capi as capi
     from lmmc import errors as errors
     from lmmc import nn as nn
+    from lmmc import overrides as overrides
     from lmmc import return_types as return_types
     from lmmc import special as special
     from lmmc import testing as testing
@@ -51,7 +52,7 @@ del TYPE_CHECKING
 
 
 # What would make `import lmmc` slow is imported on first use.
-_SUBMODULES = "array_api autograd capi errors nn return_types special testing".split()
+_SUBMODULES = "array_api autograd capi errors nn overrides return_types special testing".split()
 _HOMES = {
     "Generator": "_ops.random.generator",
     "default_generator": "_ops.random.generator",

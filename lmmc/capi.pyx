@@ -8,17 +8,19 @@ from libc.stdint cimport INT64_MAX, INT64_MIN
 from libc.string cimport memset
 
 cimport lmmc._core.api as api
-from lmmc._cpu.kernels cimport *
-from lmmc._core.tensor.shape cimport check_arguments, move_descriptor, refuse_null, set_header
+cimport lmmc._tensor.dispatch.calls as dispatch
+from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, OP_COUNT, OPS
+from lmmc._core.tensor.shape cimport check_arguments, move_descriptor, set_header
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport LMMC_OP_DOT, LMMC_OP_MATMUL
-cimport lmmc._tensor.dispatch.calls as dispatch
+from lmmc._runtime.builtins cimport counter_read
+from lmmc._runtime.error cimport fail, refuse_null
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints
 from lmmc._tensor.construction cimport view_of
+from lmmc._tensor.dispatch.watching cimport check_readable, is_watched, readable
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check, raise_status
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
-from lmmc._tensor.dispatch.watching cimport check_readable, is_watched, readable
 
 import functools
 

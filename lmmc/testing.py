@@ -81,6 +81,8 @@ def _find_fault(
         )
         if ours != theirs:
             return f"The {aspect}s differ: {ours} and {theirs}"
+    if actual.is_meta or expected.is_meta:  # as in PyTorch, there is nothing more to compare
+        return None
     defaults = [_TOLERANCES.get(tensor.dtype, (0, 0)) for tensor in (actual, expected)]
     rtol, atol = tolerances or map(max, *defaults)
     common = lmmc.promote_types(actual.dtype, expected.dtype)
@@ -111,12 +113,13 @@ def assert_close(
     """Raises AssertionError unless |actual - expected| <= atol + rtol * |expected| everywhere.
 
     They may be tensors, arrays, numbers, or sequences and mappings of those. The default
-    tolerances follow from the dtype. There is one device and one layout, so those always match.
+    tolerances follow from the dtype. There is one layout, so that always matches.
     """
     if (rtol is None) != (atol is None):
         raise invalid("assert_close: give both rtol and atol, or neither")
     tolerances = None if rtol is None or atol is None else (rtol, atol)
-    aspects = ["shape"] + ["dtype"] * check_dtype + ["stride"] * check_stride
+    wanted = {"shape": True, "device": check_device, "dtype": check_dtype, "stride": check_stride}
+    aspects = [aspect for aspect, is_wanted in wanted.items() if is_wanted]
     try:
         for ours, theirs, path in _pairs(actual, expected, ""):
             if not allow_subclasses and type(ours) is not type(theirs):

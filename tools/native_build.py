@@ -4,27 +4,28 @@ Run as a script from the root, it builds build/liblmmc.so alone, for whatever ma
 """
 
 import os
-import re
 import shlex
 import shutil
 import subprocess
-import sys
 import sysconfig
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 import ninja
-from Cython.Build import cythonize
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
+
+from translation import SHARED, check_needs_no_initialisation, module_name, translate
 
 PACKAGE = Path("lmmc")
 WORK = Path(os.environ.get("LMMC_BUILD_DIR", "build")) / str(sysconfig.get_config_var("SOABI"))
 EXTENSION_SUFFIX = str(sysconfig.get_config_var("EXT_SUFFIX"))
 LIBRARY = "liblmmc.so"
-CORE = sorted([*PACKAGE.glob("_core/**/*.pyx"), *PACKAGE.glob("_cpu/**/*.pyx")])
-MODULES = sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))
+CORE = sorted(p for part in ("_core", "_cpu", "_meta") for p in (PACKAGE / part).rglob("*.pyx"))
+MODULES = [SHARED, *sorted(set(PACKAGE.rglob("*.pyx")) - set(CORE))]
+
+SHOWS_PROGRESS = not (WORK / LIBRARY).exists()  # only the first build is long
 
 CC = os.environ.get("CC", "cc")
 CFLAGS = os.environ.get("CFLAGS", "")
@@ -41,6 +42,10 @@ if "#define __x86_64__ " in MACROS:
         "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mf16c -mprefer-vector-width=512"
     )
 
+# What each needs, as Linux lists it.
+FEATURES = {"baseline": "", "avx2": "avx2 fma f16c"}
+FEATURES["avx512"] = "avx512f avx512bw avx512dq avx512vl fma f16c"
+
 COMMON = (
     "-std=gnu11 -fPIC -fno-plt -fwrapv -fno-strict-aliasing -ffp-contract=off -DNDEBUG "
     "-Wall -Iinclude -Ilmmc"
@@ -51,21 +56,13 @@ COMMON += f" -Wframe-larger-than={LARGEST_FRAME} -Werror=frame-larger-than"
 COMMON += "" if "#define __clang__ " in MACROS else f"={LARGEST_FRAME}"
 # Section flags let the linker drop everything that Cython emits for the interpreter.
 IN_LIBRARY = "-ffunction-sections -fdata-sections -fno-semantic-interposition"
+# Nothing imports the library's modules. Several have one name, and so one initialiser's name.
+NO_INITIALISER = "'-DPyMODINIT_FUNC=static PyObject *' -Wno-unused-function"
 # Neither maths flag changes a result. They let sqrt and conditional arithmetic vectorise.
 KERNEL = f"{IN_LIBRARY} -O3 -Wextra -fopenmp-simd -fno-math-errno -fno-trapping-math"
 KERNEL += " -falign-loops=64"  # a short loop that straddles two cache lines may run at half speed
 # Loading two fields as one vector stalls if they were just stored apart, as a descriptor's are.
 CYTHON = f"-O2 -fno-tree-slp-vectorize -I{sysconfig.get_path('include')} -DCYTHON_USE_TYPE_SPECS=1"
-
-DIRECTIVES = {
-    "language_level": 3,
-    "cdivision": True,
-    "annotation_typing": False,
-    "freethreading_compatible": True,
-    # Only with binding(False) does a class's method check `self`. These keep its signature then.
-    "embedsignature": True,
-    "embedsignature.format": "clinic",
-}
 
 RULES = """
 rule compile
@@ -90,42 +87,6 @@ class Variant:
 
 
 ORDINARY = Variant()
-
-
-def module_name(source: Path) -> str:
-    return ".".join(source.with_suffix("").parts)
-
-
-def mend_double_release(translation: Path) -> None:
-    """If a comprehension's list cannot grow, Cython 3.3 releases the new item twice."""
-    append = b"int result = PyList_Append(list, x);\n    "
-    text = translation.read_bytes()
-    mended = text.replace(append + b"Py_DECREF(x);", append + b"if (result == 0) Py_DECREF(x);")
-    if mended != text:
-        translation.write_bytes(mended)
-
-
-def translate(sources: list[Path]) -> dict[Path, Path]:
-    """Runs Cython where it is needed, and gives each source's C file."""
-    modules = cythonize(
-        [Extension(module_name(source), [str(source)]) for source in sources],
-        build_dir=str(WORK),
-        compiler_directives=DIRECTIVES,
-        nthreads=len(os.sched_getaffinity(0)),
-        quiet=True,
-    )
-    translated = {module.name: Path(module.sources[0]) for module in modules}
-    for translation in translated.values():
-        mend_double_release(translation)
-    return {source: translated[module_name(source)] for source in sources}
-
-
-def check_needs_no_initialisation(source: Path, translation: Path) -> None:
-    """No module initialisation runs in liblmmc.so, so what relies on it would fail silently."""
-    if re.search(r"^\w[^(#\n]*=", source.read_text(), re.MULTILINE):
-        sys.exit(f"{source}: a core module cannot initialise a global; it would read as zero")
-    if re.search(r"__Pyx_Import(Function|VoidPtr)", translation.read_text()):
-        sys.exit(f"{source}: core modules share functions only through `cdef extern` blocks")
 
 
 def ninja_script(translations: dict[Path, Path], variant: Variant = ORDINARY) -> str:
@@ -159,21 +120,14 @@ def ninja_script(translations: dict[Path, Path], variant: Variant = ORDINARY) ->
     for source in sorted(PACKAGE.glob("_runtime/*.c")):
         objects.append(compile_(source, module_name(source), f"{IN_LIBRARY} -O2 -Wextra"))
     for source in CORE:
-        objects.append(
-            compile_(translations[source], module_name(source), f"{IN_LIBRARY} {CYTHON}")
-        )
+        flags = f"{IN_LIBRARY} {CYTHON} {NO_INITIALISER}"
+        objects.append(compile_(translations[source], module_name(source), flags))
     exports = PACKAGE / "_core/exports.map"
-    # The table of a set that is left out is another name for the first that is built.
-    aliases = "".join(
-        f",--defsym={isa}_kernels={variant.instruction_sets[0]}_kernels"
-        for isa in INSTRUCTION_SETS
-        if isa not in variant.instruction_sets
-    )
     lines.append(
         f"build {library}: link {' '.join(objects)} | {exports}\n"
         # nodelete: workers may be asleep in this code when a program calls dlclose.
         "  flags = -pthread -lm -Wl,--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,"
-        f"-soname,{LIBRARY},--version-script={exports}{aliases}"
+        f"-soname,{LIBRARY},--version-script={exports}"
     )
     for source in sorted(translations.keys() - CORE):
         target = compile_(translations[source], module_name(source), CYTHON)
@@ -198,7 +152,8 @@ def run_ninja(script: str, work: Path, *targets: Path) -> None:
     jobs = str(len(os.sched_getaffinity(0)))
     # In pip's isolated build the directory is empty, and Ninja is on the path.
     program = os.path.join(ninja.BIN_DIR, "ninja")
-    subprocess.run([program, "--quiet", "-j", jobs, "-f", path, *targets], check=True)
+    quiet = [] if SHOWS_PROGRESS else ["--quiet"]
+    subprocess.run([program, *quiet, "-j", jobs, "-f", path, *targets], check=True)
 
 
 def install_package_files(package: Path) -> None:
@@ -218,12 +173,29 @@ def install(work: Path, root: Path) -> None:
     install_package_files(root / PACKAGE)
 
 
+def translations_of(modules: list[Path]) -> dict[Path, Path]:
+    """The C of the library, and of these extension modules."""
+    core = translate(CORE, WORK, False)
+    for source in CORE:
+        check_needs_no_initialisation(source, core[source])
+    return core | translate(modules, WORK, True)
+
+
+def sets_for_this_cpu() -> tuple[str, ...]:
+    """Its best instruction set, and any others that are built already."""
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    best = [isa for isa in INSTRUCTION_SETS if features.issuperset(FEATURES[isa].split())][-1]
+    built = {path.name.partition(".")[0] for path in WORK.glob("objects/*.kernels.o")}
+    return tuple(isa for isa in INSTRUCTION_SETS if isa == best or isa in built)
+
+
 def build(modules: list[Path]) -> None:
     """Builds the library and these extension modules in WORK."""
-    translations = translate(CORE + modules)
-    for source in CORE:
-        check_needs_no_initialisation(source, translations[source])
-    run_ninja(ninja_script(translations), WORK)
+    is_quick = os.environ.get("LMMC_BUILD_FOR") == "this-cpu"
+    variant = Variant(instruction_sets=sets_for_this_cpu()) if is_quick else ORDINARY
+    if SHOWS_PROGRESS:
+        print("Translating Cython, and then compiling.", flush=True)
+    run_ninja(ninja_script(translations_of(modules), variant), WORK)
 
 
 class BuildNative(build_ext):

@@ -23,7 +23,7 @@ from pathlib import Path
 import lmmc
 
 import native_build
-from native_build import CORE, LIBRARY, MODULES, ORDINARY, Variant
+from native_build import LIBRARY, MODULES, ORDINARY, Variant
 
 CC = shlex.split(os.environ.get("CC", "cc"))
 WORK = native_build.WORK.parent / "sanitize"
@@ -55,7 +55,7 @@ ENVIRONMENT = {
 
 def build(variant: Variant, *targets: Path) -> None:
     variant.work.mkdir(parents=True, exist_ok=True)
-    script = native_build.ninja_script(native_build.translate(CORE + MODULES), variant)
+    script = native_build.ninja_script(native_build.translations_of(MODULES), variant)
     native_build.run_ninja(script, variant.work, *targets)
 
 

@@ -4,9 +4,6 @@
 #include "_cpu/simd/naming.h"
 #include "kernels.h"
 
-#define STRING_(name) #name
-#define STRING(name) STRING_(name)
-
 #define ELEMENTWISE(op, dtype, name) LOOP(name);
 #define MIXED_SIGN(op, signed_first, name) LOOP(name);
 #define REDUCER(op, dtype, name) extern const reducer_t KERNEL(name);
@@ -36,7 +33,6 @@ void KERNEL(cast)(void *, lmmc_dtype_t, const void *, lmmc_dtype_t, int64_t);
 void KERNEL(copy_tile)(tile_t, tile_t, int64_t, int64_t, int64_t);
 
 const kernels_t KERNEL(kernels) = {
-    .name = STRING(ISA),
     .picker = &KERNEL(picker),
     .scanner = &KERNEL(scanner),
     .gatherer = &KERNEL(gatherer),

@@ -16,14 +16,14 @@
 #include "_cpu/reduce/reducer.h"
 #include "_cpu/scan/scanner.h"
 #include "_cpu/sort/kernels.h"
+#include "_runtime/isa.h"
 
 /* `count` adjacent elements of each operand. `out` may be exactly one of the inputs. */
 typedef void (*loop_t)(void *out, const void *const *in, int64_t count);
 
 enum { COMPARES_TO_NUMBER = -1 }; /* gives 0 or 1 in the dtype of its inputs */
 
-typedef struct {
-    const char *name;
+typedef struct kernels {
     loop_t loops[OP_COUNT][DTYPE_COUNT];
     loop_t mixed_sign_loops[OP_COUNT][2]; /* uint64 with int64, then int64 with uint64 */
     /* A loop that spares some staging, or null. `variant` is COMPARES_TO_NUMBER, or has a bit for
@@ -50,14 +50,5 @@ typedef struct {
     const struct factorer *factorers[DTYPE_COUNT];
     const struct fft_table *fft_tables[DTYPE_COUNT]; /* by the real dtype */
 } kernels_t;
-
-/* The table in use, chosen when the library loads. */
-extern const kernels_t *active_kernels;
-
-/* Switches to the named table. No op may be running. */
-lmmc_status_t lmmc_private_set_isa(const char *name);
-
-/* Whether LMMC_ISA, if it is set, names a table that this CPU can run. */
-lmmc_status_t check_forced_isa(void);
 
 #endif

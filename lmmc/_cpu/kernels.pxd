@@ -1,54 +1,14 @@
-# What _kernels and _runtime offer. Their headers document it.
+# The table of kernels. Its header documents it.
 from libc.stdint cimport int64_t
 
-from lmmc._core.types cimport lmmc_dtype_t, lmmc_status_t
+from lmmc._core.ops.facts cimport OP_COUNT
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
+from lmmc._core.types cimport lmmc_dtype_t
 
-
-cdef extern from "_runtime/error.h" nogil:
-    lmmc_status_t fail "lmmc_private_fail"(lmmc_status_t status, const char *format, ...) noexcept
-    const char *dims_text(const int64_t *dims, int64_t size) noexcept
-
-cdef extern from "_runtime/builtins.h" nogil:
-    int64_t counter_add(int64_t *counter, int64_t change) noexcept
-    int64_t counter_read(const int64_t *counter) noexcept
-    void counter_write(int64_t *counter, int64_t value) noexcept
-    bint add_overflows(int64_t a, int64_t b, int64_t *sum) noexcept
-    bint multiply_overflows(int64_t a, int64_t b, int64_t *product) noexcept
-
-cdef extern from "_runtime/system.h" nogil:
-    void advise_huge_pages(void *block, size_t size) noexcept
-    void trim_heap() noexcept
-    void lock_allocator() noexcept
-    void unlock_allocator() noexcept
-
-cdef extern from "_runtime/pool.h" nogil:
-    ctypedef void (*pool_task_t)(void *context, int64_t begin, int64_t end, int slot) noexcept nogil
-    void pool_run(pool_task_t task, void *context, int64_t count, int64_t grain,
-                  int threads) noexcept
-    void pool_stop() noexcept
 
 cdef extern from "_cpu/kernels.h" nogil:
     enum:
-        DTYPE_COUNT, OP_COUNT, PANEL_ROWS, TINY_MATRIX
-        KIND_BOOL, KIND_INTEGER, KIND_FLOAT, KIND_COMPLEX
-        FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_PRODUCT, FAMILY_COPY
-        FAMILY_SCAN, FAMILY_GATHER, FAMILY_SORT, FAMILY_NN, FAMILY_CONV, FAMILY_QUANTIZED
-        RULE_SAME, RULE_FLOAT, RULE_REAL, RULE_COMPARE, RULE_SELECT, RULE_WIDEN, RULE_INDEX
-        RULE_TEST, RULE_LOGICAL, RULE_COMPLEX, RULE_EXPONENT
-
-    ctypedef struct dtype_facts_t:
-        const char *name
-        int size, kind
-        bint is_signed
-        lmmc_dtype_t compute, real
-
-    ctypedef struct op_facts_t:
-        const char *name
-        int family, arity, rule, kinds, cost, parameters
-        bint divides, nonempty, updates, halves
-
-    const dtype_facts_t *DTYPES
-    const op_facts_t *OPS
+        PANEL_ROWS, TINY_MATRIX
 
     ctypedef struct tile_t:
         char *data
@@ -81,5 +41,3 @@ cdef extern from "_cpu/kernels.h" nogil:
                           int64_t size) noexcept nogil
 
     const kernels_t *kernels "active_kernels"
-    lmmc_status_t set_isa "lmmc_private_set_isa"(const char *name) noexcept
-    lmmc_status_t check_forced_isa() noexcept

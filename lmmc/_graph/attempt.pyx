@@ -54,6 +54,7 @@ cdef Guards attempt(function, tuple arguments, dict options, list tensors, list 
     cdef Graph graph = Graph()
     cdef int mode = thread_mode()
     tracer = graph.tracer
+    tracer.allows_gradients = True
     observer = Observer(Outside(guards), tracer.memory.steps)
     try:
         record(graph, observer, function, arguments, options, tensors, objects, merges)
@@ -70,7 +71,8 @@ cdef Guards attempt(function, tuple arguments, dict options, list tensors, list 
             and len(first_positions(tensors)) < len(tensors)):
         return attempt(function, arguments, options, tensors, objects, True)
     if tracer.met_gradient:
-        guards.dependent = "it uses gradients; ask under no_grad(), and pass any `grad` to it"
+        guards.dependent = ("it does more with gradients than record them: it runs backward, reads "
+                            "`grad`, sets a hook, or stores a result that needs one")
     else:
         guards.dependent = observer.reason or graph
     return guards

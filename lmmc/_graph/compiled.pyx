@@ -12,10 +12,11 @@ from lmmc._graph.graph cimport SIGNATURE_WORDS, Graph, first_positions, write_si
 from lmmc._graph.guarding.guards cimport Guards
 from lmmc._graph.guarding.hook cimport can_observe
 from lmmc._graph.pytree cimport outline
-from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
 from lmmc._tensor.dispatch.modes cimport thread_mode
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._tensor.dispatch.overriding cimport overrides_are_off
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
+from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
+from lmmc._tensor.tensor cimport Tensor
 
 from functools import partial, update_wrapper
 from types import MethodType
@@ -129,7 +130,9 @@ cdef bytes signatures_of(list tensors, bint has_options, bytes likely):
         if words == NULL:
             raise error(LMMC_STATUS_ALLOCATION_FAILED, "compile: no memory to list the tensors")
     try:
-        words[0] = thread_mode() << 1 | has_options
+        words[0] = thread_mode() << 2 | has_options
+        for i in range(len(tensors)):
+            words[0] |= (type(tensors[i]) is not Tensor and overrides_are_off()) << 1
         for i in range(len(tensors)):
             first = 0 if firsts is None else firsts[id(tensors[i])]
             while tensors[first] is not tensors[i]:
@@ -240,10 +243,12 @@ def held_graph(source):
         source = graphs[0]
     if not isinstance(source, Graph):
         raise wrong_type("graph_from_object", "a Graph or a compiled function", source)
-    if (<Graph>source).program is None:
+    if (<Graph>source)._runner is None:
         raise invalid("graph_from_object: call the graph's compile(outputs) first")
-    Py_INCREF((<Graph>source).program)
-    return <size_t>&(<Graph>source).program.graph
+    if (<Graph>source).gradients is not None:
+        raise invalid("graph_from_object: this graph records gradients; ask for it under no_grad()")
+    Py_INCREF((<Graph>source)._runner)
+    return <size_t>&(<Graph>source)._runner.graph
 
 
 def compile(function=None, *, cache_size=64):

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.types cimport LMMC_MAX_RANK
-from lmmc._graph.program cimport Program
+from lmmc._graph.runner cimport Runner
 
 
 cdef enum:
@@ -12,13 +12,15 @@ cdef class Graph:
     cdef object tracer  # None once it is compiled
     cdef object trace
     cdef list inputs  # until then, each symbolic input with its first state
-    cdef Program program
+    cdef readonly Runner _runner
     cdef object result_treespec
     cdef list origins
     cdef list captured  # weakly, each with its state
+    cdef object gradients  # a `Backward`, or None if no result needs one
     cdef object __weakref__
 
     cdef object run(self, list tensors)
+    cdef object finished(self, list results, list tensors)
 
 
 cdef dict first_positions(list tensors)

@@ -13,5 +13,7 @@ class Graph:
         """Ends the recording, and gives the graph. A run returns what is nested like `outputs`."""
     def __call__(self, *inputs: Tensor) -> Any:
         """Runs it on a tensor for each input, of the declared shape and dtype."""
+    @property
+    def backward(self) -> Graph | None: ...
     def to_dot(self) -> str:
         """The graph in Graphviz's language, with a box around each group of fused ops."""

@@ -9,9 +9,10 @@ from lmmc._core.tensor.shape cimport broadcast_stride
 from lmmc._core.types cimport *
 from lmmc._graph.pytree cimport flatten, rebuild
 from lmmc._tensor.dispatch.calls cimport finish_view
+from lmmc._tensor.dispatch.modes cimport set_thread_mode
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, thread_tracer
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
-from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, thread_tracer
 
 from weakref import ref
 
@@ -48,7 +49,7 @@ cdef int write_signature(tensor, int64_t *words) except -1:
     cdef int gradient = gradient_state(tensor)
     cdef int axis, ndim = descriptor.ndim
     words[0] = ndim << 16 | <int>descriptor.dtype << 8 | gradient << 4
-    words[0] |= descriptor.flags & LMMC_READONLY
+    words[0] |= <int>descriptor.device << 24 | descriptor.flags & LMMC_READONLY
     words[1] = <Py_ssize_t>(<PyObject *>tensor).ob_type
     for axis in range(ndim):
         words[2 + axis] = descriptor.dims[axis]
@@ -153,17 +154,27 @@ cdef class Graph:
                 raise invalid("compile: an input's shape or memory was changed in place, which a "
                               "run cannot repeat; use the op without `_`, and return its result")
         tracer.stop()
+        arguments = [tensor for tensor, _, _ in inputs]
+        gradients = None
+        if tracer.allows_gradients and any([tensor.requires_grad for tensor in tensors]):
+            from lmmc._graph.gradients import Backward
+            captured = [tensor for weak in tracer.memory.captured.values()
+                        if (tensor := weak()) is not None]
+            gradients = Backward(tensors, arguments, captured, tracer.first_node)
         views = [tracer.write(tensor) for tensor in tensors]
+        if gradients is not None:
+            views += gradients.extra_outputs(tracer)
         trace = Trace([view for _, _, view in inputs], tracer.memory.steps, views)
         trace = fused(without_repeats(without_dead_steps(trace)))
-        cdef Program program = Program(trace, [type(tensor) for tensor in tensors])
-        origins = origins_of(tensors, [tensor for tensor, _, _ in inputs])
+        cdef Runner runner = Runner(trace, [type(tensor) for tensor in tensors]
+                                    + [Tensor] * (len(views) - len(tensors)))
+        origins = origins_of(tensors, arguments)
         captured = [weak() for weak in tracer.memory.captured.values()]
         captured = [(ref(tensor), state_of(tensor)) for tensor in captured if tensor is not None]
         pause_other_threads()
-        if self.program is None:  # another thread may have finished first, and be running it
-            self.trace, self.program, self.result_treespec = trace, program, treespec
-            self.origins, self.captured = origins, captured
+        if self._runner is None:  # another thread may have finished first, and be running it
+            self.trace, self._runner, self.result_treespec = trace, runner, treespec
+            self.origins, self.captured, self.gradients = origins, captured, gradients
             self.tracer = self.inputs = None
         resume_other_threads()
         return self
@@ -171,22 +182,24 @@ cdef class Graph:
     def __call__(self, *inputs):
         """Runs it on a tensor for each input, of the declared shape and dtype."""
         cdef list tensors = list(inputs)
-        if self.program is None:
+        if self._runner is None:
             raise invalid("Graph: call compile(outputs) before running it")
         if thread_tracer() is not None:
             raise invalid("Graph: one graph cannot run inside another's trace")
-        if len(tensors) != self.program.graph.input_count:
-            raise error(LMMC_STATUS_WRONG_TYPE, f"Graph: it takes {self.program.graph.input_count} "
-                                                f"tensors, not {len(tensors)}")
+        if len(tensors) != self._runner.graph.program.input_count:
+            raise error(LMMC_STATUS_WRONG_TYPE,
+                        f"Graph: it takes {self._runner.graph.program.input_count} "
+                        f"tensors, not {len(tensors)}")
         for tensor in tensors:
             if not isinstance(tensor, Tensor):
                 raise wrong_type("Graph", "a Tensor for each input", tensor)
         captured = [(weak(), state) for weak, state in self.captured]
         captured = [(tensor, state) for tensor, state in captured if tensor is not None]
         for tensor in tensors + [tensor for tensor, _ in captured]:
-            if gradient_state(tensor) == 2:
-                raise error(LMMC_STATUS_NOT_IMPLEMENTED, "Graph: a graph computes no gradients; "
-                            "run it under no_grad(), or use lmmc.compile")
+            if gradient_state(tensor) == 2 and not (self.gradients is not None
+                                                    and self.gradients.reaches(tensor, tensors)):
+                raise error(LMMC_STATUS_NOT_IMPLEMENTED, "Graph: this graph computes no gradients "
+                            "for that tensor; run it under no_grad(), or use lmmc.compile")
         for tensor, state in captured:
             if state_of(tensor)[LAYOUT_START:] != state[LAYOUT_START:]:
                 raise invalid("Graph: a captured tensor has moved to other memory or changed its "
@@ -194,7 +207,16 @@ cdef class Graph:
         return self.run(tensors)
 
     cdef object run(self, list tensors):
-        cdef list results = self.program.run(tensors)
+        cdef list results = self._runner.run(tensors)
+        if self.gradients is None or not self.gradients.record(results, tensors):
+            return self.finished(results, tensors)
+        cdef int former = set_thread_mode(0)  # so that views get their history too
+        try:
+            return self.finished(results, tensors)
+        finally:
+            set_thread_mode(former)
+
+    cdef object finished(self, list results, list tensors):
         cdef Py_ssize_t i
         cdef Tensor source, result
         for i, origin in enumerate(self.origins):
@@ -219,7 +241,13 @@ cdef class Graph:
 
     def __repr__(self):
         from lmmc._graph.listing import as_text
-        return as_text(self._trace())
+        text, backward = as_text(self._trace()), self.backward
+        return text if backward is None else f"{text}\n{as_text(backward._trace(), 'backward')}"
+
+    @property
+    def backward(self):
+        """The graph that takes what this one saves and its results' gradients, or None."""
+        return None if self.gradients is None else self.gradients.usual_graph()
 
     def to_dot(self):
         """The graph in Graphviz's language, with a box around each group of fused ops."""

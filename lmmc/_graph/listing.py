@@ -50,10 +50,12 @@ class Names:
                 words.append(self.of(view) if view.buffer in self.names else type_of(view))
             else:
                 words.append(repr(step.detail.number(position)) if step.kind == "call" else ":")
-        settings = step.detail.settings if step.kind == "call" else {}
+        attributes = step.detail.attributes if step.kind == "call" else {}
         if step.kind == "join":
-            settings = {"dim": step.detail[0]}
-        words += [f"{name}={value}" for name, value in settings.items()]
+            attributes = {"axis": step.detail[0]}
+        words += [f"{name}={value}" for name, value in attributes.items() if value is not False]
+        if step.kind == "check":
+            words.append(repr(str(step.detail)))
         return f"{'opaque ' * (step.kind == 'opaque')}{step.name}({', '.join(words)})"
 
     def statement(self, step: Step) -> str:
@@ -61,7 +63,7 @@ class Names:
         expression = self.expression(step)
         is_new = all(view.buffer not in self.names for view in step.outputs)
         targets = [self.of(v) if v.buffer in self.names else self.declare(v) for v in step.outputs]
-        return f"{', '.join(targets)} {'=' if is_new else '<-'} {expression}"
+        return f"{', '.join(targets)} {'=' if is_new else '<-'} " * bool(targets) + expression
 
 
 def parts_of(step: Step) -> list[Step]:
@@ -76,9 +78,9 @@ def fixed_views(trace: Trace) -> list[View]:
     return [view for view in dict.fromkeys(views) if first.get(view.buffer) == view]
 
 
-def as_text(trace: Trace) -> str:
+def as_text(trace: Trace, title: str = "graph") -> str:
     names = Names(trace)
-    header = f"graph({', '.join(map(names.declare, trace.inputs))}):"
+    header = f"{title}({', '.join(map(names.declare, trace.inputs))}):"
     lines = [names.declare(view) for view in fixed_views(trace)]
     for step in trace.steps:
         if step.kind == "fused":

@@ -27,4 +27,3 @@ cdef class Memory:
 
 
 cdef tuple layout_of(const lmmc_tensor_t *tensor)
-cdef int set_layout(lmmc_tensor_t *out, view, char *origin) except -1

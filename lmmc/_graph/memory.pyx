@@ -12,15 +12,16 @@ from libc.string cimport memcmp, memcpy, memset
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call, start_call
 from lmmc._core.ops.infer cimport infer
+from lmmc._core.tensor.device cimport device_name
 from lmmc._core.tensor.shape cimport byte_span, itemsize, move_descriptor, numel, set_header
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, aligned
 from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport to_tuple
-from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
+from lmmc._tensor.dispatch.watching cimport INPUT, SYMBOLIC, add_mark, marks_of
+from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.free_threading cimport shared_add
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.dispatch.watching cimport INPUT, SYMBOLIC, add_mark, marks_of
+from lmmc._tensor.tensor cimport Tensor, live, new_tensor, new_tensor_of
 
 from weakref import ref
 
@@ -40,6 +41,12 @@ cdef inline Storage *storage_of(Tensor tensor) except NULL:
     return <Storage *>live("trace", tensor).storage
 
 
+cdef int check_on_cpu(const lmmc_tensor_t *tensor) except -1:
+    if tensor.device != LMMC_DEVICE_CPU:
+        raise invalid(f"trace: graphs run on the cpu, not {device_name(tensor.device).decode()}")
+    return 0
+
+
 def storage_address(Tensor tensor not None):
     return <size_t>tensor.descriptor.storage
 
@@ -56,18 +63,6 @@ cdef tuple layout_of(const lmmc_tensor_t *tensor):
 
 cdef object view_in(buffer, const char *origin, const lmmc_tensor_t *tensor):
     return View(buffer, <char *>tensor.data - origin if numel(tensor) else 0, *layout_of(tensor))
-
-
-cdef int set_layout(lmmc_tensor_t *out, view, char *origin) except -1:
-    """The inverse of `view_in`, for a borrowed descriptor."""
-    cdef int axis
-    cdef Py_ssize_t offset = view.offset
-    shape, strides = view.shape, view.strides
-    cdef void *data = <void *>(<size_t>origin + offset)  # with no origin, only an offset
-    set_header(out, data, NULL, parse_dtype(view.dtype, LMMC_DTYPE_NONE), len(shape), 0)
-    for axis in range(out.ndim):
-        out.dims[axis], out.strides[axis] = shape[axis], strides[axis]
-    return 0
 
 
 cdef Tensor all_bytes(Tensor tensor):
@@ -178,7 +173,9 @@ cdef class Memory:
         self.steps = []
 
     cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, kind, name):
-        cdef Tensor tensor = new_tensor(like)
+        check_on_cpu(layout)
+        cdef Tensor tensor = (new_tensor_of(type(like)) if kind == "input" and like is not None
+                              else new_tensor(like))
         cdef char *address = self.free_address
         check(lmmc_tensor_adopt(layout.dtype, lmmc_dims(layout.dims, layout.ndim), layout.strides,
                                 address, layout.flags & LMMC_READONLY, NULL, NULL,
@@ -193,6 +190,7 @@ cdef class Memory:
 
     cdef int claim(self, Tensor tensor) except -1:
         """Takes a storage as made during this trace."""
+        check_on_cpu(&tensor.descriptor)
         storage_of(tensor).symbol = self.serial << SERIAL_SHIFT | shared_add(&self.symbols, 1)
         return 0
 
@@ -231,6 +229,7 @@ cdef class Memory:
     cdef object capture(self, Tensor tensor):
         cdef Tensor whole
         key = <size_t>storage_of(tensor)
+        check_on_cpu(&tensor.descriptor)
         if key not in self.captured_storages:
             whole = all_bytes(tensor)
             self.captured_storages[key] = (Buffer("captured", whole.descriptor.dims[0], whole),

@@ -8,22 +8,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from lmmc import _ops
 from lmmc._errors import mismatch
 from lmmc._graph.pytree import flatten, rebuild
 from lmmc._tensor.tensor import Tensor
 
 if TYPE_CHECKING:
     from lmmc._ops._framework.entry import Entry
-
-
-def stand_in_for(tensor: Tensor) -> Tensor:
-    """Values that every such op accepts: probabilities, as positive definite matrices."""
-    if tensor.ndim < 2 or not (tensor.is_floating_point() or tensor.is_complex()):
-        return _ops.ones_like(tensor)
-    result = _ops.full_like(tensor, 0.5 / max(*tensor.shape[-2:], 1))
-    result.diagonal(0, -2, -1).fill_(1)
-    return result
 
 
 class OpaqueCall:

@@ -58,7 +58,7 @@ def without_repeats(trace: Trace) -> Trace:
             for view in step.inputs
         ]
         step = Step(step.kind, step.name, inputs, step.outputs, step.defines, step.detail)
-        if step.kind != "opaque" and step.defines:
+        if step.defines and len(step.outputs) == 1:
             (result,) = step.outputs
             if writes.is_only_defined(result.buffer):
                 versions = [bisect_left(writes.of(view.buffer), position) for view in step.reads]

@@ -2,12 +2,13 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from lmmc._core.ops.call cimport MAX_OPTIONS
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport *
+from lmmc._core.ops.facts cimport (
+    FAMILY_CONV, FAMILY_COPY, FAMILY_ELEMENTWISE, FAMILY_PRODUCT, FAMILY_QUANTIZED,
+    FAMILY_REDUCTION, OPS, op_facts_t,
+)
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
 from lmmc._core.tensor.shape cimport itemsize
-from lmmc._core.types cimport *
-from lmmc._tensor.arguments cimport to_tuple
+from lmmc._tensor.dispatch.attributes cimport attributes_of
 from lmmc._tensor.numbers cimport read_number
 
 
@@ -27,7 +28,8 @@ cdef class Primitive:
 
     @property
     def is_reduction(self):
-        return OPS[<int>self.call.op].family == FAMILY_REDUCTION and not self.call.numbers
+        return OPS[<int>self.call.op].family == FAMILY_REDUCTION and not (
+            self.call.numbers or self.call.result_count > 1)
 
     @property
     def takes_epilogue(self):
@@ -37,14 +39,8 @@ cdef class Primitive:
         return read_number(&self.values[position], self.value_dtypes[position])
 
     @property
-    def settings(self):
-        """Those that matter to this op, as far as its family tells."""
-        cdef int family = OPS[<int>self.call.op].family
-        if family == FAMILY_REDUCTION:
-            return {"dim": [axis for axis in range(LMMC_MAX_RANK) if self.call.axes >> axis & 1]}
-        if family in (FAMILY_SCAN, FAMILY_GATHER, FAMILY_SORT):
-            return {"dim": self.call.axis}
-        return {}
+    def attributes(self):
+        return attributes_of(&self.call)
 
     def __hash__(self):
         return hash(self.key)
@@ -63,8 +59,7 @@ cdef Primitive primitive_of(const Call *call):
             memcpy(&saved.values[i], call.inputs[i].data, itemsize(call.inputs[i]))
             saved.value_dtypes[i] = call.inputs[i].dtype
     # Numbers go by their bytes, which tell 0.0 from -0.0, and find a NaN equal to itself.
-    saved.key = (call.op, call.result_dtype, call.axes, call.keepdim, call.axis, call.count,
-                 call.parameter, to_tuple(call.options, MAX_OPTIONS),
+    saved.key = (call.op, call.result_dtype, call.result_count, repr(attributes_of(call)),
                  (<char *>saved.values)[:sizeof(saved.values)],
                  (<char *>saved.value_dtypes)[:sizeof(saved.value_dtypes)])
     return saved

@@ -68,6 +68,7 @@ class Step:
     | gather | source, picks | |
     | scatter | values, picks | whether it accumulates |
     | join | the parts | the axis, and whether it is a new one |
+    | check | one bool | the error to raise unless it is true |
     | opaque | the tensors among its arguments | an `OpaqueCall` |
     | fused | all that its parts read from elsewhere | a `Fusion` |
     """
@@ -76,7 +77,7 @@ class Step:
 
     def __init__(
         self,
-        kind: Literal["call", "gather", "scatter", "join", "opaque", "fused"],
+        kind: Literal["call", "gather", "scatter", "join", "check", "opaque", "fused"],
         name: str,
         inputs: list[View | None],
         outputs: list[View],

@@ -6,37 +6,33 @@ from libc.string cimport memset
 
 cimport lmmc._tensor.dispatch.watching as watching
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call
-from lmmc._core.execution cimport check_output, check_output_fits, order_like_inputs
-from lmmc._cpu.kernels cimport FAMILY_COPY, FAMILY_ELEMENTWISE, OPS
-from lmmc._core.ops.advanced_index cimport Selection
+from lmmc._core.execution.calls cimport check_output, check_output_fits, order_like_inputs
+from lmmc._core.ops.call cimport Call, is_elementwise
+from lmmc._core.ops.facts cimport OPS
+from lmmc._core.ops.infer cimport shape_of_extra
+from lmmc._core.ops.selection cimport Selection
 from lmmc._core.tensor.shape cimport check_writable, has_shape, numel
-from lmmc._core.tensor.storage cimport Storage
+from lmmc._core.tensor.storage cimport Storage, mark_written
 from lmmc._graph.memory cimport Memory
 from lmmc._graph.primitive cimport primitive_of
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch.calls cimport perform, perform_gather, perform_scatter, select
-from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.dispatch.concat cimport describe_joined, perform_join
+from lmmc._tensor.dispatch.watching cimport (
+    DIFFERENTIATED, SYMBOLIC, Watcher, changes_to_inputs, check_unchanged, marks_of,
+    set_thread_tracer, thread_tracer,
+)
+from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout, is_nested
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over, tensor_with
-from lmmc._tensor.dispatch.watching cimport (
-    DIFFERENTIATED,
-    SYMBOLIC,
-    Watcher,
-    changes_to_inputs,
-    check_unchanged,
-    marks_of,
-    set_thread_tracer,
-    thread_tracer,
-)
 
 import gc
 
 from lmmc._errors import error, invalid
-from lmmc._graph.opaque import OpaqueCall, stand_in_for
+from lmmc._graph.opaque import OpaqueCall
 from lmmc._graph.steps import Step
+from lmmc._ops._framework.stand_ins import stand_in_for
 
 
 cdef Watcher interrupted = None  # by the collection that is under way; there is one at a time
@@ -61,6 +57,8 @@ gc.callbacks.insert(0, pause_for_collection)
 cdef class Tracer(Watcher):
     cdef readonly Memory memory
     cdef readonly bint is_active
+    cdef readonly int64_t first_node  # any with a lower sequence was there before the trace
+    cdef public bint allows_gradients  # the graph will have a backward pass
     cdef readonly bint met_gradient  # even if the function then caught the error
 
     def __cinit__(self):
@@ -71,6 +69,8 @@ cdef class Tracer(Watcher):
         if thread_tracer() is not None or self.is_active:
             raise invalid("Graph: one graph cannot be built inside another, or in two threads")
         self.is_active = True
+        if watching.differentiator is not None:
+            self.first_node = (<object>watching.differentiator).next_sequence()
         Py_INCREF(self)  # the thread's, since its graph may be dropped in the middle of a block
         set_thread_tracer(self)
 
@@ -122,9 +122,23 @@ cdef class Tracer(Watcher):
         self.refuse_gradient(tensor)
         return self.memory.to_write(tensor)
 
+    cdef object target(self, Tensor tensor, bint is_overwritten):
+        """The view that a step writes, and whether that is of a new buffer."""
+        fresh = self.memory.to_overwrite(tensor) if is_overwritten else None
+        view = fresh or self.write(tensor)
+        if tensor.is_symbolic:  # as a run would, so that a gradient knows if it has lost a value
+            mark_written(&tensor.descriptor)
+        return view, fresh is not None
+
+    def require(self, Tensor holds not None, failure):
+        if not self.memory.is_constant(holds):
+            self.memory.steps.append(Step("check", "check", [self.read(holds)], [], False, failure))
+        elif not holds:
+            raise failure
+
     cdef int refuse_gradient(self, Tensor tensor) except -1:
         cdef Tensor root = tensor if tensor.root is None else tensor.root
-        if marks_of(&tensor.descriptor) & DIFFERENTIATED:
+        if marks_of(&tensor.descriptor) & DIFFERENTIATED and not self.allows_gradients:
             for suspect in (root, tensor):
                 if watching.differentiator.needs_gradient(suspect):
                     if not suspect.is_symbolic:
@@ -135,11 +149,17 @@ cdef class Tracer(Watcher):
     cdef object gradient_error(self):
         self.met_gradient = True
         return error(LMMC_STATUS_NOT_IMPLEMENTED,
-                     "Graph: a graph computes no gradients; use no_grad() or detach(), or else "
-                     "lmmc.compile, which runs eagerly when they are needed")
+                     "Graph: a graph that is built by hand computes no gradients; use no_grad() or "
+                     "detach(), or else lmmc.compile")
 
-    cdef bint needs_gradient(self, Tensor _tensor) except -1:
+    cdef int refuse_gradients(self) except -1:
         raise self.gradient_error()
+
+    cdef int before_recording_write(self, Tensor target) except -1:
+        """It would change the history of a tensor that outlasts the trace."""
+        if not self.memory.is_constant(target) and self.read(target).buffer.is_external:
+            raise self.gradient_error()
+        return 0
 
     cdef bint are_constant(self, tensors) except -1:
         for tensor in tensors:
@@ -150,10 +170,11 @@ cdef class Tracer(Watcher):
     cdef list read_all(self, tensors):
         return [None if tensor is None else self.read(tensor) for tensor in tensors]
 
-    cdef Tensor folded(self, Tensor result, Tensor out):
+    cdef object folded(self, outcome, Tensor out):
         if out is None:
-            self.memory.claim(result)
-        return result
+            for result in outcome if type(outcome) is tuple else (outcome,):
+                self.memory.claim(result)
+        return outcome
 
     cdef Tensor define(self, kind, const char *op, list inputs, detail, like,
                        const lmmc_tensor_t *layout):
@@ -161,7 +182,17 @@ cdef class Tracer(Watcher):
         self.memory.steps.append(Step(kind, op.decode(), inputs, [self.read(result)], True, detail))
         return result
 
-    cdef Tensor call(self, Call *call, like, Tensor out):
+    cdef tuple define_both(self, const Call *call, list inputs, like, lmmc_tensor_t *layout):
+        cdef const char *op = OPS[<int>call.op].name
+        cdef int64_t dims[LMMC_MAX_RANK]
+        cdef lmmc_dtype_t dtype = shape_of_extra(call, dims)
+        first = self.define("call", op, inputs, primitive_of(call), like, layout)
+        describe_layout(op, layout, dtype, lmmc_dims(dims, call.ndim), ROW_MAJOR)
+        second = self.memory.symbolic(like, layout, "temporary", "")
+        self.memory.steps[-1].outputs.append(self.read(second))
+        return first, second
+
+    cdef object call(self, Call *call, like, Tensor out):
         cdef const char *op = OPS[<int>call.op].name
         cdef lmmc_tensor_t layout
         cdef int i
@@ -177,13 +208,13 @@ cdef class Tracer(Watcher):
             describe_layout(op, &layout, call.result_dtype,
                             lmmc_dims(call.dims, call.ndim), ROW_MAJOR)
             order_like_inputs(call, &layout)
+            if call.result_count > 1:
+                return self.define_both(call, inputs, like, &layout)
             return self.define("call", op, inputs, primitive_of(call), like, &layout)
         check(check_output(call, &out.descriptor))
-        fresh = None
-        if OPS[<int>call.op].family in (FAMILY_ELEMENTWISE, FAMILY_COPY):
-            fresh = self.memory.to_overwrite(out)
-        self.memory.steps.append(Step("call", op.decode(), inputs, [fresh or self.write(out)],
-                                      fresh is not None, primitive_of(call)))
+        view, is_fresh = self.target(out, is_elementwise(call.op))
+        self.memory.steps.append(Step("call", op.decode(), inputs, [view], is_fresh,
+                                      primitive_of(call)))
         return out
 
     cdef Tensor unknown_mask(self, list picks):
@@ -216,8 +247,8 @@ cdef class Tracer(Watcher):
             select(op, target, picks, &selection)
         check(check_writable(op, &target.descriptor))
         inputs = self.read_all([values, *picks])
-        self.memory.steps.append(Step("scatter", op.decode(), inputs, [self.write(target)], False,
-                                      accumulates))
+        view, _ = self.target(target, False)
+        self.memory.steps.append(Step("scatter", op.decode(), inputs, [view], False, accumulates))
         return 0
 
     cdef Tensor join(self, const char *op, tuple tensors, int64_t axis, bint stacks, like,
@@ -234,8 +265,8 @@ cdef class Tracer(Watcher):
             take_over(out, self.define("join", op, inputs, (axis, stacks), None, &layout))
             return out
         check(check_output_fits(op, layout.dtype, lmmc_tensor_shape(&layout), &out.descriptor))
-        self.memory.steps.append(Step("join", op.decode(), inputs, [self.write(out)], False,
-                                      (axis, stacks)))
+        view, _ = self.target(out, False)
+        self.memory.steps.append(Step("join", op.decode(), inputs, [view], False, (axis, stacks)))
         return out
 
     cdef object opaque(self, entry, tuple arguments, dict options):
@@ -259,7 +290,7 @@ cdef class Tracer(Watcher):
                     take_over(tensor, self.memory.symbolic(None, &(<Tensor>stand_in).descriptor,
                                                            "temporary", ""))
                 check(check_writable(entry.__name__.encode(), &tensor.descriptor))
-                inputs[position] = self.write(tensor)
+                inputs[position], _ = self.target(tensor, False)
                 outputs.append(inputs[position])
         known = {id(stand_in): tensor for stand_in, tensor in zip(stand_ins, tensors)}
         for position, result in enumerate(results):
@@ -290,8 +321,9 @@ cdef class Tracer(Watcher):
 
     cdef int allocated(self, Tensor tensor) except -1:
         cdef Storage *storage = <Storage *>tensor.descriptor.storage
+        self.memory.claim(tensor)
         memset(storage.begin, 0, storage.end - storage.begin)  # zeros need no snapshot
-        return self.memory.claim(tensor)
+        return 0
 
     cdef int before_exporting(self, const char *op, Tensor tensor) except -1:
         self.before_reading(op, tensor)

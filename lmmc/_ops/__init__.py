@@ -7,7 +7,7 @@ for source in catalog.IMPORTED_AT_ONCE:
     __import__(source)
 for source, definitions in catalog.IMPORTED_ON_USE.items():
     for decorator, *names in definitions:
-        getattr(registry, decorator).entry(source, names)
+        registry.by_name(decorator).entry(source, names)
 
 __all__ = sorted(registry.FUNCTIONS["lmmc"])
 globals().update(registry.FUNCTIONS["lmmc"])

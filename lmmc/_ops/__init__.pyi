@@ -264,7 +264,7 @@ def is_nonzero(input: Tensor) -> builtins.bool:
 def is_same_size(input: Tensor, other: Tensor) -> builtins.bool:
     """Whether the two have one shape."""
 def get_device(input: Tensor) -> builtins.int:
-    """-1, which stands for the CPU."""
+    """-1, which stands for a device with no index."""
 def from_numpy(ndarray: Array) -> Tensor:
     """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
 def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0, requires_grad: builtins.bool = False) -> Tensor:

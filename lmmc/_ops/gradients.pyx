@@ -1,9 +1,9 @@
 """Tensor's part in automatic differentiation. lmmc.autograd is imported once a gradient is due."""
 from lmmc._core.api cimport *
 from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_inferring, thread_mode
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of, thread_tracer
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of, thread_tracer
 
 from lmmc._errors import wrong_type
 from lmmc._ops._framework.registry import attribute, function, function_and_method, method
@@ -18,7 +18,7 @@ cdef object engine():
 cdef object eager_engine():
     """A trace has no place for what follows, and its tracer raises to say so."""
     if thread_tracer() is not None:
-        thread_tracer().needs_gradient(None)
+        thread_tracer().refuse_gradients()
     return engine()
 
 

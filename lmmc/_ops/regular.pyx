@@ -1,7 +1,7 @@
 # Written by tools/generate. Do not edit.
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport binary, reduce, ternary, unary
-from lmmc._tensor.operators cimport compare, matrix_product
+from lmmc._tensor.operators cimport compare
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._ops._framework.registry import function_and_method, method
@@ -412,7 +412,7 @@ def matmul(
         input: Operand | QuantizedTensor, other: Operand | QuantizedTensor, *,
         Tensor out: Tensor | None = None) -> Tensor:
     """The matrix product over the last two axes; earlier ones broadcast."""
-    return matrix_product(LMMC_OP_MATMUL, input, other, out)
+    return binary(LMMC_OP_MATMUL, input, other, out)
 
 
 @function_and_method

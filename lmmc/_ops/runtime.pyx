@@ -2,7 +2,7 @@
 from libc.limits cimport INT_MAX
 
 from lmmc._core.api cimport *
-from lmmc._cpu.kernels cimport set_isa
+from lmmc._runtime.isa cimport set_isa
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.status cimport check
 

@@ -3,7 +3,7 @@ from cpython.sequence cimport PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_GET_SIZE
 from libc.stdint cimport int64_t
 
-from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_dims_t, lmmc_dims
+from lmmc._core.types cimport LMMC_DEVICE_CPU, LMMC_MAX_RANK, lmmc_device_t, lmmc_dims, lmmc_dims_t
 
 
 # Room for a parsed shape, index or list of axes.
@@ -22,7 +22,7 @@ cdef int64_t parse_any_int(const char *op, value) except? -1
 cdef bint is_list_of_ints(value) except -1
 cdef int parse_any_ints(const char *op, value, Ints *out) except -1
 cdef tuple to_tuple(const int64_t *values, int count)
-cdef int check_device(value) except -1
+cdef lmmc_device_t parse_device(value, lmmc_device_t default) except? LMMC_DEVICE_CPU
 # A non-negative axis. A 0-d tensor has none.
 cdef int axis_within(const char *op, int64_t axis, int ndim) except -1
 

@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+DEVICE_TYPES = ("cpu", "meta")  # in the order of the engine's numbers
+
 
 def length_of(op: str, sequence: Any) -> int:
     """For a sequence that may not hold its items, as a range does not."""
@@ -45,34 +47,50 @@ class Size(tuple[int, ...]):
 
 
 class device:
-    """Where a tensor's memory is. lmmc has one device, `device("cpu")`."""
+    """Where a tensor is: `device("cpu")`, or `device("meta")`, which has shapes but no memory."""
 
     __module__ = "lmmc"
-    __slots__ = ()
-    type = "cpu"
-    index = None
+    # A pickle that holds nothing but the class is of the CPU.
+    _type = "cpu"
+    _index: int | None = None
 
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if not isinstance(type, str | device):
             raise wrong_type("device", 'a name such as "cpu"', type)
         if index is not None and not isinstance(index, Integral):
             raise wrong_type("device", "an int as index", index)
-        if str(type) not in ("cpu", "cpu:0"):
-            raise error(Status.NOT_IMPLEMENTED, f"device {type!r}: lmmc runs only on 'cpu'")
-        if index:
-            raise error(Status.NOT_IMPLEMENTED, "device: lmmc runs only on 'cpu', whose index is 0")
+        if index is not None and int(index).bit_length() > 63:
+            raise error(Status.OUT_OF_RANGE, "device: the index does not fit in 64 bits")
+        name = str(type) if index is None else f"{type}:{int(index)}"
+        self._type, _, number = name.partition(":")
+        if self._type not in DEVICE_TYPES or name not in (self._type, f"{self._type}:0"):
+            message = f"device {name!r}: lmmc has only 'cpu' and 'meta', each with the index 0"
+            raise error(Status.NOT_IMPLEMENTED, message)
+        self._index = int(number) if number else None
+
+    @property
+    def type(self) -> str:
+        return self._type
+
+    @property
+    def index(self) -> int | None:
+        return self._index
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, device)
+        return isinstance(other, device) and str(self) == str(other)
 
     def __hash__(self) -> int:
-        return hash(self.type)
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return device, (str(self),)
 
     def __str__(self) -> str:
-        return self.type
+        return self._type if self._index is None else f"{self._type}:{self._index}"
 
     def __repr__(self) -> str:
-        return f"device(type={self.type!r})"
+        index = "" if self._index is None else f", index={self._index}"
+        return f"device(type={self._type!r}{index})"
 
 
 class memory_format(enum.Enum):
@@ -90,7 +108,8 @@ class memory_format(enum.Enum):
     __str__ = __repr__
 
 
-CPU = device("cpu")
+DEVICES = tuple(map(device, DEVICE_TYPES))
+CPU = DEVICES[0]
 contiguous_format = memory_format.contiguous_format
 preserve_format = memory_format.preserve_format
 channels_last = memory_format.channels_last

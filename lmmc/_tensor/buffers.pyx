@@ -6,17 +6,16 @@ from libc.stdint cimport int64_t, uintptr_t
 from libc.string cimport strchr, strcmp
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport name_of, real_dtype, size_of
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT, name_of, real_dtype, size_of
 from lmmc._core.tensor.exposure cimport count_export
-from lmmc._cpu.kernels cimport DTYPE_COUNT
 from lmmc._core.tensor.shape cimport is_valid, itemsize, numel, refuse_tensor
 from lmmc._tensor.arguments cimport Ints, as_dims
 from lmmc._tensor.dispatch.calls cimport allocate
+from lmmc._tensor.dispatch.watching cimport exportable
 from lmmc._tensor.exporting cimport announce_export
 from lmmc._tensor.numbers cimport from_ml_dtypes, is_ndarray, is_numpy_scalar
 from lmmc._tensor.status cimport check, raise_status
 from lmmc._tensor.tensor cimport Tensor, new_tensor
-from lmmc._tensor.dispatch.watching cimport exportable
 
 from lmmc import _errors
 from lmmc._errors import error, invalid

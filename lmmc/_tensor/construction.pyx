@@ -10,12 +10,14 @@ from lmmc._core.tensor.shape cimport has_shape, itemsize, numel
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints, to_tuple
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.dispatch.calls cimport allocate, assign, copy
+from lmmc._tensor.dispatch.watching cimport (
+    DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer,
+)
 from lmmc._tensor.dlpack cimport import_dlpack
 from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
 from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, tensor_with
-from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._tensor.attributes import Size, length_of

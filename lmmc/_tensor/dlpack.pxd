@@ -1,3 +1,4 @@
+from lmmc._tensor.dispatch.calls cimport copy
 from lmmc._tensor.tensor cimport Tensor
 
 

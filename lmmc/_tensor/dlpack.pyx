@@ -7,14 +7,15 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport uintptr_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dlpack cimport *
+from lmmc._core.tensor.dlpack cimport (
+    FLAG_IS_COPIED, FLAG_READ_ONLY, MAJOR_VERSION, MINOR_VERSION, Layout, Legacy, Versioned,
+)
 from lmmc._core.tensor.shape cimport itemsize, numel
-from lmmc._tensor.dispatch.calls cimport alias, allocate
-from lmmc._tensor.dispatch.calls cimport copy as copied
+from lmmc._tensor.dispatch.calls cimport alias, allocate, copy as copied
+from lmmc._tensor.dispatch.watching cimport exportable
 from lmmc._tensor.exporting cimport announce_export
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
-from lmmc._tensor.dispatch.watching cimport exportable
 
 from lmmc import _errors
 from lmmc._errors import error, invalid

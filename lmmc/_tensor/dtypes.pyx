@@ -1,8 +1,9 @@
 """The dtype objects: one per element type."""
 cimport cython
 
-from lmmc._core.tensor.dtypes cimport is_signed, kind_of, name_of, real_dtype, size_of
-from lmmc._cpu.kernels cimport DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.tensor.dtypes cimport (
+    DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT, is_signed, kind_of, name_of, real_dtype, size_of,
+)
 from lmmc._core.types cimport *
 
 import builtins

@@ -1,7 +1,7 @@
-from lmmc._cpu.kernels cimport counter_read
 from lmmc._core.tensor.storage cimport Storage
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._runtime.builtins cimport counter_read
 from lmmc._tensor.dispatch.watching cimport differentiator
+from lmmc._tensor.tensor cimport Tensor
 
 
 cdef inline int announce_export(Tensor tensor) except -1:

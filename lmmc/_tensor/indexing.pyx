@@ -11,18 +11,22 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 from libc.string cimport strncmp
 
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport check_indices, check_mask
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport KIND_INTEGER
-from lmmc._core.tensor.shape cimport check_writable, element_or_null, is_valid, numel, product, set_header
+from lmmc._core.ops.advanced_index cimport check_mask
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
+from lmmc._core.tensor.shape cimport (
+    check_writable, element_or_null, is_valid, numel, product, set_header,
+)
 from lmmc._core.tensor.storage cimport mark_written
-from lmmc._tensor.arguments cimport *
+from lmmc._cpu.index.bounds cimport check_indices
+from lmmc._tensor.arguments cimport (
+    Ints, PyLong_AsLongAndOverflow, as_dims, compact_value, is_small_int, read_small_int_or_tuple,
+)
 from lmmc._tensor.construction cimport as_tensor, as_values_for
 from lmmc._tensor.dispatch.calls cimport alias, allocate, assign, copy, finish_view, gather, scatter
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable, thread_tracer
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable, thread_tracer
 
 import operator
 
@@ -319,6 +323,7 @@ cdef int set_item(Tensor tensor, index, value) except -1:
     cdef Ints position
     cdef void *element
     if ((type(value) is float or type(value) is int) and not is_watched(tensor)
+            and descriptor.device == LMMC_DEVICE_CPU
             and names_one_element(tensor, index, &position)):
         element = element_at(descriptor, &position)
         check(check_writable("assign", descriptor))

@@ -1,4 +1,4 @@
-from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_tensor_t
+from lmmc._core.types cimport lmmc_device_t, lmmc_dims_t, lmmc_dtype_t, lmmc_tensor_t
 from lmmc._tensor.tensor cimport Tensor
 
 
@@ -17,7 +17,8 @@ cdef int set_strides(const char *op, lmmc_tensor_t *tensor, Layout layout) excep
 # Checks a shape, and gives it the strides of a layout. `out` has no memory.
 cdef int describe_layout(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype, lmmc_dims_t dims,
                          Layout layout) except -1
-cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_dtype_t dtype, Layout layout)
+cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_device_t device,
+                               lmmc_dtype_t dtype, Layout layout)
 cdef Tensor copy_in_layout(const char *op, Tensor x, lmmc_dtype_t dtype, Layout layout)
 
 # Lists the axes that step, innermost first, and gives their number.

@@ -2,7 +2,9 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.shape cimport is_contiguous, magnitude, move_descriptor, set_row_major_strides
+from lmmc._core.tensor.shape cimport (
+    is_contiguous, magnitude, move_descriptor, set_row_major_strides,
+)
 from lmmc._tensor.dispatch.calls cimport allocate_like, assign, copy
 from lmmc._tensor.tensor cimport Tensor
 
@@ -63,8 +65,9 @@ cdef int set_strides(const char *op, lmmc_tensor_t *tensor, Layout layout) excep
     return 0
 
 
-cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_dtype_t dtype, Layout layout):
-    cdef Tensor result = allocate_like(like, dtype, layout == PRESERVED)
+cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_device_t device,
+                               lmmc_dtype_t dtype, Layout layout):
+    cdef Tensor result = allocate_like(like, device, dtype, layout == PRESERVED)
     if layout >= CHANNELS_LAST:
         set_strides(op, &result.descriptor, layout)
     return result
@@ -73,7 +76,7 @@ cdef Tensor allocate_in_layout(const char *op, Tensor like, lmmc_dtype_t dtype, 
 cdef Tensor copy_in_layout(const char *op, Tensor x, lmmc_dtype_t dtype, Layout layout):
     if layout < CHANNELS_LAST:
         return copy(x, dtype, layout == PRESERVED)
-    return assign(allocate_in_layout(op, x, dtype, layout), x)
+    return assign(allocate_in_layout(op, x, x.descriptor.device, dtype, layout), x)
 
 
 cdef int describe_layout(const char *op, lmmc_tensor_t *out, lmmc_dtype_t dtype, lmmc_dims_t dims,

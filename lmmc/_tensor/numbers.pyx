@@ -7,8 +7,10 @@ from cpython.complex cimport (
 from cpython.long cimport PyLong_AsDouble
 from libc.float cimport DBL_MAX
 
-from lmmc._core.tensor.dtypes cimport convert, is_signed, kind_of, name_of, real_dtype, store_number
-from lmmc._cpu.kernels cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER
+from lmmc._core.tensor.dtypes cimport (
+    KIND_BOOL, KIND_FLOAT, KIND_INTEGER, convert, is_signed, kind_of, name_of, real_dtype,
+    store_number,
+)
 from lmmc._tensor.arguments cimport PyLong_AsLongAndOverflow
 from lmmc._tensor.status cimport check
 

@@ -4,6 +4,6 @@ from lmmc._tensor.tensor cimport Tensor
 
 cdef Tensor compare(lmmc_op_t op, a, b, Tensor out)
 cdef Tensor power(base, exponent, Tensor out)
-cdef Tensor matrix_product(lmmc_op_t op, a, b, Tensor out)
 # For a slot: NotImplemented if an operand is of a type that lmmc does not know.
 cdef object operate(lmmc_op_t op, a, b, Tensor out)
+cdef object operate_on_one(lmmc_op_t op, Tensor x)

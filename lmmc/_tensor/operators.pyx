@@ -1,11 +1,17 @@
 """Python's operators, and the ops in which a Python number needs special care."""
 from libc.float cimport DBL_MAX, FLT_MAX
 
-from lmmc._core.tensor.dtypes cimport Scalar, greatest_integer, is_signed, kind_of
-from lmmc._cpu.kernels cimport KIND_BOOL, KIND_FLOAT, KIND_INTEGER, OPS, RULE_COMPARE
+from lmmc._core.ops.facts cimport OPS, RULE_COMPARE
+from lmmc._core.tensor.dtypes cimport (
+    KIND_BOOL, KIND_FLOAT, KIND_INTEGER, Scalar, greatest_integer, is_signed, kind_of,
+)
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport binary, ternary, unary
-from lmmc._tensor.numbers cimport *
+from lmmc._tensor.dispatch.overriding cimport is_ordinary, overridden, overriders
+from lmmc._tensor.numbers cimport (
+    builtin_number, default_dtype, is_ndarray, is_number, is_numpy_scalar, read_number,
+    write_number,
+)
 from lmmc._tensor.tensor cimport Tensor
 
 import sys
@@ -119,21 +125,6 @@ cdef Tensor power(base, exponent, Tensor out):
     return binary(LMMC_OP_POW, base, exponent, out)
 
 
-cdef inline bint is_quantized(value) except -1:
-    return not isinstance(value, Tensor) and hasattr(value, "_linear")
-
-
-cdef Tensor matrix_product(lmmc_op_t op, a, b, Tensor out):
-    """Quantized weights, whose type lies above this module, multiply by their own operators."""
-    if is_quantized(b) and isinstance(a, Tensor):
-        result = b.__rmatmul__(a)
-    elif is_quantized(a) and isinstance(b, Tensor):
-        result = a.__matmul__(b)
-    else:
-        return binary(op, a, b, out)
-    return result if out is None else binary(LMMC_OP_MUL, result, 1, out)  # by the rules of out=
-
-
 cdef bint is_array_operand(lmmc_op_t op, value) except -1:
     """It refuses a subclass that redefines the operator, as numpy.matrix does `*`."""
     if not is_ndarray(value):
@@ -150,7 +141,21 @@ cdef inline bint is_operand(lmmc_op_t op, value) except -1:
     return isinstance(value, Tensor) or is_number(value) or is_array_operand(op, value)
 
 
+cdef object by_override(lmmc_op_t op, list found, tuple operands, bint in_place):
+    """An operator is asked for as the method that does the same, such as `Tensor.add_`."""
+    method = getattr(Tensor, OPS[<int>op].name.decode() + "_" * in_place)
+    return overridden(method, found, operands, {})
+
+
+cdef object operate_on_one(lmmc_op_t op, Tensor x):
+    if type(x) is not Tensor and (found := overriders((x,))) is not None:
+        return by_override(op, found, (x,), False)
+    return unary(op, x, None)
+
+
 cdef object operate(lmmc_op_t op, a, b, Tensor out):
+    if not (is_ordinary(a) and is_ordinary(b)) and (found := overriders((a, b))) is not None:
+        return by_override(op, found, (a, b), out is not None)
     if not (is_operand(op, a) and is_operand(op, b)):
         return NotImplemented
     if OPS[<int>op].rule == RULE_COMPARE:

@@ -19,8 +19,9 @@ cdef class Tensor:
     cdef object __weakref__
 
 
-# A tensor with a destroyed descriptor, of the same class as `like` if that is a Tensor.
+# A tensor with a destroyed descriptor, of `like`'s class if that is a Tensor whose class spreads.
 cdef Tensor new_tensor(like)
+cdef Tensor new_tensor_of(type cls)
 # Moves `source`, which nothing else holds, into `tensor`, and leaves in it what `tensor` had, to be
 # dropped. It is the only way to change the descriptor of a tensor that other threads may hold.
 cdef void take_over(Tensor tensor, Tensor source) noexcept

@@ -12,6 +12,8 @@ from lmmc._tensor.dtypes import dtype as _dtype
 
 class Tensor:
     def __init__(self, *args: Any) -> None: ...
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        """Runs the op, and gives its results this class. An override may call it by `super()`."""
     @property
     def shape(self) -> Size:
         """The size of each axis."""
@@ -23,7 +25,7 @@ class Tensor:
         """The element type."""
     @property
     def device(self) -> _device:
-        """Always the CPU."""
+        """Where its memory is."""
     @property
     def itemsize(self) -> builtins.int:
         """Bytes per element."""
@@ -98,13 +100,13 @@ class Tensor:
     def __gt__(self, other: Operand) -> Tensor: ...
     def __ge__(self, other: Operand) -> Tensor: ...
     def to(self, target: DType | Device | Tensor | None = None, second: Any = None, third: builtins.bool | None = None, fourth: builtins.bool | None = None, /, *, dtype: DType | None = None, device: Device | None = None, copy: builtins.bool = False, non_blocking: builtins.bool = False, memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
-        """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
+        """The tensor in another dtype or place: `to(dtype)`, `to(other)` or `to(device, dtype)`. `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has to change."""
     def type_as(self, other: Tensor) -> Tensor:
-        """`to(other.dtype)`."""
+        """`to(other)`."""
     def type(self, dtype: Any = None, non_blocking: builtins.bool = False, *, memory_format: memory_format | None = None) -> Any:
         """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
     def cpu(self, *, memory_format: memory_format | None = None) -> Tensor:
-        """The tensor itself, unless it must change its memory format."""
+        """`to("cpu")`."""
     def clone(self, *, memory_format: memory_format | None = None) -> Tensor:
         """A copy, with its axes nested in memory as the input's are unless `memory_format` says not."""
     def contiguous(self, memory_format: memory_format | None = None) -> Tensor:
@@ -453,7 +455,7 @@ class Tensor:
     def is_symbolic(self) -> builtins.bool:
         """Whether it is a node of a graph, and so has no elements."""
     def data_ptr(self) -> builtins.int:
-        """The address of the first element."""
+        """The address of the first element, or 0 on "meta"."""
     def is_contiguous(self, memory_format: memory_format | None = None) -> builtins.bool:
         """Whether the elements lie without gaps, in row-major order or the given one."""
     def is_floating_point(self) -> builtins.bool:
@@ -470,7 +472,10 @@ class Tensor:
         """Whether the two have one storage, and the same offset, sizes and strides in it."""
     @property
     def is_cpu(self) -> builtins.bool:
-        """Always true."""
+        """Whether it is on the CPU."""
+    @property
+    def is_meta(self) -> builtins.bool:
+        """Whether it is on the device "meta", and so has no elements."""
     @property
     def is_quantized(self) -> builtins.bool:
         """Always false: `quantize` gives a type of its own."""
@@ -478,7 +483,7 @@ class Tensor:
     def is_cuda(self) -> builtins.bool:
         """Always false."""
     def get_device(self) -> builtins.int:
-        """-1, which stands for the CPU."""
+        """-1, which stands for a device with no index."""
     def item(self, *index: Sizes) -> Any:
         """An element as a Python number: the only one, or the one at an index such as `i, j`."""
     def tolist(self) -> Any:

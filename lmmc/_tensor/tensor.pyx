@@ -5,50 +5,44 @@ cimport each other.
 """
 cimport cython
 from cpython.object cimport PyObject, PyTypeObject, traverseproc, visitproc
-from cpython.ref cimport Py_CLEAR, Py_DECREF, Py_INCREF, Py_XDECREF
+from cpython.ref cimport Py_CLEAR, Py_DECREF, Py_XDECREF
 from cpython.version cimport PY_VERSION_HEX
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._runtime.freeing cimport free_shallowly
-from lmmc._cpu.kernels cimport KIND_INTEGER
-from lmmc._runtime.poison cimport UNDER_ASAN
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
 from lmmc._core.tensor.shape cimport has_shape, itemsize, move_descriptor, numel
 from lmmc._core.tensor.storage cimport Storage
+from lmmc._runtime.freeing cimport free_shallowly
+from lmmc._runtime.poison cimport UNDER_ASAN
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.buffers cimport export_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
-from lmmc._tensor.dispatch.calls cimport unary
+from lmmc._tensor.dispatch.modes cimport is_inferring
+from lmmc._tensor.dispatch.overriding cimport (
+    may_override, overridden, overriders, set_default_override, spreads,
+)
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
 from lmmc._tensor.indexing cimport get_item, only_element, set_item
-from lmmc._tensor.dispatch.modes cimport is_inferring
-from lmmc._tensor.operators cimport operate
-from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer
+from lmmc._tensor.operators cimport operate, operate_on_one
+from lmmc._tensor.slots cimport (
+    STARTS_WITH_DICT, add_instance_dict, deallocator, is_pristine, new_instance, replace_dealloc,
+    replace_free, replace_traverse, retype_tuple,
+)
 
 from lmmc._errors import NotANumberError, error
-from lmmc._tensor.attributes import CPU, Size
+from lmmc._tensor.attributes import DEVICES, Size
 
 
 cdef extern from "Python.h":
-    ctypedef struct LifeSlots "PyTypeObject":
-        object (*tp_new)(PyTypeObject *cls, tuple arguments, PyObject *options)
-        void (*tp_dealloc)(PyObject *memory) noexcept
-        void (*tp_free)(void *memory) noexcept
     object PyObject_Init(PyObject *memory, PyTypeObject *cls)
-    void Py_SET_TYPE(object instance, PyTypeObject *cls)
     void PyObject_GC_Del(void *memory)
     bint PyGC_Disable()
     bint PyGC_Enable()
     void PyObject_GC_Track(void *instance)
     void PyObject_GC_UnTrack(void *instance)
     PyObject *PyDict_New() except NULL
-
-cdef extern from "_tensor/instance_dict.h":
-    enum:
-        STARTS_WITH_DICT
-    bint is_pristine(PyObject *attributes)
-    int add_instance_dict(PyTypeObject *cls, Py_ssize_t offset) except -1
 
 cdef extern from *:
     """
@@ -80,6 +74,12 @@ cdef class Tensor:
         if type(self) is not Tensor or not is_pristine(self.attributes):
             Py_CLEAR(self.attributes)
 
+    @classmethod
+    def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        """Runs the op, and gives its results this class. An override may call it by `super()`."""
+        from lmmc._tensor.dispatch.overrides import by_default
+        return by_default(cls, func, types, args, {} if kwargs is None else kwargs)
+
     @property
     def shape(self) -> Size:
         """The size of each axis."""
@@ -97,8 +97,8 @@ cdef class Tensor:
 
     @property
     def device(self) -> device:
-        """Always the CPU."""
-        return CPU
+        """Where its memory is."""
+        return DEVICES[<int>self.descriptor.device]
 
     @property
     def itemsize(self) -> int:
@@ -131,9 +131,16 @@ cdef class Tensor:
         return self.descriptor.dims[0]
 
     def __getitem__(self, index: Any) -> Tensor:
+        if type(self) is not Tensor or may_override(index):
+            if (found := overriders((self, index))) is not None:
+                return overridden(Tensor.__getitem__, found, (self, index), {})
         return get_item(self, index)
 
     def __setitem__(self, index: Any, value: Any) -> None:
+        if type(self) is not Tensor or may_override(index) or may_override(value):
+            if (found := overriders((self, index, value))) is not None:
+                overridden(Tensor.__setitem__, found, (self, index, value), {})
+                return
         set_item(self, index, value)
 
     def __delitem__(self, index: Any) -> None:
@@ -177,13 +184,13 @@ cdef class Tensor:
         return self
 
     def __neg__(self) -> Tensor:
-        return unary(LMMC_OP_NEG, self, None)
+        return operate_on_one(LMMC_OP_NEG, self)
 
     def __abs__(self) -> Tensor:
-        return unary(LMMC_OP_ABS, self, None)
+        return operate_on_one(LMMC_OP_ABS, self)
 
     def __invert__(self) -> Tensor:
-        return unary(LMMC_OP_BITWISE_NOT, self, None)
+        return operate_on_one(LMMC_OP_BITWISE_NOT, self)
 
     def __add__(self, other: Operand) -> Tensor:
         return operate(LMMC_OP_ADD, self, other, None)
@@ -319,6 +326,7 @@ cdef class Tensor:
 
 
 Tensor.__module__ = "lmmc"
+set_default_override(<PyTypeObject *>Tensor)
 
 
 # A Size never changes, so the last one made serves again. Programs ask for the same shape in runs.
@@ -327,7 +335,6 @@ cdef lmmc_tensor_t last_shaped
 
 
 cdef object shape_of(const lmmc_tensor_t *tensor):
-    """A Size is laid out as a tuple, so a new tuple can become one for far less than a copy."""
     global last_shape
     if not FREE_THREADED and has_shape(&last_shaped, tensor.ndim, tensor.dims):
         return last_shape
@@ -336,8 +343,7 @@ cdef object shape_of(const lmmc_tensor_t *tensor):
     sizes = to_tuple(asked.dims, asked.ndim)
     if not sizes:
         return Size()  # the empty tuple is shared
-    Py_SET_TYPE(sizes, <PyTypeObject *>Size)
-    Py_INCREF(Size)
+    retype_tuple(sizes, <PyTypeObject *>Size)
     if not FREE_THREADED:
         last_shape = sizes
         move_descriptor(&last_shaped, &asked)
@@ -371,10 +377,6 @@ cdef void keep_as_spare(void *memory) noexcept:
         RESET(<Tensor>memory)
         spares[spare_count] = <PyObject *>memory
         spare_count += 1
-
-
-cdef void (*deallocate_now)(PyObject *memory) noexcept
-deallocate_now = (<LifeSlots *>Tensor).tp_dealloc
 
 
 cdef void deallocate_in_full(PyObject *memory) noexcept:
@@ -411,30 +413,27 @@ cdef void deallocate(PyObject *memory) noexcept:
     Py_XDECREF(root)
 
 
-cdef traverseproc traverse_fields = (<PyTypeObject *>Tensor).tp_traverse
-
-
 cdef int traverse(PyObject *memory, visitproc visit, void *context) except -1:
     cdef PyObject *attributes = (<Tensor>memory).attributes
     return ((visit(attributes, context) if attributes != NULL else 0)
             or traverse_fields(memory, visit, context))
 
 
-(<PyTypeObject *>Tensor).tp_traverse = traverse
-(<LifeSlots *>Tensor).tp_free = keep_as_spare
-(<LifeSlots *>Tensor).tp_dealloc = deallocate
+cdef traverseproc traverse_fields = replace_traverse(<PyTypeObject *>Tensor, traverse)
+cdef deallocator deallocate_now = replace_dealloc(<PyTypeObject *>Tensor, deallocate)
+replace_free(<PyTypeObject *>Tensor, keep_as_spare)
 
 
 cdef Tensor allocated(PyTypeObject *cls):
     """No Python code may run here, since it could change the operands of an inferred call.
 
-    Looking `__new__` up could wait for a lock, and Python 3.11 collects garbage as it allocates.
+    Python 3.11 would collect garbage as it allocates.
     """
     global made_in_a_row
     cdef bint was_collecting = PY_VERSION_HEX < 0x030C0000 and PyGC_Disable()
     cdef Tensor tensor
     try:
-        tensor = <Tensor>(<LifeSlots *>Tensor).tp_new(cls, (), NULL)
+        tensor = <Tensor>new_instance(<PyTypeObject *>Tensor, cls, ())
         # The dict only speeds method calls, which does not repay it in a long run such as unbind's.
         if STARTS_WITH_DICT and made_in_a_row < SPARE_LIMIT:
             made_in_a_row += 1
@@ -448,7 +447,7 @@ cdef Tensor allocated(PyTypeObject *cls):
 cdef Tensor new_tensor(like):
     global spare_count
     cdef Tensor tensor
-    if type(like) is not Tensor and like is not None and isinstance(like, Tensor):
+    if type(like) is not Tensor and like is not None and isinstance(like, Tensor) and spreads(like):
         tensor = allocated((<PyObject *>like).ob_type)
     elif spare_count == 0:
         tensor = allocated(<PyTypeObject *>Tensor)
@@ -458,6 +457,12 @@ cdef Tensor new_tensor(like):
         tensor = <Tensor>PyObject_Init(spares[spare_count], <PyTypeObject *>Tensor)
         tensor.borrows = tensor.was_exported = False
         PyObject_GC_Track(<void *>tensor)
+    tensor.is_inferred = is_inferring()
+    return tensor
+
+
+cdef Tensor new_tensor_of(type cls):
+    cdef Tensor tensor = new_tensor(None) if cls is Tensor else allocated(<PyTypeObject *>cls)
     tensor.is_inferred = is_inferring()
     return tensor
 

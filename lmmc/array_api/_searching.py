@@ -59,7 +59,7 @@ def where(condition: Tensor, x1: Tensor | complex, x2: Tensor | complex, /) -> T
 
 def unique_all(x: Tensor, /) -> UniqueAllResult:
     values, inverse, counts = x.unique(return_inverse=True, return_counts=True)
-    positions = lmmc.arange(x.numel())
+    positions = lmmc.arange(x.numel(), device=x.device)
     firsts = lmmc.full_like(counts, x.numel()).scatter_reduce_(
         0, inverse.ravel(), positions, "amin"
     )

@@ -1,15 +1,19 @@
-"""Going back through a graph."""
+"""Going back through a graph.
+
+Nodes are taken from a heap, youngest first. The sweep's state is apart from them, so threads can
+share a graph, and nothing recurses deeply.
+"""
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX
+from lmmc._core.tensor.device cimport refuse_devices
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._tensor.dispatch.calls cimport assign
 from lmmc._tensor.dispatch.modes cimport NO_GRAD, set_thread_mode
-from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.dispatch.watching cimport differentiator, thread_tracer
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live
 from lmmc.autograd._history cimport node_of
 from lmmc.autograd._nodes cimport Flow, Leaf, Node, Sweep, zeros_for
 
@@ -20,9 +24,9 @@ from lmmc._errors import invalid, mismatch, wrong_type
 
 
 def refuse_tracing() -> None:
-    """A trace cannot record gradients, and its tracer raises to say so."""
+    """A trace of a function has no place for a backward pass, and its tracer raises to say so."""
     if thread_tracer() is not None:
-        thread_tracer().needs_gradient(None)
+        thread_tracer().refuse_gradients()
 
 
 cdef list nodes_of(str op, str role, tensors):
@@ -62,6 +66,8 @@ cdef Tensor first_gradient(str op, Node output, given):
             or (kind_of(gradient.descriptor.dtype) == KIND_COMPLEX) != is_complex):
         raise mismatch(f"{op}: a gradient of {gradient.dtype} and shape {tuple(gradient.shape)} "
                        f"does not fit an output of {output._describe()}")
+    if gradient.descriptor.device != output.device:
+        check(refuse_devices(op.encode(), output.device, gradient.descriptor.device))
     return gradient
 
 
@@ -122,7 +128,8 @@ cdef int observe(Flow flow, bint is_end, dict found) except -1:
         flow.make_private()
         run_hooks(flow)
     if is_end and found is not None:
-        flow.make_private()
+        if thread_tracer() is None:  # a graph's caller sees to that
+            flow.make_private()
         found[node] = flow.total
     if type(node) is Leaf:
         if is_end and found is None:
@@ -135,23 +142,15 @@ cdef int observe(Flow flow, bint is_end, dict found) except -1:
     return 0
 
 
-cdef int sweep_back(str op, outputs, gradients, list inputs, dict found, retain_graph,
+cdef int sweep_from(str op, list starts, gradients, list inputs, dict found, bint keeps,
                     bint create_graph) except -1:
-    """Gradients of the inputs go in `found`, or if that is None to their `grad`."""
-    cdef list starts = nodes_of(op, "output", outputs)
-    if gradients is None or isinstance(gradients, Tensor):
-        gradients = [gradients] * (len(starts) if gradients is None else 1)
-    elif not isinstance(gradients, (tuple, list)):
-        raise wrong_type(op, "a Tensor or a sequence of them as gradients", gradients)
-    if len(gradients) != len(starts):
-        raise mismatch(f"{op}: {len(gradients)} gradients do not match {len(starts)} outputs")
-    cdef bint keeps = create_graph if retain_graph is None else retain_graph, is_end
+    cdef bint is_end
     cdef set ends = None if inputs is None else set(inputs)
     cdef Sweep sweep = Sweep()
     cdef Flow flow
     cdef Node node
     if ends is not None:
-        sweep.wanted = leading_to(starts, ends)
+        sweep.ends, sweep.wanted = ends, leading_to(starts, ends)
     cdef int former = set_thread_mode(0 if create_graph else NO_GRAD)
     try:
         for node, given in zip(starts, gradients):
@@ -174,6 +173,19 @@ cdef int sweep_back(str op, outputs, gradients, list inputs, dict found, retain_
     finally:
         set_thread_mode(former)
     return 0
+
+
+cdef int sweep_back(str op, outputs, gradients, list inputs, dict found, retain_graph,
+                    bint create_graph) except -1:
+    cdef list starts = nodes_of(op, "output", outputs)
+    if gradients is None or isinstance(gradients, Tensor):
+        gradients = [gradients] * (len(starts) if gradients is None else 1)
+    elif not isinstance(gradients, (tuple, list)):
+        raise wrong_type(op, "a Tensor or a sequence of them as gradients", gradients)
+    if len(gradients) != len(starts):
+        raise mismatch(f"{op}: {len(gradients)} gradients do not match {len(starts)} outputs")
+    return sweep_from(op, starts, gradients, inputs, found,
+                      create_graph if retain_graph is None else retain_graph, create_graph)
 
 
 def accumulate_gradients(outputs, gradients, retain_graph, bint create_graph, inputs) -> None:

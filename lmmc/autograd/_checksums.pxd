@@ -13,6 +13,7 @@ cdef struct Checksum:
 
 
 cdef void track(Checksum *checksum, const lmmc_tensor_t *tensor) noexcept
+cdef void track_as(Checksum *checksum, const Checksum *original) noexcept
 cdef void forget(Checksum *checksum) noexcept
 cdef void take_checksums(const void *storage) noexcept
 cdef bint has_changed(const Checksum *checksum) noexcept

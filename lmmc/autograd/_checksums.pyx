@@ -117,6 +117,14 @@ cdef void track(Checksum *checksum, const lmmc_tensor_t *tensor) noexcept:
             bucket[0] = checksum
 
 
+cdef void track_as(Checksum *checksum, const Checksum *original) noexcept:
+    with cython.critical_section(waiting_lock):
+        if original.is_taken:
+            checksum[0] = original[0]
+        else:
+            track(checksum, original.tensor)
+
+
 cdef void forget(Checksum *checksum) noexcept:
     with cython.critical_section(waiting_lock):
         if checksum.link != NULL:

@@ -4,23 +4,27 @@ from libc.stdint cimport int64_t
 
 cimport lmmc._tensor.dispatch.watching as watching
 from lmmc._core.ops.call cimport Call
+from lmmc._core.tensor.device cimport refuse_devices
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport *
 from lmmc._ops.gradients cimport detached
 from lmmc._ops.shape.resizing cimport move_to
-from lmmc._tensor.dispatch.calls cimport copy, perform, perform_gather, perform_scatter
-from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
-from lmmc._tensor.dispatch.concat cimport perform_join
-from lmmc._tensor.layouts cimport is_nested
+from lmmc._tensor.dispatch.calls cimport copy
+from lmmc._tensor.dispatch.engine cimport below_gradients
 from lmmc._tensor.dispatch.modes cimport is_recording, set_thread_mode
-from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.dispatch.watching cimport Watcher
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+from lmmc._tensor.layouts cimport is_nested
+from lmmc._tensor.status cimport check
+from lmmc._tensor.tensor cimport Tensor, live
 from lmmc.autograd._checksums cimport take_checksums
 from lmmc.autograd._geometry cimport find_image
 from lmmc.autograd._history cimport check_write, node_of, record_view, set_history, uproot
 from lmmc.autograd._irregular cimport record_gather, record_join, record_scatter
-from lmmc.autograd._nodes cimport *
+from lmmc.autograd._nodes cimport (
+    Leaf, Node, describe, is_differentiable, reserve_sequences, started,
+)
 from lmmc.autograd._opaque cimport record_opaque
 from lmmc.autograd._primitives cimport record_call
 
@@ -81,7 +85,7 @@ cdef Node required_node(str op, Tensor tensor):
 
 
 cdef inline bint fits(Node node, Tensor tensor) noexcept:
-    return (tensor.descriptor.dtype == node.dtype
+    return (tensor.descriptor.dtype == node.dtype and tensor.descriptor.device == node.device
             and has_shape(&tensor.descriptor, node.ndim, node.dims))
 
 
@@ -117,7 +121,8 @@ cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
                         f"{op}: a tensor that requires grad cannot become {successor.dtype}")
         leaf.requires_grad, leaf.hooks = former.requires_grad, former.hooks
         leaf.owner, leaf.accumulation_hooks = former.owner, former.accumulation_hooks
-        if former.grad is not None and has_shape(&successor.descriptor, node.ndim, node.dims):
+        if (former.grad is not None and leaf.device == former.device
+                and has_shape(&successor.descriptor, node.ndim, node.dims)):
             leaf.grad = copy(detached(former.grad), leaf.dtype, False)
         former.hooks, node = {None: refuse_former_leaf}, leaf
     if node is not None:
@@ -143,6 +148,8 @@ cdef int check_may_require_grad(Tensor tensor) except -1:
 cdef int check_may_be_gradient(Tensor grad, Tensor tensor) except -1:
     if grad is tensor:
         raise invalid("grad: a tensor cannot be its own gradient")
+    if grad.descriptor.device != tensor.descriptor.device:
+        check(refuse_devices("grad", tensor.descriptor.device, grad.descriptor.device))
     if grad.dtype is not tensor.dtype or grad.shape != tensor.shape:
         raise mismatch(f"grad: {grad.dtype} of shape {tuple(grad.shape)} cannot be the "
                        f"gradient of {tensor.dtype} of shape {tuple(tensor.shape)}")
@@ -164,37 +171,40 @@ cdef class Differentiator(Watcher):
 
     cdef Watcher former  # from before a fork, which may have come in the middle of a section
 
-    cdef Tensor call(self, Call *call, like, Tensor out):
-        return record_call(call, like, out) if is_recording() else perform(call, like, out)
+    cdef object call(self, Call *call, like, Tensor out):
+        if is_recording():
+            return record_call(call, like, out)
+        return below_gradients().call(call, like, out)
 
     @cython.critical_section
     cdef Tensor gather(self, Tensor x, list picks):
-        return record_gather(x, picks) if is_recording() else perform_gather(x, picks)
+        return record_gather(x, picks) if is_recording() else below_gradients().gather(x, picks)
 
     @cython.critical_section
     cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
                      bint accumulates) except -1:
         if is_recording():
             return record_scatter(op, target, picks, values, accumulates)
-        return perform_scatter(op, target, picks, values, accumulates)
+        return below_gradients().scatter(op, target, picks, values, accumulates)
 
     @cython.critical_section
     cdef Tensor join(self, const char *op, tuple tensors, int64_t axis, bint stacks, like,
                      Tensor out):
         if is_recording():
             return record_join(op, tensors, axis, stacks, like, out)
-        return perform_join(op, tensors, axis, stacks, like, out)
+        return below_gradients().join(op, tensors, axis, stacks, like, out)
 
     cdef object opaque(self, entry, tuple arguments, dict options):
         if is_recording():
             return record_opaque(entry, arguments, options)
-        return entry.run_unwatched(arguments, options)
+        return below_gradients().opaque(entry, arguments, options)
 
     @cython.critical_section
     cdef int viewed(self, Tensor view, Tensor source) except -1:
         return record_view(view, source)
 
     cdef int before_reading(self, const char *op, Tensor tensor) except -1:
+        below_gradients().before_reading(op, tensor)
         if <bytes>op in CONVERSIONS and self.needs_gradient(tensor):
             warn(f"{op.decode()}: only the values of a tensor that requires grad are taken; call "
                  "detach() to say so, or use ops such as clone and stack to keep the gradient")
@@ -205,11 +215,14 @@ cdef class Differentiator(Watcher):
             raise error(LMMC_STATUS_INVALID_ARGUMENT,
                         f"{op.decode()}: a tensor that requires grad cannot share its memory; use "
                         "tensor.detach(), as in tensor.detach().numpy()", _errors.BufferError)
-        return 0
+        return below_gradients().before_exporting(op, tensor)
 
     @cython.critical_section
     cdef bint needs_gradient(self, Tensor tensor) except -1:
         return is_recording() and node_of(tensor) is not None
+
+    def next_sequence(self):
+        return reserve_sequences(0)
 
     def exported(self, Tensor tensor):
         take_checksums(tensor.descriptor.storage)

@@ -6,10 +6,11 @@ each view is derived from that at its next use.
 from lmmc._core.tensor.dtypes cimport real_dtype
 from lmmc._core.tensor.shape cimport has_shape, move_descriptor, numel, set_row_major_strides
 from lmmc._core.types cimport lmmc_tensor_t
-from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
-from lmmc._tensor.layouts cimport is_nested
+from lmmc._tensor.dispatch.engine cimport below_gradients
 from lmmc._tensor.dispatch.modes cimport is_recording
 from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, add_mark
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+from lmmc._tensor.layouts cimport is_nested
 from lmmc.autograd._geometry cimport find_image, same_elements
 from lmmc.autograd._nodes cimport Leaf, describe, is_differentiable, started
 from lmmc.autograd._views cimport View, Write
@@ -148,6 +149,7 @@ cdef bint check_write(str op, Tensor target, bint needs_gradient) except -1:
         raise invalid(f"{op}: a write cannot be differentiated where elements share memory, or lie "
                       f"outside the base (shape {tuple(target.shape)}, strides {target.stride()}); "
                       "clone it first")
+    below_gradients().before_recording_write(target)
     return True
 
 

@@ -1,10 +1,10 @@
 """The gradients of what no Call describes: indexing by tensors, assignment by them, and joins."""
 cimport cython
 
-from lmmc._core.api cimport *
 from lmmc._core.tensor.shape cimport numel
-from lmmc._tensor.dispatch.calls cimport alias, allocate, gather, perform_gather, perform_scatter, scatter
-from lmmc._tensor.dispatch.concat cimport perform_join
+from lmmc._core.types cimport *
+from lmmc._tensor.dispatch.calls cimport alias, allocate, allocate_on, gather, scatter
+from lmmc._tensor.dispatch.engine cimport below_gradients
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, describe, no_change_to, started, zeros_for
 from lmmc.autograd._operations cimport Operation
@@ -39,10 +39,10 @@ cdef class Gather(Picking):
 cdef Tensor record_gather(Tensor x, list picks):
     cdef Node source = node_of(x)
     if source is None:
-        return perform_gather(x, picks)
+        return below_gradients().gather(x, picks)
     cdef Gather node = started(Gather.__new__(Gather), "index", (source,))
     node.save_picks(picks)
-    cdef Tensor result = perform_gather(x, picks)
+    cdef Tensor result = below_gradients().gather(x, picks)
     describe(node, &result.descriptor)
     set_history(result, node)
     return result
@@ -52,10 +52,11 @@ cdef Tensor of_the_last_writes(Tensor picked, Node target, list picks):
     """Where an index repeats, only the value that was written last has a gradient."""
     if all([pick is None or (<Tensor>pick).descriptor.dtype == LMMC_BOOL for pick in picks]):
         return picked
-    cdef Tensor turns = _ops.arange(numel(&picked.descriptor)).view(picked.shape)
-    cdef Tensor last = allocate("backward", LMMC_INT64, lmmc_dims(target.dims, target.ndim), False)
-    perform_scatter("backward", last, picks, turns, False)
-    return picked.where(perform_gather(last, picks) == turns, 0)
+    cdef Tensor turns = _ops.arange(picked.numel(), device=picked.device).view(picked.shape)
+    cdef Tensor last = allocate_on("backward", target.device, LMMC_INT64,
+                                   lmmc_dims(target.dims, target.ndim), False)
+    scatter("backward", last, picks, turns, False)
+    return picked.where(gather(last, picks) == turns, 0)
 
 
 @cython.final
@@ -63,10 +64,17 @@ cdef Tensor of_the_last_writes(Tensor picked, Node target, list picks):
 cdef class Scatter(Picking):
     cdef bint accumulates
 
+    cdef Node twin(self):
+        cdef Scatter node = Node.twin(self)
+        node.accumulates = self.accumulates
+        return node
+
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Node target = self.inputs[0], values = self.inputs[1]
         cdef list picks = self.picks()
-        if sweep.wants(values):
+        if sweep.wants(values) and flow.total.is_meta:  # where a mask could pick nothing out
+            sweep.give(values, zeros_for(values))
+        elif sweep.wants(values):
             picked = gather(alias(flow.total), picks)
             sweep.give(values, picked if self.accumulates
                        else of_the_last_writes(picked, self, picks))
@@ -83,12 +91,12 @@ cdef int record_scatter(const char *op, Tensor target, list picks, Tensor values
                         bint accumulates) except -1:
     cdef tuple inputs = (node_of(target), node_of(values))
     if not check_write(op.decode(), target, inputs != (None, None)):
-        return perform_scatter(op, target, picks, values, accumulates)
+        return below_gradients().scatter(op, target, picks, values, accumulates)
     cdef Scatter node = started(Scatter.__new__(Scatter), "index_put", inputs)
     node.accumulates = accumulates
     node.save_picks(picks)
     describe(node, &target.descriptor)
-    perform_scatter(op, target, picks, values, accumulates)
+    below_gradients().scatter(op, target, picks, values, accumulates)
     return record_write(target, node, True)
 
 
@@ -97,6 +105,11 @@ cdef int record_scatter(const char *op, Tensor target, list picks, Tensor values
 cdef class Join(Node):
     cdef int64_t axis
     cdef list lengths  # of each input along the axis, unless they were stacked
+
+    cdef Node twin(self):
+        cdef Join node = Node.twin(self)
+        node.axis, node.lengths = self.axis, self.lengths
+        return node
 
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Py_ssize_t i, start = 0
@@ -117,8 +130,8 @@ cdef Tensor record_join(const char *op, tuple tensors, int64_t axis, bint stacks
     cdef tuple inputs = tuple([node_of(tensor) for tensor in tensors])
     cdef bint is_constant = inputs.count(None) == len(inputs)
     if is_constant and (out is None or not check_write(op.decode(), out, False)):
-        return perform_join(op, tensors, axis, stacks, like, out)
-    cdef Tensor result = perform_join(op, tensors, axis, stacks, like, None), tensor
+        return below_gradients().join(op, tensors, axis, stacks, like, out)
+    cdef Tensor result = below_gradients().join(op, tensors, axis, stacks, like, None), tensor
     cdef Join node
     if not is_constant:
         node = started(Join.__new__(Join), "stack" if stacks else "cat", inputs)

@@ -1,10 +1,9 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, KIND_FLOAT, compute_dtype, kind_of
 from lmmc._core.types cimport (
-    LMMC_COMPLEX128, LMMC_FLOAT64, LMMC_MAX_RANK, lmmc_dtype_t, lmmc_tensor_t,
+    LMMC_COMPLEX128, LMMC_FLOAT64, LMMC_MAX_RANK, lmmc_device_t, lmmc_dtype_t, lmmc_tensor_t,
 )
 from lmmc._tensor.tensor cimport Tensor
 
@@ -17,6 +16,7 @@ cdef class Node:
     cdef str op
     cdef tuple inputs  # a Node for each operand, or None
     cdef int64_t sequence  # greater than that of every input
+    cdef lmmc_device_t device
     cdef lmmc_dtype_t dtype
     cdef int ndim
     cdef int64_t dims[LMMC_MAX_RANK]
@@ -29,6 +29,7 @@ cdef class Node:
 
     cdef int propagate(self, Flow flow, Sweep sweep) except -1
     cdef void release(self) noexcept
+    cdef Node twin(self)
     cdef int accumulate(self, Flow flow) except -1
 
 
@@ -56,6 +57,7 @@ cdef class Flow:
 cdef class Sweep:
     cdef dict flows  # by the negated sequence of their nodes
     cdef list queue  # a heap of those keys
+    cdef set ends  # the nodes whose gradients are asked for, or None for the leaves
     cdef set wanted  # or None, for every node
 
     cdef bint wants(self, Node node) except -1
@@ -64,6 +66,9 @@ cdef class Sweep:
 
 
 cdef Node started(Node node, str op, tuple inputs)
+# The first of `count` places in the order of nodes, which no other node will take.
+cdef int64_t reserve_sequences(int64_t count) noexcept
+cdef void describe_as(Node node, Node model) noexcept
 cdef void describe(Node node, const lmmc_tensor_t *tensor) noexcept
 cdef Tensor zeros_for(Node node)
 # As `zeros_for`, but one element repeated.

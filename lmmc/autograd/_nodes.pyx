@@ -1,20 +1,25 @@
 """The graph that ops record, and the gradients that flow back through it."""
 cimport cython
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport uint32_t
 
 from lmmc._core.api cimport *
+from lmmc._core.ops.attributes cimport reduction_attributes_t
 from lmmc._core.ops.call cimport Call
-from lmmc._runtime.freeing cimport free_shallowly
-from lmmc._cpu.kernels cimport KIND_COMPLEX, counter_read
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX
 from lmmc._core.tensor.shape cimport has_shape, is_contiguous, itemsize, numel
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage
+from lmmc._runtime.builtins cimport counter_read
+from lmmc._runtime.freeing cimport free_shallowly
 from lmmc._tensor.arguments cimport to_tuple
-from lmmc._tensor.dispatch.calls cimport allocate, binary, copy, dispatch, start, view_with
-from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.dispatch.calls cimport (
+    allocate_on, binary, copy, dispatch, on_device, start, view_with,
+)
 from lmmc._tensor.dispatch.modes cimport is_recording
+from lmmc._tensor.dispatch.watching cimport INPUT, SYMBOLIC, differentiator, marks_of
+from lmmc._tensor.dtypes cimport dtype_object
+from lmmc._tensor.slots cimport deallocator, replace_dealloc
 from lmmc._tensor.tensor cimport live
-from lmmc._tensor.dispatch.watching cimport differentiator
 
 from _thread import RLock
 from heapq import heappush
@@ -23,8 +28,6 @@ from lmmc._errors import mismatch
 
 
 cdef extern from "Python.h":
-    ctypedef struct LifeSlots "PyTypeObject":
-        void (*tp_dealloc)(PyObject *memory) noexcept
     Py_ssize_t Py_REFCNT(PyObject *instance)
     void PyObject_GC_UnTrack(void *instance)
 
@@ -48,6 +51,13 @@ cdef class Node:
 
     cdef void release(self) noexcept:
         """Drops the tensors that were saved for `propagate`."""
+
+    cdef Node twin(self):
+        """A node for the same op, which has no inputs yet and has saved nothing."""
+        cdef Node node = type(self).__new__(type(self))
+        node.op = self.op
+        describe_as(node, self)
+        return node
 
     cdef int accumulate(self, Flow flow) except -1:
         if self.lock_era is not differentiator:
@@ -83,16 +93,12 @@ cdef class Node:
         return f"<{self.name()}>"
 
 
-cdef void (*deallocate_now)(PyObject *memory) noexcept
-deallocate_now = (<LifeSlots *>Node).tp_dealloc
-
-
 cdef void deallocate(PyObject *memory) noexcept:
     PyObject_GC_UnTrack(memory)
     free_shallowly(memory, <void **>(<Node>memory).dims, <void (*)(void *) noexcept>deallocate_now)
 
 
-(<LifeSlots *>Node).tp_dealloc = deallocate
+cdef deallocator deallocate_now = replace_dealloc(<PyTypeObject *>Node, deallocate)
 
 
 @cython.final
@@ -110,20 +116,31 @@ cdef Node started(Node node, str op, tuple inputs):
     return node
 
 
+cdef int64_t reserve_sequences(int64_t count) noexcept:
+    global nodes_made
+    nodes_made += count
+    return nodes_made - count + 1
+
+
+cdef void describe_as(Node node, Node model) noexcept:
+    node.device, node.dtype, node.ndim = model.device, model.dtype, model.ndim
+    node.dims = model.dims
+
+
 cdef void describe(Node node, const lmmc_tensor_t *tensor) noexcept:
     cdef int axis
-    node.dtype, node.ndim = tensor.dtype, tensor.ndim
+    node.device, node.dtype, node.ndim = tensor.device, tensor.dtype, tensor.ndim
     for axis in range(tensor.ndim):
         node.dims[axis] = tensor.dims[axis]
 
 
 cdef Tensor zeros_for(Node node):
-    return allocate("backward", node.dtype, lmmc_dims(node.dims, node.ndim), True)
+    return allocate_on("backward", node.device, node.dtype, lmmc_dims(node.dims, node.ndim), True)
 
 
 cdef Tensor no_change_to(Node node):
-    return view_with(lmmc_tensor_expand, allocate("backward", node.dtype, lmmc_dims(NULL, 0), True),
-                     lmmc_dims(node.dims, node.ndim))
+    cdef Tensor zero = allocate_on("backward", node.device, node.dtype, lmmc_dims(NULL, 0), True)
+    return view_with(lmmc_tensor_expand, zero, lmmc_dims(node.dims, node.ndim))
 
 
 cdef Tensor in_shape_of(Node node, Tensor gradient):
@@ -134,17 +151,18 @@ cdef Tensor in_shape_of(Node node, Tensor gradient):
     cdef int64_t kept[LMMC_MAX_RANK]
     cdef Call call
     start(&call, LMMC_OP_SUM)
-    call.inputs[0], call.axes, call.parameter = given, leading, 0
+    cdef reduction_attributes_t *attrs = &call.attrs.reduction
+    call.inputs[0], attrs.axes = given, leading
     for axis in range(max(extra, 0), given.ndim):
         kept[axis] = given.dims[axis]
         if given.dims[axis] != node.dims[axis - extra] and given.dims[axis] != 1:
             if node.dims[axis - extra] != 1:
                 raise mismatch(f"backward: a gradient of shape {tuple(gradient.shape)} does not "
                                f"fit a tensor of shape {to_tuple(node.dims, node.ndim)}")
-            call.axes, call.keepdim, kept[axis] = call.axes | 1u << axis, True, 1
-    if call.axes:
+            attrs.axes, attrs.keepdim, kept[axis] = attrs.axes | 1u << axis, True, 1
+    if attrs.axes:
         gradient = dispatch(&call, None, None)
-        if call.keepdim and leading:
+        if attrs.keepdim and leading:
             gradient = view_with(lmmc_tensor_reshape, gradient, lmmc_dims(&kept[extra], node.ndim))
     if has_shape(&gradient.descriptor, node.ndim, node.dims):
         return gradient
@@ -162,7 +180,9 @@ cdef class Flow:
             return False
         cdef const lmmc_tensor_t *total = &self.total.descriptor
         cdef Storage *storage = <Storage *>total.storage
-        return (storage != NULL and counter_read(&storage.count) == 1 and storage.deleter == NULL
+        cdef int marks = marks_of(total), owners = 2 if marks & SYMBOLIC else 1  # a trace is one
+        return (storage != NULL and counter_read(&storage.count) == owners
+                and storage.deleter == NULL and not marks & INPUT
                 and not total.flags & LMMC_READONLY and is_contiguous(total)
                 and storage.end - storage.begin < numel(total) * itemsize(total) + ALIGNMENT
                 and type(self.total.history) is not Leaf)
@@ -180,7 +200,8 @@ cdef class Flow:
             return 0
         cdef lmmc_dtype_t wide = wider_than(node.dtype)
         if self.total is None:
-            self.total = allocate("backward", wide, lmmc_dims(node.dims, node.ndim), True)
+            self.total = allocate_on("backward", node.device, wide, lmmc_dims(node.dims, node.ndim),
+                                     True)
         elif self.total.descriptor.dtype != wide:
             self.total = copy(self.total, wide, False)
         return 0
@@ -221,11 +242,11 @@ cdef class Sweep:
         return flow
 
     cdef int give(self, Node node, Tensor gradient) except -1:
-        """Adds to a node's gradient, in that node's shape and dtype."""
+        """Adds to a node's gradient, in that node's shape and dtype, and on its device."""
         if kind_of(live("backward", gradient).dtype) == KIND_COMPLEX != kind_of(node.dtype):
             gradient = gradient.real
         if not has_shape(&gradient.descriptor, node.ndim, node.dims):
             gradient = in_shape_of(node, gradient)
         if gradient.descriptor.dtype != node.dtype:
             gradient = copy(gradient, node.dtype, True)
-        return self.flow_to(node).add(gradient)
+        return self.flow_to(node).add(on_device(gradient, node.device))

@@ -4,10 +4,11 @@ cimport cython
 from lmmc._core.types cimport LMMC_DTYPE_NONE
 from lmmc._ops.gradients cimport detached
 from lmmc._tensor.dispatch.calls cimport assign, copy
-from lmmc._tensor.layouts cimport is_nested
+from lmmc._tensor.dispatch.engine cimport below_gradients
 from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_recording, set_thread_mode
-from lmmc._tensor.tensor cimport Tensor, new_tensor, take_over_privately
 from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of
+from lmmc._tensor.layouts cimport is_nested
+from lmmc._tensor.tensor cimport Tensor, new_tensor_of, take_over_privately
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
 from lmmc.autograd._nodes cimport Flow, Node, Sweep, is_differentiable, started
 from lmmc.autograd._operations cimport Operation, Recipe, Ruled, recipe_for
@@ -117,7 +118,7 @@ cdef object record_opaque(entry, tuple arguments, dict options):
     cdef list tensors = tensors_in([*arguments, *options.values()])
     cdef Tensor tensor
     if not any([marks_of(&tensor.descriptor) & DIFFERENTIATED for tensor in tensors]):
-        return entry.run_unwatched(arguments, options)
+        return below_gradients().opaque(entry, arguments, options)
     with cython.critical_section(differentiator):
         return record_marked(entry, arguments, options, tensors)
 
@@ -130,12 +131,12 @@ cdef object record_marked(entry, tuple arguments, dict options, list tensors):
     cdef tuple targets = arguments[:1] if in_place else tuple(tensors_in([out]))
     cdef bint overwrites = any([check_write(name, tensor, False) for tensor in targets])
     if not overwrites and not any([node_of(tensor) is not None for tensor in tensors]):
-        return entry.run_unwatched(arguments, options)
+        return below_gradients().opaque(entry, arguments, options)
 
     cdef int former = set_thread_mode(NO_GRAD)
     try:
-        outcome = entry.run_unwatched(
-            (stand_in(arguments[0]), *arguments[1:]) if in_place else arguments,
+        outcome = below_gradients().opaque(
+            entry, (stand_in(arguments[0]), *arguments[1:]) if in_place else arguments,
             options if out is None else options | {"out": stand_in(out)})
     finally:
         set_thread_mode(former)
@@ -154,7 +155,7 @@ cdef Tensor as_original(Tensor restored, Tensor original, unsigned int changes):
         return restored
     if original.changes == changes and node_of(original) is node_of(restored):
         return original
-    cdef Tensor twin = new_tensor(original)
+    cdef Tensor twin = new_tensor_of(type(original))
     take_over_privately(twin, restored)
     vars(twin).update(vars(original))
     return twin

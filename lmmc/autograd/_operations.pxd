@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._tensor.tensor cimport Tensor
 from lmmc.autograd._checksums cimport Checksum
-from lmmc.autograd._nodes cimport Flow, Node
+from lmmc.autograd._nodes cimport Node
 
 
 @cython.final
@@ -14,11 +14,21 @@ cdef class Saved:
     cdef Node node  # for an operand
     cdef Py_ssize_t output  # for a result, which one; holding its node would make a cycle
 
+    cdef bint is_modified(self) except -1
+    cdef Saved twin(self)
+
+
+# One of the several results of the op that is its input.
+@cython.final
+cdef class Output(Node):
+    cdef Py_ssize_t position
+
 
 cdef class Operation(Node):
     cdef dict saved  # None once it is released
     cdef bint holds_tensors
     cdef list outputs  # if there are several: a weak reference to the node of each, or None
+    cdef object front  # if there is one: a weak reference to a node that stands for this, or None
 
     # An operand that shares memory with one of the `targets` is about to change, and is copied.
     cdef Saved save(self, Tensor tensor, Node node, tuple targets)
@@ -49,4 +59,5 @@ cdef class Ruled(Operation):
 
 cdef tuple LETTERS  # the names of a primitive's operands
 
+cdef Tensor bare_alias(Tensor tensor)
 cdef Recipe recipe_for(str op)

@@ -2,15 +2,15 @@
 cimport cython
 
 from lmmc._core.api cimport *
-from lmmc._cpu.kernels cimport counter_read
 from lmmc._core.tensor.storage cimport Storage
+from lmmc._runtime.builtins cimport counter_read
 from lmmc._tensor.dispatch.calls cimport copy
 from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_recording, set_thread_mode
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport live, new_tensor
-from lmmc.autograd._checksums cimport forget, has_changed, track
+from lmmc.autograd._checksums cimport forget, has_changed, track, track_as
 from lmmc.autograd._history cimport set_history
-from lmmc.autograd._nodes cimport Sweep, describe, no_change_to, started
+from lmmc.autograd._nodes cimport Flow, Sweep, describe, no_change_to, started
 
 from weakref import ref
 
@@ -47,17 +47,27 @@ cdef class Saved:
     def __dealloc__(self):
         forget(&self.checksum)
 
+    cdef bint is_modified(self) except -1:
+        # Processes that train together write to shared weights on purpose.
+        return version_of(self.tensor) != self.version or (has_changed(&self.checksum)
+                                                           and not self.tensor.is_shared())
+
+    cdef Saved twin(self):
+        cdef Saved saved = Saved.__new__(Saved)
+        saved.tensor, saved.version = self.tensor, self.version
+        track_as(&saved.checksum, &self.checksum)
+        return saved
+
 
 cdef int check_unmodified(str op, Saved saved) except -1:
     cdef Tensor tensor = saved.tensor
+    if not saved.is_modified():
+        return 0
     if version_of(tensor) != saved.version:
         how = (f"by an in-place operation: it is at version {version_of(tensor)}, "
                f"not {saved.version}")
-    # Processes that train together write to shared weights on purpose.
-    elif has_changed(&saved.checksum) and not tensor.is_shared():
-        how = "through an array or buffer that shares its memory; give the op a clone"
     else:
-        return 0
+        how = "through an array or buffer that shares its memory; give the op a clone"
     raise invalid(f"backward: the {'result' if saved.output >= 0 else 'operand'} that {op} saved "
                   f"({tensor.dtype} of shape {tuple(tensor.shape)}) has since been modified {how}")
 
@@ -66,8 +76,10 @@ cdef int check_unmodified(str op, Saved saved) except -1:
 @cython.auto_pickle(False)
 @cython.binding(False)
 cdef class Output(Node):
-    """One of the several results of the op that is its input."""
-    cdef Py_ssize_t position
+    cdef Node twin(self):
+        cdef Output node = Node.twin(self)
+        node.position = self.position
+        return node
 
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Operation operation = self.inputs[0]
@@ -123,15 +135,15 @@ cdef class Operation(Node):
         return tensor
 
     cdef Node output_node(self, Py_ssize_t output, Tensor tensor):
-        cdef Output node
+        cdef Node node
         if self.outputs is None:
             describe(self, &tensor.descriptor)
-            return self
+            return self.front and self.front() or self
         node = None if self.outputs[output] is None else self.outputs[output]()
         if node is None:
             node = started(Output.__new__(Output), self.op, (self,))
             describe(node, &tensor.descriptor)
-            node.position, self.outputs[output] = output, ref(node)
+            (<Output>node).position, self.outputs[output] = output, ref(node)
         return node
 
     cdef void release(self) noexcept:
@@ -170,6 +182,12 @@ cdef Recipe recipe_for(str op):
 @cython.binding(False)
 cdef class Ruled(Operation):
     """An op that the table of rules differentiates."""
+
+    cdef Node twin(self):
+        cdef Ruled node = Node.twin(self)
+        node.recipe, node.operands = self.recipe, self.operands
+        node.outputs = None if self.outputs is None else [None] * len(self.outputs)
+        return node
 
     cdef object apply(self, tuple step, dict saved, grad, needs):
         arguments = [grad if name == "grad" else needs if name == "needs"

@@ -2,4 +2,4 @@ from lmmc._core.ops.call cimport Call
 from lmmc._tensor.tensor cimport Tensor
 
 
-cdef Tensor record_call(Call *call, like, Tensor out)
+cdef object record_call(Call *call, like, Tensor out)

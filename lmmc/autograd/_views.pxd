@@ -1,7 +1,6 @@
 cimport cython
 
 from lmmc._core.types cimport lmmc_tensor_t
-from lmmc._tensor.tensor cimport Tensor
 from lmmc.autograd._nodes cimport Node
 
 

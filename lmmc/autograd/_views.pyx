@@ -5,12 +5,12 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport real_dtype, size_of
 from lmmc._core.tensor.shape cimport copy_axes, has_shape, itemsize, numel, set_header
-from lmmc._tensor.dispatch.calls cimport allocate, assign, binary, copy, finish_view
-from lmmc._tensor.layouts cimport tangled_axis
+from lmmc._tensor.dispatch.calls cimport allocate_on, assign, binary, copy, finish_view
 from lmmc._tensor.dispatch.modes cimport is_recording
+from lmmc._tensor.layouts cimport tangled_axis
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport new_tensor
-from lmmc.autograd._geometry cimport *
+from lmmc._tensor.tensor cimport Tensor, new_tensor
+from lmmc.autograd._geometry cimport cover, find_image, same_elements
 from lmmc.autograd._nodes cimport Flow, Sweep, is_half, no_change_to, wider_than, zeros_for
 
 from lmmc._errors import invalid
@@ -57,7 +57,7 @@ cdef Tensor writable_part(Flow flow, const lmmc_tensor_t *part, const lmmc_tenso
     cover(whole, &low, &high)
     cdef lmmc_dtype_t unit = real_dtype(whole.dtype)
     cdef int64_t count = (high - low) // size_of(unit)
-    cdef Tensor memory = allocate("backward", unit, lmmc_dims(&count, 1), True)
+    cdef Tensor memory = allocate_on("backward", flow.node.device, unit, lmmc_dims(&count, 1), True)
     cdef char *first = <char *>memory.descriptor.data
     flow.total = assign(laid_over(memory, whole, first + (<char *>whole.data - low)), flow.total)
     return laid_over(memory, part, first + (<char *>part.data - low))
@@ -100,6 +100,11 @@ cdef int add_part(Flow flow, lmmc_tensor_t part, lmmc_tensor_t whole, Tensor gra
 @cython.final
 @cython.auto_pickle(False)
 cdef class View(Node):
+    cdef Node twin(self):
+        cdef View node = Node.twin(self)
+        node.part, node.whole, node.is_settled = self.part, self.whole, True
+        return node
+
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Node source = self.inputs[0]
         cdef Tensor gradient = flow.total, inverse
@@ -122,6 +127,11 @@ cdef class View(Node):
 @cython.final
 @cython.auto_pickle(False)
 cdef class Write(Node):
+    cdef Node twin(self):
+        cdef Write node = Node.twin(self)
+        node.part, node.whole = self.part, self.whole
+        return node
+
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Node former = self.inputs[0], value = self.inputs[1]
         cdef Tensor region

@@ -93,7 +93,9 @@ class FunctionCtx:
         if not all(any(tensor is result for result in results) for tensor in self._dirty):
             raise invalid(f"{self._function.__name__}: forward must return what it marks dirty")
         self._input_shapes = [x.shape if isinstance(x, Tensor) else None for x in arguments]
-        self._output_kinds = [isinstance(x, Tensor) and (x.shape, x.dtype) for x in results]
+        self._output_kinds = [
+            isinstance(x, Tensor) and (x.shape, x.dtype, x.device) for x in results
+        ]
         results = node._finish(arguments, results, self._to_save, self._dirty, self._constants)
         self._node, self._to_save, self._dirty, self._constants = weakref.ref(node), (), (), ()
         return results
@@ -101,7 +103,9 @@ class FunctionCtx:
     def _differentiate(self, grads: tuple[Tensor | None, ...]) -> tuple[Any, ...]:
         if self._materializes:
             grads = tuple(
-                _ops.zeros(kind[0], dtype=kind[1]) if grad is None and kind else grad
+                _ops.zeros(kind[0], dtype=kind[1], device=kind[2])
+                if grad is None and kind
+                else grad
                 for grad, kind in zip(grads, self._output_kinds, strict=True)
             )
         answer = self._function.backward(self, *grads)

@@ -76,6 +76,7 @@ LEAF, RESULT = Made(leaf, MATRIX.model), Made(lambda: leaf() * 1, MATRIX.model)
 TOTAL = Made(lambda: leaf().sum(), MATRIX.model.sum())
 DOUBLES = Made(lambda: VECTOR.model.double().requires_grad_(), VECTOR.model.double())
 WEIGHTS = Made(lambda: lmmc.quantize(lmmc.ones(3, 32), "int4"))
+TRANSPOSED = Made(lambda: WEIGHTS.make().T)
 GENERATOR, STATE = Made(lmmc.Generator), tensor(lmmc.Generator().get_state())
 ARRAY = Made(lambda: np.ones((3, 3), "float32"))
 STORAGE, FLAT = Made(lambda: MATRIX.make().storage()), Made(lambda: MATRIX.make().flat)
@@ -161,6 +162,11 @@ CALLS = {
     ],
     "Tensor.__array_ufunc__": [call(MATRIX, np.add, "__call__", ARRAY, MATRIX)],
     "Tensor.__array_function__": [call(MATRIX, np.shape, (lmmc.Tensor,), (MATRIX,), {})],
+    "Tensor.__torch_function__": [call(lmmc.Tensor, lmmc.neg, (lmmc.Tensor,), (MATRIX,), {})],
+    "overrides.has_torch_function": [call([MATRIX, WEIGHTS])],
+    "overrides.handle_torch_function": [
+        call(lmmc.matmul, [WEIGHTS], tensor([1.0] * 32), TRANSPOSED)
+    ],
     "Tensor.__dlpack__": [call(MATRIX, max_version=(1, 0), dl_device=(1, 0), copy=True)],
     "Tensor.as_subclass": [call(MATRIX, lmmc.Tensor)],
     "Tensor.backward": [call(RESULT, MATRIX, True, True), call(TOTAL)],

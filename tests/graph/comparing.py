@@ -17,7 +17,7 @@ def tensors_in(value):
 
 def bits_of(tensor):
     """Every NaN counts as one: which payload an op passes on is the processor's choice."""
-    values = np.array(values_of(tensor), order="C", ndmin=1)
+    values = np.array(values_of(tensor.detach()), order="C", ndmin=1)
     if values.dtype.kind in "fc":
         values = values.view(values.real.dtype)
         values[np.isnan(values)] = np.nan
@@ -30,8 +30,9 @@ def assert_same_bits(ours, expected):
         assert ours == expected
     for tensor, wanted in zip(tensors_in(ours), tensors_in(expected), strict=True):
         assert (tensor.dtype, tensor.shape) == (wanted.dtype, wanted.shape)
+        assert tensor.requires_grad == wanted.requires_grad
         if bits_of(tensor) != bits_of(wanted):
-            np.testing.assert_array_equal(values_of(tensor), values_of(wanted))
+            np.testing.assert_array_equal(values_of(tensor.detach()), values_of(wanted.detach()))
             raise AssertionError("the signs of zeros differ")
 
 

@@ -23,8 +23,7 @@ def test_an_argument_gets_its_gradient_whether_or_not_a_graph_is_cached():
         np.testing.assert_allclose(gradient.numpy(), np.cos(VALUES) * VALUES * [0, 1, 1])
         with lmmc.no_grad():
             assert not function(x).requires_grad and "fused" in str(function.graph(x))
-    with refused(ValueError, "runs eagerly"):
-        function.graph(x)
+    assert "backward(" in str(function.graph(x))
 
 
 def test_a_captured_tensor_gets_its_gradient_whenever_it_needs_one():

@@ -44,7 +44,7 @@ def test_declare_compute_compile_run():
         "    fused:",
         "        %3: float64[3] = copy(%2.view(float32[3], strides=[2]))",
         "        %4: float64[3] = mul(%3, 2)",
-        "        %5: float64[] = sum(%4, dim=[0])",
+        "        %5: float64[] = sum(%4, axes=(0,))",
         "    return %2, %5",
     ]
     values = np.arange(6, dtype="float32").reshape(2, 3).T

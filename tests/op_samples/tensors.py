@@ -226,7 +226,7 @@ def _(make):
 
 
 @samples(*"""shape ndim itemsize nbytes size dim numel nelement element_size item tolist
-         is_tensor is_floating_point is_complex is_signed is_nonzero is_cpu is_cuda
+         is_tensor is_floating_point is_complex is_signed is_nonzero is_cpu is_cuda is_meta
          is_quantized
          get_device""".split())  # fmt: skip
 def _(make):

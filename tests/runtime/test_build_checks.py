@@ -1,4 +1,4 @@
-"""The build refuses a core module that needs initialising, and a frame that is too large."""
+"""The build refuses what would otherwise fail in silence."""
 
 import importlib
 import subprocess
@@ -19,7 +19,12 @@ def native_build(monkeypatch):
 
 
 @pytest.fixture
-def check(tmp_path, native_build):
+def translation(native_build):
+    return importlib.import_module("translation")
+
+
+@pytest.fixture
+def check(tmp_path, translation):
     (tmp_path / "ordinary.pxd").write_text("cdef int helper() noexcept nogil\n")
     (tmp_path / "variable.pxd").write_text("cdef int shared\n")
     (tmp_path / "linked.pxd").write_text("cdef extern nogil:\n    int helper() noexcept\n")
@@ -29,7 +34,7 @@ def check(tmp_path, native_build):
         source.write_text(code)
         result = compile_single(str(source), CompilationOptions(language_level=3), None)
         assert result.num_errors == 0
-        native_build.check_needs_no_initialisation(source, Path(result.c_file))
+        translation.check_needs_no_initialisation(source, Path(result.c_file))
 
     return run
 
@@ -70,3 +75,17 @@ def test_a_large_frame_is_refused(native_build, kilobytes, is_refused):
     command = f"{native_build.CC} {native_build.COMMON} -x c -c - -o /dev/null"
     done = subprocess.run(command, shell=True, input=code, capture_output=True, text=True)
     assert (done.returncode != 0) == ("frame" in done.stderr) == is_refused
+
+
+@pytest.mark.parametrize("release", ["Py_DECREF(x);", "Py_XDECREF(x);"])
+def test_the_patch_of_cythons_output_applies_or_stops_the_build(translation, tmp_path, release):
+    (output := tmp_path / "module.c").write_text(
+        "int __Pyx_ListComp_AppendAndDecref(PyObject* list, PyObject* x) {\n"
+        f"    int result = PyList_Append(list, x);\n    {release}\n"
+    )
+    if release == "Py_DECREF(x);":
+        translation.mend_double_release(output)
+        assert "if (result == 0) Py_DECREF(x);" in output.read_text()
+    else:
+        with pytest.raises(SystemExit, match="output has changed"):
+            translation.mend_double_release(output)

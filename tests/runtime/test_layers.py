@@ -1,6 +1,7 @@
 """Imports point one way."""
 
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -15,12 +16,16 @@ SOURCES = [
 
 # A module may use its own level and those below. Whatever is not listed stands on top.
 LEVELS = {"_enums": 0, "_op_ids": 0, "_errors": 1, "_runtime": 2}
-LEVELS |= {"_core": 3, "_cpu": 3, "_tensor": 4, "_ops": 5}
-TOP = 6
+LEVELS |= {"_core": 3, "_cpu": 4, "_meta": 4, "_tensor": 5, "_ops": 6}
+TOP = 7
+LIBRARY = [
+    path for path in SOURCES if path.relative_to(PACKAGE).parts[0] in ("_core", "_cpu", "_meta")
+]
 
 
 def used_parts(text):
     """The top-level parts of lmmc that source code imports. "" is the package itself."""
+    text = re.sub(r"lmmc._core.(types|api) ", "", text)  # the public headers, as Cython sees them
     parts = set(re.findall(r'(?:#include|cdef extern from) "(?:\.\./)*(_\w+)/', text))
     parts |= set(re.findall(r"^\s*(?:from|c?import) lmmc\.(\w+)", text, re.MULTILINE))
     for names in re.findall(r"^\s*from lmmc c?import (\([^)]*|.*)", text, re.MULTILINE):
@@ -45,7 +50,7 @@ def test_every_form_of_import_is_seen(text, parts):
 
 
 def test_no_module_imports_from_a_higher_level():
-    assert SOURCES
+    assert PACKAGE / "_core/c_api/float64/mat.pyx" in SOURCES
     upward = [
         f"{path.relative_to(PACKAGE)} uses lmmc.{part}"
         for path in SOURCES
@@ -55,9 +60,28 @@ def test_no_module_imports_from_a_higher_level():
     assert upward == []
 
 
-def test_the_core_imports_nothing_from_python():
+def test_the_library_imports_nothing_from_python():
     pattern = re.compile(r"^\s*(import |from \S+ import |(from|cimport) cpython)", re.MULTILINE)
-    assert [path for path in PACKAGE.glob("_core/*.p??") if pattern.search(path.read_text())] == []
+    assert len(LIBRARY) > 100
+    assert [path for path in LIBRARY if pattern.search(path.read_text())] == []
+
+
+def cimports_of(path, what=r"\S"):
+    return re.findall(rf"^from lmmc\.([\w.]+) cimport {what}", path.read_text(), re.MULTILINE)
+
+
+def test_the_cores_modules_form_no_cycle():
+    uses = {}
+    for path in PACKAGE.glob("_core/**/*.p[xy][dx]"):
+        name = ".".join(path.relative_to(PACKAGE).with_suffix("").parts)
+        uses.setdefault(name, set()).update(set(cimports_of(path)) - {name})
+    assert len(list(TopologicalSorter(uses).static_order())) > 30
+
+
+def test_only_generated_declarations_are_cimported_whole():
+    for name in {name for path in SOURCES for name in cimports_of(path, r"\*")}:
+        declarations = PACKAGE.joinpath(*name.split(".")).with_suffix(".pxd")
+        assert declarations.read_text().startswith("# Written by tools/generate"), name
 
 
 def test_every_cimport_names_its_module_in_full():

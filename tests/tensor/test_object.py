@@ -40,14 +40,6 @@ def test_dtypes(name):
     assert type(lmmc.ones((), dtype=dtype).item()) is type(peer.type(1).item())
 
 
-def test_devices():
-    assert lmmc.ones(1).device == lmmc.device("cpu") == lmmc.device("cpu", 0)
-    assert lmmc.device("cpu", np.int64(0)) == lmmc.device("cpu")
-    for arguments in [("cuda",), ("cuda:0",), ("cuda", 0)]:
-        with refused(NotImplementedError, "only on 'cpu'"):
-            lmmc.device(*arguments)
-
-
 def test_to_returns_the_tensor_itself_when_nothing_changes():
     x = lmmc.ones(2, 3).T
     for same in [x.to(), x.to("cpu"), x.to(x.device), x.to(lmmc.float32), x.to(x), x.float()]:

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
-from . import bindings, definitions, ops, reference, stubs
+from . import attributes, bindings, definitions, ops, reference, stubs
 from .layout import fitted
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -18,6 +19,9 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_core/ops/private_ids.h", ops.private_ids_header()
     yield "lmmc/_core/ops/rows.h", ops.rows_header()
     yield "lmmc/_cpu/op_kernels.h", ops.kernels_header()
+    yield "lmmc/_core/ops/attributes.h", attributes.header()
+    yield "lmmc/_core/ops/attributes.pxd", attributes.declarations()
+    yield "lmmc/_tensor/dispatch/attributes.pxi", attributes.conversions()
     yield "lmmc/_ops/regular.pyx", ops.functions()
     yield "lmmc/_core/public_types.pxd", bindings.public_types(ROOT)
     yield "lmmc/_core/types.pxd", ops.private_ids_for_cython()
@@ -28,7 +32,7 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     # Apart, since it is slow to import.
     yield "lmmc/_op_ids.py", [*bindings.python_enum(ROOT, "Op"), *ops.private_ids_for_python()]
     yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
-    yield "lmmc/_ops/_framework/catalog.py", definitions.index(ROOT)
+    yield "lmmc/_ops/_framework/catalog.py", definitions.catalog(ROOT)
     errors = "from lmmc._errors import LinAlgError as LinAlgError"
     yield "lmmc/linalg.pyi", [errors, *stubs.functions(ROOT, "linalg_function")]
     yield "lmmc/fft.pyi", stubs.functions(ROOT, "fft_function")
@@ -42,9 +46,15 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "docs/reference.md", reference.reference(ROOT)
 
 
+def git_attributes() -> Iterator[str]:
+    """Code hosts fold generated files in a diff, and leave them out of their counts."""
+    yield "tests/*/golden/* binary"
+    yield from sorted(f"/{name} linguist-generated" for name, _ in outputs())
+
+
 def main(check: bool) -> int:
     stale = 0
-    for name, lines in outputs():
+    for name, lines in chain(outputs(), [(".gitattributes", git_attributes())]):
         path = ROOT / name
         text = "\n".join([COMMENTS.get(path.suffix, "# {}").format(NOTICE), *lines]) + "\n"
         if path.suffix in (".pxd", ".pxi", ".pyx"):

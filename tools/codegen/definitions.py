@@ -23,6 +23,7 @@ class Definition(NamedTuple):
     result: str
     doc: str
     kind: str
+    is_final: bool = False
 
 
 def kind_of(path: Path, options: str) -> str:
@@ -41,7 +42,8 @@ def definitions(path: Path) -> Iterator[Definition]:
         parameters = re.sub(r"Tensor (\w+):", r"\1:", parameters)
         doc = " ".join((match["doc"] or "").split())
         decorator, kind = match["decorator"] or "", kind_of(path, options)
-        yield Definition(decorator, name, aliases, parameters, match["result"], doc, kind)
+        result, is_final = match["result"], ".final" in options
+        yield Definition(decorator, name, aliases, parameters, result, doc, kind, is_final)
         if ".in_place" in options:
             parameters = re.sub(r"(, \*)?, out: [^=]*= None$", "", parameters)
             aliases = [f"{alias}_" for alias in aliases]
@@ -65,7 +67,7 @@ def acts_on_import(path: Path) -> bool:
     return path.suffix == ".pyx" and bool(re.search(r"^(@attribute|\w+\()", path.read_text(), re.M))
 
 
-def index(root: Path) -> Iterator[str]:
+def catalog(root: Path) -> Iterator[str]:
     """Importing every module would make `import lmmc` take twice as long."""
     modules = {".".join(p.relative_to(root).with_suffix("").parts): p for p in op_modules(root)}
     on_use = {name: path for name, path in modules.items() if not acts_on_import(path)}
@@ -76,7 +78,8 @@ def index(root: Path) -> Iterator[str]:
         yield f'    "{name}": ['
         for definition in definitions(path):
             if re.match(REGISTERS, f"@{definition.decorator}"):
-                words = [definition.decorator, definition.name, *definition.aliases]
+                decorator = definition.decorator + ".final" * definition.is_final
+                words = [decorator, definition.name, *definition.aliases]
                 yield "        (" + ", ".join(f'"{word}"' for word in words) + "),"
         yield "    ],"
     yield "}"

@@ -69,7 +69,8 @@ def rows_header() -> Iterator[str]:
         yield (
             f'    [{constant(op)}] = {{"{op.name}", FAMILY_{op.family.upper()}, '
             f"{len(op.operands.split())}, RULE_{op.rule.upper()}, {kinds}, {op.cost}, "
-            f"{op.divides:d}, {op.nonempty:d}, {op.updates:d}, {op.parameters}, {op.halves:d}}},"
+            f"{op.divides:d}, {op.nonempty:d}, {op.updates:d}, {op.parameters}, {op.halves:d}, "
+            f'"{op.attributes}", "{op.results}"}},'
         )
     yield "};"
 
@@ -117,7 +118,7 @@ def functions() -> Iterator[str]:
     yield (
         "from lmmc._core.types cimport *\n"
         "from lmmc._tensor.dispatch.calls cimport binary, reduce, ternary, unary\n"
-        "from lmmc._tensor.operators cimport compare, matrix_product\n"
+        "from lmmc._tensor.operators cimport compare\n"
         "from lmmc._tensor.tensor cimport Tensor\n\n"
         "from lmmc._ops._framework.registry import function_and_method, method"
     )
@@ -133,7 +134,7 @@ def functions() -> Iterator[str]:
         kind = "Operand"
         runner = "compare" if op.rule == "compare" else ("unary", "binary", "ternary")[len(rest)]
         if op.name == "matmul":
-            kind, runner = "Operand | QuantizedTensor", "matrix_product"
+            kind = "Operand | QuantizedTensor"
         others = "".join(f", {name}: {kind}" for name in rest)
         call = f"{runner}({constant(op)}, {', '.join([first, *rest])}, {{}})"
         parameters = f"{first}: {kind}{others}, {out}"

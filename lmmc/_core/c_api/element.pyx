@@ -2,11 +2,16 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
-from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport *
-from lmmc._cpu.kernels cimport KIND_INTEGER, dims_text, fail
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.device cimport check_on_host
+from lmmc._core.tensor.dtypes cimport (
+    KIND_INTEGER, Scalar, convert, is_signed, kind_of, name_of, size_of, store_number,
+)
+from lmmc._core.tensor.shape cimport (
+    check_writable, element_or_null, is_valid, refuse_tensor, shape_text,
+)
 from lmmc._core.tensor.storage cimport mark_written
+from lmmc._core.types cimport *
+from lmmc._runtime.error cimport dims_text, fail, refuse_null
 
 
 cdef inline lmmc_status_t locate(const char *op, const lmmc_tensor_t *tensor, lmmc_dims_t index,
@@ -23,7 +28,7 @@ cdef inline lmmc_status_t locate(const char *op, const lmmc_tensor_t *tensor, lm
         return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "%s: index %s is out of bounds for shape %s",
                     op, dims_text(index.data, index.size), shape_text(tensor))
     out[0] = element
-    return LMMC_STATUS_OK
+    return check_on_host(op, tensor)
 
 
 cdef lmmc_status_t get_element(const lmmc_tensor_t *tensor, lmmc_dims_t index, void *out,

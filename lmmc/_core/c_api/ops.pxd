@@ -1,5 +1,5 @@
 from lmmc._core.ops.call cimport Call
-from lmmc._cpu.kernels cimport OP_COUNT
+from lmmc._core.ops.facts cimport OP_COUNT
 from lmmc._core.types cimport lmmc_dims_t, lmmc_op_t, lmmc_status_t, lmmc_tensor_t
 
 

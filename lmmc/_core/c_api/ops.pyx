@@ -1,13 +1,17 @@
 """The C functions that compute. Each describes a call, infers it and executes it."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
+from lmmc._core.execution.calls cimport execute, execute_into
 from lmmc._core.ops.call cimport Call, start_call
-from lmmc._core.tensor.dtypes cimport Scalar, check_fits
-from lmmc._core.execution cimport execute, execute_into
+from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS
 from lmmc._core.ops.infer cimport infer
-from lmmc._cpu.kernels cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS, fail
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.dtypes cimport Scalar, check_fits, is_dtype
+from lmmc._core.tensor.shape cimport (
+    axes_to_mask, check_arguments, check_not_owning_input, check_writable, move_descriptor,
+    set_header,
+)
+from lmmc._core.types cimport *
+from lmmc._runtime.error cimport fail, refuse_null
 
 
 cdef extern const char *lmmc_op_name(lmmc_op_t op) noexcept nogil:
@@ -49,7 +53,7 @@ cdef lmmc_status_t scan(Call *call, lmmc_op_t op, const lmmc_tensor_t *x,
     if not is_op(op) or OPS[<int>op].family != FAMILY_SCAN:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "op %d (%s) is not a scan", op, lmmc_op_name(op))
     describe(call, op, x, NULL, NULL)
-    call.axis = axis
+    call.attrs.scan.axis = axis
     return LMMC_STATUS_OK
 
 
@@ -59,10 +63,10 @@ cdef lmmc_status_t reduction(Call *call, lmmc_op_t op, const lmmc_tensor_t *x, l
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "op %d (%s) is not a reduction",
                     op, lmmc_op_name(op))
     describe(call, op, x, NULL, NULL)
-    call.keepdim = keepdim != 0
-    call.parameter = 2 if op == LMMC_OP_VECTOR_NORM else 1  # the usual order, or correction
+    call.attrs.reduction.keepdim = keepdim != 0
+    call.attrs.reduction.correction, call.attrs.reduction.order = 1, 2  # the usual ones
     return (check_arguments(OPS[<int>op].name, x, x)
-            or axes_to_mask(OPS[<int>op].name, axes, x.ndim, &call.axes))
+            or axes_to_mask(OPS[<int>op].name, axes, x.ndim, &call.attrs.reduction.axes))
 
 
 cdef lmmc_status_t produce(Call *call, lmmc_tensor_t *out) noexcept nogil:

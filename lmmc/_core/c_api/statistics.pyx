@@ -1,13 +1,13 @@
 """The C functions for the reductions that take a parameter."""
-from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call
 from lmmc._core.c_api.ops cimport produce, reduction, store
+from lmmc._core.ops.call cimport Call
+from lmmc._core.types cimport *
 
 
 cdef lmmc_status_t statistic(Call *call, lmmc_op_t op, const lmmc_tensor_t *x, double parameter,
                              lmmc_dims_t axes, bint keepdim) noexcept nogil:
     cdef lmmc_status_t status = reduction(call, op, x, axes, keepdim)
-    call.parameter = parameter
+    call.attrs.reduction.correction = call.attrs.reduction.order = parameter  # the op takes one
     return status
 
 

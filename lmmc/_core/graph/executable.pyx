@@ -1,16 +1,26 @@
-"""Runs a compiled graph. The graph is only read, and each run has memory of its own."""
+"""Runs a bound graph. The graph is only read, and each run has memory of its own."""
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.execution.advanced_index cimport execute_scatter, gather_into
+from lmmc._core.execution.calls cimport copy_into, execute_into
+from lmmc._core.execution.concat cimport execute_join_into
+from lmmc._core.graph.program cimport (
+    ARENA, FIRST_INPUT, STEP_CALL, STEP_CHECK, STEP_CONCAT, STEP_GATHER, STEP_SCATTER, Input,
+    inputs_of, result_bytes_of, text_of,
+)
+from lmmc._core.ops.advanced_index cimport infer_selection
+from lmmc._core.ops.concat cimport Join, infer_join, start_join
+from lmmc._core.ops.facts cimport OPS
+from lmmc._core.ops.selection cimport Selection
+from lmmc._core.tensor.device cimport refuse_devices
 from lmmc._core.tensor.dtypes cimport name_of
-from lmmc._core.execution cimport copy_into, execute_into
-from lmmc._cpu.elementwise.fusion cimport *
-from lmmc._cpu.index.advanced_index cimport execute_scatter, gather_into
-from lmmc._core.ops.concat cimport *
-from lmmc._cpu.kernels cimport OPS, dims_text, fail
-from lmmc._core.ops.advanced_index cimport Selection, infer_selection
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.shape cimport (
+    broadcast_stride, check_writable, has_shape, is_valid, itemsize, move_descriptor, numel,
+    refuse_tensor, round_up, set_header, shape_text,
+)
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
+from lmmc._runtime.error cimport dims_text, fail
 
 
 ctypedef struct Memory:
@@ -20,7 +30,7 @@ ctypedef struct Memory:
 
 
 ctypedef struct Run:
-    const Graph *graph
+    const Executable *graph
     void *context
     Memory *memories
     int64_t ready  # how many of them are set
@@ -28,11 +38,14 @@ ctypedef struct Run:
     const lmmc_tensor_t **tensors
 
 
-cdef lmmc_status_t check_input(const Input *wanted, const lmmc_tensor_t *given,
+cdef lmmc_status_t check_input(const Executable *graph, const lmmc_tensor_t *given,
                                int64_t position) noexcept nogil:
-    cdef const lmmc_tensor_t *layout = &wanted.layout
+    cdef const Input *wanted = &inputs_of(graph.program)[position]
+    cdef const lmmc_tensor_t *layout = &graph.inputs[position].view
     if not is_valid(given):
         return refuse_tensor("graph", given)
+    if given.device != layout.device:
+        return refuse_devices("graph", layout.device, given.device)
     if given.dtype != layout.dtype:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "graph: input %ld must be %s, not %s", position,
                     name_of(layout.dtype), name_of(given.dtype))
@@ -79,67 +92,82 @@ cdef lmmc_status_t add_input(Run *run, const lmmc_tensor_t *layout,
     return copy_into(given, &copied)
 
 
-cdef inline const lmmc_tensor_t *locate(const Run *run, const Place *place,
+cdef inline const lmmc_tensor_t *locate(const Run *run, const Operand *operand,
                                         lmmc_tensor_t *view) noexcept nogil:
-    if place.memory == ABSENT:
+    if operand.buffer == ABSENT:
         return NULL
-    if place.memory == FIXED:
-        return &place.view
-    move_descriptor(view, &place.view)
-    view.data = run.memories[place.memory].data + <Py_ssize_t>place.view.data
-    view.storage = <lmmc_storage_t *>run.memories[place.memory].storage
+    if operand.buffer == FIXED:
+        return &operand.view
+    move_descriptor(view, &operand.view)
+    view.data = run.memories[operand.buffer].data + operand.offset
+    view.storage = <lmmc_storage_t *>run.memories[operand.buffer].storage
     return view
 
 
-cdef lmmc_status_t run_call(const Step *step, const lmmc_tensor_t **tensors) noexcept nogil:
-    cdef Call call = step.call
-    cdef int i, arity = OPS[<int>call.op].arity
-    for i in range(arity):
-        call.inputs[i] = tensors[1 + i]
-    if step.kind == STEP_CALL_THEN_CHAIN:
-        return execute_then_chain(&call, tensors[0], &step.chain, tensors + 1 + arity)
-    if step.kind == STEP_CHAIN_THEN_REDUCE:
-        return execute_chain_then_reduce(&step.chain, tensors + 1 + arity, &call, tensors[0])
-    return execute_into(&call, tensors[0])
+cdef lmmc_status_t run_call(const Run *run, const Task *task) noexcept nogil:
+    """Several results are always new, so they lie side by side in the run's views."""
+    cdef Call call = task.call
+    cdef int i
+    for i in range(OPS[<int>call.op].arity):
+        call.inputs[i] = run.tensors[call.result_count + i]
+    if task.chain == NULL:
+        return execute_into(&call, run.tensors[0])
+    return run.graph.backend.run_chain(task.chain, run.tensors + task.chain_start, &call,
+                                       run.tensors[0])
 
 
-cdef lmmc_status_t run_selection(const Step *step, const lmmc_tensor_t **tensors) noexcept nogil:
+cdef lmmc_status_t run_selection(const Step *step, const char *name,
+                                 const lmmc_tensor_t **tensors) noexcept nogil:
     cdef Selection selection
     cdef bint gathers = step.kind == STEP_GATHER
-    cdef lmmc_status_t status = infer_selection(step.name, tensors[gathers], tensors + 2,
-                                                step.count - 2, &selection)
+    cdef lmmc_status_t status = infer_selection(name, tensors[gathers], tensors + 2, step.count - 2,
+                                                &selection)
     if gathers:
         return status or gather_into(&selection, tensors[0])
     selection.accumulates = step.accumulates
     return status or execute_scatter(&selection, tensors[1])
 
 
-cdef lmmc_status_t run_step(Run *run, const Step *step) noexcept nogil:
+cdef lmmc_status_t run_check(const Step *step, const char *message,
+                             const lmmc_tensor_t *condition) noexcept nogil:
+    cdef lmmc_tensor_t on_host
+    cdef char holds = False
+    set_header(&on_host, &holds, NULL, LMMC_BOOL, 0, 0)
+    cdef lmmc_status_t status = copy_into(condition, &on_host)
+    return status if status or holds else fail(step.failure, "%s", message)
+
+
+cdef lmmc_status_t run_task(Run *run, const Task *task) noexcept nogil:
+    cdef const Step *step = task.step
     cdef Join join
     cdef int64_t i
-    for i in range(step.count):
-        run.tensors[i] = locate(run, &step.places[i], &run.views[i])
-    if step.kind == STEP_CHAIN:
-        return execute_chain(&step.chain, run.tensors)
+    for i in range(task.count):
+        run.tensors[i] = locate(run, &task.operands[i], &run.views[i])
+    if task.chain != NULL and task.chain_start == 0:
+        return run.graph.backend.run_chain(task.chain, run.tensors, NULL, NULL)
+    if step.kind == STEP_CALL:
+        return run_call(run, task)
+    cdef const char *text = text_of(run.graph.program) + step.text
     if step.kind == STEP_GATHER or step.kind == STEP_SCATTER:
-        return run_selection(step, run.tensors)
-    if step.kind == STEP_JOIN:
-        start_join(&join, step.name, run.tensors + 1, step.count - 1, step.axis, step.stacks)
+        return run_selection(step, text, run.tensors)
+    if step.kind == STEP_CONCAT:
+        start_join(&join, text, run.tensors + 1, step.count - 1, step.axis, step.stacks)
         return infer_join(&join) or execute_join_into(&join, run.tensors[0])
-    if step.kind == STEP_OPAQUE:
-        return run.graph.run_opaque(step.function, run.tensors, step.count, run.context)
-    return run_call(step, run.tensors)
+    if step.kind == STEP_CHECK:
+        return run_check(step, text, run.tensors[0])
+    return run.graph.run_opaque(run.graph.owner, step.function, run.tensors, step.count,
+                                run.context)
 
 
-cdef lmmc_status_t hold_output(Run *run, const Place *place, const lmmc_tensor_t *const *inputs,
+cdef lmmc_status_t hold_output(Run *run, const Operand *operand, const lmmc_tensor_t *const *inputs,
                                lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_tensor_t view
-    cdef const lmmc_tensor_t *found = locate(run, place, &view)
+    cdef const lmmc_tensor_t *found = locate(run, operand, &view)
     if found.storage == NULL:  # a view of an input over wrapped memory, which nothing can hold
         return lmmc_tensor_clone(found, out)
     lmmc_tensor_alias(found, out)
-    if FIRST_INPUT <= place.memory < FIRST_INPUT + run.graph.input_count:
-        out.flags |= inputs[place.memory - FIRST_INPUT].flags & LMMC_READONLY
+    if FIRST_INPUT <= operand.buffer < FIRST_INPUT + run.graph.program.input_count:
+        out.flags |= inputs[operand.buffer - FIRST_INPUT].flags & LMMC_READONLY
     return lmmc_tensor_retain(out)
 
 
@@ -147,7 +175,7 @@ cdef lmmc_status_t deliver_outputs(Run *run, const lmmc_tensor_t *const *inputs,
                                    lmmc_tensor_t *outputs) noexcept nogil:
     cdef lmmc_status_t status = LMMC_STATUS_OK
     cdef int64_t i, held = 0
-    while not status and held < run.graph.output_count:
+    while not status and held < run.graph.program.output_count:
         status = hold_output(run, &run.graph.outputs[held], inputs, &run.views[held])
         held += not status
     for i in range(held):
@@ -158,11 +186,11 @@ cdef lmmc_status_t deliver_outputs(Run *run, const lmmc_tensor_t *const *inputs,
     return status
 
 
-cdef Storage *start_run(Run *run, const Graph *graph) noexcept nogil:
+cdef Storage *start_run(Run *run, const Executable *graph) noexcept nogil:
     """One block holds the arena, and after it the run's tables."""
-    cdef int64_t views = max(graph.most_places, graph.output_count)
-    cdef int64_t memories = FIRST_INPUT + graph.input_count + graph.result_count
-    cdef int64_t arena_bytes = round_up(graph.arena_bytes, ALIGNMENT)
+    cdef int64_t views = max(graph.most_operands, graph.program.output_count)
+    cdef int64_t memories = FIRST_INPUT + graph.program.input_count + graph.program.result_count
+    cdef int64_t arena_bytes = round_up(graph.program.arena_bytes, ALIGNMENT)
     cdef Storage *block = storage_new("graph", arena_bytes + memories * sizeof(Memory)
                                       + views * (sizeof(lmmc_tensor_t) + sizeof(void *)), False)
     if block != NULL:
@@ -174,26 +202,26 @@ cdef Storage *start_run(Run *run, const Graph *graph) noexcept nogil:
     return block
 
 
-cdef lmmc_status_t run_graph(const Graph *graph, const lmmc_tensor_t *const *inputs,
+cdef lmmc_status_t run_graph(const Executable *graph, const lmmc_tensor_t *const *inputs,
                              lmmc_tensor_t *outputs, void *context) noexcept nogil:
     cdef lmmc_status_t status = LMMC_STATUS_OK
     cdef Run run
     cdef int64_t i
-    for i in range(graph.input_count):
-        status = status or check_input(&graph.inputs[i], inputs[i], i)
+    for i in range(graph.program.input_count):
+        status = status or check_input(graph, inputs[i], i)
     if status:
         return status
     cdef Storage *block = start_run(&run, graph)
     if block == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     run.context = context
-    for i in range(graph.input_count):
-        status = status or add_input(&run, &graph.inputs[i].layout, inputs[i])
-    for i in range(graph.result_count):
-        status = status or add_new_memory(&run, graph.result_bytes[i])
-    for i in range(graph.step_count):
-        status = status or run_step(&run, &graph.steps[i])
-        if graph.steps[i].is_checkpoint and context != NULL:
+    for i in range(graph.program.input_count):
+        status = status or add_input(&run, &graph.inputs[i].view, inputs[i])
+    for i in range(graph.program.result_count):
+        status = status or add_new_memory(&run, result_bytes_of(graph.program)[i])
+    for i in range(graph.task_count):
+        status = status or run_task(&run, &graph.tasks[i])
+        if graph.tasks[i].is_checkpoint and context != NULL:
             status = status or graph.checkpoint(context)
     status = status or deliver_outputs(&run, inputs, outputs)
     for i in range(run.ready):
@@ -201,35 +229,3 @@ cdef lmmc_status_t run_graph(const Graph *graph, const lmmc_tensor_t *const *inp
             storage_release(run.memories[i].storage)
     storage_release(block)
     return status
-
-
-cdef extern int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil:
-    return 0 if graph == NULL else (<const Graph *>graph).input_count
-
-
-cdef extern int64_t lmmc_graph_output_count(const lmmc_graph_t *graph) noexcept nogil:
-    return 0 if graph == NULL else (<const Graph *>graph).output_count
-
-
-cdef extern lmmc_status_t lmmc_graph_run(const lmmc_graph_t *graph,
-                                         const lmmc_tensor_t *const *inputs, int64_t input_count,
-                                         lmmc_tensor_t *outputs,
-                                         int64_t output_count) noexcept nogil:
-    cdef const Graph *known = <const Graph *>graph
-    cdef lmmc_status_t status = LMMC_STATUS_OK
-    cdef int64_t i
-    if graph == NULL or (input_count and inputs == NULL) or (output_count and outputs == NULL):
-        return refuse_null("graph")
-    if input_count != known.input_count or output_count != known.output_count:
-        return fail(LMMC_STATUS_INVALID_ARGUMENT,
-                    "graph: it takes %ld tensors and gives %ld, not %ld and %ld",
-                    known.input_count, known.output_count, input_count, output_count)
-    for i in range(input_count):
-        if outputs <= inputs[i] < outputs + output_count:
-            status = status or check_not_owning_input("graph", inputs[i], inputs[i])
-    return status or run_graph(known, inputs, outputs, NULL)
-
-
-cdef extern void lmmc_graph_release(lmmc_graph_t *graph) noexcept nogil:
-    if graph != NULL:
-        (<Graph *>graph).release((<Graph *>graph).owner)

@@ -1,50 +1,30 @@
 """The shape that an index of tensors and masks gives."""
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport WORK_BITS, check_mask, refuse_endless
-from lmmc._core.tensor.dtypes cimport kind_of, name_of
-from lmmc._cpu.kernels cimport KIND_INTEGER, dims_text, fail
-from lmmc._cpu.index.picker cimport picker
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.backend cimport backend_of
+from lmmc._core.ops.call cimport WORK_BITS, refuse_endless
+from lmmc._core.ops.selection cimport Pick
+from lmmc._core.tensor.device cimport refuse_devices
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of, name_of
+from lmmc._core.tensor.shape cimport (
+    broadcast_with, check_arguments, check_shape, is_valid, numel, refuse_tensor, shape_text,
+)
+from lmmc._runtime.error cimport dims_text, fail, refuse_null
 
 
-cdef enum:
-    SMALLEST_CHUNK = 8192
-
-
-cdef void axes_of(const lmmc_tensor_t *tensor, int first, int count,
-                  lmmc_tensor_t *out) noexcept nogil:
-    """The view of some adjacent axes, at index 0 on the others."""
-    set_header(out, tensor.data, NULL, tensor.dtype, count, 0)
-    memcpy(out.dims, tensor.dims + first, count * sizeof(int64_t))
-    memcpy(out.strides, tensor.strides + first, count * sizeof(int64_t))
-
-
-cdef void walk_mask(const Selection *selection, const Pick *pick, lmmc_iter_t *walk) noexcept nogil:
-    cdef lmmc_tensor_t masked
-    cdef const lmmc_tensor_t *operands[2]
-    cdef int axis
-    axes_of(selection.tensor, pick.axis, pick.by.ndim, &masked)
-    for axis in range(masked.ndim):  # the mask may have size 0 where the tensor does not
-        masked.dims[axis] = pick.by.dims[axis]
-    operands[0], operands[1] = pick.by, &masked
-    lmmc_iter_init(operands, 2, LMMC_ORDER_ROW_MAJOR, walk)
-
-
-cdef int64_t count_by_chunks(Selection *selection, const lmmc_tensor_t *mask) noexcept nogil:
-    cdef lmmc_iter_t walk
-    cdef int64_t chunk, trues = 0
-    lmmc_iter_init(&mask, 1, LMMC_ORDER_ROW_MAJOR, &walk)
-    cdef int64_t size = max(ceil_div(walk.size, MASK_CHUNKS), SMALLEST_CHUNK)
-    selection.chunk_size, selection.chunk_starts[0] = size, 0
-    for chunk in range(ceil_div(walk.size, size)):
-        lmmc_iter_range(&walk, chunk * size, min((chunk + 1) * size, walk.size))
-        while lmmc_iter_next(&walk):
-            trues += picker.count_true(walk.data[0], walk.strides[0], walk.count)
-        selection.chunk_starts[chunk + 1] = trues
-    return trues
+cdef lmmc_status_t check_mask(const char *op, const lmmc_tensor_t *mask,
+                              const lmmc_tensor_t *tensor, int axis) noexcept nogil:
+    """As in the Array API standard and NumPy, a size of 0 fits any axis."""
+    cdef int i, fitting = 0
+    for i in range(mask.ndim):
+        fitting += mask.dims[i] == 0 or mask.dims[i] == tensor.dims[axis + i]
+    if fitting == mask.ndim:
+        return LMMC_STATUS_OK
+    return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
+                "%s: a mask of shape %s does not match shape %s from axis %d",
+                op, shape_text(mask), shape_text(tensor), axis)
 
 
 cdef lmmc_status_t add_pick(Selection *selection, const lmmc_tensor_t *by, int axis, int width,
@@ -54,13 +34,17 @@ cdef lmmc_status_t add_pick(Selection *selection, const lmmc_tensor_t *by, int a
     cdef lmmc_dims_t shape = lmmc_tensor_shape(by)
     cdef lmmc_status_t status
     pick.by, pick.axis = by, axis
+    if by.device != tensor.device and by.device != LMMC_DEVICE_CPU:
+        return refuse_devices(selection.op, tensor.device, by.device)
     if by.dtype == LMMC_BOOL:
         status = check_mask(selection.op, by, tensor, axis)
         if status:
             return status
         if numel(by) >> WORK_BITS:
             return refuse_endless(selection.op)
-        pick.trues = count_by_chunks(selection, by)
+        status = backend_of(by.device).count_mask(selection, pick)
+        if status:
+            return status
         shape = lmmc_dims(&pick.trues, 1)
     elif kind_of(by.dtype) != KIND_INTEGER:
         return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
@@ -113,7 +97,7 @@ cdef lmmc_status_t infer_selection(const char *op, const lmmc_tensor_t *tensor,
     if not 0 <= count <= LMMC_MAX_RANK:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: takes 0 to %d indices, not %d",
                     op, LMMC_MAX_RANK, count)
-    out.op, out.tensor, out.accumulates = op, tensor, False
+    out.op, out.tensor, out.accumulates, out.is_uncounted = op, tensor, False, False
     out.count = out.pick_ndim = out.picked_axes = 0
     for i in range(count):
         if indices[i] != NULL and not is_valid(indices[i]):

@@ -1,12 +1,20 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t
+from libc.string cimport memset
 
-from lmmc._cpu.kernels cimport multiply_overflows
-from lmmc._core.types cimport LMMC_DTYPE_NONE, LMMC_MAX_RANK, lmmc_dtype_t, lmmc_op_t, lmmc_tensor_t
+from lmmc._core.ops.attributes cimport attributes_t
+from lmmc._core.ops.facts cimport FAMILY_COPY, FAMILY_ELEMENTWISE, OPS
+from lmmc._core.tensor.shape cimport set_header
+from lmmc._core.types cimport *
+from lmmc._runtime.builtins cimport multiply_overflows
+from lmmc._runtime.error cimport fail
 
 
 cdef enum:
     MAX_INPUTS = 4
-    MAX_OPTIONS = 8
+    MAX_RESULTS = 2
+    # Work of more bits would take years, and its counts would overflow as they are rounded to
+    # tiles. Only an expanded tensor can ask for it.
+    WORK_BITS = 56
 
 
 # Elementwise ops that a graph folds into a product or a convolution, whose result they overwrite.
@@ -23,36 +31,55 @@ ctypedef struct Call:
     lmmc_op_t op
     const lmmc_tensor_t *inputs[MAX_INPUTS]
     uint32_t numbers  # a bit for each input that is a bare number, 0-d in a Scalar
-    uint32_t axes  # a bit for each axis to reduce
-    bint keepdim
-    # Only the ops that take these set them.
-    int64_t axis  # to work along; inference makes it non-negative
-    int64_t count  # such as top-k's k, or the options of a gather
-    double parameter  # such as a norm's order
-    int64_t options[MAX_OPTIONS]  # such as a convolution's strides
+    attributes_t attrs
+    int result_count  # how many of the op's results are wanted
     Epilogue *epilogue
     lmmc_dtype_t requested  # the result's dtype, if a copy or a sum is given one
     bint keeps_order  # lay the result out like the inputs, not row-major
 
     # What `infer` works out.
+    lmmc_device_t device  # of the inputs, and so of the results
     lmmc_dtype_t input_dtypes[MAX_INPUTS]  # in which the kernel reads them
     lmmc_dtype_t kernel_dtype  # in which it writes
-    lmmc_dtype_t result_dtype
+    lmmc_dtype_t result_dtype  # of the first result, as the shape below is
     bint is_flat  # every input is contiguous, and has the result's shape
     int64_t work  # elements times cost, saturating
     int ndim
     int64_t dims[LMMC_MAX_RANK]
 
 
+# Room for the bare number that stands for an absent operand.
+ctypedef struct Absent:
+    int64_t zero
+    lmmc_tensor_t descriptor
+
+
 cdef inline void start_call(Call *call, lmmc_op_t op) noexcept nogil:
-    cdef int i
-    call.op = op
-    call.axis, call.count, call.parameter = 0, 0, 0
-    for i in range(MAX_OPTIONS):
-        call.options[i] = 0
-    call.numbers = call.axes = 0
-    call.keepdim = call.keeps_order = False
+    call.op, call.numbers, call.result_count, call.keeps_order = op, 0, 1, False
     call.requested, call.epilogue = LMMC_DTYPE_NONE, NULL
+    if OPS[<int>op].family != FAMILY_ELEMENTWISE:
+        memset(&call.attrs, 0, sizeof(call.attrs))
+
+
+cdef inline void set_optional(Call *call, int position, const lmmc_tensor_t *tensor,
+                              Absent *absent) noexcept nogil:
+    call.inputs[position] = tensor
+    if tensor == NULL:
+        absent.zero = 0
+        set_header(&absent.descriptor, &absent.zero, NULL, LMMC_BOOL, 0, LMMC_READONLY)
+        call.inputs[position] = &absent.descriptor
+        call.numbers |= 1u << position
+
+
+cdef inline const lmmc_tensor_t *optional(const Call *call, int position) noexcept nogil:
+    if call.numbers >> position & 1:
+        return NULL
+    return call.inputs[position]
+
+
+cdef inline lmmc_status_t refuse_endless(const char *op) noexcept nogil:
+    return fail(LMMC_STATUS_INVALID_ARGUMENT,
+                "%s: too many elements ever to finish; the limit is 2^%d steps", op, WORK_BITS)
 
 
 cdef inline int64_t saturating_product(int64_t a, int64_t b) noexcept nogil:
@@ -64,3 +91,7 @@ cdef inline void set_shape(Call *call, int ndim, const int64_t *dims) noexcept n
     call.ndim = ndim
     for axis in range(ndim):
         call.dims[axis] = dims[axis]
+
+
+cdef inline bint is_elementwise(lmmc_op_t op) noexcept nogil:
+    return OPS[<int>op].family in (FAMILY_ELEMENTWISE, FAMILY_COPY)

@@ -1,6 +1,8 @@
 from libc.stdint cimport int64_t
 
-from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_dtype_t, lmmc_status_t, lmmc_tensor_t
+from lmmc._core.types cimport (
+    LMMC_MAX_RANK, lmmc_device_t, lmmc_dtype_t, lmmc_status_t, lmmc_tensor_t,
+)
 
 
 # One concatenation: what a Call is for the ops that have few inputs.
@@ -12,6 +14,7 @@ ctypedef struct Join:
     bint stacks  # the axis is a new one
 
     # What `infer_join` works out.
+    lmmc_device_t device
     lmmc_dtype_t dtype
     int64_t work
     int ndim
@@ -20,11 +23,6 @@ ctypedef struct Join:
 
 cdef extern nogil:
     lmmc_status_t infer_join "lmmc_private_infer_join"(Join *join) noexcept
-    # `out` is left destroyed or untouched on failure.
-    lmmc_status_t execute_join "lmmc_private_execute_join"(
-        const Join *join, lmmc_tensor_t *out) noexcept
-    lmmc_status_t execute_join_into "lmmc_private_execute_join_into"(
-        const Join *join, const lmmc_tensor_t *out) noexcept
 
 
 cdef inline void start_join(Join *join, const char *op, const lmmc_tensor_t *const *inputs,

@@ -1,15 +1,14 @@
-"""Concatenation and stacking: their rules, and their C functions."""
+"""The shapes of concatenation and stacking."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
+from lmmc._core.tensor.device cimport refuse_devices
 from lmmc._core.tensor.dtypes cimport promote
-from lmmc._core.execution cimport check_output_fits, move_into
-from lmmc._core.tensor.lifetime cimport allocate
-from lmmc._cpu.kernels cimport add_overflows, fail
-from lmmc._core.tensor.overlap cimport may_overlap
-from lmmc._core.tensor.shape cimport *
-from lmmc._cpu.index.concat cimport run_concat
-from lmmc._core.tensor.storage cimport mark_written
+from lmmc._core.tensor.shape cimport (
+    check_list, check_shape, has_shape, is_valid, refuse_tensor, shape_text, wrap_axis,
+)
+from lmmc._core.types cimport *
+from lmmc._runtime.builtins cimport add_overflows
+from lmmc._runtime.error cimport fail, refuse_null
 
 
 cdef lmmc_status_t refuse_shape(const Join *join, int64_t model, int64_t misfit) noexcept nogil:
@@ -84,84 +83,10 @@ cdef lmmc_status_t infer_join(Join *join) noexcept nogil:
         tensor = join.inputs[i]
         if not is_valid(tensor):
             return refuse_tensor(join.op, tensor)
+        if tensor.device != join.inputs[0].device:
+            return refuse_devices(join.op, join.inputs[0].device, tensor.device)
         if tensor.dtype != join.dtype:
             join.dtype = promote(join.dtype, tensor.dtype)
+    join.device = join.inputs[0].device
     return ((infer_stacked(join) if join.stacks else infer_concatenated(join))
             or check_shape(join.op, join.dtype, lmmc_dims(join.dims, join.ndim), &join.work))
-
-
-cdef lmmc_status_t execute_join(const Join *join, lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_status_t status = allocate(join.op, join.dtype, lmmc_dims(join.dims, join.ndim),
-                                         False, out)
-    if status:
-        return status
-    status = run_concat(join, out)
-    if status:
-        lmmc_tensor_destroy(out)
-    return status
-
-
-cdef bint can_join_directly(const Join *join, const lmmc_tensor_t *out) noexcept nogil:
-    cdef int64_t i
-    for i in range(join.count):
-        if may_overlap(join.inputs[i], out):
-            return False
-    return out.dtype == join.dtype
-
-
-cdef lmmc_status_t execute_join_into(const Join *join, const lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_tensor_t result
-    cdef lmmc_status_t status = check_output_fits(join.op, join.dtype,
-                                                  lmmc_dims(join.dims, join.ndim), out)
-    if status:
-        return status
-    if can_join_directly(join, out):
-        status = run_concat(join, out)
-    else:
-        status = execute_join(join, &result)
-        if not status:
-            move_into(&result, out)
-    if not status:
-        mark_written(out)
-    return status
-
-
-cdef lmmc_status_t produce_joined(Join *join, lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_tensor_t result
-    cdef lmmc_status_t status = infer_join(join) if out != NULL else refuse_null(join.op)
-    cdef int64_t i
-    for i in range(0 if status else join.count):
-        status = status or check_not_owning_input(join.op, join.inputs[i], out)
-    status = status or execute_join(join, &result)
-    if not status:
-        move_descriptor(out, &result)
-    return status
-
-
-cdef extern lmmc_status_t lmmc_concatenate(const lmmc_tensor_t *const *tensors, int64_t count,
-                                           int64_t axis, lmmc_tensor_t *out) noexcept nogil:
-    cdef Join join
-    start_join(&join, "concatenate", tensors, count, axis, False)
-    return produce_joined(&join, out)
-
-
-cdef extern lmmc_status_t lmmc_concatenate_into(const lmmc_tensor_t *const *tensors, int64_t count,
-                                                int64_t axis,
-                                                const lmmc_tensor_t *out) noexcept nogil:
-    cdef Join join
-    start_join(&join, "concatenate", tensors, count, axis, False)
-    return infer_join(&join) or execute_join_into(&join, out)
-
-
-cdef extern lmmc_status_t lmmc_stack(const lmmc_tensor_t *const *tensors, int64_t count,
-                                     int64_t axis, lmmc_tensor_t *out) noexcept nogil:
-    cdef Join join
-    start_join(&join, "stack", tensors, count, axis, True)
-    return produce_joined(&join, out)
-
-
-cdef extern lmmc_status_t lmmc_stack_into(const lmmc_tensor_t *const *tensors, int64_t count,
-                                          int64_t axis, const lmmc_tensor_t *out) noexcept nogil:
-    cdef Join join
-    start_join(&join, "stack", tensors, count, axis, True)
-    return infer_join(&join) or execute_join_into(&join, out)

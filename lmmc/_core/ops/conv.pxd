@@ -1,9 +1,7 @@
 from lmmc._core.ops.call cimport Call
-from lmmc._cpu.kernels cimport op_facts_t
-from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
+from lmmc._core.ops.facts cimport op_facts_t
+from lmmc._core.types cimport lmmc_status_t
 
 
 cdef extern nogil:
-    lmmc_status_t infer_window(Call *call, const op_facts_t *facts) noexcept
-    # The output is not empty, has the result's dtype, and overlaps no input.
-    lmmc_status_t run_window(const Call *call, const lmmc_tensor_t *out) noexcept
+    lmmc_status_t infer_conv(Call *call, const op_facts_t *facts) noexcept

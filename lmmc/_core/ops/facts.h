@@ -48,6 +48,7 @@ typedef struct {
      * are read in the kernel's real dtype, or in float64 if it is exact. */
     int parameters;
     int halves; /* the half types have kernels of their own */
+    const char *attributes, *results; /* their names, with spaces between */
 } op_facts_t;
 
 #include "rows.h"

@@ -1,13 +1,174 @@
-"""The layers of neural networks: which file serves each, and their C functions."""
-from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport start_call
-from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of, name_of
-from lmmc._cpu.nn.kernels cimport *
-from lmmc._cpu.kernels cimport fail
-from lmmc._core.c_api.ops cimport produce, store
+"""The shapes of norms, attention, embeddings and losses."""
+from lmmc._core.ops.call cimport optional, saturating_product, set_shape
+from lmmc._core.ops.facts cimport OPS
+from lmmc._core.tensor.dtypes cimport (
+    KIND_BOOL, KIND_FLOAT, KIND_INTEGER, compute_dtype, kind_of, name_of, promote,
+)
+from lmmc._core.tensor.shape cimport broadcast_with, has_shape, move_descriptor, numel, shape_text
+from lmmc._core.types cimport *
+from lmmc._runtime.error cimport dims_text, fail
 
 
-cdef lmmc_status_t infer_layer(Call *call, const op_facts_t *facts) noexcept nogil:
+cdef lmmc_status_t check_floating(const Call *call, int position, const char *role) noexcept nogil:
+    """Refuses an operand that is neither absent nor floating."""
+    if call.numbers >> position & 1 or kind_of(call.inputs[position].dtype) == KIND_FLOAT:
+        return LMMC_STATUS_OK
+    return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: the %s must be floating, not %s",
+                OPS[<int>call.op].name, role, name_of(call.inputs[position].dtype))
+
+
+cdef lmmc_status_t check_parameter(const Call *call, int position, const char *role) noexcept nogil:
+    cdef const lmmc_tensor_t *x = call.inputs[0]
+    cdef const lmmc_tensor_t *tensor = optional(call, position)
+    cdef int64_t axes = call.attrs.nn.normalized_axes
+    cdef const int64_t *dims = &x.dims[x.ndim - axes]
+    if tensor != NULL and not has_shape(tensor, axes, dims):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: the %s must have shape %s, not %s",
+                    OPS[<int>call.op].name, role, dims_text(dims, axes), shape_text(tensor))
+    return check_floating(call, position, role)
+
+
+cdef lmmc_status_t infer_norm(Call *call) noexcept nogil:
+    cdef const op_facts_t *facts = &OPS[<int>call.op]
+    cdef const lmmc_tensor_t *x = call.inputs[0]
+    cdef int64_t axes = call.attrs.nn.normalized_axes
+    if not 1 <= axes <= x.ndim:
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: cannot normalise %ld axes of shape %s",
+                    facts.name, axes, shape_text(x))
+    set_shape(call, x.ndim, x.dims)
+    call.work = saturating_product(numel(x), facts.cost)
+    cdef lmmc_status_t status = check_parameter(call, 1, "weight")
+    return status if status or call.op == LMMC_OP_RMS_NORM else check_parameter(call, 2, "bias")
+
+
+cdef const char *infer_attention_shape(Call *call) noexcept nogil:
+    """Gives what is wrong, if anything."""
+    cdef const lmmc_tensor_t *query = call.inputs[QUERY]
+    cdef lmmc_tensor_t ungrouped
+    cdef int i
+    if min(query.ndim, call.inputs[KEY].ndim, call.inputs[VALUE].ndim) < 2:
+        return "each needs at least two axes"
+    if size_from_end(query, 0) != size_from_end(call.inputs[KEY], 0):
+        return "the query's and the key's last sizes differ"
+    if size_from_end(call.inputs[KEY], 1) != size_from_end(call.inputs[VALUE], 1):
+        return "the key's and the value's lengths differ"
+    set_shape(call, query.ndim - 2, query.dims)
+    for i in range(KEY, VALUE + 1):
+        move_descriptor(&ungrouped, call.inputs[i])
+        if ungrouped.ndim > 2:
+            ungrouped.dims[ungrouped.ndim - 3] *= group_size(call, i)
+        if not broadcast_with(&call.ndim, call.dims, ungrouped.ndim - 2, ungrouped.dims):
+            return "their batch axes do not broadcast"
+    call.dims[call.ndim], call.dims[call.ndim + 1] = (size_from_end(query, 1),
+                                                      size_from_end(call.inputs[VALUE], 0))
+    call.ndim += 2
+    return NULL
+
+
+cdef lmmc_status_t check_attention_mask(const Call *call) noexcept nogil:
+    cdef const lmmc_tensor_t *mask = call.inputs[MASK]
+    cdef int64_t scores[LMMC_MAX_RANK]
+    cdef int axis
+    cdef bint fits = mask.ndim <= call.ndim
+    if not kind_of(mask.dtype) & (KIND_BOOL | KIND_FLOAT):
+        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    "attention: the mask must be bool or floating, not %s", name_of(mask.dtype))
+    for axis in range(call.ndim):
+        scores[axis] = (call.dims[axis] if axis < call.ndim - 1
+                        else size_from_end(call.inputs[KEY], 1))
+        fits = fits and size_from_end(mask, call.ndim - 1 - axis) in (1, scores[axis])
+    if fits:
+        return LMMC_STATUS_OK
+    return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                "attention: a mask of shape %s does not broadcast to the scores' shape %s",
+                shape_text(mask), dims_text(scores, call.ndim))
+
+
+cdef lmmc_status_t infer_attention(Call *call) noexcept nogil:
+    cdef const lmmc_tensor_t *key = call.inputs[KEY]
+    cdef const lmmc_tensor_t *value = call.inputs[VALUE]
+    cdef const char *fault = infer_attention_shape(call)
+    cdef int axis
+    if fault != NULL:
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                    "attention: cannot use a query %s, a key %s and a value %s: %s",
+                    shape_text(call.inputs[QUERY]), shape_text(key), shape_text(value), fault)
+    call.result_dtype = promote(call.result_dtype, promote(key.dtype, value.dtype))
+    cdef int64_t width = max(size_from_end(key, 0), size_from_end(value, 0))
+    call.work = saturating_product(max(size_from_end(key, 1), 1), saturating_product(2, width))
+    for axis in range(call.ndim - 1):
+        call.work = saturating_product(call.work, call.dims[axis])
+    return (check_floating(call, KEY, "key") or check_floating(call, VALUE, "value")
+            or check_attention_mask(call))
+
+
+cdef lmmc_status_t check_integers(const Call *call, const char *role) noexcept nogil:
+    if kind_of(call.inputs[1].dtype) == KIND_INTEGER:
+        return LMMC_STATUS_OK
+    return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: the %s must hold integers, not %s",
+                OPS[<int>call.op].name, role, name_of(call.inputs[1].dtype))
+
+
+cdef lmmc_status_t infer_embedding(Call *call) noexcept nogil:
+    cdef const lmmc_tensor_t *weight = call.inputs[0]
+    cdef const lmmc_tensor_t *index = call.inputs[1]
+    if weight.ndim != 2 or index.ndim == LMMC_MAX_RANK:
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                    "embedding: needs a matrix and an index of rank below %d, not shapes %s and %s",
+                    LMMC_MAX_RANK, shape_text(weight), shape_text(index))
+    set_shape(call, index.ndim, index.dims)
+    call.dims[call.ndim] = weight.dims[1]
+    call.ndim += 1
+    call.work = saturating_product(numel(index), weight.dims[1])
+    return check_integers(call, "index")
+
+
+cdef lmmc_status_t infer_spread_shape(Call *call) noexcept nogil:
+    cdef const lmmc_tensor_t *target = call.inputs[1]
+    cdef int axis
+    cdef int loss_axes = target.ndim if call.attrs.nn.reduction == NO_REDUCTION else 0
+    if target.ndim == LMMC_MAX_RANK or not has_shape(call.inputs[0], loss_axes, target.dims):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "nll_spread: a loss %s does not fit targets %s",
+                    shape_text(call.inputs[0]), shape_text(target))
+    call.ndim, call.work = target.ndim + 1, saturating_product(numel(target), call.attrs.nn.classes)
+    for axis in range(target.ndim):
+        call.dims[axis + (axis > 0)] = target.dims[axis]
+    call.dims[class_axis(call.ndim)] = call.attrs.nn.classes
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t infer_loss_shape(Call *call) noexcept nogil:
+    cdef const lmmc_tensor_t *scores = call.inputs[0]
+    cdef const lmmc_tensor_t *target = call.inputs[1]
+    cdef int axis
+    cdef bint fits = scores.ndim == target.ndim + 1
+    for axis in range(target.ndim):
+        fits = fits and target.dims[axis] == scores.dims[axis + (axis > 0)]
+    if not fits:
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                    "nll_loss: the target (shape %s) must have the shape of the input (shape %s) "
+                    "without its axis of classes", shape_text(target), shape_text(scores))
+    set_shape(call, target.ndim if call.attrs.nn.reduction == NO_REDUCTION else 0, target.dims)
+    call.work = saturating_product(numel(target), OPS[<int>call.op].cost)
+    return LMMC_STATUS_OK
+
+
+cdef lmmc_status_t infer_nll(Call *call) noexcept nogil:
+    cdef const lmmc_tensor_t *weight = optional(call, 2)
+    cdef bint spreads = call.op == LMMC_OP_NLL_SPREAD
+    cdef lmmc_status_t status = infer_spread_shape(call) if spreads else infer_loss_shape(call)
+    if status:
+        return status
+    cdef int64_t classes = (call.attrs.nn.classes if spreads
+                            else call.inputs[0].dims[class_axis(call.inputs[0].ndim)])
+    if weight != NULL and not has_shape(weight, 1, &classes):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
+                    "%s: needs a weight for each of %ld classes, not shape %s",
+                    OPS[<int>call.op].name, classes, shape_text(weight))
+    return check_integers(call, "target") or check_floating(call, 2, "weight")
+
+
+cdef lmmc_status_t infer_nn(Call *call, const op_facts_t *facts) noexcept nogil:
     cdef lmmc_status_t status
     cdef int i
     if not kind_of(call.inputs[0].dtype) & facts.kinds:
@@ -24,82 +185,3 @@ cdef lmmc_status_t infer_layer(Call *call, const op_facts_t *facts) noexcept nog
     for i in range(facts.arity):
         call.input_dtypes[i] = call.inputs[i].dtype
     return status
-
-
-cdef lmmc_status_t run_layer(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    if call.op == LMMC_OP_LAYER_NORM or call.op == LMMC_OP_RMS_NORM:
-        return run_norm(call, out)
-    if call.op == LMMC_OP_ATTENTION:
-        return run_attention(call, out)
-    return run_embedding(call, out) if call.op == LMMC_OP_EMBEDDING else run_nll(call, out)
-
-
-cdef Call *norm(Call *call, Absent *absent, lmmc_op_t op, const lmmc_tensor_t *x, int64_t axes,
-                const lmmc_tensor_t *weight, const lmmc_tensor_t *bias, double eps) noexcept nogil:
-    start_call(call, op)
-    call.inputs[0], call.count, call.parameter = x, axes, eps
-    set_optional(call, 1, weight, absent)
-    if op == LMMC_OP_LAYER_NORM:
-        set_optional(call, 2, bias, absent)
-    return call
-
-
-cdef Call *attention(Call *call, Absent *absent, const lmmc_tensor_t *query,
-                     const lmmc_tensor_t *key, const lmmc_tensor_t *value,
-                     const lmmc_tensor_t *mask, double scale, bint is_causal) noexcept nogil:
-    start_call(call, LMMC_OP_ATTENTION)
-    call.inputs[0], call.inputs[1], call.inputs[2], call.parameter = query, key, value, scale
-    set_optional(call, 3, mask, absent)
-    set_options(call, is_causal != 0, True, 0)
-    return call
-
-
-cdef extern lmmc_status_t lmmc_layer_norm(const lmmc_tensor_t *x, int64_t axes,
-                                          const lmmc_tensor_t *weight, const lmmc_tensor_t *bias,
-                                          double eps, lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef Absent absent
-    return produce(norm(&call, &absent, LMMC_OP_LAYER_NORM, x, axes, weight, bias, eps), out)
-
-
-cdef extern lmmc_status_t lmmc_layer_norm_into(const lmmc_tensor_t *x, int64_t axes,
-                                               const lmmc_tensor_t *weight,
-                                               const lmmc_tensor_t *bias, double eps,
-                                               const lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef Absent absent
-    return store(norm(&call, &absent, LMMC_OP_LAYER_NORM, x, axes, weight, bias, eps), out)
-
-
-cdef extern lmmc_status_t lmmc_rms_norm(const lmmc_tensor_t *x, int64_t axes,
-                                        const lmmc_tensor_t *weight, double eps,
-                                        lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef Absent absent
-    return produce(norm(&call, &absent, LMMC_OP_RMS_NORM, x, axes, weight, NULL, eps), out)
-
-
-cdef extern lmmc_status_t lmmc_rms_norm_into(const lmmc_tensor_t *x, int64_t axes,
-                                             const lmmc_tensor_t *weight, double eps,
-                                             const lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef Absent absent
-    return store(norm(&call, &absent, LMMC_OP_RMS_NORM, x, axes, weight, NULL, eps), out)
-
-
-cdef extern lmmc_status_t lmmc_attention(const lmmc_tensor_t *query, const lmmc_tensor_t *key,
-                                         const lmmc_tensor_t *value, const lmmc_tensor_t *mask,
-                                         double scale, int is_causal,
-                                         lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef Absent absent
-    return produce(attention(&call, &absent, query, key, value, mask, scale, is_causal), out)
-
-
-cdef extern lmmc_status_t lmmc_attention_into(const lmmc_tensor_t *query, const lmmc_tensor_t *key,
-                                              const lmmc_tensor_t *value, const lmmc_tensor_t *mask,
-                                              double scale, int is_causal,
-                                              const lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef Absent absent
-    return store(attention(&call, &absent, query, key, value, mask, scale, is_causal), out)

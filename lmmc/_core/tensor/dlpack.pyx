@@ -1,10 +1,13 @@
 """Tensors to and from DLPack's managed tensors."""
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport is_float8, is_signed, kind_of, size_of
+from lmmc._core.tensor.device cimport check_on_host
+from lmmc._core.tensor.dtypes cimport (
+    DTYPE_COUNT, KIND_BOOL, KIND_COMPLEX, KIND_INTEGER, is_float8, is_signed, kind_of, size_of,
+)
 from lmmc._core.tensor.exposure cimport count_export
-from lmmc._cpu.kernels cimport DTYPE_COUNT, KIND_BOOL, KIND_COMPLEX, KIND_INTEGER, fail
-from lmmc._core.tensor.shape cimport check_arguments, numel, refuse_null
+from lmmc._core.tensor.shape cimport check_arguments, numel
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
+from lmmc._runtime.error cimport fail, refuse_null
 
 
 cdef enum:
@@ -83,6 +86,7 @@ cdef extern lmmc_status_t lmmc_tensor_to_dlpack(const lmmc_tensor_t *tensor,
                                                 DLManagedTensorVersioned **out) noexcept nogil:
     cdef Export *export = NULL
     cdef lmmc_status_t status = (check_arguments("to_dlpack", tensor, out)
+                                 or check_on_host("to_dlpack", tensor)
                                  or new_export(tensor, &export))
     if not status:
         out[0] = <DLManagedTensorVersioned *>&export.versioned
@@ -92,7 +96,8 @@ cdef extern lmmc_status_t lmmc_tensor_to_dlpack(const lmmc_tensor_t *tensor,
 cdef extern lmmc_status_t lmmc_tensor_to_dlpack_legacy(const lmmc_tensor_t *tensor,
                                                        DLManagedTensor **out) noexcept nogil:
     cdef Export *export = NULL
-    cdef lmmc_status_t status = check_arguments("to_dlpack", tensor, out)
+    cdef lmmc_status_t status = (check_arguments("to_dlpack", tensor, out)
+                                 or check_on_host("to_dlpack", tensor))
     if not status and tensor.flags & LMMC_READONLY:
         return fail(LMMC_STATUS_READ_ONLY, "to_dlpack: the tensor is read-only, which only the "
                                            "versioned protocol can say")

@@ -1,7 +1,19 @@
 from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
 
-from lmmc._cpu.kernels cimport DTYPES, KIND_FLOAT, KIND_INTEGER
 from lmmc._core.types cimport lmmc_complex_t, lmmc_dtype_t, lmmc_status_t
+
+
+cdef extern from "_core/tensor/dtype_facts.h" nogil:
+    enum:
+        DTYPE_COUNT, KIND_BOOL, KIND_INTEGER, KIND_FLOAT, KIND_COMPLEX
+
+    ctypedef struct dtype_facts_t:
+        const char *name
+        int size, kind
+        bint is_signed
+        lmmc_dtype_t compute, real
+
+    const dtype_facts_t *DTYPES
 
 
 # Room for one element of any dtype.
@@ -22,6 +34,7 @@ cdef extern nogil:
     lmmc_status_t store_number "lmmc_private_store_number"(
         const char *op, void *to, lmmc_dtype_t dtype, const Scalar *number,
         lmmc_dtype_t number_dtype) noexcept
+    # Of numbers in the host's memory. The CPU's backend defines it.
     void convert "lmmc_private_convert"(void *to, lmmc_dtype_t to_dtype, const void *source,
                                         lmmc_dtype_t source_dtype, int64_t count) noexcept
 
@@ -65,3 +78,7 @@ cdef inline bint widens(lmmc_dtype_t dtype, lmmc_dtype_t wider) noexcept nogil:
 cdef inline bint same_bits(lmmc_dtype_t a, lmmc_dtype_t b) noexcept nogil:
     """Whether converting between the two changes no bit."""
     return a == b or (kind_of(a) == kind_of(b) == KIND_INTEGER and size_of(a) == size_of(b))
+
+
+cdef inline bint is_dtype(lmmc_dtype_t dtype) noexcept nogil:
+    return <unsigned>dtype - 1u < <unsigned>DTYPE_COUNT - 1u

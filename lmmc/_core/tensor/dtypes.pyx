@@ -1,10 +1,9 @@
 """Promotion, and which numbers a dtype can hold."""
 from libc.math cimport trunc
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 
-from lmmc._core.api cimport *
-from lmmc._cpu.kernels cimport KIND_BOOL, KIND_COMPLEX, KIND_FLOAT, KIND_INTEGER, fail, kernels
-from lmmc._core.tensor.shape cimport is_dtype, refuse_null
+from lmmc._core.types cimport *
+from lmmc._runtime.error cimport fail, refuse_null
 
 
 cdef lmmc_dtype_t promote(lmmc_dtype_t a, lmmc_dtype_t b) noexcept nogil:
@@ -69,16 +68,11 @@ cdef lmmc_status_t check_fits(const char *op, const Scalar *number, lmmc_dtype_t
                 -number.unsigned_integer if negative else number.unsigned_integer, name_of(dtype))
 
 
-cdef void convert(void *to, lmmc_dtype_t to_dtype, const void *source, lmmc_dtype_t source_dtype,
-                  int64_t count) noexcept nogil:
-    kernels.cast(to, to_dtype, source, source_dtype, count)
-
-
 cdef lmmc_status_t store_number(const char *op, void *to, lmmc_dtype_t dtype, const Scalar *number,
                                 lmmc_dtype_t number_dtype) noexcept nogil:
     cdef lmmc_status_t status = check_fits(op, number, number_dtype, dtype)
     if not status:
-        kernels.cast(to, dtype, number, number_dtype, 1)
+        convert(to, dtype, number, number_dtype, 1)
     return status
 
 

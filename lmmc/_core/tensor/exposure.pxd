@@ -1,9 +1,9 @@
 """Whether another library can write to a storage, and so change it without changing its version."""
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport counter_add, counter_read
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport lmmc_tensor_t
+from lmmc._runtime.builtins cimport counter_add, counter_read
 
 
 # Foreign memory is always exposed. The engine's own has no deleter, so the place of the deleter's

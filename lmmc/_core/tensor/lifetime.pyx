@@ -2,24 +2,31 @@
 from libc.stdint cimport int64_t, uint32_t, uintptr_t
 from libc.string cimport memmove
 
-from lmmc._core.api cimport *
+from lmmc._core.backend cimport backend_of
 from lmmc._core.tensor.dtypes cimport Scalar, name_of, real_dtype, size_of
-from lmmc._cpu.kernels cimport counter_add, dims_text, fail
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.shape cimport (
+    byte_span, check_shape, is_valid, move_descriptor, refuse_tensor, set_header,
+    set_row_major_strides, shape_text,
+)
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
+from lmmc._core.types cimport *
+from lmmc._runtime.builtins cimport counter_add
+from lmmc._runtime.error cimport dims_text, fail, refuse_null
 
 
 # Where an empty tensor points when its owner gave no address, so that null always means invalid.
 cdef Scalar nowhere
 
 
-cdef lmmc_status_t allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed,
-                            lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t allocate_on(const char *op, lmmc_device_t device, lmmc_dtype_t dtype,
+                               lmmc_dims_t dims, bint zeroed, lmmc_tensor_t *out) noexcept nogil:
     cdef int64_t axis, count
     cdef lmmc_status_t status = check_shape(op, dtype, dims, &count) if out else refuse_null(op)
     if status:
         return status
-    cdef Storage *storage = storage_new(op, count * size_of(dtype), zeroed)
+    cdef int64_t size = count * size_of(dtype)
+    cdef Storage *storage = (storage_new(op, size, zeroed) if device == LMMC_DEVICE_CPU
+                             else backend_of(device).allocate(op, size, zeroed))
     if storage == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     for axis in range(dims.size):

@@ -1,11 +1,15 @@
 """Whether tensors share memory, with each other or with themselves."""
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport dims_text, fail
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_advance, cursor_seek, iter_broadcast, iter_follow_memory,
+)
+from lmmc._core.tensor.shape cimport (
+    broadcast_stride, byte_span, gcd, is_contiguous, itemsize, magnitude, product, shape_text,
+)
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
 from lmmc._core.types cimport *
+from lmmc._runtime.error cimport dims_text, fail
 
 
 cdef int64_t common_step(const lmmc_tensor_t *tensor, int64_t step) noexcept nogil:

@@ -1,7 +1,9 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from lmmc._cpu.kernels cimport DTYPE_COUNT, DTYPES, dims_text, fail, multiply_overflows
+from lmmc._core.tensor.dtypes cimport DTYPES, is_dtype
+from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport *
+from lmmc._runtime.error cimport dims_text, fail, refuse_null
 
 
 cdef extern nogil:
@@ -38,19 +40,14 @@ cdef inline int64_t gcd(int64_t a, int64_t b) noexcept nogil:
     return a
 
 
-cdef inline bint is_dtype(lmmc_dtype_t dtype) noexcept nogil:
-    return <unsigned>dtype - 1u < <unsigned>DTYPE_COUNT - 1u
+cdef inline lmmc_device_t device_of(const lmmc_storage_t *storage) noexcept nogil:
+    return LMMC_DEVICE_CPU if storage == NULL else (<const Storage *>storage).device
 
 
 cdef inline bint is_valid(const lmmc_tensor_t *tensor) noexcept nogil:
     return (tensor != NULL and tensor.data != NULL and is_dtype(tensor.dtype)
-            and <unsigned>tensor.ndim <= LMMC_MAX_RANK and tensor.device == LMMC_DEVICE_CPU)
-
-
-# These return constants, so that a caller's compiler sees it end there and saves no registers.
-cdef inline lmmc_status_t refuse_null(const char *op) noexcept nogil:
-    fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: a pointer argument is null", op)
-    return LMMC_STATUS_INVALID_ARGUMENT
+            and <unsigned>tensor.ndim <= LMMC_MAX_RANK
+            and (tensor.device == LMMC_DEVICE_CPU or tensor.device == device_of(tensor.storage)))
 
 
 cdef inline lmmc_status_t check_arguments(const char *op, const lmmc_tensor_t *tensor,
@@ -197,7 +194,7 @@ cdef inline void set_header(lmmc_tensor_t *out, void *data, lmmc_storage_t *stor
     out.dtype = dtype
     out.ndim = ndim
     out.flags = flags
-    out.device = LMMC_DEVICE_CPU
+    out.device = device_of(storage)
     out.reserved[0] = out.reserved[1] = out.reserved[2] = out.reserved[3] = 0
 
 
@@ -212,3 +209,14 @@ cdef inline void move_descriptor(lmmc_tensor_t *out, const lmmc_tensor_t *tensor
     """Assignment that skips the unused axes."""
     copy_axes(out, tensor)
     set_header(out, tensor.data, tensor.storage, tensor.dtype, tensor.ndim, tensor.flags)
+
+
+cdef inline void expand_to(lmmc_tensor_t *tensor, int ndim, const int64_t *dims) noexcept nogil:
+    """Broadcasts a view that is known to fit, dropping any extra leading axes."""
+    cdef int64_t strides[LMMC_MAX_RANK]
+    cdef int axis
+    for axis in range(ndim):
+        strides[axis] = broadcast_stride(tensor, ndim - 1 - axis)
+    tensor.ndim = ndim
+    for axis in range(ndim):
+        tensor.dims[axis], tensor.strides[axis] = dims[axis], strides[axis]

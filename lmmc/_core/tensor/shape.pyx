@@ -1,8 +1,10 @@
 """Lists of integers, and the checks that shapes and axes must pass."""
 from libc.stdint cimport int64_t, uint32_t
 
-from lmmc._core.api cimport *
-from lmmc._cpu.kernels cimport DTYPES, add_overflows, dims_text, fail, multiply_overflows
+from lmmc._core.tensor.dtypes cimport DTYPES
+from lmmc._core.types cimport *
+from lmmc._runtime.builtins cimport add_overflows, multiply_overflows
+from lmmc._runtime.error cimport dims_text, fail
 
 
 cdef lmmc_status_t refuse_tensor(const char *op, const lmmc_tensor_t *tensor) noexcept nogil:

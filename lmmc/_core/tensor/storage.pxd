@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uintptr_t
 
-from lmmc._cpu.kernels cimport counter_read, counter_write
-from lmmc._core.types cimport lmmc_deleter_t, lmmc_tensor_t
+from lmmc._core.types cimport lmmc_deleter_t, lmmc_device_t, lmmc_tensor_t
+from lmmc._runtime.builtins cimport counter_read, counter_write
 
 
 cdef enum:
@@ -12,8 +12,9 @@ cdef enum:
 ctypedef struct Storage:
     int64_t count
     int64_t version  # changes with every write that the engine makes
-    int marks  # for the Python door, which says by them that ops on this need watching
-    bint is_reused  # from the cache, so its pages are in place before the first write
+    short marks  # for the Python door, which says by them that ops on this need watching
+    char is_reused  # from the cache, so its pages are in place before the first write
+    lmmc_device_t device
     int64_t symbol  # by which a trace knows a storage that was made under it
     char *begin
     char *end

@@ -7,23 +7,14 @@ from libc.stdint cimport INT64_MAX, int64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memmove, memset
 
-from lmmc._core.api cimport *
+from lmmc._core.types cimport *
+from lmmc._runtime.builtins cimport counter_add, counter_read, counter_write
+from lmmc._runtime.error cimport fail, refuse_null
 from lmmc._runtime.freeing cimport free_shallowly
-from lmmc._cpu.kernels cimport (
-    advise_huge_pages,
-    check_forced_isa,
-    counter_add,
-    counter_read,
-    counter_write,
-    fail,
-    lock_allocator,
-    pool_stop,
-    trim_heap,
-    unlock_allocator,
-)
+from lmmc._runtime.isa cimport check_forced_isa
 from lmmc._runtime.poison cimport UNDER_ASAN, poison, unpoison
-from lmmc._core.tensor.shape cimport refuse_null
-from lmmc._cpu.loop.tile cimport share_out
+from lmmc._runtime.pool cimport pool_stop, share_out
+from lmmc._runtime.system cimport advise_huge_pages, lock_allocator, trim_heap, unlock_allocator
 
 
 cdef enum:
@@ -135,9 +126,10 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
         return NULL
 
     cdef char *data = aligned(<char *>(block + 1) + RED_ZONE)
-    block[0] = Storage(count=1, version=0, marks=0, is_reused=is_reused, symbol=0, begin=data,
-                       end=data + size, deleter=NULL, deleter_context=NULL, block_size=block_size,
-                       release=allocator.release, release_context=allocator.context)
+    block[0] = Storage(count=1, version=0, marks=0, is_reused=is_reused, device=LMMC_DEVICE_CPU,
+                       symbol=0, begin=data, end=data + size, deleter=NULL, deleter_context=NULL,
+                       block_size=block_size, release=allocator.release,
+                       release_context=allocator.context)
     poison(block + 1, data - <char *>(block + 1))
     poison(data + size, <char *>block + block_size - (data + size))
     if zeroed:

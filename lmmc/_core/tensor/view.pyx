@@ -1,11 +1,15 @@
 """Views. Each function allows `out` to be `tensor`, and its lists to point into either."""
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 
-from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport name_of, real_dtype, size_of
-from lmmc._cpu.kernels cimport add_overflows, dims_text, fail, multiply_overflows
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.dtypes cimport is_dtype, name_of, real_dtype, size_of
+from lmmc._core.tensor.shape cimport (
+    axes_to_mask, byte_span, check_arguments, check_list, check_shape, copy_axes, is_contiguous,
+    itemsize, magnitude, numel, set_header, set_row_major_strides, shape_text, wrap_axis,
+)
 from lmmc._core.tensor.storage cimport Storage
+from lmmc._core.types cimport *
+from lmmc._runtime.builtins cimport add_overflows, multiply_overflows
+from lmmc._runtime.error cimport dims_text, fail
 
 
 cdef inline lmmc_status_t finish(const lmmc_tensor_t *tensor, int ndim, int64_t offset,

@@ -8,20 +8,23 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport kind_of, same_bits, size_of
-from lmmc._core.execution cimport copy_into
-from lmmc._cpu.matmul.gemm cimport PARALLEL_PRODUCT
+from lmmc._core.execution.calls cimport copy_into
+from lmmc._core.ops.conv_options cimport slide_of
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, KIND_INTEGER, kind_of, same_bits, size_of
 from lmmc._core.tensor.lifetime cimport allocate
-from lmmc._cpu.kernels cimport *
 from lmmc._core.tensor.shape cimport ceil_div, is_contiguous, round_up
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
-from lmmc._cpu.conv.images cimport *
-from lmmc._cpu.conv.kernels cimport *
-from lmmc._core.ops.conv_options cimport slide_of
-from lmmc._cpu.conv.im2col cimport *
 from lmmc._cpu.conv.depthwise_pool cimport convolve_planes
+from lmmc._cpu.conv.im2col cimport (
+    Block, Patches, block_at, find_positions, plan_patches, read_positions, run_at, stage_chunk,
+)
+from lmmc._cpu.conv.images cimport buffer_bytes, images_of
+from lmmc._cpu.conv.kernels cimport CHANNEL_AXIS, ROW_AXIS, images_t, sliders, taps_t, walk_t
 from lmmc._cpu.conv.staging cimport list_taps
+from lmmc._cpu.kernels cimport PANEL_ROWS, kernels, multiplier_t, panels_t, tile_t
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, tile_from
+from lmmc._cpu.matmul.gemm cimport PARALLEL_PRODUCT
+from lmmc._runtime.pool cimport grain_for, pool_run
 
 
 cdef enum:
@@ -217,11 +220,11 @@ cdef Convolution describe_convolution(const Call *call, const lmmc_tensor_t *inp
     cdef images_t filters = images_of(weight, 1)
     cdef Convolution convolution
     cdef int side
-    convolution.input = images_of(input, call.axis)
-    convolution.output = images_of(output, call.axis)
+    convolution.input = images_of(input, call.attrs.conv.channel_axis)
+    convolution.output = images_of(output, call.attrs.conv.channel_axis)
     for side in range(2):
         convolution.slides[side] = slide_of(call, side, filters.dims[ROW_AXIS + side])
-    convolution.groups, convolution.work = call.count, call.work
+    convolution.groups, convolution.work = call.attrs.conv.groups, call.work
     convolution.compute = call.kernel_dtype
     if kind_of(call.kernel_dtype) == KIND_INTEGER:  # wider unsigned sums have the same low bits
         convolution.compute = LMMC_UINT64 if size_of(call.kernel_dtype) == 8 else LMMC_UINT32

@@ -10,19 +10,27 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport same_bits, size_of
-from lmmc._core.execution cimport copy_into
-from lmmc._cpu.matmul.gemm cimport PARALLEL_PRODUCT
-from lmmc._cpu.kernels cimport *
-from lmmc._core.tensor.shape cimport *
-from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
-from lmmc._cpu.conv.conv cimport convolve, dense_form, describe_convolution
-from lmmc._cpu.conv.images cimport *
-from lmmc._cpu.conv.kernels cimport *
+from lmmc._core.execution.calls cimport copy_into
 from lmmc._core.ops.conv_options cimport Slide
-from lmmc._cpu.conv.im2col cimport *
+from lmmc._core.tensor.dtypes cimport same_bits, size_of
+from lmmc._core.tensor.shape cimport (
+    ceil_div, is_contiguous, itemsize, numel, round_up, set_header, set_row_major_strides,
+)
+from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
+from lmmc._cpu.conv.conv cimport convolve, dense_form, describe_convolution
+from lmmc._cpu.conv.im2col cimport (
+    Block, Convolution, Patches, block_at, find_positions, plan_patches, read_positions,
+    stage_chunk,
+)
+from lmmc._cpu.conv.images cimport buffer_bytes, images_of
+from lmmc._cpu.conv.kernels cimport (
+    IMAGE_RANK, ROW_AXIS, images_t, slider_t, sliders, taps_t, walk_t,
+)
 from lmmc._cpu.conv.staging cimport Phases, list_taps, phases_of
+from lmmc._cpu.kernels cimport PANEL_ROWS, kernels, multiplier_t, panels_t, tile_t
+from lmmc._cpu.loop.tile cimport dense_tile, tile_from, transposed
+from lmmc._cpu.matmul.gemm cimport PARALLEL_PRODUCT
+from lmmc._runtime.pool cimport grain_for, pool_run
 
 
 cdef enum:
@@ -80,7 +88,7 @@ cdef lmmc_status_t run_transposed_convolution(const Call *call,
     if down < forward.slides[0].stride or across < forward.slides[1].stride:
         lmmc_tensor_fill(out, 0)  # some inputs are in no window
     for phase in range(down * across):
-        adjoint, filters = forward, swapped_filters(call.inputs[1], call.count)
+        adjoint, filters = forward, swapped_filters(call.inputs[1], call.attrs.conv.groups)
         adjoint.input, adjoint.output = forward.output, forward.input
         adjoint.work = call.work // (down * across)
         if (keep_phase(&adjoint, &filters, 0, forward.slides[0], phase // across)
@@ -206,7 +214,8 @@ cdef lmmc_status_t run_weight_convolution(const Call *call,
     cdef int64_t width = job.multiplier.panel_columns
     job.patches = plan_patches(&convolution, width)
     job.chunks = ceil_div(patches.channels, patches.chunk_channels)
-    job.parts = max(min(ceil_div(WANTED_PIECES, call.count * job.chunks), patches.blocks,
+    job.parts = max(min(ceil_div(WANTED_PIECES, call.attrs.conv.groups * job.chunks),
+                        patches.blocks,
                         call.work // PARALLEL_PRODUCT, MOST_PARTIAL_SUMS // numel(out)), 1)
     job.weight_bytes = numel(out) * size
     job.row_bytes = patches.block_columns * size + ALIGNMENT  # for the overrun of packing a row
@@ -214,7 +223,7 @@ cdef lmmc_status_t run_weight_convolution(const Call *call,
     job.scratch_bytes = (patches.staging.bytes + 2 * job.rows_bytes
                          + buffer_bytes(round_up(patches.slab_depth, width), job.row_bytes))
 
-    cdef int64_t pieces = job.parts * call.count * job.chunks
+    cdef int64_t pieces = job.parts * call.attrs.conv.groups * job.chunks
     cdef int threads = min(lmmc_get_num_threads(), pieces) if call.work >= PARALLEL_PRODUCT else 1
     cdef int64_t working_bytes = patches.offsets_bytes + threads * job.scratch_bytes
     cdef bint is_direct = (job.parts == 1 and same_bits(out.dtype, convolution.compute)

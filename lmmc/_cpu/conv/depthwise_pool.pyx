@@ -8,15 +8,21 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport convert, kind_of, size_of
-from lmmc._cpu.kernels cimport KIND_INTEGER, OPS, pool_run
+from lmmc._core.ops.conv_options cimport Slide, slide_of
+from lmmc._core.ops.facts cimport OPS
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, convert, kind_of, size_of
 from lmmc._core.tensor.shape cimport ceil_div
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport PARALLEL_WORK, grain_for
-from lmmc._cpu.conv.images cimport *
-from lmmc._cpu.conv.kernels cimport *
-from lmmc._core.ops.conv_options cimport SIZE, Slide, slide_of
-from lmmc._cpu.conv.staging cimport *
+from lmmc._cpu.conv.images cimport (
+    Boxes, Region, box_at, buffer_bytes, copy_images, cropped, cut_into_boxes, fewest_channels,
+    has_even_planes, images_bytes, images_of,
+)
+from lmmc._cpu.conv.kernels cimport (
+    CHANNEL_AXIS, COLUMN_AXIS, IMAGE_AXIS, IMAGE_RANK, OVERRUN_BYTES, ROW_AXIS, images_t, sliders,
+    taps_t,
+)
+from lmmc._cpu.conv.staging cimport Staging, list_taps, phases_of, plan_staging, stage_input
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:
@@ -217,9 +223,10 @@ cdef lmmc_status_t run_max_pool(const Call *call, const lmmc_tensor_t *out) noex
     cdef Convolution pool
     cdef Job job
     cdef int side
-    pool.input, pool.output = images_of(call.inputs[0], call.axis), images_of(out, call.axis)
+    pool.input = images_of(call.inputs[0], call.attrs.conv.channel_axis)
+    pool.output = images_of(out, call.attrs.conv.channel_axis)
     for side in range(2):
-        pool.slides[side] = slide_of(call, side, call.options[SIZE + side])
+        pool.slides[side] = slide_of(call, side, call.attrs.conv.kernel[side])
     pool.groups, pool.work = pool.input.dims[CHANNEL_AXIS], call.work
     pool.compute = call.input_dtypes[0]
     if kind_of(pool.compute) == KIND_INTEGER and size_of(pool.compute) < 8:  # floats hold them all

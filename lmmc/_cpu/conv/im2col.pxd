@@ -1,12 +1,12 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.ops.call cimport Epilogue
-from lmmc._cpu.kernels cimport tile_t
+from lmmc._core.ops.conv_options cimport Slide
 from lmmc._core.types cimport lmmc_dtype_t
 from lmmc._cpu.conv.images cimport Region
-from lmmc._cpu.conv.kernels cimport images_t, taps_t, walk_t
-from lmmc._core.ops.conv_options cimport Slide
+from lmmc._cpu.conv.kernels cimport images_t, walk_t
 from lmmc._cpu.conv.staging cimport Staging
+from lmmc._cpu.kernels cimport tile_t
 
 
 ctypedef struct Convolution:

@@ -1,10 +1,10 @@
 """Cuts the patches of a convolution into slabs that fit the second-level cache."""
 from lmmc._core.tensor.dtypes cimport same_bits, size_of
 from lmmc._core.tensor.shape cimport ceil_div, round_up
-from lmmc._cpu.loop.tile cimport convert_tile, has_adjacent_rows, tile_from
-from lmmc._cpu.conv.images cimport *
-from lmmc._cpu.conv.kernels cimport *
+from lmmc._cpu.conv.images cimport buffer_bytes, has_even_planes
+from lmmc._cpu.conv.kernels cimport CHANNEL_AXIS, COLUMN_AXIS, IMAGE_AXIS, IMAGE_RANK, ROW_AXIS
 from lmmc._cpu.conv.staging cimport plan_staging, stage_input
+from lmmc._cpu.loop.tile cimport convert_tile, has_adjacent_rows, tile_from
 
 
 cdef enum:

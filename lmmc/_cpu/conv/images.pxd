@@ -5,7 +5,9 @@ from lmmc._core.tensor.dtypes cimport same_bits, size_of
 from lmmc._core.tensor.shape cimport magnitude, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT
 from lmmc._core.types cimport lmmc_dtype_t, lmmc_tensor_t
-from lmmc._cpu.conv.kernels cimport *
+from lmmc._cpu.conv.kernels cimport (
+    CHANNEL_AXIS, COLUMN_AXIS, IMAGE_AXIS, IMAGE_RANK, OVERRUN_BYTES, ROW_AXIS, images_t,
+)
 
 
 # A box within a batch of images.

@@ -1,6 +1,7 @@
 """Tensors as batches of images: cutting them into boxes, and copying those between layouts."""
-from lmmc._cpu.kernels cimport tile_t
 from lmmc._core.tensor.shape cimport ceil_div, itemsize
+from lmmc._cpu.conv.kernels cimport slider_t, sliders
+from lmmc._cpu.kernels cimport tile_t
 from lmmc._cpu.loop.tile cimport convert_tile
 
 

@@ -1,8 +1,9 @@
 # The kernels that slide a window. Their header documents them.
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport DTYPE_COUNT, tile_t
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
 from lmmc._core.types cimport lmmc_dtype_t
+from lmmc._cpu.kernels cimport tile_t
 
 
 cdef extern from "_cpu/kernels.h" nogil:

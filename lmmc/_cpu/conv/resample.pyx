@@ -6,14 +6,20 @@ columns is the slower step, so it is done on whichever side has fewer rows.
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.ops.facts cimport OPS
 from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._cpu.kernels cimport OPS, pool_run
 from lmmc._core.tensor.shape cimport ceil_div
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport PARALLEL_WORK, grain_for
-from lmmc._cpu.conv.images cimport *
-from lmmc._cpu.conv.kernels cimport *
+from lmmc._cpu.conv.images cimport (
+    Boxes, Region, box_at, copy_images, cropped, cut_into_boxes, dense_images, fewest_channels,
+    images_bytes, images_of, is_usable,
+)
+from lmmc._cpu.conv.kernels cimport (
+    CHANNEL_AXIS, COLUMN_AXIS, IMAGE_AXIS, IMAGE_RANK, ROW_AXIS, images_t, slider_t, sliders,
+    span_t,
+)
 from lmmc._cpu.conv.resample_spans cimport list_spans, spans_bytes
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:
@@ -148,7 +154,8 @@ cdef void plan_boxes(Job *job) noexcept nogil:
 cdef lmmc_status_t run_resampling(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const char *op = OPS[<int>call.op].name
     cdef Job job
-    job.input, job.output = images_of(call.inputs[0], call.axis), images_of(out, call.axis)
+    job.input = images_of(call.inputs[0], call.attrs.conv.channel_axis)
+    job.output = images_of(out, call.attrs.conv.channel_axis)
     cdef const int64_t *inputs = job.input.dims + ROW_AXIS
     cdef const int64_t *outputs = job.output.dims + ROW_AXIS
     if inputs[0] == 0 or inputs[1] == 0:  # the adjoint of an empty result
@@ -161,7 +168,7 @@ cdef lmmc_status_t run_resampling(const Call *call, const lmmc_tensor_t *out) no
     job.spans[0] = list_spans(call, 0, inputs[0], outputs[0], tables.begin)
     job.spans[1] = list_spans(call, 1, inputs[1], outputs[1], tables.begin + rows_bytes)
     job.compute, job.mixes_rows_first = call.kernel_dtype, outputs[0] <= inputs[0]
-    job.is_signal = out.ndim == call.axis + 2
+    job.is_signal = out.ndim == call.attrs.conv.channel_axis + 2
     job.mixes_pixels = (job.mixes_rows_first and job.input.dtype == job.compute
                         and job.input.strides[CHANNEL_AXIS] == size_of(job.compute)
                         and job.input.dims[CHANNEL_AXIS] >= SHORTEST_PIXEL)

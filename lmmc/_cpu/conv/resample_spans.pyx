@@ -1,10 +1,12 @@
 """Which inputs make each output along one axis, for every way of averaging or interpolating."""
 from libc.math cimport ilogb, ldexp
-from libc.string cimport memcpy
 
+from lmmc._core.ops.conv_options cimport (
+    ADAPTIVE_AVERAGE, AVERAGE, AVERAGE_WITH_PADDING, LINEAR, LINEAR_BETWEEN_CORNERS, NEAREST,
+    NEAREST_EXACT,
+)
 from lmmc._core.types cimport *
 from lmmc._cpu.conv.images cimport buffer_bytes
-from lmmc._core.ops.conv_options cimport *
 
 
 cdef enum:
@@ -14,16 +16,16 @@ cdef enum:
 
 cdef void list_windows(const Call *call, int side, int64_t inputs, int64_t outputs,
                        span_t *spans) noexcept nogil:
-    cdef int64_t i, start, end, padding = call.options[PADDING + side]
+    cdef int64_t i, start, end, padding = call.attrs.conv.padding[side]
     # A given divisor applies with the columns. The rows borrow a power of two, to stay in range.
-    cdef double borrowed = ldexp(1, ilogb(call.options[KERNEL]) + 1)
+    cdef double borrowed = ldexp(1, ilogb(call.attrs.conv.kernel[0]) + 1)
     for i in range(outputs):
-        start = i * call.options[STRIDE + side] - padding
-        end = min(start + call.options[KERNEL + side], inputs + padding)
+        start = i * call.attrs.conv.stride[side] - padding
+        end = min(start + call.attrs.conv.kernel[side], inputs + padding)
         spans[i] = span_t(max(start, 0), min(end, inputs) - max(start, 0), NULL, end - start)
-        if call.parameter != 0:
-            spans[i].divisor = call.parameter / borrowed if side else borrowed
-        elif call.count == AVERAGE:
+        if call.attrs.conv.divisor != 0:
+            spans[i].divisor = call.attrs.conv.divisor / borrowed if side else borrowed
+        elif call.attrs.conv.method == AVERAGE:
             spans[i].divisor = spans[i].count
 
 
@@ -38,10 +40,10 @@ cdef void list_shares(int64_t inputs, int64_t outputs, span_t *spans) noexcept n
 
 cdef double scale_of(const Call *call, int side, int64_t inputs, int64_t outputs) noexcept nogil:
     cdef double scale
-    if call.count == LINEAR_BETWEEN_CORNERS:
+    if call.attrs.conv.method == LINEAR_BETWEEN_CORNERS:
         return <double>(inputs - 1) / max(outputs - 1, 1)
-    memcpy(&scale, &call.options[SCALE + side], sizeof(double))
-    if scale == 0 or (call.count == LINEAR and inputs == outputs):
+    scale = call.attrs.conv.scale[side]
+    if scale == 0 or (call.attrs.conv.method == LINEAR and inputs == outputs):
         return <double>inputs / outputs
     return scale
 
@@ -49,7 +51,7 @@ cdef double scale_of(const Call *call, int side, int64_t inputs, int64_t outputs
 cdef void list_nearest(const Call *call, double scale, int64_t inputs, int64_t outputs,
                        span_t *spans, double *one) noexcept nogil:
     """A position is rounded as PyTorch rounds it, to pick the same side of a boundary."""
-    cdef double position, offset = 0.5 if call.count == NEAREST_EXACT else 0
+    cdef double position, offset = 0.5 if call.attrs.conv.method == NEAREST_EXACT else 0
     cdef bint rounds = max(inputs, outputs) <= EXACT_IN_FLOAT
     cdef int64_t i
     if rounds and call.kernel_dtype == LMMC_FLOAT32:
@@ -64,7 +66,7 @@ cdef void list_nearest(const Call *call, double scale, int64_t inputs, int64_t o
 
 cdef void list_linear(const Call *call, double scale, int64_t inputs, int64_t outputs,
                       span_t *spans, double *weights) noexcept nogil:
-    cdef double position, offset = 0.5 if call.count == LINEAR else 0
+    cdef double position, offset = 0.5 if call.attrs.conv.method == LINEAR else 0
     cdef int64_t i, first
     for i in range(outputs):
         position = min(max((i + offset) * scale - offset, 0), inputs - 1)
@@ -85,11 +87,11 @@ cdef inline double *weights_after(span_t *spans, int64_t count) noexcept nogil:
 
 cdef void list_forward(const Call *call, int side, int64_t inputs, int64_t outputs,
                        span_t *spans) noexcept nogil:
-    if call.count in (AVERAGE, AVERAGE_WITH_PADDING):
+    if call.attrs.conv.method in (AVERAGE, AVERAGE_WITH_PADDING):
         list_windows(call, side, inputs, outputs, spans)
-    elif call.count == ADAPTIVE_AVERAGE:
+    elif call.attrs.conv.method == ADAPTIVE_AVERAGE:
         list_shares(inputs, outputs, spans)
-    elif call.count in (NEAREST, NEAREST_EXACT):
+    elif call.attrs.conv.method in (NEAREST, NEAREST_EXACT):
         list_nearest(call, scale_of(call, side, inputs, outputs), inputs, outputs, spans,
                      weights_after(spans, outputs))
     else:

@@ -1,10 +1,10 @@
 from libc.stdint cimport int64_t
 
+from lmmc._core.ops.conv_options cimport Slide
 from lmmc._core.tensor.dtypes cimport Scalar
 from lmmc._core.types cimport lmmc_dtype_t
 from lmmc._cpu.conv.images cimport Region
 from lmmc._cpu.conv.kernels cimport images_t
-from lmmc._core.ops.conv_options cimport Slide
 
 
 # Along one axis, taps `period` apart read the same inputs, `shift` windows later.

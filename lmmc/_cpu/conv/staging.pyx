@@ -6,11 +6,11 @@ So no kernel deals with borders, strides, dilation, layout or dtype.
 """
 from lmmc._core.ops.call cimport saturating_product
 from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._cpu.kernels cimport kernels, tile_t
 from lmmc._core.tensor.shape cimport ceil_div, gcd
+from lmmc._cpu.conv.images cimport buffer_bytes, copy_images, dense_images
+from lmmc._cpu.conv.kernels cimport CHANNEL_AXIS, COLUMN_AXIS, IMAGE_AXIS, IMAGE_RANK, ROW_AXIS
+from lmmc._cpu.kernels cimport kernels, tile_t
 from lmmc._cpu.loop.tile cimport dense_tile
-from lmmc._cpu.conv.images cimport *
-from lmmc._cpu.conv.kernels cimport *
 
 
 cdef Phases phases_of(Slide slide) noexcept nogil:

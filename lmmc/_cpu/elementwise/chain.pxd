@@ -1,8 +1,9 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from lmmc._core.ops.call cimport MAX_INPUTS
-from lmmc._cpu.kernels cimport DTYPE_COUNT, loop_t
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
 from lmmc._core.types cimport LMMC_MAX_OPERANDS, lmmc_dtype_t
+from lmmc._cpu.kernels cimport loop_t
 
 
 cdef extern from "_cpu/kernels.h" nogil:

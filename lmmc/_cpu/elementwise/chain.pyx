@@ -2,8 +2,8 @@
 the first-level cache. They run the kernels that eager ops call, or a formula of ops that IEEE
 defines exactly, and so give the same bits.
 """
-from lmmc._cpu.kernels cimport kernels
 from lmmc._core.tensor.storage cimport ALIGNMENT, aligned
+from lmmc._cpu.kernels cimport kernels
 
 
 cdef inline void run_instruction(const Instruction *instruction, char **slots,

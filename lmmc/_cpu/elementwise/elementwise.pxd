@@ -1,8 +1,8 @@
 from lmmc._core.ops.call cimport Call
+from lmmc._core.tensor.iterator cimport Iter
+from lmmc._core.types cimport lmmc_tensor_t
 from lmmc._cpu.elementwise.chain cimport Chain
 from lmmc._cpu.kernels cimport loop_t
-from lmmc._cpu.loop.iterator cimport Iter
-from lmmc._core.types cimport lmmc_tensor_t
 
 
 cdef extern nogil:
@@ -12,6 +12,6 @@ cdef extern nogil:
     void walk_chain(const Chain *chain, const lmmc_tensor_t **operands) noexcept
     # The call's kernel. With bits in `shared`, one that reads just one value of those inputs, which
     # is null if there is none.
-    loop_t loop_sharing "lmmc_private_loop_sharing"(const Call *call, int shared) noexcept
+    loop_t loop_sharing(const Call *call, int shared) noexcept
     # The axis along which an input lies, if that is not the output's axis 0. Otherwise 0.
     int crossing_axis(const Iter *iter) noexcept

@@ -5,16 +5,25 @@ buffer, which is kept for as long as the same tile comes up again, as it does un
 """
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.loop.streaming_stores cimport STREAM_STRETCH, finish_streaming, produce_streamed, should_stream
 from lmmc._core.ops.call cimport MAX_INPUTS, Call, saturating_product
-from lmmc._cpu.elementwise.chain cimport run_chain
+from lmmc._core.ops.facts cimport OPS, RULE_COMPARE, op_facts_t
 from lmmc._core.tensor.dtypes cimport Scalar, compute_dtype, same_bits, size_of
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
+from lmmc._core.tensor.iterator cimport (
+    Cursor, cursor_advance, cursor_seek, iter_broadcast, iter_follow_memory, iter_longest_axis,
+    iter_merge, iter_step_by, swap_axes,
+)
 from lmmc._core.tensor.shape cimport ceil_div, is_contiguous, itemsize, magnitude, numel, product
 from lmmc._core.tensor.storage cimport ALIGNMENT, aligned
-from lmmc._cpu.loop.tile cimport *
 from lmmc._core.types cimport *
+from lmmc._cpu.elementwise.chain cimport run_chain
+from lmmc._cpu.kernels cimport kernels, tile_t
+from lmmc._cpu.loop.streaming_stores cimport (
+    STREAM_STRETCH, finish_streaming, produce_streamed, should_stream,
+)
+from lmmc._cpu.loop.tile cimport (
+    SHORT_RUN, TILE_BYTES, TINY_TILE, convert_tile, dense_tile, has_adjacent_rows, is_dense,
+)
+from lmmc._runtime.pool cimport PARALLEL_WORK, share_out
 
 
 cdef extern from "_cpu/kernels.h" nogil:

@@ -6,20 +6,24 @@ chain's dense output.
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport WORK_BITS, refuse_endless
-from lmmc._core.ops.call cimport Epilogue
-from lmmc._cpu.elementwise.chain cimport run_chain
-from lmmc._cpu.elementwise.elementwise cimport crossing_axis, walk_chain
-from lmmc._core.execution cimport execute_into, move_into
+from lmmc._core.execution.calls cimport execute_into, move_into
+from lmmc._core.ops.call cimport WORK_BITS, Epilogue, refuse_endless
+from lmmc._core.ops.facts cimport FAMILY_REDUCTION, OPS
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_seek, iter_broadcast, iter_follow_memory, iter_merge,
+)
 from lmmc._core.tensor.lifetime cimport allocate
-from lmmc._cpu.kernels cimport OPS, kernels, tile_t
 from lmmc._core.tensor.overlap cimport coincides, may_overlap
-from lmmc._cpu.loop.iterator cimport *
+from lmmc._core.tensor.shape cimport itemsize, move_descriptor, numel
+from lmmc._core.tensor.storage cimport (
+    ALIGNMENT, Storage, aligned, mark_written, storage_new, storage_release,
+)
+from lmmc._cpu.elementwise.chain cimport Chain, run_chain
+from lmmc._cpu.elementwise.elementwise cimport crossing_axis, walk_chain
+from lmmc._cpu.kernels cimport kernels, tile_t
+from lmmc._cpu.loop.tile cimport dense_tile, is_dense
 from lmmc._cpu.reduce.reduction cimport reduce_from
 from lmmc._cpu.reduce.tiles cimport Source
-from lmmc._core.tensor.shape cimport itemsize, move_descriptor, numel
-from lmmc._core.tensor.storage cimport *
-from lmmc._cpu.loop.tile cimport dense_tile, is_dense
 
 
 cdef enum:
@@ -159,3 +163,13 @@ cdef lmmc_status_t execute_chain_then_reduce(const Chain *chain, const lmmc_tens
     if plan_in_parts(&fused, chain, operands):
         status = reduce_from(call, &fused.role.source, out)
     return reduce_stored(chain, operands, call, out) if status == LMMC_STATUS_NEEDS_COPY else status
+
+
+cdef lmmc_status_t run_fused(const void *bound, const lmmc_tensor_t **operands, Call *call,
+                             const lmmc_tensor_t *out) noexcept nogil:
+    cdef const Chain *chain = <const Chain *>bound
+    if call == NULL:
+        return execute_chain(chain, operands)
+    if OPS[<int>call.op].family == FAMILY_REDUCTION:
+        return execute_chain_then_reduce(chain, operands, call, out)
+    return execute_then_chain(call, out, chain, operands)

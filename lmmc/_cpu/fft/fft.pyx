@@ -3,12 +3,15 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport saturating_product
-from lmmc._core.tensor.dtypes cimport real_dtype, size_of
-from lmmc._cpu.kernels cimport DTYPE_COUNT, pool_run, tile_t
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT, real_dtype, size_of
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_advance, cursor_seek, iter_broadcast, iter_follow_memory,
+    iter_longest_axis, iter_merge, iter_step_by,
+)
+from lmmc._core.tensor.shape cimport ceil_div, numel, product, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport PARALLEL_WORK, grain_for
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef extern from "_cpu/fft/fft_table.h" nogil:

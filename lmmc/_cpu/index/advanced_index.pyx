@@ -1,20 +1,20 @@
-"""Carries out an inferred selection: checks the indices, settles overlap, and moves elements."""
+"""Indexing by tensors: checks the indices, and moves the elements that they pick."""
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.index.scatter_add cimport accumulate_along
-from lmmc._cpu.index.gather_scatter cimport Along
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport check_indices, refuse_changed_index
-from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of
+from lmmc._core.ops.selection cimport Pick
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, compute_dtype, kind_of
 from lmmc._core.tensor.lifetime cimport allocate
-from lmmc._cpu.kernels cimport KIND_FLOAT, dims_text, fail
-from lmmc._core.tensor.overlap cimport check_distinct_elements, may_overlap
-from lmmc._cpu.index.picker cimport gatherer
-from lmmc._cpu.index.offsets cimport Index, add_index, move_picked
-from lmmc._core.ops.advanced_index cimport *
-from lmmc._core.tensor.shape cimport *
-from lmmc._core.tensor.storage cimport mark_written
+from lmmc._core.tensor.shape cimport (
+    ceil_div, expand_to, gcd, itemsize, magnitude, numel, product, set_header,
+)
 from lmmc._core.tensor.view cimport try_reshape
+from lmmc._cpu.index.bounds cimport check_indices, refuse_changed_index
+from lmmc._cpu.index.gather_scatter cimport Along
+from lmmc._cpu.index.masks cimport list_masked, walk_mask
+from lmmc._cpu.index.offsets cimport Index, add_index, move_picked
+from lmmc._cpu.index.picker cimport gatherer
+from lmmc._cpu.index.scatter_add cimport accumulate_along
 
 
 cdef enum:
@@ -51,17 +51,6 @@ cdef lmmc_status_t mask_to_offsets(const Selection *selection, const Pick *pick,
             done += BLOCK
     out.dims[0] = pick.trues
     return LMMC_STATUS_OK
-
-
-cdef void expand_to(lmmc_tensor_t *tensor, int ndim, const int64_t *dims) noexcept nogil:
-    """Broadcasts a view that is known to fit, dropping any extra leading axes."""
-    cdef int64_t strides[LMMC_MAX_RANK]
-    cdef int axis
-    for axis in range(ndim):
-        strides[axis] = broadcast_stride(tensor, ndim - 1 - axis)
-    tensor.ndim = ndim
-    for axis in range(ndim):
-        tensor.dims[axis], tensor.strides[axis] = dims[axis], strides[axis]
 
 
 cdef lmmc_status_t prepare(const Selection *selection, const Pick *pick,
@@ -168,89 +157,12 @@ cdef lmmc_status_t move(const Selection *selection, const lmmc_tensor_t *even,
     return status
 
 
-cdef lmmc_status_t gather_into(const Selection *selection,
-                               const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t gather_picked(const Selection *selection,
+                                 const lmmc_tensor_t *out) noexcept nogil:
     return move(selection, out, True) if numel(out) else check_bounds(selection)
 
 
-cdef lmmc_status_t execute_gather(const Selection *selection, lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_status_t status = allocate(selection.op, selection.tensor.dtype,
-                                         lmmc_dims(selection.dims, selection.ndim), False, out)
-    if status:
-        return status
-    status = gather_into(selection, out)
-    if status:
-        lmmc_tensor_destroy(out)
-    return status
-
-
-cdef lmmc_status_t check_values(const Selection *selection,
-                                const lmmc_tensor_t *values) noexcept nogil:
-    cdef int axis, extra = values.ndim - selection.ndim
-    for axis in range(values.ndim):
-        if values.dims[axis] != 1 and (axis < extra
-                                       or values.dims[axis] != selection.dims[axis - extra]):
-            return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                        "%s: shape %s does not broadcast to the target's shape %s", selection.op,
-                        shape_text(values), dims_text(selection.dims, selection.ndim))
-    if values.ndim == 0 and not selection.accumulates:
-        return LMMC_STATUS_OK  # a fill, which may write an address twice
-    return check_distinct_elements(selection.op, selection.tensor)
-
-
-cdef lmmc_status_t apart_from(const lmmc_tensor_t *target, const lmmc_tensor_t *tensor,
-                              lmmc_tensor_t *out) noexcept nogil:
-    """The tensor, or a copy of it if writing the target could change it."""
-    if may_overlap(tensor, target):
-        return lmmc_tensor_clone(tensor, out)
-    return lmmc_tensor_alias(tensor, out)
-
-
-cdef lmmc_status_t execute_scatter(Selection *selection,
-                                   const lmmc_tensor_t *values) noexcept nogil:
-    cdef const lmmc_tensor_t *target = selection.tensor
-    cdef lmmc_tensor_t inputs[LMMC_MAX_RANK + 1]  # the picks, then the values
-    cdef int i, held = 0, count = selection.count
-    cdef lmmc_status_t status = (check_arguments(selection.op, values, values)
-                                 or check_writable(selection.op, target)
-                                 or check_values(selection, values) or check_bounds(selection))
-    if status or product(selection.ndim, selection.dims) == 0:
-        return status
-    while not status and held <= count:
-        status = apart_from(target, selection.picks[held].by if held < count else values,
-                            &inputs[held])
-        held += not status
-    if not status:
-        for i in range(count):
-            selection.picks[i].by = &inputs[i]
-        expand_to(&inputs[count], selection.ndim, selection.dims)
-        status = move(selection, &inputs[count], False)
-        mark_written(target)
-    for i in range(held):
-        lmmc_tensor_destroy(&inputs[i])
-    return status
-
-
-cdef extern lmmc_status_t lmmc_index(const lmmc_tensor_t *tensor,
-                                     const lmmc_tensor_t *const *indices, int count,
-                                     lmmc_tensor_t *out) noexcept nogil:
-    cdef Selection selection
-    cdef lmmc_tensor_t result
-    cdef int i
-    cdef lmmc_status_t status = (check_arguments("index", tensor, out)
-                                 or infer_selection("index", tensor, indices, count, &selection)
-                                 or check_not_owning_input("index", tensor, out))
-    for i in range(count):
-        status = status or check_not_owning_input("index", indices[i], out)
-    status = status or execute_gather(&selection, &result)
-    if not status:
-        move_descriptor(out, &result)
-    return status
-
-
-cdef extern lmmc_status_t lmmc_index_put(const lmmc_tensor_t *tensor,
-                                         const lmmc_tensor_t *const *indices, int count,
-                                         const lmmc_tensor_t *values) noexcept nogil:
-    cdef Selection selection
-    return (infer_selection("index_put", tensor, indices, count, &selection)
-            or execute_scatter(&selection, values))
+cdef lmmc_status_t scatter_picked(const Selection *selection,
+                                  const lmmc_tensor_t *values) noexcept nogil:
+    cdef lmmc_status_t status = check_bounds(selection)
+    return status if status or numel(values) == 0 else move(selection, values, False)

@@ -1,28 +1,18 @@
 from libc.stdint cimport int64_t
 
+from lmmc._core.types cimport LMMC_INT64, lmmc_dtype_t, lmmc_status_t, lmmc_tensor_t
 from lmmc._cpu.kernels cimport tile_t
 from lmmc._cpu.loop.tile cimport convert_tile, dense_tile
-from lmmc._core.types cimport LMMC_INT64, lmmc_dtype_t, lmmc_status_t, lmmc_tensor_t
-
-
-cdef enum:
-    # Work of more bits would take years, and its counts would overflow as they are rounded to
-    # tiles. Only an expanded tensor can ask for it.
-    WORK_BITS = 56
 
 
 cdef extern nogil:
     # Refuses an index that lies outside the tensor's axis. With `wraps`, negative ones count from
-    # the end. A 0-d tensor counts as a vector of one element.
+    # the end. A 0-d tensor counts as a vector of one element. It passes indices on other devices.
     lmmc_status_t check_indices "lmmc_private_check_indices"(
         const char *op, const lmmc_tensor_t *indices, const lmmc_tensor_t *tensor, int axis,
         bint wraps) noexcept
-    # Refuses a mask that does not match the tensor's axes from `axis` on.
-    lmmc_status_t check_mask "lmmc_private_check_mask"(
-        const char *op, const lmmc_tensor_t *mask, const lmmc_tensor_t *tensor, int axis) noexcept
     # For when a walk met a bad index that a check afterwards does not find.
     lmmc_status_t refuse_changed_index(const char *op) noexcept
-    lmmc_status_t refuse_endless(const char *op) noexcept
 
 
 cdef inline const int64_t *read_indices(char *data, int64_t stride, lmmc_dtype_t dtype,

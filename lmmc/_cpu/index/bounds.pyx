@@ -1,12 +1,13 @@
-"""Whether indices and masks fit the axes that they pick from."""
+"""Whether indices fit the axes that they pick from."""
 from libc.stdint cimport int64_t, uint64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport is_signed
-from lmmc._cpu.kernels cimport counter_read, counter_write, fail
-from lmmc._cpu.index.picker cimport picker
 from lmmc._core.tensor.shape cimport axis_length, shape_text
-from lmmc._cpu.loop.tile cimport share_out
+from lmmc._cpu.index.picker cimport picker
+from lmmc._runtime.builtins cimport counter_read, counter_write
+from lmmc._runtime.error cimport fail
+from lmmc._runtime.pool cimport share_out
 
 
 cdef enum:
@@ -45,6 +46,8 @@ cdef lmmc_status_t check_indices(const char *op, const lmmc_tensor_t *indices,
                                  const lmmc_tensor_t *tensor, int axis, bint wraps) noexcept nogil:
     cdef lmmc_tensor_t distinct
     cdef int i
+    if indices.device != LMMC_DEVICE_CPU:
+        return LMMC_STATUS_OK
     lmmc_tensor_alias(indices, &distinct)
     for i in range(distinct.ndim):
         if distinct.strides[i] == 0:
@@ -65,23 +68,5 @@ cdef lmmc_status_t check_indices(const char *op, const lmmc_tensor_t *indices,
                 shape_text(tensor))
 
 
-cdef lmmc_status_t check_mask(const char *op, const lmmc_tensor_t *mask,
-                              const lmmc_tensor_t *tensor, int axis) noexcept nogil:
-    """As in the Array API standard and NumPy, a size of 0 fits any axis."""
-    cdef int i, fitting = 0
-    for i in range(mask.ndim):
-        fitting += mask.dims[i] == 0 or mask.dims[i] == tensor.dims[axis + i]
-    if fitting == mask.ndim:
-        return LMMC_STATUS_OK
-    return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                "%s: a mask of shape %s does not match shape %s from axis %d",
-                op, shape_text(mask), shape_text(tensor), axis)
-
-
 cdef lmmc_status_t refuse_changed_index(const char *op) noexcept nogil:
     return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "%s: an index changed while in use", op)
-
-
-cdef lmmc_status_t refuse_endless(const char *op) noexcept nogil:
-    return fail(LMMC_STATUS_INVALID_ARGUMENT,
-                "%s: too many elements ever to finish; the limit is 2^%d steps", op, WORK_BITS)

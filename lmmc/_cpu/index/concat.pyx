@@ -8,13 +8,14 @@ on its own.
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._core.execution cimport copy_into
+from lmmc._core.execution.calls cimport copy_into
 from lmmc._core.ops.concat cimport Join
-from lmmc._cpu.kernels cimport tile_t
+from lmmc._core.tensor.dtypes cimport size_of
 from lmmc._core.tensor.shape cimport even_run, itemsize, numel, product
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._cpu.loop.tile cimport SHORT_RUN, TILE_BYTES, convert_tile, tile_from
+from lmmc._runtime.pool cimport MOST_PIECES, share_out
 
 
 cdef enum:

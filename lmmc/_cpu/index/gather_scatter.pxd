@@ -1,5 +1,5 @@
-from lmmc._cpu.index.picker cimport mover_t
 from lmmc._core.types cimport lmmc_tensor_t
+from lmmc._cpu.index.picker cimport mover_t
 
 
 # A gather or scatter along one axis, as moves between two tensors that do not overlap.

@@ -8,15 +8,20 @@ is fixed as long as one thread walks that axis forwards.
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport read_indices
 from lmmc._core.ops.call cimport saturating_product
 from lmmc._core.tensor.dtypes cimport is_signed
-from lmmc._cpu.kernels cimport counter_read, counter_write, pool_run, tile_t
-from lmmc._cpu.index.picker cimport picker, pieces_t
-from lmmc._cpu.loop.iterator cimport *
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_advance, cursor_seek, iter_append, iter_follow_memory, iter_longest_axis,
+    iter_merge, iter_step_by,
+)
 from lmmc._core.tensor.shape cimport axis_length, ceil_div, itemsize, magnitude, numel, product
 from lmmc._core.tensor.storage cimport ALIGNMENT, aligned
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.index.bounds cimport read_indices
+from lmmc._cpu.index.picker cimport picker, pieces_t
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._cpu.loop.tile cimport TILE_BYTES, convert_tile, dense_tile, tile_from
+from lmmc._runtime.builtins cimport counter_read, counter_write
+from lmmc._runtime.pool cimport MOST_PIECES, PARALLEL_WORK, pool_run, share_out
 
 
 cdef enum:

@@ -3,11 +3,11 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from lmmc._core.api cimport *
-from lmmc._core.execution cimport copy_into
+from lmmc._core.execution.calls cimport copy_into
 from lmmc._core.tensor.lifetime cimport allocate
+from lmmc._core.tensor.shape cimport ceil_div, is_contiguous, numel
 from lmmc._cpu.index.picker cimport gatherer, picker
-from lmmc._core.tensor.shape cimport *
-from lmmc._cpu.loop.tile cimport GRAIN_WORK, MOST_PIECES, share_out
+from lmmc._runtime.pool cimport GRAIN_WORK, MOST_PIECES, share_out
 
 
 cdef enum:
@@ -66,13 +66,9 @@ cdef lmmc_status_t list_true_places(const lmmc_tensor_t *mask, lmmc_tensor_t *ou
     return status
 
 
-cdef extern lmmc_status_t lmmc_nonzero(const lmmc_tensor_t *tensor,
-                                       lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_tensor_t mask, result
-    cdef lmmc_status_t status = (check_arguments("nonzero", tensor, out)
-                                 or check_not_owning_input("nonzero", tensor, out))
-    if status:
-        return status
+cdef lmmc_status_t run_nonzero(const lmmc_tensor_t *tensor, lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_tensor_t mask
+    cdef lmmc_status_t status
     if tensor.dtype == LMMC_BOOL and is_contiguous(tensor):
         status = lmmc_tensor_alias(tensor, &mask)
     else:  # a byte for each element spares a second pass over the elements themselves
@@ -80,8 +76,6 @@ cdef extern lmmc_status_t lmmc_nonzero(const lmmc_tensor_t *tensor,
                   or copy_into(tensor, &mask))
     if status:
         return status
-    status = list_true_places(&mask, &result)
+    status = list_true_places(&mask, out)
     lmmc_tensor_destroy(&mask)
-    if not status:
-        move_descriptor(out, &result)
     return status

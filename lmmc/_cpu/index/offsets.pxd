@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from lmmc._core.ops.advanced_index cimport Selection
+from lmmc._core.ops.selection cimport Selection
 from lmmc._core.types cimport lmmc_tensor_t
 
 

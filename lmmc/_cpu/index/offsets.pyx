@@ -7,15 +7,20 @@ from libc.stdint cimport INT64_MAX, int64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport read_indices
+from lmmc._core.ops.selection cimport Selection
 from lmmc._core.tensor.dtypes cimport is_signed, same_bits, size_of
-from lmmc._cpu.kernels cimport counter_read, counter_write, pool_run, tile_t
-from lmmc._cpu.index.picker cimport gatherer, mover_t, picker, pieces_t
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.ops.advanced_index cimport Selection, axes_of, list_masked, walk_mask
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_advance, cursor_seek, iter_append, iter_merge,
+)
 from lmmc._core.tensor.shape cimport ceil_div, itemsize, numel, product
 from lmmc._core.tensor.storage cimport ALIGNMENT, aligned
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.index.bounds cimport read_indices
+from lmmc._cpu.index.masks cimport axes_of, list_masked, walk_mask
+from lmmc._cpu.index.picker cimport gatherer, mover_t, picker, pieces_t
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._cpu.loop.tile cimport SHORT_RUN, TILE_BYTES, convert_tile, dense_tile, tile_from
+from lmmc._runtime.builtins cimport counter_read, counter_write
+from lmmc._runtime.pool cimport PARALLEL_WORK, pool_run, share_out
 
 
 cdef enum:

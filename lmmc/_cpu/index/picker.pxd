@@ -1,7 +1,7 @@
 # The kernels that move elements to and from listed places. Their headers document them.
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport DTYPE_COUNT
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
 
 
 cdef extern from "_cpu/kernels.h" nogil:

@@ -1,5 +1,5 @@
-from lmmc._cpu.index.gather_scatter cimport Along
 from lmmc._core.types cimport lmmc_op_t, lmmc_status_t, lmmc_tensor_t
+from lmmc._cpu.index.gather_scatter cimport Along
 
 
 cdef extern nogil:

@@ -8,16 +8,19 @@ from libc.math cimport frexp, isfinite, ldexp
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
-from lmmc._cpu.index.gather_scatter cimport Along, move_along
 from lmmc._core.api cimport *
+from lmmc._core.execution.calls cimport copy_into
 from lmmc._core.ops.call cimport saturating_product
-from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of, size_of
-from lmmc._core.execution cimport copy_into
-from lmmc._cpu.kernels cimport KIND_COMPLEX, counter_read, counter_write, pool_run
-from lmmc._cpu.index.picker cimport gatherer, mover_t, picker, pieces_t
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, compute_dtype, kind_of, size_of
+from lmmc._core.tensor.shape cimport (
+    axis_length, ceil_div, itemsize, magnitude, move_descriptor, numel, round_up, set_header,
+    set_row_major_strides,
+)
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport PARALLEL_WORK, grain_for
+from lmmc._cpu.index.gather_scatter cimport Along, move_along
+from lmmc._cpu.index.picker cimport gatherer, mover_t, picker, pieces_t
+from lmmc._runtime.builtins cimport counter_read, counter_write
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:

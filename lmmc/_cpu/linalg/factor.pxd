@@ -1,7 +1,8 @@
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport DTYPE_COUNT, tile_t
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
 from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
+from lmmc._cpu.kernels cimport tile_t
 
 
 # The header documents these.

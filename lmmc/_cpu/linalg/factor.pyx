@@ -3,10 +3,11 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport saturating_product
-from lmmc._cpu.kernels cimport fail, tile_t
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.tensor.shape cimport *
-from lmmc._cpu.loop.tile cimport share_out
+from lmmc._core.tensor.iterator cimport Cursor, Iter, cursor_seek, iter_broadcast
+from lmmc._core.tensor.shape cimport ceil_div, itemsize, numel, product, size_from_end
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._runtime.error cimport fail
+from lmmc._runtime.pool cimport share_out
 
 
 cdef enum:

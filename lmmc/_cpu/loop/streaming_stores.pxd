@@ -1,10 +1,10 @@
 # A result that is too large for the cache is computed into a small buffer, and sent on to memory.
 from libc.stdint cimport int64_t, uintptr_t
 
-from lmmc._cpu.kernels cimport counter_read
 from lmmc._core.tensor.shape cimport itemsize, numel
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, aligned
 from lmmc._core.types cimport lmmc_tensor_t
+from lmmc._runtime.builtins cimport counter_read
 
 
 cdef extern from "_cpu/loop/streaming_stores.h" nogil:

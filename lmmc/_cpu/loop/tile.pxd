@@ -1,18 +1,13 @@
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport lmmc_get_num_threads
-from lmmc._cpu.kernels cimport pool_run, pool_task_t, tile_t
 from lmmc._core.types cimport lmmc_dtype_t
+from lmmc._cpu.kernels cimport tile_t
 
 
 cdef enum:
     TILE_BYTES = 16384  # the most that one staging buffer holds; a few fit the first-level cache
     SHORT_RUN = 32  # fewer elements than this do not repay a kernel call
     TINY_TILE = 128  # nor do fewer than this repay the stepping and staging of a tile
-    # In elements, times an op's cost.
-    PARALLEL_WORK = 32768
-    GRAIN_WORK = 8192
-    MOST_PIECES = 32
 
 
 cdef extern nogil:
@@ -41,15 +36,3 @@ cdef inline bint has_adjacent_rows(tile_t tile, int64_t columns, int64_t size) n
 cdef inline bint is_dense(tile_t tile, int64_t rows, int64_t columns, int64_t size) noexcept nogil:
     return (has_adjacent_rows(tile, columns, size)
             and (tile.row_stride == columns * size or rows == 1))
-
-
-cdef inline int64_t grain_for(int64_t items, int64_t work) noexcept nogil:
-    """Pieces large enough to repay taking one, and numerous enough to even out the threads."""
-    return max(GRAIN_WORK // max(work // items, 1), items // MOST_PIECES, 1)
-
-
-cdef inline void share_out(pool_task_t task, void *job, int64_t items, int64_t work) noexcept nogil:
-    if work < PARALLEL_WORK:
-        task(job, 0, items, 0)
-    else:
-        pool_run(task, job, items, grain_for(items, work), lmmc_get_num_threads())

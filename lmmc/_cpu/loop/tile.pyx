@@ -2,9 +2,9 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.tensor.dtypes cimport same_bits, size_of
-from lmmc._cpu.kernels cimport kernels, tile_t
 from lmmc._core.tensor.storage cimport ALIGNMENT, aligned
 from lmmc._core.types cimport lmmc_dtype_t
+from lmmc._cpu.kernels cimport kernels, tile_t
 
 
 cdef void cast_rows(tile_t to, lmmc_dtype_t to_dtype, tile_t source, lmmc_dtype_t source_dtype,

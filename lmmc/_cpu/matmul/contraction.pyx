@@ -3,110 +3,21 @@
 Each group of axes is merged into one side of a matrix. Rows or columns that do not merge join the
 batch. An operand is copied if its depth does not merge, or if its matrices would be poor ones.
 """
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call, saturating_product, set_shape
+from lmmc._core.ops.call cimport Call
+from lmmc._core.ops.matmul cimport broadcast_depth
+from lmmc._core.tensor.iterator cimport Iter, iter_append, iter_longest_axis, iter_merge
+from lmmc._core.tensor.shape cimport even_run, itemsize, magnitude, numel, product
+from lmmc._cpu.kernels cimport tile_t
 from lmmc._cpu.matmul.gemm cimport A, B, C, Product
 from lmmc._cpu.matmul.matmul cimport multiply
-from lmmc._cpu.kernels cimport dims_text, fail, tile_t
-from lmmc._core.c_api.ops cimport describe, produce, store
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.tensor.shape cimport *
 
 
 cdef enum:
     LONG_SIDE = 64  # of a matrix; it repays packing the other operand again for each in a batch
     ABSENT = -1
-
-
-cdef lmmc_status_t order_axes(const char *op, const lmmc_tensor_t *tensor, lmmc_dims_t paired,
-                              int64_t *paired_order, int64_t *free_order) noexcept nogil:
-    cdef uint32_t mask = 0
-    cdef int64_t i
-    cdef lmmc_status_t status = LMMC_STATUS_OK
-    if paired.size:
-        status = axes_to_mask(op, paired, tensor.ndim, &mask)
-    if status:
-        return status
-    for i in range(paired.size):
-        paired_order[i] = paired.data[i] + tensor.ndim if paired.data[i] < 0 else paired.data[i]
-    for i in range(tensor.ndim):
-        if not mask >> i & 1:
-            free_order[0] = i
-            free_order += 1
-    return LMMC_STATUS_OK
-
-
-cdef lmmc_status_t refuse_pairs(const char *op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
-                                lmmc_dims_t axes_a, lmmc_dims_t axes_b,
-                                const char *fault) noexcept nogil:
-    return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                "%s: cannot pair axes %s of shape %s with axes %s of shape %s: %s",
-                op, dims_text(axes_a.data, axes_a.size), shape_text(a),
-                dims_text(axes_b.data, axes_b.size), shape_text(b), fault)
-
-
-cdef lmmc_status_t group_paired_axes(const char *op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
-                                     lmmc_dims_t axes_a, lmmc_dims_t axes_b,
-                                     Grouping *out) noexcept nogil:
-    cdef int64_t i, ours, theirs, pairs = axes_a.size
-    cdef lmmc_status_t status = (check_arguments(op, a, out) or check_arguments(op, b, out)
-                                 or check_list(op, axes_a) or check_list(op, axes_b))
-    if status:
-        return status
-    if axes_b.size != pairs:
-        return refuse_pairs(op, a, b, axes_a, axes_b, "the lists differ in length")
-    if pairs > min(a.ndim, b.ndim):
-        return refuse_pairs(op, a, b, axes_a, axes_b, "there are not so many axes")
-    status = (order_axes(op, a, axes_a, &out.a[a.ndim - pairs], &out.a[0])
-              or order_axes(op, b, axes_b, &out.b[0], &out.b[pairs]))
-    if status:
-        return status
-    for i in range(pairs):
-        ours, theirs = a.dims[out.a[a.ndim - pairs + i]], b.dims[out.b[i]]
-        if ours != theirs and ours != 1 and theirs != 1:
-            return refuse_pairs(op, a, b, axes_a, axes_b, "their sizes differ")
-    return LMMC_STATUS_OK
-
-
-cdef bint broadcast_depth(const Call *call, int64_t *dims) noexcept nogil:
-    cdef const lmmc_tensor_t *a = call.inputs[0]
-    cdef int ndim = 0
-    return (broadcast_with(&ndim, dims, call.count, &a.dims[a.ndim - call.count])
-            and broadcast_with(&ndim, dims, call.count, &call.inputs[1].dims[call.axis]))
-
-
-cdef lmmc_status_t infer_contraction(Call *call) noexcept nogil:
-    cdef const lmmc_tensor_t *a = call.inputs[0]
-    cdef const lmmc_tensor_t *b = call.inputs[1]
-    cdef int64_t depth[LMMC_MAX_RANK]
-    cdef int64_t axis, rank = a.ndim + b.ndim - call.axis - 2 * call.count
-    cdef bint fits = (0 <= call.axis < LMMC_MAX_RANK
-                      and 0 <= call.count <= min(a.ndim, b.ndim) - call.axis)
-    if fits:
-        set_shape(call, call.axis, a.dims)
-        fits = (broadcast_with(&call.ndim, call.dims, call.axis, b.dims)
-                and broadcast_depth(call, depth))
-    if not fits:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                    "contract: shapes %s and %s do not share %ld batch and %ld summed axes",
-                    shape_text(a), shape_text(b), call.axis, call.count)
-    if rank > LMMC_MAX_RANK:
-        return fail(LMMC_STATUS_INVALID_ARGUMENT,
-                    "contract: the result's rank of %ld is above the limit of %d",
-                    rank, LMMC_MAX_RANK)
-    cdef lmmc_status_t status = check_shape("contract", call.kernel_dtype,
-                                            lmmc_dims(depth, call.count), &call.work)
-    if status:
-        return status
-    call.ndim, call.work = rank, max(call.work, 1)
-    for axis in range(call.axis, rank):
-        call.dims[axis] = (a.dims[axis] if axis < a.ndim - call.count
-                           else b.dims[axis + b.ndim - rank])
-    for axis in range(rank):
-        call.work = saturating_product(call.work, call.dims[axis])
-    return LMMC_STATUS_OK
 
 
 cdef void stretch(lmmc_tensor_t *tensor, int first, int count, const int64_t *dims) noexcept nogil:
@@ -172,7 +83,7 @@ cdef int choose_side(const Iter *group, Iter *batch) noexcept nogil:
 
 
 cdef lmmc_status_t multiply_groups(const Call *call, const lmmc_tensor_t *tensors) noexcept nogil:
-    cdef int batch_axes = call.axis, depth_axes = call.count
+    cdef int batch_axes = call.attrs.product.batch_axes, depth_axes = call.attrs.product.depth_axes
     cdef int rows_end = tensors[A].ndim - depth_axes, i
     cdef Iter rows, columns, depth
     cdef Product task
@@ -198,7 +109,7 @@ cdef lmmc_status_t run_contraction(const Call *call, const lmmc_tensor_t *out) n
     cdef lmmc_tensor_t *a = &tensors[A]
     cdef lmmc_tensor_t *b = &tensors[B]
     cdef int64_t depth[LMMC_MAX_RANK]
-    cdef int batch_axes = call.axis, depth_axes = call.count
+    cdef int batch_axes = call.attrs.product.batch_axes, depth_axes = call.attrs.product.depth_axes
     cdef int rows_end = call.inputs[0].ndim - depth_axes
     broadcast_depth(call, depth)
     if product(depth_axes, depth) == 0:
@@ -220,32 +131,3 @@ cdef lmmc_status_t run_contraction(const Call *call, const lmmc_tensor_t *out) n
     lmmc_tensor_destroy(a)
     lmmc_tensor_destroy(b)
     return status
-
-
-cdef lmmc_status_t describe_contraction(Call *call, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
-                                        lmmc_dims_t axes_a, lmmc_dims_t axes_b,
-                                        lmmc_tensor_t *views) noexcept nogil:
-    cdef Grouping order
-    describe(call, LMMC_OP_CONTRACT, &views[0], &views[1], NULL)
-    call.axis, call.count = 0, axes_a.size
-    return (group_paired_axes("contract", a, b, axes_a, axes_b, &order)
-            or lmmc_tensor_permute(a, lmmc_dims(order.a, a.ndim), &views[0])
-            or lmmc_tensor_permute(b, lmmc_dims(order.b, b.ndim), &views[1]))
-
-
-cdef extern lmmc_status_t lmmc_contract(const lmmc_tensor_t *a, const lmmc_tensor_t *b,
-                                        lmmc_dims_t axes_a, lmmc_dims_t axes_b,
-                                        lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef lmmc_tensor_t views[2]
-    return (describe_contraction(&call, a, b, axes_a, axes_b, views)
-            or check_not_owning_input("contract", a, out)
-            or check_not_owning_input("contract", b, out) or produce(&call, out))
-
-
-cdef extern lmmc_status_t lmmc_contract_into(const lmmc_tensor_t *a, const lmmc_tensor_t *b,
-                                             lmmc_dims_t axes_a, lmmc_dims_t axes_b,
-                                             const lmmc_tensor_t *out) noexcept nogil:
-    cdef Call call
-    cdef lmmc_tensor_t views[2]
-    return describe_contraction(&call, a, b, axes_a, axes_b, views) or store(&call, out)

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.matmul.gemm cimport Product
 from lmmc._core.types cimport lmmc_status_t
+from lmmc._cpu.matmul.gemm cimport Product
 
 
 cdef extern nogil:

@@ -9,13 +9,13 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._cpu.matmul.gemm cimport A, B, C, matrix_at
-from lmmc._cpu.kernels cimport kernels, pool_run, tile_t
-from lmmc._cpu.loop.iterator cimport Cursor, cursor_seek
-from lmmc._core.tensor.shape cimport ceil_div, round_up
-from lmmc._core.tensor.shape cimport product as product_of
+from lmmc._core.tensor.iterator cimport Cursor, cursor_seek
+from lmmc._core.tensor.shape cimport ceil_div, product as product_of, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport kernels, tile_t
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, tile_from
+from lmmc._cpu.matmul.gemm cimport A, B, C, matrix_at
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef extern from "_cpu/kernels.h" nogil:

@@ -1,9 +1,9 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.ops.call cimport Epilogue
-from lmmc._cpu.kernels cimport tile_t
-from lmmc._cpu.loop.iterator cimport Iter
+from lmmc._core.tensor.iterator cimport Iter
 from lmmc._core.types cimport LMMC_UINT32, LMMC_UINT64, lmmc_dtype_t, lmmc_status_t
+from lmmc._cpu.kernels cimport tile_t
 
 
 cdef enum:

@@ -14,13 +14,13 @@ from libc.string cimport memset
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport saturating_product
-from lmmc._core.tensor.dtypes cimport kind_of, real_dtype, same_bits, size_of
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport Cursor, cursor_seek
-from lmmc._core.tensor.shape cimport ceil_div, round_up
-from lmmc._core.tensor.shape cimport product as product_of
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of, real_dtype, same_bits, size_of
+from lmmc._core.tensor.iterator cimport Cursor, cursor_seek
+from lmmc._core.tensor.shape cimport ceil_div, product as product_of, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport PANEL_ROWS, kernels, multiplier_t, panels_t
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, has_adjacent_rows, tile_from, transposed
+from lmmc._runtime.pool cimport grain_for, pool_run
 
 
 cdef enum:

@@ -3,19 +3,18 @@ from libc.math cimport isfinite
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call, saturating_product, set_shape
-from lmmc._cpu.matmul.contraction cimport infer_contraction, run_contraction
-from lmmc._cpu.matmul.split_k cimport splits_k, multiply_split_k
-from lmmc._core.tensor.dtypes cimport convert, kind_of, size_of
-from lmmc._cpu.matmul.gemm cimport *
-from lmmc._core.ops.infer cimport infer_dtypes
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._cpu.reduce.tiles cimport Reduction, reduce_by_iter
-from lmmc._core.tensor.shape cimport broadcast_stride, broadcast_with, itemsize, shape_text
-from lmmc._cpu.matmul.tiny cimport FEW_FACTORS, TINY_DEPTH, is_tiny, multiply_tiny
-from lmmc._cpu.matmul.few_rows cimport has_few_rows, multiply_few_rows
+from lmmc._core.ops.call cimport Call
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, convert, kind_of, size_of
+from lmmc._core.tensor.iterator cimport Iter, iter_append, iter_merge
+from lmmc._core.tensor.shape cimport broadcast_stride, itemsize
+from lmmc._cpu.kernels cimport tile_t
 from lmmc._cpu.loop.tile cimport transposed
+from lmmc._cpu.matmul.contraction cimport run_contraction
+from lmmc._cpu.matmul.few_rows cimport has_few_rows, multiply_few_rows
+from lmmc._cpu.matmul.gemm cimport A, B, C, multiply_packed, panel_cost, suits_dots, total_dtype
+from lmmc._cpu.matmul.split_k cimport multiply_split_k, splits_k
+from lmmc._cpu.matmul.tiny cimport FEW_FACTORS, TINY_DEPTH, is_tiny, multiply_tiny
+from lmmc._cpu.reduce.tiles cimport Reduction, reduce_by_iter
 
 
 cdef void describe(Product *product, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -106,40 +105,6 @@ cdef lmmc_status_t multiply_by_vector(const Product *product) noexcept nogil:
     for i in range(3):
         reduction.dtypes[i] = product.dtypes[i]
     return reduce_by_iter(&reduction)
-
-
-cdef lmmc_status_t infer_product(Call *call, const op_facts_t *facts) noexcept nogil:
-    cdef const lmmc_tensor_t *a = call.inputs[0]
-    cdef const lmmc_tensor_t *b = call.inputs[1]
-    cdef const char *fault = NULL
-    cdef int axis
-    cdef lmmc_status_t status = infer_dtypes(call, facts)
-    if status:
-        return status
-    if call.op == LMMC_OP_CONTRACT:
-        return infer_contraction(call)
-    set_shape(call, max(a.ndim - 2, 0), a.dims)
-    if call.op == LMMC_OP_DOT and (a.ndim != 1 or b.ndim != 1):
-        fault = "both must be vectors"
-    elif a.ndim == 0 or b.ndim == 0:
-        fault = "both need at least one axis"
-    elif a.dims[a.ndim - 1] != b.dims[max(b.ndim - 2, 0)]:
-        fault = "their inner sizes differ"
-    elif not broadcast_with(&call.ndim, call.dims, max(b.ndim - 2, 0), b.dims):
-        fault = "their batch axes do not broadcast"
-    if fault != NULL:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: cannot multiply shapes %s and %s: %s",
-                    facts.name, shape_text(a), shape_text(b), fault)
-    if a.ndim > 1:
-        call.dims[call.ndim] = a.dims[a.ndim - 2]
-        call.ndim += 1
-    if b.ndim > 1:
-        call.dims[call.ndim] = b.dims[b.ndim - 1]
-        call.ndim += 1
-    call.work = max(a.dims[a.ndim - 1], 1)
-    for axis in range(call.ndim):
-        call.work = saturating_product(call.work, call.dims[axis])
-    return LMMC_STATUS_OK
 
 
 cdef void orient(Product *product) noexcept nogil:

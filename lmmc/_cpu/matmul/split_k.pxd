@@ -1,5 +1,5 @@
-from lmmc._cpu.matmul.gemm cimport Product
 from lmmc._core.types cimport lmmc_status_t
+from lmmc._cpu.matmul.gemm cimport Product
 
 
 cdef extern nogil:

@@ -4,14 +4,14 @@ The depth is cut into chunks, by shape alone. They are multiplied as a batch, an
 """
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._cpu.matmul.gemm cimport A, B, C, multiply_packed, total_dtype
-from lmmc._cpu.loop.iterator cimport Iter, iter_append
-from lmmc._cpu.reduce.tiles cimport INPUT, OUTPUT, Reduction, reduce_by_iter
+from lmmc._core.tensor.iterator cimport Iter, iter_append
 from lmmc._core.tensor.shape cimport product as product_of
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
+from lmmc._core.types cimport *
 from lmmc._cpu.loop.tile cimport dense_tile
+from lmmc._cpu.matmul.gemm cimport A, B, C, multiply_packed, total_dtype
+from lmmc._cpu.reduce.tiles cimport INPUT, OUTPUT, Reduction, reduce_by_iter
 
 
 cdef enum:

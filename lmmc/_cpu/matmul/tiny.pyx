@@ -1,13 +1,14 @@
 """Products of tiny matrices. The kernel takes a run of them, and runs are staged whole."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.tensor.dtypes cimport kind_of, same_bits, size_of
-from lmmc._cpu.matmul.gemm cimport A, B, C, matrix_at
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport Cursor, cursor_seek
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of, same_bits, size_of
+from lmmc._core.tensor.iterator cimport Cursor, cursor_seek
 from lmmc._core.tensor.shape cimport product as product_of
-from lmmc._cpu.loop.tile cimport *
 from lmmc._core.types cimport lmmc_dtype_t
+from lmmc._cpu.kernels cimport TINY_MATRIX, kernels, tile_t
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, has_adjacent_rows, tile_from
+from lmmc._cpu.matmul.gemm cimport A, B, C, matrix_at
+from lmmc._runtime.pool cimport share_out
 
 
 cdef enum:

@@ -3,22 +3,30 @@
 A piece of work is a block of one head's queries, held in panels. It takes the keys a block at a
 time, and every panel folds that block into its running softmax, unless it is all hidden. Panels and
 blocks of keys start at fixed places, so a result has the same bits on any number of threads.
+
+Each query is a vector lane, so the weights are already the panel that the second product needs.
 """
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, log
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp, memset
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call, saturating_product, set_shape
-from lmmc._core.tensor.dtypes cimport convert, kind_of, name_of, promote, size_of
-from lmmc._core.ops.nn cimport optional
-from lmmc._cpu.nn.attention_wide cimport *
-from lmmc._cpu.nn.kernels cimport *
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.ops.call cimport Call, optional
+from lmmc._core.ops.nn cimport KEY, MASK, QUERY, VALUE, group_size
+from lmmc._core.tensor.dtypes cimport convert, size_of
+from lmmc._core.tensor.iterator cimport Cursor, Iter, cursor_seek
+from lmmc._core.tensor.shape cimport (
+    broadcast_stride, ceil_div, itemsize, product, round_up, shape_text, size_from_end,
+)
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport PANEL_ROWS, kernels, tile_t
+from lmmc._cpu.loop.tile cimport (
+    convert_tile, dense_tile, has_adjacent_rows, is_dense, tile_from, transposed,
+)
+from lmmc._cpu.nn.attention_wide cimport LOGSUMEXP, OPERANDS, OUT, Query, attend_widely
+from lmmc._cpu.nn.kernels cimport attender_t, attenders, attention_step_t
+from lmmc._runtime.error cimport fail
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:
@@ -38,78 +46,10 @@ ctypedef struct Job:
     int64_t groups[OPERANDS]  # how many heads share each of the operand's
     lmmc_dtype_t compute
     int64_t queries, keys, panel_queries, block_queries, blocks
-    bint is_causal, has_mask
+    bint is_causal, has_mask, gives_logsumexp
     # For each thread: the scores, the mask, the keys, the values, and then the panels.
     char *scratch
     int64_t score_bytes, key_bytes, value_bytes, panel_bytes, scratch_bytes
-
-
-cdef int64_t group_size(const Call *call, int which) noexcept nogil:
-    """How many neighbouring heads of the query share one of the key's or the value's."""
-    cdef int64_t heads = size_from_end(call.inputs[QUERY], 2)
-    cdef int64_t shared = size_from_end(call.inputs[which], 2)
-    return heads // shared if call.options[1] and 0 < shared < heads and heads % shared == 0 else 1
-
-
-cdef const char *infer_shape(Call *call) noexcept nogil:
-    """Gives what is wrong, if anything."""
-    cdef const lmmc_tensor_t *query = call.inputs[QUERY]
-    cdef lmmc_tensor_t ungrouped
-    cdef int i
-    if min(query.ndim, call.inputs[KEY].ndim, call.inputs[VALUE].ndim) < 2:
-        return "each needs at least two axes"
-    if size_from_end(query, 0) != size_from_end(call.inputs[KEY], 0):
-        return "the query's and the key's last sizes differ"
-    if size_from_end(call.inputs[KEY], 1) != size_from_end(call.inputs[VALUE], 1):
-        return "the key's and the value's lengths differ"
-    set_shape(call, query.ndim - 2, query.dims)
-    for i in range(KEY, VALUE + 1):
-        move_descriptor(&ungrouped, call.inputs[i])
-        if ungrouped.ndim > 2:
-            ungrouped.dims[ungrouped.ndim - 3] *= group_size(call, i)
-        if not broadcast_with(&call.ndim, call.dims, ungrouped.ndim - 2, ungrouped.dims):
-            return "their batch axes do not broadcast"
-    call.dims[call.ndim], call.dims[call.ndim + 1] = (size_from_end(query, 1),
-                                                      size_from_end(call.inputs[VALUE], 0))
-    call.ndim += 2
-    return NULL
-
-
-cdef lmmc_status_t check_attention_mask(const Call *call) noexcept nogil:
-    cdef const lmmc_tensor_t *mask = call.inputs[MASK]
-    cdef int64_t scores[LMMC_MAX_RANK]
-    cdef int axis
-    cdef bint fits = mask.ndim <= call.ndim
-    if not kind_of(mask.dtype) & (KIND_BOOL | KIND_FLOAT):
-        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE,
-                    "attention: the mask must be bool or floating, not %s", name_of(mask.dtype))
-    for axis in range(call.ndim):
-        scores[axis] = (call.dims[axis] if axis < call.ndim - 1
-                        else size_from_end(call.inputs[KEY], 1))
-        fits = fits and size_from_end(mask, call.ndim - 1 - axis) in (1, scores[axis])
-    if fits:
-        return LMMC_STATUS_OK
-    return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                "attention: a mask of shape %s does not broadcast to the scores' shape %s",
-                shape_text(mask), dims_text(scores, call.ndim))
-
-
-cdef extern lmmc_status_t infer_attention(Call *call) noexcept nogil:
-    cdef const lmmc_tensor_t *key = call.inputs[KEY]
-    cdef const lmmc_tensor_t *value = call.inputs[VALUE]
-    cdef const char *fault = infer_shape(call)
-    cdef int axis
-    if fault != NULL:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                    "attention: cannot use a query %s, a key %s and a value %s: %s",
-                    shape_text(call.inputs[QUERY]), shape_text(key), shape_text(value), fault)
-    call.result_dtype = promote(call.result_dtype, promote(key.dtype, value.dtype))
-    cdef int64_t width = max(size_from_end(key, 0), size_from_end(value, 0))
-    call.work = saturating_product(max(size_from_end(key, 1), 1), saturating_product(2, width))
-    for axis in range(call.ndim - 1):
-        call.work = saturating_product(call.work, call.dims[axis])
-    return (check_floating(call, KEY, "key") or check_floating(call, VALUE, "value")
-            or check_attention_mask(call))
 
 
 cdef inline tile_t panel_rows(const Job *job, const void *panel) noexcept nogil:
@@ -194,17 +134,28 @@ cdef void attend_to_block(const Job *job, const tile_t *matrices, int64_t first,
             job.attender.attend_several(&step)
 
 
+cdef inline double of_query(const Job *job, const void *panel, int64_t i) noexcept nogil:
+    return (<const float *>panel)[i] if job.compute == LMMC_FLOAT32 else (<const double *>panel)[i]
+
+
+cdef void store_logsumexp(const Job *job, tile_t to, const attention_step_t *step,
+                          int64_t queries) noexcept nogil:
+    """Of each query's scores, or -inf if it saw no key. Where they overflowed it has no meaning."""
+    cdef double value
+    cdef int64_t i
+    for i in range(queries):
+        value = of_query(job, step.peaks, i) + log(of_query(job, step.totals, i))
+        convert(to.data + i * to.row_stride, job.compute, &value, LMMC_FLOAT64, 1)
+
+
 cdef void redo_lost(const Job *job, const tile_t *matrices, const attention_step_t *step,
                     int64_t first, int64_t queries) noexcept nogil:
     """Goes over those of a panel's queries that may have overflowed."""
     cdef Query query = Query(matrices, &job.dtypes[0], 0, job.keys, step.depth, step.width,
                              step.scale, job.has_mask)
-    cdef double total
     cdef int64_t i
     for i in range(queries):
-        total = (<float *>step.totals)[i] if job.compute == LMMC_FLOAT32 else (
-            <double *>step.totals)[i]
-        if not total > 0:
+        if not of_query(job, step.totals, i) > 0:
             query.row = first + i
             query.keys = min(job.keys, query.row + 1) if job.is_causal else job.keys
             attend_widely(&query)
@@ -231,6 +182,9 @@ cdef void attend(const Job *job, const tile_t *matrices, int64_t first,
     for i in range(panels):
         query = i * job.panel_queries
         find_panel(job, &step, scratch, query)
+        if job.gives_logsumexp:
+            store_logsumexp(job, tile_from(matrices[LOGSUMEXP], first + query, 0), &step,
+                            min(job.panel_queries, queries - query))
         job.attender.finish(&step, job.panel_queries)
         convert_tile(tile_from(matrices[OUT], first + query, 0), job.dtypes[OUT],
                      panel_rows(job, step.sums), job.compute,
@@ -261,12 +215,13 @@ cdef void attend_pieces(void *context, int64_t begin, int64_t end, int slot) noe
 cdef void describe(Job *job, const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensor
     cdef int i, axis
+    job.gives_logsumexp = call.result_count > 1
     job.batch.ndim, job.batch.operands = out.ndim - 2, OPERANDS
     for axis in range(job.batch.ndim):
         job.batch.dims[axis] = size_from_end(out, axis + 2)
     for i in range(OPERANDS):
-        tensor = out
-        if i != OUT:
+        tensor = &out[i == LOGSUMEXP and job.gives_logsumexp]
+        if i < OUT:
             tensor = call.inputs[i]
         job.dtypes[i], job.batch.data[i] = tensor.dtype, <char *>tensor.data
         job.groups[i] = group_size(call, i) if i == KEY or i == VALUE else 1
@@ -276,8 +231,8 @@ cdef void describe(Job *job, const Call *call, const lmmc_tensor_t *out) noexcep
             job.batch.strides[axis][i] = broadcast_stride(tensor, axis + 2) * itemsize(tensor)
     job.queries, job.keys = size_from_end(out, 1), size_from_end(call.inputs[KEY], 1)
     job.step.depth, job.step.width = size_from_end(call.inputs[KEY], 0), size_from_end(out, 0)
-    job.step.scale, job.step.mask_selects = call.parameter, job.dtypes[MASK] == LMMC_BOOL
-    job.is_causal, job.has_mask = call.options[0], optional(call, MASK) != NULL
+    job.step.scale, job.step.mask_selects = call.attrs.nn.scale, job.dtypes[MASK] == LMMC_BOOL
+    job.is_causal, job.has_mask = call.attrs.nn.is_causal, optional(call, MASK) != NULL
     job.compute, job.attender = call.kernel_dtype, attenders[<int>call.kernel_dtype]
 
 
@@ -314,7 +269,7 @@ cdef void choose_blocks(Job *job, int64_t heads, int threads) noexcept nogil:
                          + job.block_queries // job.panel_queries * job.panel_bytes)
 
 
-cdef extern lmmc_status_t run_attention(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t run_attention(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef Job job
     cdef int threads = lmmc_get_num_threads() if call.work >= PARALLEL_WORK else 1
     describe(&job, call, out)

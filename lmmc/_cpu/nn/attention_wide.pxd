@@ -1,11 +1,13 @@
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport tile_t
 from lmmc._core.types cimport lmmc_dtype_t
+from lmmc._cpu.kernels cimport tile_t
 
 
+# The results, which follow the inputs.
 cdef enum:
-    QUERY, KEY, VALUE, MASK, OUT, OPERANDS
+    OUT = 4
+    LOGSUMEXP, OPERANDS
 
 
 # One query of one head, and the keys that come up to its horizon.

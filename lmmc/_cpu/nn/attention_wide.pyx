@@ -2,9 +2,10 @@
 from libc.math cimport INFINITY, exp, isfinite
 from libc.stdint cimport int64_t
 
+from lmmc._core.ops.nn cimport KEY, MASK, QUERY, VALUE
 from lmmc._core.tensor.shape cimport ceil_div
-from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, tile_from
 from lmmc._core.types cimport LMMC_BOOL, LMMC_FLOAT64
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, tile_from
 
 
 cdef enum:

@@ -11,6 +11,8 @@
 typedef struct {
     tile_t in, out;
     const void *weight, *bias; /* one row each, or null */
+    char *deviations;          /* gets what each row was divided by, unless it is null */
+    int64_t deviation_stride;  /* in bytes */
     int64_t rows, length;
     double eps;
     bool centres; /* about the mean, not about zero */

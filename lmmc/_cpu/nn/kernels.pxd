@@ -1,10 +1,8 @@
-# What the files of this family share. The kernels' header documents its part.
+# The kernels of norms and attention. Their header documents them.
 from libc.stdint cimport int64_t
 
-from lmmc._core.ops.call cimport Call
-from lmmc._core.tensor.dtypes cimport kind_of, name_of
-from lmmc._cpu.kernels cimport DTYPE_COUNT, KIND_FLOAT, OPS, fail, tile_t
-from lmmc._core.types cimport *
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
+from lmmc._cpu.kernels cimport tile_t
 
 
 cdef extern from "_cpu/kernels.h" nogil:
@@ -13,7 +11,8 @@ cdef extern from "_cpu/kernels.h" nogil:
         tile_t out
         const void *weight
         const void *bias
-        int64_t rows, length
+        char *deviations
+        int64_t deviation_stride, rows, length
         double eps
         bint centres
 
@@ -38,25 +37,3 @@ cdef extern from "_cpu/kernels.h" nogil:
 
     normalizer_t normalizers "active_kernels->layer->normalize"[DTYPE_COUNT]
     const attender_t *attenders "active_kernels->layer->attenders"[DTYPE_COUNT]
-
-
-cdef extern nogil:
-    # Each sets the result's dtype and shape, and the work.
-    lmmc_status_t infer_norm(Call *call) noexcept
-    lmmc_status_t infer_attention(Call *call) noexcept
-    lmmc_status_t infer_embedding(Call *call) noexcept
-    lmmc_status_t infer_nll(Call *call) noexcept
-
-    lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) noexcept
-    lmmc_status_t run_attention(const Call *call, const lmmc_tensor_t *out) noexcept
-    lmmc_status_t run_embedding(const Call *call, const lmmc_tensor_t *out) noexcept
-    lmmc_status_t run_nll(const Call *call, const lmmc_tensor_t *out) noexcept
-
-
-cdef inline lmmc_status_t check_floating(const Call *call, int position,
-                                         const char *role) noexcept nogil:
-    """Refuses an operand that is neither absent nor floating."""
-    if call.numbers >> position & 1 or kind_of(call.inputs[position].dtype) == KIND_FLOAT:
-        return LMMC_STATUS_OK
-    return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: the %s must be floating, not %s",
-                OPS[<int>call.op].name, role, name_of(call.inputs[position].dtype))

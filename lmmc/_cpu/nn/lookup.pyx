@@ -2,14 +2,14 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.ops.call cimport Call, optional, start_call
+from lmmc._core.ops.facts cimport OPS
+from lmmc._core.ops.nn cimport MEAN_REDUCTION, NO_REDUCTION, class_axis
+from lmmc._core.tensor.dtypes cimport convert, is_signed
+from lmmc._core.tensor.shape cimport element_or_null, itemsize
 from lmmc._cpu.index.bounds cimport check_indices, read_indices
-from lmmc._core.ops.call cimport Call, saturating_product, set_shape, start_call
-from lmmc._core.tensor.dtypes cimport convert, is_signed, kind_of, name_of
-from lmmc._core.ops.gather_scatter cimport OUTPUT_IS_NEW, run_gather
-from lmmc._core.ops.nn cimport MEAN_REDUCTION, NO_REDUCTION, optional
-from lmmc._cpu.nn.kernels cimport *
-from lmmc._cpu.kernels cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._cpu.index.gather cimport run_gather
+from lmmc._runtime.error cimport fail
 
 
 cdef enum:
@@ -30,28 +30,7 @@ ctypedef struct Targets:
     long double total_loss, total_weight, divisor  # for the range of a product of doubles
 
 
-cdef lmmc_status_t check_integers(const Call *call, const char *role) noexcept nogil:
-    if kind_of(call.inputs[1].dtype) == KIND_INTEGER:
-        return LMMC_STATUS_OK
-    return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: the %s must hold integers, not %s",
-                OPS[<int>call.op].name, role, name_of(call.inputs[1].dtype))
-
-
-cdef extern lmmc_status_t infer_embedding(Call *call) noexcept nogil:
-    cdef const lmmc_tensor_t *weight = call.inputs[0]
-    cdef const lmmc_tensor_t *index = call.inputs[1]
-    if weight.ndim != 2 or index.ndim == LMMC_MAX_RANK:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                    "embedding: needs a matrix and an index of rank below %d, not shapes %s and %s",
-                    LMMC_MAX_RANK, shape_text(weight), shape_text(index))
-    set_shape(call, index.ndim, index.dims)
-    call.dims[call.ndim] = weight.dims[1]
-    call.ndim += 1
-    call.work = saturating_product(numel(index), weight.dims[1])
-    return check_integers(call, "index")
-
-
-cdef extern lmmc_status_t run_embedding(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+cdef lmmc_status_t run_embedding(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     """A gather along axis 0, by an index that is expanded along the rows."""
     cdef lmmc_tensor_t table, index, rows
     cdef Call gather
@@ -72,57 +51,8 @@ cdef extern lmmc_status_t run_embedding(const Call *call, const lmmc_tensor_t *o
     table.ndim = index.ndim = rows.ndim
     table.strides[rows.ndim - 1] = call.inputs[0].strides[1]
     start_call(&gather, LMMC_OP_GATHER)
-    gather.inputs[0], gather.inputs[1], gather.axis, gather.count = &table, &index, 0, OUTPUT_IS_NEW
+    gather.inputs[0], gather.inputs[1], gather.attrs.gather.checks_late = &table, &index, True
     return run_gather(&gather, &rows)
-
-
-cdef inline int class_axis(int ndim) noexcept nogil:
-    return ndim > 1
-
-
-cdef lmmc_status_t infer_spread_shape(Call *call) noexcept nogil:
-    cdef const lmmc_tensor_t *target = call.inputs[1]
-    cdef int axis
-    if target.ndim == LMMC_MAX_RANK or not has_shape(
-            call.inputs[0], target.ndim if call.options[1] == NO_REDUCTION else 0, target.dims):
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "nll_spread: a loss %s does not fit targets %s",
-                    shape_text(call.inputs[0]), shape_text(target))
-    call.ndim, call.work = target.ndim + 1, saturating_product(numel(target), call.options[2])
-    for axis in range(target.ndim):
-        call.dims[axis + (axis > 0)] = target.dims[axis]
-    call.dims[class_axis(call.ndim)] = call.options[2]
-    return LMMC_STATUS_OK
-
-
-cdef lmmc_status_t infer_loss_shape(Call *call) noexcept nogil:
-    cdef const lmmc_tensor_t *scores = call.inputs[0]
-    cdef const lmmc_tensor_t *target = call.inputs[1]
-    cdef int axis
-    cdef bint fits = scores.ndim == target.ndim + 1
-    for axis in range(target.ndim):
-        fits = fits and target.dims[axis] == scores.dims[axis + (axis > 0)]
-    if not fits:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                    "nll_loss: the target (shape %s) must have the shape of the input (shape %s) "
-                    "without its axis of classes", shape_text(target), shape_text(scores))
-    set_shape(call, target.ndim if call.options[1] == NO_REDUCTION else 0, target.dims)
-    call.work = saturating_product(numel(target), OPS[<int>call.op].cost)
-    return LMMC_STATUS_OK
-
-
-cdef extern lmmc_status_t infer_nll(Call *call) noexcept nogil:
-    cdef const lmmc_tensor_t *weight = optional(call, 2)
-    cdef bint spreads = call.op == LMMC_OP_NLL_SPREAD
-    cdef lmmc_status_t status = infer_spread_shape(call) if spreads else infer_loss_shape(call)
-    if status:
-        return status
-    cdef int64_t classes = (call.options[2] if spreads
-                            else call.inputs[0].dims[class_axis(call.inputs[0].ndim)])
-    if weight != NULL and not has_shape(weight, 1, &classes):
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH,
-                    "%s: needs a weight for each of %ld classes, not shape %s",
-                    OPS[<int>call.op].name, classes, shape_text(weight))
-    return check_integers(call, "target") or check_floating(call, 2, "weight")
 
 
 cdef inline double read_real(const char *element, lmmc_dtype_t dtype) noexcept nogil:
@@ -155,7 +85,7 @@ cdef lmmc_status_t visit_block(Targets *targets, int action, const lmmc_iter_t *
     cdef int64_t i, chosen
     for i in range(count):
         chosen, loss = classes[i], walk.data[LOSS] + (first + i) * walk.strides[LOSS]
-        if chosen == call.options[0] and (chosen >= 0 or is_signed(index_dtype)):
+        if chosen == call.attrs.nn.ignore_index and (chosen >= 0 or is_signed(index_dtype)):
             if action == STORE_LOSSES:
                 write_real(loss, dtype, 0)
             continue
@@ -209,8 +139,8 @@ cdef void set_scores(Targets *targets, const lmmc_tensor_t *scores) noexcept nog
         targets.scores.strides[axis] = scores.strides[axis + 1]
 
 
-cdef extern lmmc_status_t run_nll(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef bint averages = call.options[1] == MEAN_REDUCTION
+cdef lmmc_status_t run_nll(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef bint averages = call.attrs.nn.reduction == MEAN_REDUCTION
     cdef lmmc_status_t status
     cdef Targets targets
     targets.call = call
@@ -222,7 +152,7 @@ cdef extern lmmc_status_t run_nll(const Call *call, const lmmc_tensor_t *out) no
         return status or lmmc_tensor_fill(out, 0) or visit(&targets, SPREAD_LOSSES)
     set_scores(&targets, call.inputs[0])
     targets.loss = out
-    if call.options[1] == NO_REDUCTION:
+    if call.attrs.nn.reduction == NO_REDUCTION:
         return visit(&targets, STORE_LOSSES)
     status = visit(&targets, SUM_LOSSES)
     if not status:

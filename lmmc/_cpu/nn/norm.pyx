@@ -2,21 +2,24 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call, saturating_product, set_shape
+from lmmc._core.execution.calls cimport copy_into, execute_and_copy
+from lmmc._core.ops.call cimport Call, optional
+from lmmc._core.ops.facts cimport OPS
 from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._core.execution cimport copy_into, execute_and_copy
-from lmmc._core.ops.nn cimport optional
-from lmmc._cpu.nn.kernels cimport *
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_seek, iter_broadcast, iter_follow_memory, iter_merge,
+)
 from lmmc._core.tensor.lifetime cimport allocate
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.shape cimport even_run, is_contiguous, itemsize, product, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._cpu.loop.tile cimport TILE_BYTES, convert_tile, dense_tile, has_adjacent_rows
+from lmmc._cpu.nn.kernels cimport norm_rows_t, normalizers
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:
-    OUT, IN
+    OUT, IN, DEVIATIONS
     BAND_BYTES = 4 * TILE_BYTES  # of staged rows; enough that a transpose uses whole cache lines
 
 
@@ -24,31 +27,9 @@ ctypedef struct Job:
     norm_rows_t layout  # the strides of the stored rows, and all that is the same for each
     Iter rows
     lmmc_dtype_t stored, compute
-    bint stages_input, stages_output
+    bint stages_input, stages_output, gives_deviations
     int64_t band_rows, band_bytes
     char *bands
-
-
-cdef lmmc_status_t check_parameter(const Call *call, int position, const char *role) noexcept nogil:
-    cdef const lmmc_tensor_t *x = call.inputs[0]
-    cdef const lmmc_tensor_t *tensor = optional(call, position)
-    cdef const int64_t *dims = &x.dims[x.ndim - call.count]
-    if tensor != NULL and not has_shape(tensor, call.count, dims):
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: the %s must have shape %s, not %s",
-                    OPS[<int>call.op].name, role, dims_text(dims, call.count), shape_text(tensor))
-    return check_floating(call, position, role)
-
-
-cdef extern lmmc_status_t infer_norm(Call *call) noexcept nogil:
-    cdef const op_facts_t *facts = &OPS[<int>call.op]
-    cdef const lmmc_tensor_t *x = call.inputs[0]
-    if not 1 <= call.count <= x.ndim:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: cannot normalise %ld axes of shape %s",
-                    facts.name, call.count, shape_text(x))
-    set_shape(call, x.ndim, x.dims)
-    call.work = saturating_product(numel(x), facts.cost)
-    cdef lmmc_status_t status = check_parameter(call, 1, "weight")
-    return status if status or call.op == LMMC_OP_RMS_NORM else check_parameter(call, 2, "bias")
 
 
 cdef void normalize_rows(void *context, int64_t begin, int64_t end, int slot) noexcept nogil:
@@ -61,6 +42,7 @@ cdef void normalize_rows(void *context, int64_t begin, int64_t end, int slot) no
     while begin < end:
         cursor_seek(&cursor, &job.rows, begin)
         source.data, target.data = cursor.data[IN], cursor.data[OUT]
+        rows.deviations = cursor.data[DEVIATIONS] if job.gives_deviations else NULL
         rows.rows = min(end - begin, job.rows.dims[0] - cursor.index[0], job.band_rows)
         rows.input = band if job.stages_input else source
         rows.out = band if job.stages_output else target
@@ -121,25 +103,27 @@ cdef lmmc_status_t as_row(const Call *call, int position, lmmc_tensor_t *copy,
     return status or copy_into(tensor, copy)
 
 
-cdef extern lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef const lmmc_tensor_t *tensors[2]
+cdef lmmc_status_t run_norm(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef const lmmc_tensor_t *tensors[3]
     cdef lmmc_tensor_t weight, bias
     cdef Job job
-    cdef int axis
-    if not has_even_rows(out, call.count, &job.layout.out):
+    cdef int axis, axes = call.attrs.nn.normalized_axes
+    if not has_even_rows(out, axes, &job.layout.out):
         return execute_and_copy(call, out)
-    tensors[OUT], tensors[IN] = out, call.inputs[0]
-    if not has_even_rows(tensors[IN], call.count, &job.layout.input):
+    job.gives_deviations = call.result_count > 1
+    tensors[OUT], tensors[IN], tensors[DEVIATIONS] = out, call.inputs[0], &out[job.gives_deviations]
+    if not has_even_rows(tensors[IN], axes, &job.layout.input):
         tensors[IN], job.layout.input = out, job.layout.out
-    iter_broadcast(&job.rows, out.ndim, out.dims, tensors, 2)
-    job.layout.length = product(call.count, job.rows.dims)
-    for axis in range(call.count):
+    iter_broadcast(&job.rows, out.ndim, out.dims, tensors, 3)
+    job.layout.length = product(axes, job.rows.dims)
+    for axis in range(axes):
         job.rows.dims[axis] = 1
     iter_follow_memory(&job.rows, IN)
     iter_merge(&job.rows)
     job.layout.out.row_stride = job.rows.strides[0][OUT]
     job.layout.input.row_stride = job.rows.strides[0][IN]
-    job.layout.eps, job.layout.centres = call.parameter, call.op == LMMC_OP_LAYER_NORM
+    job.layout.deviation_stride = job.rows.strides[0][DEVIATIONS]
+    job.layout.eps, job.layout.centres = call.attrs.nn.eps, call.op == LMMC_OP_LAYER_NORM
     job.stored, job.compute = out.dtype, call.kernel_dtype
 
     job.layout.weight = job.layout.bias = weight.data = bias.data = NULL

@@ -52,7 +52,7 @@ typedef struct {
     /* False, with nothing written, if it `checks` and the row's spread is near an end of the      \
      * range. */                                                                                   \
     INLINE bool normalize_row_##T(const norm_rows_t *r, const T *x, T *y, f64 eps, bool centres,   \
-                                  bool checks) {                                                   \
+                                  bool checks, f64 *variance) {                                    \
         const T *weight = r->weight, *bias = r->bias;                                              \
         const v##T zero = {0};                                                                     \
         /* Any element is near enough for float32, whose sums have 29 bits to spare. */            \
@@ -60,8 +60,8 @@ typedef struct {
         if (centres && sizeof(T) == sizeof(f64))                                                   \
             centre += moments_##T(x, r->length, centre, true).first;                               \
         moments_t moments = moments_##T(x, r->length, centre, centres);                            \
-        f64 variance = moments.second - moments.first * moments.first;                             \
-        f64 square = (variance < 0 ? 0 : variance) + eps;                                          \
+        f64 difference = moments.second - moments.first * moments.first;                           \
+        f64 square = (*variance = difference < 0 ? 0 : difference) + eps;                          \
         if (checks && !(square >= 1 / SAFE_SQUARE(T) && moments.second <= SAFE_SQUARE(T)))         \
             return false;                                                                          \
         T factor = (T)(1 / sqrt(square));                                                          \
@@ -75,24 +75,30 @@ typedef struct {
         });                                                                                        \
         return true;                                                                               \
     }                                                                                              \
-    /* The row is first scaled by a power of two, so that its greatest element is near 1. */       \
-    __attribute__((noinline)) static void normalize_scaled_##T(const norm_rows_t *r, const T *x,   \
-                                                               T *y) {                             \
+    /* The row is first scaled by a power of two, so that its greatest element is near 1. It       \
+     * gives the deviation. */                                                                     \
+    __attribute__((noinline)) static f64 normalize_scaled_##T(const norm_rows_t *r, const T *x,    \
+                                                              T *y) {                              \
         f64 peak = sqrt(fabs(r->eps));                                                             \
         for (int64_t i = 0; i < r->length; i++) peak = fabs(x[i]) > peak ? fabs(x[i]) : peak;      \
         const f64 scale = two_to_the(-in_range(peak > 0 && peak < INFINITY ? ilogb(peak) : 0));    \
-        f64 eps = r->eps * scale * scale;                                                          \
+        f64 variance, eps = r->eps * scale * scale;                                                \
         if (r->eps > 0) eps = fmax(eps, 1 / SAFE_SQUARE(T)); /* so that a constant row gives 0 */  \
         EACH(i, r->length) y[i] = (T)(x[i] * scale);                                               \
-        normalize_row_##T(r, y, y, eps, r->centres, false);                                        \
+        normalize_row_##T(r, y, y, eps, r->centres, false, &variance);                             \
+        if (r->eps < 0) return sqrt(variance + eps) / scale;                                       \
+        return hypot(sqrt(variance) / scale, sqrt(r->eps));                                        \
     }                                                                                              \
     INLINE void normalize_rows_##T(const norm_rows_t *rows, bool centres) {                        \
         const norm_rows_t r = *rows;                                                               \
         for (int64_t row = 0; row < r.rows; row++) {                                               \
             const T *x = ROW(T, r.in, row);                                                        \
             T *y = ROW(T, r.out, row);                                                             \
-            if (!normalize_row_##T(&r, x, y, r.eps, centres, true))                                \
-                normalize_scaled_##T(rows, x, y);                                                  \
+            f64 variance;                                                                          \
+            f64 deviation = normalize_row_##T(&r, x, y, r.eps, centres, true, &variance)           \
+                                ? sqrt(variance + r.eps)                                           \
+                                : normalize_scaled_##T(rows, x, y);                                \
+            if (r.deviations) *(T *)(r.deviations + row * r.deviation_stride) = (T)deviation;      \
         }                                                                                          \
     }                                                                                              \
     void KERNEL(normalize_##T)(const norm_rows_t *rows) {                                          \

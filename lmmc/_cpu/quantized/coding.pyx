@@ -2,13 +2,18 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from lmmc._cpu.index.bounds cimport check_indices
+from lmmc._core.ops.quantized cimport STRIP_ROWS, WORD_BYTES, Matrix, matrix_of
 from lmmc._core.tensor.dtypes cimport convert
-from lmmc._cpu.kernels cimport kernels, tile_t
 from lmmc._core.tensor.shape cimport ceil_div, itemsize, numel, set_header
-from lmmc._cpu.quantized.strips cimport *
-from lmmc._cpu.loop.tile cimport dense_tile, share_out
 from lmmc._core.types cimport *
+from lmmc._cpu.index.bounds cimport check_indices
+from lmmc._cpu.kernels cimport kernels, tile_t
+from lmmc._cpu.loop.tile cimport dense_tile
+from lmmc._cpu.quantized.strips cimport (
+    CHUNK, CHUNK_FLOATS, SCALE_BYTES, Widened, address_of, by_columns, coder_t, coders, codes_at,
+    expand_weights, read_rows, scale_search_t, scales_at, strip_at, strip_height, strip_t,
+)
+from lmmc._runtime.pool cimport share_out
 
 
 ctypedef struct Job:

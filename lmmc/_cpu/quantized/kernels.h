@@ -8,9 +8,9 @@
 
 #include <lmmc/quantized.h>
 
+#include "_core/ops/quantized.h"
+
 enum {
-    STRIP_ROWS = 16,
-    WORD_BYTES = 4,
     STRIP_LINE = STRIP_ROWS * WORD_BYTES,
     INPUT_BLOCK = 32, /* the most inputs that are rounded to one step */
     SCALE_TRIALS = 16,    /* the most scales that are tried for one group */

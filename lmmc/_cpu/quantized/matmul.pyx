@@ -8,12 +8,18 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
+from lmmc._core.ops.quantized cimport STRIP_ROWS, Matrix, matrix_of
 from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._cpu.kernels cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.shape cimport broadcast_stride, ceil_div, itemsize, product, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.quantized.strips cimport *
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport PANEL_ROWS, kernels, panels_t, tile_t
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, tile_from, transposed
+from lmmc._cpu.quantized.strips cimport (
+    CHUNK, CHUNK_FLOATS, INPUT_BLOCK, Widened, expand_weights, input_block_t, inputs_t, read_rows,
+    strip_at, strip_height, strip_multipliers, strip_t, write_rows,
+)
+from lmmc._runtime.builtins cimport counter_write
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run, share_out
 
 
 cdef enum:

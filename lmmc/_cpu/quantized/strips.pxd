@@ -1,14 +1,14 @@
 from libc.stdint cimport int64_t, uint16_t
 
-from lmmc._core.ops.call cimport Call
-from lmmc._cpu.kernels cimport tile_t
-from lmmc._core.tensor.shape cimport ceil_div, itemsize
+from lmmc._core.ops.quantized cimport STRIP_ROWS, WORD_BYTES, Matrix
+from lmmc._core.tensor.shape cimport itemsize
 from lmmc._core.types cimport *
+from lmmc._cpu.kernels cimport tile_t
 
 
 cdef extern from "_cpu/kernels.h" nogil:
     enum:
-        STRIP_ROWS, WORD_BYTES, INPUT_BLOCK
+        INPUT_BLOCK
 
     ctypedef struct strip_t:
         char *codes
@@ -45,22 +45,10 @@ cdef extern from "_cpu/kernels.h" nogil:
     const strip_multiplier_t *strip_multipliers "active_kernels->quantized->multipliers"
 
 
-# A call's options.
-cdef enum:
-    FORMAT, ROWS, COLUMNS, GROUP_SIZE
-
 cdef enum:
     CHUNK = 256  # the most columns of a strip that are staged at once
     CHUNK_FLOATS = CHUNK * STRIP_ROWS
     SCALE_BYTES = 2
-
-
-ctypedef struct Matrix:
-    char *codes
-    uint16_t *scales
-    int format
-    int64_t rows, columns, group_size
-    int64_t per_word, words, groups  # the last two in each row
 
 
 # Room to widen a chunk of the last strip, which is stored with only the rows that it has.
@@ -81,15 +69,6 @@ cdef extern nogil:
                    int64_t columns, tile_t to, lmmc_dtype_t dtype) noexcept
     void write_rows(const lmmc_tensor_t *tensor, int64_t row, int64_t column, int64_t rows,
                     int64_t columns, tile_t source, lmmc_dtype_t dtype) noexcept
-
-
-cdef inline Matrix matrix_of(const Call *call, void *codes, void *scales) noexcept nogil:
-    cdef int format = call.options[<int>FORMAT]
-    cdef int64_t columns = call.options[<int>COLUMNS]
-    cdef int64_t group_size = min(call.options[<int>GROUP_SIZE], max(columns, 1))
-    cdef int64_t per_word = 8 if format in (LMMC_QUANTIZED_INT4, LMMC_QUANTIZED_FP4) else 4
-    return Matrix(<char *>codes, <uint16_t *>scales, format, call.options[<int>ROWS], columns,
-                  group_size, per_word, ceil_div(columns, per_word), ceil_div(columns, group_size))
 
 
 cdef inline int64_t strip_height(const Matrix *matrix, int64_t strip) noexcept nogil:

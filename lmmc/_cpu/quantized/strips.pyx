@@ -2,10 +2,10 @@
 from libc.stdint cimport int64_t, uint16_t
 from libc.string cimport memset
 
-from lmmc._cpu.kernels cimport kernels, tile_t
 from lmmc._core.tensor.shape cimport ceil_div, even_run, itemsize
-from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, tile_from
 from lmmc._core.types cimport *
+from lmmc._cpu.kernels cimport kernels, tile_t
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile, tile_from
 
 
 cdef void *widen(void *to, void *source, int64_t count, int64_t height,

@@ -1,7 +1,8 @@
 # The kernels that reduce. Their header documents them.
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport DTYPE_COUNT, OP_COUNT
+from lmmc._core.ops.facts cimport OP_COUNT
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
 from lmmc._core.types cimport lmmc_dtype_t
 
 

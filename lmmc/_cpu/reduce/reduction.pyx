@@ -1,52 +1,26 @@
-"""The reductions: their results, and which reducer serves each."""
+"""Chooses a reducer for each reduction, and lays its axes out."""
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
-from lmmc._core.ops.call cimport Call
-from lmmc._core.tensor.dtypes cimport Scalar, kind_of, name_of, real_dtype, size_of
-from lmmc._core.ops.infer cimport infer_dtypes
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._cpu.reduce.reducer cimport *
-from lmmc._cpu.reduce.tiles cimport *
+from lmmc._core.api cimport *
+from lmmc._core.ops.call cimport Call, start_call
+from lmmc._core.ops.reduce cimport tests_truth
+from lmmc._core.tensor.dtypes cimport (
+    KIND_COMPLEX, KIND_FLOAT, KIND_INTEGER, Scalar, kind_of, real_dtype, size_of,
+)
+from lmmc._core.tensor.iterator cimport iter_append
+from lmmc._core.tensor.shape cimport is_contiguous, itemsize, numel
+from lmmc._cpu.index.gather cimport run_gather
+from lmmc._cpu.kernels cimport kernels
+from lmmc._cpu.reduce.reducer cimport MOST_PLANES, batch_t, reducers, totals_t
 from lmmc._cpu.reduce.rescaling cimport OVERFLOWED, UNDERFLOWED, any_lost, possible_losses
-from lmmc._core.tensor.shape cimport *
-from lmmc._core.types cimport *
+from lmmc._cpu.reduce.tiles cimport (
+    INPUT, OUTPUT, UNSTAGED_TILE, Method, Reduction, finish_totals, reduce_by_method,
+)
 
 
 cdef enum:
     GLANCE = 256  # elements that `all` and `any` look at first
-
-
-cdef inline bint tests_truth(lmmc_op_t op) noexcept nogil:
-    return op == LMMC_OP_ALL or op == LMMC_OP_ANY or op == LMMC_OP_COUNT_NONZERO
-
-
-cdef lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept nogil:
-    cdef const lmmc_tensor_t *tensor = call.inputs[0]
-    cdef int axis
-    cdef bint reduced, nonempty = facts.nonempty
-    cdef lmmc_status_t status = infer_dtypes(call, facts)
-    if status:
-        return status
-    if facts.rule == RULE_REAL and kind_of(tensor.dtype) < KIND_FLOAT:
-        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: not defined for %s",
-                    facts.name, name_of(tensor.dtype))
-    if tests_truth(call.op):
-        call.result_dtype = LMMC_INT64 if call.op == LMMC_OP_COUNT_NONZERO else LMMC_BOOL
-    elif call.op == LMMC_OP_VECTOR_NORM:
-        nonempty = call.parameter < 0 or call.parameter == INFINITY
-    call.ndim, call.work = 0, 1
-    for axis in range(tensor.ndim):
-        reduced = call.axes >> axis & 1
-        if reduced and nonempty and tensor.dims[axis] == 0:
-            return fail(LMMC_STATUS_EMPTY_INPUT, "%s: axis %d of shape %s has no elements",
-                        facts.name, axis, shape_text(tensor))
-        if call.keepdim or not reduced:
-            call.dims[call.ndim] = 1 if reduced else tensor.dims[axis]
-            call.ndim += 1
-        call.work *= max(tensor.dims[axis], 1)
-    return LMMC_STATUS_OK
 
 
 cdef Method choose_method(const Call *call) noexcept nogil:
@@ -54,8 +28,10 @@ cdef Method choose_method(const Call *call) noexcept nogil:
     cdef lmmc_op_t op = call.op
     cdef lmmc_dtype_t stored = call.inputs[0].dtype, terms = call.input_dtypes[0]
     cdef Method method = Method(NULL, terms, NULL, 0, False, 1, NULL)
-    if op == LMMC_OP_VAR or op == LMMC_OP_STD or op == LMMC_OP_VECTOR_NORM:
-        method.parameter = call.parameter
+    if op == LMMC_OP_VAR or op == LMMC_OP_STD:
+        method.parameter = call.attrs.reduction.correction
+    elif op == LMMC_OP_VECTOR_NORM:
+        method.parameter = call.attrs.reduction.order
     if (op == LMMC_OP_SUM or op == LMMC_OP_NANSUM) and kind_of(terms) == KIND_INTEGER:
         op = LMMC_OP_COUNT_NONZERO if stored == LMMC_BOOL else LMMC_OP_SUM
     elif op == LMMC_OP_VECTOR_NORM and method.parameter == 0:
@@ -114,8 +90,8 @@ cdef lmmc_status_t reduce_axes(const Call *call, Method method,
         strides = iter_append(&reduction.reduced, 2)
         strides[OUTPUT], strides[INPUT] = 0, size_of(reduction.dtypes[INPUT])
     for axis in range(tensor.ndim - 1, -1, -1):
-        is_reduced = call.axes >> axis & 1
-        out_axis -= call.keepdim or not is_reduced
+        is_reduced = call.attrs.reduction.axes >> axis & 1
+        out_axis -= call.attrs.reduction.keepdim or not is_reduced
         if is_reduced and method.is_sum and tensor.strides[axis] == 0 and tensor.dims[axis]:
             method.repeats *= tensor.dims[axis]
             continue
@@ -149,3 +125,23 @@ cdef lmmc_status_t reduce_from(const Call *call, const Source *source,
         return LMMC_STATUS_NEEDS_COPY
     method.source = source
     return reduce_axes(call, method, out)
+
+
+cdef lmmc_status_t run_extremes(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    """The values are those that the indices name, so a zero has its sign and a NaN its bits."""
+    cdef const lmmc_tensor_t *tensor = call.inputs[0]
+    cdef lmmc_tensor_t indices, values
+    cdef Call gather
+    cdef int64_t axis = 0
+    while call.attrs.reduction.axes >> axis > 1:
+        axis += 1
+    lmmc_tensor_alias(&out[0], &indices)
+    lmmc_tensor_alias(&out[1], &values)
+    if out.ndim < tensor.ndim:
+        lmmc_tensor_unsqueeze(&indices, axis, &indices)
+        lmmc_tensor_unsqueeze(&values, axis, &values)
+    start_call(&gather, LMMC_OP_GATHER)
+    gather.inputs[0], gather.inputs[1] = tensor, &indices
+    gather.attrs.gather.axis, gather.attrs.gather.checks_late = axis, True
+    gather.kernel_dtype = gather.result_dtype = tensor.dtype
+    return run_reduction(call, out) or run_gather(&gather, &values)

@@ -3,10 +3,9 @@
 from libc.math cimport isfinite, isnan, ldexp
 from libc.stdint cimport int64_t
 
-from lmmc._core.tensor.dtypes cimport kind_of, real_dtype
-from lmmc._cpu.kernels cimport KIND_FLOAT
-from lmmc._cpu.reduce.reducer cimport batch_t, reducer_t, reducers, totals_t
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, kind_of, real_dtype
 from lmmc._core.types cimport *
+from lmmc._cpu.reduce.reducer cimport batch_t, reducer_t, reducers, totals_t
 
 
 # How a result can be lost. Each is a bit, and has a run of its own.

@@ -1,10 +1,10 @@
 from libc.stdint cimport int64_t
 
-from lmmc._core.tensor.dtypes cimport kind_of, size_of
-from lmmc._cpu.kernels cimport KIND_INTEGER, loop_t
-from lmmc._cpu.loop.iterator cimport Iter
-from lmmc._cpu.reduce.reducer cimport reducer_t, totals_t
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of, size_of
+from lmmc._core.tensor.iterator cimport Iter
 from lmmc._core.types cimport LMMC_OP_MEAN, lmmc_dtype_t, lmmc_op_t, lmmc_status_t
+from lmmc._cpu.kernels cimport loop_t
+from lmmc._cpu.reduce.reducer cimport reducer_t, totals_t
 
 
 cdef enum:

@@ -8,14 +8,24 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport saturating_product
-from lmmc._core.tensor.dtypes cimport kind_of, real_dtype, same_bits, size_of
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._cpu.reduce.reducer cimport *
-from lmmc._cpu.reduce.rescaling cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.ops.facts cimport OPS, RULE_INDEX
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of, real_dtype, same_bits, size_of
+from lmmc._core.tensor.iterator cimport (
+    Cursor, cursor_advance, cursor_seek, iter_follow_memory, iter_longest_axis, iter_merge,
+    iter_step_by,
+)
+from lmmc._core.tensor.shape cimport ceil_div, magnitude, product, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, aligned, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._cpu.loop.tile cimport (
+    SHORT_RUN, TILE_BYTES, TINY_TILE, convert_tile, dense_tile, is_dense, tile_from, transposed,
+)
+from lmmc._cpu.reduce.reducer cimport batch_t, reducers
+from lmmc._cpu.reduce.rescaling cimport (
+    OVERFLOWED, UNDERFLOWED, any_lost, possible_losses, rescale, restore, scale_for,
+)
+from lmmc._runtime.builtins cimport counter_write, multiply_overflows
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:

@@ -3,22 +3,30 @@
 A band is some neighbouring lines. It belongs to one thread, which takes it stretch by stretch, once
 for each of the scan's passes. A line's stretches follow from the layout alone, so the result has
 the same bits on any number of threads.
+
+A line is never divided among threads, so one long vector uses only one.
 """
 from libc.math cimport isfinite, isnan
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call, saturating_product, set_shape
+from lmmc._core.execution.calls cimport execute_and_copy
+from lmmc._core.ops.call cimport Call
+from lmmc._core.ops.facts cimport OPS
 from lmmc._core.tensor.dtypes cimport real_dtype, same_bits, size_of
-from lmmc._core.execution cimport execute_and_copy
-from lmmc._core.ops.infer cimport infer_dtypes
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._cpu.reduce.rescaling cimport OVERFLOWED, scale_for
-from lmmc._cpu.scan.scanner cimport *
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_advance, cursor_seek, iter_broadcast, iter_follow_memory,
+    iter_longest_axis, iter_merge, iter_step_by,
+)
+from lmmc._core.tensor.shape cimport ceil_div, magnitude, product, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, aligned, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.kernels cimport tile_t
+from lmmc._cpu.loop.tile cimport (
+    TILE_BYTES, TINY_TILE, convert_tile, dense_tile, has_adjacent_rows, tile_from, transposed,
+)
+from lmmc._cpu.reduce.rescaling cimport OVERFLOWED, scale_for
+from lmmc._cpu.scan.scanner cimport MOST_LINES, SCAN_STATE_BYTES, pass_t, scan_t, scans, stretch_t
+from lmmc._runtime.pool cimport PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:
@@ -222,19 +230,11 @@ cdef lmmc_status_t run_job(Job *job, const Call *call, int threads) noexcept nog
     return LMMC_STATUS_OK
 
 
-cdef lmmc_status_t infer_scan(Call *call, const op_facts_t *facts) noexcept nogil:
-    cdef const lmmc_tensor_t *tensor = call.inputs[0]
-    set_shape(call, tensor.ndim, tensor.dims)
-    call.work = saturating_product(numel(tensor), facts.cost)
-    return (wrap_axis(facts.name, &call.axis, tensor.ndim, max(tensor.ndim, 1))
-            or infer_dtypes(call, facts))
-
-
 cdef lmmc_status_t run_scan(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const lmmc_tensor_t *tensors[2]
     cdef int64_t steps[2]
     cdef Job job
-    cdef int i, threads = 1, axis = out.ndim - 1 - call.axis  # as the iterator counts
+    cdef int i, threads = 1, axis = out.ndim - 1 - call.attrs.scan.axis  # from the innermost
     tensors[OUT], tensors[IN] = out, call.inputs[0]
     job.may_overflow = (call.op == LMMC_OP_CUMSUM and tensors[IN].dtype == out.dtype
                         and real_dtype(out.dtype) == LMMC_FLOAT64)

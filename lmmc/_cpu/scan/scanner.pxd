@@ -1,7 +1,9 @@
 # The kernels that run along one axis. Their header documents them.
 from libc.stdint cimport int64_t
 
-from lmmc._cpu.kernels cimport DTYPE_COUNT, OP_COUNT, tile_t
+from lmmc._core.ops.facts cimport OP_COUNT
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
+from lmmc._cpu.kernels cimport tile_t
 
 
 cdef extern from "_cpu/kernels.h" nogil:

@@ -6,14 +6,16 @@ so the result has the same bits on any number of threads.
 from libc.math cimport isnan
 from libc.stdint cimport INT64_MAX, int64_t
 
-from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call, saturating_product
+from lmmc._core.ops.facts cimport OPS
 from lmmc._core.tensor.dtypes cimport same_bits
-from lmmc._cpu.kernels cimport *
-from lmmc._cpu.sort.kernels cimport orderer
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.shape cimport ceil_div, itemsize, round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._core.types cimport *
+from lmmc._cpu.kernels cimport kernels, tile_t
+from lmmc._cpu.loop.tile cimport convert_tile, dense_tile
+from lmmc._cpu.sort.kernels cimport orderer
+from lmmc._runtime.pool cimport GRAIN_WORK, MOST_PIECES, share_out
 
 
 cdef enum:
@@ -58,13 +60,13 @@ cdef void count_chunks(void *context, int64_t begin, int64_t end, int _slot) noe
             numbers = block_of(call, 0, first, count, number_buffer)
             if call.op == LMMC_OP_WEIGHTED_BINCOUNT:
                 weights = block_of(call, 1, first, count, weight_buffer)
-            orderer.bincount(bincount.totals + chunk * bincount.totals_bytes, call.count,
+            orderer.bincount(bincount.totals + chunk * bincount.totals_bytes, call.attrs.sort.bins,
                              <const int64_t *>numbers, <const double *>weights, count)
             first += count
 
 
 cdef lmmc_status_t run_bincount(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef int64_t chunk, bins = call.count, length = call.inputs[0].dims[0]
+    cdef int64_t chunk, bins = call.attrs.sort.bins, length = call.inputs[0].dims[0]
     cdef Bincount bincount
     cdef bint is_weighted = call.op == LMMC_OP_WEIGHTED_BINCOUNT  # then each total has an error too
     cdef int64_t items = (bins + 1) << is_weighted

@@ -1,7 +1,7 @@
 # The kernels that rank, search and count. Their header documents them.
 from libc.stdint cimport int64_t, uint32_t
 
-from lmmc._cpu.kernels cimport DTYPE_COUNT
+from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
 
 
 cdef extern from "_cpu/kernels.h" nogil:

@@ -2,8 +2,8 @@
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
-from lmmc._cpu.kernels cimport pool_run
-from lmmc._cpu.sort.kernels cimport *
+from lmmc._cpu.sort.kernels cimport SORT_BUCKETS, keys_t, sorter
+from lmmc._runtime.pool cimport pool_run
 
 
 cdef enum:

@@ -6,19 +6,23 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call
+from lmmc._core.ops.facts cimport OPS
 from lmmc._core.tensor.dtypes cimport size_of
-from lmmc._cpu.kernels cimport *
-from lmmc._core.ops.sort cimport is_from_top
-from lmmc._cpu.sort.kernels cimport *
-from lmmc._cpu.loop.iterator cimport *
-from lmmc._core.tensor.shape cimport *
-from lmmc._cpu.sort.radix_sort cimport *
+from lmmc._core.tensor.iterator cimport (
+    Cursor, Iter, cursor_advance, cursor_seek, iter_broadcast, iter_follow_memory, iter_merge,
+)
+from lmmc._core.tensor.shape cimport axis_length, product, round_up
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
-from lmmc._cpu.loop.tile cimport *
+from lmmc._cpu.index.picker cimport picker, pieces_t
+from lmmc._cpu.kernels cimport kernels, tile_t
+from lmmc._cpu.loop.tile cimport dense_tile
+from lmmc._cpu.sort.kernels cimport orderer, sorter
+from lmmc._cpu.sort.radix_sort cimport LONG_SORT, sort_keys, sort_scratch
+from lmmc._runtime.pool cimport GRAIN_WORK, PARALLEL_WORK, grain_for, pool_run
 
 
 cdef enum:
-    OUTPUT, INPUT
+    OUTPUT, INPUT, VALUES
 
 
 cdef enum:
@@ -34,7 +38,8 @@ ctypedef struct Ranking:
     lmmc_dtype_t dtype
     Iter rows
     int64_t length, stride  # of a row of the input; strides are in bytes
-    int64_t results, result_stride  # and of the output
+    int64_t results, result_stride, value_stride  # and of the outputs
+    bint gives_values
     int64_t k, flip
     bint sorts  # each whole row
     int row_threads  # that share one row
@@ -47,6 +52,8 @@ ctypedef struct Ranking:
 ctypedef struct Row:
     const Ranking *ranking
     char *data
+    char *out
+    char *values
     int64_t *keys
     int64_t *order
     int64_t *indices
@@ -173,6 +180,23 @@ cdef void rank_row(Row *row, int64_t *out) noexcept nogil:
                           1, ranking.results, size)
 
 
+cdef void copy_values(void *context, int64_t begin, int64_t end, int _slot) noexcept nogil:
+    """From the row itself, while that is in the cache. A key has lost a zero's sign."""
+    cdef const Row *row = <const Row *>context
+    cdef const Ranking *ranking = row.ranking
+    cdef int64_t offsets[KEY_BLOCK]
+    cdef pieces_t pieces = pieces_t(NULL, ranking.value_stride, row.data, &offsets[0], 0,
+                                    size_of(ranking.dtype))
+    cdef int64_t i, index
+    while begin < end:
+        pieces.even, pieces.count = row.values + begin * pieces.step, min(end - begin, KEY_BLOCK)
+        for i in range(pieces.count):
+            index = (<int64_t *>(row.out + (begin + i) * ranking.result_stride))[0]
+            offsets[i] = index * ranking.stride
+        picker.gather(&pieces)
+        begin += pieces.count
+
+
 cdef inline bint sorts_in_output(const Ranking *ranking) noexcept nogil:
     return ranking.op == LMMC_OP_ARGSORT and ranking.result_stride == sizeof(int64_t)
 
@@ -184,7 +208,8 @@ cdef int64_t lay_out(const Ranking *ranking, int64_t *scratch, Row *row) noexcep
     cdef int64_t order = ranking.held, indices = order + has_order * ranking.held
     cdef int64_t spare = indices + keeps_candidates * ranking.held
     if scratch != NULL:
-        row[0] = Row(ranking, NULL, scratch, scratch + order, scratch + indices, scratch + spare)
+        row[0] = Row(ranking, NULL, NULL, NULL, scratch, scratch + order, scratch + indices,
+                     scratch + spare)
     return round_up(spare + sort_scratch(ranking.held, ranking.row_threads), LINE)
 
 
@@ -196,25 +221,30 @@ cdef void rank_rows(void *context, int64_t begin, int64_t end, int slot) noexcep
     lay_out(ranking, ranking.scratch + slot * ranking.scratch_size, &row)
     cursor_seek(&cursor, &ranking.rows, begin)
     for _ in range(begin, end):
-        row.data = cursor.data[INPUT]
+        row.data, row.out, row.values = cursor.data[INPUT], cursor.data[OUTPUT], cursor.data[VALUES]
         if sorts_in_output(ranking):
-            row.order = <int64_t *>cursor.data[OUTPUT]
-        rank_row(&row, <int64_t *>cursor.data[OUTPUT])
+            row.order = <int64_t *>row.out
+        rank_row(&row, <int64_t *>row.out)
+        if ranking.gives_values and ranking.row_threads == 1:
+            copy_values(&row, 0, ranking.results, 0)
+        elif ranking.gives_values:
+            pool_run(copy_values, &row, ranking.results, GRAIN_WORK, ranking.row_threads)
         cursor_advance(&cursor, &ranking.rows, 0)
 
 
 cdef void plan_rows(Ranking *ranking, const lmmc_tensor_t *x, const lmmc_tensor_t *out,
                     int64_t axis) noexcept nogil:
-    cdef const lmmc_tensor_t *operands[2]
+    cdef const lmmc_tensor_t *operands[3]
     cdef Iter *rows = &ranking.rows
     cdef int64_t from_end = x.ndim - 1 - axis
-    operands[OUTPUT], operands[INPUT] = out, x
-    iter_broadcast(rows, x.ndim, x.dims, operands, 2)
+    operands[OUTPUT], operands[INPUT], operands[VALUES] = out, x, &out[ranking.gives_values]
+    iter_broadcast(rows, x.ndim, x.dims, operands, 3)
     ranking.length, ranking.results = axis_length(x, axis), axis_length(out, axis)
-    ranking.stride = ranking.result_stride = 0
+    ranking.stride = ranking.result_stride = ranking.value_stride = 0
     if x.ndim:
         ranking.stride = rows.strides[from_end][INPUT]
         ranking.result_stride = rows.strides[from_end][OUTPUT]
+        ranking.value_stride = rows.strides[from_end][VALUES]
         rows.dims[from_end] = 1
     iter_follow_memory(rows, INPUT)
     iter_merge(rows)
@@ -223,8 +253,9 @@ cdef void plan_rows(Ranking *ranking, const lmmc_tensor_t *x, const lmmc_tensor_
 cdef lmmc_status_t run_ranking(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef Ranking ranking
     ranking.op, ranking.dtype = call.op, call.inputs[0].dtype
-    ranking.k, ranking.flip = call.count, -is_from_top(call)
-    plan_rows(&ranking, call.inputs[0], out, call.axis)
+    ranking.gives_values = call.result_count > 1
+    ranking.k, ranking.flip = call.attrs.sort.k, -call.attrs.sort.descending
+    plan_rows(&ranking, call.inputs[0], out, call.attrs.sort.axis)
     ranking.sorts = (call.op == LMMC_OP_ARGSORT or call.op == LMMC_OP_MODE
                      or ranking.length <= SHORT_ROW
                      or (call.op == LMMC_OP_TOPK and 2 * ranking.k >= ranking.length))

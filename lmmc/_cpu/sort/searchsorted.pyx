@@ -4,12 +4,11 @@ from libc.string cimport memset
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call
-from lmmc._cpu.kernels cimport kernels
-from lmmc._core.ops.sort cimport is_from_top
-from lmmc._cpu.sort.kernels cimport orderer
+from lmmc._core.tensor.shape cimport broadcast_stride, itemsize, move_descriptor, numel
 from lmmc._cpu.index.picker cimport picker, pieces_t
-from lmmc._core.tensor.shape cimport *
-from lmmc._cpu.loop.tile cimport share_out
+from lmmc._cpu.kernels cimport kernels
+from lmmc._cpu.sort.kernels cimport orderer
+from lmmc._runtime.pool cimport share_out
 
 
 cdef enum:
@@ -56,7 +55,7 @@ cdef void search_elements(const Search *search, int64_t *positions, int64_t *row
         keys_at(probes, call.inputs[0], (step - 1) * search.stride, row_offsets, count,
                 call.input_dtypes[0])
         orderer.advance_searches(positions, row_offsets, probes, keys, count, step, search.stride,
-                                 is_from_top(call))
+                                 call.attrs.sort.right)
         places -= step
 
 
@@ -71,7 +70,7 @@ cdef void search_block(const Search *search, int64_t (*offsets)[BLOCK],
     memset(positions, 0, count * size)
     if search.has_row_keys:
         orderer.search_keys(positions, search.row_keys, search.length, keys, count,
-                            is_from_top(call))
+                            call.attrs.sort.right)
     else:
         search_elements(search, positions, offsets[ROWS], keys, count)
     cdef pieces_t pieces = pieces_t(<char *>positions, size, <char *>search.out.data,

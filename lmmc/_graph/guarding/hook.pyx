@@ -7,8 +7,8 @@ cimport cython
 from cpython.object cimport PyObject
 from cpython.version cimport PY_VERSION_HEX
 
-from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 from lmmc._tensor.dispatch.watching cimport Watcher, set_thread_tracer, thread_tracer
+from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 
 import sys
 from _thread import RLock

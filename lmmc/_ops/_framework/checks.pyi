@@ -31,6 +31,8 @@ def check_inexact(op: str, input: Tensor) -> None:
     """Refuses bool and integer tensors."""
 def check_rank(op: str, input: Tensor, least: builtins.int) -> None:
     """Refuses a tensor with too few axes."""
+def check_one_device(op: str, tensors: Sequence[Tensor]) -> None:
+    """Refuses tensors on different devices. One element on the host counts as a number."""
 def as_tensors(op: str, tensors: Any) -> Any:
     """The list or tuple itself, if it holds nothing but tensors."""
 def as_wider_dtype(op: str, input: Tensor, dtype: DType) -> DType:

@@ -2,15 +2,17 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint32_t
 
-from lmmc._core.tensor.dtypes cimport kind_of, name_of, widens
-from lmmc._cpu.kernels cimport KIND_FLOAT, KIND_INTEGER
+from lmmc._core.tensor.device cimport goes_to, refuse_devices
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, KIND_INTEGER, kind_of, name_of, widens
 from lmmc._core.types cimport *
-from lmmc._tensor.arguments cimport Ints, is_small_int, parse_any_int, parse_any_ints
-from lmmc._tensor.arguments cimport read_small_int_or_tuple, to_tuple
+from lmmc._tensor.arguments cimport (
+    Ints, is_small_int, parse_any_int, parse_any_ints, read_small_int_or_tuple, to_tuple,
+)
+from lmmc._tensor.dispatch.watching cimport differentiator
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.numbers cimport builtin_number, is_numpy_scalar
+from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.dispatch.watching cimport differentiator
 
 from lmmc._errors import error, invalid, missing_axis, unsupported, wrong_type
 
@@ -114,6 +116,17 @@ def check_rank(op: str, Tensor input not None, least: int) -> None:
     """Refuses a tensor with too few axes."""
     if input.descriptor.ndim < least:
         raise missing_axis(f"{op}: needs rank {least} or more, not shape {tuple(input.shape)}")
+
+
+def check_one_device(op: str, tensors: Sequence[Tensor]) -> None:
+    """Refuses tensors on different devices. One element on the host counts as a number."""
+    cdef lmmc_device_t device = LMMC_DEVICE_CPU
+    cdef Tensor tensor
+    for tensor in tensors:
+        device = device or tensor.descriptor.device
+    for tensor in tensors:
+        if not goes_to(&tensor.descriptor, device):
+            check(refuse_devices(op.encode(), device, tensor.descriptor.device))
 
 
 def as_tensors(op: str, tensors: Any) -> Any:

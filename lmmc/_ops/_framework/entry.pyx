@@ -1,27 +1,27 @@
-"""The object that stands for an op in `lmmc` and on `Tensor`, and does what all ops do alike."""
+"""The object that stands for an op in `lmmc` and on `Tensor`, and does what all ops do alike.
+
+It asks overrides, refuses what is not a Tensor or a bool where the annotations ask for one, renames
+NumPy's keywords, and puts the op's name on errors. It imports the op's module at the first call,
+which keeps `import lmmc` quick.
+"""
 cimport cython
 from cpython.number cimport PyNumber_Or
-from cpython.object cimport PyObject, PyObject_Call
+from cpython.object cimport PyObject, PyObject_Call, PyTypeObject
 from libc.stdint cimport uint64_t
 
-from lmmc._core.types cimport LMMC_STATUS_ALLOCATION_FAILED, LMMC_STATUS_UNSUPPORTED_DTYPE
-from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._core.types cimport *
+from lmmc._tensor.dispatch.overriding cimport may_override, overridden, overriders
 from lmmc._tensor.dispatch.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
+from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
+from lmmc._tensor.slots cimport add_vectorcall
+from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import Error, error, wrong_type
 
 
 cdef extern from "Python.h":
-    enum:
-        Py_TPFLAGS_HAVE_VECTORCALL, Py_TPFLAGS_IMMUTABLETYPE, Py_TPFLAGS_METHOD_DESCRIPTOR
-    ctypedef struct CallSlots "PyTypeObject":
-        Py_ssize_t tp_vectorcall_offset
-        unsigned long tp_flags
-        void *tp_call
     object PyMethod_New(object function, object instance)
     bint Py_IsInitialized()
-    void PyVectorcall_Call()
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
     ctypedef PyObject *(*vectorcallfunc)(object function, PyObject *const *arguments,
                                          size_t count_and_flags, PyObject *keywords) noexcept
@@ -33,6 +33,10 @@ cdef extern from "Python.h":
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
                            Tensor: Tensor, bool: bool, PyNumber_Or(bool, None): bool}
+
+
+cdef inline bint is_off_host(value) noexcept:
+    return isinstance(value, Tensor) and (<Tensor>value).descriptor.device != LMMC_DEVICE_CPU
 
 
 @cython.final
@@ -48,10 +52,15 @@ cdef class Entry:
     cdef uint64_t flag_positions  # and for each that must be a bool
     cdef dict keywords  # their names, with Tensor or bool; and NumPy's keywords, with ours
     cdef public bint is_opaque  # a watcher takes the whole op as one step, and sees nothing inside
+    cdef public bint is_host_only  # its code takes no tensor of another device
+    cdef public bint is_overridable  # by its arguments' `__torch_function__`
+    cdef object shortcut
+    cdef vectorcallfunc call_shortcut
+    cdef Py_ssize_t shortcut_count
     cdef dict __dict__
 
     def __cinit__(self, name, module, source):
-        self.vectorcall = <void *>call
+        self.vectorcall, self.shortcut_count = <void *>call, -1
         self.__name__, self.source = name, source
         self.__module__ = module or "lmmc"
         self.__qualname__ = name if module else f"Tensor.{name}"
@@ -61,6 +70,12 @@ cdef class Entry:
         self.call_target = PyVectorcall_Function(self.target)
         if self.call_target == NULL:
             self.call_target = PyObject_Vectorcall
+
+    def add_shortcut(self, shortcut):
+        """For the calls with just its parameters, by position. Each optional one takes time."""
+        self.shortcut, self.call_shortcut = shortcut, PyVectorcall_Function(shortcut)
+        self.shortcut_count = shortcut.__code__.co_argcount
+        return shortcut
 
     cdef object loaded(self):
         if self.target is None or Py_IsInitialized():  # nothing can be imported during the exit
@@ -88,6 +103,9 @@ cdef class Entry:
     def run_unwatched(self, tuple arguments not None, dict options not None):
         """What a watcher calls, to carry out an opaque op."""
         try:
+            if self.is_host_only and any([is_off_host(x) for x in (*arguments, *options.values())]):
+                from lmmc._ops._framework.stand_ins import run_on_meta
+                return run_on_meta(self.__name__, self.target, arguments, options)
             return PyObject_Call(self.target, arguments, options)
         except Exception as failure:
             raise_as_ours(self, failure, arguments, options)
@@ -194,9 +212,9 @@ cdef object raise_for_call(Entry entry, PyObject *const *arguments, Py_ssize_t c
 cdef object hand_to_watcher(Entry entry, PyObject *const *arguments, Py_ssize_t count,
                             PyObject *keywords):
     given, options = unpacked(arguments, count, keywords)
-    cdef Watcher watcher = thread_tracer() or differentiator
+    cdef Watcher watcher = differentiator or thread_tracer()
     if watcher is None:
-        return entry.target(*given, **options)
+        return entry.run_unwatched(given, options)
     return watcher.opaque(entry, given, options)
 
 
@@ -206,9 +224,31 @@ ctypedef PyObject *(*RawCall)(Entry entry, PyObject *const *arguments, Py_ssize_
 cdef RawCall call_watched = <RawCall><void *>hand_to_watcher
 
 
+cdef inline bint any_may_override(PyObject *const *arguments, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if may_override(<object>arguments[i]):
+            return True
+    return False
+
+
+cdef inline bint any_off_host(PyObject *const *arguments, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if is_off_host(<object>arguments[i]):
+            return True
+    return False
+
+
 cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags,
                  PyObject *keywords):
-    cdef Py_ssize_t i = 0, count = PyVectorcall_NARGS(count_and_flags)
+    cdef Py_ssize_t i = 0, j, count = PyVectorcall_NARGS(count_and_flags)
+    cdef Py_ssize_t total = count if keywords == NULL else count + len(<tuple>keywords)
+    if entry.is_overridable and any_may_override(arguments, total):
+        found = overriders([<object>arguments[j] for j in range(total)])
+        if found is not None:
+            given, options = unpacked(arguments, count, keywords)
+            return overridden(entry, found, given, options)
     if entry.keywords is None:
         entry.read_signature()
     while i < count and (entry.tensor_positions | entry.flag_positions) >> i:
@@ -222,17 +262,15 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
         keywords = <PyObject *>renamed
     cdef PyObject *result = (
         call_watched(entry, arguments, count, keywords)
-        if entry.is_opaque and (differentiator is not None or tracing_threads)
+        if entry.is_opaque and (differentiator is not None or tracing_threads
+                                or entry.is_host_only and any_off_host(arguments, total))
+        else entry.call_shortcut(entry.shortcut, arguments, count_and_flags, NULL)
+        if count == total == entry.shortcut_count
         else entry.call_target(entry.target, arguments, count_and_flags, keywords))
     if result == NULL:
         raise_for_call(entry, arguments, count, keywords)
     return or_raise(result)
 
 
-# Cython has no syntax for these. They let the interpreter call an entry as it would a function.
 cdef Entry example = Entry("", "", "")
-cdef CallSlots *slots = <CallSlots *>Entry
-slots.tp_vectorcall_offset = <char *>&example.vectorcall - <char *><PyObject *>example
-slots.tp_call = <void *>PyVectorcall_Call
-slots.tp_flags |= (Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR
-                   | Py_TPFLAGS_IMMUTABLETYPE)
+add_vectorcall(<PyTypeObject *>Entry, <char *>&example.vectorcall - <char *><PyObject *>example)

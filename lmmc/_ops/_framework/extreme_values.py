@@ -22,6 +22,8 @@ def needs_care(values: Tensor) -> bool:
 
     So that path must leave finite results with the bits that they had.
     """
+    if values.is_meta:
+        return False
     return is_tracing() or not is_surely_finite(values.detach() if values.requires_grad else values)
 
 
@@ -49,8 +51,8 @@ def finite_where_unweighted(values: Tensor, weight: Tensor) -> Tensor:
 
 def weighted_by(values: Tensor, weight: Tensor) -> Tensor:
     """The product, in which a weight of zero hides NaN and infinities, even from its gradient."""
-    if weight.requires_grad:
-        values = finite_where_unweighted(values, weight)
+    if weight.requires_grad:  # always, so that a trace's gradients have the same layouts and bits
+        values = values.where(values.isfinite() | (weight != 0), 0)
     return times(weight, values)
 
 

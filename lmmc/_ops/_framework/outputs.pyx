@@ -1,14 +1,14 @@
 """`out=` and in-place forms, for the ops that compute their result first and then store it."""
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._core.execution cimport check_output_fits
-from lmmc._cpu.kernels cimport KIND_INTEGER
+from lmmc._core.execution.calls cimport check_output_fits
+from lmmc._core.tensor.device cimport goes_to, refuse_devices
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._core.tensor.storage cimport mark_written
 from lmmc._tensor.dispatch.calls cimport allocate_for, assign
+from lmmc._tensor.dispatch.watching cimport differentiator, marks_of, watcher_for
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
-from lmmc._tensor.dispatch.watching cimport differentiator, marks_of, watcher_for
 
 from lmmc._errors import error, wrong_type
 
@@ -20,6 +20,8 @@ cdef bint needs_resizing(str op, Tensor result, out, bint may_resize) except -1:
     name = op.encode()
     cdef lmmc_tensor_t *target = live(name, <Tensor>out)
     cdef lmmc_tensor_t *given = live(name, result)
+    if not goes_to(given, target.device):
+        check(refuse_devices(name, given.device, target.device))
     cdef bint resizes = (may_resize and numel(target) == 0
                          and not has_shape(target, given.ndim, given.dims))
     check(check_output_fits(name, given.dtype, lmmc_tensor_shape(target if resizes else given),

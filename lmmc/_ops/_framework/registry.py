@@ -1,8 +1,8 @@
 """Decorators that make a plain function one of lmmc's, or one of Tensor's methods, or both.
 
 They take options, as in `@function_and_method.also("fix").in_place`. The stubs and the reference
-are generated from these decorators, and from the signatures and docstrings under them. So is an
-index, which lets an op have its entry before its module is imported.
+are generated from these decorators, and from the signatures and docstrings under them. So is a
+catalog, which lets an op have its entry before its module is imported.
 """
 
 from __future__ import annotations
@@ -30,7 +30,8 @@ class Registrar:
         self.name = ""
         self.aliases: tuple[str, ...] = ()
         self.has_in_place_form = False
-        self.is_opaque = False
+        self.is_opaque = self.is_host_only = False
+        self.is_overridable = True
 
     def changed(self, **options: object) -> Registrar:
         result = Registrar(self.module)
@@ -56,14 +57,25 @@ class Registrar:
 
     @property
     def delegated(self) -> Registrar:
-        """For an opaque op that NumPy, SciPy or a factorization computes, in the host's memory."""
+        """For an opaque op that NumPy, SciPy or a factorization computes."""
         return self.opaque
+
+    @property
+    def on_host(self) -> Registrar:
+        """For an opaque op whose code takes only the host's tensors. See `run_on_meta`."""
+        return self.changed(is_opaque=True, is_host_only=True)
+
+    @property
+    def final(self) -> Registrar:
+        """For a function that takes its argument as data, and so lets no type override it."""
+        return self.changed(is_overridable=False)
 
     def entry(self, source: str, names: Sequence[str]) -> Entry:
         """The entry under these names, the first being its own. It is made if it is new."""
         entry = (FUNCTIONS[self.module] if self.module else METHODS).get(names[0])
         if entry is None:
             entry = Entry(names[0], self.module, source)
+            entry.is_overridable = self.is_overridable
             for name in names:
                 if self.module:
                     FUNCTIONS[self.module][name] = entry
@@ -76,19 +88,25 @@ class Registrar:
         names = (self.name or target.__name__, *self.aliases)
         entry = self.entry(target.__module__, names)
         entry.bind(target)
-        entry.is_opaque = self.is_opaque
+        entry.is_opaque, entry.is_host_only = self.is_opaque, self.is_host_only
         if self.has_in_place_form:
             in_place = method.entry(target.__module__, [f"{name}_" for name in names])
             in_place.bind(in_place_form(entry))
         return entry  # type: ignore[return-value]
 
 
-function = Registrar("lmmc")
-method = Registrar("", is_method=True)
-function_and_method = Registrar("lmmc", is_method=True)
-linalg_function = Registrar("lmmc.linalg")
-fft_function = Registrar("lmmc.fft")
-nn_function = Registrar("lmmc.nn.functional")
+function: Registrar = Registrar("lmmc")
+method: Registrar = Registrar("", is_method=True)
+function_and_method: Registrar = Registrar("lmmc", is_method=True)
+linalg_function: Registrar = Registrar("lmmc.linalg")
+fft_function: Registrar = Registrar("lmmc.fft")
+nn_function: Registrar = Registrar("lmmc.nn.functional")
+
+
+def by_name(decorator: str) -> Registrar:
+    """As the catalog spells it: "function", or "function.final"."""
+    registrar: Registrar = globals()[decorator.removesuffix(".final")]
+    return registrar.final if decorator.endswith(".final") else registrar
 
 
 def checked(target: Function) -> Function:
@@ -101,5 +119,10 @@ def checked(target: Function) -> Function:
 
 def attribute(getter: Function) -> Function:
     """A read-only property of Tensor."""
-    setattr(Tensor, getter.__name__, property(getter))
+    entry: Any = getter
+    if getter.__annotations__["return"] == "Tensor":  # then it is an op, such as `T`
+        entry = Entry(getter.__name__, "", getter.__module__)
+        entry.bind(getter)
+        entry.is_overridable = True
+    setattr(Tensor, getter.__name__, property(entry))
     return getter

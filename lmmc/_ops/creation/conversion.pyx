@@ -1,12 +1,13 @@
 """Copies, conversions and the dtypes that they give, and writing whole tensors."""
 from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._tensor.arguments cimport check_device
+from lmmc._tensor.arguments cimport parse_device
 from lmmc._tensor.construction cimport as_values_for
-from lmmc._tensor.dispatch.calls cimport assign
-from lmmc._tensor.dtypes cimport dtype as dtype_class
-from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
-from lmmc._tensor.layouts cimport *
+from lmmc._tensor.dispatch.calls cimport assign, on_device
+from lmmc._tensor.dtypes cimport dtype as dtype_class, dtype_object, parse_dtype
+from lmmc._tensor.layouts cimport (
+    PRESERVED, ROW_MAJOR, Layout, allocate_in_layout, copy_in_layout, has_layout, parse_layout,
+)
 from lmmc._tensor.numbers cimport default_dtype, is_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
@@ -46,13 +47,18 @@ cdef Tensor to_any(Tensor input, target, second, third, fourth, dtype, device, c
             raise wrong_type("to", "no argument after copy", fourth)
         dtype = given_once("dtype", target.dtype if isinstance(target, Tensor) else target, dtype)
         third, fourth = second, third
+        if isinstance(target, Tensor):
+            device = given_once("device", target.device, device)
     else:
         device, dtype = given_once("device", target, device), given_once("dtype", second, dtype)
     for flag in (third, fourth):
         if flag is not None and not isinstance(flag, bool):
             raise wrong_type("to", "bools for non_blocking and copy after the dtype", flag)
-    check_device(device)
     cdef lmmc_dtype_t wanted = parse_dtype(dtype, input.descriptor.dtype)
+    cdef lmmc_device_t place = parse_device(device, input.descriptor.device)
+    if place != input.descriptor.device:
+        return assign(allocate_in_layout("to", input, place, wanted,
+                                         parse_layout("to", memory_format, PRESERVED)), input)
     if copy or fourth:
         return copy_in_layout("to", input, wanted, parse_layout("to", memory_format, PRESERVED))
     return converted("to", input, wanted, memory_format)
@@ -63,21 +69,26 @@ def to(Tensor input not None, target: DType | Device | Tensor | None = None, sec
        third: bool | None = None, fourth: bool | None = None, /, *, dtype: DType | None = None,
        device: Device | None = None, copy: bool = False, non_blocking: bool = False,
        memory_format: memory_format | None = None, tensor: Tensor | None = None) -> Tensor:
-    """The tensor in another dtype, given as `to(dtype)`, `to(other)` or `to("cpu", dtype)`.
+    """The tensor in another dtype or place: `to(dtype)`, `to(other)` or `to(device, dtype)`.
 
     `non_blocking` and `copy` may follow. Without `copy`, it is the tensor itself if nothing has
     to change.
     """
-    if (type(target) is dtype_class and second is None and third is None and fourth is None
-            and dtype is None and device is None and tensor is None and copy is False):
-        return converted("to", input, (<dtype_class>target).code, memory_format)
     return to_any(input, target, second, third, fourth, dtype, device, copy, memory_format, tensor)
+
+
+@to.add_shortcut
+def to_target(Tensor input not None, target):
+    if type(target) is dtype_class:
+        return converted("to", input, (<dtype_class>target).code, None)
+    return to_any(input, target, None, None, None, None, None, False, None, None)
 
 
 @method
 def type_as(Tensor input not None, Tensor other not None) -> Tensor:
-    """`to(other.dtype)`."""
-    return converted("type_as", input, live("type_as", other).dtype, None)
+    """`to(other)`."""
+    return on_device(converted("type_as", input, live("type_as", other).dtype, None),
+                     other.descriptor.device)
 
 
 @method.named("type")
@@ -98,7 +109,8 @@ def to_type(Tensor input not None, dtype: Any = None, non_blocking: bool = False
 
 @method
 def cpu(Tensor input not None, *, memory_format: memory_format | None = None) -> Tensor:
-    """The tensor itself, unless it must change its memory format."""
+    """`to("cpu")`."""
+    input = on_device(input, LMMC_DEVICE_CPU)
     if memory_format is None:
         return input
     return converted("cpu", input, input.descriptor.dtype, memory_format)

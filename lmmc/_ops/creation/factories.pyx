@@ -1,17 +1,21 @@
 """New tensors: from data, uninitialised, or constant."""
+cimport lmmc._tensor.construction as construction
 from lmmc._core.api cimport *
-from lmmc._core.tensor.lifetime cimport allocate
+from lmmc._core.tensor.lifetime cimport allocate_on as allocate_descriptor
 from lmmc._core.tensor.shape cimport has_shape
 from lmmc._ops.gradients cimport detached, leaf_if
-cimport lmmc._tensor.construction as construction
-from lmmc._tensor.arguments cimport *
-from lmmc._tensor.dispatch.calls cimport alias, assign, finish_allocating
+from lmmc._tensor.arguments cimport (
+    Ints, as_dims, parse_device, parse_int, parse_ints, parse_sizes, to_tuple,
+)
+from lmmc._tensor.dispatch.calls cimport alias, assign, finish_allocating, on_device
+from lmmc._tensor.dispatch.watching cimport check_readable, is_watched, thread_tracer
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
-from lmmc._tensor.layouts cimport *
+from lmmc._tensor.layouts cimport (
+    PRESERVED, ROW_MAJOR, allocate_in_layout, parse_layout, set_strides,
+)
 from lmmc._tensor.numbers cimport default_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over_privately
-from lmmc._tensor.dispatch.watching cimport readable, thread_tracer
 
 from lmmc._errors import error, invalid, mismatch, wrong_type
 from lmmc._ops._framework.checks import as_number
@@ -33,10 +37,15 @@ cdef lmmc_dtype_t result_dtype(const char *op, dtype, out,
     return code
 
 
-cdef inline Tensor allocate_as(const char *op, like, lmmc_dtype_t dtype, const Ints *dims,
-                               bint zeroed):
+cdef lmmc_device_t result_device(device, model) except? LMMC_DEVICE_CPU:
+    return parse_device(device, (<Tensor>model).descriptor.device if isinstance(model, Tensor)
+                        else LMMC_DEVICE_CPU)
+
+
+cdef inline Tensor allocate_as(const char *op, like, lmmc_device_t device, lmmc_dtype_t dtype,
+                               const Ints *dims, bint zeroed):
     cdef Tensor result = new_tensor(like)
-    check(allocate(op, dtype, as_dims(dims), zeroed, &result.descriptor))
+    check(allocate_descriptor(op, device, dtype, as_dims(dims), zeroed, &result.descriptor))
     return finish_allocating(result)
 
 
@@ -45,12 +54,14 @@ cdef Tensor constant(const char *op, like, size, tuple sizes, value, lmmc_dtype_
     """A tensor of `like`'s class, filled with a number unless that is None."""
     cdef Ints dims
     cdef bint is_zero = type(value) is int and value == 0
-    if device is not None:
-        check_device(device)
+    cdef lmmc_device_t place = LMMC_DEVICE_CPU
+    if device is not None or like is not None or out is not None:
+        place = result_device(device, like if out is None else out)
     parse_sizes(op, size, sizes, &dims)
-    if out is not None and has_shape(&(<Tensor>out).descriptor, dims.size, dims.data):
+    if (out is not None and has_shape(&(<Tensor>out).descriptor, dims.size, dims.data)
+            and (<Tensor>out).descriptor.device == place):
         return out if value is None else assign(out, value)
-    cdef Tensor result = allocate_as(op, like, dtype, &dims, is_zero)
+    cdef Tensor result = allocate_as(op, like, place, dtype, &dims, is_zero)
     if value is not None and not is_zero:
         assign(result, value)
     return result if out is None else deliver(op.decode(), result, out)
@@ -62,14 +73,13 @@ cdef Tensor constant_as(const char *op, Tensor input, size, tuple sizes, value, 
 
 
 cdef Tensor shaped_like(const char *op, Tensor input, dtype, device, memory_format):
-    check_device(device)
-    return allocate_in_layout(op, input, parse_dtype(dtype, LMMC_DTYPE_NONE),
+    return allocate_in_layout(op, input, result_device(device, input),
+                              parse_dtype(dtype, LMMC_DTYPE_NONE),
                               parse_layout(op, memory_format, PRESERVED))
 
 
 cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, device):
     cdef Ints dims, strides, room
-    check_device(device)
     parse_ints(op, size, &dims)
     parse_ints(op, stride, &strides)
     shape, steps = to_tuple(dims.data, dims.size), to_tuple(strides.data, strides.size)
@@ -82,7 +92,7 @@ cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, devi
         before, after = before - min(step, 0) * (length - 1), after + max(step, 0) * (length - 1)
     before, count = (0, 0) if 0 in shape else (before, before + 1 + after)
     room.size, room.data[0] = 1, parse_int(op, count)
-    cdef Tensor result = allocate_as(op, like, dtype, &room, False)
+    cdef Tensor result = allocate_as(op, like, result_device(device, like), dtype, &room, False)
     check(lmmc_tensor_as_strided(&result.descriptor, as_dims(&dims), as_dims(&strides), before,
                                  &result.descriptor))
     return result
@@ -90,27 +100,27 @@ cdef Tensor strided(const char *op, like, size, stride, lmmc_dtype_t dtype, devi
 
 cdef inline Tensor new_copy(data, lmmc_dtype_t dtype):
     if isinstance(data, Tensor):
-        if thread_tracer() is None:
-            readable("tensor", data)  # which warns if that loses a gradient
+        if thread_tracer() is None and is_watched(data):
+            check_readable("tensor", data, False)  # which warns if that loses a gradient
         data = detached(data)
     return construction.copy_of(data, dtype)
 
 
-@function
+@function.final
 def tensor(data: Any, dtype: DType | None = None, device: Device | None = None,
            requires_grad: bool = False) -> Tensor:
     """A copy of a number, an array or nested sequences. Python floats give float32."""
-    check_device(device)
-    return leaf_if(requires_grad, new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE)))
+    cdef Tensor result = new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
+    return leaf_if(requires_grad, on_device(result, result_device(device, result)))
 
 
-@function
+@function.final
 def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """As `tensor`, but it shares the data's memory where dtype and alignment allow."""
-    check_device(device)
-    if isinstance(data, (list, tuple)):
-        return new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
-    return construction.as_tensor(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
+    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_DTYPE_NONE)
+    cdef Tensor result = (new_copy(data, code) if isinstance(data, (list, tuple))
+                          else construction.as_tensor(data, code))
+    return on_device(result, result_device(device, result))
 
 
 @function
@@ -205,14 +215,15 @@ def eye(n: int, m: int | None = None, *, out: Tensor | None = None, dtype: DType
         device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
     cdef Tensor result = constant("eye", None, (n, n if m is None else m), (), 0,
-                                  result_dtype("eye", dtype, out, LMMC_FLOAT32), device, None)
+                                  result_dtype("eye", dtype, out, LMMC_FLOAT32),
+                                  getattr(out, "device", None) if device is None else device, None)
     assign(result.diagonal(), 1)
     return leaf_if(requires_grad, deliver("eye", result, out))
 
 
-cdef Tensor in_class_of(Tensor input, Tensor fresh):
+cdef Tensor in_class_of(Tensor input, Tensor fresh, device):
     cdef Tensor result = new_tensor(input)
-    take_over_privately(result, fresh)
+    take_over_privately(result, on_device(fresh, result_device(device, input)))
     return result
 
 
@@ -220,9 +231,8 @@ cdef Tensor in_class_of(Tensor input, Tensor fresh):
 def new_tensor_method(Tensor input not None, data: Any, *, dtype: DType | None = None,
                       device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """`lmmc.tensor`, in this tensor's dtype by default."""
-    check_device(device)
     cdef lmmc_dtype_t code = parse_dtype(dtype, live("new_tensor", input).dtype)
-    return leaf_if(requires_grad, in_class_of(input, new_copy(data, code)))
+    return leaf_if(requires_grad, in_class_of(input, new_copy(data, code), device))
 
 
 @method
@@ -230,16 +240,16 @@ def new(Tensor input not None, *args: Any, size: Shape | None = None,
         device: Device | None = None) -> Tensor:
     """`Tensor(*args)` in this tensor's dtype; but a view, given a tensor or a storage."""
     cdef lmmc_dtype_t code = live("new", input).dtype
-    check_device(device)
+    result_device(device, input)
     if size is not None:
         if args:
             raise wrong_type("new", "nothing along with size", args[0])
-        return constant_as("new", input, size, (), 0, None, None)
+        return constant_as("new", input, size, (), 0, None, device)
     if len(args) == 1 and isinstance(args[0], (Tensor, Storage)):
         if isinstance(args[0], Tensor) and args[0].requires_grad and args[0].dtype is input.dtype:
             return alias(args[0])
         return input.new_empty(0).set_(args[0])
-    return in_class_of(input, construction.from_constructor_arguments("new", args, code))
+    return in_class_of(input, construction.from_constructor_arguments("new", args, code), device)
 
 
 @method

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
-    from lmmc._typing import Sizes
+    from lmmc._typing import Device, Sizes
 
 
 def listed(op: str, arguments: tuple[Any, ...]) -> Sequence[Tensor]:
@@ -108,13 +108,13 @@ def cartesian_prod(*tensors: Tensor) -> Tensor:
     return _ops.stack(columns, -1).reshape(-1, len(columns))
 
 
-def ascending_rows(limit: int, length: int) -> Tensor:
+def ascending_rows(limit: int, length: int, device: Device) -> Tensor:
     """Every row of ints below the limit that never descends, in a dictionary's order."""
-    rows = _ops.arange(limit).unsqueeze(1)
+    rows = _ops.arange(limit, device=device).unsqueeze(1)
     for width in range(2, length + 1):
         choices = limit - rows[:, -1]
         parents = _ops.repeat_interleave(choices, output_size=comb(limit + width - 1, width))
-        following = _ops.arange(len(parents)) - choices.cumsum(0)[parents] + limit
+        following = _ops.arange(len(parents), device=device) - choices.cumsum(0)[parents] + limit
         rows = _ops.column_stack((rows[parents], following))
     return rows
 
@@ -131,8 +131,10 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
         return input.new_empty((0, r) if r else 0)
     # Allocating first refuses too many at once. Choosing 64 already gives more than 64 bits hold.
     result = input.new_empty(comb(limit + r - 1, min(r, limit - 1, 64)), r)
-    places = ascending_rows(limit, r)
-    return _ops.take(input, places if with_replacement else places + _ops.arange(r), out=result)
+    places = ascending_rows(limit, r, input.device)
+    if not with_replacement:
+        places += _ops.arange(r, device=input.device)
+    return _ops.take(input, places, out=result)
 
 
 @function

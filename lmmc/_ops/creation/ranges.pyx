@@ -3,14 +3,16 @@ from libc.math cimport ceil, isfinite, isinf
 from libc.math cimport pow as real_power
 from libc.stdint cimport int64_t, uint64_t
 
-from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport Scalar, convert, kind_of, size_of
-from lmmc._cpu.kernels cimport KIND_BOOL, KIND_COMPLEX, KIND_INTEGER
+from lmmc._core.tensor.device cimport DEVICE_META
+from lmmc._core.tensor.dtypes cimport (
+    KIND_BOOL, KIND_COMPLEX, KIND_INTEGER, Scalar, convert, kind_of, size_of,
+)
 from lmmc._core.tensor.shape cimport ceil_div
-from lmmc._ops.creation.factories cimport result_dtype
+from lmmc._core.types cimport *
+from lmmc._ops.creation.factories cimport result_device, result_dtype
 from lmmc._ops.gradients cimport leaf_if
-from lmmc._tensor.arguments cimport check_device, parse_int
-from lmmc._tensor.dispatch.calls cimport allocate, assign
+from lmmc._tensor.arguments cimport parse_int
+from lmmc._tensor.dispatch.calls cimport allocate, allocate_on, assign, on_device
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.numbers cimport write_number
 from lmmc._tensor.tensor cimport Tensor
@@ -19,6 +21,7 @@ from lmmc._errors import invalid, unsupported
 from lmmc._ops._framework.checks import as_number
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import function
+from lmmc._tensor.attributes import DEVICES
 
 
 cdef enum:
@@ -89,12 +92,14 @@ cdef int refuse_bool(const char *op, lmmc_dtype_t dtype) except -1:
 
 
 cdef Tensor make_sequence(const char *op, const Sequence *sequence, int64_t count,
-                          lmmc_dtype_t dtype):
+                          lmmc_device_t device, lmmc_dtype_t dtype):
     refuse_bool(op, dtype)
+    if device == DEVICE_META:
+        return allocate_on(op, device, dtype, lmmc_dims(&count, 1), False)
     cdef Tensor result = allocate(op, dtype, lmmc_dims(&count, 1), False)
     with nogil:
         fill_sequence(sequence, &result.descriptor)
-    return result
+    return on_device(result, device)
 
 
 @function
@@ -104,7 +109,7 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | N
     """The numbers from `start` up to but not including `end`, `step` apart; or `arange(end)`."""
     cdef Sequence sequence
     cdef Scalar unused
-    check_device(device)
+    cdef lmmc_device_t place = result_device(device, out)
     if end is None or start is None:
         start, end = 0, start if end is None else end
     start, end = as_number("arange", start), as_number("arange", end)
@@ -134,7 +139,7 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | N
         for bound in (start, start + max(count - 1, 0) * step):
             write_number("arange", &unused, code, bound)
     sequence.turn = parse_int("arange", count)
-    result = deliver("arange", make_sequence("arange", &sequence, sequence.turn, code), out)
+    result = deliver("arange", make_sequence("arange", &sequence, sequence.turn, place, code), out)
     return leaf_if(requires_grad, result)
 
 
@@ -147,7 +152,8 @@ cdef bint is_infinite(number) except -1:
     return isinf(number.real) or isinf(number.imag)
 
 
-cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_t dtype):
+cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_device_t device,
+                          lmmc_dtype_t dtype):
     cdef Sequence sequence
     cdef Scalar unused
     sequence.source = LMMC_FLOAT64 if dtype_between(start, end) == LMMC_FLOAT32 else LMMC_COMPLEX128
@@ -157,23 +163,23 @@ cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_dtype_
     write_number(op, &sequence.start, sequence.source, start)
     write_number(op, &sequence.end, sequence.source, end)
     if count > 0 and is_infinite(start) != is_infinite(end):  # so is all but the other end
-        result = assign(allocate(op, dtype, lmmc_dims(&count, 1), False), start + end)
+        result = assign(allocate_on(op, device, dtype, lmmc_dims(&count, 1), False), start + end)
         result[-1], result[0] = end, start
         return result
     # Halves first, since the whole distance may overflow.
     write_number(op, &sequence.step, sequence.source,
                  (end / 2 - start / 2) / (count - 1) * 2 if count > 2 else 0)
-    return make_sequence(op, &sequence, count, dtype)
+    return make_sequence(op, &sequence, count, device, dtype)
 
 
-cdef Tensor whole_spaced(start, end, int64_t count, lmmc_dtype_t dtype):
+cdef Tensor whole_spaced(start, end, int64_t count, device, lmmc_dtype_t dtype):
     """Between ints that a double may not hold. Like a conversion, it rounds toward zero."""
     cdef Scalar unused
     for bound in (start, end):
         write_number("linspace", &unused, dtype, bound)
     gaps = max(count - 1, 1)
     step, rest = divmod(end - start, gaps)
-    places = arange(count)
+    places = arange(count, device=device)
     parts = places * rest
     # These wrap round as uint64 would, and so are right in either dtype.
     floors = (places * wrapped(step) + wrapped(start) + parts // gaps).to(dtype_object(dtype))
@@ -189,15 +195,15 @@ def linspace(start: Any, end: Any, steps: int, *, out: Tensor | None = None,
              dtype: DType | None = None, device: Device | None = None,
              requires_grad: bool = False) -> Tensor:
     """`steps` evenly spaced numbers from `start` to `end`, both included."""
-    check_device(device)
+    cdef lmmc_device_t place = result_device(device, out)
     start, end = as_number("linspace", start), as_number("linspace", end)
     cdef lmmc_dtype_t code = result_dtype("linspace", dtype, out, dtype_between(start, end))
     cdef int64_t count = parse_int("linspace", steps)
     if (code in (LMMC_INT64, LMMC_UINT64) and type(start) is type(end) is int and count > 0
             and max(abs(start), abs(end)) >> 53):
-        result = whole_spaced(start, end, count, code)
+        result = whole_spaced(start, end, count, DEVICES[<int>place], code)
     else:
-        result = evenly_spaced("linspace", start, end, count, code)
+        result = evenly_spaced("linspace", start, end, count, place, code)
     return leaf_if(requires_grad, deliver("linspace", result, out))
 
 
@@ -206,11 +212,11 @@ def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, out: Tenso
              dtype: DType | None = None, device: Device | None = None,
              requires_grad: bool = False) -> Tensor:
     """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
-    check_device(device)
+    cdef lmmc_device_t place = result_device(device, out)
     start, end = as_number("logspace", start), as_number("logspace", end)
     cdef lmmc_dtype_t code = result_dtype("logspace", dtype, out, dtype_between(start, end))
     refuse_bool("logspace", code)
-    exponents = evenly_spaced("logspace", start, end, parse_int("logspace", steps),
+    exponents = evenly_spaced("logspace", start, end, parse_int("logspace", steps), place,
                               LMMC_COMPLEX128 if kind_of(code) == KIND_COMPLEX else LMMC_FLOAT64)
     powers = as_number("logspace", base) ** exponents
     cdef Scalar unused

@@ -3,12 +3,12 @@ from libc.math cimport INFINITY
 from libc.math cimport pow as real_power
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
+from lmmc._core.types cimport *
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch.calls cimport binary, dispatch_mixed, ternary, unary
+from lmmc._tensor.dispatch.watching cimport is_watched
 from lmmc._tensor.operators cimport power
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.dispatch.watching cimport is_watched
 
 from lmmc._errors import invalid, mismatch, unsupported
 from lmmc._ops._framework.checks import as_number

@@ -1,11 +1,11 @@
 """Whether two tensors are equal, or nearly."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
 from lmmc._core.tensor.shape cimport has_shape, magnitude, numel
+from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport binary, dispatch_mixed, reduce
-from lmmc._tensor.tensor cimport Tensor, live
 from lmmc._tensor.dispatch.watching cimport readable
+from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid, wrong_type
 from lmmc._ops._framework.checks import as_number

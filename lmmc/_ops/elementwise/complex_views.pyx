@@ -1,7 +1,6 @@
 """Complex tensors as their real and imaginary parts, and back, over the same memory."""
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport kind_of, real_dtype
-from lmmc._cpu.kernels cimport KIND_COMPLEX
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of, real_dtype
 from lmmc._core.tensor.shape cimport itemsize
 from lmmc._tensor.dispatch.calls cimport finish_view
 from lmmc._tensor.indexing cimport set_item

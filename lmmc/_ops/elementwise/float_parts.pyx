@@ -1,8 +1,7 @@
 """Floats and complex numbers, taken apart and put together."""
 from libc.float cimport DBL_MAX, FLT_MAX
 
-from lmmc._core.tensor.dtypes cimport kind_of, real_dtype
-from lmmc._cpu.kernels cimport KIND_COMPLEX
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of, real_dtype
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport binary, dispatch_mixed, unary
 from lmmc._tensor.tensor cimport Tensor, live

@@ -30,7 +30,7 @@ def hurwitz_zeta(zeta: Callable[..., Any], power: int, x: Tensor) -> Tensor:
     return result
 
 
-@function.delegated
+@function.delegated.on_host
 def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The `n`th derivative of `digamma`. Orders above 1 need SciPy."""
     n = as_int("polygamma", n)

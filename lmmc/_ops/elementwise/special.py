@@ -27,7 +27,7 @@ def mvlgamma(input: Tensor, p: int, *, out: Tensor | None = None) -> Tensor:
     if input.dtype is dtypes.bool or input.dtype.is_complex:
         raise unsupported("mvlgamma", input.dtype)
     x = input if input.dtype is dtypes.float64 else input.float()
-    halves = _ops.arange(0, p / 2, 0.5, dtype=x.dtype).unsqueeze(1)
+    halves = _ops.arange(0, p / 2, 0.5, dtype=x.dtype, device=x.device).unsqueeze(1)
     total = (x.reshape(-1) - halves).lgamma_().sum(0).view(x.shape)
     total += p * (p - 1) / 4 * math.log(math.pi)
     return deliver("mvlgamma", total.to(input.dtype) if input.is_floating_point() else total, out)

@@ -27,7 +27,8 @@ def frequencies(
 ) -> Tensor:
     if (n := as_int(op, n)) < 0:
         raise invalid(f"{op}: n cannot be negative, but is {n}")
-    cycles = _ops.arange(n // 2 + 1 if is_half else n, dtype=float64)
+    device = device or getattr(out, "device", None)
+    cycles = _ops.arange(n // 2 + 1 if is_half else n, dtype=float64, device=device)
     if not is_half:
         cycles[(n + 1) // 2 :] -= n
     result = _ops.empty(len(cycles), dtype=dtype or getattr(out, "dtype", None), device=device)

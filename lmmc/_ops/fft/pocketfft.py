@@ -1,4 +1,8 @@
-"""The transforms "fft", "ifft", "rfft" and "irfft" on an axis: NumPy's, where ours do not suit."""
+"""The transforms "fft", "ifft", "rfft" and "irfft" on an axis: NumPy's, where ours do not suit.
+
+Ours take a batch of 8 or more signals, of up to 4,096 points with no prime factor above 5. NumPy's
+are called through a private module of NumPy 2, which takes under a third of the time a call.
+"""
 
 from __future__ import annotations
 
@@ -76,8 +80,9 @@ def transform(name: str, input: Tensor, axis: int, length: int, scale: float) ->
     """`scale` times the plain sums, for a signal that is cut or padded to `length`."""
     shape, real = list(input.shape), REAL_OF[input.dtype]
     shape[axis] = length // 2 + 1 if name == "rfft" else length
-    result = target = _ops.empty(shape, dtype=real if name == "irfft" else COMPLEX_OF[real])
-    if not input.numel():
+    dtype = real if name == "irfft" else COMPLEX_OF[real]
+    result = target = _ops.empty(shape, dtype=dtype, device=input.device)
+    if input.is_meta or not input.numel():
         return result.zero_()
     source = input
     if axis != len(shape) - 1:

@@ -3,11 +3,11 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport real_dtype
-from lmmc._cpu.fft.fft cimport transform_rows
 from lmmc._core.tensor.shape cimport has_shape
+from lmmc._cpu.fft.fft cimport transform_rows
+from lmmc._tensor.dispatch.watching cimport readable
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.dispatch.watching cimport readable
 
 
 cdef bint fit_together(const lmmc_tensor_t *input, const lmmc_tensor_t *out, int64_t length,

@@ -35,7 +35,7 @@ def framing(
 def frame_window(op: str, input: Tensor, window: Tensor | None, width: int, frame: int) -> Tensor:
     """The window, in the middle of a frame."""
     if window is None:
-        window = _ops.ones(width, dtype=REAL_OF[input.dtype])
+        window = _ops.ones(width, dtype=REAL_OF[input.dtype], device=input.device)
     if not isinstance(window, Tensor):
         raise wrong_type(op, "a Tensor as the window", window)
     if window.shape != (width,):
@@ -110,7 +110,7 @@ def overlap_add(frames: Tensor, hop: int) -> Tensor:
     """The sum of frames that start `hop` apart, adding one hop's worth of every frame at a time."""
     *batch, count, frame = frames.shape
     pieces = frames.split(hop, -1)
-    rows = _ops.zeros(*batch, count + len(pieces) - 1, hop, dtype=frames.dtype)
+    rows = frames.new_zeros(*batch, count + len(pieces) - 1, hop)
     for first, piece in enumerate(pieces):
         rows[..., first : first + count, : piece.size(-1)].add_(piece)
     return rows.flatten(-2)[..., : frame + hop * (count - 1)]
@@ -118,7 +118,7 @@ def overlap_add(frames: Tensor, hop: int) -> Tensor:
 
 def in_unit(taper: Tensor) -> tuple[Tensor, float]:
     """A window whose square cannot overflow, and the power of two that it was divided by."""
-    unit = 2.0 ** max(frexp(taper.abs().max().item())[1] - 1, 0)
+    unit = 1 if taper.is_meta else 2.0 ** max(frexp(taper.abs().max().item())[1] - 1, 0)
     return taper / unit, unit
 
 
@@ -166,7 +166,7 @@ def istft(
         raise invalid(f"istft: the signal would have {length} samples")
     kept = slice(start, start + length)
     coverage = coverage_by(taper, count, hop)[kept]
-    if coverage.abs().min().item() * unit * unit < LEAST_COVERAGE:
+    if not input.is_meta and coverage.abs().min().item() * unit * unit < LEAST_COVERAGE:
         raise invalid("istft: the windows give some samples no weight, so they are lost")
     transform = ifft if return_complex else irfft
     frames = transform(input.mT, frame, norm="ortho" if normalized else None)

@@ -34,7 +34,8 @@ def window(
     check_floating(op, result)
     if length > 1:
         span = length if periodic else length - 1
-        result.copy_(curve(_ops.arange(-span, 2 * length - span, 2, dtype=float64).div_(span)))
+        places = _ops.arange(-span, 2 * length - span, 2, dtype=float64, device=device)
+        result.copy_(curve(places.div_(span)))
     return result.requires_grad_(requires_grad)
 
 

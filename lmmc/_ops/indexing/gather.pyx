@@ -2,19 +2,17 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport check_indices
 from lmmc._core.ops.call cimport Call
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._core.ops.gather_scatter cimport OUTPUT_IS_NEW
-from lmmc._cpu.kernels cimport KIND_INTEGER
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
 from lmmc._core.tensor.shape cimport numel
 from lmmc._core.tensor.view cimport try_reshape
+from lmmc._cpu.index.bounds cimport check_indices
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int
 from lmmc._tensor.dispatch.calls cimport dispatch, start, view_with
 from lmmc._tensor.dispatch.concat cimport find_nonzero
+from lmmc._tensor.dispatch.watching cimport readable
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.dispatch.watching cimport readable
 
 from lmmc._errors import Error, error, invalid, mismatch
 from lmmc._ops._framework.checks import as_axis
@@ -27,12 +25,13 @@ cdef object renamed(str name, fault):
 
 
 cdef Tensor along(str name, lmmc_op_t op, Tensor input, int64_t axis, Tensor index, Tensor values,
-                  int options, Tensor out):
+                  bint wraps, Tensor out, bint wide_values=False):
     cdef Call call
     start(&call, op)
     call.inputs[0], call.inputs[1] = &input.descriptor, &index.descriptor
     call.inputs[2] = NULL if values is None else &values.descriptor
-    call.axis, call.count = axis, options | (OUTPUT_IS_NEW if out is None else 0)
+    call.attrs.gather.axis, call.attrs.gather.checks_late = axis, out is None
+    call.attrs.gather.wraps, call.attrs.gather.wide_values = wraps, wide_values
     try:
         return dispatch(&call, input, out)
     except Error as fault:
@@ -75,7 +74,7 @@ def index_select(Tensor input not None, dim: int, Tensor index not None, *,
         if numel(&index.descriptor) != 1:
             raise mismatch(f"index_select: a 0-d tensor takes one index, not {index.numel()}")
         places = places.view(())
-    elif numel(&places.descriptor) == 0 and not index.is_symbolic:
+    elif numel(&places.descriptor) == 0 and not (index.is_symbolic or index.is_meta):
         # The slices are empty, so a gather reads no index.
         check(check_indices("index_select", readable("index_select", index), &input.descriptor,
                             axis, False))

@@ -2,12 +2,13 @@
 from libc.stdint cimport INT32_MAX, INT64_MAX, int64_t
 from libc.string cimport memset
 
-from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call
+from lmmc._core.tensor.device cimport DEVICE_META
 from lmmc._core.tensor.shape cimport numel
+from lmmc._core.types cimport *
 from lmmc._ops.indexing.gather cimport renamed
-from lmmc._tensor.arguments cimport check_device, parse_int
-from lmmc._tensor.dispatch.calls cimport allocate, copy, dispatch, start
+from lmmc._tensor.arguments cimport parse_device, parse_int
+from lmmc._tensor.dispatch.calls cimport allocate, allocate_on, copy, dispatch, on_device, start
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.indexing cimport parse_fill
 from lmmc._tensor.tensor cimport Tensor, live
@@ -45,7 +46,7 @@ def masked_fill_(Tensor input not None, Tensor mask not None, value: Number | Te
 
 
 cdef Tensor beyond_diagonal(const char *op, int64_t rows, int64_t columns, int64_t diagonal,
-                            bint above):
+                            bint above, lmmc_device_t device):
     """A mask whose rows are windows onto one vector, each a step before the last."""
     cdef int64_t length = rows + columns
     cdef Tensor mask = allocate(op, LMMC_BOOL, lmmc_dims(&length, 1), False)
@@ -53,7 +54,7 @@ cdef Tensor beyond_diagonal(const char *op, int64_t rows, int64_t columns, int64
     cdef int64_t edge = min(rows + min(max(diagonal, -rows), columns) + above, length)
     memset(flags, not above, edge)
     memset(flags + edge, above, length - edge)
-    return mask.as_strided((rows, columns), (-1, 1), rows)
+    return on_device(mask, device).as_strided((rows, columns), (-1, 1), rows)
 
 
 cdef Tensor triangle(const char *op, Tensor input, diagonal, bint is_lower, Tensor out):
@@ -64,7 +65,8 @@ cdef Tensor triangle(const char *op, Tensor input, diagonal, bint is_lower, Tens
     cdef int64_t rows = tensor.dims[tensor.ndim - 2], columns = tensor.dims[tensor.ndim - 1]
     if numel(tensor) == 0:
         rows = columns = 1
-    return filled(op, input, beyond_diagonal(op, rows, columns, offset, is_lower), False, out)
+    mask = beyond_diagonal(op, rows, columns, offset, is_lower, input.descriptor.device)
+    return filled(op, input, mask, False, out)
 
 
 @function_and_method
@@ -120,7 +122,7 @@ cdef Tensor triangle_indices(const char *op, row, col, offset, dtype, device, bi
     cdef int64_t diagonal = parse_int(op, offset)
     cdef lmmc_dtype_t wanted = parse_dtype(dtype, LMMC_INT64)
     cdef int64_t dims[2]
-    check_device(device)
+    cdef lmmc_device_t place = parse_device(device, LMMC_DEVICE_CPU)
     if rows < 0 or columns < 0:
         raise invalid(f"{op.decode()}: shape {(rows, columns)} has a negative size")
     if wanted != LMMC_INT64 and wanted != LMMC_INT32:
@@ -131,6 +133,8 @@ cdef Tensor triangle_indices(const char *op, row, col, offset, dtype, device, bi
     count = (count_lower(rows, columns, diagonal) if is_lower
              else count_lower(columns, rows, -diagonal))
     dims[0], dims[1] = 2, min(count, INT64_MAX)
+    if place == DEVICE_META:
+        return allocate_on(op, place, wanted, lmmc_dims(dims, 2), False)
     cdef Tensor result = allocate(op, LMMC_INT64, lmmc_dims(dims, 2), False)
     cdef int64_t *listed = <int64_t *>result.descriptor.data
     cdef Triangle shape = Triangle(max(-diagonal, 0) if is_lower else 0,

@@ -3,11 +3,10 @@ from lmmc._core.api cimport *
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._tensor.dispatch.calls cimport alias, copy, finish_view, gather, reduce, scatter
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.dispatch.watching cimport thread_tracer
 
 from lmmc._errors import error, mismatch
 from lmmc._ops.shape.broadcasting import broadcast_tensors
-from lmmc._ops._framework.value_checks import require
+from lmmc._ops._framework.value_checks import has_values, require
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import function_and_method, method
 
@@ -31,7 +30,7 @@ def masked_select(Tensor input not None, Tensor mask not None, *,
 
 
 cdef Tensor fill_without_counting(str op, Tensor target, Tensor mask, Tensor flat):
-    """For a trace, where no shape may depend on the mask."""
+    """For where no shape may depend on the mask's values."""
     require(mask.count_nonzero() <= len(flat),
             mismatch(f"{op}: the mask has more true places than the source's {len(flat)}"))
     if len(flat) == 0:
@@ -44,7 +43,7 @@ cdef Tensor fill_in_order(const char *op, Tensor target, Tensor mask, Tensor sou
     if live(op, source).dtype != target.descriptor.dtype:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
                     f"{op.decode()}: the source must be {target.dtype}, not {source.dtype}")
-    if thread_tracer() is not None:
+    if not has_values(mask):
         return fill_without_counting(op.decode(), target, mask, source.reshape(-1))
     count = reduce(LMMC_OP_COUNT_NONZERO, mask, None, False, LMMC_DTYPE_NONE, None).item()
     cdef Tensor flat = source.reshape(-1), values = new_tensor(None)

@@ -3,15 +3,14 @@ from libc.math cimport INFINITY
 from libc.stdint cimport UINT32_MAX, int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of
-from lmmc._core.ops.gather_scatter cimport WIDE_VALUES
-from lmmc._cpu.kernels cimport KIND_BOOL, KIND_INTEGER
+from lmmc._core.tensor.dtypes cimport KIND_BOOL, KIND_INTEGER, compute_dtype, kind_of
 from lmmc._core.tensor.shape cimport has_shape, is_contiguous, numel
 from lmmc._core.tensor.view cimport try_reshape
 from lmmc._ops.indexing.gather cimport along, spread
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int
-from lmmc._tensor.dispatch.calls cimport alias, allocate, assign, binary, copy
-from lmmc._tensor.dispatch.calls cimport scatter as write_picked
+from lmmc._tensor.dispatch.calls cimport (
+    alias, allocate_on, assign, binary, copy, scatter as write_picked,
+)
 from lmmc._tensor.indexing cimport parse_fill, refuse_byte_masks
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
@@ -108,7 +107,9 @@ cdef Tensor count_terms(str name, Tensor totals, int64_t axis, Tensor index, bin
         if i != axis and numel(view) and view.ndim == shape.size:
             if view.strides[i] == 0 and view.dims[i] == shape.data[i]:
                 shape.data[i] = view.dims[i] = 1
-    cdef Tensor counts = assign(allocate("mean", dtype, as_dims(&shape), False), include_self)
+    cdef Tensor counts = allocate_on("mean", totals.descriptor.device, dtype, as_dims(&shape),
+                                     False)
+    assign(counts, include_self)
     along(name, LMMC_OP_SCATTER_ADD, counts, axis, places, parse_fill("mean", 1, dtype), False,
           counts)
     return counts if include_self else binary(LMMC_OP_MAXIMUM, counts, 1, counts)
@@ -194,7 +195,8 @@ cdef Tensor index_added(str name, Tensor input, dim, Tensor index, Tensor source
         check_whole(name, alpha, input.dtype)
         source = source.where(False, False) if alpha == 0 else source  # even NaN has no effect
     terms = binary(LMMC_OP_MUL, source, parse_fill("index_add", alpha, compute_dtype(dtype)), None)
-    return along(name, LMMC_OP_SCATTER_ADD, input, axis, places, terms, WIDE_VALUES, out)
+    return along(name, LMMC_OP_SCATTER_ADD, input, axis, places, terms, False, out,
+                 wide_values=True)
 
 
 @function_and_method

@@ -9,13 +9,13 @@ from lmmc._ops.gradients cimport has_gradient
 from lmmc._tensor.arguments cimport is_list_of_ints, parse_int, to_tuple
 from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.dispatch.calls cimport alias, allocate_like, assign, finish_view
-from lmmc._tensor.indexing cimport set_item
 from lmmc._tensor.dispatch.modes cimport is_recording
+from lmmc._tensor.dispatch.watching cimport readable
+from lmmc._tensor.indexing cimport set_item
 from lmmc._tensor.numbers cimport read_number, write_number
 from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
-from lmmc._tensor.dispatch.watching cimport readable
 
 from lmmc import _ops
 from lmmc._errors import error, invalid, wrong_type
@@ -213,7 +213,7 @@ cdef Tensor map_in_place(const char *op, Tensor input, callback, tuple others):
         raise wrong_type(op.decode(), "a callable", callback)
     if is_recording() and any([has_gradient(tensor) for tensor in (input, *others)]):
         raise invalid(f"{op.decode()}: cannot take a tensor that requires grad; use detach()")
-    cdef Tensor answers = allocate_like(target, LMMC_DTYPE_NONE, False)
+    cdef Tensor answers = allocate_like(target, LMMC_DEVICE_CPU, LMMC_DTYPE_NONE, False)
     cdef char *address = <char *>answers.descriptor.data
     for values in Elements(target, *[other.expand_as(target) for other in others]):
         answer = callback(*values) if others else callback(values)

@@ -109,7 +109,9 @@ def __repr__(input: Tensor) -> str:
         return f"{PREFIX}<destroyed>)"
     if input.is_symbolic:
         return without_values(input)
-    if count == 0:
+    if input.is_meta:
+        parts = ["...", f"device='{input.device}'", f"size={tuple(input.shape)}"]
+    elif count == 0:
         parts = ["[]"] if input.ndim == 1 else ["[]", f"size={tuple(input.shape)}"]
     else:
         try:
@@ -122,7 +124,7 @@ def __repr__(input: Tensor) -> str:
         text = formatter(input, values)
         width = max(len(text(value)) for value in values)
         parts = [lay_out(items, input.ndim, len(PREFIX), text, width)]
-    if input.dtype not in (IMPLIED_DTYPES if count else (dtypes.float32,)):
+    if input.dtype not in (IMPLIED_DTYPES if count and not input.is_meta else (dtypes.float32,)):
         parts.append(f"dtype={input.dtype}")
     if input.requires_grad:
         parts.append("requires_grad=True" if input.is_leaf else f"grad_fn={input.grad_fn}")
@@ -132,7 +134,8 @@ def __repr__(input: Tensor) -> str:
 @method
 def __format__(input: Tensor, spec: str) -> str:
     """A 0-d tensor formats as its number does."""
-    return format(input.item(), spec) if input.ndim == 0 else object.__format__(input, spec)
+    is_number = input.ndim == 0 and not input.is_meta
+    return format(input.item(), spec) if is_number else object.__format__(input, spec)
 
 
 @function

@@ -3,19 +3,22 @@ from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport is_signed as is_signed_dtype
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.tensor.device cimport DEVICE_META
+from lmmc._core.tensor.dtypes cimport (
+    KIND_COMPLEX, KIND_FLOAT, is_signed as is_signed_dtype, kind_of,
+)
 from lmmc._core.tensor.shape cimport element_or_null, has_shape, itemsize
-from lmmc._tensor.arguments cimport *
+from lmmc._tensor.arguments cimport (
+    Ints, as_dims, axis_within, parse_int, parse_ints, read_small_ints, to_tuple,
+)
 from lmmc._tensor.dispatch.calls cimport alias
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable
 from lmmc._tensor.indexing cimport only_element
-from lmmc._tensor.layouts cimport *
+from lmmc._tensor.layouts cimport ROW_MAJOR, Layout, has_layout, parse_layout
 from lmmc._tensor.numbers cimport read_number
 from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable
 
 from lmmc._ops._framework.registry import attribute, function, function_and_method, method
 from lmmc._tensor.attributes import Size
@@ -59,7 +62,7 @@ def subscript_size(size, key, /):
 Size.__getitem__ = subscript_size
 
 
-@function
+@function.final
 def is_tensor(obj: object) -> bool:
     """Whether the object is an lmmc Tensor."""
     return isinstance(obj, Tensor)
@@ -111,7 +114,9 @@ def is_symbolic(Tensor input not None) -> bool:
 
 @method
 def data_ptr(Tensor input not None) -> int:
-    """The address of the first element."""
+    """The address of the first element, or 0 on "meta"."""
+    if input.descriptor.device == DEVICE_META:
+        return 0
     return <size_t>readable("data_ptr", input).data
 
 
@@ -164,8 +169,14 @@ def is_set_to(Tensor input not None, Tensor tensor not None) -> bool:
 
 @attribute
 def is_cpu(Tensor input not None) -> bool:
-    """Always true."""
+    """Whether it is on the CPU."""
     return live("is_cpu", input).device == LMMC_DEVICE_CPU
+
+
+@attribute
+def is_meta(Tensor input not None) -> bool:
+    """Whether it is on the device "meta", and so has no elements."""
+    return live("is_meta", input).device == DEVICE_META
 
 
 @attribute
@@ -184,7 +195,7 @@ def is_cuda(Tensor input not None) -> bool:
 
 @function_and_method
 def get_device(Tensor input not None) -> int:
-    """-1, which stands for the CPU."""
+    """-1, which stands for a device with no index."""
     live("get_device", input)
     return -1
 
@@ -207,7 +218,7 @@ cdef object quick_item(Tensor input, PyObject *const *index, Py_ssize_t count):
     cdef char *element = NULL  # as a destroyed tensor's is
     if count == input.descriptor.ndim and read_small_ints(index, count, &position):
         element = element_or_null(&input.descriptor, position.data)
-    if element != NULL and not is_watched(input):
+    if element != NULL and not is_watched(input) and input.descriptor.device == LMMC_DEVICE_CPU:
         return read_number(element, input.descriptor.dtype)
     return item(input, *[<object>index[i] for i in range(count)])
 

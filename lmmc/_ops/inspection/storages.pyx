@@ -6,8 +6,8 @@ cimport lmmc._core.tensor.storage as engine
 from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport size_of
 from lmmc._tensor.dispatch.calls cimport finish_view
-from lmmc._tensor.tensor cimport Tensor, new_tensor
 from lmmc._tensor.dispatch.watching cimport placed
+from lmmc._tensor.tensor cimport Tensor, new_tensor
 
 from lmmc._errors import error
 from lmmc._ops._framework.registry import method

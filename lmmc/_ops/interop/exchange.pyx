@@ -7,16 +7,16 @@ from lmmc._core.api cimport *
 from lmmc._core.tensor.dlpack cimport DEVICE_CPU, MAJOR_VERSION, MINOR_VERSION
 from lmmc._core.tensor.dtypes cimport is_float8, name_of, size_of
 from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
-from lmmc._tensor.arguments cimport check_device, parse_int
+from lmmc._tensor.arguments cimport parse_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.construction cimport as_tensor, copy_of, view_of
-from lmmc._tensor.dispatch.calls cimport copy as copied
+from lmmc._tensor.dispatch.calls cimport copy as copied, on_device
+from lmmc._tensor.dispatch.watching cimport exportable
 from lmmc._tensor.dlpack cimport export_dlpack, import_dlpack
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.numbers cimport is_ndarray, is_numpy_scalar
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor
-from lmmc._tensor.dispatch.watching cimport exportable
 
 from enum import Enum, IntEnum
 from importlib import import_module
@@ -38,7 +38,7 @@ class DeviceType(IntEnum):
     CPU = DEVICE_CPU
 
 
-@function
+@function.final
 def from_numpy(ndarray: Array) -> Tensor:
     """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
     if not is_ndarray(ndarray):
@@ -71,7 +71,7 @@ def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     return to_numpy(bits).view(getattr(ml_dtypes, name))
 
 
-@function
+@function.final
 def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0,
                requires_grad: bool = False) -> Tensor:
     """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
@@ -126,12 +126,15 @@ cdef Tensor shared_or_copied(obj, dtype, copy):
     return result
 
 
-@function
+@function.final
 def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = None,
             copy: bool | None = None, requires_grad: bool | None = None) -> Tensor:
     """`as_tensor`, where `copy` forces or forbids a copy. Raw bytes go to `frombuffer`."""
-    check_device(device)
     cdef Tensor result = shared_or_copied(obj, dtype, copy)
+    cdef lmmc_device_t place = parse_device(device, result.descriptor.device)
+    if copy is False and place != result.descriptor.device:
+        raise error(LMMC_STATUS_NEEDS_COPY, f"asarray: a move to {device} needs a copy", CopyError)
+    result = on_device(result, place)
     if requires_grad is None or requires_grad == has_gradient(result):
         return result
     return leaf_if(requires_grad, detached(result))
@@ -153,14 +156,15 @@ cdef object moved_to_cpu(source, copy):
         raise error(LMMC_STATUS_NEEDS_COPY, f"from_dlpack: {cause}", CopyError) from cause
 
 
-@function
+@function.final
 def from_dlpack(source: Any, /, *, device: Device | None = None,
                 copy: bool | None = None) -> Tensor:
     """A tensor over the memory of a DLPack exporter or capsule, or a copy if that cannot be.
 
     `copy` forces or forbids a copy. With `device="cpu"`, an exporter on a GPU is asked for one.
     """
-    check_device(device)
+    if parse_device(device, LMMC_DEVICE_CPU) != LMMC_DEVICE_CPU:
+        raise error(LMMC_STATUS_NOT_IMPLEMENTED, f"from_dlpack: cannot import memory to {device}")
     if not PyCapsule_CheckExact(source):
         if not hasattr(source, "__dlpack__"):
             raise error(LMMC_STATUS_WRONG_TYPE, "from_dlpack: expected an object with __dlpack__, "

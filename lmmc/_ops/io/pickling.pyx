@@ -7,11 +7,11 @@ from lmmc._core.tensor.shape cimport byte_span, itemsize, numel
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage
 from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
 from lmmc._ops.shape.resizing cimport replace_memory
-from lmmc._tensor.dispatch.calls cimport alias, allocate, assign, copy
+from lmmc._tensor.dispatch.calls cimport alias, allocate_on, assign, copy
+from lmmc._tensor.dispatch.watching cimport check_readable, is_watched
 from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor, take_over_privately
-from lmmc._tensor.dispatch.watching cimport readable
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.interop.exchange import frombuffer
@@ -34,7 +34,7 @@ def as_instance(Tensor tensor not None, cls: type, op: str = "rebuild_tensor") -
     return result
 
 
-@method
+@method.final
 def as_subclass(Tensor input not None, cls: builtins.type[Tensor]) -> Tensor:
     """A view that is an instance of `cls`, made without calling its `__init__`."""
     return as_instance(alias(input), cls, "as_subclass")
@@ -149,7 +149,8 @@ cdef class Ties:
     cdef Tensor add(self, Tensor original):
         cdef Tensor source, twin
         cdef int64_t begin, end
-        readable("deepcopy", original)
+        if is_watched(original):
+            check_readable("deepcopy", original, False)
         begin, end = extent_of(original)
         source, twin, changes = self.copies[0]
         if self.memory is None and twin.changes == changes and twin.stride() == source.stride():
@@ -171,7 +172,8 @@ cdef class Ties:
         begin, end = max(begin, <int64_t>storage.begin), min(end, <int64_t>storage.end)
         cdef int64_t start = begin - begin % ALIGNMENT
         cdef int64_t size = end - start
-        cdef Tensor memory = allocate("deepcopy", LMMC_UINT8, lmmc_dims(&size, 1), False)
+        cdef Tensor memory = allocate_on("deepcopy", original.descriptor.device, LMMC_UINT8,
+                                         lmmc_dims(&size, 1), False)
         memory[:begin - start] = 0
         memory[begin - start:] = bytes_between(original, begin, end)
         self.begin, self.end, self.memory = begin, end, memory[begin - start:]
@@ -192,7 +194,8 @@ cdef Tensor tied_copy(Tensor original, memo):
     if storage == NULL or numel(&original.descriptor) == 0:
         return copy(original, LMMC_DTYPE_NONE, True)
     # Each view that comes from another process has a storage of its own, over the same memory.
-    key = (<uintptr_t>storage.begin, <uintptr_t>storage.end)
+    cdef bint is_on_host = storage.device == LMMC_DEVICE_CPU
+    key = (<uintptr_t>storage.begin if is_on_host else <uintptr_t>storage, <uintptr_t>storage.end)
     if key in memo:
         return (<Ties?>memo[key]).add(original)
     twin = copy(original, LMMC_DTYPE_NONE, True)
@@ -215,4 +218,5 @@ def __deepcopy__(Tensor input not None, memo: dict[int, Any]) -> Tensor:
 @method
 def __sizeof__(Tensor input not None) -> int:
     """Includes the elements, even of a view, since schedulers such as Dask's budget by it."""
-    return object.__sizeof__(input) + (input.nbytes if input.descriptor.data != NULL else 0)
+    has_elements = input.descriptor.data != NULL and input.descriptor.device == LMMC_DEVICE_CPU
+    return object.__sizeof__(input) + (input.nbytes if has_elements else 0)

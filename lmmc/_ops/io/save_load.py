@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lmmc._typing import Array, File
 
 
-@function
+@function.final
 def save(
     obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array],
     path: File,

@@ -2,10 +2,10 @@
 from cpython.exc cimport PyErr_SetFromErrno
 from cpython.object cimport PyObject
 
-from lmmc._cpu.kernels cimport counter_read
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._ops.gradients cimport detached
 from lmmc._ops.shape.resizing cimport replace_memory
+from lmmc._runtime.builtins cimport counter_read
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid

@@ -59,13 +59,13 @@ def factor(op: str, input: Tensor, upper: bool, check_errors: bool) -> tuple[Ten
     return L.mT if upper else L, info
 
 
-@linalg_function.delegated.named("cholesky")
+@linalg_function.delegated.on_host.named("cholesky")
 def linalg_cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
     """The lower triangular L with A = L L^H, or with `upper` L^H. It reads that triangle of A."""
     return deliver("linalg.cholesky", factor("linalg.cholesky", input, upper, True)[0], out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def cholesky_ex(
     input: Tensor,
     *,
@@ -80,7 +80,7 @@ def cholesky_ex(
     return deliver_all("linalg.cholesky_ex", CheckedFactor((L, info)), out)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """The older `linalg.cholesky`."""
     return deliver("cholesky", factor("cholesky", input, upper, True)[0], out)
@@ -112,7 +112,7 @@ def inverse_from_factor(U: Tensor) -> Tensor:
     return _ops.cat((_ops.cat((first, side), -1), _ops.cat((side.mH, last), -1)), -2)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """The inverse of A, given its Cholesky factor."""
     check_square("cholesky_inverse", input)

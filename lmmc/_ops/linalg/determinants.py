@@ -5,6 +5,7 @@ from __future__ import annotations
 from lmmc._ops._framework.outputs import deliver, deliver_all
 from lmmc._ops._framework.registry import function_and_method, linalg_function
 from lmmc._ops._framework.results import named_result
+from lmmc._ops._framework.value_checks import is_usual
 from lmmc._ops.interop.numpy_dtypes import DOUBLE_OF
 from lmmc._ops.linalg.lu import eliminated
 from lmmc._ops.linalg.matrices import check_square
@@ -38,7 +39,7 @@ def balancing(A: Tensor) -> tuple[Tensor, Tensor] | None:
         return None
     magnitudes = A.detach().abs()
     is_extreme = exponents_of(magnitudes.amax(-1, True)).abs_() > SAFE_EXPONENT[magnitudes.dtype]
-    if not is_extreme.any():
+    if is_usual(~is_extreme.any()):
         return None
     exponents = exponents_of(magnitudes).masked_fill_(magnitudes == 0, EXPONENT_OF_ZERO)
     rows = exponents.amax(-1, True)
@@ -64,32 +65,32 @@ def determinant(op: str, A: Tensor) -> Tensor:
     return from_pivots(op, A, False)[0]
 
 
-@linalg_function.delegated.named("det")
+@linalg_function.delegated.on_host.named("det")
 def linalg_det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The determinant of each matrix."""
     return deliver("linalg.det", determinant("linalg.det", A), out)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def det(input: Tensor) -> Tensor:
     """The determinant of each matrix."""
     return determinant("det", input)
 
 
-@linalg_function.delegated.named("slogdet")
+@linalg_function.delegated.on_host.named("slogdet")
 def linalg_slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The sign of each determinant, and the logarithm of its magnitude."""
     results = LinalgLogDeterminant(from_pivots("linalg.slogdet", A, True))
     return deliver_all("linalg.slogdet", results, out)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The sign of each determinant, and the logarithm of its magnitude."""
     return deliver_all("slogdet", LogDeterminant(from_pivots("slogdet", input, True)), out)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant, which is NaN for a negative real one."""
     sign, magnitude = from_pivots("logdet", input, True)

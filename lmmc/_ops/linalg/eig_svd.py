@@ -61,13 +61,13 @@ def eigensystem(op: str, A: Tensor, with_vectors: bool) -> list[Tensor]:
     return outputs
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """The complex eigenvalues in no set order, and eigenvectors of length 1 as columns."""
     return deliver_all("linalg.eig", Eigensystem(eigensystem("linalg.eig", input, True)), out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex eigenvalues, in no set order."""
     return deliver("linalg.eigvals", eigensystem("linalg.eigvals", input, False)[0], out)
@@ -89,14 +89,14 @@ def hermitian_eigensystem(op: str, A: Tensor, with_vectors: bool, UPLO: str = "L
     return outputs
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> Any:
     """The rising eigenvalues and the eigenvectors of Hermitian matrices, from one triangle."""
     results = HermitianEigensystem(hermitian_eigensystem("linalg.eigh", input, True, UPLO))
     return deliver_all("linalg.eigh", results, out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Tensor:
     """The rising eigenvalues of Hermitian matrices, from one triangle."""
     values = hermitian_eigensystem("linalg.eigvalsh", input, False, UPLO)[0]
@@ -137,7 +137,7 @@ def check_no_driver(op: str, driver: str | None) -> None:
         raise invalid(f"{op}: the CPU has no choice of driver, so it cannot be {driver!r}")
 
 
-@linalg_function.delegated.named("svd")
+@linalg_function.delegated.on_host.named("svd")
 def linalg_svd(
     A: Tensor,
     full_matrices: bool = True,
@@ -151,7 +151,7 @@ def linalg_svd(
     return deliver_all("linalg.svd", results, out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def svdvals(A: Tensor, *, driver: str | None = None, out: Tensor | None = None) -> Tensor:
     """The falling singular values."""
     check_no_driver("linalg.svdvals", driver)
@@ -172,5 +172,5 @@ def svd(
         V = Vh.mH
     else:
         S = svdvals(input)
-        U, V = [_ops.zeros(*S.shape[:-1], n, n, dtype=input.dtype) for n in input.shape[-2:]]
+        U, V = [input.new_zeros(*S.shape[:-1], n, n) for n in input.shape[-2:]]
     return deliver_all("svd", SingularSystem((U, S, V)), out)

@@ -2,6 +2,8 @@
 
 The wrappers compute float32 in float64, at half the speed, and refuse a whole batch for one bad
 matrix. The ufuncs keep the dtype, write to our tensors, and give NaN for just the bad matrices.
+
+They also take a quarter of the time a call. Their module is private, and is in NumPy 1.26 to 2.4.
 """
 
 from __future__ import annotations

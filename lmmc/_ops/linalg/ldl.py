@@ -91,7 +91,7 @@ def ldl_factors(op: str, A: Tensor, hermitian: bool, check_errors: bool) -> tupl
     return packed, pivots, info
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def ldl_factor(
     input: Tensor, *, hermitian: bool = False, out: Sequence[Tensor] | None = None
 ) -> Any:
@@ -100,7 +100,7 @@ def ldl_factor(
     return deliver_all("linalg.ldl_factor", results, out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def ldl_factor_ex(
     input: Tensor,
     *,
@@ -113,7 +113,7 @@ def ldl_factor_ex(
     return deliver_all("linalg.ldl_factor_ex", results, out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def ldl_solve(
     LD: Tensor, pivots: Tensor, B: Tensor, *, hermitian: bool = False, out: Tensor | None = None
 ) -> Tensor:

@@ -95,7 +95,7 @@ def are_significant(
     return S > absolute.maximum(relative)
 
 
-@linalg_function.opaque
+@linalg_function.on_host
 def matrix_rank(
     input: Tensor,
     tol: Tensor | float | None = None,
@@ -134,7 +134,7 @@ def pseudo_inverse(op: str, A: Tensor, hermitian: bool, atol: Tolerance, rtol: T
     return (inverse if factor is None else inverse * factor).to(A.dtype)
 
 
-@linalg_function.opaque
+@linalg_function.on_host
 def pinv(
     input: Tensor,
     rcond: Tensor | float | None = None,
@@ -152,7 +152,7 @@ def pinv(
     return deliver("linalg.pinv", pseudo_inverse("linalg.pinv", input, hermitian, atol, rtol), out)
 
 
-@function_and_method.opaque
+@function_and_method.on_host
 def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     """The older `linalg.pinv`."""
     return pseudo_inverse("pinverse", input, False, None, rcond)
@@ -226,7 +226,7 @@ def may_change_units(A: Tensor, rcond: float | None, driver: str) -> bool:
     return rcond is None and driver != "gels" and A.size(-2) >= A.size(-1) and A.numel() > 0
 
 
-@linalg_function.opaque
+@linalg_function.on_host
 def lstsq(
     input: Tensor,
     b: Tensor,

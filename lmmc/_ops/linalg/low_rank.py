@@ -23,7 +23,8 @@ def leading_triples(
     iterations = DEFAULT_ITERATIONS if niter is None else as_int(op, niter)
     if rank < 0 or iterations < 0:
         raise invalid(f"{op}: q and niter cannot be negative, and are {rank} and {iterations}")
-    probes = _ops.randn(matrix.size(-1), min(rank, *matrix.shape[-2:]), dtype=matrix.dtype)
+    shape = matrix.size(-1), min(rank, *matrix.shape[-2:])
+    probes = _ops.randn(shape, dtype=matrix.dtype, device=matrix.device)
     basis = linalg_qr(matrix @ probes).Q
     for _ in range(iterations):  # made orthogonal at each step, or the weak directions are lost
         basis = linalg_qr(matrix @ linalg_qr(matrix.mH @ basis).Q).Q

@@ -99,14 +99,14 @@ def lu_with_info(op: str, A: Tensor, pivot: bool, check_errors: bool) -> tuple[T
     return packed, pivots, info
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Any:
     """L and U in one matrix, and the row from 1 that each was swapped with."""
     results = PackedLU(lu_with_info("linalg.lu_factor", A, pivot, True)[:2])
     return deliver_all("linalg.lu_factor", results, out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def lu_factor_ex(
     A: Tensor,
     *,
@@ -147,7 +147,7 @@ def triangles(packed: Tensor) -> tuple[Tensor, Tensor]:
     return L, packed[..., :inner, :].triu()
 
 
-@linalg_function.delegated.named("lu")
+@linalg_function.delegated.on_host.named("lu")
 def linalg_lu(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Any:
     """A permutation P, unit lower triangular L and upper U, with A = P L U."""
     packed, pivots = lu_factors("linalg.lu", A, pivot)
@@ -155,7 +155,7 @@ def linalg_lu(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = N
     return deliver_all("linalg.lu", results, out)
 
 
-@function.delegated
+@function.delegated.on_host
 def lu_unpack(
     LU_data: Tensor,
     LU_pivots: Tensor,
@@ -196,7 +196,7 @@ def lu_solution(
     return X if left else X.mH
 
 
-@linalg_function.delegated.named("lu_solve")
+@linalg_function.delegated.on_host.named("lu_solve")
 def linalg_lu_solve(
     LU: Tensor,
     pivots: Tensor,

@@ -1,10 +1,13 @@
 """The native steps of factorizations, each in place on column-major matrices that are new."""
 from lmmc._core.api cimport *
-from lmmc._cpu.linalg.factor cimport *
 from lmmc._core.tensor.shape cimport numel
+from lmmc._cpu.linalg.factor cimport (
+    BACKWARD, ELIMINATE, FIND_REFLECTORS, FROM_IDENTITY, REFLECT, STEP_OPERANDS, SUBSTITUTE,
+    SWAP_ROWS, TARGET, UNIT_DIAGONAL, run_step, step_t,
+)
+from lmmc._tensor.dispatch.watching cimport readable
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor
-from lmmc._tensor.dispatch.watching cimport readable
 
 
 cdef enum:

@@ -29,5 +29,7 @@ def empty_solution(A: Tensor, B: Tensor) -> Tensor:
     """Column-major room for X in a system A X = B that `check_system` accepts."""
 def identity(shape: tuple[builtins.int, ...], dtype: DType) -> Tensor:
     """Column-major matrices with ones on their diagonals."""
+def eye_like(A: Tensor) -> Tensor:
+    """One matrix of the same sizes, dtype and device, with ones on its diagonal."""
 def zero_padded(input: Tensor, before: builtins.int, length: builtins.int) -> Tensor:
     """Brings the last axis to `length`, with `before` of the zeros in front."""

@@ -1,8 +1,8 @@
 """The shapes and layouts of batches of matrices, for the linear algebra ops."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
 from lmmc._core.tensor.shape cimport size_from_end
+from lmmc._core.types cimport *
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints, to_tuple
 from lmmc._tensor.dispatch.calls cimport allocate, assign
 from lmmc._tensor.dtypes cimport parse_dtype
@@ -126,6 +126,13 @@ def identity(shape: tuple[int, ...], dtype: DType) -> Tensor:
     matrices = column_major(shape, dtype, True)
     assign(matrices.diagonal(0, -2, -1), 1)
     return matrices
+
+
+def eye_like(A: Tensor) -> Tensor:
+    """One matrix of the same sizes, dtype and device, with ones on its diagonal."""
+    matrix = A.new_zeros(A.size(-2), A.size(-1))
+    assign(matrix.diagonal(), 1)
+    return matrix
 
 
 def zero_padded(input: Tensor, before: int, length: int) -> Tensor:

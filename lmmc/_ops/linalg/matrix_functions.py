@@ -11,7 +11,7 @@ from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops._framework.registry import function_and_method, linalg_function
 from lmmc._ops.interop.numpy_dtypes import DOUBLE_OF
-from lmmc._ops.linalg.matrices import check_square
+from lmmc._ops.linalg.matrices import check_square, eye_like
 from lmmc._ops.linalg.solve import inv, solve
 from lmmc._tensor import dtypes
 from lmmc._tensor.attributes import contiguous_format
@@ -31,9 +31,10 @@ GREATEST_SINGLE_NORM = 256  # past which the squarings magnify float32's roundin
 
 
 def power(op: str, A: Tensor, n: int) -> Tensor:
-    shape, n = check_square(op, A, any_dtype=True), as_int(op, n)
+    check_square(op, A, any_dtype=True)
+    n = as_int(op, n)
     if n == 0:  # written over a copy, through which a gradient of zero reaches A
-        return A.clone(memory_format=contiguous_format).copy_(_ops.eye(shape[-1], dtype=A.dtype))
+        return A.clone(memory_format=contiguous_format).copy_(eye_like(A))
     if n == 1:
         return A.clone()
     base = inv(A) if n < 0 else A
@@ -119,13 +120,13 @@ def exponential(op: str, input: Tensor) -> Tensor:
     return squared_repeatedly(rest, halvings.where(is_finite, 0)).to(input.dtype)
 
 
-@linalg_function.named("matrix_exp").opaque
+@linalg_function.named("matrix_exp").on_host
 def linalg_matrix_exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The exponential of each matrix."""
     return deliver("linalg.matrix_exp", exponential("linalg.matrix_exp", input), out)
 
 
-@function_and_method.opaque
+@function_and_method.on_host
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each matrix."""
     return exponential("matrix_exp", input)

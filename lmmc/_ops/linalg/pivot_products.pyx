@@ -3,9 +3,9 @@ from libc.float cimport DBL_EPSILON
 from libc.math cimport M_LN2, NAN, fabs, frexp, hypot, isfinite, isnan, ldexp, log, sqrt
 from libc.stdint cimport int32_t, int64_t
 
-from lmmc._core.api cimport *
 from lmmc._core.tensor.dtypes cimport convert, real_dtype, size_of
 from lmmc._core.tensor.shape cimport numel
+from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport allocate
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.tensor cimport Tensor

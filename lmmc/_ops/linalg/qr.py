@@ -99,19 +99,19 @@ def factors(op: str, A: Tensor, mode: str) -> tuple[Tensor, Tensor]:
     return Q.to(given), (packed if inner == rows else packed[..., :inner, :]).to(given).triu()
 
 
-@linalg_function.delegated.named("qr")
+@linalg_function.delegated.on_host.named("qr")
 def linalg_qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> Any:
     """Q with orthonormal columns and upper triangular R: 'reduced', 'complete', or just 'r'."""
     return deliver_all("linalg.qr", LinalgFactors(factors("linalg.qr", A, mode)), out)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def qr(input: Tensor, some: bool = True, *, out: Sequence[Tensor] | None = None) -> Any:
     """The older `linalg.qr`, which is reduced if `some`."""
     return deliver_all("qr", Factors(factors("qr", input, "reduced" if some else "complete")), out)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def geqrf(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Any:
     """R with Q's reflectors below it, and their scales, as LAPACK packs them."""
     packed, tau = packed_factors("geqrf", input)
@@ -126,7 +126,7 @@ def check_reflectors(op: str, packed: Tensor, tau: Tensor) -> tuple[int, ...]:
     return shape
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def householder_product(input: Tensor, tau: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The first columns of Q, from what `geqrf` gives."""
     op = "linalg.householder_product"
@@ -158,7 +158,7 @@ def times_q(packed: Tensor, tau: Tensor, other: Tensor, adjoint: bool) -> Tensor
     return product
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def ormqr(
     input: Tensor,
     input2: Tensor,

@@ -95,32 +95,32 @@ def solved(
     return X.squeeze(-1) if is_vector else X, info_of(op, A if left else A.mT, X, check_errors)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
     return deliver("linalg.inv", inverted("linalg.inv", A)[0], out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def inv_ex(A: Tensor, *, check_errors: bool = False, out: Sequence[Tensor] | None = None) -> Any:
     """`inv`, and the place from 1 of the first zero pivot, or 0."""
     results = CheckedInverse(inverted("linalg.inv_ex", A, check_errors))
     return deliver_all("linalg.inv_ex", results, out)
 
 
-@function_and_method.delegated
+@function_and_method.delegated.on_host
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
     return deliver("inverse", inverted("inverse", input)[0], out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
     """X in A X = B, where B holds matrices or vectors; or in X A = B if not `left`."""
     return deliver("linalg.solve", solved("linalg.solve", A, B, left)[0], out)
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def solve_ex(
     A: Tensor,
     B: Tensor,

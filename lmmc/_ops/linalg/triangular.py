@@ -54,7 +54,7 @@ def substitute(A: Tensor, B: Tensor, upper: bool, is_unit: bool = False) -> Tens
     return X
 
 
-@linalg_function.delegated
+@linalg_function.delegated.on_host
 def solve_triangular(
     input: Tensor,
     B: Tensor,

@@ -1,8 +1,7 @@
 """The activations of `nn.functional`."""
 from libc.math cimport INFINITY
 
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX, KIND_FLOAT, KIND_INTEGER
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, KIND_FLOAT, KIND_INTEGER, kind_of
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport binary, dispatch_mixed, ternary, unary
 from lmmc._tensor.tensor cimport Tensor, live

@@ -38,11 +38,13 @@ def finite_part(x: Tensor) -> tuple[Tensor, Tensor]:
     return x.where(is_finite, 0), x.detach().masked_fill(is_finite, 0)
 
 
-def hidden_keys(shape: tuple[int, int], mask: Tensor | None, horizon: int | None) -> Tensor | None:
+def hidden_keys(
+    query: Tensor, key: Tensor, mask: Tensor | None, horizon: int | None
+) -> Tensor | None:
     hidden = None if mask is None else ~mask if mask.dtype is dtypes.bool else mask == -math.inf
     if horizon is None:
         return hidden
-    later = _ops.ones(shape, dtype=dtypes.bool).triu(horizon + 1)
+    later = query.new_ones((query.shape[-2], key.shape[-2]), dtype=dtypes.bool).triu(horizon + 1)
     return later if hidden is None else hidden | later
 
 
@@ -67,6 +69,22 @@ def careful_scores(query: Tensor, key: Tensor, scale: float, hidden: Tensor | No
     return (scores - peaks).ldexp(shift).where(actual.isfinite(), actual)
 
 
+def masked_scores(
+    query: Tensor,
+    key: Tensor,
+    mask: Tensor | None,
+    scale: float,
+    horizon: int | None,
+    is_careful: bool,
+) -> Tensor:
+    """With a horizon, query i sees the keys up to horizon + i. A hidden key scores -inf."""
+    hidden = hidden_keys(query, key, mask, horizon)
+    scores = careful_scores(query, key, scale, hidden) if is_careful else query * scale @ key.mT
+    if mask is not None and mask.dtype is not dtypes.bool:
+        scores = scores + mask.to(scores.dtype)
+    return scores if hidden is None else scores.where(~hidden, -math.inf)
+
+
 def attention_weights(
     query: Tensor,
     key: Tensor,
@@ -75,18 +93,9 @@ def attention_weights(
     horizon: int | None,
     is_careful: bool,
 ) -> Tensor:
-    """With a horizon, query i sees the keys up to horizon + i. One that sees none gets zeros.
-
-    Unless it `is_careful`, the scores must be finite.
-    """
-    hidden = hidden_keys((query.shape[-2], key.shape[-2]), mask, horizon)
-    scores = careful_scores(query, key, scale, hidden) if is_careful else query * scale @ key.mT
-    if hidden is None:
-        return scores.softmax(-1)
-    if mask is not None and mask.dtype is not dtypes.bool:
-        scores = scores + mask.to(scores.dtype)
-    scores = scores.where(~hidden, -math.inf)
-    if mask is None and not is_careful:
+    """A query that sees no key gets zeros. Unless it `is_careful`, the scores must be finite."""
+    scores = masked_scores(query, key, mask, scale, horizon, is_careful)
+    if mask is None and (horizon is None or not is_careful):
         return scores.softmax(-1)
     is_absent = scores == -math.inf
     return scores.masked_fill(is_absent.all(-1, True), 0).softmax(-1).masked_fill(is_absent, 0)

@@ -38,7 +38,8 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
         return input
     check_inexact("dropout", input)
     is_double = input.dtype in (dtypes.float64, dtypes.complex128)
-    draws = _ops.rand(input.shape, dtype=dtypes.float64 if is_double else dtypes.float32)
+    dtype = dtypes.float64 if is_double else dtypes.float32
+    draws = _ops.rand(input.shape, dtype=dtype, device=input.device)
     scale, is_dropped = 1 / (1 - p) if p < 1 else 0, draws < p
     return (input.mul_(scale) if inplace else input * scale).masked_fill_(is_dropped, 0)
 
@@ -55,7 +56,7 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
         classes = max(int(tensor.max()), 0) + 1
     if classes < 1:
         raise invalid(f"one_hot: num_classes must be positive or -1, not {classes}")
-    zeros = _ops.zeros(*tensor.shape, classes, dtype=dtypes.int64)
+    zeros = tensor.new_zeros(*tensor.shape, classes, dtype=dtypes.int64)
     return zeros.scatter_(-1, tensor.unsqueeze(-1), 1)
 
 

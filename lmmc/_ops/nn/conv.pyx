@@ -1,18 +1,15 @@
 """Convolution over one or two axes."""
-from libc.stdint cimport int64_t
-
-from lmmc._core.ops.call cimport Call
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX
+from lmmc._core.ops.attributes cimport conv_attributes_t
+from lmmc._core.ops.call cimport Absent, Call, set_optional
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of
 from lmmc._core.types cimport *
-from lmmc._core.ops.conv_options cimport *
-from lmmc._ops.nn.conv_calls cimport *
+from lmmc._ops.nn.conv_calls cimport bind_images, read_pair, start_sliding
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch.calls cimport dispatch
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc import _ops
-from lmmc._errors import invalid, mismatch
+from lmmc._errors import invalid
 from lmmc._ops._framework.registry import nn_function
 
 
@@ -34,52 +31,26 @@ cdef Tensor convolve_parts(str op, int rank, Tensor input, Tensor weight, Tensor
                         + convolve(op, rank, x.imag, w.real, None, settings))
 
 
-cdef bint read_padding(str op, padding, int rank, Call *call) except -1:
-    """Gives whether it is to keep the input's size."""
-    if not isinstance(padding, str):
-        read_pair(op, "padding", padding, rank, 0, call.options + PADDING)
-        return False
-    if padding not in ("same", "valid"):
-        raise invalid(f"{op}: padding must be 'same', 'valid' or sizes, not {padding!r}")
-    if padding == "same" and max(call.options[STRIDE], call.options[STRIDE + 1]) > 1:
-        raise invalid(f"{op}: padding='same' needs a stride of 1")
-    return padding == "same"
-
-
 cdef Tensor convolve(str op, int rank, Tensor input, Tensor weight, Tensor bias, tuple settings):
     cdef Call call
-    cdef Slide slide
-    cdef int64_t size
-    cdef int side
+    cdef Absent absent
+    cdef conv_attributes_t *attrs = &call.attrs.conv
     if is_complex(input) or is_complex(weight) or is_complex(bias):
         return convolve_parts(op, rank, input, weight, bias, settings)
     stride, padding, dilation, groups = settings
     start_sliding(&call, LMMC_OP_CONV)
-    read_pair(op, "stride", stride, rank, 1, call.options + STRIDE)
-    read_pair(op, "dilation", dilation, rank, 1, call.options + DILATION)
-    cdef bint keeps_size = read_padding(op, padding, rank, &call)
-    call.count = parse_int("groups", groups)
-    if call.count < 1:
-        raise invalid(f"{op}: groups must be positive, not {groups}")
-
+    read_pair(op, "stride", stride, rank, 1, attrs.stride)
+    read_pair(op, "dilation", dilation, rank, 1, attrs.dilation)
+    if not isinstance(padding, str):
+        read_pair(op, "padding", padding, rank, 0, attrs.padding)
+    elif padding in ("same", "valid"):
+        attrs.same_padding = padding == "same"
+    else:
+        raise invalid(f"{op}: padding must be 'same', 'valid' or sizes, not {padding!r}")
+    attrs.groups = parse_int("groups", groups)
     bind_images(op, &call, input, rank)
     call.inputs[1] = &weight.descriptor
-    if weight.descriptor.ndim != rank + 2:
-        raise mismatch(f"{op}: needs a weight of rank {rank + 2}, not shape {tuple(weight.shape)}")
-    for side in range(2):
-        slide = slide_of(&call, side, side_length(call.inputs[1], rank, side))
-        size = side_length(call.inputs[0], rank, side)
-        if slide.taps > LARGEST_OPTION:
-            raise invalid(f"{op}: a weight of shape {tuple(weight.shape)} is too large")
-        if keeps_size:  # an odd element of padding goes at the end
-            call.options[PADDING + side] = (slide.taps - 1) * slide.dilation // 2
-        call.options[SIZE + side] = size if keeps_size else count_windows(slide, size, False)
-        if call.options[SIZE + side] == 0:
-            raise mismatch(f"{op}: weight {tuple(weight.shape)} at dilation {dilation} is larger "
-                           f"than input {tuple(input.shape)} with padding {padding!r}")
-    if bias is None:
-        return dispatch_without_bias(&call, input)
-    call.inputs[2] = &bias.descriptor
+    set_optional(&call, 2, NULL if bias is None else &bias.descriptor, &absent)
     return dispatch(&call, input, None)
 
 

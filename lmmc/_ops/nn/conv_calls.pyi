@@ -13,5 +13,3 @@ from lmmc._tensor.tensor import Tensor
 
 def resample(op: str, input: Tensor, method: str, sizes: tuple[builtins.int, ...], scales: tuple[builtins.float, ...] = ()) -> Tensor:
     """Resizes the last one or two axes. Scales, if given, are in inputs per output."""
-def slide_again(op: builtins.int, first: Tensor, second: Tensor | None, axis: builtins.int, count: builtins.int, options: tuple[builtins.int, ...], shape: Shape | None = None, parameter: builtins.float = 0) -> Tensor:
-    """Another op with the settings of a call that was made, and a result of this shape if given."""

@@ -4,16 +4,15 @@ from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport Call
-from lmmc._core.tensor.dtypes cimport compute_dtype, promote
+from lmmc._core.ops.call cimport Absent, Call, set_optional
 from lmmc._core.ops.infer cimport infer
-from lmmc._core.ops.nn cimport Absent, set_optional, set_options
+from lmmc._core.tensor.dtypes cimport compute_dtype, promote
 from lmmc._core.tensor.shape cimport can_broadcast
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints, to_tuple
 from lmmc._tensor.dispatch.calls cimport dispatch, finish_view, start
+from lmmc._tensor.dispatch.watching cimport is_watched
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.dispatch.watching cimport is_watched
 
 from lmmc import _errors
 from lmmc._errors import error, mismatch, wrong_type
@@ -32,14 +31,6 @@ cdef inline const lmmc_tensor_t *descriptor_of(Tensor tensor) noexcept:
 
 cdef inline double parse_real(str op, value) except? -1:
     return value if type(value) is float else as_real(op, value)
-
-
-cdef object own_form(str op, weight):
-    """A weight of another type, such as a quantized one, brings its own form of an op."""
-    form = getattr(weight, f"_{op}", None)
-    if form is None:
-        raise wrong_type(op, "a Tensor as weight", weight)
-    return form
 
 
 cdef Tensor combine(lmmc_op_t op, Tensor a, Tensor b, lmmc_dtype_t dtype, Tensor out):
@@ -80,11 +71,19 @@ cdef Tensor affine(Tensor input, Tensor weight, Tensor bias):
 def linear(Tensor input not None, weight: Tensor | QuantizedTensor,
            Tensor bias: Tensor | None = None, *, Tensor out: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`. The weight may be quantized."""
-    if isinstance(weight, Tensor):
-        result = affine(input, weight, bias)
-    else:
-        result = own_form("linear", weight)(input, bias)
+    if not isinstance(weight, Tensor):
+        raise wrong_type("linear", "a Tensor as weight", weight)
+    result = affine(input, weight, bias)
     return result if out is None else deliver("linear", result, out)
+
+
+def padding_row(shape, padding_idx):
+    padding, rows = parse_int("embedding", padding_idx), shape[0] if shape else 0
+    if not -rows <= padding < rows:
+        raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
+                    f"embedding: padding_idx {padding} is out of bounds for {rows} rows",
+                    PaddingError)
+    return padding + rows if padding < 0 else padding
 
 
 @nn_function
@@ -93,24 +92,14 @@ def embedding(Tensor input not None, weight: Tensor | QuantizedTensor,
               scale_grad_by_freq: bool = False, sparse: bool = False) -> Tensor:
     """The weight's rows that the input names. The weight may be quantized. Gradients are dense."""
     cdef Call call
-    cdef int64_t rows, padding = -1
-    form = None if isinstance(weight, Tensor) else own_form("embedding", weight)
-    if padding_idx is not None:
-        padding, rows = parse_int("embedding", padding_idx), weight.shape[0] if weight.ndim else 0
-        if not -rows <= padding < rows:
-            raise error(LMMC_STATUS_INDEX_OUT_OF_BOUNDS,
-                        f"embedding: padding_idx {padding} is out of bounds for {rows} rows",
-                        PaddingError)
-        padding += rows if padding < 0 else 0
-    if form is not None:
-        if max_norm is not None:
-            raise wrong_type("embedding", "a Tensor as weight, for max_norm to change", weight)
-        return form(input)
+    if not isinstance(weight, Tensor):
+        raise wrong_type("embedding", "a Tensor as weight", weight)
+    cdef int64_t padding = -1 if padding_idx is None else padding_row(weight.shape, padding_idx)
     if max_norm is not None:
         from lmmc._ops.nn.composite_layers import limit_rows
         limit_rows(weight, input, as_real("embedding", max_norm), as_real("embedding", norm_type))
     start(&call, LMMC_OP_EMBEDDING)
-    set_options(&call, padding, bool(scale_grad_by_freq), 0)
+    call.attrs.nn.padding_idx, call.attrs.nn.by_frequency = padding, bool(scale_grad_by_freq)
     call.inputs[0], call.inputs[1] = &(<Tensor>weight).descriptor, &input.descriptor
     return dispatch(&call, weight, None)
 
@@ -127,7 +116,7 @@ cdef Tensor normalized(lmmc_op_t op, Tensor input, shape, Tensor weight, Tensor 
         raise mismatch(f"{name.decode()}: normalized_shape {to_tuple(sizes.data, sizes.size)} must "
                        f"be one or more of the last sizes of shape {tuple(input.shape)}")
     start(&call, op)
-    call.inputs[0], call.count, call.parameter = x, sizes.size, eps
+    call.inputs[0], call.attrs.nn.normalized_axes, call.attrs.nn.eps = x, sizes.size, eps
     set_optional(&call, 1, descriptor_of(weight), &absent)
     if op == LMMC_OP_LAYER_NORM:
         set_optional(&call, 2, descriptor_of(bias), &absent)
@@ -162,16 +151,16 @@ def scaled_dot_product_attention(Tensor query not None, Tensor key not None, Ten
     cdef Call call
     cdef Absent absent
     start(&call, LMMC_OP_ATTENTION)
-    set_options(&call, bool(is_causal), bool(enable_gqa), 0)
+    call.attrs.nn.is_causal, call.attrs.nn.groups_heads = bool(is_causal), bool(enable_gqa)
     if scale is not None:
-        call.parameter = parse_real("scaled_dot_product_attention", scale)
+        call.attrs.nn.scale = parse_real("scaled_dot_product_attention", scale)
     call.inputs[0] = x = live("attention", query)
     call.inputs[1], call.inputs[2] = &key.descriptor, &value.descriptor
     if scale is None:
-        call.parameter = 1 / sqrt(max(x.dims[x.ndim - 1], 1) if x.ndim else 1)
+        call.attrs.nn.scale = 1 / sqrt(max(x.dims[x.ndim - 1], 1) if x.ndim else 1)
     set_optional(&call, 3, descriptor_of(attn_mask), &absent)
     if chance == 0:
         return dispatch(&call, query, None)
     check(infer(&call))
     from lmmc._ops.nn.attention import attend_with_dropout
-    return attend_with_dropout(query, key, value, attn_mask, call.parameter, is_causal, chance)
+    return attend_with_dropout(query, key, value, attn_mask, call.attrs.nn.scale, is_causal, chance)

@@ -88,7 +88,7 @@ def against_all_classes(
     losses = terms.mean(int(logs.ndim > 1)).neg().where(target != ignored, 0)
     if reduction != MEAN:
         return reduced(losses, reduction)
-    minus_ones = _ops.full((), -1, dtype=logs.dtype).expand(logs.shape)
+    minus_ones = logs.new_full((), -1).expand(logs.shape)
     return losses.sum() / pick_losses(minus_ones, target, weight, ignored, SUM)
 
 

@@ -1,8 +1,7 @@
 """The primitives behind the losses against class indices, and behind their gradients."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.ops.call cimport Call
-from lmmc._core.ops.nn cimport Absent, set_optional, set_options
+from lmmc._core.ops.call cimport Absent, Call, set_optional
 from lmmc._core.types cimport LMMC_OP_NLL_LOSS, LMMC_OP_NLL_SPREAD, lmmc_op_t
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch.calls cimport dispatch, start
@@ -16,7 +15,8 @@ cdef Tensor by_target(lmmc_op_t op, Tensor first, Tensor target, Tensor weight, 
     start(&call, op)
     call.inputs[0], call.inputs[1] = &first.descriptor, &target.descriptor
     set_optional(&call, 2, NULL if weight is None else &weight.descriptor, &absent)
-    set_options(&call, ignored, reduction, classes)
+    call.attrs.nn.ignore_index, call.attrs.nn.reduction = ignored, reduction
+    call.attrs.nn.classes = classes
     return dispatch(&call, first, None)
 
 

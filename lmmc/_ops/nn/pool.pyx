@@ -1,11 +1,9 @@
 """The greatest value or the mean of each window."""
-from libc.stdint cimport int64_t
-
 from lmmc._core.ops.call cimport Call
+from lmmc._core.ops.conv_options cimport AVERAGE, AVERAGE_WITH_PADDING
 from lmmc._core.types cimport *
-from lmmc._core.ops.conv_options cimport *
-from lmmc._ops.nn.conv_calls cimport *
-from lmmc._tensor.dispatch.calls cimport dispatch
+from lmmc._ops.nn.conv_calls cimport bind_images, read_pair, start_sliding
+from lmmc._tensor.dispatch.calls cimport dispatch, start
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import invalid, mismatch
@@ -15,44 +13,27 @@ from lmmc._ops.nn.conv_calls import resample
 
 
 cdef int describe_pool(str op, Call *call, Tensor input, int rank, kernel_size, stride, padding,
-                       bint ceil_mode, int64_t *kernel, int64_t *sizes) except -1:
-    """The call has its dilation already. Gives the window's sizes, and the result's."""
-    cdef Slide slide
-    cdef int side
-    kernel[0] = 1
-    read_pair(op, "kernel_size", kernel_size, rank, 1, kernel)
+                       bint ceil_mode) except -1:
+    read_pair(op, "kernel_size", kernel_size, rank, 1, call.attrs.conv.kernel)
     if stride is None or (isinstance(stride, (list, tuple)) and not stride):
         stride = kernel_size
-    read_pair(op, "stride", stride, rank, 1, call.options + STRIDE)
-    read_pair(op, "padding", padding, rank, 0, call.options + PADDING)
-    bind_images(op, call, input, rank)
-    if input.descriptor.dims[call.axis] == 0:
-        raise mismatch(f"{op}: shape {tuple(input.shape)} has no channels")
-    for side in range(2):
-        slide = slide_of(call, side, kernel[side])
-        if slide.padding > slide.taps // 2:
-            raise invalid(f"{op}: padding {padding} is more than half of the window {kernel_size}")
-        sizes[side] = count_windows(slide, side_length(call.inputs[0], rank, side), ceil_mode)
-        if sizes[side] == 0:
-            raise mismatch(f"{op}: the window {kernel_size} spans more than input "
-                           f"{tuple(input.shape)} with padding {padding}")
-    return 0
+    read_pair(op, "stride", stride, rank, 1, call.attrs.conv.stride)
+    read_pair(op, "padding", padding, rank, 0, call.attrs.conv.padding)
+    call.attrs.conv.ceil_mode = ceil_mode
+    return bind_images(op, call, input, rank)
 
 
 cdef object max_pool(str op, int rank, Tensor input, kernel_size, stride, padding, dilation,
                      bint ceil_mode, bint return_indices):
     cdef Call call, locating
-    cdef int64_t sizes[2]
     start_sliding(&call, LMMC_OP_MAX_POOL)
-    call.count = ceil_mode
-    read_pair(op, "dilation", dilation, rank, 1, call.options + DILATION)
-    describe_pool(op, &call, input, rank, kernel_size, stride, padding, ceil_mode,
-                  call.options + SIZE, sizes)
-    if not return_indices:
-        return dispatch(&call, input, None)
+    read_pair(op, "dilation", dilation, rank, 1, call.attrs.conv.dilation)
+    describe_pool(op, &call, input, rank, kernel_size, stride, padding, ceil_mode)
     values = dispatch(&call, input, None)
-    start_sliding(&locating, LMMC_OP_ARGMAX_POOL)
-    locating.count, locating.options = call.count, call.options
+    if not return_indices:
+        return values
+    start(&locating, LMMC_OP_ARGMAX_POOL)
+    locating.attrs = call.attrs
     bind_images(op, &locating, input, rank)
     return values, dispatch(&locating, input, None)
 
@@ -60,16 +41,13 @@ cdef object max_pool(str op, int rank, Tensor input, kernel_size, stride, paddin
 cdef Tensor avg_pool(str op, int rank, Tensor input, kernel_size, stride, padding, bint ceil_mode,
                      bint count_include_pad, divisor_override, Tensor out):
     cdef Call call
-    cdef int64_t kernel[2]
     start_sliding(&call, LMMC_OP_RESAMPLE)
-    call.count = AVERAGE_WITH_PADDING if count_include_pad else AVERAGE
+    call.attrs.conv.method = AVERAGE_WITH_PADDING if count_include_pad else AVERAGE
     if divisor_override is not None:
-        call.parameter = as_int(op, divisor_override)
-        if call.parameter == 0:
+        call.attrs.conv.divisor = as_int(op, divisor_override)
+        if call.attrs.conv.divisor == 0:
             raise invalid(f"{op}: divisor_override must not be 0")
-    describe_pool(op, &call, input, rank, kernel_size, stride, padding, ceil_mode, kernel,
-                  call.options + SIZE)
-    call.options[KERNEL], call.options[KERNEL + 1] = kernel[0], kernel[1]
+    describe_pool(op, &call, input, rank, kernel_size, stride, padding, ceil_mode)
     return dispatch(&call, input, out)
 
 

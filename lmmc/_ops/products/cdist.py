@@ -105,7 +105,7 @@ def by_product(a: Tensor, b: Tensor, least_share: float = LEAST_SHARE) -> Tensor
     return distances
 
 
-@function.opaque
+@function.on_host
 def cdist(
     x1: Tensor,
     x2: Tensor,

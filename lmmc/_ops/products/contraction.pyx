@@ -3,13 +3,15 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call
-from lmmc._cpu.matmul.contraction cimport Grouping, group_paired_axes
+from lmmc._core.ops.matmul cimport Grouping, group_paired_axes
 from lmmc._core.tensor.dtypes cimport compute_dtype
 from lmmc._core.tensor.shape cimport has_shape
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch.calls cimport binary, copy, dispatch, finish_view, start, ternary, view_with
-from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
+from lmmc._tensor.dispatch.calls cimport (
+    binary, copy, dispatch, finish_view, start, ternary, view_with,
+)
 from lmmc._tensor.dispatch.concat cimport join
+from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
@@ -28,7 +30,8 @@ cdef Tensor contract(Tensor a, Tensor b, int64_t batch_axes, int64_t depth_axes,
     cdef Call call
     start(&call, LMMC_OP_CONTRACT)
     call.inputs[0], call.inputs[1] = &a.descriptor, &b.descriptor
-    call.axis, call.count, call.requested = batch_axes, depth_axes, dtype
+    call.attrs.product.batch_axes, call.attrs.product.depth_axes = batch_axes, depth_axes
+    call.requested = dtype
     return dispatch(&call, a, out)
 
 

@@ -1,7 +1,6 @@
 """The checks and dtype rules that products share. Compiled, as they would outweigh a small one."""
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, KIND_FLOAT, compute_dtype, kind_of
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
 from lmmc._tensor.dispatch.calls cimport allocate, assign
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype

@@ -1,9 +1,9 @@
 """The primitives on quantized weights. A layout is a format's id, rows, columns, group size."""
 from libc.stdint cimport int64_t
 
+from lmmc._core.ops.attributes cimport quantized_attributes_t
 from lmmc._core.ops.call cimport Call
 from lmmc._core.ops.infer cimport infer
-from lmmc._core.ops.quantized cimport set_layout
 from lmmc._core.tensor.shape cimport set_header
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport dispatch, start
@@ -14,7 +14,7 @@ from lmmc._tensor.tensor cimport Tensor
 cdef int start_on(Call *call, lmmc_op_t op, layout, Tensor first, Tensor second) except -1:
     cdef int64_t format = layout[0], rows = layout[1], columns = layout[2], group_size = layout[3]
     start(call, op)
-    set_layout(call, format, rows, columns, group_size)
+    call.attrs.quantized = quantized_attributes_t(format, rows, columns, group_size)
     call.inputs[0], call.inputs[1] = &first.descriptor, &second.descriptor
     return 0
 

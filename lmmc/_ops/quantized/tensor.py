@@ -5,8 +5,10 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, mismatch, wrong_type
-from lmmc._ops._framework.checks import as_int, as_ints, check_rank
-from lmmc._ops._framework.registry import function
+from lmmc._ops._framework.checks import as_axis, as_int, as_ints, check_rank
+from lmmc._ops._framework.outputs import deliver
+from lmmc._ops._framework.registry import FUNCTIONS, checked, function
+from lmmc._ops.nn.layers import padding_row
 from lmmc._ops.quantized import primitives
 from lmmc._tensor import dtypes
 from lmmc._tensor.attributes import Size
@@ -16,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from lmmc._tensor.attributes import device
     from lmmc._typing import Shape
 
 VERSION = 1  # of the layout, in files and pickles
@@ -97,6 +100,24 @@ class QuantizedTensor:
         return len(self._shape)
 
     @property
+    def dtype(self) -> dtypes.dtype:
+        """float32: that of the weights which it stands for."""
+        return dtypes.float32
+
+    @property
+    def device(self) -> device:
+        """Where its memory is."""
+        return self._codes.device
+
+    def size(self, dim: int | None = None) -> Any:
+        """The shape, or the size of one axis."""
+        return self.shape if dim is None else self.shape[as_axis("size", dim, self.ndim)]
+
+    def numel(self) -> int:
+        """The number of weights."""
+        return self._shape.numel()
+
+    @property
     def format(self) -> str:
         """The name of the format: int8, int4, fp8 or fp4."""
         return self._format
@@ -152,20 +173,18 @@ class QuantizedTensor:
         """Whether the memory is shared between processes, as it is after `share_memory_`."""
         return self._codes.is_shared() and self._scales.is_shared()
 
-    def __matmul__(self, other: Tensor) -> Tensor:
-        if not isinstance(other, Tensor):
+    @classmethod
+    def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        """`matmul`, `linear` and `embedding` take it."""
+        if func not in OVERRIDES or not all(issubclass(kind, cls | Tensor) for kind in types):
             return NotImplemented
-        if other.ndim < 2:
-            return self._multiply("matmul", other, True)
-        if other.shape[-2] != self.shape[-1]:  # the engine would report the transpose's shape
-            shapes = f"{tuple(self.shape)} and {tuple(other.shape)}"
-            raise mismatch(f"matmul: cannot multiply shapes {shapes}: their inner sizes differ")
-        return self._multiply("matmul", other.mT, True).mT.contiguous()
+        return OVERRIDES[func](*args, **kwargs or {})
+
+    def __matmul__(self, other: Tensor) -> Tensor:
+        return matmul(self, other) if isinstance(other, Tensor) else NotImplemented
 
     def __rmatmul__(self, other: Tensor) -> Tensor:
-        if not isinstance(other, Tensor):
-            return NotImplemented
-        return self._multiply("matmul", other, False)
+        return matmul(other, self) if isinstance(other, Tensor) else NotImplemented
 
     def __reduce__(self) -> tuple[type[QuantizedTensor], tuple[Any, ...]]:
         return QuantizedTensor, self._parts()
@@ -198,16 +217,66 @@ class QuantizedTensor:
             self._layout, self._codes, self._scales, input, transposes != self._transposed, bias
         )
 
-    def _linear(self, input: Tensor, bias: Tensor | None) -> Tensor:
-        if not (bias is None or isinstance(bias, Tensor)):
-            raise wrong_type("linear", "a Tensor as bias", bias)
-        return self._multiply("linear", input, True, bias)
 
-    def _embedding(self, input: Tensor) -> Tensor:
-        self._check_is_matrix("embedding")
-        if self._transposed:
-            raise invalid("embedding: the weights cannot be transposed")
-        return primitives.look_up(self._layout, self._codes, self._scales, input)
+def stored(op: str, result: Tensor, out: Tensor | None) -> Tensor:
+    return result if out is None else deliver(op, result, out)
+
+
+def check_tensor(op: str, role: str, value: object) -> None:
+    if not isinstance(value, Tensor):
+        raise wrong_type(op, f"a Tensor as {role}", value)
+
+
+def matmul(input: Any, other: Any, *, out: Tensor | None = None) -> Tensor:
+    if isinstance(other, QuantizedTensor):
+        check_tensor("matmul", "input", input)
+        return stored("matmul", other._multiply("matmul", input, False), out)
+    check_tensor("matmul", "other", other)
+    if not isinstance(input, QuantizedTensor):
+        raise wrong_type("matmul", "a Tensor as out", out)
+    if other.ndim < 2:
+        return stored("matmul", input._multiply("matmul", other, True), out)
+    if other.shape[-2] != input.shape[-1]:  # the engine would report the transpose's shape
+        shapes = f"{tuple(input.shape)} and {tuple(other.shape)}"
+        raise mismatch(f"matmul: cannot multiply shapes {shapes}: their inner sizes differ")
+    return stored("matmul", input._multiply("matmul", other.mT, True).mT.contiguous(), out)
+
+
+def linear(
+    input: Tensor, weight: Any, bias: Tensor | None = None, *, out: Tensor | None = None
+) -> Tensor:
+    if not isinstance(weight, QuantizedTensor):
+        return NotImplemented  # type: ignore[no-any-return]
+    return stored("linear", weight._multiply("linear", input, True, bias), out)
+
+
+def embedding(
+    input: Tensor,
+    weight: Any,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
+) -> Tensor:
+    if not isinstance(weight, QuantizedTensor):
+        return NotImplemented  # type: ignore[no-any-return]
+    if padding_idx is not None:
+        padding_row(weight.shape, padding_idx)
+    if max_norm is not None:
+        raise wrong_type("embedding", "a Tensor as weight, for max_norm to change", weight)
+    weight._check_is_matrix("embedding")
+    if weight._transposed:
+        raise invalid("embedding: the weights cannot be transposed")
+    return primitives.look_up(weight._layout, weight._codes, weight._scales, input)
+
+
+# As entries, they refuse bad arguments as the ops that they stand for do.
+OVERRIDES: dict[Any, Any] = {
+    FUNCTIONS["lmmc"]["matmul"]: checked(matmul),
+    FUNCTIONS["lmmc.nn.functional"]["linear"]: checked(linear),
+    FUNCTIONS["lmmc.nn.functional"]["embedding"]: checked(embedding),
+}
 
 
 @function

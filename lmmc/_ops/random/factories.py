@@ -11,6 +11,7 @@ from lmmc._ops._framework.checks import as_int, check_floating, check_inexact
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops._framework.registry import function, function_and_method
+from lmmc._ops._framework.value_checks import require
 from lmmc._ops.interop.numpy_bridge import delegate
 from lmmc._ops.random import samplers
 from lmmc._ops.random.fills import coin_flips, open_fractions
@@ -30,6 +31,10 @@ def dtype_for(dtype: DType | None, out: Tensor | None) -> DType | None:
     return out.dtype if dtype is None and isinstance(out, Tensor) else dtype
 
 
+def device_for(device: Device | None, out: Tensor | None) -> Device | None:
+    return out.device if device is None and isinstance(out, Tensor) else device
+
+
 def leaf_if(requires_grad: bool, tensor: Tensor) -> Tensor:
     return tensor.requires_grad_() if requires_grad else tensor
 
@@ -45,7 +50,7 @@ def rand(
     requires_grad: bool = False,
 ) -> Tensor:
     """Uniform numbers in [0, 1)."""
-    result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
+    result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device_for(device, out))
     drawn = samplers.uniform("rand", bits_of("rand", generator), result, 0, 1)
     return leaf_if(requires_grad, deliver("rand", drawn, out))
 
@@ -61,7 +66,7 @@ def randn(
     requires_grad: bool = False,
 ) -> Tensor:
     """Normal numbers of mean 0 and variance 1."""
-    result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device)
+    result = _ops.empty(size, *sizes, dtype=dtype_for(dtype, out), device=device_for(device, out))
     drawn = samplers.normal("randn", bits_of("randn", generator), result, 0, 1)
     return leaf_if(requires_grad, deliver("randn", drawn, out))
 
@@ -83,7 +88,9 @@ def randint(
     if len(given) < 2 or hasattr(given[-1], "__index__"):
         raise error(Status.WRONG_TYPE, "randint: expected (high, size) or (low, high, size)")
     first, stop, shape = [0, *given][-3:]
-    result = _ops.empty(shape, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
+    result = _ops.empty(
+        shape, dtype=dtype_for(dtype, out) or dtypes.int64, device=device_for(device, out)
+    )
     drawn = samplers.integers("randint", bits_of("randint", generator), result, first, stop)
     return leaf_if(requires_grad, deliver("randint", drawn, out))
 
@@ -100,7 +107,9 @@ def randperm(
 ) -> Tensor:
     """The integers below `n`, in a random order."""
     count = as_int("randperm", n)
-    result = _ops.empty(0, dtype=dtype_for(dtype, out) or dtypes.int64, device=device)
+    result = _ops.empty(
+        0, dtype=dtype_for(dtype, out) or dtypes.int64, device=device_for(device, out)
+    )
     order = samplers.permutation("randperm", bits_of("randperm", generator), result, count)
     return leaf_if(requires_grad, deliver("randperm", order, out))
 
@@ -179,10 +188,11 @@ def normal(
     if size is None:
         size = _ops.broadcast_shapes(*(tensor.shape for tensor in tensors))
         dtype = dtype or _ops.result_type(tensors[0], tensors[-1])
-    result = _ops.empty(size, dtype=dtype_for(dtype, out), device=device)
+        device = device or max(tensors, key=Tensor.dim).device
+    result = _ops.empty(size, dtype=dtype_for(dtype, out), device=device_for(device, out))
     check_inexact("normal", result)
-    if isinstance(std, Tensor) and not (std >= 0).all():
-        raise invalid("normal: every std must be 0 or more")
+    if isinstance(std, Tensor):
+        require((std >= 0).all(), invalid("normal: every std must be 0 or more"))
     bits, room = bits_of("normal", generator), in_working_precision(result)
     drawn = samplers.normal("normal", bits, room, 0, 1 if isinstance(std, Tensor) else std)
     if isinstance(std, Tensor):
@@ -207,6 +217,8 @@ def bernoulli(
 def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """Poisson counts at the rates in the input."""
     check_floating("poisson", input)
+    if input.is_meta:
+        return _ops.empty_like(input)
     if not ((input >= 0) & (input < 2**62)).all():
         raise invalid("poisson: every rate must be from 0 to 2**62")
     counts = numpy.random.Generator(bits_of("poisson", generator)).poisson
@@ -228,17 +240,19 @@ def multinomial(
     check_floating(op, input)
     if input.ndim not in (1, 2) or input.shape[-1] == 0 or count < 1:
         raise invalid(f"{op}: cannot draw {count} from weights of shape {tuple(input.shape)}")
-    greatest = input.amax(-1, True)
-    if input.numel() and not (input.min().item() >= 0 and greatest.max().item() < float("inf")):
+    greatest, has_values = input.amax(-1, True), input.numel() and not input.is_meta
+    if has_values and not (input.min().item() >= 0 and greatest.max().item() < float("inf")):
         raise invalid(f"{op}: the weights must be finite, and 0 or more")
     needed = 1 if replacement else count
-    if input.numel() and input.count_nonzero(-1).min().item() < needed:
+    if has_values and input.count_nonzero(-1).min().item() < needed:
         raise invalid(f"{op}: needs at least {needed} positive weights to draw from")
     weights = input / greatest.double()  # so that their sum cannot overflow
     if replacement or count == 1:
         totals = weights.cumsum(-1)
         shape = (*input.shape[:-1], count)
-        places = samplers.fractions(op, bits_of(op, generator), shape, True).mul_(totals[..., -1:])
+        places = samplers.fractions(op, bits_of(op, generator), input, shape, True).mul_(
+            totals[..., -1:]
+        )
         return deliver(op, _ops.searchsorted(totals, places, right=True), out)
     # A race in which each index arrives after an exponential wait, at the rate of its weight.
     waits = open_fractions(op, input, generator).log_()

@@ -30,14 +30,16 @@ def greatest_real(dtype: dtypes.dtype) -> float:
 
 def open_fractions(op: str, like: Tensor, generator: Generator | None) -> Tensor:
     """In (0, 1), and float64 whatever `like` is, so that long tails are not cut short."""
-    return samplers.fractions(op, bits_of(op, generator), like.shape, True, True)
+    return samplers.fractions(op, bits_of(op, generator), like, like.shape, True, True)
 
 
 def coin_flips(op: str, like: Tensor, p: Tensor | float, generator: Generator | None) -> Tensor:
     """Bool. It takes 24 bits for each, unless that would misstate a small or float64 chance."""
     if isinstance(p, Tensor):
         check_floating(op, p)
-        least, greatest = (p.min().item(), p.max().item()) if p.numel() else (0, 0)
+        least, greatest = (
+            (p.min().item(), p.max().item()) if p.numel() and not p.is_meta else (0, 0)
+        )
         p, is_fine = p.expand(like.shape), p.dtype is dtypes.float64
     else:
         least = greatest = p = as_real(op, p)
@@ -46,7 +48,7 @@ def coin_flips(op: str, like: Tensor, p: Tensor | float, generator: Generator | 
         raise invalid(
             f"{op}: a chance must be from 0 to 1, not {greatest if least >= 0 else least}"
         )
-    return samplers.fractions(op, bits_of(op, generator), like.shape, is_fine) < p
+    return samplers.fractions(op, bits_of(op, generator), like, like.shape, is_fine) < p
 
 
 @method.delegated

@@ -8,17 +8,19 @@ from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport compute_dtype, is_signed, kind_of, real_dtype, size_of
-from lmmc._core.execution cimport check_output_fits
-from lmmc._cpu.kernels cimport DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT
+from lmmc._core.execution.calls cimport check_output_fits
+from lmmc._core.tensor.device cimport DEVICE_META
+from lmmc._core.tensor.dtypes cimport (
+    DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT, compute_dtype, is_signed, kind_of, real_dtype, size_of,
+)
 from lmmc._core.tensor.shape cimport is_contiguous, numel
 from lmmc._core.tensor.storage cimport mark_written
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch.calls cimport alias, allocate, assign, binary, unary
+from lmmc._tensor.dispatch.calls cimport alias, allocate_on, assign, binary, unary
+from lmmc._tensor.dispatch.watching cimport readable
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.dispatch.watching cimport readable
 
 from lmmc._errors import error, invalid, unsupported, wrong_type
 from lmmc._ops._framework.checks import as_real
@@ -44,11 +46,11 @@ cdef Bits *bits_of(source) except NULL:
     return <Bits *>PyCapsule_GetPointer(source.capsule, "BitGenerator")
 
 
-cdef Tensor shaped(str op, lmmc_dtype_t dtype, shape):
+cdef Tensor shaped(str op, Tensor like, lmmc_dtype_t dtype, shape):
     cdef Ints dims
     name = op.encode()
     parse_ints(name, shape, &dims)
-    return allocate(name, dtype, as_dims(&dims), False)
+    return allocate_on(name, like.descriptor.device, dtype, as_dims(&dims), False)
 
 
 cdef inline uint64_t below(Bits *bits, uint64_t bound) noexcept nogil:
@@ -107,6 +109,8 @@ cdef Tensor fill(Tensor result, source, double start, double span, double end):
     cdef Bits *bits = bits_of(source)
     cdef lmmc_dtype_t part = real_dtype(result.descriptor.dtype)
     cdef int64_t count = numel(&result.descriptor) * (1 + (part != result.descriptor.dtype))
+    if result.descriptor.device == DEVICE_META:
+        return result
     with source.lock, nogil:
         if part == LMMC_FLOAT32:
             fill_floats(bits, <float *>result.descriptor.data, count, start, span, end)
@@ -118,12 +122,13 @@ cdef Tensor fill(Tensor result, source, double start, double span, double end):
 cdef Tensor room_for(str op, Tensor target, lmmc_dtype_t dtype):
     """Where to draw numbers of this dtype for `target`: its own memory if that suits."""
     name = op.encode()
-    cdef lmmc_tensor_t *model = readable(name, target)
+    cdef lmmc_tensor_t *model = (live(name, target) if target.descriptor.device == DEVICE_META
+                                 else readable(name, target))
     check(check_output_fits(name, model.dtype, lmmc_tensor_shape(model), model))
     if model.dtype == dtype and is_contiguous(model):
         mark_written(model)
         return alias(target)  # since other threads may destroy the target meanwhile
-    return allocate(name, dtype, lmmc_tensor_shape(model), False)
+    return allocate_on(name, model.device, dtype, lmmc_tensor_shape(model), False)
 
 
 cdef Tensor room_for_reals(str op, Tensor target):
@@ -133,13 +138,16 @@ cdef Tensor room_for_reals(str op, Tensor target):
 
 
 cdef inline Tensor stored(Tensor target, Tensor drawn):
-    return target if drawn.descriptor.data == target.descriptor.data else assign(target, drawn)
+    return target if drawn.descriptor.storage == target.descriptor.storage else assign(target,
+                                                                                       drawn)
 
 
-def fractions(op: str, source: Any, shape: Sizes, is_double: bool, is_open: bool = False) -> Tensor:
-    """Uniform in [0, 1) or in (0, 1), in float32 or float64."""
+def fractions(op: str, source: Any, Tensor like not None, shape: Sizes, is_double: bool,
+              is_open: bool = False) -> Tensor:
+    """Uniform in [0, 1) or in (0, 1), in float32 or float64, on `like`'s device."""
     cdef double start = (DBL_EPSILON if is_double else FLT_EPSILON) / 4 if is_open else 0
-    return fill(shaped(op, LMMC_FLOAT64 if is_double else LMMC_FLOAT32, shape), source, start, 1, 1)
+    cdef Tensor result = shaped(op, like, LMMC_FLOAT64 if is_double else LMMC_FLOAT32, shape)
+    return fill(result, source, start, 1, 1)
 
 
 def uniform(op: str, source: Any, Tensor target not None, low: float, high: float) -> Tensor:
@@ -212,6 +220,8 @@ def integers(op: str, source: Any, Tensor target not None, low: Any, high: Any) 
     cdef uint64_t bound = PyLong_AsUnsignedLongLongMask(high) - first
     cdef uint64_t *out = <uint64_t *>result.descriptor.data
     cdef int64_t i
+    if result.descriptor.device == DEVICE_META:
+        return target
     with source.lock, nogil:
         if 0 < bound <= UINT32_MAX:
             fill_below(bits, out, numel(&result.descriptor), first, bound)
@@ -224,10 +234,12 @@ def integers(op: str, source: Any, Tensor target not None, low: Any, high: Any) 
 def permutation(op: str, source: Any, Tensor like not None, count: int) -> Tensor:
     """The numbers below `count`, in a uniformly random order and in `like`'s dtype."""
     check_holds(op, like, 0, count)
-    cdef Tensor result = shaped(op, LMMC_INT64, (count,))
+    cdef Tensor result = shaped(op, like, LMMC_INT64, (count,))
     cdef Bits *bits = bits_of(source)
     cdef int64_t *out = <int64_t *>result.descriptor.data
     cdef int64_t i, place
+    if result.descriptor.device == DEVICE_META:
+        return result.to(like.dtype)
     with source.lock, nogil:
         for i in range(result.descriptor.dims[0]):
             place, out[i] = below(bits, i + 1), i

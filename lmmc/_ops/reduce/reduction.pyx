@@ -2,26 +2,20 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport compute_dtype, kind_of, widens
-from lmmc._cpu.kernels cimport KIND_COMPLEX, KIND_FLOAT
-from lmmc._core.tensor.shape cimport numel
+from lmmc._core.ops.call cimport Call
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, KIND_FLOAT, compute_dtype, kind_of, widens
+from lmmc._core.tensor.shape cimport axes_to_mask
 from lmmc._tensor.arguments cimport parse_int
-from lmmc._tensor.dispatch.calls cimport binary, copy, reduce, ternary
+from lmmc._tensor.dispatch.calls cimport binary, copy, dispatch_for_both, reduce, start, ternary
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc._tensor.dispatch.watching cimport is_watched
 
 from lmmc._errors import error, wrong_type
 from lmmc._ops._framework.outputs import deliver_all
 from lmmc._ops._framework.registry import function_and_method
 from lmmc._ops._framework.results import named_result
 
-
-# In elements that a reduction reads in the same time.
-cdef enum:
-    GATHER_COST = 4096
-    PICK_COST = 16
 
 cdef object Least = named_result("min", "values indices")
 cdef object Greatest = named_result("max", "values indices")
@@ -50,22 +44,14 @@ cdef Tensor test_truth(lmmc_op_t op, Tensor input, dim, bint keepdim, Tensor out
     return result
 
 
-cdef Tensor values_at(lmmc_op_t op, Tensor input, axis, bint keepdim, Tensor indices):
-    """The extremes, by a second pass if that is short, and otherwise by their indices."""
-    cdef Tensor values
-    cdef int64_t skipped = numel(&input.descriptor) - PICK_COST * numel(&indices.descriptor)
-    if skipped < GATHER_COST and not is_watched(input):
-        values = reduce(op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
-        # A reduction may give either of two zeros, but the result must be the one indexed.
-        if kind_of(input.descriptor.dtype) != KIND_FLOAT or test_truth(LMMC_OP_ALL, values, None,
-                                                                       False, None):
-            return values
-    values = input.gather(axis, indices if keepdim else indices.unsqueeze(axis))
-    if keepdim or is_watched(values):
-        return values if keepdim else values.squeeze_(axis)
-    cdef int64_t dropped = axis  # nothing else holds it, so no thread need pause for `squeeze_`
-    check(lmmc_tensor_squeeze(&values.descriptor, lmmc_dims(&dropped, 1), &values.descriptor))
-    return values
+cdef tuple indices_and_values(lmmc_op_t op, Tensor input, int64_t axis, bint keepdim):
+    cdef const char *name = lmmc_op_name(op)
+    cdef Call call
+    start(&call, op)
+    call.inputs[0], call.attrs.reduction.keepdim = live(name, input), keepdim
+    check(axes_to_mask(name, lmmc_dims(&axis, 1), input.descriptor.ndim,
+                       &call.attrs.reduction.axes))
+    return dispatch_for_both(&call, input)
 
 
 cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_op, Tensor input,
@@ -81,9 +67,7 @@ cdef object extreme(lmmc_op_t value_op, lmmc_op_t index_op, lmmc_op_t pairwise_o
         return binary(pairwise_op, input, other, out)
     if dim is None:
         return reduce(value_op, input, None, keepdim, LMMC_DTYPE_NONE, out)
-    axis = parse_int(op, dim)
-    indices = reduce(index_op, input, axis, keepdim, LMMC_DTYPE_NONE, None)
-    values = values_at(value_op, input, axis, keepdim, indices)
+    indices, values = indices_and_values(index_op, input, parse_int(op, dim), keepdim)
     results = (Least if value_op == LMMC_OP_AMIN else Greatest)((values, indices))
     return results if out is None else deliver_all(op.decode(), results, out)
 

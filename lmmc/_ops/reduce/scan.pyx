@@ -20,7 +20,7 @@ cdef Tensor scan(lmmc_op_t op, Tensor input, dim, dtype, Tensor out):
     cdef const char *name = lmmc_op_name(op)
     cdef Call call
     start(&call, op)
-    call.axis, call.requested = parse_int(name, dim), parse_dtype(dtype, LMMC_DTYPE_NONE)
+    call.attrs.scan.axis, call.requested = parse_int(name, dim), parse_dtype(dtype, LMMC_DTYPE_NONE)
     call.inputs[0] = live(name, input)
     if out is not None and not call.requested:  # as in PyTorch, `out` gets all of its precision
         if widens(input.descriptor.dtype, live(name, out).dtype):

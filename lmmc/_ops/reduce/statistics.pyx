@@ -1,7 +1,6 @@
 """Variances, vector norms and logsumexp."""
-from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of
+from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport reduce, reduce_with
 from lmmc._tensor.dtypes cimport parse_dtype
 from lmmc._tensor.tensor cimport Tensor

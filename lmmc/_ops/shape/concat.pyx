@@ -2,9 +2,9 @@
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint32_t
 
 from lmmc._core.api cimport *
-from lmmc._cpu.kernels cimport multiply_overflows
 from lmmc._core.tensor.shape cimport axes_to_mask
 from lmmc._core.tensor.view cimport try_reshape
+from lmmc._runtime.builtins cimport multiply_overflows
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_sizes, to_tuple
 from lmmc._tensor.dispatch.calls cimport alias, copy, view_with
 from lmmc._tensor.dispatch.concat cimport join

@@ -98,7 +98,7 @@ def repeated_positions(repeats: Tensor, output_size: int | None) -> Tensor:
     if len(counts):
         fault = invalid("repeat_interleave: a count is negative, or their total is too large")
         require((counts | ends).amin() >= 0, fault)
-    if output_size is not None and is_tracing():
+    if output_size is not None and (is_tracing() or counts.is_meta):
         total = as_int("repeat_interleave", output_size)
         fault = mismatch(f"repeat_interleave: the repeats do not give size {total}")
         require(counts.sum() == total, fault)
@@ -164,6 +164,8 @@ def nonzero_static(
     size, fill_value = as_int("nonzero_static", size), as_int("nonzero_static", fill_value)
     if size < 0:
         raise invalid(f"nonzero_static: the size {size} is negative")
-    found = input.argwhere()[:size]
+    found = (
+        input.new_empty(0, input.ndim, dtype=int64) if input.is_meta else input.argwhere()[:size]
+    )
     result = _ops.cat((found, found.new_full((), fill_value).expand(size - len(found), input.ndim)))
     return result if out is None else deliver_all("nonzero_static", (result,), (out,))[0]

@@ -7,17 +7,21 @@ storage, so none of them notices.
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.tensor.device cimport refuse_devices
 from lmmc._core.tensor.dtypes cimport real_dtype, size_of
 from lmmc._core.tensor.shape cimport check_writable, has_shape, itemsize, numel
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._ops.gradients cimport engine, has_gradient
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints, parse_sizes
-from lmmc._tensor.dispatch.calls cimport alias, allocate, assign
-from lmmc._tensor.layouts cimport *
+from lmmc._tensor.dispatch.calls cimport alias, allocate_on, assign
 from lmmc._tensor.dispatch.modes cimport is_recording
+from lmmc._tensor.dispatch.watching cimport thread_tracer
+from lmmc._tensor.layouts cimport (
+    CHANNELS_LAST, CHANNELS_LAST_3D, PRESERVED, ROW_MAJOR, Layout, describe_layout, has_layout,
+    parse_layout,
+)
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, take_over
-from lmmc._tensor.dispatch.watching cimport thread_tracer
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops.inspection import storages
@@ -134,7 +138,7 @@ cdef Tensor resize(const char *op, Tensor input, const Ints *dims, memory_format
     if (<Storage *>run.storage).deleter != NULL and memory.is_shared():
         raise invalid(f"{op.decode()}: shared memory with room for {run.dims[0]} elements cannot "
                       f"grow to {count}")
-    grown = allocate(op, run.dtype, lmmc_dims(&count, 1), True)
+    grown = allocate_on(op, run.device, run.dtype, lmmc_dims(&count, 1), True)
     assign(grown[:run.dims[0]], memory)
     lay_out(grown, &wanted)
     return replace_memory(op.decode(), input, grown)
@@ -187,7 +191,7 @@ cdef Tensor source_as(source, dtype):
 def set_(Tensor input not None, source: Tensor | Storage | None = None, storage_offset: int = 0,
          size: Shape | None = None, stride: Shape | None = None) -> Tensor:
     """Makes this a view of a tensor or a storage, or of a part of its memory; or else empty."""
-    cdef int64_t zero = 0, offset = parse_int("set_", storage_offset)
+    cdef int64_t offset = parse_int("set_", storage_offset)
     cdef Ints dims, strides
     cdef lmmc_tensor_t wanted
     if (source is None and size is not None) or (size is None and (offset or stride is not None)):
@@ -196,9 +200,10 @@ def set_(Tensor input not None, source: Tensor | Storage | None = None, storage_
                            or (isinstance(source, Tensor) and has_gradient(source))):
         raise invalid("set_: has no gradient; use it under no_grad, or on detached tensors")
     if source is None:
-        source = allocate("set_", live("set_", input).dtype, lmmc_dims(&zero, 1), False)
-        return replace_memory("set_", input, source)
+        return replace_memory("set_", input, input.new_empty(0))
     cdef Tensor view = source_as(source, input.dtype)
+    if view.descriptor.device != input.descriptor.device:
+        check(refuse_devices("set_", input.descriptor.device, view.descriptor.device))
     if size is not None:
         parse_ints("set_", size, &dims)
         parse_ints("set_", () if stride is None else stride, &strides)

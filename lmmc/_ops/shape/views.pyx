@@ -2,18 +2,18 @@
 from libc.stdint cimport int64_t, uint32_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dtypes cimport kind_of
-from lmmc._cpu.kernels cimport KIND_COMPLEX
+from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of
 from lmmc._core.tensor.shape cimport is_contiguous, itemsize, move_descriptor, numel, product
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.tensor.view cimport try_reshape
-from lmmc._tensor.arguments cimport *
+from lmmc._tensor.arguments cimport (
+    Ints, as_dims, axis_within, parse_int, parse_ints, parse_sizes, to_tuple,
+)
 from lmmc._tensor.dispatch.calls cimport alias, copy, finish_view, view_with
-from lmmc._tensor.dtypes cimport dtype as dtype_class
-from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.dispatch.watching cimport placed
+from lmmc._tensor.dtypes cimport dtype as dtype_class, parse_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
-from lmmc._tensor.dispatch.watching cimport placed
 
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops._framework.registry import attribute, function_and_method, method

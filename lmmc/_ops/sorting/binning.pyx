@@ -4,8 +4,8 @@ from libc.stdint cimport int64_t, uint64_t
 
 from lmmc._core.api cimport *
 from lmmc._tensor.dispatch.calls cimport allocate
-from lmmc._tensor.tensor cimport Tensor
 from lmmc._tensor.dispatch.watching cimport readable
+from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import mismatch
 

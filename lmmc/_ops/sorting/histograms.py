@@ -9,6 +9,7 @@ from lmmc._ops._framework.outputs import deliver, deliver_all
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops._framework.registry import function, function_and_method
 from lmmc._ops._framework.results import named_result
+from lmmc._ops._framework.value_checks import require
 from lmmc._ops.interop.numpy_dtypes import EPSILON
 from lmmc._ops.sorting.binning import count_in_bins
 from lmmc._tensor import dtypes
@@ -40,7 +41,8 @@ def bin_count(op: str, bins: Any) -> int:
 def extent(op: str, elements: Tensor, given: Any, margin: float, bins: int) -> tuple[float, float]:
     """The given range, or else that of the elements. A single point is widened by the margin."""
     if given is None:
-        given = (elements.amin().item(), elements.amax().item()) if len(elements) else (0, 1)
+        has_values = len(elements) and not elements.is_meta
+        given = (elements.amin().item(), elements.amax().item()) if has_values else (0, 1)
     try:
         low, high = map(float, given)
     except (TypeError, ValueError):
@@ -62,6 +64,8 @@ def histc(
     """The counts in equal bins from `min` to `max`, or if those are equal over the whole range."""
     elements, bins = elements_of("histc", input), bin_count("histc", bins)
     low, high = extent("histc", elements, None if min == max else (min, max), 1, bins)
+    if input.is_meta:
+        return deliver("histc", input.new_empty(bins), out)
     span = high - low
     if INFINITY in (span * bins, bins / span):
         scale = 2.0 ** (-128 if span > 1 else 128)  # exact, and leaves room for the number of bins
@@ -74,13 +78,12 @@ def bin_edges(op: str, elements: Tensor, bins: int | Tensor, given_range: Any) -
     if not isinstance(bins, Tensor) or bins.ndim == 0:
         count = bin_count(op, bins)
         low, high = extent(op, elements, given_range, 0.5, count)
-        return _ops.linspace(low, high, count + 1, dtype=elements.dtype)
+        return _ops.linspace(low, high, count + 1, dtype=elements.dtype, device=elements.device)
     if given_range is not None:
         raise wrong_type(op, "a number of bins with a range", bins)
     if bins.ndim != 1 or len(bins) < 2:
         raise mismatch(f"{op}: shape {tuple(bins.shape)} is not a vector of 2 or more edges")
-    if not (bins[:-1] <= bins[1:]).all():
-        raise invalid(f"{op}: the edges must ascend")
+    require((bins[:-1] <= bins[1:]).all(), invalid(f"{op}: the edges must ascend"))
     return bins.clone()
 
 
@@ -98,6 +101,11 @@ def weight_vector(op: str, weight: Tensor | None, shape: Size) -> Tensor | None:
     if weight.numel() != shape.numel():
         raise mismatch(f"{op}: the weights have shape {tuple(weight.shape)}, not {tuple(shape)}")
     return weight.reshape(-1)
+
+
+def totals_at(places: Tensor, weight: Tensor | None, count: int) -> Tensor:
+    """`bincount`, whose size would otherwise depend on values."""
+    return places.new_empty(count) if places.is_meta else places.bincount(weight, count)
 
 
 def densities(totals: Tensor, edges: Sequence[Tensor]) -> Tensor:
@@ -121,7 +129,7 @@ def histogram(
     elements = elements_of("histogram", input)
     edges = bin_edges("histogram", elements, bins, range)
     weight = weight_vector("histogram", weight, input.shape)
-    totals = places_among(edges, elements).bincount(weight, len(edges) + 1)[1:-1]
+    totals = totals_at(places_among(edges, elements), weight, len(edges) + 1)[1:-1]
     if density:
         totals = densities(totals, [edges])
     return deliver_all("histogram", Histogram((totals.to(input.dtype, copy=True), edges)), out)
@@ -155,7 +163,7 @@ def histogramdd(
     axes = zip(columns, bins_by_axis, range_pairs(range, count), strict=True)
     edges = tuple([bin_edges("histogramdd", *axis) for axis in axes])
     shape = Size([len(along_axis) - 1 for along_axis in edges])
-    hist = _ops.empty(shape, dtype=input.dtype)  # which refuses more bins than places can number
+    hist = input.new_empty(shape)  # which refuses more bins than places can number
     places, is_outside = _ops.zeros((), dtype=dtypes.int64), _ops.zeros((), dtype=dtypes.bool)
     for column, along_axis, size in zip(columns, edges, shape, strict=True):
         place = places_among(along_axis, column).sub_(1)
@@ -163,7 +171,7 @@ def histogramdd(
         places = place.add_(places, alpha=size)
     weight = weight_vector("histogramdd", weight, Size(input.shape[:-1]))
     places.masked_fill_(is_outside, hist.numel())  # one more bin takes all of those
-    totals = places.bincount(weight, hist.numel() + 1)[:-1].view(shape)
+    totals = totals_at(places, weight, hist.numel() + 1)[:-1].view(shape)
     if density:
         totals = densities(totals, edges)
     return Histograms((hist.copy_(totals), edges))

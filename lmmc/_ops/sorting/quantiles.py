@@ -17,16 +17,16 @@ ROUNDINGS = {"lower": "floor", "higher": "ceil", "nearest": "round"}
 INTERPOLATIONS = ("linear", "midpoint", *ROUNDINGS)
 
 
-def fractions(op: str, q: Tensor | float) -> Tensor:
+def fractions(op: str, q: Tensor | float, rows: Tensor) -> Tensor:
     if not isinstance(q, Tensor):
         if not 0 <= as_real(op, q) <= 1:
             raise invalid(f"{op}: q must be from 0 to 1, not {q}")
-        return _ops.tensor(float(q), dtype=dtypes.float64)
+        return rows.new_full((), float(q), dtype=dtypes.float64)
     if q.ndim > 1:
         raise mismatch(f"{op}: q must be a number or a vector, not of shape {tuple(q.shape)}")
     check_floating(op, q)
     require((q.clamp(0, 1) == q).all(), invalid(f"{op}: q must be from 0 to 1"))
-    return q
+    return q if q.ndim else q.to(rows.device)
 
 
 def as_meant(ranks: Tensor, q: Tensor, last: Tensor | int) -> Tensor:
@@ -55,7 +55,7 @@ def quantiles(
         raise invalid(f"{op}: interpolation must be one of {INTERPOLATIONS}, not {interpolation!r}")
     rows = as_rows(op, input, dim, keepdim)
     order, last = rows.argsort(), rows.shape[-1] - 1
-    q = fractions(op, q)
+    q = fractions(op, q, rows)
 
     def at(ranks: Tensor) -> Tensor:
         return rows.gather(-1, order.gather(-1, ranks.long()))

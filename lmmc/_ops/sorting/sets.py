@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def run_starts(items: Tensor) -> Tensor:
     """Whether each element of a vector, or row of a matrix, differs from the one before it."""
-    starts = _ops.ones(len(items), dtype=dtypes.bool)
+    starts = items.new_ones(len(items), dtype=dtypes.bool)
     if items.ndim == 1:
         _ops.ne(items[1:], items[:-1], out=starts[1:])
     else:
@@ -35,7 +35,7 @@ def run_numbers(starts: Tensor, order: Tensor | None) -> Tensor:
 
 
 def run_lengths(starts: Tensor) -> Tensor:
-    bounds: Tensor = _ops.cat((starts, _ops.ones(1, dtype=dtypes.bool))).nonzero().view(-1)
+    bounds: Tensor = _ops.cat((starts, starts.new_ones(1))).nonzero().view(-1)
     return bounds[1:] - bounds[:-1]
 
 
@@ -61,7 +61,7 @@ def row_order(rows: Tensor) -> Tensor:
     if rows.is_complex():
         rows = _ops.view_as_real(rows).flatten(1)
     if rows.numel() == 0:
-        return _ops.arange(len(rows))
+        return _ops.arange(len(rows), device=rows.device)
     width = 1
     while True:
         ranks, count = row_ranks(rows[:, :width])
@@ -129,7 +129,7 @@ def are_among(elements: Tensor | Number, members: Tensor | Number) -> Tensor:
         if operand.is_complex():
             raise unsupported("isin", operand.dtype)
     if members.numel() == 0:
-        return _ops.zeros(elements.shape, dtype=dtypes.bool)
+        return elements.new_zeros(elements.shape, dtype=dtypes.bool)
     integers, floats = (members, elements) if elements.is_floating_point() else (elements, members)
     if integers.dtype in (dtypes.int64, dtypes.uint64) and floats.is_floating_point():
         members = members.reshape(-1).msort()  # a search is exact where `eq` rounds to float64

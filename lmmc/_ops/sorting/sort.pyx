@@ -1,16 +1,14 @@
-"""Ranking, searching and counting. The engine finds indices, and the values are gathered."""
+"""Ranking, searching and counting."""
 from libc.math cimport INFINITY, NAN, ldexp, nextafter
 from libc.stdint cimport INT64_MAX, INT64_MIN, UINT64_MAX, int64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call
-from lmmc._core.tensor.dtypes cimport is_signed, kind_of, size_of
-from lmmc._cpu.kernels cimport KIND_FLOAT, KIND_INTEGER
-from lmmc._core.ops.sort cimport set_ordering
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, KIND_INTEGER, is_signed, kind_of, size_of
 from lmmc._core.tensor.shape cimport numel
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.construction cimport as_tensor
-from lmmc._tensor.dispatch.calls cimport copy, dispatch, start
+from lmmc._tensor.dispatch.calls cimport copy, dispatch, dispatch_for_both, start
 from lmmc._tensor.numbers cimport builtin_number, is_number, is_numpy_scalar
 from lmmc._tensor.tensor cimport Tensor, live
 
@@ -29,22 +27,37 @@ cdef object Mode = named_result("mode", "values indices")
 cdef dict UNSIGNED = {1: dtypes.uint8, 2: dtypes.uint16, 4: dtypes.uint32, 8: dtypes.uint64}
 
 
-cdef Tensor order(lmmc_op_t op, Tensor a, Tensor b, int64_t axis, int64_t count, bint from_top):
-    cdef Call call
-    start(&call, op)
-    set_ordering(&call, axis, count, from_top)
-    call.inputs[0] = &a.descriptor
-    if b is not None:
-        call.inputs[1] = &b.descriptor
-    return dispatch(&call, a, None)
+cdef int start_ranking(Call *call, lmmc_op_t op, Tensor input, dim, k, bint descending) except -1:
+    start(call, op)
+    call.attrs.sort.axis = parse_int(lmmc_op_name(op), dim)
+    call.attrs.sort.k, call.attrs.sort.descending = parse_int(lmmc_op_name(op), k), descending
+    call.inputs[0] = &input.descriptor
+    return 0
 
 
-cdef tuple ranked(lmmc_op_t op, Tensor input, dim, k, bint from_top):
+cdef tuple ranked(lmmc_op_t op, Tensor input, dim, k, bint descending):
     """The values and the indices."""
-    cdef const char *name = lmmc_op_name(op)
-    cdef int64_t axis = parse_int(name, dim)
-    indices = order(op, input, None, axis, parse_int(name, k), from_top)
-    return input.gather(axis, indices), indices
+    cdef Call call
+    start_ranking(&call, op, input, dim, k, descending)
+    indices, values = dispatch_for_both(&call, input)
+    return values, indices
+
+
+cdef Tensor sorted_places(Tensor sequence, Tensor values, bint right):
+    cdef Call call
+    start(&call, LMMC_OP_SEARCHSORTED)
+    call.inputs[0], call.inputs[1] = &sequence.descriptor, &values.descriptor
+    call.attrs.sort.right = right
+    return dispatch(&call, sequence, None)
+
+
+cdef Tensor count_bins(Tensor input, Tensor weights, int64_t bins):
+    cdef Call call
+    start(&call, LMMC_OP_BINCOUNT if weights is None else LMMC_OP_WEIGHTED_BINCOUNT)
+    call.inputs[0], call.attrs.sort.bins = &input.descriptor, bins
+    if weights is not None:
+        call.inputs[1] = &weights.descriptor
+    return dispatch(&call, input, None)
 
 
 cdef object as_result(result_type, tuple pair, out):
@@ -82,7 +95,9 @@ def sort(Tensor input not None, dim: int = -1, descending: bool = False, *,
 def argsort(Tensor input not None, dim: int = -1, descending: bool = False, *,
             stable: bool = False, Tensor out: Tensor | None = None) -> Tensor:
     """The indices that `sort` gives."""
-    indices = order(LMMC_OP_ARGSORT, input, None, parse_int("argsort", dim), 0, descending)
+    cdef Call call
+    start_ranking(&call, LMMC_OP_ARGSORT, input, dim, 0, descending)
+    indices = dispatch(&call, input, None)
     return indices if out is None else deliver_all("argsort", (indices,), (out,))[0]
 
 
@@ -201,7 +216,7 @@ cdef Tensor find_places(Tensor sequence, Tensor values, bint right):
     if values.descriptor.dtype == LMMC_UINT64 and is_signed_integer(sequence):
         places = find_places(sequence, copy(values, LMMC_INT64, True), right)
         return places.where(values <= INT64_MAX, sequence.shape[-1])
-    return order(LMMC_OP_SEARCHSORTED, sequence, values, 0, 0, right)
+    return sorted_places(sequence, values, right)
 
 
 cdef Tensor search(str op, Tensor sequence, input, bint out_int32, bint right, Tensor out):
@@ -264,5 +279,4 @@ def bincount(Tensor input not None, Tensor weights: Tensor | None = None,
     cdef int64_t least = parse_int("bincount", minlength)
     if least < 0:
         raise invalid(f"bincount: minlength is {least}, which is negative")
-    cdef lmmc_op_t op = LMMC_OP_BINCOUNT if weights is None else LMMC_OP_WEIGHTED_BINCOUNT
-    return order(op, input, weights, 0, max(least, bins_named(input)), False)
+    return count_bins(input, weights, max(least, bins_named(input)))

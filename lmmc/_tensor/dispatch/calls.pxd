@@ -1,8 +1,11 @@
 from lmmc._core.ops.call cimport Call, start_call
-from lmmc._core.ops.advanced_index cimport Selection
-from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t, lmmc_tensor_t
-from lmmc._tensor.tensor cimport Tensor
+from lmmc._core.ops.selection cimport Selection
+from lmmc._core.types cimport (
+    LMMC_DEVICE_CPU, lmmc_device_t, lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t,
+    lmmc_tensor_t,
+)
 from lmmc._tensor.dispatch.watching cimport thread_tracer, tracing_threads
+from lmmc._tensor.tensor cimport Tensor
 
 
 cdef enum:
@@ -22,8 +25,10 @@ cdef inline void start(Call *call, lmmc_op_t op) noexcept:
 
 # Infers a started call, then executes it into `out`, or into a new tensor of `like`'s class.
 cdef Tensor dispatch(Call *call, like, Tensor out)
-# Each `perform` is the last part of an op, which no watcher sees.
-cdef Tensor perform(Call *call, like, Tensor out)
+# The same, for an op's first two results.
+cdef tuple dispatch_for_both(Call *call, like)
+# Each `perform` is the last part of an op, below every watcher. Several results come as a tuple.
+cdef object perform(Call *call, like, Tensor out)
 
 # Operands are Tensors, numbers or ndarrays. With `out`, each writes there and returns it.
 cdef Tensor unary(lmmc_op_t op, x, Tensor out)
@@ -45,15 +50,23 @@ cdef Tensor perform_gather(Tensor x, list picks)
 cdef int perform_scatter(const char *op, Tensor target, list picks, Tensor values,
                          bint accumulates) except -1
 
-cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed)
+cdef Tensor allocate_on(const char *op, lmmc_device_t device, lmmc_dtype_t dtype, lmmc_dims_t dims,
+                        bint zeroed)
 # New memory for an empty `out=` to take over.
 cdef Tensor allocate_for(const char *op, Tensor out, lmmc_dims_t dims)
-cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order)
+cdef Tensor allocate_like(Tensor x, lmmc_device_t device, lmmc_dtype_t dtype, bint keeps_order)
+# The tensor itself if it is there already, and otherwise a copy.
+cdef Tensor on_device(Tensor x, lmmc_device_t device)
 
 # `view` is a new tensor that a view function of the engine has just filled, giving `status`.
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status)
 cdef Tensor alias(Tensor source)
 cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items)
+
+
+cdef inline Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):
+    """On the host."""
+    return allocate_on(op, LMMC_DEVICE_CPU, dtype, dims, zeroed)
 
 
 cdef inline Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype,

@@ -2,22 +2,27 @@
 from cpython.object cimport PyObject
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.call cimport MAX_INPUTS, Call
-from lmmc._core.tensor.dtypes cimport Scalar, kind_of, size_of
-from lmmc._core.execution cimport allocate_result, execute, execute_into
-from lmmc._cpu.index.advanced_index cimport execute_gather, execute_scatter
+from lmmc._core.execution.advanced_index cimport execute_gather, execute_scatter
+from lmmc._core.execution.calls cimport allocate_result, execute, execute_into
+from lmmc._core.ops.advanced_index cimport infer_selection
+from lmmc._core.ops.call cimport MAX_INPUTS, MAX_RESULTS, Call
+from lmmc._core.ops.facts cimport OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT
 from lmmc._core.ops.infer cimport infer
-from lmmc._core.tensor.lifetime cimport allocate as allocate_descriptor
-from lmmc._cpu.kernels cimport KIND_FLOAT, OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT, counter_add
-from lmmc._core.ops.advanced_index cimport Selection, infer_selection
+from lmmc._core.ops.selection cimport Selection
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, Scalar, kind_of, size_of
+from lmmc._core.tensor.lifetime cimport allocate_on as allocate_descriptor
 from lmmc._core.tensor.shape cimport axes_to_mask, has_shape, move_descriptor, numel, set_header
 from lmmc._core.tensor.storage cimport Storage
+from lmmc._runtime.builtins cimport counter_add
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints
 from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.dispatch.overriding cimport more_derived
+from lmmc._tensor.dispatch.watching cimport (
+    DIFFERENTIATED, Watcher, differentiator, marks_of, watcher_for,
+)
 from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
-from lmmc._tensor.dispatch.watching cimport *
 
 import sys
 
@@ -48,7 +53,7 @@ cdef lmmc_status_t execute_without_gil(Call *call, lmmc_tensor_t *out, bint is_n
     return status
 
 
-cdef Tensor dispatch(Call *call, like, Tensor out):
+cdef inline object route(Call *call, like, Tensor out):
     cdef int i, marks = 0
     cdef Watcher watcher
     check(infer(call))
@@ -65,14 +70,40 @@ cdef Tensor dispatch(Call *call, like, Tensor out):
     return perform(call, like, out)
 
 
-cdef Tensor perform(Call *call, like, Tensor out):
-    cdef Tensor result = new_tensor(like) if out is None else out
-    cdef lmmc_tensor_t *target = &result.descriptor
-    if max(call.work, numel(target)) >= GIL_FREE_WORK:
-        check(execute_without_gil(call, target, out is None))
+cdef Tensor dispatch(Call *call, like, Tensor out):
+    return <Tensor>route(call, like, out)
+
+
+cdef tuple dispatch_for_both(Call *call, like):
+    call.result_count = 2
+    return route(call, like, None)
+
+
+cdef inline int execute_anew(Call *call, lmmc_tensor_t *out) except -1:
+    return check(execute_without_gil(call, out, True) if call.work >= GIL_FREE_WORK
+                 else execute(call, out))
+
+
+cdef tuple perform_for_both(Call *call, like):
+    cdef Tensor first = new_tensor(like), second = new_tensor(like)
+    cdef lmmc_tensor_t results[MAX_RESULTS]
+    execute_anew(call, results)
+    move_descriptor(&first.descriptor, &results[0])
+    move_descriptor(&second.descriptor, &results[1])
+    return first, second
+
+
+cdef object perform(Call *call, like, Tensor out):
+    if call.result_count > 1:
+        return perform_for_both(call, like)
+    if out is None:
+        out = new_tensor(like)
+        execute_anew(call, &out.descriptor)
+    elif max(call.work, numel(&out.descriptor)) >= GIL_FREE_WORK:
+        check(execute_without_gil(call, &out.descriptor, False))
     else:
-        check(execute(call, target) if out is None else execute_into(call, target))
-    return result
+        check(execute_into(call, &out.descriptor))
+    return out
 
 
 cdef bint is_placeholder(const Call *call, const lmmc_tensor_t *out) noexcept:
@@ -150,8 +181,7 @@ cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out):
         call.inputs[i] = &(<Tensor>operand).descriptor
         if kind_of(call.inputs[i].dtype) >= KIND_FLOAT:
             target = LMMC_FLOAT64
-        if like is None or isinstance(operand, type(like)):
-            like = operand
+        like = more_derived(like, operand)
     for i in range(len(operands)):
         if not isinstance(operands[i], Tensor):
             bind_number(&call, i, operands[i], &numbers[i], target)
@@ -198,12 +228,12 @@ cdef Tensor reduce_with(lmmc_op_t op, Tensor x, double parameter, axes, bint kee
     if axes is not None:
         parse_ints(name, axes, &listed)
     start(&call, op)
-    call.inputs[0], call.keepdim, call.requested = live(name, x), keepdim, dtype
-    call.parameter = parameter
+    call.inputs[0], call.requested, call.attrs.reduction.keepdim = live(name, x), dtype, keepdim
+    call.attrs.reduction.correction = call.attrs.reduction.order = parameter  # the op takes one
     if out is not None and OPS[<int>op].rule == RULE_INDEX and live(name, out).dtype != LMMC_INT64:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,  # a narrower one would wrap the index
                     f"{name.decode()}: an output must be lmmc.int64, not {out.dtype}")
-    check(axes_to_mask(name, as_dims(&listed), x.descriptor.ndim, &call.axes))
+    check(axes_to_mask(name, as_dims(&listed), x.descriptor.ndim, &call.attrs.reduction.axes))
     return dispatch(&call, x, out)
 
 
@@ -288,9 +318,10 @@ cdef int perform_scatter(const char *op, Tensor target, list picks, Tensor value
     return check(status)
 
 
-cdef Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):
+cdef Tensor allocate_on(const char *op, lmmc_device_t device, lmmc_dtype_t dtype, lmmc_dims_t dims,
+                        bint zeroed):
     cdef Tensor result = new_tensor(None)
-    check(allocate_descriptor(op, dtype, dims, zeroed, &result.descriptor))
+    check(allocate_descriptor(op, device, dtype, dims, zeroed, &result.descriptor))
     return finish_allocating(result)
 
 
@@ -298,15 +329,23 @@ cdef Tensor allocate_for(const char *op, Tensor out, lmmc_dims_t dims):
     if marks_of(&out.descriptor) & DIFFERENTIATED and out.requires_grad:
         raise error(LMMC_STATUS_INVALID_ARGUMENT,
                     f"{op.decode()}: an output that requires grad cannot be resized")
-    return allocate(op, out.descriptor.dtype, dims, False)
+    return allocate_on(op, out.descriptor.device, out.descriptor.dtype, dims, False)
 
 
-cdef Tensor allocate_like(Tensor x, lmmc_dtype_t dtype, bint keeps_order):
+cdef Tensor allocate_like(Tensor x, lmmc_device_t device, lmmc_dtype_t dtype, bint keeps_order):
     cdef Tensor result = new_tensor(x)
     cdef Call call
     start_copy(&call, x, dtype, keeps_order)
-    check(infer(&call) or allocate_result(&call, &result.descriptor))
+    check(infer(&call))
+    call.device = device
+    check(allocate_result(&call, &result.descriptor))
     return finish_allocating(result)
+
+
+cdef Tensor on_device(Tensor x, lmmc_device_t device):
+    if x.descriptor.device == device:
+        return x
+    return assign(allocate_like(x, device, LMMC_DTYPE_NONE, True), x)
 
 
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):

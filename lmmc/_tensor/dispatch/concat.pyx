@@ -2,13 +2,17 @@
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 
 from lmmc._core.api cimport *
-from lmmc._core.ops.concat cimport *
+from lmmc._core.execution.concat cimport execute_join, execute_join_into
+from lmmc._core.ops.concat cimport Join, infer_join, start_join
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._tensor.dispatch.calls cimport GIL_FREE_WORK, alias, allocate_for, allocate_like
+from lmmc._tensor.dispatch.overriding cimport more_derived
+from lmmc._tensor.dispatch.watching cimport (
+    Watcher, marks_of, readable, tracing_threads, watcher_for,
+)
 from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
-from lmmc._tensor.dispatch.watching cimport Watcher, marks_of, readable, tracing_threads, watcher_for
 
 from lmmc._errors import error, wrong_type
 
@@ -68,8 +72,7 @@ cdef Tensor join(const char *op, tensors, int64_t axis, bint stacks, Tensor out)
         if type(item) is not Tensor:
             if not isinstance(item, Tensor):
                 raise wrong_type(op.decode(), "only tensors to join", item)
-            if like is None or isinstance(item, type(like)):
-                like = item
+            like = more_derived(like, item)
         marks |= marks_of(&(<Tensor>item).descriptor)
     cdef Watcher watcher = watcher_for(op, marks) if marks | tracing_threads else None
     if watcher is None:
@@ -109,6 +112,6 @@ cdef Tensor find_nonzero(Tensor x):
             status = lmmc_nonzero(&held.descriptor, &result.descriptor)
     check(status)
     if tracing_threads:  # a trace must see its constants allocated, or it takes them as captured
-        held, result = result, allocate_like(result, LMMC_DTYPE_NONE, True)
+        held, result = result, allocate_like(result, LMMC_DEVICE_CPU, LMMC_DTYPE_NONE, True)
         check(lmmc_tensor_copy(&held.descriptor, &result.descriptor))
     return result

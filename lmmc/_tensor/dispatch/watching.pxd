@@ -1,8 +1,10 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.ops.call cimport Call
+from lmmc._core.tensor.device cimport check_on_host
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport lmmc_tensor_t
+from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
 
@@ -15,7 +17,7 @@ cdef enum:
 
 cdef class Watcher:
     # These stand in for the functions named `perform`. The call is inferred already.
-    cdef Tensor call(self, Call *call, like, Tensor out)
+    cdef object call(self, Call *call, like, Tensor out)
     cdef Tensor gather(self, Tensor x, list picks)
     cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
                      bint accumulates) except -1
@@ -28,7 +30,10 @@ cdef class Watcher:
     cdef int allocated(self, Tensor tensor) except -1
     cdef int before_reading(self, const char *op, Tensor tensor) except -1
     cdef int before_exporting(self, const char *op, Tensor tensor) except -1
+    cdef int before_recording_write(self, Tensor target) except -1
     cdef bint needs_gradient(self, Tensor tensor) except -1
+    # Of a tracer: it raises, since its trace has no place for what is about to be done.
+    cdef int refuse_gradients(self) except -1
 
 
 cdef int tracing_threads
@@ -37,7 +42,7 @@ cdef Watcher differentiator  # None until lmmc.autograd is imported
 cdef Watcher thread_tracer()
 # The caller keeps the tracer alive. None ends the thread's tracing.
 cdef int set_thread_tracer(Watcher tracer) except -1
-# Who takes an op whose operands have these marks, if anyone.
+# The first watcher to take an op whose operands have these marks, if any does.
 cdef Watcher watcher_for(const char *op, int marks)
 # For what depends on where a tensor lies in its storage, which a graph does not know of an input.
 cdef lmmc_tensor_t *placed(const char *op, Tensor tensor) except NULL
@@ -62,15 +67,20 @@ cdef inline bint is_watched(Tensor tensor) noexcept:
     return marks_of(&tensor.descriptor) | tracing_threads
 
 
+cdef inline lmmc_tensor_t *on_host(const char *op, Tensor tensor) except NULL:
+    check(check_on_host(op, live(op, tensor)))
+    return &tensor.descriptor
+
+
 cdef inline lmmc_tensor_t *readable(const char *op, Tensor tensor) except NULL:
     """`live`, for whatever reads the elements without passing the dispatch point."""
     if is_watched(tensor):
         check_readable(op, tensor, False)
-    return live(op, tensor)
+    return on_host(op, tensor)
 
 
 cdef inline lmmc_tensor_t *exportable(const char *op, Tensor tensor) except NULL:
     """`readable`, for handing the memory to another library."""
     if is_watched(tensor):
         check_readable(op, tensor, True)
-    return live(op, tensor)
+    return on_host(op, tensor)

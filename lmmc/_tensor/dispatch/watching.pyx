@@ -1,12 +1,17 @@
 """How tracing and differentiation attach to the dispatch point.
 
-A thread that is tracing hands every op to its tracer. Otherwise an op goes to the differentiator if
-an operand's storage is marked for it. The mark is on the storage, so it covers every view, and an
-op that concerns neither pays one load for each operand.
+Watchers stack in a fixed order, and each hands the op on to the next:
+
+1. the differentiator, if an operand's storage is marked for it;
+2. the thread's tracer, if it has one, which records the op in place of running it;
+3. the engine.
+
+The mark is on the storage, so it covers every view. An op that nothing watches pays one load for
+each operand.
 """
 from cpython.object cimport PyObject
 
-from lmmc._cpu.kernels cimport OPS
+from lmmc._core.ops.facts cimport OPS
 from lmmc._tensor.free_threading cimport shared_add
 from lmmc._tensor.tensor cimport tensor_with
 from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
@@ -22,7 +27,7 @@ cdef extern from *:
 
 
 cdef class Watcher:
-    cdef Tensor call(self, Call *call, like, Tensor out):
+    cdef object call(self, Call *call, like, Tensor out):
         raise NotImplementedError
 
     cdef Tensor gather(self, Tensor x, list picks):
@@ -54,6 +59,12 @@ cdef class Watcher:
     cdef bint needs_gradient(self, Tensor tensor) except -1:
         return False
 
+    cdef int before_recording_write(self, Tensor target) except -1:
+        return 0
+
+    cdef int refuse_gradients(self) except -1:
+        return 0
+
 
 tracing_threads, differentiator = 0, None
 
@@ -76,13 +87,13 @@ cdef int set_thread_tracer(Watcher tracer) except -1:
 
 cdef Watcher watcher_for(const char *op, int marks):
     cdef PyObject *tracer = this_threads_tracer()
-    if tracer != NULL:
-        return <Watcher>tracer
-    if marks & SYMBOLIC:
+    if tracer == NULL and marks & SYMBOLIC:
         raise invalid(f"{op.decode()}: a symbolic tensor has no elements, and ops take it only "
                       "inside its compiled function or its `with graph:` block, in that thread; "
                       "return it from there, and use the result of a run")
-    return differentiator if marks else None
+    if marks & DIFFERENTIATED:
+        return differentiator
+    return None if tracer == NULL else <Watcher>tracer
 
 
 cdef int check_readable(const char *op, Tensor tensor, bint exports) except -1:
@@ -113,6 +124,10 @@ cdef lmmc_tensor_t *placed(const char *op, Tensor tensor) except NULL:
         raise invalid(f"{op.decode()}: a graph's input may lie anywhere in its storage, so a trace "
                       "cannot depend on that; use a clone of it")
     return live(op, tensor)
+
+
+def current_tracer():
+    return thread_tracer()
 
 
 def is_tracing():

@@ -7,6 +7,7 @@ from math import inf, prod
 
 from lmmc import _ops
 from lmmc._ops._framework.precision import working
+from lmmc._ops._framework.value_checks import has_values, is_usual
 from lmmc._ops.elementwise.weighting import times
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
@@ -68,9 +69,15 @@ def count_reduced(shape: Ints, axes: Ints) -> int:
 
 def is_finite(x: Tensor) -> bool:
     """A quick test, by which a rule chooses its careful form. A sum that overflows fails it too."""
-    return isfinite(x.detach().sum(dtype=working(x.dtype)).item())
+    total = x.detach().sum(dtype=working(x.dtype))
+    return isfinite(total.item()) if has_values(x) else is_usual(total.isfinite())
 
 
 def is_recorded(*operands: Tensor) -> bool:
     """Whether a gradient that is made of these may itself be differentiated."""
     return _ops.is_grad_enabled() and any(operand.requires_grad for operand in operands)
+
+
+def to_indices(grad: Tensor, indices: Tensor, a_shape: Ints, axis: int) -> Tensor:
+    """For values that were taken from distinct places along an axis."""
+    return grad.new_zeros(a_shape).scatter_add_(axis, indices, grad)

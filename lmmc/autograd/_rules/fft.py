@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from lmmc import _ops, fft
+from lmmc import fft
 from lmmc._ops._framework.checks import as_axis, as_ints
 from lmmc._ops.fft.stft import coverage_by, frame_window, framing, in_unit
 from lmmc._ops.fft.transforms import transformed_axes
@@ -25,7 +25,7 @@ INVERSES |= {inverse: kind for kind, inverse in INVERSES.items()}
 
 def with_mirrored_scaled(half: Tensor, axis: int, length: int, factor: float) -> Tensor:
     """Scales the terms of half a spectrum that also stand for a term of the other half."""
-    weights = _ops.ones(half.size(axis), dtype=half.dtype)
+    weights = half.new_ones(half.size(axis))
     weights[1 : (length + 1) // 2] = factor
     return half * weights.view(-1, *[1] * (half.ndim - 1 - axis))
 

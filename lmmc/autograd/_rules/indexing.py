@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._rules._operands import passed, precise
+from lmmc.autograd._rules._operands import passed, precise, to_indices
 from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.reduce._scaled import Scaled
 from lmmc.autograd._rules.table import constant, gradient, no_gradient
@@ -16,16 +16,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lmmc.autograd._rules._operands import Ints
 
-WRAPS = 1  # the bit of a call's count that lets an index be negative
-
 
 class Places:
     """Where a call's index points, in tensors of its input's shape."""
 
-    def __init__(self, index: Tensor, shape: Ints, axis: int, count: int) -> None:
+    def __init__(self, index: Tensor, shape: Ints, axis: int, wraps: bool) -> None:
         if index.numel() == 0:  # then it may have any shape and dtype
-            index = _ops.arange(0).view((0,) * max(len(shape), 1))
-        elif count & WRAPS:
+            index = index.new_empty((0,) * max(len(shape), 1)).long()
+        elif wraps:
             index = index.long() % (shape[axis] if shape else 1)
         self.index, self.shape, self.axis = index if index.ndim else index.view(1), shape, axis
         self.used = tuple(map(slice, self.index.shape))  # of the values, which may be larger
@@ -42,8 +40,9 @@ class Places:
         return Scaled(mantissas, self.sums(factors.exponent))
 
     def values_used(self, values: Tensor) -> Tensor:
-        is_one = values.ndim == 0 or self.index.numel() == 0
-        return values.sum().expand(self.index.shape) if is_one else values[self.used]
+        if values.ndim and self.index.numel():
+            return values[self.used]
+        return values.sum().to(self.index.device).expand(self.index.shape)
 
     def padded(self, part: Tensor, values_shape: Ints) -> Tensor | None:
         """The gradient of the values, from that of those that were used."""
@@ -58,43 +57,43 @@ class Places:
     def are_last(self) -> Tensor:
         """Whether each entry of the index is the last that points to its place."""
         sizes = self.index.shape[self.axis :]
-        turns = _ops.arange(sizes[0]).view(sizes[0], *(1,) * (len(sizes) - 1))
-        turns = turns.expand(self.index.shape)
+        turns = _ops.arange(sizes[0], device=self.index.device)
+        turns = turns.view(sizes[0], *(1,) * (len(sizes) - 1)).expand(self.index.shape)
         return (
             self.read(turns.new_empty(self.shape).scatter_(self.axis, self.index, turns)) == turns
         )
 
 
-def of_gathered(grad: Tensor, b: Tensor, a_shape: Ints, axis: int, count: int) -> Tensor | None:
-    return Places(b, a_shape, axis, count).sums(grad) if grad.numel() else None
+def of_gathered(grad: Tensor, b: Tensor, a_shape: Ints, axis: int, wraps: bool) -> Tensor | None:
+    return Places(b, a_shape, axis, wraps).sums(grad) if grad.numel() else None
 
 
-def of_overwritten(grad: Tensor, b: Tensor, axis: int, count: int) -> Tensor:
-    return grad.scatter(axis, Places(b, grad.shape, axis, count).index, 0)
+def of_overwritten(grad: Tensor, b: Tensor, axis: int, wraps: bool) -> Tensor:
+    return grad.scatter(axis, Places(b, grad.shape, axis, wraps).index, 0)
 
 
-def of_written(grad: Tensor, b: Tensor, c_shape: Ints, axis: int, count: int) -> Tensor | None:
+def of_written(grad: Tensor, b: Tensor, c_shape: Ints, axis: int, wraps: bool) -> Tensor | None:
     """A value that a later one overwrites has no effect."""
-    places = Places(b, grad.shape, axis, count)
+    places = Places(b, grad.shape, axis, wraps)
     return places.padded(places.read(grad).where(places.are_last(), 0), c_shape)
 
 
-def of_added(grad: Tensor, b: Tensor, c_shape: Ints, axis: int, count: int) -> Tensor | None:
-    places = Places(b, grad.shape, axis, count)
+def of_added(grad: Tensor, b: Tensor, c_shape: Ints, axis: int, wraps: bool) -> Tensor | None:
+    places = Places(b, grad.shape, axis, wraps)
     return places.padded(places.read(grad), c_shape)
 
 
-def of_multiplied(grad: Tensor, b: Tensor, c: Tensor, axis: int, count: int) -> Tensor:
-    places = Places(b, grad.shape, axis, count)
+def of_multiplied(grad: Tensor, b: Tensor, c: Tensor, axis: int, wraps: bool) -> Tensor:
+    places = Places(b, grad.shape, axis, wraps)
     products = places.products(Scaled.of(places.values_used(c).conj()))
     return where_used((Scaled.of(grad) * products).value(), grad)
 
 
 def of_factors(
-    grad: Tensor, a: Tensor, b: Tensor, c: Tensor, axis: int, count: int
+    grad: Tensor, a: Tensor, b: Tensor, c: Tensor, axis: int, wraps: bool
 ) -> Tensor | None:
     """The product of the other factors at a place. Zeros cannot be divided out, so go apart."""
-    places = Places(b, grad.shape, axis, count)
+    places = Places(b, grad.shape, axis, wraps)
     factors = precise(places.values_used(c), grad).conj()
     is_zero = factors == 0
     zeros, rest = factors.where(is_zero, 0), Scaled.of(factors.masked_fill(is_zero, 1))
@@ -110,10 +109,10 @@ def of_factors(
 
 
 def of_extremes(
-    grad: Tensor, a: Tensor, b: Tensor, c: Tensor, result: Tensor, axis: int, count: int
+    grad: Tensor, a: Tensor, b: Tensor, c: Tensor, result: Tensor, axis: int, wraps: bool
 ) -> tuple[Tensor, None, Tensor | None]:
     """Ties share the gradient evenly. Where there is a NaN, that is the extreme."""
-    places = Places(b, grad.shape, axis, count)
+    places = Places(b, grad.shape, axis, wraps)
     values = places.values_used(c)
     stays, ties = (a == result) | a.isnan(), (values == places.read(result)) | values.isnan()
     share = precise(grad, grad) / (places.sums(ties.long()) + stays)
@@ -127,7 +126,9 @@ gradient("scatter_mul", of_multiplied, None, of_factors)
 gradient("scatter_min", jointly=of_extremes)
 gradient("scatter_max", jointly=of_extremes)
 
-constant("argsort", "topk", "kthvalue", "median", "nanmedian", "mode", "searchsorted", "bincount")
+for name in ("argsort", "topk", "kthvalue", "median", "nanmedian", "mode"):
+    gradient(name, to_indices)
+constant("searchsorted", "bincount")
 gradient("weighted_bincount", None, lambda grad, a: grad.index_select(0, a))
 constant("nonzero_static")
 no_gradient("histc", "histogram", "histogramdd", reason="a count moves only in steps")

@@ -5,14 +5,14 @@ from lmmc.autograd._rules.table import constant, gradient
 
 gradient(
     "quantized_linear",
-    lambda grad, b, c, options: multiply(options, b, c, grad, False),
+    lambda grad, b, c, attributes: multiply(tuple(attributes.values()), b, c, grad, False),
     None,
     None,
     lambda grad: grad,
 )
 gradient(
     "quantized_matmul",
-    lambda grad, b, c, options: multiply(options, b, c, grad, True),
+    lambda grad, b, c, attributes: multiply(tuple(attributes.values()), b, c, grad, True),
     None,
     None,
     lambda grad: grad,

@@ -3,10 +3,10 @@
 A partial is a function that gives the gradient of one operand. Its parameter names say what is
 saved for it, and only the partials that are needed save anything:
 
-- for any op, `grad` and `result`, which are tuples if it has several outputs;
-- for a primitive, the operands `a`, `b`, `c` and `d`, and the call's `axis`, `count`, `parameter`,
-  `keepdim`, `axes` and `options`;
-- for an opaque op, its own parameters;
+- for any op, `grad`;
+- for a primitive, the operands `a`, `b`, `c` and `d`; its results and its attributes, by their
+  names in the op table; and `attributes`, a dict of them all;
+- for an opaque op, its own parameters, and `result`, which like `grad` may be a tuple;
 - for any operand, `NAME_shape` and `NAME_dtype`, which keep no tensor;
 - for a joint rule, `needs`: a bool for each operand of a primitive, or a set of parameter names.
 

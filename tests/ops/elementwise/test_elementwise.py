@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from codegen.op_table import OPS, layers, transcendental
+from codegen.op_table import OPS, nn, transcendental
 
 import lmmc
 
@@ -35,7 +35,7 @@ EITHER_ZERO = ("minimum", "maximum", "fmin", "fmax", "clamp")  # of 0.0 and -0.0
 def test_every_op_has_a_row():
     listed = {op.name for op in OPS if op.family == "elementwise"}
     approximate = {op.name for op in transcendental.ROWS}  # their tests measure their errors
-    activations = {op.name for op in layers.ROWS} & listed  # in test_activations.py
+    activations = {op.name for op in nn.ROWS} & listed  # in test_activations.py
     assert listed == {row.name for row in ROWS} | TESTED_APART | approximate | activations
 
 

@@ -3,8 +3,10 @@
 from .row import Op, X
 
 
-def layer(id: int, name: str, operands: str, doc: str, kinds: str = "f") -> Op:
-    return Op(id, name, operands, kinds, doc, family="nn", cost=2, regular=False)
+def layer(id: int, name: str, operands: str, attributes: str, doc: str, kinds: str = "f",
+          results: str = "result") -> Op:
+    return Op(id, name, operands, kinds, doc, "same", "nn", attributes, results, cost=2,
+              regular=False)
 
 
 def activation(id: int, name: str, settings: str, doc: str, cost: int = 1) -> Op:
@@ -13,12 +15,18 @@ def activation(id: int, name: str, settings: str, doc: str, cost: int = 1) -> Op
 
 
 ROWS: list[Op] = [
-    layer(172, "layer_norm", "input weight bias", "Mean 0 and variance 1 over the last axes."),
-    layer(173, "rms_norm", "input weight", "A mean square of 1 over the last axes."),
-    layer(174, "attention", "query key value mask", "softmax(query key' scale + mask) value."),
-    layer(175, "embedding", "weight index", "The rows that an index names.", "bifc"),
-    layer(176, "nll_loss", "input target weight", "Minus the input at each target's class."),
-    layer(177, "nll_spread", "loss target weight", "The adjoint of nll_loss."),
+    layer(172, "layer_norm", "input weight bias", "normalized_axes eps",
+          "Mean 0 and variance 1 over the last axes.", results="result deviation"),
+    layer(173, "rms_norm", "input weight", "normalized_axes eps",
+          "A mean square of 1 over the last axes.", results="result deviation"),
+    layer(174, "attention", "query key value mask", "scale is_causal groups_heads",
+          "softmax(query key' scale + mask) value.", results="result logsumexp"),
+    layer(175, "embedding", "weight index", "padding_idx by_frequency",
+          "The rows that an index names.", "bifc"),
+    layer(176, "nll_loss", "input target weight", "ignore_index reduction",
+          "Minus the input at each target's class."),
+    layer(177, "nll_spread", "loss target weight", "ignore_index reduction classes",
+          "The adjoint of nll_loss."),
     activation(178, "elu", "alpha scale rate",
                "scale * (input if positive, else alpha expm1(rate input)).", cost=6),
     activation(179, "softplus", "beta threshold",

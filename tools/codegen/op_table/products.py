@@ -8,5 +8,5 @@ ROWS: list[Op] = [
     Op(50, "matmul", XY, "ifc",
        "The matrix product over the last two axes; earlier ones broadcast.", family="product"),
     Op(147, "contract", XY, "ifc", "The sum of products over input's last axes and other's first.",
-       family="product", regular=False),
+       family="product", attributes="batch_axes depth_axes", regular=False),
 ]

@@ -1,10 +1,11 @@
-"""Ops on quantized weights. Their options are the format, rows, columns and group size."""
+"""Ops on quantized weights."""
 
 from .row import Op
 
 
 def quantized(id: int, name: str, operands: str, doc: str) -> Op:
-    return Op(id, name, operands, "f", doc, family="quantized", regular=False)
+    return Op(id, name, operands, "f", doc, family="quantized", regular=False,
+              attributes="format rows columns group_size")
 
 
 ROWS: list[Op] = [

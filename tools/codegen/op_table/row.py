@@ -20,8 +20,10 @@ class Op:
     operands: str  # their names, as Python's keywords have them
     kinds: str  # that it computes in: b(ool), i(nteger), f(loat), c(omplex)
     doc: str
-    rule: Rule = "same"  # see rule_t in op_facts.h
+    rule: Rule = "same"  # see rule_t in _core/ops/facts.h
     family: Family = "elementwise"
+    attributes: str = ""  # those of its family that it takes; see attributes.py
+    results: str = "result"  # their names; a call may ask for those after the first
     aliases: str = ""
     cost: int = 1  # per element, where a vector add is 1
     signless: bool = False  # the unsigned kernel serves signed integers too

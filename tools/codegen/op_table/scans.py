@@ -4,7 +4,7 @@ from typing import Any
 
 from .row import Op, X
 
-SCAN: dict[str, Any] = {"family": "scan", "regular": False}
+SCAN: dict[str, Any] = {"family": "scan", "attributes": "axis", "regular": False}
 
 ROWS: list[Op] = [
     Op(129, "cumsum", X, "bifc", "The running sum.", "widen", cost=2, **SCAN),

@@ -7,9 +7,9 @@ from libc.math cimport isfinite
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.c_api.float64.common cimport *
-from lmmc._cpu.kernels cimport fail
-from lmmc._core.tensor.shape cimport has_shape, refuse_null, set_header, shape_text
+from lmmc._core.c_api.float64.common cimport mat_as_nd, narrowed, refuse, tensor3_as_nd, to_engine
+from lmmc._core.tensor.shape cimport has_shape, set_header, shape_text
+from lmmc._runtime.error cimport fail, refuse_null
 
 
 cdef lmmc_status_t view_of(const char *op, const lmmc_tensor3_t *tensor,

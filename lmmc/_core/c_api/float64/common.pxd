@@ -1,5 +1,5 @@
-from lmmc._cpu.kernels cimport fail
 from lmmc._core.types cimport *
+from lmmc._runtime.error cimport fail
 
 
 # The three-axis tensor and the matrix are checked and converted in the form of the general struct.

@@ -7,8 +7,8 @@ from libc.stdlib cimport calloc
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
-from lmmc._cpu.kernels cimport dims_text, fail
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.shape cimport check_arguments, check_writable, shape_text
+from lmmc._runtime.error cimport dims_text, fail, refuse_null
 
 
 cdef extern from * nogil:

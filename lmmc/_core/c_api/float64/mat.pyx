@@ -2,9 +2,9 @@
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from lmmc._core.api cimport *
-from lmmc._core.c_api.float64.common cimport *
-from lmmc._core.tensor.shape cimport refuse_null
+from lmmc._core.c_api.float64.common cimport create, from_engine, mat_as_nd, refuse, to_engine
+from lmmc._core.types cimport *
+from lmmc._runtime.error cimport refuse_null
 
 
 cdef lmmc_status_t narrow_to_mat(const lmmc_tensor_nd_t *nd, lmmc_mat_t *out) noexcept nogil:

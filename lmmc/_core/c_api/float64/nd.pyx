@@ -4,9 +4,11 @@ from libc.stdlib cimport free
 from libc.string cimport memcmp, memset
 
 from lmmc._core.api cimport *
-from lmmc._core.c_api.float64.common cimport *
-from lmmc._cpu.kernels cimport fail
-from lmmc._core.tensor.shape cimport refuse_null
+from lmmc._core.c_api.float64.common cimport (
+    check_descriptor, check_result, check_sizes, count_of, create, from_engine, get_element,
+    mat_as_nd, narrowed, refuse, row_major, set_element, to_engine,
+)
+from lmmc._runtime.error cimport fail, refuse_null
 
 
 cdef extern lmmc_status_t lmmc_tensor_from_nd(const lmmc_tensor_nd_t *tensor,

@@ -3,9 +3,11 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from lmmc._core.api cimport *
-from lmmc._core.c_api.float64.common cimport *
-from lmmc._cpu.kernels cimport fail
-from lmmc._core.tensor.shape cimport refuse_null
+from lmmc._core.c_api.float64.common cimport (
+    check_descriptor, check_result, check_sizes, count_of, create, from_engine, get_element,
+    narrowed, refuse, row_major, set_element, tensor3_as_nd, to_engine,
+)
+from lmmc._runtime.error cimport fail, refuse_null
 
 
 cdef lmmc_status_t narrow_to_tensor3(const lmmc_tensor_nd_t *nd,

@@ -7,6 +7,7 @@ products with their gradients are Hermitian within each set that can be mixed.
 from __future__ import annotations
 
 from lmmc._errors import invalid
+from lmmc._ops._framework.value_checks import require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,8 +19,8 @@ TOLERANCE = 1e-2  # far above rounding, since the aim is only to catch a mistake
 def check_vanishes(op: str, residue: Tensor, products: Tensor, choice: str) -> None:
     if residue.numel():
         scale = products.detach().abs().amax((-2, -1), True).clamp(min=1)
-        if (residue.detach().abs() > scale * TOLERANCE).any():
-            raise invalid(f"{op}: there is no gradient, as the loss depends on {choice}")
+        fault = invalid(f"{op}: there is no gradient, as the loss depends on {choice}")
+        require(~(residue.detach().abs() > scale * TOLERANCE).any(), fault)
 
 
 def check_phases_unused(op: str, products: Tensor) -> None:

@@ -6,8 +6,10 @@ from cmath import rect
 from math import inf, tau
 
 from lmmc import _ops, linalg
+from lmmc._ops._framework.value_checks import is_usual
 from lmmc._ops.interop.numpy_dtypes import DOUBLE_OF, EPSILON
 from lmmc._ops.linalg.determinants import balancing
+from lmmc._ops.linalg.matrices import eye_like
 from lmmc._tensor.dtypes import complex128
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules.table import gradient
@@ -28,7 +30,7 @@ def unchecked_inverse(A: Tensor) -> Tensor:
 def adjugate_of_regular(A: Tensor, determinant: Tensor) -> Tensor:
     """Near singularity the two factors' errors cancel, as they come from the same elimination."""
     packed, pivots, _ = linalg.lu_factor_ex(A)
-    inverse = linalg.lu_solve(packed, pivots, _ops.eye(A.size(-1), dtype=A.dtype))
+    inverse = linalg.lu_solve(packed, pivots, eye_like(A))
     return for_each_matrix(determinant) * inverse
 
 
@@ -55,9 +57,9 @@ def adjugate_of_singular(A: Tensor) -> Tensor:
 def adjugate(A: Tensor) -> Tensor:
     determinant = A.det()
     is_singular = determinant == 0
-    if not is_singular.any():
+    if is_usual(~is_singular.any()):
         return adjugate_of_regular(A, determinant)
-    regular = A.where(for_each_matrix(~is_singular), _ops.eye(A.size(-1), dtype=A.dtype))
+    regular = A.where(for_each_matrix(~is_singular), eye_like(A))
     result = adjugate_of_regular(regular, determinant)
     rest = adjugate_of_singular(A[is_singular])
     result[is_singular] = rest if A.is_complex() else rest.real

@@ -6,7 +6,8 @@ A loss of the values alone has no such trouble.
 
 from __future__ import annotations
 
-from lmmc import _ops, linalg
+from lmmc import linalg
+from lmmc._ops.linalg.matrices import eye_like
 from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.linalg._gauges import check_phases_unused, leading_columns
 from lmmc.autograd._rules.table import gradient
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def over_gaps(products: Tensor, values: Tensor) -> Tensor:
     """Element (i, j) divided by `values[j] - values[i]`, and 0 on the diagonal."""
-    is_diagonal = _ops.eye(values.size(-1)).bool()
+    is_diagonal = eye_like(products).bool()
     halves = values / 2  # whose gaps cannot overflow
     gaps = halves.unsqueeze(-2) - halves.unsqueeze(-1)
     return (products / 2 / gaps.masked_fill(is_diagonal, 1)).masked_fill(is_diagonal, 0)
@@ -86,7 +87,7 @@ def turns_of_vectors(left: Tensor, right: Tensor, S: Tensor) -> Tensor:
     check_phases_unused("linalg.svd", together)
     means = S.unsqueeze(-2) / 2 + S.unsqueeze(-1) / 2
     if not apart.is_complex():  # then the diagonal is 0, even for a singular value of 0
-        means = means.masked_fill(_ops.eye(S.size(-1)).bool(), 1)
+        means = means.masked_fill(eye_like(means).bool(), 1)
     return (over_gaps(together - together.mH, S) + (apart - apart.mH) / 2 / means) / 2
 
 

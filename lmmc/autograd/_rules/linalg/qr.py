@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc import _ops, linalg
-from lmmc._ops.linalg.matrices import zero_padded
+from lmmc._ops.linalg.matrices import eye_like, zero_padded
 from lmmc.autograd._rules.linalg._gauges import leading_columns
 from lmmc.autograd._rules.table import gradient, no_gradient
 
@@ -53,8 +53,8 @@ def reflector_gradients(packed: Tensor, tau: Tensor, X: Tensor, Y: Tensor) -> tu
 
     Q is I - V T V^H. With D = diag(tau), and S what V^H V has above its diagonal, (I + D S) T = D.
     """
-    rows, count = packed.size(-2), tau.size(-1)
-    V = packed[..., :count].tril(-1) + _ops.eye(rows, count, dtype=packed.dtype)
+    vectors = packed[..., : tau.size(-1)]
+    V = vectors.tril(-1) + eye_like(vectors)
     S, scales = (V.mH @ V).triu(1), tau.unsqueeze(-1)
     system = scales * S
     T = linalg.solve_triangular(system, tau.diag_embed(), upper=True, unitriangular=True)
@@ -68,8 +68,7 @@ def reflector_gradients(packed: Tensor, tau: Tensor, X: Tensor, Y: Tensor) -> tu
 
 
 def through_product(grad: Tensor, input: Tensor, tau: Tensor) -> dict[str, Tensor]:
-    first_columns = _ops.eye(*input.shape[-2:], dtype=input.dtype)
-    of_packed, of_tau = reflector_gradients(input, tau, grad, first_columns)
+    of_packed, of_tau = reflector_gradients(input, tau, grad, eye_like(input))
     return {"input": of_packed, "tau": of_tau}
 
 

@@ -8,65 +8,59 @@ from __future__ import annotations
 
 from math import prod
 
-from lmmc._op_ids import PrivateOp as Op
-from lmmc._ops.nn.conv_calls import slide_again
+from lmmc._tensor.dispatch.attributes import primitive
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import flat_in
 from lmmc.autograd._rules.table import constant, gradient
 
-CONV, TRANSPOSE, WEIGHT = Op.CONV, Op.CONV_TRANSPOSE, Op.CONV_WEIGHT
-DILATIONS = slice(4, 6)  # among a call's options
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from lmmc.autograd._rules._operands import Ints
+
+
+def again(op: str, attributes: dict[str, Any], shape: Ints, *operands: Tensor) -> Tensor:
+    """Another op with a call's attributes, and a result of this shape."""
+    is_signal = operands[0].ndim == attributes["channel_axis"] + 2
+    size = (1, shape[-1]) if is_signal else shape[-2:]
+    return primitive(op, *operands, None, **attributes | {"size": size})
+
 
 gradient(
     "conv",
-    lambda grad, b, a_shape, axis, count, options: slide_again(
-        TRANSPOSE, grad, b, axis, count, options, a_shape
-    ),
-    lambda grad, a, b_shape, axis, count, options: slide_again(
-        WEIGHT, a, grad, axis, count, options, b_shape
-    ),
-    lambda grad, axis: grad.sum([other for other in range(grad.ndim) if other != axis]),
+    lambda grad, b, a_shape, attributes: again("conv_transpose", attributes, a_shape, grad, b),
+    lambda grad, a, b_shape, attributes: again("conv_weight", attributes, b_shape, a, grad),
+    lambda grad, channel_axis: grad.sum([i for i in range(grad.ndim) if i != channel_axis]),
 )
 gradient(
     "conv_transpose",
-    lambda grad, b, a_shape, axis, count, options: slide_again(
-        CONV, grad, b, axis, count, options, a_shape
-    ),
-    lambda grad, a, b_shape, axis, count, options: slide_again(
-        WEIGHT, grad, a, axis, count, options, b_shape
-    ),
+    lambda grad, b, a_shape, attributes: again("conv", attributes, a_shape, grad, b),
+    lambda grad, a, b_shape, attributes: again("conv_weight", attributes, b_shape, grad, a),
 )
 gradient(
     "conv_weight",
-    lambda grad, b, a_shape, axis, count, options: slide_again(
-        TRANSPOSE, b, grad, axis, count, options, a_shape
-    ),
-    lambda grad, a, b_shape, axis, count, options: slide_again(
-        CONV, a, grad, axis, count, options, b_shape
-    ),
+    lambda grad, b, a_shape, attributes: again("conv_transpose", attributes, a_shape, b, grad),
+    lambda grad, a, b_shape, attributes: again("conv", attributes, b_shape, a, grad),
+)
+gradient(
+    "resample",
+    lambda grad, a_shape, attributes: again("resample_transpose", attributes, a_shape, grad),
+)
+gradient(
+    "resample_transpose",
+    lambda grad, a_shape, attributes: again("resample", attributes, a_shape, grad),
 )
 
-for name, adjoint in (("resample", Op.RESAMPLE_TRANSPOSE), ("resample_transpose", Op.RESAMPLE)):
-    gradient(
-        name,
-        lambda grad, a_shape, axis, count, options, parameter, adjoint=adjoint: slide_again(
-            adjoint, grad, None, axis, count, options, a_shape, parameter
-        ),
-    )
 
-
-def to_greatest(grad: Tensor, a: Tensor, axis: int, count: int, options: tuple[int, ...]) -> Tensor:
-    places = slide_again(Op.ARGMAX_POOL, a, None, axis, count, options).flatten(axis + 1)
-    grad = grad.flatten(axis + 1)
-    if may_hold_only_padding(a, options):
+def to_greatest(grad: Tensor, a: Tensor, attributes: dict[str, Any]) -> Tensor:
+    first = attributes["channel_axis"] + 1
+    places, grad = primitive("argmax_pool", a, **attributes).flatten(first), grad.flatten(first)
+    # A window whose taps are further apart than the input is long can step over all of it.
+    if max(attributes["dilation"]) > min(a.shape[-2:]):
         grad, places = grad.where(places >= 0, 0), places.clamp(min=0)
-    planes = grad.new_zeros((*a.shape[: axis + 1], prod(a.shape[axis + 1 :])))
+    planes = grad.new_zeros((*a.shape[:first], prod(a.shape[first:])))
     return flat_in(a, planes.scatter_add_(-1, places, grad).view(a.shape))
-
-
-def may_hold_only_padding(a: Tensor, options: tuple[int, ...]) -> bool:
-    """A window whose taps are further apart than the input is long can step over all of it."""
-    return max(options[DILATIONS]) > min(a.shape[-2:])
 
 
 gradient("max_pool", to_greatest)

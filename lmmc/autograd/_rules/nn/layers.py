@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 
-from lmmc import _ops
 from lmmc._ops._framework.precision import in_working_precision, working
+from lmmc._ops._framework.value_checks import is_usual
 from lmmc._ops.elementwise.weighting import times
 from lmmc._ops.nn.attention import (
     attention_weights,
     finite_part,
     greatest_score,
     group_size,
+    masked_scores,
     ungrouped,
 )
 from lmmc._ops.nn.nll_loss import pick_losses, spread_losses
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._rules._operands import is_finite
+from lmmc.autograd._rules._operands import is_finite, is_recorded
 from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.table import gradient
 from lmmc.nn import functional as F
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 SCORES_AT_ONCE = 1 << 20  # in a block of queries, unless that would be too few for a quick product
 FEWEST_QUERIES = 48
+MODERATE = 32  # a logsumexp any larger has lost too many of the weights' digits to rounding
 HEADROOM = 2.0**64  # for a gradient that overflows before it is divided by a large spread
 
 
@@ -49,42 +52,33 @@ def spread_of(x: Tensor, axes: tuple[int, ...], eps: float, centres: bool) -> Te
 
 def norm_gradients(
     grad: Tensor,
-    x: Tensor,
-    weight: Tensor | None,
-    count: int,
+    a: Tensor,
+    b: Optional,
+    deviation: Tensor,
+    normalized_axes: int,
     eps: float,
-    centres: bool,
     needs: tuple[bool, ...],
+    centres: bool = True,
 ) -> Gradients:
     """For the input, the weight and the bias. The engine sums the last two over the rows."""
-    axes = tuple(range(-count, 0))
-    grad, x = in_working_precision(grad), in_working_precision(x)
-    normal = (F.layer_norm if centres else F.rms_norm)(x, x.shape[-count:], eps=eps)
+    axes, weight = tuple(range(-normalized_axes, 0)), given(b)
+    grad, x = in_working_precision(grad), in_working_precision(a)
+    normal = (F.layer_norm if centres else F.rms_norm)(x, x.shape[-normalized_axes:], eps=eps)
+    if is_recorded(x):  # the saved one is a constant
+        deviation = spread_of(x, axes, eps, centres)
 
     def through_norm(outer: Tensor) -> Tensor:
         inner = outer if weight is None else outer * weight
         answer = inner.addcmul(normal, (inner * normal).mean(axes, True), value=-1)
         if centres:
             answer = answer.sub_(inner.mean(axes, True))
-        return answer / spread_of(x, axes, eps, centres)
+        return answer / deviation
 
     to_input = through_norm(grad) if needs[0] else None
     if to_input is not None and not is_finite(to_input):
         to_input = to_input.where(to_input.isfinite(), through_norm(grad / HEADROOM) * HEADROOM)
         to_input = where_used(to_input, grad.any(axes, True))
     return to_input, times(grad, normal) if needs[1] else None, grad
-
-
-def layer_norm(
-    grad: Tensor, a: Tensor, b: Optional, count: int, parameter: float, needs: tuple[bool, ...]
-) -> Gradients:
-    return norm_gradients(grad, a, given(b), count, parameter, True, needs)
-
-
-def rms_norm(
-    grad: Tensor, a: Tensor, b: Optional, count: int, parameter: float, needs: tuple[bool, ...]
-) -> Gradients:
-    return norm_gradients(grad, a, given(b), count, parameter, False, needs)[:2]
 
 
 def block_of(mask: Tensor, first: int, end: int, keys: int) -> Tensor:
@@ -108,18 +102,22 @@ def attention(
     b: Tensor,
     c: Tensor,
     d: Optional,
-    parameter: float,
-    options: tuple[int, ...],
+    logsumexp: Tensor,
+    scale: float,
+    is_causal: bool,
     needs: tuple[bool, ...],
 ) -> Gradients:
     """It works the weights out again, for a block of queries at a time."""
-    grad, mask, is_causal = in_working_precision(grad), given(d), options[0]
+    grad, mask = in_working_precision(grad), given(d)
     query, key, value = a.to(grad.dtype), *(ungrouped(a, x.to(grad.dtype)) for x in (b, c))
     to_query, to_key, to_value, to_mask = (
-        _ops.zeros(x.shape, dtype=grad.dtype) if is_needed and x is not None else None
+        grad.new_zeros(x.shape) if is_needed and x is not None else None
         for x, is_needed in zip((query, key, value, mask), needs, strict=True)
     )
-    is_careful = not (is_finite(c) and is_finite(greatest_score(query, key, parameter)))
+    is_careful = not (is_finite(c) and is_finite(greatest_score(query, key, scale)))
+    offsets = logsumexp.masked_fill(logsumexp == -math.inf, 0)  # a query may see no key
+    is_saved = not (is_careful or is_recorded(a, b, a if mask is None else mask)) and grad.numel()
+    is_saved = is_saved and is_usual((offsets.abs() < MODERATE).all())
     queries, keys = query.shape[-2], key.shape[-2]
     step = max(SCORES_AT_ONCE // max(math.prod(grad.shape[:-2]) * keys, 1), FEWEST_QUERIES)
     for first in range(0, queries if keys else 0, step):
@@ -128,7 +126,11 @@ def attention(
         q, k, g = query[..., first:end, :], key[..., :seen, :], grad[..., first:end, :]
         part = None if mask is None else block_of(mask, first, end, seen)
         horizon, v = first if is_causal else None, value[..., :seen, :]
-        weights = attention_weights(q, k, part, parameter, horizon, is_careful)
+        if is_saved:
+            scores = masked_scores(q, k, part, scale, horizon, False)
+            weights = (scores - offsets[..., first:end, :]).exp_()
+        else:
+            weights = attention_weights(q, k, part, scale, horizon, is_careful)
         if is_careful:  # what is weighted by zero has no effect, even if it is NaN or infinite
             is_unused = (g == 0).all(-1, True)
             weights = weights.where(~(is_unused & weights.isnan()), 0)
@@ -143,9 +145,9 @@ def attention(
         if is_careful:
             to_scores = to_scores.where(weights != 0, 0)
         if to_query is not None:
-            add_to(to_query[..., first:end, :], to_scores @ k * parameter)
+            add_to(to_query[..., first:end, :], to_scores @ k * scale)
         if to_key is not None:
-            add_to(to_key[..., :seen, :], to_scores.mT @ (q * parameter))
+            add_to(to_key[..., :seen, :], to_scores.mT @ (q * scale))
         if to_mask is not None:
             add_to(block_of(to_mask, first, end, seen), to_scores)
     return (
@@ -157,33 +159,40 @@ def attention(
 
 
 def embedding(
-    grad: Tensor, a_shape: tuple[int, ...], a_dtype: dtype, b: Tensor, options: tuple[int, ...]
+    grad: Tensor,
+    a_shape: tuple[int, ...],
+    a_dtype: dtype,
+    b: Tensor,
+    padding_idx: int,
+    by_frequency: bool,
 ) -> Tensor:
-    padding, by_frequency = options[:2]
     index = b.reshape(-1)
     rows = grad.reshape(len(index), a_shape[1]).to(working(a_dtype))
-    if padding >= 0:
-        rows = rows.masked_fill((index == padding).unsqueeze(1), 0)
+    if padding_idx >= 0:
+        rows = rows.masked_fill((index == padding_idx).unsqueeze(1), 0)
     if by_frequency:
-        counts = _ops.zeros(a_shape[0], dtype=rows.dtype).index_add_(
-            0, index, rows.new_ones(len(index))
-        )
+        counts = rows.new_zeros(a_shape[0]).index_add_(0, index, rows.new_ones(len(index)))
         rows = rows / counts.index_select(0, index).unsqueeze(1)
-    return _ops.zeros(a_shape, dtype=rows.dtype).index_add_(0, index, rows)
+    return rows.new_zeros(a_shape).index_add_(0, index, rows)
 
 
 def nll_loss(
-    grad: Tensor, a_shape: tuple[int, ...], b: Tensor, c: Optional, options: tuple[int, ...]
+    grad: Tensor,
+    a_shape: tuple[int, ...],
+    b: Tensor,
+    c: Optional,
+    ignore_index: int,
+    reduction: int,
 ) -> Tensor:
-    return spread_losses(grad, b, given(c), options[0], options[1], a_shape[len(a_shape) > 1])
+    return spread_losses(grad, b, given(c), ignore_index, reduction, a_shape[len(a_shape) > 1])
 
 
-def nll_spread(grad: Tensor, b: Tensor, c: Optional, options: tuple[int, ...]) -> Tensor:
-    return pick_losses(grad, b, given(c), options[0], options[1])
+def nll_spread(grad: Tensor, b: Tensor, c: Optional, ignore_index: int, reduction: int) -> Tensor:
+    return pick_losses(grad, b, given(c), ignore_index, reduction)
 
 
-gradient("layer_norm", jointly=layer_norm)
-gradient("rms_norm", jointly=rms_norm)
+gradient("layer_norm", jointly=norm_gradients)
+gradient("rms_norm", jointly=partial(norm_gradients, centres=False))
 gradient("attention", jointly=attention)
 gradient("embedding", embedding)
 gradient("nll_loss", nll_loss)

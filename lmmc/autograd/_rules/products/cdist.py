@@ -71,7 +71,9 @@ def through_cdist(
     a, b = x1.to(grad.dtype), x2.to(grad.dtype)
     if result.dtype is not grad.dtype:  # a half type's distances are too coarse
         result = _ops.cdist(a, b, p, compute_mode)
-    if takes_product(a, b, p, compute_mode):
+    if grad.is_meta:  # where the blocks would only take time
+        of_a, of_b = _ops.empty_like(a), _ops.empty_like(b)
+    elif takes_product(a, b, p, compute_mode):
         of_a, of_b = by_product(grad, a, b, result)
     else:
         of_a, of_b = by_difference(grad, a, b, result, float(p))

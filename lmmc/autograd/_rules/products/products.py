@@ -18,15 +18,21 @@ def with_groups_swapped(x: Tensor, batch_axes: int, second: int) -> Tensor:
     ).conj()
 
 
-def of_left_groups(grad: Tensor, b: Tensor, axis: int, count: int) -> Tensor:
+def of_left_groups(grad: Tensor, b: Tensor, batch_axes: int, depth_axes: int) -> Tensor:
     return contract_groups(
-        grad, with_groups_swapped(b, axis, axis + count), axis, b.ndim - axis - count
+        grad,
+        with_groups_swapped(b, batch_axes, batch_axes + depth_axes),
+        batch_axes,
+        b.ndim - batch_axes - depth_axes,
     )
 
 
-def of_right_groups(grad: Tensor, a: Tensor, axis: int, count: int) -> Tensor:
+def of_right_groups(grad: Tensor, a: Tensor, batch_axes: int, depth_axes: int) -> Tensor:
     return contract_groups(
-        with_groups_swapped(a, axis, a.ndim - count), grad, axis, a.ndim - axis - count
+        with_groups_swapped(a, batch_axes, a.ndim - depth_axes),
+        grad,
+        batch_axes,
+        a.ndim - batch_axes - depth_axes,
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import inf, nan
 
 from lmmc._ops._framework.precision import in_working_precision
+from lmmc._ops._framework.value_checks import is_usual
 from lmmc._ops.elementwise.weighting import times
 from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
@@ -14,6 +15,7 @@ from lmmc.autograd._rules._operands import (
     is_finite,
     is_recorded,
     precise,
+    to_indices,
     with_axes,
 )
 from lmmc.autograd._rules._unused import where_used
@@ -63,7 +65,7 @@ def of_product(grad: Tensor, a: Tensor, axes: Ints) -> Tensor | None:
     if not is_recorded(a, grad):  # the quotient's own derivative would cancel
         product = x.prod(axes, True)
         weighted = grad * product
-        if (is_normal(product) & (is_normal(weighted) | (grad == 0))).all():
+        if is_usual((is_normal(product) & (is_normal(weighted) | (grad == 0))).all()):
             return weighted / x
     first = tuple(range(len(axes)))
     moved = x.movedim(axes, first)
@@ -96,7 +98,7 @@ def in_range(
     """An operand and its norm or deviation, both scaled where that overflowed or lost digits."""
     x = in_working_precision(a)
     size = with_axes(result, a.shape, axes) if x is a else measure(x)
-    if (is_normal(size) | (size == 0)).all():
+    if is_usual((is_normal(size) | (size == 0)).all()):
         return x, size
     scale = size.new_full((), RESCALING)
     x = x * scale.where(size < 1, 1 / scale).where(~is_normal(size), 1)
@@ -107,35 +109,43 @@ def freedom(shape: Ints, axes: Ints, correction: float) -> float:
     return max(count_reduced(shape, axes) - correction, 0)
 
 
-def of_variance(grad: Tensor, a: Tensor, axes: Ints, parameter: float) -> Tensor:
-    share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, parameter) / 4)
+def of_variance(grad: Tensor, a: Tensor, axes: Ints, correction: float) -> Tensor:
+    share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, correction) / 4)
     return times(share, half_distances(in_working_precision(a), axes))
 
 
-def of_deviation(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: float) -> Tensor:
-    x, size = in_range(a, result, axes, lambda x: x.std(axes, correction=parameter, keepdim=True))
-    share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, parameter) / 2)
+def of_deviation(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, correction: float) -> Tensor:
+    x, size = in_range(a, result, axes, lambda x: x.std(axes, correction=correction, keepdim=True))
+    share = with_axes(precise(grad, grad), a.shape, axes) / (freedom(a.shape, axes, correction) / 2)
     return where_used((half_distances(x, axes) / divisor(size)).mul_(share), share)
 
 
-def of_norm(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, parameter: float) -> Tensor | None:
+def of_norm(grad: Tensor, a: Tensor, result: Tensor, axes: Ints, order: float) -> Tensor | None:
     """Zero at a kink, that is where the element or the norm is zero."""
-    if parameter == 0:
+    if order == 0:
         return None
-    if abs(parameter) == inf:
+    if abs(order) == inf:
         return times(of_extreme(grad, a.abs(), result, axes), a.sgn())
     grad = with_axes(grad, a.shape, axes)
-    if parameter == 1:
+    if order == 1:
         return times(grad, a.sgn())
-    x, norm = in_range(a, result, axes, lambda x: x.norm(parameter, axes, True))
-    if parameter == 2:
+    x, norm = in_range(a, result, axes, lambda x: x.norm(order, axes, True))
+    if order == 2:
         return where_used((x / divisor(norm)).mul_(grad), grad)
     is_kink = (a == 0) | (norm == 0)
     ratios = (x.abs() / divisor(norm)).masked_fill(is_kink, 1)
-    return times(grad, a.sgn() * (ratios ** (parameter - 1)).masked_fill(is_kink, 0))
+    return times(grad, a.sgn() * (ratios ** (order - 1)).masked_fill(is_kink, 0))
 
 
-constant("argmin", "argmax", "all", "any", "count_nonzero")
+def of_indexed(grad: Tensor, indices: Tensor, a_shape: Ints, axes: Ints) -> Tensor:
+    """Of the values that `argmin` and `argmax` give as their second result."""
+    grad, indices = with_axes(grad, a_shape, axes), with_axes(indices, a_shape, axes)
+    return to_indices(grad, indices, a_shape, axes[0] if axes else 0)
+
+
+gradient("argmin", of_indexed)
+gradient("argmax", of_indexed)
+constant("all", "any", "count_nonzero")
 gradient("sum", of_sum)
 gradient("mean", of_mean)
 gradient("nansum", of_nansum)

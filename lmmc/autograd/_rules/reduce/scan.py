@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from cmath import inf, isnan, nan
+from math import inf, nan
 
 from lmmc import _ops
 from lmmc._ops._framework.precision import in_working_precision
+from lmmc._ops._framework.value_checks import is_usual
 from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import divisor, is_finite, is_recorded, precise
@@ -53,10 +54,10 @@ def by_division(grad: Tensor, a: Tensor, axis: int) -> Tensor | None:
     is_zero = x == 0
     divisors = x.masked_fill(is_zero, 1)
     slack = DOUBLE_SLACK if x is a else SINGLE_SLACK
-    if not divisors.abs().amin() * slack >= grad.abs().amax().double().clamp(min=1):
+    if not is_usual(divisors.abs().amin() * slack >= grad.abs().amax().double().clamp(min=1)):
         return None
     answer = of_running_sum(x.cumprod(axis).mul_(grad), axis).div_(divisors)
-    if is_zero.any():  # only a line's first zero has a gradient
+    if not is_usual(~is_zero.any()):  # only a line's first zero has a gradient
         is_first = is_zero & (is_zero.cumsum(axis) == 1)
         without = x.masked_fill(is_first, 1).cumprod(axis).mul_(grad)
         answer = of_running_sum(without, axis).where(is_first, answer)
@@ -116,7 +117,8 @@ def of_softmax(grad: Tensor, result: Tensor, axis: int) -> Tensor:
 
 def of_log_softmax(grad: Tensor, result: Tensor, axis: int) -> Tensor:
     grad, result = in_working_precision(grad), in_working_precision(result)
-    if isnan(result.sum().item()):
+    total = result.detach().sum()
+    if not is_usual(total == total):
         result = without_unused(result, grad, axis, -inf)
     return grad.addcmul(result.exp(), grad.sum(axis, True), value=-1)
 

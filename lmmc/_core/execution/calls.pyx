@@ -2,24 +2,20 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._cpu.index.bounds cimport WORK_BITS, check_indices, refuse_endless
-from lmmc._core.ops.call cimport Call, start_call
+from lmmc._core.backend cimport backend_of, run_on_cpu
+from lmmc._core.ops.call cimport Call, is_elementwise, start_call
+from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_SCAN, OPS, op_facts_t
+from lmmc._core.ops.infer cimport infer, shape_of_extra
+from lmmc._core.tensor.device cimport goes_to, refuse_devices
 from lmmc._core.tensor.dtypes cimport kind_of, name_of
-from lmmc._cpu.elementwise.elementwise cimport run_elementwise
-from lmmc._core.ops.gather_scatter cimport run_gather
-from lmmc._core.ops.infer cimport infer
-from lmmc._core.ops.nn cimport run_layer
-from lmmc._core.tensor.lifetime cimport allocate
-from lmmc._cpu.matmul.matmul cimport run_product
-from lmmc._cpu.kernels cimport *
-from lmmc._core.ops.sort cimport run_order
+from lmmc._core.tensor.lifetime cimport allocate_on
 from lmmc._core.tensor.overlap cimport check_distinct_elements, coincides, may_overlap
-from lmmc._core.ops.quantized cimport run_quantized
-from lmmc._cpu.reduce.reduction cimport run_reduction
-from lmmc._cpu.scan.scan cimport run_scan
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.shape cimport (
+    broadcast_stride, can_broadcast, check_arguments, check_writable, has_shape, magnitude, numel,
+    shape_text,
+)
 from lmmc._core.tensor.storage cimport mark_written
-from lmmc._core.ops.conv cimport run_window
+from lmmc._runtime.error cimport dims_text, fail
 
 
 cdef int compare_axes(const Call *call, int axis, int other) noexcept nogil:
@@ -53,66 +49,36 @@ cdef void follow_inputs(const Call *call, lmmc_tensor_t *out) noexcept nogil:
         stride *= max(out.dims[axis], 1)
 
 
-cdef inline bint is_elementwise(const Call *call) noexcept nogil:
-    return OPS[<int>call.op].family in (FAMILY_ELEMENTWISE, FAMILY_COPY)
-
-
 cdef void order_like_inputs(const Call *call, lmmc_tensor_t *out) noexcept nogil:
-    if call.keeps_order and call.ndim > 1 and is_elementwise(call) and not call.is_flat:
+    if call.keeps_order and call.ndim > 1 and is_elementwise(call.op) and not call.is_flat:
         follow_inputs(call, out)
 
 
 cdef lmmc_status_t allocate_result(const Call *call, lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_status_t status = allocate(OPS[<int>call.op].name, call.result_dtype,
-                                         lmmc_dims(call.dims, call.ndim), False, out)
+    cdef lmmc_status_t status = allocate_on(OPS[<int>call.op].name, call.device, call.result_dtype,
+                                            lmmc_dims(call.dims, call.ndim), False, out)
     if not status:
         order_like_inputs(call, out)
     return status
 
 
-cdef lmmc_status_t check_divisor(const char *op, const lmmc_tensor_t *divisor) noexcept nogil:
-    """A pass of its own, so that a refused division has written nothing."""
-    cdef Call test
-    cdef lmmc_tensor_t answer
-    cdef char has_no_zero = True
-    start_call(&test, LMMC_OP_ALL)
-    test.inputs[0], test.axes = divisor, (1u << divisor.ndim) - 1
-    set_header(&answer, &has_no_zero, NULL, LMMC_BOOL, 0, 0)
-    cdef lmmc_status_t status = infer(&test) or run_reduction(&test, &answer)
-    if status or has_no_zero:
-        return status
-    return fail(LMMC_STATUS_DIVISION_BY_ZERO, "%s: integer division by zero", op)
+cdef inline lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_device_t device = out.device or call.device
+    if device == LMMC_DEVICE_CPU:
+        return run_on_cpu(call, out)
+    return backend_of(device).run(call, out)
 
 
-cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
-    cdef const op_facts_t *facts = &OPS[<int>call.op]
-    cdef lmmc_status_t status = LMMC_STATUS_OK
-    if numel(out) == 0:
-        if call.op == LMMC_OP_EMBEDDING:  # its rows may be empty where its index is not
-            return check_indices(facts.name, call.inputs[1], call.inputs[0], 0, False)
+cdef lmmc_status_t run_with_extra(const Call *call, lmmc_tensor_t *out) noexcept nogil:
+    cdef int64_t dims[LMMC_MAX_RANK]
+    cdef lmmc_dtype_t dtype = shape_of_extra(call, dims)
+    cdef lmmc_status_t status = allocate_on(OPS[<int>call.op].name, call.device, dtype,
+                                            lmmc_dims(dims, call.ndim), False, &out[1])
+    if status:
         return status
-    if call.work >> WORK_BITS and numel(call.inputs[0]):
-        return refuse_endless(facts.name)
-    if facts.family == FAMILY_REDUCTION:
-        return run_reduction(call, out)
-    if facts.family == FAMILY_PRODUCT:
-        return run_product(call, out)
-    if facts.family == FAMILY_SCAN:
-        return run_scan(call, out)
-    if facts.family == FAMILY_GATHER:
-        return run_gather(call, out)
-    if facts.family == FAMILY_SORT:
-        return run_order(call, out)
-    if facts.family == FAMILY_NN:
-        return run_layer(call, out)
-    if facts.family == FAMILY_CONV:
-        return run_window(call, out)
-    if facts.family == FAMILY_QUANTIZED:
-        return run_quantized(call, out)
-    if facts.divides and kind_of(call.kernel_dtype) == KIND_INTEGER:
-        status = check_divisor(facts.name, call.inputs[1])
-    if not status:
-        run_elementwise(call, out)
+    status = run(call, out)
+    if status:
+        lmmc_tensor_destroy(&out[1])
     return status
 
 
@@ -120,7 +86,7 @@ cdef lmmc_status_t execute(const Call *call, lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_status_t status = allocate_result(call, out)
     if status:
         return status
-    status = run(call, out)
+    status = run(call, out) if call.result_count == 1 else run_with_extra(call, out)
     if status:
         lmmc_tensor_destroy(out)
     return status
@@ -141,10 +107,19 @@ cdef lmmc_status_t check_output_fits(const char *op, lmmc_dtype_t dtype, lmmc_di
     return check_distinct_elements(op, out)
 
 
+cdef lmmc_status_t check_output_device(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
+    cdef int i
+    for i in range(0 if call.device == out.device else OPS[<int>call.op].arity):
+        if not goes_to(call.inputs[i], out.device):
+            return refuse_devices(OPS[<int>call.op].name, call.inputs[i].device, out.device)
+    return LMMC_STATUS_OK
+
+
 cdef lmmc_status_t check_output(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
     cdef const char *op = OPS[<int>call.op].name
     if call.op != LMMC_OP_COPY:
-        return check_output_fits(op, call.result_dtype, lmmc_dims(call.dims, call.ndim), out)
+        return (check_output_fits(op, call.result_dtype, lmmc_dims(call.dims, call.ndim), out)
+                or check_output_device(call, out))
     cdef lmmc_status_t status = check_arguments(op, out, out) or check_writable(op, out)
     if status:
         return status
@@ -160,7 +135,7 @@ cdef bint can_write_directly(const Call *call, const lmmc_tensor_t *out) noexcep
     cdef const op_facts_t *facts = &OPS[<int>call.op]
     cdef int i
     # Elementwise staging converts on the way out, but it would skip a half type's rounding.
-    if out.dtype != call.result_dtype and not (is_elementwise(call)
+    if out.dtype != call.result_dtype and not (is_elementwise(call.op)
                                                and call.kernel_dtype == call.result_dtype):
         return False
     for i in range(facts.arity):

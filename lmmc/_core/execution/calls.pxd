@@ -5,6 +5,7 @@ from lmmc._core.types cimport lmmc_dims_t, lmmc_dtype_t, lmmc_status_t, lmmc_ten
 
 cdef extern nogil:
     # Each takes an inferred call. The first two leave `out` destroyed or untouched on failure.
+    # For a call with several results, the last two take an array of new or unshared tensors.
     lmmc_status_t allocate_result "lmmc_private_allocate_result"(
         const Call *call, lmmc_tensor_t *out) noexcept
     lmmc_status_t execute "lmmc_private_execute"(const Call *call, lmmc_tensor_t *out) noexcept

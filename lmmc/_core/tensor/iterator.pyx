@@ -1,9 +1,12 @@
 """The iterator, which broadcasts, reorders and merges axes, and the public walk over one."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.api cimport *
-from lmmc._cpu.kernels cimport dims_text, fail
-from lmmc._core.tensor.shape cimport *
+from lmmc._core.tensor.device cimport refuse_to_read
+from lmmc._core.tensor.shape cimport (
+    broadcast_stride, broadcast_with, check_shape, is_valid, itemsize, refuse_tensor, shape_text,
+)
+from lmmc._core.types cimport *
+from lmmc._runtime.error cimport dims_text, fail, refuse_null
 
 
 cdef void iter_broadcast(Iter *iter, int ndim, const int64_t *dims,
@@ -125,6 +128,8 @@ cdef extern lmmc_status_t lmmc_iter_init(const lmmc_tensor_t *const *operands, i
     for i in range(count):
         if not is_valid(operands[i]):
             return refuse_tensor("iter", operands[i])
+        if operands[i].device != LMMC_DEVICE_CPU:
+            return refuse_to_read("iter", operands[i].device)
         if not broadcast_with(&ndim, dims, operands[i].ndim, operands[i].dims):
             return fail(LMMC_STATUS_DIMENSION_MISMATCH, "iter: shapes %s and %s do not broadcast",
                         dims_text(dims, ndim), shape_text(operands[i]))

@@ -1,0 +1,1 @@
+"""Carries out what was inferred: checks the output, settles overlap, and calls the backend."""

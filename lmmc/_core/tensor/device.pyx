@@ -1,0 +1,20 @@
+"""The devices' names, and the errors that name them."""
+from lmmc._core.types cimport *
+from lmmc._runtime.error cimport fail
+
+
+cdef const char *device_name(lmmc_device_t device) noexcept nogil:
+    return <const char *>"meta" if device == DEVICE_META else <const char *>"cpu"
+
+
+cdef lmmc_status_t refuse_devices(const char *op, lmmc_device_t first,
+                                  lmmc_device_t second) noexcept nogil:
+    return fail(LMMC_STATUS_INVALID_ARGUMENT,
+                "%s: the tensors must be on one device, not on %s and %s; move one with to()",
+                op, device_name(first), device_name(second))
+
+
+cdef lmmc_status_t refuse_to_read(const char *op, lmmc_device_t device) noexcept nogil:
+    return fail(LMMC_STATUS_NOT_IMPLEMENTED,
+                "%s: this needs the tensor's elements, and a tensor on %s has none", op,
+                device_name(device))

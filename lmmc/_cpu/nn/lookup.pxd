@@ -1,0 +1,7 @@
+from lmmc._core.ops.call cimport Call
+from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
+
+
+cdef extern nogil:
+    lmmc_status_t run_embedding(const Call *call, const lmmc_tensor_t *out) noexcept
+    lmmc_status_t run_nll(const Call *call, const lmmc_tensor_t *out) noexcept

@@ -1,0 +1,5 @@
+from typing import Any
+
+from lmmc._tensor.tensor import Tensor
+
+def primitive(name: str, *operands: Tensor | None, **attributes: Any) -> Tensor: ...
