@@ -63,14 +63,14 @@ def check_calls(compiled, python):
 
 
 def check_page(page, directory):
-    by_language = {language: [] for language in ("python", "cython", "c", "text", "sh")}
+    by_language = {language: [] for language in ("python", "cython", "c", "text", "sh", "diagram")}
     for block in page.blocks:
         if is_excerpt(block):
             check_excerpt(block)
         elif block is not SETUP:
             assert block.language in by_language, f"nothing tests the block at line {block.line}"
             by_language[block.language].append(block)
-    python, cython, c, text, _ = by_language.values()
+    python, cython, c, text, *_ = by_language.values()
 
     check_calls(cython + c, python)
     outputs = {block: run_c(block, directory) for block in c}
