@@ -5,9 +5,7 @@ from lmmc._ops._framework import catalog, registry
 
 for source in catalog.IMPORTED_AT_ONCE:
     __import__(source)
-for source, definitions in catalog.IMPORTED_ON_USE.items():
-    for decorator, *names in definitions:
-        registry.by_name(decorator).entry(source, names)
+registry.add_entries(catalog.IMPORTED_ON_USE)
 
 __all__ = sorted(registry.FUNCTIONS["lmmc"])
 globals().update(registry.FUNCTIONS["lmmc"])

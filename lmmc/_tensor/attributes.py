@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import enum
-from numbers import Integral
 
 from lmmc._enums import Status
 from lmmc._errors import error, wrong_type
@@ -57,7 +56,7 @@ class device:
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if not isinstance(type, str | device):
             raise wrong_type("device", 'a name such as "cpu"', type)
-        if index is not None and not isinstance(index, Integral):
+        if index is not None and not hasattr(index, "__index__"):
             raise wrong_type("device", "an int as index", index)
         if index is not None and int(index).bit_length() > 63:
             raise error(Status.OUT_OF_RANGE, "device: the index does not fit in 64 bits")

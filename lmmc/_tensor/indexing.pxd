@@ -2,7 +2,7 @@ from lmmc._core.types cimport lmmc_dtype_t
 from lmmc._tensor.tensor cimport Tensor
 
 
-cdef Tensor get_item(Tensor tensor, index)
+cdef object get_item(Tensor tensor, index)
 cdef int set_item(Tensor tensor, index, value) except -1
 # A number or a 0-d tensor, as a 0-d tensor of the dtype.
 cdef Tensor parse_fill(const char *op, value, lmmc_dtype_t dtype)

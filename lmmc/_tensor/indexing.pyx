@@ -23,6 +23,7 @@ from lmmc._tensor.arguments cimport (
 )
 from lmmc._tensor.construction cimport as_tensor, as_values_for
 from lmmc._tensor.dispatch.calls cimport alias, allocate, assign, copy, finish_view, gather, scatter
+from lmmc._tensor.dispatch.overriding cimport may_override, overridden, overriders
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable, thread_tracer
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
@@ -100,7 +101,7 @@ cdef object resolved(item):
 
 
 cdef Tensor mask_for_new_axis(item):
-    return get_item(item, None) if isinstance(item, Tensor) else as_tensor([item], LMMC_BOOL)
+    return item.unsqueeze(0) if isinstance(item, Tensor) else as_tensor([item], LMMC_BOOL)
 
 
 cdef inline int axes_taken(item) noexcept:
@@ -269,12 +270,16 @@ cdef inline void *element_at(const lmmc_tensor_t *tensor, const Ints *position) 
     return element
 
 
-cdef Tensor get_item(Tensor tensor, index):
+cdef object get_item(Tensor tensor, index):
     cdef lmmc_tensor_t *source = &tensor.descriptor
     cdef Ints position
     cdef void *element
     cdef Tensor view
-    if names_one_element(tensor, index, &position):
+    cdef bint is_element = names_one_element(tensor, index, &position)
+    if type(tensor) is not Tensor or (not is_element and may_override(<PyObject *>index)):
+        if (found := overriders((tensor, index))) is not None:
+            return overridden(Tensor.__getitem__, found, (tensor, index), {})
+    if is_element:
         view, element = new_tensor(tensor), element_at(source, &position)
         set_header(&view.descriptor, element, source.storage, source.dtype, 0,
                    source.flags & ~LMMC_OWNS_DATA)
@@ -323,13 +328,22 @@ cdef int set_item(Tensor tensor, index, value) except -1:
     cdef Ints position
     cdef void *element
     if ((type(value) is float or type(value) is int) and not is_watched(tensor)
-            and descriptor.device == LMMC_DEVICE_CPU
+            and type(tensor) is Tensor and descriptor.device == LMMC_DEVICE_CPU
             and names_one_element(tensor, index, &position)):
         element = element_at(descriptor, &position)
         check(check_writable("assign", descriptor))
         write_number("assign", element, descriptor.dtype, value)
         mark_written(descriptor)
         return 0
+    return set_items(tensor, index, value)
+
+
+cdef int set_items(Tensor tensor, index, value) except -1:
+    if (type(tensor) is not Tensor or may_override(<PyObject *>index)
+            or may_override(<PyObject *>value)):
+        if (found := overriders((tensor, index, value))) is not None:
+            overridden(Tensor.__setitem__, found, (tensor, index, value), {})
+            return 0
     cdef Tensor target = alias(tensor)
     items = resolved_items(tensor, index)
     picks = apply_index(target, tensor, items)

@@ -18,9 +18,7 @@ from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.buffers cimport export_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
 from lmmc._tensor.dispatch.modes cimport is_inferring
-from lmmc._tensor.dispatch.overriding cimport (
-    may_override, overridden, overriders, set_default_override, spreads,
-)
+from lmmc._tensor.dispatch.overriding cimport set_default_override, spreads
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
@@ -131,16 +129,9 @@ cdef class Tensor:
         return self.descriptor.dims[0]
 
     def __getitem__(self, index: Any) -> Tensor:
-        if type(self) is not Tensor or may_override(index):
-            if (found := overriders((self, index))) is not None:
-                return overridden(Tensor.__getitem__, found, (self, index), {})
         return get_item(self, index)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        if type(self) is not Tensor or may_override(index) or may_override(value):
-            if (found := overriders((self, index, value))) is not None:
-                overridden(Tensor.__setitem__, found, (self, index, value), {})
-                return
         set_item(self, index, value)
 
     def __delitem__(self, index: Any) -> None:

@@ -11,7 +11,6 @@ from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid
 from lmmc._ops._framework.registry import checked
 from lmmc._ops.grad_modes import enable_grad
-from lmmc._ops.random.generator import Generator
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import find_gradients
@@ -142,6 +141,8 @@ def gradgradcheck(
     """`gradcheck` of the gradients themselves, at random `grad_outputs` unless they are given."""
     inputs = as_tuple(inputs)
     if grad_outputs is None:
+        from lmmc._ops.random.generator import Generator  # which imports NumPy
+
         generator = Generator().manual_seed(0)  # the caller's stream is left where it was
         grad_outputs = [
             _ops.randn(output.shape, dtype=output.dtype, generator=generator).requires_grad_()

@@ -23,7 +23,8 @@ cdef enum:
 
 
 cdef list NAMES = [OPS[op].name.decode() if op else "" for op in range(OP_COUNT)]
-cdef list RESULTS = [OPS[op].results.decode().split() if op else [] for op in range(OP_COUNT)]
+cdef list RESULTS = [dict.fromkeys(OPS[op].results.decode().split() if op else ())
+                     for op in range(OP_COUNT)]
 # For each parameter that is about an operand: what it is, and of which.
 cdef dict SOURCES = {letter + suffix: (kind, "abcd".index(letter)) for letter in "abcd"
                      for suffix, kind in (("", OPERAND), ("_shape", SHAPE), ("_dtype", DTYPE))}
@@ -50,6 +51,7 @@ cdef Ruled ruled_node(const Call *call, Recipe recipe, tuple inputs, Tensor out)
     cdef Ruled node = started(Ruled.__new__(Ruled), recipe.op, inputs)
     cdef int i, kind, operand
     cdef tuple source
+    cdef str name
     cdef dict attributes = None
     node.recipe, node.operands, node.saved = recipe, LETTERS, {}
     for i in range(len(inputs)):
@@ -65,7 +67,7 @@ cdef Ruled ruled_node(const Call *call, Recipe recipe, tuple inputs, Tensor out)
                                                  () if out is None else (out,))
                 else:
                     node.saved[name] = read_operand(call.inputs[operand], kind)
-            elif name in <list>RESULTS[<int>call.op]:
+            elif name in <dict>RESULTS[<int>call.op]:
                 node.saved[name] = None
             else:
                 attributes = attributes or attributes_of(call)
@@ -114,7 +116,7 @@ cdef object record_unchanged(Call *call, unsigned int changes, like, Tensor out)
     if not (inputs is not None if out is None else check_write(op, out, inputs is not None)):
         check_unchanged(call, changes)
         return below_gradients().call(call, like, out)
-    cdef bint has_extra = len(<list>RESULTS[<int>call.op]) > 1
+    cdef bint has_extra = len(<dict>RESULTS[<int>call.op]) > 1
     if inputs is not None and recipe is None:
         node = started(Copy.__new__(Copy), op, inputs)
     elif inputs is not None:

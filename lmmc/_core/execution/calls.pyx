@@ -54,12 +54,16 @@ cdef void order_like_inputs(const Call *call, lmmc_tensor_t *out) noexcept nogil
         follow_inputs(call, out)
 
 
-cdef lmmc_status_t allocate_result(const Call *call, lmmc_tensor_t *out) noexcept nogil:
+cdef inline lmmc_status_t make_result(const Call *call, lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_status_t status = allocate_on(OPS[<int>call.op].name, call.device, call.result_dtype,
                                             lmmc_dims(call.dims, call.ndim), False, out)
-    if not status:
+    if not status and call.keeps_order and call.ndim > 1:
         order_like_inputs(call, out)
     return status
+
+
+cdef lmmc_status_t allocate_result(const Call *call, lmmc_tensor_t *out) noexcept nogil:
+    return make_result(call, out)
 
 
 cdef inline lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:
@@ -83,7 +87,7 @@ cdef lmmc_status_t run_with_extra(const Call *call, lmmc_tensor_t *out) noexcept
 
 
 cdef lmmc_status_t execute(const Call *call, lmmc_tensor_t *out) noexcept nogil:
-    cdef lmmc_status_t status = allocate_result(call, out)
+    cdef lmmc_status_t status = make_result(call, out)
     if status:
         return status
     status = run(call, out) if call.result_count == 1 else run_with_extra(call, out)

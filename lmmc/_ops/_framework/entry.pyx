@@ -209,6 +209,17 @@ cdef object raise_for_call(Entry entry, PyObject *const *arguments, Py_ssize_t c
         raise
 
 
+cdef list overriders_among(PyObject *const *arguments, Py_ssize_t count):
+    cdef Py_ssize_t i
+    return overriders([<object>arguments[i] for i in range(count)])
+
+
+cdef object hand_to_overriders(Entry entry, list found, PyObject *const *arguments,
+                               Py_ssize_t count, PyObject *keywords):
+    given, options = unpacked(arguments, count, keywords)
+    return overridden(entry, found, given, options)
+
+
 cdef object hand_to_watcher(Entry entry, PyObject *const *arguments, Py_ssize_t count,
                             PyObject *keywords):
     given, options = unpacked(arguments, count, keywords)
@@ -227,7 +238,7 @@ cdef RawCall call_watched = <RawCall><void *>hand_to_watcher
 cdef inline bint any_may_override(PyObject *const *arguments, Py_ssize_t count) noexcept:
     cdef Py_ssize_t i
     for i in range(count):
-        if may_override(<object>arguments[i]):
+        if may_override(arguments[i]):
             return True
     return False
 
@@ -242,13 +253,11 @@ cdef inline bint any_off_host(PyObject *const *arguments, Py_ssize_t count) noex
 
 cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags,
                  PyObject *keywords):
-    cdef Py_ssize_t i = 0, j, count = PyVectorcall_NARGS(count_and_flags)
+    cdef Py_ssize_t i = 0, count = PyVectorcall_NARGS(count_and_flags)
     cdef Py_ssize_t total = count if keywords == NULL else count + len(<tuple>keywords)
-    if entry.is_overridable and any_may_override(arguments, total):
-        found = overriders([<object>arguments[j] for j in range(total)])
-        if found is not None:
-            given, options = unpacked(arguments, count, keywords)
-            return overridden(entry, found, given, options)
+    if any_may_override(arguments, total) and entry.is_overridable:
+        if (found := overriders_among(arguments, total)) is not None:
+            return hand_to_overriders(entry, found, arguments, count, keywords)
     if entry.keywords is None:
         entry.read_signature()
     while i < count and (entry.tensor_positions | entry.flag_positions) >> i:

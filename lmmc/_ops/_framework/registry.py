@@ -72,13 +72,13 @@ class Registrar:
 
     def entry(self, source: str, names: Sequence[str]) -> Entry:
         """The entry under these names, the first being its own. It is made if it is new."""
-        entry = (FUNCTIONS[self.module] if self.module else METHODS).get(names[0])
+        functions = FUNCTIONS[self.module] if self.module else METHODS
+        entry = functions.get(names[0])
         if entry is None:
             entry = Entry(names[0], self.module, source)
             entry.is_overridable = self.is_overridable
             for name in names:
-                if self.module:
-                    FUNCTIONS[self.module][name] = entry
+                functions[name] = entry
                 if self.is_method:
                     METHODS[name] = entry
                     setattr(Tensor, name, entry)
@@ -103,10 +103,13 @@ fft_function: Registrar = Registrar("lmmc.fft")
 nn_function: Registrar = Registrar("lmmc.nn.functional")
 
 
-def by_name(decorator: str) -> Registrar:
-    """As the catalog spells it: "function", or "function.final"."""
-    registrar: Registrar = globals()[decorator.removesuffix(".final")]
-    return registrar.final if decorator.endswith(".final") else registrar
+def add_entries(catalog: dict[str, list[tuple[str, ...]]]) -> None:
+    """For ops whose modules are not imported yet. A decorator is "function" or "function.final"."""
+    registrars = {name: each for name, each in globals().items() if isinstance(each, Registrar)}
+    registrars |= {f"{name}.final": each.final for name, each in registrars.items()}
+    for source, definitions in catalog.items():
+        for definition in definitions:
+            registrars[definition[0]].entry(source, definition[1:])
 
 
 def checked(target: Function) -> Function:

@@ -159,6 +159,11 @@ def zeros(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | No
     return leaf_if(requires_grad, constant("zeros", None, size, sizes, 0, code, device, out))
 
 
+@zeros.add_shortcut
+def zeros_of_size(size):
+    return constant("zeros", None, size, (), 0, LMMC_FLOAT32, None, None)
+
+
 @function
 def ones(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
          device: Device | None = None, requires_grad: bool = False) -> Tensor:

@@ -79,6 +79,11 @@ def sum(Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
     return accumulate(LMMC_OP_SUM, input, dim, keepdim, dtype, out)
 
 
+@sum.add_shortcut
+def sum_of_all(Tensor input not None):
+    return reduce(LMMC_OP_SUM, input, None, False, LMMC_DTYPE_NONE, None)
+
+
 @function_and_method
 def mean(Tensor input not None, dim: Axes = None, keepdim: bool = False, *,
          dtype: DType | None = None, Tensor out: Tensor | None = None) -> Tensor:

@@ -1,5 +1,14 @@
 from cpython.object cimport PyObject, PyTypeObject
-from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
+
+
+cdef extern from "Python.h":
+    """
+    #define is_list_or_tuple(value) (PyList_Check(value) || PyTuple_Check(value))
+    """
+    ctypedef struct PyTupleObject:
+        PyObject **ob_item
+    Py_ssize_t Py_SIZE(PyObject *value)
+    bint is_list_or_tuple(PyObject *value)
 
 
 cdef PyTypeObject *tensor_class
@@ -16,22 +25,25 @@ cdef bint overrides_are_off() noexcept
 cdef bint has_override(PyTypeObject *cls) noexcept
 
 
-cdef inline bint is_ordinary(value) noexcept:
-    return ((<PyObject *>value).ob_type == tensor_class or type(value) is int or value is None
-            or type(value) is float or type(value) is slice)
+cdef inline bint is_ordinary(PyObject *value) noexcept:
+    cdef PyTypeObject *cls = value.ob_type
+    return (cls == tensor_class or cls == <PyTypeObject *>int or cls == <PyTypeObject *>slice
+            or cls == <PyTypeObject *>float or value == <PyObject *>None)
 
 
-cdef inline bint may_override(value) noexcept:
+cdef inline bint are_ordinary(PyObject *const *values, Py_ssize_t count) noexcept:
+    while count and is_ordinary(values[count - 1]):
+        count -= 1
+    return count == 0
+
+
+cdef inline bint may_override(PyObject *value) noexcept:
     """A quick test of one argument, which may be a list or a tuple. It runs no Python code."""
-    cdef Py_ssize_t i
     if is_ordinary(value):
         return False
-    if type(value) is tuple:
-        for i in range(PySequence_Fast_GET_SIZE(value)):
-            if not is_ordinary(<object>PySequence_Fast_ITEMS(value)[i]):
-                return True
-        return False
-    return isinstance(value, (list, tuple)) or has_override((<PyObject *>value).ob_type)
+    if value.ob_type == <PyTypeObject *>tuple:
+        return not are_ordinary((<PyTupleObject *>value).ob_item, Py_SIZE(value))
+    return is_list_or_tuple(value) or has_override(value.ob_type)
 
 
 cdef inline object more_derived(like, tensor):

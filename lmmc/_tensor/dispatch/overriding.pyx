@@ -50,7 +50,7 @@ cdef list with_overrider(list found, value):
     """A subclass comes before its bases. PyTorch's own tensors would hand the call back to us."""
     cdef Py_ssize_t place = 0
     kind = type(value)
-    if is_ordinary(value) or not has_override(<PyTypeObject *>kind):
+    if is_ordinary(<PyObject *>value) or not has_override(<PyTypeObject *>kind):
         return found
     if isinstance(value, <type>tensor_class):
         if overrides_are_off():

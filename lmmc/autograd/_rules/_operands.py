@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cmath import isfinite
+from cmath import isfinite, isnan
 from math import inf, prod
 
 from lmmc import _ops
@@ -71,6 +71,12 @@ def is_finite(x: Tensor) -> bool:
     """A quick test, by which a rule chooses its careful form. A sum that overflows fails it too."""
     total = x.detach().sum(dtype=working(x.dtype))
     return isfinite(total.item()) if has_values(x) else is_usual(total.isfinite())
+
+
+def may_hold_nan(x: Tensor) -> bool:
+    """The like test, for a rule that has no need to fear infinities."""
+    total = x.sum()
+    return isnan(total.item()) if has_values(x) else not is_usual(total == total)
 
 
 def is_recorded(*operands: Tensor) -> bool:

@@ -9,7 +9,7 @@ from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops._framework.value_checks import is_usual
 from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._rules._operands import divisor, is_finite, is_recorded, precise
+from lmmc.autograd._rules._operands import divisor, is_finite, is_recorded, may_hold_nan, precise
 from lmmc.autograd._rules._unused import where_used
 from lmmc.autograd._rules.reduce._scaled import Scaled, in_double, products_before
 from lmmc.autograd._rules.table import constant, gradient
@@ -117,8 +117,7 @@ def of_softmax(grad: Tensor, result: Tensor, axis: int) -> Tensor:
 
 def of_log_softmax(grad: Tensor, result: Tensor, axis: int) -> Tensor:
     grad, result = in_working_precision(grad), in_working_precision(result)
-    total = result.detach().sum()
-    if not is_usual(total == total):
+    if may_hold_nan(result):
         result = without_unused(result, grad, axis, -inf)
     return grad.addcmul(result.exp(), grad.sum(axis, True), value=-1)
 
