@@ -10,6 +10,7 @@ from libc.string cimport memset
 cimport lmmc._core.api as api
 cimport lmmc._tensor.dispatch.calls as dispatch
 from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, OP_COUNT, OPS
+from lmmc._core.tensor.device cimport check_on_host
 from lmmc._core.tensor.shape cimport check_arguments, move_descriptor, set_header
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport LMMC_OP_DOT, LMMC_OP_MATMUL
@@ -157,6 +158,7 @@ cdef Tensor given(tensor):
         raise wrong_type("capi", "a Tensor", tensor)
     if is_watched(tensor):  # these functions go past the dispatch point
         check_readable("capi", tensor, False)
+    check(check_on_host("capi", &(<Tensor>tensor).descriptor))
     return tensor
 
 

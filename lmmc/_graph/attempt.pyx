@@ -34,12 +34,13 @@ cdef int record(Graph graph, observer, function, tuple arguments, dict options, 
     memory.outside = observer.outside
     try:
         outputs = call_observed(observer, graph, function, given[0], given[1])
+        older = set(observer.outside.known)
     finally:
         memory.outside = None
         observer.finish([weak() for weak in memory.captured.values()])
     observer.check_aliases()
     observer.outside.check_results(outputs)
-    graph.compile(outputs)
+    graph.finish(outputs, older)
     return 0
 
 

@@ -73,6 +73,12 @@ cdef class Backward:
         starts = [node_of(results[position]) for position in self.positions]
         view_nodes = [node for view in views
                       if (node := node_of(view)) is not None and node not in ends]
+        for view in views:  # a run takes each from its root, past any view in between
+            if (node := node_of(view)) is not None and node not in ends:
+                reached = [source for each in (node, *nodes_behind([node], ends))
+                           for source in (<Node>each).inputs if source in ends]
+                if not view.is_symbolic and reached != [node_of((<Tensor>view).root)]:
+                    raise invalid("compile: it returns a view of a view that needs a gradient")
         if not nodes_behind(starts + view_nodes, ends).isdisjoint(view_nodes):
             raise invalid("compile: it returns a view from which it computes another result")
         self.tape, self.sources = Tape(starts, list(ends)), list(ends.values())
@@ -232,8 +238,12 @@ cdef class Run(Node):
         return 0
 
     cdef void release(self) noexcept:
-        for slot in self.to_free if self.saved is not None and self.to_free is not None else ():
-            self.saved[slot] = None
+        """Also what only the results that are gone would need."""
+        if self.saved is not None and self.to_free is not None:
+            wanted = {slot for slots, weak in zip(self.backward.tape.reach, self.results)
+                      if weak() is not None for slot in slots} - self.to_free
+            self.saved = [saved if slot in wanted else None
+                          for slot, saved in enumerate(self.saved)]
 
 
 @cython.final

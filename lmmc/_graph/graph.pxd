@@ -19,6 +19,7 @@ cdef class Graph:
     cdef object gradients  # a `Backward`, or None if no result needs one
     cdef object __weakref__
 
+    cdef Graph finish(self, outputs, set older)
     cdef object run(self, list tensors)
     cdef object finished(self, list results, list tensors)
 

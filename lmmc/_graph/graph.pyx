@@ -82,12 +82,13 @@ cdef dict first_positions(list tensors):
     return positions
 
 
-cdef object origin_of(Tensor output, position, dict among_inputs, dict among_outputs):
+cdef object origin_of(Tensor output, position, dict among_inputs, dict among_outputs, set older):
     cdef Tensor root = output if output.root is None else output.root
-    if not marks_of(&output.descriptor) & SYMBOLIC:
-        return CAPTURED, root, root is not output
     if among_outputs[id(output)] < position:
         return AMONG_OUTPUTS, among_outputs[id(output)], False
+    if not marks_of(&output.descriptor) & SYMBOLIC:
+        root = output if id(output) in older else root
+        return CAPTURED, root, root is not output
     if id(root) in among_inputs:
         return AMONG_INPUTS, among_inputs[id(root)], root is not output
     if root is not output and id(root) in among_outputs:
@@ -95,9 +96,9 @@ cdef object origin_of(Tensor output, position, dict among_inputs, dict among_out
     return None
 
 
-cdef list origins_of(list outputs, list inputs):
+cdef list origins_of(list outputs, list inputs, set older):
     among_inputs, among_outputs = first_positions(inputs), first_positions(outputs)
-    return [origin_of(output, position, among_inputs, among_outputs)
+    return [origin_of(output, position, among_inputs, among_outputs, older)
             for position, output in enumerate(outputs)]
 
 
@@ -143,6 +144,10 @@ cdef class Graph:
 
     def compile(self, outputs=None):
         """Ends the recording, and gives the graph. A run returns what is nested like `outputs`."""
+        return self.finish(outputs, set())
+
+    cdef Graph finish(self, outputs, set older):
+        """`older` has the ids of objects that are known to have been there before the trace."""
         tracer, inputs, tensors = check_open(self, "compile"), self.inputs, []
         treespec = flatten(outputs, tensors)
         for leaf in other_leaves(treespec):
@@ -168,7 +173,7 @@ cdef class Graph:
         trace = fused(without_repeats(without_dead_steps(trace)))
         cdef Runner runner = Runner(trace, [type(tensor) for tensor in tensors]
                                     + [Tensor] * (len(views) - len(tensors)))
-        origins = origins_of(tensors, arguments)
+        origins = origins_of(tensors, arguments, older)
         captured = [weak() for weak in tracer.memory.captured.values()]
         captured = [(ref(tensor), state_of(tensor)) for tensor in captured if tensor is not None]
         pause_other_threads()

@@ -314,7 +314,7 @@ cdef class Tracer(Watcher):
         return self.memory.symbolic(result, &layout, "temporary", "")
 
     cdef int viewed(self, Tensor _view, Tensor source) except -1:
-        """`detach` gives no link to its source, which may yet be set to other memory."""
+        """No step names the source, yet it may have a hook, or be set to other memory."""
         if not source.is_symbolic and not self.memory.is_constant(source):
             self.memory.capture(source)
         return 0

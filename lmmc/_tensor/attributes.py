@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from operator import index as as_index
 
 from lmmc._enums import Status
 from lmmc._errors import error, wrong_type
@@ -56,11 +57,13 @@ class device:
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if not isinstance(type, str | device):
             raise wrong_type("device", 'a name such as "cpu"', type)
-        if index is not None and not hasattr(index, "__index__"):
-            raise wrong_type("device", "an int as index", index)
-        if index is not None and int(index).bit_length() > 63:
+        try:
+            index = None if index is None else as_index(index)
+        except TypeError:
+            raise wrong_type("device", "an int as index", index) from None
+        if index is not None and index.bit_length() > 63:
             raise error(Status.OUT_OF_RANGE, "device: the index does not fit in 64 bits")
-        name = str(type) if index is None else f"{type}:{int(index)}"
+        name = str(type) if index is None else f"{type}:{index}"
         self._type, _, number = name.partition(":")
         if self._type not in DEVICE_TYPES or name not in (self._type, f"{self._type}:0"):
             message = f"device {name!r}: lmmc has only 'cpu' and 'meta', each with the index 0"

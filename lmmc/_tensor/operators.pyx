@@ -7,7 +7,7 @@ from lmmc._core.tensor.dtypes cimport (
 )
 from lmmc._core.types cimport *
 from lmmc._tensor.dispatch.calls cimport binary, ternary, unary
-from lmmc._tensor.dispatch.overriding cimport overridden, overriders
+from lmmc._tensor.dispatch.overriding cimport first_answer, overridden, overriders
 from lmmc._tensor.numbers cimport (
     builtin_number, default_dtype, is_ndarray, is_number, is_numpy_scalar, read_number,
     write_number,
@@ -145,22 +145,21 @@ cdef inline bint is_plain(value) noexcept:
     return type(value) is Tensor or type(value) is float or type(value) is int
 
 
-cdef object by_override(lmmc_op_t op, list found, tuple operands, bint in_place):
+cdef object method_for(lmmc_op_t op, bint in_place):
     """An operator is asked for as the method that does the same, such as `Tensor.add_`."""
-    method = getattr(Tensor, OPS[<int>op].name.decode() + "_" * in_place)
-    return overridden(method, found, operands, {})
+    return getattr(Tensor, OPS[<int>op].name.decode() + "_" * in_place)
 
 
 cdef object operate_on_one(lmmc_op_t op, Tensor x):
     if type(x) is not Tensor and (found := overriders((x,))) is not None:
-        return by_override(op, found, (x,), False)
+        return overridden(method_for(op, False), found, (x,), {})
     return unary(op, x, None)
 
 
 cdef object operate(lmmc_op_t op, a, b, Tensor out):
     if not (is_plain(a) and is_plain(b)):
         if (found := overriders((a, b))) is not None:
-            return by_override(op, found, (a, b), out is not None)
+            return first_answer(method_for(op, out is not None), found, (a, b), {})
         if not (is_operand(op, a) and is_operand(op, b)):
             return NotImplemented
     if OPS[<int>op].rule == RULE_COMPARE:

@@ -18,7 +18,7 @@ from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.buffers cimport export_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
 from lmmc._tensor.dispatch.modes cimport is_inferring
-from lmmc._tensor.dispatch.overriding cimport set_default_override, spreads
+from lmmc._tensor.dispatch.overriding cimport overridden, overriders, set_default_override, spreads
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
@@ -149,9 +149,13 @@ cdef class Tensor:
         return <size_t><void *>self >> 4
 
     def __bool__(self) -> bool:
+        if (found := overriders_of(self)) is not None:
+            return overridden(Tensor.__bool__, found, (self,), {})
         return only_element("bool", self) != 0
 
     def __int__(self) -> int:
+        if (found := overriders_of(self)) is not None:
+            return overridden(Tensor.__int__, found, (self,), {})
         number = only_real("int", self)
         if number - number != 0:
             raise error(LMMC_STATUS_OUT_OF_RANGE, f"int: no int equals {number}",
@@ -159,12 +163,18 @@ cdef class Tensor:
         return int(number)
 
     def __float__(self) -> float:
+        if (found := overriders_of(self)) is not None:
+            return overridden(Tensor.__float__, found, (self,), {})
         return float(only_real("float", self))
 
     def __complex__(self) -> complex:
+        if (found := overriders_of(self)) is not None:
+            return overridden(Tensor.__complex__, found, (self,), {})
         return complex(only_element("complex", self))
 
     def __index__(self) -> int:
+        if (found := overriders_of(self)) is not None:
+            return overridden(Tensor.__index__, found, (self,), {})
         # Any more, and NumPy would take an index array or a mask of one element for an int.
         if kind_of(live("index", self).dtype) != KIND_INTEGER or self.descriptor.ndim:
             raise error(LMMC_STATUS_WRONG_TYPE, "index: only a 0-d integer tensor is an int, "
@@ -339,6 +349,10 @@ cdef object shape_of(const lmmc_tensor_t *tensor):
         last_shape = sizes
         move_descriptor(&last_shaped, &asked)
     return sizes
+
+
+cdef inline list overriders_of(Tensor tensor):
+    return None if type(tensor) is Tensor else overriders((tensor,))
 
 
 cdef object only_real(const char *op, Tensor tensor):

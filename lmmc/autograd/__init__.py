@@ -7,7 +7,7 @@ from typing import Any
 
 from lmmc import _ops
 from lmmc._errors import invalid
-from lmmc._ops._framework.registry import checked
+from lmmc._ops._framework.registry import overridable
 from lmmc._ops.grad_modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd import _rules, function  # noqa: F401
@@ -35,7 +35,7 @@ gradcheck.__module__ = gradgradcheck.__module__ = __name__
 install()
 
 
-@checked
+@overridable
 def backward(
     tensors: Tensor | Sequence[Tensor],
     grad_tensors: Tensor | Sequence[Tensor | None] | None = None,
@@ -48,7 +48,7 @@ def backward(
     accumulate_gradients(tensors, grad_tensors, retain_graph, create_graph, inputs)
 
 
-@checked
+@overridable
 def grad(
     outputs: Tensor | Sequence[Tensor],
     inputs: Tensor | Iterable[Tensor] | Mapping[str, Tensor],

@@ -6,10 +6,10 @@ share a graph, and nothing recurses deeply.
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from lmmc._core.tensor.device cimport refuse_devices
+from lmmc._core.tensor.device cimport goes_to, refuse_devices
 from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of
 from lmmc._core.tensor.shape cimport has_shape, numel
-from lmmc._tensor.dispatch.calls cimport assign
+from lmmc._tensor.dispatch.calls cimport assign, on_device
 from lmmc._tensor.dispatch.modes cimport NO_GRAD, set_thread_mode
 from lmmc._tensor.dispatch.watching cimport differentiator, thread_tracer
 from lmmc._tensor.status cimport check
@@ -66,9 +66,9 @@ cdef Tensor first_gradient(str op, Node output, given):
             or (kind_of(gradient.descriptor.dtype) == KIND_COMPLEX) != is_complex):
         raise mismatch(f"{op}: a gradient of {gradient.dtype} and shape {tuple(gradient.shape)} "
                        f"does not fit an output of {output._describe()}")
-    if gradient.descriptor.device != output.device:
+    if not goes_to(&gradient.descriptor, output.device):
         check(refuse_devices(op.encode(), output.device, gradient.descriptor.device))
-    return gradient
+    return on_device(gradient, output.device)
 
 
 cdef set leading_to(list outputs, set ends):
@@ -102,6 +102,8 @@ cdef int run_hooks(Flow flow) except -1:
                 or (<Tensor>answer).descriptor.dtype != node.dtype):
             raise mismatch(f"backward: a hook gave {answer.dtype} of shape {tuple(answer.shape)} "
                            f"for a gradient of {node._describe()}")
+        if (<Tensor>answer).descriptor.device != node.device:
+            check(refuse_devices("backward", node.device, (<Tensor>answer).descriptor.device))
         flow.total = answer
     return 0
 

@@ -103,7 +103,8 @@ cdef bint strands_views(Tensor root, Tensor shape) noexcept:
 
 
 def refuse_former_leaf(_gradient):
-    raise invalid("backward: a leaf has changed its shape or dtype since this graph was recorded")
+    raise invalid("backward: a leaf has changed its shape, dtype or device since this graph was "
+                  "recorded")
 
 
 cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:

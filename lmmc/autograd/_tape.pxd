@@ -13,6 +13,7 @@ cdef class Tape:
     cdef dict slots
     cdef list needs  # for each node, its slots
     cdef list inner  # for each start, the other starts that its gradient flows through
+    cdef list reach  # for each start, the slots that its gradient needs
 
     cdef list instantiate(self, list ends, list saved, dict fronts, int64_t first)
 

@@ -93,8 +93,8 @@ cdef class Tape:
                            key=lambda node: (<Node>node).sequence)
         if any([type(node) is Leaf for node in originals]):
             raise invalid("compile: a gradient goes to a tensor that the trace did not see")
-        self.inner = [[i for i, other in enumerate(starts) if other in behind]
-                      for start in starts for behind in [nodes_behind([start], twins)]]
+        behind = [nodes_behind([start], twins) for start in starts]
+        self.inner = [[i for i, other in enumerate(starts) if other in nodes] for nodes in behind]
         self.nodes, self.examples, self.slots, self.needs = [], [], {}, []
         places = {}
 
@@ -116,6 +116,8 @@ cdef class Tape:
             self.nodes.append(twins[node])
         positions = {node: position for position, node in enumerate(originals)}
         self.starts = [positions[node] for node in starts]
+        self.reach = [{slot for node in (start, *nodes) for slot in self.needs[positions[node]]}
+                      for start, nodes in zip(starts, behind)]
 
     cdef list instantiate(self, list ends, list saved, dict fronts, int64_t first):
         """New nodes, at every other place in the order from `first` on.

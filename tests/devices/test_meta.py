@@ -194,3 +194,32 @@ def test_a_compiled_function_takes_either_device():
     assert function(lmmc.ones(3, 2)).tolist() == [6, 6]
     assert function(meta(3, 2)).device == META
     assert function(lmmc.ones(3, 2)).tolist() == [6, 6]
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        lambda m, c: m[0].cross(c[0]),
+        lmmc.block_diag,
+        lmmc.slice_scatter,
+        lambda m, c: m.diagonal_scatter(c[0]),
+        lambda m, c: m.masked_scatter(c > 0, m),
+    ],
+)
+def test_composites_refuse_mixed_devices(op):
+    with pytest.raises(ValueError, match="on one device"):
+        op(meta(3, 3), lmmc.ones(3, 3))
+
+
+def test_a_gradient_stays_on_its_device():
+    x = lmmc.ones(3, requires_grad=True)
+    with x.register_hook(lambda gradient: gradient.to(META)):
+        with pytest.raises(ValueError, match="cpu and meta"):
+            x.sum().backward()
+    m = meta(3, 3, requires_grad=True)
+    (slope,) = lmmc.autograd.grad(lmmc.cdist(m, m).sum(), m, lmmc.tensor(1.0), create_graph=True)
+    assert lmmc.autograd.grad(slope.sum(), m)[0].device == META
+
+
+def test_any_length_can_be_ranked():
+    assert meta(10**5, 10**5).median().shape == ()

@@ -178,3 +178,38 @@ def test_runs_that_are_alive_together_keep_their_own_saved_tensors():
             state = function(state)
         gradients.append(grad(state.sum(), weight))
     assert_same_bits(*gradients)
+
+
+@pytest.mark.parametrize("use", [F.linear, lambda x, h: x * h[0], lambda x, h: x @ h.T])
+def test_a_view_of_a_captured_view_passes_through_it(use):
+    w, x = leaves((2, 2), (1, 2))
+    h = w.T
+    compiled = lmmc.compile(lambda x: use(x, h).sum())
+    assert_same_bits(grad(compiled(x), h), grad(use(x, h).sum(), h))
+    with h.register_hook(lambda gradient: gradient * 0):
+        compiled(x).backward()
+    assert not w.grad.any()
+    h = h.detach().requires_grad_()
+    compiled(x).backward()
+    assert h.grad.any() and not w.grad.any()
+
+
+def test_views_of_captured_tensors_keep_their_identity():
+    w, x = leaves((2, 2), (2, 2))
+    h = w.T
+    y, same = lmmc.compile(lambda x: (x @ h, h))(x)
+    assert same is h and grad(y.sum(), same)[0].any()
+    first, second = lmmc.compile(lambda: (w[:],) * 2)()
+    assert first is second
+    assert grad(lmmc.compile(lambda: h[0])().sum(), h)[0].tolist() == [[1, 1], [0, 0]]
+
+
+def test_backward_frees_what_only_a_dropped_result_needs():
+    (x,) = leaves(10**5)
+    compiled = lmmc.compile(lambda x: ((h := x * 2).sum(), h.tanh().exp().sum()))
+    losses, sizes = [], []
+    for _ in range(4):
+        losses.append(compiled(x)[0])
+        losses[-1].backward()
+        sizes.append(lmmc.memory_stats()["live_bytes"])
+    assert sizes[-1] - sizes[1] < x.nbytes

@@ -153,3 +153,36 @@ def test_quantized_weights_describe_themselves_like_a_tensor():
     assert (weights.size(), weights.size(-1), weights.numel()) == ((64, 4), 4, 256)
     with refused(TypeError, "exp: .*QuantizedTensor"):
         lmmc.exp(weights)
+
+
+class Listening(lmmc.Tensor):
+    heard = None
+
+    @classmethod
+    def __torch_function__(cls, func, types, args=(), kwargs=None):
+        cls.heard = func
+        return super().__torch_function__(func, types, args, kwargs)
+
+
+@pytest.mark.parametrize(
+    "name", ["__bool__", "__int__", "__float__", "__complex__", "__index__", "item"]
+)
+def test_reading_a_number_asks_the_override(name):
+    assert getattr(lmmc.tensor(1).as_subclass(Listening), name)() == 1
+    assert Listening.heard is getattr(lmmc.Tensor, name)
+
+
+def test_rows_and_gradients_keep_an_overriding_class():
+    x = lmmc.ones(2, 2).as_subclass(Listening).requires_grad_()
+    assert {type(row) for row in (*x, *reversed(x))} == {Listening}
+    (gradient,) = lmmc.autograd.grad(x.sum(), x)
+    assert Listening.heard is lmmc.autograd.grad and type(gradient) is Listening
+
+
+def test_an_operator_that_is_declined_tries_the_other_operand():
+    class Reflecting(Declining):
+        def __rmul__(self, other):
+            return "reflected"
+
+    x = lmmc.ones(2)
+    assert x * Reflecting() == "reflected" and (x == Reflecting()) is False

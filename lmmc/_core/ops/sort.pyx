@@ -14,7 +14,7 @@ cdef lmmc_status_t infer_ranking(Call *call, const char *op) noexcept nogil:
     if status:
         return status
     cdef int64_t axis = call.attrs.sort.axis, k = call.attrs.sort.k, length = axis_length(x, axis)
-    if length > <int64_t>UINT32_MAX:
+    if length > <int64_t>UINT32_MAX and call.device == LMMC_DEVICE_CPU:
         return fail(LMMC_STATUS_NOT_IMPLEMENTED, "%s: axis %ld of shape %s is too long to rank",
                     op, axis, shape_text(x))
     set_shape(call, x.ndim, x.dims)

@@ -120,6 +120,13 @@ def checked(target: Function) -> Function:
     return entry  # type: ignore[return-value]
 
 
+def overridable(target: Function) -> Function:
+    """`checked`, and its arguments' `__torch_function__` is asked."""
+    entry: Any = checked(target)
+    entry.is_overridable = True
+    return entry  # type: ignore[no-any-return]
+
+
 def attribute(getter: Function) -> Function:
     """A read-only property of Tensor."""
     entry: Any = getter

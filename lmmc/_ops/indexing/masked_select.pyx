@@ -7,6 +7,7 @@ from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 from lmmc._errors import error, mismatch
 from lmmc._ops.shape.broadcasting import broadcast_tensors
 from lmmc._ops._framework.value_checks import has_values, require
+from lmmc._ops._framework.checks import check_one_device
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import function_and_method, method
 
@@ -43,6 +44,7 @@ cdef Tensor fill_in_order(const char *op, Tensor target, Tensor mask, Tensor sou
     if live(op, source).dtype != target.descriptor.dtype:
         raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
                     f"{op.decode()}: the source must be {target.dtype}, not {source.dtype}")
+    check_one_device(op.decode(), (target, mask, source))
     if not has_values(mask):
         return fill_without_counting(op.decode(), target, mask, source.reshape(-1))
     count = reduce(LMMC_OP_COUNT_NONZERO, mask, None, False, LMMC_DTYPE_NONE, None).item()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lmmc._errors import invalid, mismatch
-from lmmc._ops._framework.checks import as_axes, as_axis, as_int, check_rank
+from lmmc._ops._framework.checks import as_axes, as_axis, as_int, check_one_device, check_rank
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import function_and_method, method
 from lmmc._tensor.attributes import contiguous_format
@@ -82,6 +82,7 @@ def place(op: str, src: Tensor, part: Tensor) -> None:
     if not part.is_same_size(src):
         shapes = f"{tuple(src.shape)}, but its place has shape {tuple(part.shape)}"
         raise mismatch(f"{op}: src has shape {shapes}")
+    check_one_device(op, (part, src))
     part.copy_(src)
 
 

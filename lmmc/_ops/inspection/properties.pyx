@@ -12,6 +12,7 @@ from lmmc._tensor.arguments cimport (
     Ints, as_dims, axis_within, parse_int, parse_ints, read_small_ints, to_tuple,
 )
 from lmmc._tensor.dispatch.calls cimport alias
+from lmmc._tensor.dispatch.overriding cimport overridden, overriders
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable
 from lmmc._tensor.indexing cimport only_element
 from lmmc._tensor.layouts cimport ROW_MAJOR, Layout, has_layout, parse_layout
@@ -216,6 +217,9 @@ cdef object quick_item(Tensor input, PyObject *const *index, Py_ssize_t count):
     """The interpreter calls a built-in method directly, which halves the cost of `item`."""
     cdef Ints position
     cdef char *element = NULL  # as a destroyed tensor's is
+    if type(input) is not Tensor and (found := overriders((input,))) is not None:
+        arguments = (input, *[<object>index[i] for i in range(count)])
+        return overridden(Tensor.item, found, arguments, {})
     if count == input.descriptor.ndim and read_small_ints(index, count, &position):
         element = element_or_null(&input.descriptor, position.data)
     if element != NULL and not is_watched(input) and input.descriptor.device == LMMC_DEVICE_CPU:

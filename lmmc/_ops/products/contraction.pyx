@@ -15,7 +15,7 @@ from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
 
-from lmmc._ops._framework.checks import as_axis
+from lmmc._ops._framework.checks import as_axis, check_one_device
 from lmmc._ops.products.operand_checks import (
     as_scale, cannot_multiply, check_addend, check_not_bool, common_dtype,
 )
@@ -105,6 +105,7 @@ def cross_product(Tensor a not None, Tensor b not None, dim: int) -> Tensor:
     if a.descriptor.ndim == 0 or a.descriptor.dims[axis] != 3 or b.descriptor.dims[axis] != 3:
         raise cannot_multiply("cross", a, b, f"axis {axis} must have size 3 in both")
     check_not_bool("cross", a, b)
+    check_one_device("cross", (a, b))
     cdef lmmc_dtype_t dtype = parse_dtype(common_dtype(a, b), LMMC_DTYPE_NONE)
     cdef list ours = components(a, axis, compute_dtype(dtype))
     cdef list theirs = components(b, axis, compute_dtype(dtype)), parts = []

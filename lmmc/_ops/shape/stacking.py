@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lmmc import _ops
 from lmmc._errors import invalid
-from lmmc._ops._framework.checks import as_tensors
+from lmmc._ops._framework.checks import as_tensors, check_one_device
 from lmmc._ops._framework.registry import function
 from lmmc._tensor.tensor import Tensor
 
@@ -52,6 +52,7 @@ def block_diag(*tensors: Tensor) -> Tensor:
     if not tensors:
         return _ops.zeros(1, 0)
     dtype = checked("block_diag", tensors)[0].dtype
+    check_one_device("block_diag", tensors)
     places = []
     top = left = 0
     for block in tensors:

@@ -360,6 +360,8 @@ cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):
     view.borrows = True
     if marks_of(&view.descriptor) & DIFFERENTIATED:
         differentiator.viewed(view, source)
+    if tracing_threads and thread_tracer() is not None:
+        thread_tracer().viewed(view, source)
     return view
 
 

@@ -53,4 +53,4 @@ def by_default(
         result = func(*args, **kwargs)
         if isinstance(result, tuple | list) and any(type(item) is Tensor for item in result):
             return type(result)([converted(item) for item in result])
-        return converted(result)
+        return map(converted, result) if func is Tensor.__iter__ else converted(result)

@@ -16,7 +16,8 @@ cdef PyTypeObject *tensor_class
 cdef void set_default_override(PyTypeObject *cls) noexcept
 # The first value of each type that overrides, in the order in which to ask them. None if none does.
 cdef list overriders(values)
-# Asks them in turn. If all decline, it raises a TypeError.
+# Asks them in turn. If all decline, the first gives NotImplemented and the second raises TypeError.
+cdef object first_answer(function, list found, tuple arguments, dict options)
 cdef object overridden(function, list found, tuple arguments, dict options)
 # Whether the results of ops on this tensor have its class.
 cdef bint spreads(tensor) noexcept

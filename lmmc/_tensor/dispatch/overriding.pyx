@@ -81,12 +81,18 @@ def find_overriders(values):
     return overriders(values) or []
 
 
-cdef object overridden(function, list found, tuple arguments, dict options):
+cdef object first_answer(function, list found, tuple arguments, dict options):
     types = tuple([type(value) for value in found])
     for value in found:
         result = value.__torch_function__(function, types, arguments, options)
         if result is not NotImplemented:
             return result
+    return NotImplemented
+
+
+cdef object overridden(function, list found, tuple arguments, dict options):
+    if (result := first_answer(function, found, arguments, options)) is not NotImplemented:
+        return result
     raise wrong_type(function.__name__,
                      "a Tensor, or a type whose __torch_function__ takes this op", found[0])
 

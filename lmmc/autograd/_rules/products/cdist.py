@@ -72,7 +72,7 @@ def through_cdist(
     if result.dtype is not grad.dtype:  # a half type's distances are too coarse
         result = _ops.cdist(a, b, p, compute_mode)
     if grad.is_meta:  # where the blocks would only take time
-        of_a, of_b = _ops.empty_like(a), _ops.empty_like(b)
+        of_a, of_b = (x * (grad.sum() + result.sum()) for x in (a, b))
     elif takes_product(a, b, p, compute_mode):
         of_a, of_b = by_product(grad, a, b, result)
     else:
