@@ -6,13 +6,13 @@
  *     merge_OP_T(earlier, later)    that of both
  *     result_OP_T(state, divisor)   the answer, in W; only a sum heeds the divisor
  */
-#define ACCUMULATE(op, total, x, index) total = merge_##op(total, lift_##op(x, index))
 
 /* Integers wrap, and f32 has all the room it needs in f64. */
 typedef W sum_T;
 sum_T start_sum_T() { return 0; }
 sum_T lift_sum_T(W x, i64 index) { return x; }
 sum_T merge_sum_T(sum_T a, sum_T b) { return add_W(a, b); }
+sum_T plus_T(sum_T total, W x) { return merge_sum_T(total, lift_sum_T(x, 0)); }
 W result_sum_I(sum_I total, f64 divisor) { return total; }
 f64 result_sum_f32(sum_f32 total, f64 divisor) { return total / divisor; }
 

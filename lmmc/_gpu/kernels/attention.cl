@@ -30,7 +30,7 @@ kernel weigh(T *scores, const MASK *mask, T *logarithms, Walk rows, i64 length, 
     sum_T sum = start_sum_T();
     EACH_IN_ROW(j) {
         scores[j] = peak == -INFINITY ? 0 : exp(scores[j] - peak);
-        ACCUMULATE(sum_T, sum, scores[j], 0);
+        sum = plus_T(sum, scores[j]);
     }
     ACROSS_LANES(merge_sum_T, sums, sum);
     const f64 total = result_sum_T(sum, 1);

@@ -7,11 +7,11 @@ void report(GLOBAL i64 *fault, GLOBAL b8 *is_refused, i64 code, i64 culprit, i64
 
 kernel find_zero(const X *x, Walk elements, i64 *fault, b8 *is_refused, i64 code) {
     TAKE_POSITION(at, elements);
-    if (is_zero_T(T_from_X(x[at[0]]))) report(fault, is_refused, code, 0, 0);
+    if (x[at[0]] == 0) report(fault, is_refused, code, 0, 0);
 }
 
 /* Turns indices into offsets along an axis, and adds those to `earlier`. A bad one counts as 0. */
-kernel locate(i64 *places, const i64 *earlier, const X *x, Walk elements, i64 size, i64 stride,
+kernel locate(const X *x, i64 *places, const i64 *earlier, Walk elements, i64 size, i64 stride,
               i64 wraps, i64 *fault, b8 *is_refused, i64 code) {
     TAKE_POSITION(at, elements);
     const X given = x[at[1]];

@@ -1,5 +1,5 @@
 /* Each target's class, and its weight, which is 0 if it is ignored or out of bounds. */
-kernel weigh_targets(i64 *classes, f64 *shares, const X *x, const WEIGHT *weight, Walk targets,
+kernel weigh_targets(const X *x, i64 *classes, f64 *shares, const WEIGHT *weight, Walk targets,
                      i64 count, i64 ignored, i64 *fault, b8 *is_refused, i64 code) {
     TAKE_POSITION(at, targets);
     const i64 chosen = (i64)x[at[1]];

@@ -2,7 +2,7 @@
  *
  * A thread works out several elements before it stores any, so that their loads overlap. Past the
  * end it takes its own first element again. */
-kernel map(OUT *out, OPERANDS, Walk elements) {
+kernel map(OUT *out, OPERANDS Walk elements) {
     const i64 first = BLOCK * GROUP * BATCH + THREAD;
     if (first >= elements_size) return;
     OUT results[BATCH];

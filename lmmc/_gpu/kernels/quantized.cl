@@ -2,6 +2,7 @@
  * columns and the size of a group. A format is told by its BITS, and the bits of its FRACTION,
  * which are 0 for an integer. */
 #define STRIP 16
+#define TRIALS 16
 
 /* Where a row's word or scale is, among those of all rows. */
 i64 interleaved(i64 row, i64 item, i64 rows, i64 per_row) {

@@ -31,7 +31,7 @@ kernel reduce(const X *x, const Y *y, OUT *out, i64 *indices, OP_T *partials, Wa
             SEEK(at, along, j);
             T element = T_from_X(x[first[0] + at[0]]);
             W term = TERM_term_T(element, W_from_Y(y[first[1] + at[1]]), order);
-            ACCUMULATE(OP_T, total, term, j);
+            total = merge_OP_T(total, lift_OP_T(term, j));
         }
     }
     ACROSS_LANES(merge_OP_T, room, total);

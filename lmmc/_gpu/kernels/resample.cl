@@ -60,14 +60,14 @@ kernel resample(OUT *out, const X *x, Walk elements, i64 x_step, i64 sizes[2], i
         const Span span = SPAN_OF(WAY_span, i);
         if (span.first > place) break;
         const f64 weight = (place == span.end - 1 ? span.last_weight : span.weight) / span.divisor;
-        ACCUMULATE(sum_T, sum, mul_or_zero_f64(weight, f64_from_X(x[i * x_step])), 0);
+        sum = plus_T(sum, mul_or_zero_f64(weight, f64_from_X(x[i * x_step])));
     }
     out[at[0]] = OUT_from_f64(result_sum_T(sum, 1));
     #else
     const Span span = SPAN_OF(WAY_span, place);
     for (i64 j = span.first; j < span.end; j++) {
         const f64 weight = j == span.end - 1 ? span.last_weight : span.weight;
-        ACCUMULATE(sum_T, sum, mul_or_zero_f64(weight, f64_from_X(x[j * x_step])), 0);
+        sum = plus_T(sum, mul_or_zero_f64(weight, f64_from_X(x[j * x_step])));
     }
     out[at[0]] = OUT_from_f64(result_sum_T(sum, span.divisor));
     #endif

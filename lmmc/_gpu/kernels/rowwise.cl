@@ -16,7 +16,7 @@ kernel softmax(const X *x, OUT *out, Walk rows, i64 length, i64 steps[2], i64 la
     ACROSS_LANES(fmax_T, peaks, peak);
     /* The sum less the peak's own term, from which a logarithm keeps more digits. */
     sum_T rest = lift_sum_T(lane ? 0 : -1, 0);
-    EACH_IN_ROW(j) ACCUMULATE(sum_T, rest, exp(below_peak_T(T_from_X(x[j * steps[0]]), peak)), 0);
+    EACH_IN_ROW(j) rest = plus_T(rest, exp(below_peak_T(T_from_X(x[j * steps[0]]), peak)));
     ACROSS_LANES(merge_sum_T, sums, rest);
     const f64 excess = result_sum_T(rest, 1);
     const T factor = LOGARITHMIC ? log1p(excess) : 1 / (1 + excess);
@@ -44,12 +44,12 @@ kernel norm(const X *x, OUT *out, T *deviations, const WEIGHT *weight, const BIA
     #define CENTRED(j) (f64_from_X(x[j]) * scale - means[0] - means[1])
     for (int turn = 0; turn < CENTRES * (int)sizeof(T) / 4; turn++) {
         sum_T sum = start_sum_T();
-        EACH_IN_ROW(j) ACCUMULATE(sum_T, sum, CENTRED(j), 0);
+        EACH_IN_ROW(j) sum = plus_T(sum, CENTRED(j));
         ACROSS_LANES(merge_sum_T, sums, sum);
         means[turn] = result_sum_T(sum, length);
     }
     sum_T squares = start_sum_T();
-    EACH_IN_ROW(j) ACCUMULATE(sum_T, squares, square_f64(CENTRED(j)), 0);
+    EACH_IN_ROW(j) squares = plus_T(squares, square_f64(CENTRED(j)));
     ACROSS_LANES(merge_sum_T, sums, squares);
     const f64 variance = result_sum_T(squares, length);
     const f64 root = sqrt(variance + eps * scale * scale);

@@ -10,7 +10,7 @@ kernel scan(const X *x, OUT *out, i64 *indices, OP_T *partials, Walk lines, i64 
     for (i64 earlier = 0; earlier < part && !only_totals; earlier++)
         total = merge_OP_T(total, partials[earlier * lines_size + line]);
     for (i64 j = part * share; j < end; j++) {
-        ACCUMULATE(OP_T, total, W_from_T(T_from_X(x[at[0] + j * steps[0]])), -j);
+        total = merge_OP_T(total, lift_OP_T(W_from_T(T_from_X(x[at[0] + j * steps[0]])), -j));
         if (only_totals) continue;
         #if has_indices
         indices[at[1] + j * steps[1]] = -total.index;

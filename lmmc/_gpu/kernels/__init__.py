@@ -1,0 +1,1 @@
+"""Each family's runners, beside the kernels that they launch."""
