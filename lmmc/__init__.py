@@ -12,9 +12,9 @@ from lmmc._tensor.attributes import Size as Size
 from lmmc._tensor.attributes import channels_last as channels_last
 from lmmc._tensor.attributes import channels_last_3d as channels_last_3d
 from lmmc._tensor.attributes import contiguous_format as contiguous_format
-from lmmc._tensor.attributes import device as device
 from lmmc._tensor.attributes import memory_format as memory_format
 from lmmc._tensor.attributes import preserve_format as preserve_format
+from lmmc._tensor.device import device as device
 from lmmc._tensor.dtypes import *  # noqa: F403
 from lmmc._tensor.limits import finfo as finfo
 from lmmc._tensor.limits import iinfo as iinfo
@@ -34,9 +34,11 @@ newaxis = None
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from lmmc import accelerator as accelerator
     from lmmc import array_api as array_api
     from lmmc import autograd as autograd
     from lmmc import capi as capi
+    from lmmc import cuda as cuda
     from lmmc import errors as errors
     from lmmc import nn as nn
     from lmmc import overrides as overrides
@@ -52,7 +54,8 @@ del TYPE_CHECKING
 
 
 # What would make `import lmmc` slow is imported on first use.
-_SUBMODULES = "array_api autograd capi errors nn overrides return_types special testing".split()
+_SUBMODULES = """accelerator array_api autograd capi cuda errors nn overrides return_types special
+    testing""".split()
 _HOMES = {
     "Generator": "_ops.random.generator",
     "default_generator": "_ops.random.generator",

@@ -7,7 +7,7 @@ from typing import IO, Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy
 
-from lmmc._tensor.attributes import device
+from lmmc._tensor.device import device
 from lmmc._tensor.dtypes import dtype
 from lmmc._tensor.tensor import Tensor
 
@@ -18,7 +18,7 @@ Shape: TypeAlias = Sequence[SupportsIndex]
 Sizes: TypeAlias = SupportsIndex | Shape
 Axes: TypeAlias = Sizes | None
 DType: TypeAlias = dtype | type[bool] | type[int] | type[float] | type[complex]
-Device: TypeAlias = device | str
+Device: TypeAlias = device | str | int
 File: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes] | IO[bytes] | io.IOBase
 
 

@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex
 from lmmc._ops.random.generator import Generator
 from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
-from lmmc._tensor.attributes import device as _device
+from lmmc._tensor.device import device as _device
 from lmmc._typing import *
 from lmmc._enums import Status as Status
 from lmmc._op_ids import Op as Op

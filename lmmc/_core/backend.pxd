@@ -11,8 +11,9 @@ from lmmc._core.types cimport lmmc_device_t, lmmc_status_t, lmmc_tensor_t
 # What a device does. The core has inferred and checked whatever it hands over, and has settled
 # overlap. An output has the result's shape and dtype.
 ctypedef struct Backend:
-    # Null, with the error set, if there is no memory. The addresses need only be consistent.
-    Storage *(*allocate)(const char *op, int64_t size, bint zeroed) noexcept nogil
+    # The addresses need only be consistent.
+    lmmc_status_t (*allocate)(const char *op, lmmc_device_t device, int64_t size, bint zeroed,
+                              Storage **out) noexcept nogil
     # `out` is an array of `result_count`, whose second is row-major. A copy may have one side on
     # the host, and any op may have 0-d inputs there. An elementwise op's output may have another
     # dtype, and may coincide with an input.
@@ -35,7 +36,8 @@ ctypedef struct Backend:
 
 
 cdef extern nogil:
-    Backend *backend_of(lmmc_device_t device) noexcept
+    # A GPU's entry is filled from Python, as the device is opened.
+    Backend *backend_of "lmmc_private_backend_of"(lmmc_device_t device) noexcept
 
     # Each backend defines its own.
     void describe_cpu(Backend *backend) noexcept

@@ -1,5 +1,5 @@
 """The table of backends, which is filled when the library loads."""
-from lmmc._core.tensor.device cimport DEVICE_COUNT, DEVICE_META
+from lmmc._core.tensor.device cimport DEVICE_COUNT, DEVICE_META, name_gpus
 from lmmc._core.types cimport *
 
 
@@ -18,5 +18,6 @@ cdef Backend *backend_of(lmmc_device_t device) noexcept nogil:
 
 
 cdef extern void install_backends() noexcept nogil:
+    name_gpus()
     describe_cpu(&table[<int>LMMC_DEVICE_CPU])
     describe_meta(&table[<int>DEVICE_META])

@@ -12,7 +12,7 @@ from lmmc._core.ops.facts cimport (
 from lmmc._core.ops.infer cimport infer
 from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
 from lmmc._core.tensor.shape cimport is_contiguous, numel, set_header
-from lmmc._core.tensor.storage cimport storage_new
+from lmmc._core.tensor.storage cimport Storage, storage_new
 from lmmc._core.types cimport *
 from lmmc._cpu.conv.conv cimport run_convolution
 from lmmc._cpu.conv.conv_backward cimport run_transposed_convolution, run_weight_convolution
@@ -121,8 +121,14 @@ cdef extern lmmc_status_t run_on_cpu(const Call *call, const lmmc_tensor_t *out)
     return run_gather(call, out) if facts.family == FAMILY_GATHER else run_by_op(call, out)
 
 
+cdef lmmc_status_t allocate(const char *op, lmmc_device_t _device, int64_t size, bint zeroed,
+                            Storage **out) noexcept nogil:
+    out[0] = storage_new(op, size, zeroed)
+    return LMMC_STATUS_OK if out[0] != NULL else LMMC_STATUS_ALLOCATION_FAILED
+
+
 cdef extern void describe_cpu(Backend *backend) noexcept nogil:
-    backend[0] = Backend(allocate=storage_new, run=run_on_cpu, concat=run_concat,
+    backend[0] = Backend(allocate=allocate, run=run_on_cpu, concat=run_concat,
                          count_mask=count_mask, gather=gather_picked, scatter=scatter_picked,
                          nonzero=run_nonzero, bind_chain=bind_chain, release_chain=free,
                          run_chain=run_fused)

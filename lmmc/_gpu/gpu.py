@@ -5,16 +5,18 @@ from __future__ import annotations
 import atexit
 import os
 import threading
+from collections import Counter
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from lmmc._errors import Error, invalid
+from lmmc._enums import Status
+from lmmc._errors import Error, error, invalid
 from lmmc._gpu.drivers.driver import Driver, unavailable
 from lmmc._gpu.pool import Pool
 from lmmc._gpu.source import GROUP, program
 from lmmc._gpu.storage import place_of
-from lmmc._tensor.device import DEVICES, FIRST_NUMBERS, MOST_GPUS, device
+from lmmc._tensor.device import DEVICES, FIRST_NUMBERS, MOST_GPUS, device, number_of
 from lmmc._tensor.tensor import Tensor
 
 DRIVERS = {"cuda": "Cuda", "opencl": "OpenCL"}
@@ -27,10 +29,12 @@ FAULTS: list[Callable[[int, int], Error]] = []
 class Gpu:
     def __init__(self, place: device, driver: Driver) -> None:
         self.place, self.driver, self.pool = place, driver, Pool(driver, str(place))
+        self.index = place.index or 0
         self.kernels: dict[Any, Any] = {}
         self.fault: Tensor | None = None  # the record on the device, made at its first use
         self.may_have_fault = False
         self.launches = self.waits = 0
+        self.host_ops: Counter[str] = Counter()
 
     def run(self, key: Any, threads: int, buffers: list[Any], words: bytes) -> None:
         kernel = self.kernels.get(key)
@@ -51,7 +55,9 @@ class Gpu:
         code, culprit, limit = record.cast("q")
         if code:
             self.driver.clear(buffer, len(record))
-            raise FAULTS[code - 1](culprit, limit)
+            failure = FAULTS[code - 1](culprit, limit)
+            vars(failure)["was_queued"] = True
+            raise failure
 
     def download(self, source: Tensor, data: memoryview) -> None:
         self.waits += 1
@@ -109,6 +115,24 @@ def gpu_at(number: int) -> Gpu:
             install(number)
             opened[number] = Gpu(place, make_driver(index))
     return opened[number]
+
+
+def accelerator_kind() -> str | None:
+    """The first kind that has a real GPU."""
+    return next((kind for kind in DRIVERS if any(survey(kind))), None)
+
+
+def chosen_gpu(op: str, given: Any, kind: str | None = None) -> Gpu:
+    """None or an index is of this kind, or else of the accelerator's."""
+    if given is None or type(given) is int:
+        if not (kind := kind or accelerator_kind()):
+            advice = "with one, pip install 'lmmc[cuda]' or 'lmmc[opencl]'"
+            raise error(Status.NOT_IMPLEMENTED, f"{op}: no GPU was found; {advice}")
+        given = device(kind, given)
+    place = device(given)
+    if place.type not in ([kind] if kind else DRIVERS):
+        raise invalid(f"{op}: expected {f'a {kind} device' if kind else 'a GPU'}, not {place}")
+    return gpu_at(number_of(place))
 
 
 def gpu_of(tensor: Tensor) -> Gpu:

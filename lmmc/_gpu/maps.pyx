@@ -156,7 +156,8 @@ cdef Chain chain_of(const Fusion *fusion):
     chain.numbers, chain.count = [], fusion.operands
     sources = {i: writer.tensor(fusion.dtypes[i]) for i in range(1, fusion.operands)}
     for i in range(fusion.length):
-        link, values = &fusion.links[i], []
+        link = &fusion.links[i]
+        values = []
         for j in range(OPS[<int>link.call.op].arity):
             if link.call.numbers >> j & 1:
                 chain.numbers.append(number_for(&link.call, j))

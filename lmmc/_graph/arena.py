@@ -1,8 +1,9 @@
-"""Lays a run's temporaries out in one block, where those whose lives do not meet share memory."""
+"""Lays a run's temporaries out in a block on each device. Those whose lives do not meet overlap."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import defaultdict
 
 from lmmc._graph.steps import Buffer, Trace
 
@@ -41,8 +42,8 @@ def room_for(buffer: Buffer) -> int:
     return -(-buffer.nbytes // ALIGNMENT) * ALIGNMENT
 
 
-def lay_out(trace: Trace) -> tuple[dict[Buffer, int], int]:
-    """The offset of each temporary that is no result, and the size of the block."""
+def lay_out(trace: Trace) -> tuple[dict[Buffer, int], dict[int, int]]:
+    """The offset of each temporary that is no result, and the size of each device's block."""
     results = {view.buffer for view in trace.outputs}
     used = [
         [view.buffer for view in (*step.outputs, *step.reads) if view.buffer.kind == "temporary"]
@@ -50,13 +51,13 @@ def lay_out(trace: Trace) -> tuple[dict[Buffer, int], int]:
     ]
     last_use = {buffer: position for position, buffers in enumerate(used) for buffer in buffers}
     offsets: dict[Buffer, int] = {}
-    block = Block()
+    blocks: defaultdict[int, Block] = defaultdict(Block)
     for position, buffers in enumerate(used):
         inner = [buffer for buffer in dict.fromkeys(buffers) if buffer not in results]
         for buffer in inner:
             if buffer not in offsets:
-                offsets[buffer] = block.take(room_for(buffer))
+                offsets[buffer] = blocks[buffer.device].take(room_for(buffer))
         for buffer in inner:
             if last_use[buffer] == position and buffer.nbytes:
-                block.give_back(offsets[buffer], offsets[buffer] + room_for(buffer))
-    return offsets, block.size
+                blocks[buffer.device].give_back(offsets[buffer], offsets[buffer] + room_for(buffer))
+    return offsets, {device: block.size for device, block in blocks.items()}

@@ -3,7 +3,9 @@ from lmmc._graph.graph cimport Graph, first_positions
 from lmmc._graph.guarding.guards cimport Guards
 from lmmc._graph.guarding.hook cimport call_observed
 from lmmc._graph.pytree cimport flatten, rebuild
-from lmmc._tensor.dispatch.modes cimport set_thread_mode, thread_mode
+from lmmc._tensor.dispatch.modes cimport (
+    set_thread_devices, set_thread_mode, thread_devices, thread_mode,
+)
 
 from lmmc._graph.guarding.observer import Observer
 from lmmc._graph.guarding.outside import Outside, Unguardable
@@ -53,7 +55,7 @@ cdef Guards attempt(function, tuple arguments, dict options, list tensors, list 
     """
     cdef Guards guards = Guards(len(tensors) + len(objects))
     cdef Graph graph = Graph()
-    cdef int mode = thread_mode()
+    cdef int mode = thread_mode(), devices = thread_devices()
     tracer = graph.tracer
     tracer.allows_gradients = True
     observer = Observer(Outside(guards), tracer.memory.steps)
@@ -64,10 +66,14 @@ cdef Guards attempt(function, tuple arguments, dict options, list tensors, list 
     except MemoryError:
         raise  # it says nothing about the next call
     except Exception as failure:
+        if hasattr(failure, "was_queued"):  # by an earlier op, which no eager call would repeat
+            raise
         observer.give_up(f"its trace raised {type(failure).__name__}: {failure}")
     finally:
         if set_thread_mode(mode) != mode:
             observer.give_up("it leaves another gradient mode on")
+        if set_thread_devices(devices) != devices:
+            observer.give_up("it leaves another device as the default")
     if (observer.outside.compares_tensors and not merges
             and len(first_positions(tensors)) < len(tensors)):
         return attempt(function, arguments, options, tensors, objects, True)

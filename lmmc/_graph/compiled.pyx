@@ -12,7 +12,7 @@ from lmmc._graph.graph cimport SIGNATURE_WORDS, Graph, first_positions, write_si
 from lmmc._graph.guarding.guards cimport Guards
 from lmmc._graph.guarding.hook cimport can_observe
 from lmmc._graph.pytree cimport outline
-from lmmc._tensor.dispatch.modes cimport thread_mode
+from lmmc._tensor.dispatch.modes cimport thread_devices, thread_mode
 from lmmc._tensor.dispatch.overriding cimport overrides_are_off
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
 from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
@@ -130,7 +130,7 @@ cdef bytes signatures_of(list tensors, bint has_options, bytes likely):
         if words == NULL:
             raise error(LMMC_STATUS_ALLOCATION_FAILED, "compile: no memory to list the tensors")
     try:
-        words[0] = thread_mode() << 2 | has_options
+        words[0] = thread_devices() << 4 | thread_mode() << 2 | has_options
         for i in range(len(tensors)):
             words[0] |= (type(tensors[i]) is not Tensor and overrides_are_off()) << 1
         for i in range(len(tensors)):
@@ -245,6 +245,8 @@ def held_graph(source):
         raise wrong_type("graph_from_object", "a Graph or a compiled function", source)
     if (<Graph>source)._runner is None:
         raise invalid("graph_from_object: call the graph's compile(outputs) first")
+    if (<Graph>source)._runner.graph.uses_gpu:
+        raise invalid("graph_from_object: this graph uses a GPU, and C runs only those on the cpu")
     if (<Graph>source).gradients is not None:
         raise invalid("graph_from_object: this graph records gradients; ask for it under no_grad()")
     Py_INCREF((<Graph>source)._runner)

@@ -60,6 +60,7 @@ cdef class Encoder:
             memset(&place, 0, sizeof(place))
             place.buffer, offset = self.homes.get(view.buffer, (UNSTORED, 0))
             place.offset, place.ndim = offset + view.offset, len(view.shape)
+            place.device = view.buffer.device
             place.dtype = parse_dtype(view.dtype, LMMC_DTYPE_NONE)
             for axis in range(place.ndim):
                 place.dims[axis], place.strides[axis] = view.shape[axis], view.strides[axis]
@@ -96,15 +97,22 @@ cdef class Encoder:
 
 cdef bytes encoded(trace, list held, list functions):
     cdef Encoder encoder = Encoder.__new__(Encoder)
-    offsets, arena_bytes = lay_out(trace)
-    if arena_bytes > MOST_BYTES:
-        raise error(LMMC_STATUS_ALLOCATION_FAILED, f"graph: needs {arena_bytes} bytes")
+    offsets, arenas = lay_out(trace)
+    if sum(arenas.values()) > MOST_BYTES:
+        raise error(LMMC_STATUS_ALLOCATION_FAILED, f"graph: needs {sum(arenas.values())} bytes")
+    arena_bytes = arenas.pop(LMMC_DEVICE_CPU, 0)
     results = [buffer for buffer in dict.fromkeys([view.buffer for view in trace.outputs])
                if buffer.kind == "temporary"]
-    encoder.homes = {buffer: (ARENA, offset) for buffer, offset in offsets.items()}
+    made = [(buffer.nbytes, buffer.device) for buffer in results]
+    arena_numbers = {LMMC_DEVICE_CPU: ARENA}
+    for device, size in arenas.items():
+        arena_numbers[device] = FIRST_INPUT + len(trace.inputs) + len(made)
+        made.append((size, device))
+    encoder.homes = {buffer: (arena_numbers[buffer.device], offset)
+                     for buffer, offset in offsets.items()}
     for i, buffer in enumerate([view.buffer for view in trace.inputs] + results):
         encoder.homes[buffer] = FIRST_INPUT + i, 0
-    encoder.first_held = FIRST_INPUT + len(trace.inputs) + len(results)
+    encoder.first_held = FIRST_INPUT + len(trace.inputs) + len(made)
     encoder.numbers, encoder.operands, encoder.held, encoder.functions = {}, [], held, functions
     encoder.steps, encoder.places, encoder.text = bytearray(), bytearray(), bytearray()
 
@@ -116,10 +124,10 @@ cdef bytes encoded(trace, list held, list functions):
     written = {view.buffer for step in trace.steps for view in step.outputs}
     inputs = [encoder.input_of(view, written) for view in trace.inputs]
     outputs = [encoder.place_of(view) for view in trace.outputs]
-    numbers = [buffer.nbytes for buffer in results] + outputs + encoder.operands
+    numbers = [number for pair in made for number in pair] + outputs + encoder.operands
     cdef Program header = Program(
         step_count=len(encoder.steps) // sizeof(Step), place_count=len(encoder.numbers),
-        input_count=len(inputs), result_count=len(results), output_count=len(outputs),
+        input_count=len(inputs), made_count=len(made), output_count=len(outputs),
         operand_count=len(encoder.operands), held_count=len(held), arena_bytes=arena_bytes)
     return b"".join([(<char *>&header)[:sizeof(header)], encoder.steps, encoder.places, *inputs,
                      pack(f"{len(numbers)}q", *numbers), encoder.text])

@@ -1,7 +1,7 @@
 """Gathers elementwise steps into chains, each with a product before it or a reduction after it.
 
 Working back from the end, a step takes in whatever it alone reads. So nothing is computed twice,
-and a chain has one result.
+and a chain has one result. On a GPU a chain has neither the product nor the reduction.
 """
 
 from __future__ import annotations
@@ -14,7 +14,11 @@ MOST_LINKS = 32  # so that a byte can name each register and constant
 
 
 def is_link(step: Step) -> bool:
-    return step.kind == "call" and step.detail.is_link and step.outputs[0].numel > 0
+    """A copy between devices is none, but a 0-d tensor on the host goes with any."""
+    if step.kind != "call" or not step.detail.is_link or step.outputs[0].numel == 0:
+        return False
+    device = step.outputs[0].buffer.device
+    return all(v.buffer.device == device or not (v.buffer.device or v.shape) for v in step.reads)
 
 
 def leaves_of(links: list[Step]) -> list[View]:
@@ -36,6 +40,8 @@ class Fuser:
     def private_source(self, view: View, group: set[int], root: int) -> int | None:
         """The step that gives this, if only the group reads it, only so, and it can wait."""
         if not self.writes.is_only_defined(view.buffer) or view.buffer in self.results:
+            return None
+        if view.buffer.device != self.steps[root].outputs[0].buffer.device:
             return None
         if any(reader not in group or seen != view for reader, seen in self.readers[view.buffer]):
             return None
@@ -89,12 +95,13 @@ class Fuser:
 
     def fused_at(self, root: int) -> Step:
         step = self.steps[root]
-        last = root if is_link(step) else self.find_last_link(root)
+        is_on_gpu = any(view.buffer.device for view in step.outputs)
+        last = root if is_link(step) else None if is_on_gpu else self.find_last_link(root)
         if last is None:
             return step
         group = self.grow_chain(last, root)
         links = self.at(group)
-        first = self.find_head(group, root) if last == root else None
+        first = self.find_head(group, root) if last == root and not is_on_gpu else None
         if group == {root} and first is None:
             return step
         self.absorbed |= group if first is None else {first, *group}

@@ -1,13 +1,13 @@
 from typing import Any, Self
 
 from lmmc._tensor.tensor import Tensor
-from lmmc._typing import DType, Shape
+from lmmc._typing import Device, DType, Shape
 
 class Graph:
     """Ops recorded on symbolic tensors, to be compiled and run."""
     def __enter__(self) -> Self: ...
     def __exit__(self, *failure: object) -> None: ...
-    def input(self, shape: Shape, dtype: DType | None = None, name: str | None = None) -> Tensor:
+    def input(self, shape: Shape, dtype: DType | None = None, name: str | None = None, device: Device | None = None) -> Tensor:
         """A symbolic tensor, float32 by default, for the next argument of a run."""
     def compile(self, outputs: Any = None) -> Self:
         """Ends the recording, and gives the graph. A run returns what is nested like `outputs`."""

@@ -22,7 +22,8 @@ from lmmc._graph.pytree import other_leaves
 from lmmc._graph.passes import without_dead_steps, without_repeats
 from lmmc._graph.steps import Trace
 from lmmc._graph.tracer import Tracer
-from lmmc._tensor.attributes import Size, device
+from lmmc._tensor.attributes import Size
+from lmmc._tensor.device import device
 from lmmc._tensor.dtypes import dtype as dtype_class
 
 # Whatever else a function returns could hold symbolic tensors, where no run would replace them.
@@ -129,11 +130,12 @@ cdef class Graph:
         if self.tracer is not None:
             self.tracer.stop()
 
-    def input(self, shape, dtype=None, name=None):
+    def input(self, shape, dtype=None, name=None, device=None):
         """A symbolic tensor, float32 by default, for the next argument of a run."""
         if name is not None and not isinstance(name, str):
             raise wrong_type("input", "a str as name", name)
-        return self._add_input(check_open(self, "input").declare(shape, dtype, str(name or "")))
+        tracer = check_open(self, "input")
+        return self._add_input(tracer.declare(shape, dtype, device, str(name or "")))
 
     def _add_input(self, tensor):
         self.inputs.append((tensor, state_of(tensor), self.tracer.view_of(tensor)))

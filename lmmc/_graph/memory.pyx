@@ -12,7 +12,7 @@ from libc.string cimport memcmp, memcpy, memset
 from lmmc._core.api cimport *
 from lmmc._core.ops.call cimport Call, start_call
 from lmmc._core.ops.infer cimport infer
-from lmmc._core.tensor.device cimport device_name
+from lmmc._core.tensor.device cimport DEVICE_META
 from lmmc._core.tensor.shape cimport byte_span, itemsize, move_descriptor, numel, set_header
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, aligned
 from lmmc._graph.primitive cimport primitive_of
@@ -41,9 +41,9 @@ cdef inline Storage *storage_of(Tensor tensor) except NULL:
     return <Storage *>live("trace", tensor).storage
 
 
-cdef int check_on_cpu(const lmmc_tensor_t *tensor) except -1:
-    if tensor.device != LMMC_DEVICE_CPU:
-        raise invalid(f"trace: graphs run on the cpu, not {device_name(tensor.device).decode()}")
+cdef int refuse_meta(lmmc_device_t device) except -1:
+    if device == DEVICE_META:
+        raise invalid("trace: graphs run on the cpu or a GPU, not meta")
     return 0
 
 
@@ -111,7 +111,7 @@ cdef object copy_of_bytes(Tensor tensor, int64_t begin, int64_t end):
     cdef Tensor part = all_bytes(tensor), copied = new_tensor(None)
     check(lmmc_tensor_slice(&part.descriptor, 0, begin, end, 1, &part.descriptor)
           or lmmc_tensor_clone(&part.descriptor, &copied.descriptor))
-    return Buffer("constant", end - begin, copied)
+    return Buffer("constant", end - begin, copied.descriptor.device, copied)
 
 
 cdef object copying_step(const lmmc_tensor_t *layout, source, target):
@@ -132,7 +132,7 @@ cdef object constant_vector(lmmc_dtype_t dtype, int64_t count):
     """A view of all of a new constant buffer, for the caller to fill."""
     cdef Tensor vector = new_tensor(None)
     check(lmmc_tensor_empty(dtype, lmmc_dims(&count, 1), &vector.descriptor))
-    return view_in(Buffer("constant", count * itemsize(&vector.descriptor), vector),
+    return view_in(Buffer("constant", count * itemsize(&vector.descriptor), LMMC_DEVICE_CPU, vector),
                    <char *>vector.descriptor.data, &vector.descriptor)
 
 
@@ -167,13 +167,13 @@ cdef class Memory:
         self.captured_storages = {}  # the same, by the storage's address
         self.snapshots = {}  # by symbol, a whole copy, and which of its bytes steps read
         self.replays = {}  # by symbol, a temporary, and its bytes after the steps so far
+        self.blank = set()  # the symbols of constants that were allocated, and not computed
         self.shared = set()  # the symbols of constants whose memory another library can read
         self.outside = None  # under `compile`, the objects that were there before the call
         self.captured = {}  # by id and weakly, each tensor that was captured, or is the root of one
         self.steps = []
 
-    cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, kind, name):
-        check_on_cpu(layout)
+    cdef Tensor symbolic(self, like, const lmmc_tensor_t *layout, lmmc_device_t device, kind, name):
         cdef Tensor tensor = (new_tensor_of(type(like)) if kind == "input" and like is not None
                               else new_tensor(like))
         cdef char *address = self.free_address
@@ -181,17 +181,29 @@ cdef class Memory:
                                 address, layout.flags & LMMC_READONLY, NULL, NULL,
                                 &tensor.descriptor))
         cdef Storage *storage = storage_of(tensor)
+        storage.device = tensor.descriptor.device = device
         self.claim(tensor)
         add_mark(tensor, SYMBOLIC | INPUT if kind == "input" else SYMBOLIC)
-        self.bindings[storage.symbol] = (Buffer(kind, storage.end - storage.begin, None, name),
-                                         <size_t>address, all_bytes(tensor))
+        self.bindings[storage.symbol] = (
+            Buffer(kind, storage.end - storage.begin, device, None, name), <size_t>address,
+            all_bytes(tensor))
         self.free_address = aligned(storage.end + ALIGNMENT)
         return tensor
 
     cdef int claim(self, Tensor tensor) except -1:
         """Takes a storage as made during this trace."""
-        check_on_cpu(&tensor.descriptor)
+        refuse_meta(tensor.descriptor.device)
         storage_of(tensor).symbol = self.serial << SERIAL_SHIFT | shared_add(&self.symbols, 1)
+        return 0
+
+    cdef int claim_blank(self, Tensor tensor) except -1:
+        """For new memory, which is taken to be zeros until it is written. Zeros need no snapshot."""
+        cdef Storage *storage = storage_of(tensor)
+        self.claim(tensor)
+        if storage.device:
+            self.blank.add(storage.symbol)
+        else:
+            memset(storage.begin, 0, storage.end - storage.begin)
         return 0
 
     cdef bint is_constant(self, Tensor tensor) except -1:
@@ -200,7 +212,7 @@ cdef class Memory:
             return False
         if storage.symbol >> SERIAL_SHIFT == self.serial:
             return True
-        if (self.outside is None or storage.deleter == NULL
+        if (self.outside is None or storage.deleter == NULL or storage.device
                 or <size_t>storage in self.captured_storages or self.outside.owns_memory(tensor)):
             return False
         self.claim(tensor)  # the function made an array, and then this tensor over it
@@ -208,6 +220,8 @@ cdef class Memory:
         return True
 
     cdef int share(self, Tensor tensor) except -1:
+        if tensor.descriptor.device:
+            raise invalid("trace: a GPU's memory cannot be shared with another library here")
         self.shared.add(storage_of(tensor).symbol)
         return 0
 
@@ -229,11 +243,12 @@ cdef class Memory:
     cdef object capture(self, Tensor tensor):
         cdef Tensor whole
         key = <size_t>storage_of(tensor)
-        check_on_cpu(&tensor.descriptor)
+        refuse_meta(tensor.descriptor.device)
         if key not in self.captured_storages:
             whole = all_bytes(tensor)
-            self.captured_storages[key] = (Buffer("captured", whole.descriptor.dims[0], whole),
-                                           <size_t>whole.descriptor.data, whole)
+            self.captured_storages[key] = (
+                Buffer("captured", whole.descriptor.dims[0], whole.descriptor.device, whole),
+                <size_t>whole.descriptor.data, whole)
         for held in (tensor, tensor.root):
             if held is not None:
                 self.captured[id(held)] = ref(held)
@@ -248,6 +263,11 @@ cdef class Memory:
         cdef const lmmc_tensor_t *view = &tensor.descriptor
         cdef int64_t low, high, size = storage.end - storage.begin
         cdef int64_t offset = <char *>view.data - storage.begin
+        if storage.device:  # where only the engine writes, and reading would wait
+            key = storage.symbol, storage.version
+            if key not in self.snapshots:
+                self.snapshots[key] = copy_of_bytes(tensor, 0, size)
+            return view_in(self.snapshots[key], storage.begin, view)
         if storage.symbol not in self.snapshots:
             self.snapshots[storage.symbol] = copy_of_bytes(tensor, 0, size), bytearray(size)
         buffer, is_read = self.snapshots[storage.symbol]
@@ -267,7 +287,7 @@ cdef class Memory:
         cdef int64_t begin = 0, end = storage.end - storage.begin
         cdef bint is_new = storage.symbol not in self.replays
         if is_new:
-            self.replays[storage.symbol] = Buffer("temporary", end), bytearray(end)
+            self.replays[storage.symbol] = Buffer("temporary", end, storage.device), bytearray(end)
         buffer, contents = self.replays[storage.symbol]
         cdef char *known = contents
         while not is_new and begin < end and known[begin] == storage.begin[begin]:
@@ -292,12 +312,14 @@ cdef class Memory:
         cdef Storage *storage = storage_of(tensor)
         cdef lmmc_tensor_t layout
         cdef Tensor whole = all_bytes(tensor)
-        buffer = Buffer("temporary", storage.end - storage.begin)
+        buffer = Buffer("temporary", storage.end - storage.begin, storage.device)
         move_descriptor(&layout, &tensor.descriptor)
         if not view_in(buffer, storage.begin, &layout).is_whole:
             move_descriptor(&layout, &whole.descriptor)
         target = view_in(buffer, storage.begin, &layout)
-        source = None if is_all_zero(storage) else target.moved_to(self.snapshot(whole).buffer)
+        is_zero = (storage.symbol in self.blank and storage.version == 0 if storage.device
+                   else is_all_zero(storage))
+        source = None if is_zero else target.moved_to(self.snapshot(whole).buffer)
         self.make_symbolic(tensor)
         self.steps.append(copying_step(&layout, source, target))
         self.bindings[storage.symbol] = (buffer, <size_t>storage.begin, whole)
@@ -326,7 +348,7 @@ cdef class Memory:
             former, origin, _ = self.binding_of(tensor)
             if former.is_external:
                 return None
-        buffer = Buffer("temporary", storage.end - storage.begin)
+        buffer = Buffer("temporary", storage.end - storage.begin, storage.device)
         view = view_in(buffer, <char *><size_t>origin, &tensor.descriptor)
         if not view.is_whole:
             return None

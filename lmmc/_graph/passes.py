@@ -62,7 +62,8 @@ def without_repeats(trace: Trace) -> Trace:
             (result,) = step.outputs
             if writes.is_only_defined(result.buffer):
                 versions = [bisect_left(writes.of(view.buffer), position) for view in step.reads]
-                key = (step.kind, step.detail, result[1:], *inputs, *versions)
+                layout = result.buffer.device, *result[1:]
+                key = (step.kind, step.detail, layout, *inputs, *versions)
                 earlier = first.setdefault(key, result.buffer)
                 # Two results must not share memory, since the caller may change one.
                 if earlier is not result.buffer and result.buffer not in results:

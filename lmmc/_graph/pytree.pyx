@@ -15,7 +15,8 @@ from types import CellType, MappingProxyType, MethodType, SimpleNamespace
 
 from lmmc._errors import error, invalid
 from lmmc._ops._framework.results import Result
-from lmmc._tensor.attributes import Size, device
+from lmmc._tensor.attributes import Size
+from lmmc._tensor.device import device
 from lmmc._tensor.dtypes import dtype
 
 CONTAINERS = (list, tuple, dict, set, frozenset, deque, MappingProxyType)

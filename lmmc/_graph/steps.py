@@ -17,16 +17,18 @@ if TYPE_CHECKING:
 class Buffer:
     """A block of memory. Views of a captured tensor or a constant count from `tensor`'s address."""
 
-    __slots__ = ("kind", "name", "nbytes", "tensor")
+    __slots__ = ("device", "kind", "name", "nbytes", "tensor")
 
     def __init__(
         self,
         kind: Literal["input", "captured", "constant", "temporary"],
         nbytes: int,
+        device: int,
         tensor: Tensor | None = None,
         name: str = "",
     ) -> None:
         self.kind, self.nbytes, self.tensor, self.name = kind, nbytes, tensor, name
+        self.device = device  # its number, which is 0 for the CPU
 
     @property
     def is_external(self) -> bool:

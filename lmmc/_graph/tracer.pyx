@@ -2,7 +2,6 @@
 cimport cython
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport int64_t
-from libc.string cimport memset
 
 cimport lmmc._tensor.dispatch.watching as watching
 from lmmc._core.api cimport *
@@ -11,11 +10,12 @@ from lmmc._core.ops.call cimport Call, is_elementwise
 from lmmc._core.ops.facts cimport OPS
 from lmmc._core.ops.infer cimport shape_of_extra
 from lmmc._core.ops.selection cimport Selection
+from lmmc._core.tensor.device cimport refuse_devices
 from lmmc._core.tensor.shape cimport check_writable, has_shape, numel
 from lmmc._core.tensor.storage cimport Storage, mark_written
 from lmmc._graph.memory cimport Memory
 from lmmc._graph.primitive cimport primitive_of
-from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
+from lmmc._tensor.arguments cimport Ints, as_dims, parse_device, parse_ints
 from lmmc._tensor.dispatch.calls cimport perform, perform_gather, perform_scatter, select
 from lmmc._tensor.dispatch.concat cimport describe_joined, perform_join
 from lmmc._tensor.dispatch.watching cimport (
@@ -94,16 +94,18 @@ cdef class Tracer(Watcher):
         if self.memory.outside is not None:
             self.memory.outside.compares_tensors = True
 
-    def declare(self, shape, dtype, str name):
+    def declare(self, shape, dtype, device, str name):
         cdef lmmc_tensor_t layout
         cdef Ints dims
         parse_ints("input", shape, &dims)
         describe_layout("input", &layout, parse_dtype(dtype, LMMC_FLOAT32),
                         as_dims(&dims), ROW_MAJOR)
-        return self.memory.symbolic(None, &layout, "input", name)
+        return self.memory.symbolic(None, &layout, parse_device(device, LMMC_DEVICE_CPU), "input",
+                                    name)
 
     def declare_like(self, Tensor example not None, str name):
-        tensor = self.memory.symbolic(example, live("compile", example), "input", name)
+        tensor = self.memory.symbolic(example, live("compile", example), example.descriptor.device,
+                                      "input", name)
         if example.requires_grad:  # so that whatever asks gets the answer that it would eagerly
             if not is_nested(&(<Tensor>tensor).descriptor):
                 raise self.gradient_error()
@@ -177,8 +179,8 @@ cdef class Tracer(Watcher):
         return outcome
 
     cdef Tensor define(self, kind, const char *op, list inputs, detail, like,
-                       const lmmc_tensor_t *layout):
-        cdef Tensor result = self.memory.symbolic(like, layout, "temporary", "")
+                       const lmmc_tensor_t *layout, lmmc_device_t device):
+        cdef Tensor result = self.memory.symbolic(like, layout, device, "temporary", "")
         self.memory.steps.append(Step(kind, op.decode(), inputs, [self.read(result)], True, detail))
         return result
 
@@ -186,9 +188,9 @@ cdef class Tracer(Watcher):
         cdef const char *op = OPS[<int>call.op].name
         cdef int64_t dims[LMMC_MAX_RANK]
         cdef lmmc_dtype_t dtype = shape_of_extra(call, dims)
-        first = self.define("call", op, inputs, primitive_of(call), like, layout)
+        first = self.define("call", op, inputs, primitive_of(call), like, layout, call.device)
         describe_layout(op, layout, dtype, lmmc_dims(dims, call.ndim), ROW_MAJOR)
-        second = self.memory.symbolic(like, layout, "temporary", "")
+        second = self.memory.symbolic(like, layout, call.device, "temporary", "")
         self.memory.steps[-1].outputs.append(self.read(second))
         return first, second
 
@@ -210,7 +212,7 @@ cdef class Tracer(Watcher):
             order_like_inputs(call, &layout)
             if call.result_count > 1:
                 return self.define_both(call, inputs, like, &layout)
-            return self.define("call", op, inputs, primitive_of(call), like, &layout)
+            return self.define("call", op, inputs, primitive_of(call), like, &layout, call.device)
         check(check_output(call, &out.descriptor))
         view, is_fresh = self.target(out, is_elementwise(call.op))
         self.memory.steps.append(Step("call", op.decode(), inputs, [view], is_fresh,
@@ -236,7 +238,8 @@ cdef class Tracer(Watcher):
         select("index", x, picks, &selection)
         describe_layout("index", &layout, x.descriptor.dtype,
                         lmmc_dims(selection.dims, selection.ndim), ROW_MAJOR)
-        return self.define("gather", "index", self.read_all([x, *picks]), None, x, &layout)
+        return self.define("gather", "index", self.read_all([x, *picks]), None, x, &layout,
+                           x.descriptor.device)
 
     cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
                      bint accumulates) except -1:
@@ -258,11 +261,14 @@ cdef class Tracer(Watcher):
             return self.folded(perform_join(op, tensors, axis, stacks, like, out), out)
         describe_joined(op, tensors, axis, stacks, &layout)
         inputs = self.read_all(tensors)
+        cdef lmmc_device_t device = (<Tensor>tensors[0]).descriptor.device
         if out is None:
-            return self.define("join", op, inputs, (axis, stacks), like, &layout)
+            return self.define("join", op, inputs, (axis, stacks), like, &layout, device)
+        if out.descriptor.device != device:
+            check(refuse_devices(op, device, out.descriptor.device))
         if numel(live(op, out)) == 0 and not has_shape(&out.descriptor, layout.ndim, layout.dims):
             layout.dtype = out.descriptor.dtype
-            take_over(out, self.define("join", op, inputs, (axis, stacks), None, &layout))
+            take_over(out, self.define("join", op, inputs, (axis, stacks), None, &layout, device))
             return out
         check(check_output_fits(op, layout.dtype, lmmc_tensor_shape(&layout), &out.descriptor))
         view, _ = self.target(out, False)
@@ -288,7 +294,7 @@ cdef class Tracer(Watcher):
             if version_of(stand_in) != version:
                 if stand_in.shape != tensor.shape:  # an empty `out=`
                     take_over(tensor, self.memory.symbolic(None, &(<Tensor>stand_in).descriptor,
-                                                           "temporary", ""))
+                                                           tensor.descriptor.device, "temporary", ""))
                 check(check_writable(entry.__name__.encode(), &tensor.descriptor))
                 inputs[position], _ = self.target(tensor, False)
                 outputs.append(inputs[position])
@@ -305,13 +311,14 @@ cdef class Tracer(Watcher):
 
     cdef Tensor symbolic_like(self, Tensor result):
         """With its strides, unless they leave gaps or run backward."""
-        cdef Tensor tensor = self.memory.symbolic(result, &result.descriptor, "temporary", "")
+        cdef lmmc_device_t device = result.descriptor.device
+        cdef Tensor tensor = self.memory.symbolic(result, &result.descriptor, device, "temporary", "")
         cdef lmmc_tensor_t layout
         if self.read(tensor).is_whole and not tensor.readonly:
             return tensor
         describe_layout("trace", &layout, result.descriptor.dtype,
                         lmmc_tensor_shape(&result.descriptor), ROW_MAJOR)
-        return self.memory.symbolic(result, &layout, "temporary", "")
+        return self.memory.symbolic(result, &layout, device, "temporary", "")
 
     cdef int viewed(self, Tensor _view, Tensor source) except -1:
         """No step names the source, yet it may have a hook, or be set to other memory."""
@@ -320,10 +327,7 @@ cdef class Tracer(Watcher):
         return 0
 
     cdef int allocated(self, Tensor tensor) except -1:
-        cdef Storage *storage = <Storage *>tensor.descriptor.storage
-        self.memory.claim(tensor)
-        memset(storage.begin, 0, storage.end - storage.begin)  # zeros need no snapshot
-        return 0
+        return self.memory.claim_blank(tensor)
 
     cdef int before_exporting(self, const char *op, Tensor tensor) except -1:
         self.before_reading(op, tensor)

@@ -15,12 +15,13 @@ cdef extern from *:
     const uintptr_t NO_MEMORY "((uintptr_t)1 << 62)"  # past what a process is given
 
 
-cdef Storage *allocate_nothing(const char *op, int64_t size, bint _zeroed) noexcept nogil:
-    cdef Storage *storage = storage_new(op, 0, False)
-    if storage != NULL:
-        storage.device, storage.begin = DEVICE_META, <char *>NO_MEMORY
-        storage.end = <char *>(NO_MEMORY + size)
-    return storage
+cdef lmmc_status_t allocate_nothing(const char *op, lmmc_device_t device, int64_t size,
+                                    bint _zeroed, Storage **out) noexcept nogil:
+    out[0] = storage_new(op, 0, False)
+    if out[0] == NULL:
+        return LMMC_STATUS_ALLOCATION_FAILED
+    out[0].device, out[0].begin, out[0].end = device, <char *>NO_MEMORY, <char *>(NO_MEMORY + size)
+    return LMMC_STATUS_OK
 
 
 cdef lmmc_status_t run(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex
 from lmmc._ops.random.generator import Generator
 from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
-from lmmc._tensor.attributes import device as _device
+from lmmc._tensor.device import device as _device
 from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
@@ -67,6 +67,10 @@ def linspace(start: Any, end: Any, steps: builtins.int, *, out: Tensor | None = 
     """`steps` evenly spaced numbers from `start` to `end`, both included."""
 def logspace(start: Any, end: Any, steps: builtins.int, base: builtins.float = 10.0, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
+def get_default_device() -> _device:
+    """Where this thread's factories make tensors, if they are given no device."""
+def set_default_device(device: Device | None, /) -> None:
+    """Sets where this thread's factories make tensors. None is the CPU."""
 def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """input + alpha * other."""
 def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -264,7 +268,7 @@ def is_nonzero(input: Tensor) -> builtins.bool:
 def is_same_size(input: Tensor, other: Tensor) -> builtins.bool:
     """Whether the two have one shape."""
 def get_device(input: Tensor) -> builtins.int:
-    """-1, which stands for a device with no index."""
+    """The index of its GPU, or -1 if it is on none."""
 def from_numpy(ndarray: Array) -> Tensor:
     """A tensor over the array's memory, read-only if the array is. It keeps the array alive."""
 def frombuffer(buffer: Any, *, dtype: DType, count: builtins.int = -1, offset: builtins.int = 0, requires_grad: builtins.bool = False) -> Tensor:
@@ -273,7 +277,7 @@ def asarray(obj: Any, *, dtype: DType | None = None, device: Device | None = Non
     """`as_tensor`, where `copy` forces or forbids a copy. Raw bytes go to `frombuffer`."""
 def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.bool | None = None) -> Tensor:
     """A tensor over the memory of a DLPack exporter or capsule, or a copy if that cannot be. `copy` forces or forbids a copy. With `device="cpu"`, an exporter on a GPU is asked for one."""
-def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor, requires_grad: builtins.bool = False) -> Tensor:
+def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor, requires_grad: builtins.bool = False, gpu: str | None = None) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
 def save(obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array], path: File, *, metadata: Mapping[str, str] | None = None, format: str | None = None) -> None:
     """Writes a tensor, or a dict of them, to a path or an open file: npy, npz or safetensors."""

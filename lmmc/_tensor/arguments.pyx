@@ -10,7 +10,8 @@ from libc.string cimport strncmp
 from lmmc._core.types cimport *
 
 from lmmc._errors import error, invalid, wrong_type
-from lmmc._tensor.attributes import DEVICE_TYPES, device, length_of
+from lmmc._tensor.attributes import length_of
+from lmmc._tensor.device import number_of
 
 
 cdef inline bint is_bool(value) noexcept:
@@ -75,7 +76,7 @@ cdef tuple to_tuple(const int64_t *values, int count):
 
 
 cdef lmmc_device_t parse_device(value, lmmc_device_t default) except? LMMC_DEVICE_CPU:
-    return default if value is None else <lmmc_device_t><int>DEVICE_TYPES.index(device(value).type)
+    return default if value is None else <lmmc_device_t><int>number_of(value)
 
 
 cdef int axis_within(const char *op, int64_t axis, int ndim) except -1:

@@ -9,27 +9,29 @@ from lmmc._core.api cimport *
 from lmmc._core.tensor.shape cimport has_shape, itemsize, numel
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints, to_tuple
 from lmmc._tensor.buffers cimport import_buffer
-from lmmc._tensor.dispatch.calls cimport allocate, assign, copy
-from lmmc._tensor.dispatch.watching cimport (
-    DIFFERENTIATED, differentiator, marks_of, readable, thread_tracer,
-)
+from lmmc._tensor.dispatch.calls cimport allocate, assign, copy, fetched
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of, thread_tracer
 from lmmc._tensor.dlpack cimport import_dlpack
-from lmmc._tensor.numbers cimport default_dtype, is_numpy_scalar, write_number
+from lmmc._tensor.numbers cimport default_dtype, is_ndarray, is_numpy_scalar, write_number
 from lmmc._tensor.signals cimport heed_signals
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, tensor_with
 
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._tensor.attributes import Size, length_of
+from lmmc._tensor.device import gpu_module
 
 
 cdef Tensor view_of(source):
     if isinstance(source, Tensor):
         live("tensor", source)
         return source
-    if PyObject_CheckBuffer(source):
+    is_on_cuda = not is_ndarray(source) and hasattr(source, "__cuda_array_interface__")
+    if PyObject_CheckBuffer(source) and not is_on_cuda:
         return import_buffer(source, False)
-    return import_dlpack(source, False) if hasattr(source, "__dlpack__") else None
+    if hasattr(source, "__dlpack__"):
+        return import_dlpack(source, False)
+    return gpu_module("exchange").from_interface(source) if is_on_cuda else None
 
 
 cdef inline bint is_plain_number(item) except -1:
@@ -47,12 +49,15 @@ cdef Tensor array_in(item):
     """The item as a tensor if it is any kind of array. None if it is a number or a sequence."""
     if type(item) is list or type(item) is tuple or is_plain_number(item):
         return None
-    if not isinstance(item, (Tensor, bytes)) and PyObject_CheckBuffer(item):
-        return import_buffer(item, True)
     if isinstance(item, Tensor):
         return view_of(item)
+    is_on_cuda = not is_ndarray(item) and hasattr(item, "__cuda_array_interface__")
+    if not (is_on_cuda or isinstance(item, bytes)) and PyObject_CheckBuffer(item):
+        return import_buffer(item, True)
     if hasattr(item, "__dlpack__"):
         return import_dlpack(item, True)
+    if is_on_cuda:
+        return gpu_module("exchange").from_interface(item)
     if hasattr(item, "__array__") or hasattr(item, "__array_interface__"):
         import numpy
         return import_buffer(numpy.asarray(item), True)
@@ -124,9 +129,10 @@ cdef int fill_from_array(Filling *filling, Tensor array, int axis, char *address
         run = tensor_with(tensor).view(-1).narrow(0, first, numel(&array.descriptor))
         assign(run.view(array.shape), array)
         return 0
+    array = fetched("tensor", array)
     return check(lmmc_tensor_wrap(tensor.dtype, lmmc_tensor_shape(&array.descriptor), NULL,
                                   address, 0, &part)
-                 or lmmc_tensor_copy(readable("tensor", array), &part))
+                 or lmmc_tensor_copy(&array.descriptor, &part))
 
 
 cdef int write_or_defer(Filling *filling, number, char *address) except -1:

@@ -7,18 +7,21 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport uintptr_t
 
 from lmmc._core.api cimport *
+from lmmc._core.tensor.device cimport is_cuda
 from lmmc._core.tensor.dlpack cimport (
-    FLAG_IS_COPIED, FLAG_READ_ONLY, MAJOR_VERSION, MINOR_VERSION, Layout, Legacy, Versioned,
+    DEVICE_CPU, DEVICE_CUDA, FLAG_IS_COPIED, FLAG_READ_ONLY, MAJOR_VERSION, MINOR_VERSION, Layout,
+    Legacy, Versioned,
 )
 from lmmc._core.tensor.shape cimport itemsize, numel
 from lmmc._tensor.dispatch.calls cimport alias, allocate, copy as copied
-from lmmc._tensor.dispatch.watching cimport exportable
+from lmmc._tensor.dispatch.watching cimport check_readable, exportable, is_watched
 from lmmc._tensor.exporting cimport announce_export
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor
 
 from lmmc import _errors
 from lmmc._errors import error, invalid
+from lmmc._tensor.device import gpu_module
 
 
 cdef extern from "Python.h":
@@ -50,16 +53,25 @@ cdef bint is_reversed(const lmmc_tensor_t *tensor) noexcept:
     return False
 
 
-cdef object export_dlpack(Tensor tensor, bint versioned, copy):
+cdef lmmc_tensor_t *shareable(Tensor tensor) except NULL:
+    if not is_cuda(tensor.descriptor.device):
+        return exportable("to_dlpack", tensor)
+    if is_watched(tensor):
+        check_readable("to_dlpack", tensor, True)
+    return &tensor.descriptor
+
+
+cdef object export_dlpack(Tensor tensor, bint versioned, copy, stream):
     cdef DLManagedTensorVersioned *managed = NULL
     cdef DLManagedTensor *legacy = NULL
     cdef int flags = FLAG_IS_COPIED if copy else 0
-    if copy is None and is_reversed(exportable("to_dlpack", tensor)):
+    if copy is None and is_reversed(shareable(tensor)):
         # PyTorch aborts at a negative stride. A write to this copy would be lost.
         flags = FLAG_IS_COPIED | FLAG_READ_ONLY
     if flags:
         tensor = copied(tensor, LMMC_DTYPE_NONE, True)
-    exportable("to_dlpack", tensor)
+    if is_cuda(shareable(tensor).device):
+        gpu_module("exchange").hand_over(tensor, stream)
     cdef lmmc_status_t status = (lmmc_tensor_to_dlpack(&tensor.descriptor, &managed) if versioned
                                  else lmmc_tensor_to_dlpack_legacy(&tensor.descriptor, &legacy))
     if status == LMMC_STATUS_READ_ONLY:
@@ -117,20 +129,32 @@ cdef Tensor take_capsule(capsule, bint may_copy):
     if not is_versioned and not PyCapsule_IsValid(capsule, "dltensor"):
         raise invalid("from_dlpack: not a DLPack capsule, or one that was used already")
     cdef void *managed = PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule))
+    cdef Layout *layout = (&(<Versioned *>managed).layout if is_versioned
+                           else &(<Legacy *>managed).layout)
+    gpu = None
+    if ((not is_versioned or (<Versioned *>managed).major == MAJOR_VERSION)
+            and layout.device_type == DEVICE_CUDA):
+        gpu = gpu_module("exchange").opened_for_dlpack(layout.device_id)
+        layout.device_type = DEVICE_CPU  # for the engine, which checks the layout and reads nothing
     if is_versioned:
         status = lmmc_tensor_from_dlpack(<DLManagedTensorVersioned *>managed, &result.descriptor)
     else:
         status = lmmc_tensor_from_dlpack_legacy(<DLManagedTensor *>managed, &result.descriptor)
-    if status == LMMC_STATUS_NEEDS_COPY and may_copy:
-        return copy_misaligned(&(<Versioned *>managed).layout if is_versioned
-                               else &(<Legacy *>managed).layout)
+    if gpu is not None:
+        layout.device_type = DEVICE_CUDA
+    elif status == LMMC_STATUS_NEEDS_COPY and may_copy:
+        return copy_misaligned(layout)
     if status == LMMC_STATUS_NOT_IMPLEMENTED:  # another device, or another major version
         raise error(status, lmmc_last_error().decode(), _errors.BufferError)
     check(status)
     PyCapsule_SetName(capsule, <const char *>"used_dltensor_versioned" if is_versioned
                       else <const char *>"used_dltensor")
     result.borrows = True
-    return result
+    if gpu is None:
+        return result
+    return gpu_module("exchange").on_loan(
+        gpu, <uintptr_t>result.descriptor.data, result.dtype, result.shape, result.stride(),
+        result.readonly, result)
 
 
 cdef Tensor import_dlpack(source, bint may_copy):

@@ -22,9 +22,11 @@ from lmmc._tensor.arguments cimport (
     Ints, PyLong_AsLongAndOverflow, as_dims, compact_value, is_small_int, read_small_int_or_tuple,
 )
 from lmmc._tensor.construction cimport as_tensor, as_values_for
-from lmmc._tensor.dispatch.calls cimport alias, allocate, assign, copy, finish_view, gather, scatter
+from lmmc._tensor.dispatch.calls cimport (
+    alias, allocate, assign, copy, fetched, finish_view, gather, scatter,
+)
 from lmmc._tensor.dispatch.overriding cimport may_override, overridden, overriders
-from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable, thread_tracer
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, thread_tracer
 from lmmc._tensor.numbers cimport is_number, read_number, write_number
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor
@@ -42,9 +44,10 @@ cdef extern from "Python.h":
 
 
 cdef object only_element(const char *op, Tensor tensor):
-    if numel(readable(op, tensor)) != 1:
+    if numel(live(op, tensor)) != 1:
         raise invalid(f"{op.decode()}: needs a tensor of one element, "
                       f"not of shape {tuple(tensor.shape)}")
+    tensor = fetched(op, tensor)
     return read_number(tensor.descriptor.data, tensor.descriptor.dtype)
 
 

@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex
 from lmmc._ops.random.generator import Generator
 from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
-from lmmc._tensor.attributes import device as _device
+from lmmc._tensor.device import device as _device
 from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 
@@ -155,6 +155,14 @@ class Tensor:
         """`lmmc.full`, in this tensor's dtype by default."""
     def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    def cuda(self, device: Device | None = None, non_blocking: builtins.bool = False, *, memory_format: memory_format | None = None) -> Tensor:
+        """`to` a CUDA device: the given one, or else the current one."""
+    def pin_memory(self, device: Device | None = None) -> Tensor:
+        """A copy in page-locked memory, which a GPU reads faster; or the tensor, if it is there."""
+    def is_pinned(self) -> builtins.bool:
+        """Whether its memory came from `pin_memory`."""
+    def record_stream(self, stream: Any) -> None:
+        """Says that another library's stream uses it, so that its memory is not reused too soon."""
     def add(self, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
         """input + alpha * other."""
     def add_(self, other: Operand, *, alpha: Number = 1) -> Tensor:
@@ -455,7 +463,7 @@ class Tensor:
     def is_symbolic(self) -> builtins.bool:
         """Whether it is a node of a graph, and so has no elements."""
     def data_ptr(self) -> builtins.int:
-        """The address of the first element, or 0 on "meta"."""
+        """The address of the first element in its device's memory, or 0 on "meta"."""
     def is_contiguous(self, memory_format: memory_format | None = None) -> builtins.bool:
         """Whether the elements lie without gaps, in row-major order or the given one."""
     def is_floating_point(self) -> builtins.bool:
@@ -477,13 +485,13 @@ class Tensor:
     def is_meta(self) -> builtins.bool:
         """Whether it is on the device "meta", and so has no elements."""
     @property
+    def is_cuda(self) -> builtins.bool:
+        """Whether it is on a CUDA device."""
+    def get_device(self) -> builtins.int:
+        """The index of its GPU, or -1 if it is on none."""
+    @property
     def is_quantized(self) -> builtins.bool:
         """Always false: `quantize` gives a type of its own."""
-    @property
-    def is_cuda(self) -> builtins.bool:
-        """Always false."""
-    def get_device(self) -> builtins.int:
-        """-1, which stands for a device with no index."""
     def item(self, *index: Sizes) -> Any:
         """An element as a Python number: the only one, or the one at an index such as `i, j`."""
     def tolist(self) -> Any:
@@ -497,13 +505,16 @@ class Tensor:
     def to_device(self, device: Device, /, *, stream: None = None) -> Tensor:
         """The tensor itself, as the CPU is the only device."""
     def numpy(self, *, force: builtins.bool = False) -> Array:
-        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
+        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. One that requires grad or is on a GPU needs `force`."""
     def to_numpy(self, *, force: builtins.bool = False) -> Array:
-        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`."""
+        """A NumPy array over the tensor's memory, which it keeps alive. bfloat16 and float8 need ml_dtypes. One that requires grad or is on a GPU needs `force`."""
     def __dlpack__(self, *, stream: Any = None, max_version: tuple[builtins.int, builtins.int] | None = None, dl_device: tuple[builtins.int, builtins.int] | None = None, copy: builtins.bool | None = None) -> Any:
-        """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy. A reversed view goes as a read-only copy, unless `copy` is False."""
+        """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy. A reversed view goes as a read-only copy, unless `copy` is False. On CUDA, `stream` is made to wait for the work that is queued."""
     def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]:
-        """DLPack's name for the CPU."""
+        """DLPack's name for its device."""
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        """How Numba and CuPy find its memory. Only a tensor on CUDA has this."""
     def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> Array:
         """The tensor as an array, over the same memory unless `dtype` or `copy` needs a copy."""
     def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **options: Any) -> Any:

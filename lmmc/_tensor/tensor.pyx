@@ -30,7 +30,8 @@ from lmmc._tensor.slots cimport (
 )
 
 from lmmc._errors import NotANumberError, error
-from lmmc._tensor.attributes import DEVICES, Size
+from lmmc._tensor.attributes import Size
+from lmmc._tensor.device import DEVICES
 
 
 cdef extern from "Python.h":
@@ -406,6 +407,7 @@ cdef void deallocate(PyObject *memory) noexcept:
     if (spare_count == SPARE_LIMIT or memory.ob_type != <PyTypeObject *>Tensor
             or <PyObject *>(<Tensor>memory)._base != root or (<Tensor>memory).history is not None
             or HAS_WEAK_REFERENCES(<Tensor>memory) or not is_pristine((<Tensor>memory).attributes)
+            or descriptor.device
             or (descriptor.storage != NULL and (<Storage *>descriptor.storage).deleter != NULL)):
         deallocate_in_full(memory)
         return

@@ -10,7 +10,9 @@ from lmmc._core.tensor.device cimport goes_to, refuse_devices
 from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._tensor.dispatch.calls cimport assign, on_device
-from lmmc._tensor.dispatch.modes cimport NO_GRAD, set_thread_mode
+from lmmc._tensor.dispatch.modes cimport (
+    NO_GRAD, set_thread_devices, set_thread_mode, suspend_default_device,
+)
 from lmmc._tensor.dispatch.watching cimport differentiator, thread_tracer
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
@@ -153,6 +155,7 @@ cdef int sweep_from(str op, list starts, gradients, list inputs, dict found, bin
     cdef Node node
     if ends is not None:
         sweep.ends, sweep.wanted = ends, leading_to(starts, ends)
+    cdef int devices = suspend_default_device()
     cdef int former = set_thread_mode(0 if create_graph else NO_GRAD)
     try:
         for node, given in zip(starts, gradients):
@@ -174,6 +177,7 @@ cdef int sweep_from(str op, list starts, gradients, list inputs, dict found, bin
                     node.release()
     finally:
         set_thread_mode(former)
+        set_thread_devices(devices)
     return 0
 
 

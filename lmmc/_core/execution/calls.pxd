@@ -23,16 +23,15 @@ cdef extern nogil:
         const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, const lmmc_tensor_t *out) noexcept
 
 
-cdef inline void move_into(lmmc_tensor_t *temporary, const lmmc_tensor_t *out) noexcept nogil:
-    copy_into(temporary, out)
+cdef inline lmmc_status_t move_into(lmmc_tensor_t *temporary,
+                                    const lmmc_tensor_t *out) noexcept nogil:
+    cdef lmmc_status_t status = copy_into(temporary, out)
     lmmc_tensor_destroy(temporary)
+    return status
 
 
 cdef inline lmmc_status_t execute_and_copy(const Call *call,
                                            const lmmc_tensor_t *out) noexcept nogil:
     """For an output that a runner cannot write directly."""
     cdef lmmc_tensor_t result
-    cdef lmmc_status_t status = execute(call, &result)
-    if not status:
-        move_into(&result, out)
-    return status
+    return execute(call, &result) or move_into(&result, out)

@@ -40,9 +40,7 @@ cdef lmmc_status_t execute_join_into(const Join *join, const lmmc_tensor_t *out)
     if can_join_directly(join, out):
         status = backend_of(join.device).concat(join, out)
     else:
-        status = execute_join(join, &result)
-        if not status:
-            move_into(&result, out)
+        status = execute_join(join, &result) or move_into(&result, out)
     if not status:
         mark_written(out)
     return status

@@ -22,19 +22,20 @@ ctypedef struct Task:
     Operand *operands
     int64_t count, chain_start
     Call call  # inferred; the inputs are set for each run
-    void *chain  # the backend's
+    const Backend *backend  # of a chain
+    void *chain
     bint is_checkpoint  # after it, the caller may stop the run
 
 
 # A program bound to memory and code. An lmmc_graph_t points at one.
 ctypedef struct Executable:
     const Program *program
-    const Backend *backend
     Task *tasks
     Operand *inputs
     Operand *outputs
     int64_t task_count, most_operands
     int64_t work  # about, and only up to a million for each task
+    bint uses_gpu
 
     # Whoever binds it sets these.
     lmmc_status_t (*run_opaque)(void *owner, int64_t function, const lmmc_tensor_t **tensors,

@@ -2,12 +2,13 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
+from lmmc._core.backend cimport backend_of
 from lmmc._core.execution.advanced_index cimport execute_scatter, gather_into
 from lmmc._core.execution.calls cimport copy_into, execute_into
 from lmmc._core.execution.concat cimport execute_join_into
 from lmmc._core.graph.program cimport (
-    ARENA, FIRST_INPUT, STEP_CALL, STEP_CHECK, STEP_CONCAT, STEP_GATHER, STEP_SCATTER, Input,
-    inputs_of, result_bytes_of, text_of,
+    ARENA, FIRST_INPUT, STEP_CALL, STEP_CHECK, STEP_CONCAT, STEP_GATHER, STEP_SCATTER, Input, Made,
+    inputs_of, made_by, text_of,
 )
 from lmmc._core.ops.advanced_index cimport infer_selection
 from lmmc._core.ops.concat cimport Join, infer_join, start_join
@@ -67,10 +68,13 @@ cdef bint has_strides_of(const lmmc_tensor_t *tensor, const lmmc_tensor_t *layou
     return True
 
 
-cdef lmmc_status_t add_new_memory(Run *run, int64_t size) noexcept nogil:
-    cdef Storage *storage = storage_new("graph", size, False)
-    if storage == NULL:
-        return LMMC_STATUS_ALLOCATION_FAILED
+cdef lmmc_status_t add_new_memory(Run *run, Made made) noexcept nogil:
+    cdef lmmc_device_t device = <lmmc_device_t>made.device
+    cdef Storage *storage = NULL
+    cdef lmmc_status_t status = backend_of(device).allocate("graph", device, made.bytes, False,
+                                                            &storage)
+    if status:
+        return status
     run.memories[run.ready] = Memory(storage.begin, storage, True)
     run.ready += 1
     return LMMC_STATUS_OK
@@ -84,11 +88,13 @@ cdef lmmc_status_t add_input(Run *run, const lmmc_tensor_t *layout,
         run.memories[run.ready] = Memory(<char *>given.data, <Storage *>given.storage, False)
         run.ready += 1
         return LMMC_STATUS_OK
-    cdef lmmc_status_t status = add_new_memory(run, numel(given) * itemsize(given))
+    cdef lmmc_status_t status = add_new_memory(run, Made(numel(given) * itemsize(given),
+                                                         given.device))
     if status:
         return status
     move_descriptor(&copied, layout)
     copied.data = run.memories[run.ready - 1].data
+    copied.storage = <lmmc_storage_t *>run.memories[run.ready - 1].storage
     return copy_into(given, &copied)
 
 
@@ -112,8 +118,7 @@ cdef lmmc_status_t run_call(const Run *run, const Task *task) noexcept nogil:
         call.inputs[i] = run.tensors[call.result_count + i]
     if task.chain == NULL:
         return execute_into(&call, run.tensors[0])
-    return run.graph.backend.run_chain(task.chain, run.tensors + task.chain_start, &call,
-                                       run.tensors[0])
+    return task.backend.run_chain(task.chain, run.tensors + task.chain_start, &call, run.tensors[0])
 
 
 cdef lmmc_status_t run_selection(const Step *step, const char *name,
@@ -144,7 +149,7 @@ cdef lmmc_status_t run_task(Run *run, const Task *task) noexcept nogil:
     for i in range(task.count):
         run.tensors[i] = locate(run, &task.operands[i], &run.views[i])
     if task.chain != NULL and task.chain_start == 0:
-        return run.graph.backend.run_chain(task.chain, run.tensors, NULL, NULL)
+        return task.backend.run_chain(task.chain, run.tensors, NULL, NULL)
     if step.kind == STEP_CALL:
         return run_call(run, task)
     cdef const char *text = text_of(run.graph.program) + step.text
@@ -189,7 +194,7 @@ cdef lmmc_status_t deliver_outputs(Run *run, const lmmc_tensor_t *const *inputs,
 cdef Storage *start_run(Run *run, const Executable *graph) noexcept nogil:
     """One block holds the arena, and after it the run's tables."""
     cdef int64_t views = max(graph.most_operands, graph.program.output_count)
-    cdef int64_t memories = FIRST_INPUT + graph.program.input_count + graph.program.result_count
+    cdef int64_t memories = FIRST_INPUT + graph.program.input_count + graph.program.made_count
     cdef int64_t arena_bytes = round_up(graph.program.arena_bytes, ALIGNMENT)
     cdef Storage *block = storage_new("graph", arena_bytes + memories * sizeof(Memory)
                                       + views * (sizeof(lmmc_tensor_t) + sizeof(void *)), False)
@@ -217,8 +222,8 @@ cdef lmmc_status_t run_graph(const Executable *graph, const lmmc_tensor_t *const
     run.context = context
     for i in range(graph.program.input_count):
         status = status or add_input(&run, &graph.inputs[i].view, inputs[i])
-    for i in range(graph.program.result_count):
-        status = status or add_new_memory(&run, result_bytes_of(graph.program)[i])
+    for i in range(graph.program.made_count):
+        status = status or add_new_memory(&run, made_by(graph.program)[i])
     for i in range(graph.task_count):
         status = status or run_task(&run, &graph.tasks[i])
         if graph.tasks[i].is_checkpoint and context != NULL:

@@ -13,6 +13,7 @@ from lmmc._core.ops.call cimport MAX_INPUTS, Call, is_elementwise, start_call
 from lmmc._core.ops.facts cimport OPS
 from lmmc._core.ops.fusion cimport MOST_LINKS, Fusion, Link
 from lmmc._core.ops.infer cimport infer
+from lmmc._core.tensor.device cimport DEVICE_COUNT, is_gpu
 from lmmc._core.tensor.shape cimport numel, set_header
 from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
 from lmmc._core.types cimport *
@@ -21,6 +22,9 @@ from lmmc._runtime.error cimport fail
 
 cdef enum:
     CHECKPOINT_WORK = 1 << 20
+
+
+cdef Storage no_memory[DEVICE_COUNT]  # a view has its device from its storage
 
 
 ctypedef struct Binder:
@@ -39,10 +43,14 @@ cdef Operand *add_operand(Binder *binder, int64_t number) noexcept nogil:
     if number == NO_PLACE:
         return operand
     cdef const Place *place = &places_of(program)[number]
-    cdef int64_t held = place.buffer - FIRST_INPUT - program.input_count - program.result_count
+    cdef int64_t held = place.buffer - FIRST_INPUT - program.input_count - program.made_count
     operand.buffer = FIXED if place.buffer == UNSTORED else place.buffer
     operand.offset = place.offset
-    set_header(&operand.view, <void *>program, NULL, place.dtype, place.ndim, 0)
+    cdef Storage *storage = NULL
+    if is_gpu(place.device):
+        storage = &no_memory[<int>place.device]
+        storage.device, binder.graph.uses_gpu = place.device, True
+    set_header(&operand.view, <void *>program, <lmmc_storage_t *>storage, place.dtype, place.ndim, 0)
     memcpy(operand.view.dims, place.dims, sizeof(place.dims))
     memcpy(operand.view.strides, place.strides, sizeof(place.strides))
     if held >= 0:
@@ -99,6 +107,8 @@ cdef lmmc_status_t bind_links(Binder *binder, const Step *steps, int count, Task
     cdef lmmc_status_t status
     cdef int i, j
     fusion.length, fusion.operands = 0, 1
+    places = operands_of(binder.program) + steps.first
+    task.backend = backend_of(places_of(binder.program)[places[0]].device)
     for i in range(count):
         link, places = &fusion.links[i], operands_of(binder.program) + steps[i].first
         status = bind_call(&aside, &steps[i], &link.call)
@@ -111,7 +121,7 @@ cdef lmmc_status_t bind_links(Binder *binder, const Step *steps, int count, Task
         link.stored, fusion.length = places_of(binder.program)[places[0]].dtype, i + 1
     for i in range(fusion.operands):
         fusion.dtypes[i] = add_operand(binder, leaves[i]).view.dtype
-    task.chain = binder.graph.backend.bind_chain(&fusion)
+    task.chain = task.backend.bind_chain(&fusion)
     return LMMC_STATUS_OK if task.chain != NULL else LMMC_STATUS_ALLOCATION_FAILED
 
 
@@ -166,7 +176,7 @@ cdef Task *allocate_tables(const Program *program, int64_t *task_count) noexcept
 
 cdef lmmc_status_t bind_graph(const Program *program, const lmmc_tensor_t *const *held,
                               Executable *graph) noexcept nogil:
-    graph.program, graph.backend = program, backend_of(LMMC_DEVICE_CPU)
+    graph.program = program
     graph.tasks = allocate_tables(program, &graph.task_count)
     if graph.tasks == NULL:
         return fail(LMMC_STATUS_ALLOCATION_FAILED, "graph: no memory for its steps")
@@ -195,5 +205,5 @@ cdef void unbind_graph(Executable *graph) noexcept nogil:
     cdef int64_t i
     for i in range(0 if graph.tasks == NULL else graph.task_count):
         if graph.tasks[i].chain != NULL:
-            graph.backend.release_chain(graph.tasks[i].chain)
+            graph.tasks[i].backend.release_chain(graph.tasks[i].chain)
     free(graph.tasks)

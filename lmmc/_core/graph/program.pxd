@@ -3,18 +3,19 @@ from libc.stdint cimport int64_t
 from lmmc._core.ops.attributes cimport attributes_t
 from lmmc._core.ops.call cimport MAX_INPUTS
 from lmmc._core.tensor.dtypes cimport Scalar
-from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_dtype_t, lmmc_op_t, lmmc_status_t
+from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_device_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t
 
 
 # A compiled graph as data: op ids, attributes, and offsets into numbered buffers. It is one block
 # of bytes with no address in it, so it means the same in any process. The header comes first, and
 # then the tables that it counts.
 
-# The buffers are numbered from ARENA. After the inputs come the new results, and then the tensors
-# that the graph holds: its constants, and those that it captured.
+# The buffers are numbered from ARENA. After the inputs come those that each run makes: the new
+# results, and an arena for each GPU. Last are the tensors that the graph holds: its constants, and
+# those that it captured.
 cdef enum:
     UNSTORED = -1  # a value inside a fused group, which has no memory
-    ARENA = 0  # the temporaries of one run
+    ARENA = 0  # the temporaries of one run, on the host
     FIRST_INPUT = 1
 
 cdef enum:
@@ -24,6 +25,7 @@ cdef enum:
 # A view of a buffer. Equal views share one place.
 ctypedef struct Place:
     int64_t buffer, offset  # in bytes
+    lmmc_device_t device
     lmmc_dtype_t dtype
     int ndim
     int64_t dims[LMMC_MAX_RANK]
@@ -66,8 +68,12 @@ ctypedef struct Input:
     bint is_written, is_dense
 
 
+ctypedef struct Made:
+    int64_t bytes, device
+
+
 ctypedef struct Program:
-    int64_t step_count, place_count, input_count, result_count, output_count, operand_count
+    int64_t step_count, place_count, input_count, made_count, output_count, operand_count
     int64_t held_count, arena_bytes
 
 
@@ -83,13 +89,13 @@ cdef inline const Input *inputs_of(const Program *program) noexcept nogil:
     return <const Input *>(places_of(program) + program.place_count)
 
 
-cdef inline const int64_t *result_bytes_of(const Program *program) noexcept nogil:
-    return <const int64_t *>(inputs_of(program) + program.input_count)
+cdef inline const Made *made_by(const Program *program) noexcept nogil:
+    return <const Made *>(inputs_of(program) + program.input_count)
 
 
 cdef inline const int64_t *outputs_of(const Program *program) noexcept nogil:
     """The place of each."""
-    return result_bytes_of(program) + program.result_count
+    return <const int64_t *>(made_by(program) + program.made_count)
 
 
 cdef inline const int64_t *operands_of(const Program *program) noexcept nogil:

@@ -8,15 +8,31 @@ cdef extern from *:
     const lmmc_device_t DEVICE_META "((lmmc_device_t)1)"
 
 cdef enum:
-    DEVICE_COUNT = 2
+    MOST_GPUS = 16  # of each kind
+    FIRST_CUDA = 2
+    FIRST_OPENCL = FIRST_CUDA + MOST_GPUS
+    DEVICE_COUNT = FIRST_OPENCL + MOST_GPUS
 
 
 cdef extern nogil:
+    void name_gpus() noexcept  # once, as the library loads
     const char *device_name "lmmc_private_device_name"(lmmc_device_t device) noexcept
     lmmc_status_t refuse_devices "lmmc_private_refuse_devices"(
         const char *op, lmmc_device_t first, lmmc_device_t second) noexcept
     lmmc_status_t refuse_to_read "lmmc_private_refuse_to_read"(
         const char *op, lmmc_device_t device) noexcept
+
+
+cdef inline bint is_gpu(lmmc_device_t device) noexcept nogil:
+    return <int>device >= FIRST_CUDA
+
+
+cdef inline bint is_cuda(lmmc_device_t device) noexcept nogil:
+    return FIRST_CUDA <= <int>device < FIRST_OPENCL
+
+
+cdef inline int gpu_index(lmmc_device_t device) noexcept nogil:
+    return (<int>device - FIRST_CUDA) % MOST_GPUS
 
 
 cdef inline lmmc_status_t check_on_host(const char *op, const lmmc_tensor_t *tensor) noexcept nogil:

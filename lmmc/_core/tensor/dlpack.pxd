@@ -6,6 +6,8 @@ cdef enum:
     MAJOR_VERSION = 1
     MINOR_VERSION = 1  # the first to have codes for float8
     DEVICE_CPU = 1
+    DEVICE_CUDA = 2
+    DEVICE_OPENCL = 4
     FLAG_READ_ONLY = 1
     FLAG_IS_COPIED = 2
 

@@ -1,6 +1,6 @@
 """Tensors to and from DLPack's managed tensors."""
 from lmmc._core.api cimport *
-from lmmc._core.tensor.device cimport check_on_host
+from lmmc._core.tensor.device cimport check_on_host, gpu_index, is_cuda
 from lmmc._core.tensor.dtypes cimport (
     DTYPE_COUNT, KIND_BOOL, KIND_COMPLEX, KIND_INTEGER, is_float8, is_signed, kind_of, size_of,
 )
@@ -73,6 +73,8 @@ cdef lmmc_status_t new_export(const lmmc_tensor_t *tensor, Export **out) noexcep
             held.strides[axis] = max(held.strides[axis], 0)
     cdef Layout layout = Layout(data, DEVICE_CPU, 0, held.ndim, type_code(held.dtype),
                                 8 * size_of(held.dtype), 1, &held.dims[0], &held.strides[0], 0)
+    if is_cuda(held.device):
+        layout.device_type, layout.device_id = DEVICE_CUDA, gpu_index(held.device)
     count_export(held, 1)
     export.block = block
     export.legacy = Legacy(layout, export, drop_legacy_export)
@@ -82,12 +84,15 @@ cdef lmmc_status_t new_export(const lmmc_tensor_t *tensor, Export **out) noexcep
     return LMMC_STATUS_OK
 
 
+cdef lmmc_status_t check_exportable(const lmmc_tensor_t *tensor, const void *out) noexcept nogil:
+    cdef lmmc_status_t status = check_arguments("to_dlpack", tensor, out)
+    return status if status or is_cuda(tensor.device) else check_on_host("to_dlpack", tensor)
+
+
 cdef extern lmmc_status_t lmmc_tensor_to_dlpack(const lmmc_tensor_t *tensor,
                                                 DLManagedTensorVersioned **out) noexcept nogil:
     cdef Export *export = NULL
-    cdef lmmc_status_t status = (check_arguments("to_dlpack", tensor, out)
-                                 or check_on_host("to_dlpack", tensor)
-                                 or new_export(tensor, &export))
+    cdef lmmc_status_t status = check_exportable(tensor, out) or new_export(tensor, &export)
     if not status:
         out[0] = <DLManagedTensorVersioned *>&export.versioned
     return status
@@ -96,8 +101,7 @@ cdef extern lmmc_status_t lmmc_tensor_to_dlpack(const lmmc_tensor_t *tensor,
 cdef extern lmmc_status_t lmmc_tensor_to_dlpack_legacy(const lmmc_tensor_t *tensor,
                                                        DLManagedTensor **out) noexcept nogil:
     cdef Export *export = NULL
-    cdef lmmc_status_t status = (check_arguments("to_dlpack", tensor, out)
-                                 or check_on_host("to_dlpack", tensor))
+    cdef lmmc_status_t status = check_exportable(tensor, out)
     if not status and tensor.flags & LMMC_READONLY:
         return fail(LMMC_STATUS_READ_ONLY, "to_dlpack: the tensor is read-only, which only the "
                                            "versioned protocol can say")
@@ -123,7 +127,7 @@ cdef lmmc_status_t adopt_layout(const Layout *layout, uint32_t flags, lmmc_delet
     cdef int dtype
     if layout.device_type not in (DEVICE_CPU, DEVICE_CUDA_HOST, DEVICE_ROCM_HOST):
         return fail(LMMC_STATUS_NOT_IMPLEMENTED,
-                    "from_dlpack: the memory is on device type %d, and lmmc runs only on the CPU",
+                    "from_dlpack: the memory is on device type %d, which cannot be shared here",
                     layout.device_type)
     for dtype in range(1, DTYPE_COUNT):
         if (layout.type_code == type_code(<lmmc_dtype_t>dtype) and layout.lanes == 1

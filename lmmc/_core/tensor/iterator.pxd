@@ -19,10 +19,11 @@ ctypedef struct Cursor:
 
 
 cdef extern nogil:
-    void iter_broadcast(Iter *iter, int ndim, const int64_t *dims,
-                        const lmmc_tensor_t *const *operands, int count) noexcept
-    void iter_follow_memory(Iter *iter, int leader) noexcept
-    void iter_merge(Iter *iter) noexcept
+    void iter_broadcast "lmmc_private_iter_broadcast"(
+        Iter *iter, int ndim, const int64_t *dims, const lmmc_tensor_t *const *operands,
+        int count) noexcept
+    void iter_follow_memory "lmmc_private_iter_follow_memory"(Iter *iter, int leader) noexcept
+    void iter_merge "lmmc_private_iter_merge"(Iter *iter) noexcept
     int iter_longest_axis(const Iter *iter, int first) noexcept
     void iter_step_by(Iter *iter, int axis, int64_t extent) noexcept
     void cursor_seek(Cursor *cursor, const Iter *iter, int64_t position) noexcept

@@ -25,10 +25,13 @@ cdef lmmc_status_t allocate_on(const char *op, lmmc_device_t device, lmmc_dtype_
     if status:
         return status
     cdef int64_t size = count * size_of(dtype)
-    cdef Storage *storage = (storage_new(op, size, zeroed) if device == LMMC_DEVICE_CPU
-                             else backend_of(device).allocate(op, size, zeroed))
+    cdef Storage *storage = NULL
+    if device == LMMC_DEVICE_CPU:  # small ops would notice a call through the table
+        storage = storage_new(op, size, zeroed)
+    else:
+        status = backend_of(device).allocate(op, device, size, zeroed, &storage)
     if storage == NULL:
-        return LMMC_STATUS_ALLOCATION_FAILED
+        return status or LMMC_STATUS_ALLOCATION_FAILED
     for axis in range(dims.size):
         out.dims[axis] = dims.data[axis]
     set_header(out, storage.begin, <lmmc_storage_t *>storage, dtype, dims.size, LMMC_OWNS_DATA)

@@ -42,19 +42,19 @@ def device_count() -> int:
     return int(result_of(cu.cuDeviceGetCount()))
 
 
-def device_holding(address: int) -> int:
-    """The index of the device that has this memory."""
-    device_count()
-    status, index = cu.cuPointerGetAttribute(Pointer.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address)
-    if status:
-        raise invalid(f"__cuda_array_interface__: no CUDA device has memory at {address:#x}")
-    return int(index)
-
-
 class Cuda(Driver):
     @staticmethod
     def survey() -> list[bool]:
         return [True] * device_count()
+
+    @staticmethod
+    def index_holding(address: int) -> int:
+        status, index = cu.cuPointerGetAttribute(
+            Pointer.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address
+        )
+        if status:
+            raise invalid(f"__cuda_array_interface__: no CUDA device has memory at {address:#x}")
+        return int(index)
 
     def __init__(self, index: int) -> None:
         device = result_of(cu.cuDeviceGet(index))
@@ -62,7 +62,9 @@ class Cuda(Driver):
         self.total_memory = result_of(cu.cuDeviceTotalMem(device))
         major = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
         minor = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
-        self.capability = tuple(result_of(cu.cuDeviceGetAttribute(a, device)) for a in (major, minor))
+        self.capability = tuple(
+            result_of(cu.cuDeviceGetAttribute(a, device)) for a in (major, minor)
+        )
         self.context = result_of(cu.cuDevicePrimaryCtxRetain(device))
 
     def call(self, function: Callable[..., tuple[Any, ...]], *arguments: Any) -> Any:
@@ -109,7 +111,9 @@ class Cuda(Driver):
 
     def compile(self, source: str, name: str) -> Any:
         code = nvrtc.cached(source, 10 * self.capability[0] + self.capability[1])
-        return self.call(cu.cuModuleGetFunction, self.call(cu.cuModuleLoadData, code), name.encode())
+        return self.call(
+            cu.cuModuleGetFunction, self.call(cu.cuModuleLoadData, code), name.encode()
+        )
 
     def launch(self, kernel: Any, groups: int, buffers: list[Any], words: bytes) -> None:
         parameters = ctypes.c_char_p(words)  # a list of one, since the words hold the addresses

@@ -14,7 +14,9 @@ from lmmc._tensor.dtypes import float32, float64
 from lmmc._tensor.tensor import Tensor
 
 Pair = tuple[int, ...]
-WAYS = "average padded adaptive nearest exact linear corners".split()  # as conv_options.pxd has them
+WAYS = (
+    "average padded adaptive nearest exact linear corners".split()
+)  # as conv_options.pxd has them
 
 
 def as_images(x: Tensor, channel_axis: int) -> Tensor:
@@ -49,7 +51,11 @@ class Convolution:
         step = max(SCRATCH_ELEMENTS // (groups * depth * max(area, rows)), 1)
         for first in range(0, len(self.images), step):
             images, results = self.images[first : first + step], self.results[first : first + step]
-            yield images, results, images.new_empty(len(images), groups, depth, area, dtype=self.dtype)
+            yield (
+                images,
+                results,
+                images.new_empty(len(images), groups, depth, area, dtype=self.dtype),
+            )
 
     def launch(self, name: str, threads: int, columns: Tensor, images: Tensor) -> None:
         layout = geometry(images, self.windows, self.taps, self.attributes)

@@ -17,7 +17,9 @@ from lmmc._tensor.tensor import Tensor
 NO_REDUCTION, MEAN, SUM = range(3)
 
 
-def norm(call: Call, x: Tensor, *parameters: Tensor | None, normalized_axes: int, eps: float) -> None:
+def norm(
+    call: Call, x: Tensor, *parameters: Tensor | None, normalized_axes: int, eps: float
+) -> None:
     length = prod(x.shape[-normalized_axes:])
     rows, lanes = x.numel() // length, lanes_for(length)
     weight, bias = (p if p is None else p.contiguous() for p in (*parameters, None)[:2])

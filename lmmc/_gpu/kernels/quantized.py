@@ -21,11 +21,11 @@ class Weights:
     def __init__(self, format: int, rows: int, columns: int, group_size: int) -> None:
         self.rows, self.columns = rows, columns
         self.layout = rows, columns, min(group_size, max(columns, 1))
-        self.settings: dict[str, Any] = dict(zip(("BITS", "FRACTION"), FORMATS[format], strict=True))
+        self.settings: dict[str, Any] = dict(
+            zip(("BITS", "FRACTION"), FORMATS[format], strict=True)
+        )
 
-    def expand(
-        self, codes: Tensor, scales: Tensor, out: Tensor, rows: Tensor | int = 0
-    ) -> Tensor:
+    def expand(self, codes: Tensor, scales: Tensor, out: Tensor, rows: Tensor | int = 0) -> Tensor:
         """The rows that are named, or those from one on."""
         picked, first = (None, rows) if isinstance(rows, int) else (rows, 0)
         arguments = out, codes, scales, picked, self.layout, first, out.numel()
@@ -53,7 +53,9 @@ def embedding(call: Call, index: Tensor, codes: Tensor, scales: Tensor, **layout
     Weights(**layout).expand(codes, scales, call.out, rows)
 
 
-def straight_from_codes(x: Tensor, codes: Tensor, scales: Tensor, w: Weights, turns: bool) -> Tensor:
+def straight_from_codes(
+    x: Tensor, codes: Tensor, scales: Tensor, w: Weights, turns: bool
+) -> Tensor:
     (rows, depth), columns = x.shape, w.rows if turns else w.columns
     share = max(ceil_div(depth * rows * columns, BUSY_GROUPS * GROUP), LEAST_SHARE)
     sums = x.new_empty(ceil_div(depth, share), rows, columns)

@@ -102,7 +102,9 @@ def scaled_variance(x: Tensor, axes: Axes, correction: float) -> tuple[Tensor, T
         x = x / unit
         x -= reduced(x, axes, dtype, divisor=count)
     mean = reduced(x, axes, dtype, divisor=count)
-    return reduced(x, axes, dtype, "sum", "deviation", mean, divisor=max(count - correction, 0)), unit
+    return reduced(
+        x, axes, dtype, "sum", "deviation", mean, divisor=max(count - correction, 0)
+    ), unit
 
 
 def spread(call: Call, x: Tensor, axes: Axes, keepdim: bool, correction: float) -> None:

@@ -4,6 +4,7 @@ IMPORTED_AT_ONCE = (
     "lmmc._ops.gradients",
     "lmmc._ops.inspection.iteration",
     "lmmc._ops.inspection.properties",
+    "lmmc._ops.interop.exchange",
     "lmmc._ops.runtime",
     "lmmc._ops.shape.views",
 )
@@ -70,6 +71,14 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function", "arange"),
         ("function", "linspace"),
         ("function", "logspace"),
+    ],
+    "lmmc._ops.devices": [
+        ("function", "get_default_device"),
+        ("function", "set_default_device"),
+        ("method", "cuda"),
+        ("method", "pin_memory"),
+        ("method", "is_pinned"),
+        ("method", "record_stream"),
     ],
     "lmmc._ops.elementwise.arithmetic": [
         ("function_and_method", "add"),
@@ -247,15 +256,6 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     "lmmc._ops.interop.array_api_methods": [
         ("method", "__array_namespace__"),
         ("method", "to_device"),
-    ],
-    "lmmc._ops.interop.exchange": [
-        ("function.final", "from_numpy"),
-        ("method", "numpy", "to_numpy"),
-        ("function.final", "frombuffer"),
-        ("function.final", "asarray"),
-        ("function.final", "from_dlpack"),
-        ("method", "__dlpack__"),
-        ("method", "__dlpack_device__"),
     ],
     "lmmc._ops.interop.numpy_protocols": [
         ("method", "__array__"),

@@ -10,6 +10,7 @@ from cpython.object cimport PyObject, PyObject_Call, PyTypeObject
 from libc.stdint cimport uint64_t
 
 from lmmc._core.types cimport *
+from lmmc._tensor.dispatch.modes cimport default_device, set_thread_devices, suspend_default_device
 from lmmc._tensor.dispatch.overriding cimport may_override, overridden, overriders
 from lmmc._tensor.dispatch.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
@@ -17,6 +18,7 @@ from lmmc._tensor.slots cimport add_vectorcall
 from lmmc._tensor.tensor cimport Tensor
 
 from lmmc._errors import Error, error, wrong_type
+from lmmc._tensor.device import DEVICES
 
 
 cdef extern from "Python.h":
@@ -30,6 +32,12 @@ cdef extern from "Python.h":
     object or_raise "(PyObject *)"(PyObject *result)  # takes over a new reference
 
 
+cdef enum:
+    BY_KEYWORD = 1 << 30
+
+cdef tuple KEEP_THEIR_DEVICE = ("from_dlpack", "normal")  # which is that of their data
+cdef tuple CHOOSE_DEVICES = ("get_default_device", "set_default_device", "set_device",
+                             "set_device_index")
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
                            Tensor: Tensor, bool: bool, PyNumber_Or(bool, None): bool}
@@ -50,6 +58,7 @@ cdef class Entry:
     cdef vectorcallfunc call_target
     cdef uint64_t tensor_positions  # a bit for each parameter that must be a Tensor
     cdef uint64_t flag_positions  # and for each that must be a bool
+    cdef int device_position  # of a factory's parameter `device`; 0 for any other op
     cdef dict keywords  # their names, with Tensor or bool; and NumPy's keywords, with ours
     cdef public bint is_opaque  # a watcher takes the whole op as one step, and sees nothing inside
     cdef public bint is_host_only  # its code takes no tensor of another device
@@ -94,6 +103,9 @@ cdef class Entry:
         cdef dict keywords = kinds | {
             theirs: ours for theirs, ours in NUMPY_KEYWORDS.items()
             if ours in names and theirs not in names}
+        if "device" in names and not tensors and self.__name__ not in KEEP_THEIR_DEVICE:
+            position = names.index("device")
+            self.device_position = position if position < code.co_argcount else BY_KEYWORD
         pause_other_threads()
         if self.keywords is None:
             self.tensor_positions, self.flag_positions, self.keywords = tensors, flags, keywords
@@ -102,14 +114,17 @@ cdef class Entry:
 
     def run_unwatched(self, tuple arguments not None, dict options not None):
         """What a watcher calls, to carry out an opaque op."""
+        cdef int devices = suspend_default_device()
         try:
             if self.is_host_only and any([is_off_host(x) for x in (*arguments, *options.values())]):
-                from lmmc._ops._framework.stand_ins import run_on_meta
-                return run_on_meta(self.__name__, self.target, arguments, options)
+                from lmmc._ops._framework.through_host import run_off_host
+                return run_off_host(self.__name__, self.target, arguments, options)
             return PyObject_Call(self.target, arguments, options)
         except Exception as failure:
             raise_as_ours(self, failure, arguments, options)
             raise
+        finally:
+            set_thread_devices(devices)
 
     def __get__(self, instance, _owner):
         return self if instance is None else PyMethod_New(self, instance)
@@ -229,6 +244,19 @@ cdef object hand_to_watcher(Entry entry, PyObject *const *arguments, Py_ssize_t 
     return watcher.opaque(entry, given, options)
 
 
+cdef object call_with_default_device(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                                     PyObject *keywords):
+    given, options = unpacked(arguments, count, keywords)
+    if entry.device_position and count <= entry.device_position:
+        if options.get("device") is None and options.get("out") is None:
+            options["device"] = DEVICES[default_device()]
+    cdef int devices = suspend_default_device()
+    try:
+        return entry(*given, **options)
+    finally:
+        set_thread_devices(devices)
+
+
 # As the interpreter's calls do, this gives null for an exception.
 ctypedef PyObject *(*RawCall)(Entry entry, PyObject *const *arguments, Py_ssize_t count,
                               PyObject *keywords) noexcept
@@ -260,6 +288,8 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
             return hand_to_overriders(entry, found, arguments, count, keywords)
     if entry.keywords is None:
         entry.read_signature()
+    if default_device() and entry.__name__ not in CHOOSE_DEVICES:
+        return call_with_default_device(entry, arguments, count, keywords)
     while i < count and (entry.tensor_positions | entry.flag_positions) >> i:
         if entry.tensor_positions >> i & 1 and not isinstance(<object>arguments[i], Tensor):
             raise wrong_type(entry.__name__, "a Tensor", <object>arguments[i])

@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 
 def needs_care(values: Tensor) -> bool:
-    """Whether they may not be finite. A trace cannot tell, and always takes the careful path.
+    """Whether they may not be finite. A trace cannot tell, and a GPU would have to wait.
 
-    So that path must leave finite results with the bits that they had.
+    Both always take the careful path, so that must leave finite results with the bits that they had.
     """
-    if values.is_meta:
-        return False
+    if not values.is_cpu:
+        return not values.is_meta
     return is_tracing() or not is_surely_finite(values.detach() if values.requires_grad else values)
 
 

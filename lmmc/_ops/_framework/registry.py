@@ -62,7 +62,7 @@ class Registrar:
 
     @property
     def on_host(self) -> Registrar:
-        """For an opaque op whose code takes only the host's tensors. See `run_on_meta`."""
+        """For an opaque op whose code takes only the host's tensors. See `run_off_host`."""
         return self.changed(is_opaque=True, is_host_only=True)
 
     @property

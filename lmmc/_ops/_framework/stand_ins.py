@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from lmmc import _ops
 from lmmc._errors import Error
-from lmmc._ops._framework.checks import check_one_device
 from lmmc._ops._framework.outputs import deliver, deliver_all
 from lmmc._tensor.tensor import Tensor
 
@@ -34,7 +33,6 @@ def run_on_meta(
     Each size is replaced by its rank among them, so the stand-ins are tiny and compare alike.
     """
     operands = [value for value in (*arguments, *options.values()) if isinstance(value, Tensor)]
-    check_one_device(op, operands)
     out, options = options.get("out"), {k: v for k, v in options.items() if k != "out"}
     sizes = sorted({0, 1, *(size for operand in operands for size in operand.shape)})
 

@@ -21,7 +21,7 @@ from lmmc._errors import invalid, unsupported
 from lmmc._ops._framework.checks import as_number
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import function
-from lmmc._tensor.attributes import DEVICES
+from lmmc._tensor.device import DEVICES
 
 
 cdef enum:

@@ -3,8 +3,7 @@ from libc.stdint cimport int64_t
 
 from lmmc._core.tensor.shape cimport has_shape, magnitude, numel
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch.calls cimport binary, dispatch_mixed, reduce
-from lmmc._tensor.dispatch.watching cimport readable
+from lmmc._tensor.dispatch.calls cimport binary, dispatch_mixed, fetched, reduce
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid, wrong_type
@@ -32,7 +31,8 @@ cdef bint all_hold(Tensor mask) except -1:
     if numel(&mask.descriptor) == 0:
         return True
     cdef Tensor least = reduce(LMMC_OP_AMIN, mask, None, False, LMMC_DTYPE_NONE, None)
-    return (<const char *>readable("all", least).data)[0] != 0
+    least = fetched("all", least)
+    return (<const char *>least.descriptor.data)[0] != 0
 
 
 cdef int outermost_axis(const lmmc_tensor_t *tensor) noexcept:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from functools import cache, lru_cache
 
 from lmmc import _ops
+from lmmc._ops._framework.through_host import count_host_op
 from lmmc._ops.fft.short_signals import try_transform
 from lmmc._ops.interop.numpy_bridge import delegate, delegate_each, delegate_into, library
 from lmmc._ops.interop.numpy_dtypes import COMPLEX_OF, REAL_OF
@@ -84,6 +85,9 @@ def transform(name: str, input: Tensor, axis: int, length: int, scale: float) ->
     result = target = _ops.empty(shape, dtype=dtype, device=input.device)
     if input.is_meta or not input.numel():
         return result.zero_()
+    if not input.is_cpu:
+        count_host_op(f"fft.{name}", input)
+        return result.copy_(transform(name, input.cpu(), axis, length, scale))
     source = input
     if axis != len(shape) - 1:
         source, target = input.transpose(axis, -1), result.transpose(axis, -1)

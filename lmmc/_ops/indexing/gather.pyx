@@ -8,9 +8,8 @@ from lmmc._core.tensor.shape cimport numel
 from lmmc._core.tensor.view cimport try_reshape
 from lmmc._cpu.index.bounds cimport check_indices
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int
-from lmmc._tensor.dispatch.calls cimport dispatch, start, view_with
+from lmmc._tensor.dispatch.calls cimport dispatch, fetched, start, view_with
 from lmmc._tensor.dispatch.concat cimport find_nonzero
-from lmmc._tensor.dispatch.watching cimport readable
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
@@ -76,8 +75,9 @@ def index_select(Tensor input not None, dim: int, Tensor index not None, *,
         places = places.view(())
     elif numel(&places.descriptor) == 0 and not (index.is_symbolic or index.is_meta):
         # The slices are empty, so a gather reads no index.
-        check(check_indices("index_select", readable("index_select", index), &input.descriptor,
-                            axis, False))
+        on_host = fetched("index_select", index)
+        check(check_indices("index_select", &on_host.descriptor, live("index_select", input), axis,
+                            False))
     return along("index_select", LMMC_OP_GATHER, input, axis, places, None, False, out)
 
 

@@ -143,7 +143,7 @@ cdef Tensor triangle_indices(const char *op, row, col, offset, dtype, device, bi
     if count:
         with nogil:
             list_triangle(shape, listed, listed + dims[1])
-    return result if wanted == LMMC_INT64 else copy(result, wanted, False)
+    return on_device(result if wanted == LMMC_INT64 else copy(result, wanted, False), place)
 
 
 @function

@@ -8,9 +8,8 @@ from lmmc._core.tensor.shape cimport check_writable, itemsize
 from lmmc._ops.gradients cimport has_gradient
 from lmmc._tensor.arguments cimport is_list_of_ints, parse_int, to_tuple
 from lmmc._tensor.construction cimport as_tensor
-from lmmc._tensor.dispatch.calls cimport alias, allocate_like, assign, finish_view
+from lmmc._tensor.dispatch.calls cimport alias, allocate_like, assign, fetched, finish_view
 from lmmc._tensor.dispatch.modes cimport is_recording
-from lmmc._tensor.dispatch.watching cimport readable
 from lmmc._tensor.indexing cimport set_item
 from lmmc._tensor.numbers cimport read_number, write_number
 from lmmc._tensor.signals cimport heed_signals
@@ -53,6 +52,7 @@ cdef class Elements:
     """The elements of broadcast tensors, as Python numbers."""
 
     cdef list tensors  # aliases of our own, which keep the memory alive
+    cdef list sources  # the same, or their copies on the host
     cdef lmmc_dtype_t dtypes[LMMC_MAX_OPERANDS]
     cdef int count
     cdef int64_t turns, position  # in all, and in the current run
@@ -65,8 +65,9 @@ cdef class Elements:
             raise invalid(f"nditer: takes 1 to {LMMC_MAX_OPERANDS} operands, not {len(operands)}")
         self.tensors = [alias(as_tensor(operand, LMMC_DTYPE_NONE)) for operand in operands]
         self.count = len(operands)
+        self.sources = [fetched("nditer", tensor) for tensor in self.tensors]
         for i in range(self.count):
-            descriptors[i] = readable("nditer", self.tensors[i])
+            descriptors[i] = &(<Tensor>self.sources[i]).descriptor
             self.dtypes[i] = descriptors[i].dtype
         check(lmmc_iter_init(descriptors, self.count, LMMC_ORDER_ROW_MAJOR, &self.walk))
 

@@ -110,7 +110,7 @@ def __repr__(input: Tensor) -> str:
     if input.is_symbolic:
         return without_values(input)
     if input.is_meta:
-        parts = ["...", f"device='{input.device}'", f"size={tuple(input.shape)}"]
+        parts = ["...", f"size={tuple(input.shape)}"]
     elif count == 0:
         parts = ["[]"] if input.ndim == 1 else ["[]", f"size={tuple(input.shape)}"]
     else:
@@ -124,6 +124,8 @@ def __repr__(input: Tensor) -> str:
         text = formatter(input, values)
         width = max(len(text(value)) for value in values)
         parts = [lay_out(items, input.ndim, len(PREFIX), text, width)]
+    if not input.is_cpu:
+        parts.insert(1, f"device='{input.device}'")
     if input.dtype not in (IMPLIED_DTYPES if count and not input.is_meta else (dtypes.float32,)):
         parts.append(f"dtype={input.dtype}")
     if input.requires_grad:

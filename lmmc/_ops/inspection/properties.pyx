@@ -3,7 +3,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.device cimport DEVICE_META
+from lmmc._core.tensor.device cimport DEVICE_META, gpu_index, is_cuda as is_cuda_device, is_gpu
 from lmmc._core.tensor.dtypes cimport (
     KIND_COMPLEX, KIND_FLOAT, is_signed as is_signed_dtype, kind_of,
 )
@@ -11,9 +11,9 @@ from lmmc._core.tensor.shape cimport element_or_null, has_shape, itemsize
 from lmmc._tensor.arguments cimport (
     Ints, as_dims, axis_within, parse_int, parse_ints, read_small_ints, to_tuple,
 )
-from lmmc._tensor.dispatch.calls cimport alias
+from lmmc._tensor.dispatch.calls cimport alias, fetched
 from lmmc._tensor.dispatch.overriding cimport overridden, overriders
-from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, readable
+from lmmc._tensor.dispatch.watching cimport SYMBOLIC, check_readable, is_watched, marks_of, readable
 from lmmc._tensor.indexing cimport only_element
 from lmmc._tensor.layouts cimport ROW_MAJOR, Layout, has_layout, parse_layout
 from lmmc._tensor.numbers cimport read_number
@@ -115,10 +115,12 @@ def is_symbolic(Tensor input not None) -> bool:
 
 @method
 def data_ptr(Tensor input not None) -> int:
-    """The address of the first element, or 0 on "meta"."""
+    """The address of the first element in its device's memory, or 0 on "meta"."""
     if input.descriptor.device == DEVICE_META:
         return 0
-    return <size_t>readable("data_ptr", input).data
+    if is_watched(input):
+        check_readable("data_ptr", input, False)
+    return <size_t>live("data_ptr", input).data
 
 
 @method
@@ -181,24 +183,22 @@ def is_meta(Tensor input not None) -> bool:
 
 
 @attribute
-def is_quantized(Tensor input not None) -> bool:
-    """Always false: `quantize` gives a type of its own."""
-    live("is_quantized", input)
-    return False
-
-
-@attribute
 def is_cuda(Tensor input not None) -> bool:
-    """Always false."""
-    live("is_cuda", input)
-    return False
+    """Whether it is on a CUDA device."""
+    return is_cuda_device(live("is_cuda", input).device)
 
 
 @function_and_method
 def get_device(Tensor input not None) -> int:
-    """-1, which stands for a device with no index."""
-    live("get_device", input)
-    return -1
+    """The index of its GPU, or -1 if it is on none."""
+    return gpu_index(input.descriptor.device) if is_gpu(live("get_device", input).device) else -1
+
+
+@attribute
+def is_quantized(Tensor input not None) -> bool:
+    """Always false: `quantize` gives a type of its own."""
+    live("is_quantized", input)
+    return False
 
 
 @method
@@ -209,6 +209,8 @@ def item(Tensor input not None, *index: Sizes) -> Any:
     if not index:
         return only_element("item", input)
     parse_ints("item", index[0] if len(index) == 1 else index, &position)
+    if is_gpu(input.descriptor.device) and position.size == input.descriptor.ndim:
+        return only_element("item", input[to_tuple(position.data, position.size)])
     check(lmmc_tensor_at(readable("item", input), as_dims(&position), &element))
     return read_number(element, input.descriptor.dtype)
 
@@ -236,5 +238,5 @@ setattr(Tensor, "item", PyDescr_NewMethod(<PyTypeObject *>Tensor, &ITEM))
 @method
 def tolist(Tensor input not None) -> Any:
     """The elements as nested lists of Python numbers; for a 0-d tensor, the number."""
-    cdef Tensor held = alias(input)  # a signal handler or a finaliser could destroy the input
-    return nested_list(readable("tolist", held), 0, <const char *>held.descriptor.data)
+    cdef Tensor held = fetched("tolist", alias(input))  # a finaliser could destroy the input
+    return nested_list(&held.descriptor, 0, <const char *>held.descriptor.data)

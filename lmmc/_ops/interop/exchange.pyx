@@ -4,14 +4,17 @@ from cpython.pycapsule cimport PyCapsule_CheckExact
 from libc.stdint cimport int64_t
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.dlpack cimport DEVICE_CPU, MAJOR_VERSION, MINOR_VERSION
+from lmmc._core.tensor.device cimport check_on_host, gpu_index, is_cuda, is_gpu
+from lmmc._core.tensor.dlpack cimport (
+    DEVICE_CPU, DEVICE_CUDA, DEVICE_OPENCL, MAJOR_VERSION, MINOR_VERSION,
+)
 from lmmc._core.tensor.dtypes cimport is_float8, name_of, size_of
 from lmmc._ops.gradients cimport detached, has_gradient, leaf_if
 from lmmc._tensor.arguments cimport parse_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.construction cimport as_tensor, copy_of, view_of
 from lmmc._tensor.dispatch.calls cimport copy as copied, on_device
-from lmmc._tensor.dispatch.watching cimport exportable
+from lmmc._tensor.dispatch.watching cimport check_readable, exportable, is_watched
 from lmmc._tensor.dlpack cimport export_dlpack, import_dlpack
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.numbers cimport is_ndarray, is_numpy_scalar
@@ -23,7 +26,8 @@ from importlib import import_module
 
 from lmmc import _errors
 from lmmc._errors import Error, error, invalid, wrong_type
-from lmmc._ops._framework.registry import function, method
+from lmmc._ops._framework.registry import attribute, function, method
+from lmmc._tensor.device import gpu_module
 
 
 class CopyError(_errors.BufferError, _errors.ValueError):
@@ -36,6 +40,8 @@ class ExporterError(_errors.TypeError, AttributeError):
 
 class DeviceType(IntEnum):
     CPU = DEVICE_CPU
+    CUDA = DEVICE_CUDA
+    OPENCL = DEVICE_OPENCL
 
 
 @function.final
@@ -50,11 +56,12 @@ def from_numpy(ndarray: Array) -> Tensor:
 def to_numpy(Tensor input not None, *, force: bool = False) -> Array:
     """A NumPy array over the tensor's memory, which it keeps alive.
 
-    bfloat16 and float8 need ml_dtypes. A tensor that requires grad needs `force`.
+    bfloat16 and float8 need ml_dtypes. One that requires grad or is on a GPU needs `force`.
     """
     import numpy
     if force:
         input = detached(input)
+        input = input.cpu() if is_gpu(input.descriptor.device) else input
     elif has_gradient(input):  # even under no_grad, since the array may outlast the block
         raise error(LMMC_STATUS_INVALID_ARGUMENT, "numpy: the tensor requires grad; use "
                                                   "tensor.detach().numpy()", _errors.BufferError)
@@ -163,14 +170,25 @@ def from_dlpack(source: Any, /, *, device: Device | None = None,
 
     `copy` forces or forbids a copy. With `device="cpu"`, an exporter on a GPU is asked for one.
     """
-    if parse_device(device, LMMC_DEVICE_CPU) != LMMC_DEVICE_CPU:
+    cdef lmmc_device_t place = parse_device(device, LMMC_DEVICE_CPU)
+    if place != LMMC_DEVICE_CPU and not is_gpu(place):
         raise error(LMMC_STATUS_NOT_IMPLEMENTED, f"from_dlpack: cannot import memory to {device}")
     if not PyCapsule_CheckExact(source):
         if not hasattr(source, "__dlpack__"):
             raise error(LMMC_STATUS_WRONG_TYPE, "from_dlpack: expected an object with __dlpack__, "
                         f"or a capsule, not {type(source).__name__}", ExporterError)
-        if device is not None and not is_cpu(source.__dlpack_device__()):
+        if device is not None and not place and not is_cpu(source.__dlpack_device__()):
             source = moved_to_cpu(source, copy)
+    cdef Tensor result = imported(source, copy)
+    if device is None or result.descriptor.device == place:
+        return result
+    if copy is False:
+        raise error(LMMC_STATUS_NEEDS_COPY, f"from_dlpack: a move to {device} needs a copy",
+                    CopyError)
+    return on_device(result, place)
+
+
+cdef Tensor imported(source, copy):
     if copy:
         return copied(import_dlpack(source, True), LMMC_DTYPE_NONE, True)
     try:
@@ -204,18 +222,41 @@ def __dlpack__(Tensor input not None, *, stream: Any = None,
                copy: bool | None = None) -> Any:
     """A DLPack capsule: versioned if `max_version` allows, and otherwise legacy.
 
-    A reversed view goes as a read-only copy, unless `copy` is False.
+    A reversed view goes as a read-only copy, unless `copy` is False. On CUDA, `stream` is made to
+    wait for the work that is queued.
     """
-    if stream is not None and not (type(stream) is int and stream == -1):  # -1 asks for no waiting
-        raise invalid(f"__dlpack__: the CPU has no stream {stream!r}")
-    if dl_device is not None and not is_cpu(dl_device):
+    ours = __dlpack_device__(input)
+    wanted = ours if dl_device is None else parse_pair("dl_device", dl_device)
+    if wanted != ours and is_cpu(wanted) and copy is not False:
+        input, copy = input.cpu(), True
+    elif wanted != ours:
         raise error(LMMC_STATUS_NOT_IMPLEMENTED, f"__dlpack__: cannot export to device {dl_device}",
                     _errors.BufferError)
+    elif ours[0] == DeviceType.OPENCL:
+        raise error(LMMC_STATUS_NOT_IMPLEMENTED, "__dlpack__: OpenCL's memory cannot be shared; "
+                    "copy the tensor with cpu()", _errors.BufferError)
+    if stream is not None and not (type(stream) is int and (  # -1 asks for no waiting
+            stream == -1 or is_cuda(input.descriptor.device) and 0 < stream < 2**64)):
+        raise invalid(f"__dlpack__: {input.device} has no stream {stream!r}")
     cdef int64_t major = 0 if max_version is None else parse_pair("max_version", max_version)[0]
-    return export_dlpack(input, major >= MAJOR_VERSION, copy)
+    return export_dlpack(input, major >= MAJOR_VERSION, copy, stream)
 
 
 @method
 def __dlpack_device__(Tensor input not None) -> tuple[int, int]:
-    """DLPack's name for the CPU."""
+    """DLPack's name for its device."""
+    cdef lmmc_device_t device = input.descriptor.device
+    if is_gpu(device):
+        return DeviceType.CUDA if is_cuda(device) else DeviceType.OPENCL, gpu_index(device)
+    check(check_on_host("__dlpack_device__", &input.descriptor))
     return DeviceType.CPU, 0
+
+
+@attribute
+def __cuda_array_interface__(Tensor input not None) -> dict[str, Any]:
+    """How Numba and CuPy find its memory. Only a tensor on CUDA has this."""
+    if not is_cuda(input.descriptor.device):
+        raise AttributeError("only a tensor on CUDA has __cuda_array_interface__")
+    if is_watched(input):
+        check_readable("__cuda_array_interface__", input, True)
+    return gpu_module("exchange").interface_of(input)

@@ -13,9 +13,10 @@ from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, new_tensor, take_over_privately
 
-from lmmc._errors import error, invalid, wrong_type
+from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops.interop.exchange import frombuffer
 from lmmc._ops._framework.registry import function, method
+from lmmc._tensor.device import device, number_of
 from lmmc._tensor.dtypes import BY_NAME, uint8
 
 
@@ -53,9 +54,21 @@ cdef Tensor with_state(Tensor tensor, state):
     return tensor
 
 
+cdef Tensor back_on(Tensor tensor, gpu):
+    """A pickle opens even where its GPU does not."""
+    try:
+        number_of(gpu)
+    except Error as refusal:
+        from warnings import warn
+        warn(f"a pickled tensor stays on the cpu: {refusal}", stacklevel=2)
+        return tensor
+    return tensor.to(gpu)
+
+
 @function
 def rebuild_tensor(version: int, dtype: str, shape: Shape, axes: Shape, data: Any,
-                   cls: type = Tensor, requires_grad: bool = False) -> Tensor:
+                   cls: type = Tensor, requires_grad: bool = False,
+                   gpu: str | None = None) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
     if type(version) is not int or version != PICKLE_VERSION:
         raise error(LMMC_STATUS_NOT_IMPLEMENTED,
@@ -72,6 +85,8 @@ def rebuild_tensor(version: int, dtype: str, shape: Shape, axes: Shape, data: An
         raw = raw.clone()
     nested = raw.view(BY_NAME[dtype]).view([shape[axis] for axis in axes])
     result = nested.permute([axes.index(axis) for axis in range(len(axes))])
+    if gpu is not None:
+        result = back_on(result, device(gpu))
     return leaf_if(requires_grad, as_instance(result, cls))
 
 
@@ -81,9 +96,12 @@ def __reduce_ex__(Tensor input not None, protocol: SupportsIndex, /) -> Any:
     from pickle import PickleBuffer
     strides = input.stride()
     axes = tuple(sorted(range(input.ndim), key=strides.__getitem__, reverse=True))
-    raw = detached(input).permute(axes).contiguous().view(-1).view(uint8)
+    raw = detached(input).permute(axes).contiguous().cpu().view(-1).view(uint8)
     data = PickleBuffer(raw) if protocol >= 5 else bytes(memoryview(raw))
     arguments = (PICKLE_VERSION, input.dtype.__reduce__(), tuple(input.shape), axes, data)
+    if not input.is_cpu:
+        arguments += (type(input), has_gradient(input), str(input.device))
+        return rebuild_tensor, arguments, input.__getstate__()
     if has_gradient(input):
         return rebuild_tensor, (*arguments, type(input), True), input.__getstate__()
     if type(input) is Tensor:

@@ -6,6 +6,7 @@ from lmmc._core.tensor.storage cimport Storage
 from lmmc._ops.gradients cimport detached
 from lmmc._ops.shape.resizing cimport replace_memory
 from lmmc._runtime.builtins cimport counter_read
+from lmmc._tensor.dispatch.watching cimport on_host
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid
@@ -54,6 +55,7 @@ def share_memory_(Tensor input not None) -> Tensor:
     """Moves the elements into shared memory, which `multiprocessing` passes without a copy."""
     from lmmc._ops.io.shared_memory import shared_copy
     if not is_shared(input):
+        on_host("share_memory_", input)
         if has_other_users(input):
             raise invalid("share_memory_: other views or exports of this memory would be left "
                           "behind; share it before making them, or share a clone")

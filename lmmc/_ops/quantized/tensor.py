@@ -10,6 +10,7 @@ from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import FUNCTIONS, checked, function
 from lmmc._ops.nn.layers import padding_row
 from lmmc._ops.quantized import primitives
+from lmmc._tensor import device as devices
 from lmmc._tensor import dtypes
 from lmmc._tensor.attributes import Size
 from lmmc._tensor.tensor import Tensor
@@ -18,8 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from lmmc._tensor.attributes import device
-    from lmmc._typing import Shape
+    from lmmc._typing import Device, Shape
 
 VERSION = 1  # of the layout, in files and pickles
 FORMATS = {"int8": 1, "int4": 2, "fp8": 3, "fp4": 4}  # lmmc_quantized_format_t
@@ -105,7 +105,7 @@ class QuantizedTensor:
         return dtypes.float32
 
     @property
-    def device(self) -> device:
+    def device(self) -> devices.device:
         """Where its memory is."""
         return self._codes.device
 
@@ -160,6 +160,12 @@ class QuantizedTensor:
         """Each code's value times its scale, which float32 holds exactly."""
         weights = primitives.decode(self._layout, self._codes, self._scales)
         return self._arranged(weights, self._shape[-1])
+
+    @checked
+    def to(self, device: Device) -> QuantizedTensor:
+        """The weights on another device."""
+        codes, scales = (part.to(device=device) for part in (self._codes, self._scales))
+        return QuantizedTensor(*self._parts()[:4], codes, scales, self._transposed)
 
     def share_memory_(self) -> QuantizedTensor:
         """Moves the weights into shared memory, which `multiprocessing` passes without a copy."""

@@ -12,6 +12,7 @@ from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops._framework.registry import function, function_and_method
 from lmmc._ops._framework.value_checks import require
+from lmmc._ops._framework.through_host import count_host_op
 from lmmc._ops.interop.numpy_bridge import delegate
 from lmmc._ops.random import samplers
 from lmmc._ops.random.fills import coin_flips, open_fractions
@@ -219,11 +220,13 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     check_floating("poisson", input)
     if input.is_meta:
         return _ops.empty_like(input)
-    if not ((input >= 0) & (input < 2**62)).all():
+    count_host_op("poisson", input)
+    given = input.cpu()
+    if not ((given >= 0) & (given < 2**62)).all():
         raise invalid("poisson: every rate must be from 0 to 2**62")
     counts = numpy.random.Generator(bits_of("poisson", generator)).poisson
-    drawn: Tensor = delegate(lambda rates: counts(rates, rates.shape), input)
-    return drawn.to(input.dtype)
+    drawn: Tensor = delegate(lambda rates: counts(rates, rates.shape), given)
+    return drawn.to(input)
 
 
 @function_and_method.delegated
@@ -250,10 +253,9 @@ def multinomial(
     if replacement or count == 1:
         totals = weights.cumsum(-1)
         shape = (*input.shape[:-1], count)
-        places = samplers.fractions(op, bits_of(op, generator), input, shape, True).mul_(
-            totals[..., -1:]
-        )
+        places = samplers.fractions(op, bits_of(op, generator), input, shape, True).to(input.device)
+        places.mul_(totals[..., -1:])
         return deliver(op, _ops.searchsorted(totals, places, right=True), out)
     # A race in which each index arrives after an exponential wait, at the rate of its weight.
-    waits = open_fractions(op, input, generator).log_()
+    waits = open_fractions(op, input, generator).log_().to(input.device)
     return deliver(op, weights.div_(waits).topk(count, largest=False).indices, out)

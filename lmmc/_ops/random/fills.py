@@ -10,6 +10,7 @@ from lmmc._errors import error, invalid, unsupported
 from lmmc._ops._framework.checks import as_real, check_floating, check_inexact
 from lmmc._ops._framework.precision import working
 from lmmc._ops._framework.registry import method
+from lmmc._ops._framework.through_host import count_host_op
 from lmmc._ops.random import samplers
 from lmmc._ops.random.generator import Generator, bits_of
 from lmmc._tensor import dtypes
@@ -48,7 +49,8 @@ def coin_flips(op: str, like: Tensor, p: Tensor | float, generator: Generator | 
         raise invalid(
             f"{op}: a chance must be from 0 to 1, not {greatest if least >= 0 else least}"
         )
-    return samplers.fractions(op, bits_of(op, generator), like, like.shape, is_fine) < p
+    drawn = samplers.fractions(op, bits_of(op, generator), like, like.shape, is_fine)
+    return drawn.to(like.device) < p if isinstance(p, Tensor) else (drawn < p).to(like.device)
 
 
 @method.delegated
@@ -87,7 +89,9 @@ def log_normal_(
     """Fills with numbers whose logarithms are normal, with this mean and deviation."""
     check_floating("log_normal_", input)
     mean, std = as_real("log_normal_", mean), positive("log_normal_", "std", std)
-    logarithms = input.new_empty(input.shape, dtype=working(input.dtype))
+    count_host_op("log_normal_", input)
+    place = "meta" if input.is_meta else "cpu"
+    logarithms = input.new_empty(input.shape, dtype=working(input.dtype), device=place)
     samplers.normal("log_normal_", bits_of("log_normal_", generator), logarithms, mean, std)
     return input.copy_(logarithms.exp_())
 

@@ -10,7 +10,8 @@ import numpy  # not a submodule first, which would race with other threads' impo
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
 from lmmc._ops._framework.registry import checked, function
-from lmmc._tensor import attributes, dtypes
+from lmmc._tensor import device as devices
+from lmmc._tensor import dtypes
 from lmmc._tensor.dispatch.watching import is_tracing
 from lmmc._tensor.tensor import Tensor
 
@@ -55,7 +56,7 @@ class Generator:
     __module__ = "lmmc"
 
     def __init__(self, device: Device = "cpu") -> None:
-        self.device = attributes.device(device)
+        self.device = devices.device(device)
         self.manual_seed(0)
 
     @checked
@@ -88,7 +89,7 @@ class Generator:
         position: Any = self._bits.state["state"]
         fields = {"version": STATE_VERSION, "seed": self._seed, **position}
         data = b"".join(fields[name].to_bytes(n, "little") for name, n in STATE_FIELDS.items())
-        return _ops.tensor(list(data), dtype=dtypes.uint8)
+        return _ops.tensor(list(data), dtype=dtypes.uint8, device="cpu")
 
     @checked
     def set_state(self, new_state: Tensor) -> Generator:
@@ -120,7 +121,7 @@ class Generator:
 
 
 default_generator = Generator.__new__(Generator)  # the import may come during a trace
-default_generator.device = attributes.CPU
+default_generator.device = devices.CPU
 default_generator._restart_unpredictably()
 
 

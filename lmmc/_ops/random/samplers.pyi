@@ -6,13 +6,13 @@ from typing import Any, SupportsIndex
 from lmmc._ops.random.generator import Generator
 from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.attributes import Size, memory_format
-from lmmc._tensor.attributes import device as _device
+from lmmc._tensor.device import device as _device
 from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
 def fractions(op: str, source: Any, like: Tensor, shape: Sizes, is_double: builtins.bool, is_open: builtins.bool = False) -> Tensor:
-    """Uniform in [0, 1) or in (0, 1), in float32 or float64, on `like`'s device."""
+    """Uniform in [0, 1) or in (0, 1), in float32 or float64, on the host unless `like` is on meta."""
 def uniform(op: str, source: Any, target: Tensor, low: builtins.float, high: builtins.float) -> Tensor:
     """Fills each real and imaginary part from [low, high)."""
 def normal(op: str, source: Any, target: Tensor, mean: builtins.float, std: builtins.float) -> Tensor:

@@ -9,7 +9,7 @@ from libc.string cimport memcpy, memset
 
 from lmmc._core.api cimport *
 from lmmc._core.execution.calls cimport check_output_fits
-from lmmc._core.tensor.device cimport DEVICE_META
+from lmmc._core.tensor.device cimport DEVICE_META, is_gpu
 from lmmc._core.tensor.dtypes cimport (
     DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT, compute_dtype, is_signed, kind_of, real_dtype, size_of,
 )
@@ -24,6 +24,7 @@ from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import error, invalid, unsupported, wrong_type
 from lmmc._ops._framework.checks import as_real
+from lmmc._ops._framework.through_host import count_host_op
 from lmmc._tensor.limits import finfo
 
 
@@ -46,11 +47,19 @@ cdef Bits *bits_of(source) except NULL:
     return <Bits *>PyCapsule_GetPointer(source.capsule, "BitGenerator")
 
 
+cdef lmmc_device_t drawing_device(str op, Tensor like) except? LMMC_DEVICE_CPU:
+    """A GPU's numbers are drawn on the host, so that a seed gives the same on every device."""
+    if not is_gpu(like.descriptor.device):
+        return like.descriptor.device
+    count_host_op(op, like)
+    return LMMC_DEVICE_CPU
+
+
 cdef Tensor shaped(str op, Tensor like, lmmc_dtype_t dtype, shape):
     cdef Ints dims
     name = op.encode()
     parse_ints(name, shape, &dims)
-    return allocate_on(name, like.descriptor.device, dtype, as_dims(&dims), False)
+    return allocate_on(name, drawing_device(op, like), dtype, as_dims(&dims), False)
 
 
 cdef inline uint64_t below(Bits *bits, uint64_t bound) noexcept nogil:
@@ -122,13 +131,14 @@ cdef Tensor fill(Tensor result, source, double start, double span, double end):
 cdef Tensor room_for(str op, Tensor target, lmmc_dtype_t dtype):
     """Where to draw numbers of this dtype for `target`: its own memory if that suits."""
     name = op.encode()
-    cdef lmmc_tensor_t *model = (live(name, target) if target.descriptor.device == DEVICE_META
-                                 else readable(name, target))
+    cdef lmmc_device_t device = drawing_device(op, target)
+    cdef lmmc_tensor_t *model = live(name, target) if device != target.descriptor.device or device else (
+        readable(name, target))
     check(check_output_fits(name, model.dtype, lmmc_tensor_shape(model), model))
-    if model.dtype == dtype and is_contiguous(model):
+    if model.device == device and model.dtype == dtype and is_contiguous(model):
         mark_written(model)
         return alias(target)  # since other threads may destroy the target meanwhile
-    return allocate_on(name, model.device, dtype, lmmc_tensor_shape(model), False)
+    return allocate_on(name, device, dtype, lmmc_tensor_shape(model), False)
 
 
 cdef Tensor room_for_reals(str op, Tensor target):
@@ -144,7 +154,7 @@ cdef inline Tensor stored(Tensor target, Tensor drawn):
 
 def fractions(op: str, source: Any, Tensor like not None, shape: Sizes, is_double: bool,
               is_open: bool = False) -> Tensor:
-    """Uniform in [0, 1) or in (0, 1), in float32 or float64, on `like`'s device."""
+    """Uniform in [0, 1) or in (0, 1), in float32 or float64, on the host unless `like` is on meta."""
     cdef double start = (DBL_EPSILON if is_double else FLT_EPSILON) / 4 if is_open else 0
     cdef Tensor result = shaped(op, like, LMMC_FLOAT64 if is_double else LMMC_FLOAT32, shape)
     return fill(result, source, start, 1, 1)
@@ -244,4 +254,4 @@ def permutation(op: str, source: Any, Tensor like not None, count: int) -> Tenso
         for i in range(result.descriptor.dims[0]):
             place, out[i] = below(bits, i + 1), i
             out[i], out[place] = out[place], i
-    return result.to(like.dtype)
+    return result.to(like)

@@ -11,6 +11,7 @@ from lmmc._ops._framework.registry import function, function_and_method
 from lmmc._ops._framework.results import named_result
 from lmmc._ops._framework.value_checks import require
 from lmmc._ops.interop.numpy_dtypes import EPSILON
+from lmmc._ops._framework.through_host import count_host_op
 from lmmc._ops.sorting.binning import count_in_bins
 from lmmc._tensor import dtypes
 from lmmc._tensor.attributes import Size
@@ -66,12 +67,13 @@ def histc(
     low, high = extent("histc", elements, None if min == max else (min, max), 1, bins)
     if input.is_meta:
         return deliver("histc", input.new_empty(bins), out)
-    span = high - low
+    count_host_op("histc", input)
+    elements, span = elements.cpu(), high - low
     if INFINITY in (span * bins, bins / span):
         scale = 2.0 ** (-128 if span > 1 else 128)  # exact, and leaves room for the number of bins
         elements, low, high = elements.double() * scale, low * scale, high * scale
     counts = count_in_bins(in_working_precision(elements), bins, low, high)
-    return deliver("histc", counts.to(input.dtype), out)
+    return deliver("histc", counts.to(input.device, input.dtype), out)
 
 
 def bin_edges(op: str, elements: Tensor, bins: int | Tensor, given_range: Any) -> Tensor:

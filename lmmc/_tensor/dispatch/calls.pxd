@@ -1,10 +1,11 @@
 from lmmc._core.ops.call cimport Call, start_call
 from lmmc._core.ops.selection cimport Selection
+from lmmc._core.tensor.device cimport is_gpu
 from lmmc._core.types cimport (
     LMMC_DEVICE_CPU, lmmc_device_t, lmmc_dims_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t,
     lmmc_tensor_t,
 )
-from lmmc._tensor.dispatch.watching cimport thread_tracer, tracing_threads
+from lmmc._tensor.dispatch.watching cimport readable, thread_tracer, tracing_threads
 from lmmc._tensor.tensor cimport Tensor
 
 
@@ -57,6 +58,7 @@ cdef Tensor allocate_for(const char *op, Tensor out, lmmc_dims_t dims)
 cdef Tensor allocate_like(Tensor x, lmmc_device_t device, lmmc_dtype_t dtype, bint keeps_order)
 # The tensor itself if it is there already, and otherwise a copy.
 cdef Tensor on_device(Tensor x, lmmc_device_t device)
+cdef Tensor fetch(const char *op, Tensor x)
 
 # `view` is a new tensor that a view function of the engine has just filled, giving `status`.
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status)
@@ -67,6 +69,14 @@ cdef Tensor view_with(ListView function, Tensor source, lmmc_dims_t items)
 cdef inline Tensor allocate(const char *op, lmmc_dtype_t dtype, lmmc_dims_t dims, bint zeroed):
     """On the host."""
     return allocate_on(op, LMMC_DEVICE_CPU, dtype, dims, zeroed)
+
+
+cdef inline Tensor fetched(const char *op, Tensor x):
+    """For reading the values: the tensor if it is `readable`, or a private copy from a GPU."""
+    if is_gpu(x.descriptor.device):
+        return fetch(op, x)
+    readable(op, x)
+    return x
 
 
 cdef inline Tensor reduce(lmmc_op_t op, Tensor x, axes, bint keepdim, lmmc_dtype_t dtype,

@@ -18,7 +18,7 @@ from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints
 from lmmc._tensor.construction cimport as_tensor
 from lmmc._tensor.dispatch.overriding cimport more_derived
 from lmmc._tensor.dispatch.watching cimport (
-    DIFFERENTIATED, Watcher, differentiator, marks_of, watcher_for,
+    DIFFERENTIATED, Watcher, check_readable, differentiator, is_watched, marks_of, watcher_for,
 )
 from lmmc._tensor.numbers cimport is_ndarray, is_number, parse_number
 from lmmc._tensor.status cimport check
@@ -35,8 +35,11 @@ ctypedef struct Number:
     lmmc_tensor_t descriptor
 
 
-cdef lmmc_status_t execute_without_gil(Call *call, lmmc_tensor_t *out, bint is_new) noexcept:
-    """Works on owning copies of the descriptors, since other threads may now destroy a tensor."""
+cdef lmmc_status_t execute_on_copies(Call *call, lmmc_tensor_t *out, bint is_new) noexcept:
+    """Of the descriptors, since other threads may destroy a tensor meanwhile.
+
+    The CPU gives up the GIL. A GPU only queues the work, but runs Python to do so.
+    """
     cdef lmmc_tensor_t held[MAX_INPUTS + 1]
     cdef lmmc_status_t status
     cdef int i, arity = OPS[<int>call.op].arity, count = arity + (not is_new)
@@ -46,8 +49,11 @@ cdef lmmc_status_t execute_without_gil(Call *call, lmmc_tensor_t *out, bint is_n
             lmmc_tensor_retain(&held[i])
     for i in range(arity):
         call.inputs[i] = &held[i]
-    with nogil:
+    if call.device or not is_new and out.device:
         status = execute(call, out) if is_new else execute_into(call, &held[arity])
+    else:
+        with nogil:
+            status = execute(call, out) if is_new else execute_into(call, &held[arity])
     for i in range(count):
         lmmc_tensor_destroy(&held[i])
     return status
@@ -80,7 +86,7 @@ cdef tuple dispatch_for_both(Call *call, like):
 
 
 cdef inline int execute_anew(Call *call, lmmc_tensor_t *out) except -1:
-    return check(execute_without_gil(call, out, True) if call.work >= GIL_FREE_WORK
+    return check(execute_on_copies(call, out, True) if call.work >= GIL_FREE_WORK or call.device
                  else execute(call, out))
 
 
@@ -99,8 +105,9 @@ cdef object perform(Call *call, like, Tensor out):
     if out is None:
         out = new_tensor(like)
         execute_anew(call, &out.descriptor)
-    elif max(call.work, numel(&out.descriptor)) >= GIL_FREE_WORK:
-        check(execute_without_gil(call, &out.descriptor, False))
+    elif (max(call.work, numel(&out.descriptor)) >= GIL_FREE_WORK
+          or call.device | out.descriptor.device):
+        check(execute_on_copies(call, &out.descriptor, False))
     else:
         check(execute_into(call, &out.descriptor))
     return out
@@ -346,6 +353,17 @@ cdef Tensor on_device(Tensor x, lmmc_device_t device):
     if x.descriptor.device == device:
         return x
     return assign(allocate_like(x, device, LMMC_DTYPE_NONE, True), x)
+
+
+cdef Tensor fetch(const char *op, Tensor x):
+    cdef Tensor held = new_tensor(None), result = new_tensor(None)
+    if is_watched(x):
+        check_readable(op, x, False)
+    check(lmmc_tensor_alias(&x.descriptor, &held.descriptor) or lmmc_tensor_retain(&held.descriptor)
+          or allocate_descriptor(op, LMMC_DEVICE_CPU, held.descriptor.dtype,
+                                 lmmc_tensor_shape(&held.descriptor), False, &result.descriptor)
+          or lmmc_tensor_copy(&held.descriptor, &result.descriptor))
+    return result
 
 
 cdef Tensor finish_view(Tensor view, Tensor source, lmmc_status_t status):

@@ -8,7 +8,7 @@ from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._tensor.dispatch.calls cimport GIL_FREE_WORK, alias, allocate_for, allocate_like
 from lmmc._tensor.dispatch.overriding cimport more_derived
 from lmmc._tensor.dispatch.watching cimport (
-    Watcher, marks_of, readable, tracing_threads, watcher_for,
+    Watcher, check_readable, is_watched, marks_of, tracing_threads, watcher_for,
 )
 from lmmc._tensor.layouts cimport ROW_MAJOR, describe_layout
 from lmmc._tensor.status cimport check
@@ -48,7 +48,7 @@ cdef Tensor join_tuple(const char *op, tuple tensors, const lmmc_tensor_t **inpu
                                                                      call.dims):
         target = allocate_for(op, result, lmmc_dims(call.dims, call.ndim))
         take_over(result, join_tuple(op, tensors, inputs, axis, stacks, target, False))
-    elif call.work < max(GIL_FREE_WORK, SMALL_INPUT * call.count):
+    elif call.work < max(GIL_FREE_WORK, SMALL_INPUT * call.count) and not call.device:
         check(execute_join(&call, &result.descriptor) if is_new
               else execute_join_into(&call, &result.descriptor))
     else:  # private aliases, since other threads may now destroy a tensor
@@ -104,7 +104,9 @@ cdef int describe_joined(const char *op, tuple tensors, int64_t axis, bint stack
 cdef Tensor find_nonzero(Tensor x):
     cdef Tensor held, result = new_tensor(x)
     cdef lmmc_status_t status
-    if numel(readable("nonzero", x)) < GIL_FREE_WORK:
+    if is_watched(x):
+        check_readable("nonzero", x, False)
+    if numel(live("nonzero", x)) < GIL_FREE_WORK and not x.descriptor.device:
         status = lmmc_nonzero(&x.descriptor, &result.descriptor)
     else:
         held = alias(x)
@@ -112,6 +114,6 @@ cdef Tensor find_nonzero(Tensor x):
             status = lmmc_nonzero(&held.descriptor, &result.descriptor)
     check(status)
     if tracing_threads:  # a trace must see its constants allocated, or it takes them as captured
-        held, result = result, allocate_like(result, LMMC_DEVICE_CPU, LMMC_DTYPE_NONE, True)
+        held, result = result, allocate_like(result, result.descriptor.device, LMMC_DTYPE_NONE, True)
         check(lmmc_tensor_copy(&held.descriptor, &result.descriptor))
     return result

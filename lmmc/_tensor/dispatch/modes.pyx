@@ -1,4 +1,4 @@
-"""Whether each thread records gradients."""
+"""Each thread's settings: whether it records gradients, and which devices it has chosen."""
 from lmmc._tensor.free_threading cimport shared_add
 from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 
@@ -6,11 +6,12 @@ from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 cdef extern from *:
     """
     THREAD_SLOT(mode_slot, NULL)
+    THREAD_SLOT(devices_slot, NULL)
     """
-    pthread_key_t mode_slot
+    pthread_key_t mode_slot, devices_slot
 
 
-inferring_threads = 0
+inferring_threads, devices_were_chosen = 0, False
 
 
 cdef int thread_mode() noexcept:
@@ -33,4 +34,27 @@ def set_mode(int mode) -> int:
     return set_thread_mode(mode)
 
 
-NO_GRAD_BIT, INFERENCE_BIT = NO_GRAD, INFERENCE
+cdef int thread_devices() noexcept:
+    return <int><size_t>read_slot(devices_slot) if devices_were_chosen else 0
+
+
+cdef int set_thread_devices(int settings) except -1:
+    global devices_were_chosen
+    cdef int former = thread_devices()
+    if settings != former:
+        devices_were_chosen = True
+        write_slot(devices_slot, <void *><size_t>settings)
+    return former
+
+
+def current(int setting) -> int:
+    return thread_devices() >> 8 * setting & 0xff
+
+
+def swap_current(int setting, int value) -> int:
+    cdef int former = current(setting)
+    set_thread_devices(thread_devices() + (value - former << 8 * setting))
+    return former
+
+
+NO_GRAD_BIT, INFERENCE_BIT, DEFAULT = NO_GRAD, INFERENCE, 0

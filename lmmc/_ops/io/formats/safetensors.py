@@ -161,4 +161,4 @@ def write(file: BinaryIO, entries: dict[str, Any], metadata: Mapping[str, str] |
         raise invalid(f"save: the header would take {len(header):,} bytes; the limit is 100 MB")
     file.write(len(header).to_bytes(LENGTH_BYTES, "little") + header)
     for name in in_file_order:
-        file.write(bytes_of(tensors[name].contiguous()))
+        file.write(bytes_of(tensors[name].contiguous().cpu()))
