@@ -1,5 +1,6 @@
 import gc
 import os
+import zlib
 
 import pytest
 
@@ -14,14 +15,29 @@ def pytest_addoption(parser):
     parser.addoption("--exhaustive", action="store_true", help="try every bad or extreme argument")
     parser.addoption("--huge", action="store_true", help="also run the tests that need 9 GB")
     parser.addoption("--race-seconds", type=float, default=0.1, help="how long each race runs")
+    parser.addoption("--device", help="run only the tests that take a device, on this one")
+    parser.addoption("--one-in", type=int, default=1, help="run so few of the tests marked sampled")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "peers: needs PyTorch or another library; see --torch")
     config.addinivalue_line("markers", "unsanitized(reason): cannot run under AddressSanitizer")
+    config.addinivalue_line("markers", "any_device: with --device, runs with that as the default")
+    config.addinivalue_line("markers", "sampled: one of many alike, of which --one-in takes some")
+
+
+def is_chosen(config, item):
+    if item.get_closest_marker("sampled"):
+        if zlib.crc32(item.name.encode()) % config.getoption("--one-in"):
+            return False
+    if item.get_closest_marker("any_device"):
+        return True
+    return ("gpu" in item.fixturenames) == bool(config.getoption("--device"))
 
 
 def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[item for item in items if not is_chosen(config, item)])
+    items[:] = [item for item in items if is_chosen(config, item)]
     if not config.getoption("--torch"):
         for item in items:
             if item.get_closest_marker("peers") or "torch" in item.fixturenames:
@@ -30,6 +46,23 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if marker := item.get_closest_marker("unsanitized"):
                 item.add_marker(pytest.mark.skip(reason=marker.args[0]))
+
+
+@pytest.fixture
+def gpu(request):
+    """The device that --device names. A fault that a test leaves queued fails it."""
+    device = lmmc.empty(0, device=request.config.getoption("--device")).device
+    yield device
+    lmmc.accelerator.synchronize(device)
+
+
+@pytest.fixture(autouse=True)
+def default_device(request):
+    if request.config.getoption("--device") and request.node.get_closest_marker("any_device"):
+        with request.getfixturevalue("gpu"):
+            yield
+    else:
+        yield
 
 
 @pytest.fixture(scope="session")

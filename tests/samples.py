@@ -58,7 +58,7 @@ def random_shape(rng, max_rank=4, sizes=(0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9)):
 def assert_same(tensor, expected):
     """The same shape, dtype and values, where NaN equals NaN."""
     assert isinstance(tensor, lmmc.Tensor)
-    np.testing.assert_array_equal(tensor.numpy(), np.asarray(expected), strict=True)
+    np.testing.assert_array_equal(tensor.cpu().numpy(), np.asarray(expected), strict=True)
 
 
 def held_as(dtype):
@@ -109,6 +109,16 @@ def promoted(a, b):
     return np.promote_types(held_as(a), held_as(b)).name
 
 
+def moved(tensor, device=None):
+    """A copy with the same strides and offset, on a device that is by default the default."""
+    device = lmmc.device(device or lmmc.get_default_device())
+    if device == tensor.device:
+        return tensor
+    count = tensor.untyped_storage().nbytes() // tensor.itemsize
+    memory = tensor.as_strided((count,), (1,), 0).to(device)
+    return memory.as_strided(tensor.shape, tensor.stride(), tensor.storage_offset()).detach()
+
+
 def tensor_of(values, dtype, rng=None):
     """A copy of values that the dtype holds exactly: row-major, or with `rng` in any layout."""
     array = np.array(values, held_as(dtype), order="C")
@@ -116,10 +126,11 @@ def tensor_of(values, dtype, rng=None):
         array = np.asarray(array.view("uint32") >> 16, "uint16")
     if rng is not None:
         array = in_random_layout(rng, array)
-    return lmmc.from_numpy(array).view(getattr(lmmc, dtype))
+    return moved(lmmc.from_numpy(array).view(getattr(lmmc, dtype)))
 
 
 def values_of(tensor):
+    tensor = tensor.cpu()
     if tensor.dtype is not lmmc.bfloat16:
         return tensor.numpy()
     bits = tensor.view(lmmc.uint16).numpy().astype("uint32")

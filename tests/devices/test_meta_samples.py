@@ -9,8 +9,9 @@ import pytest
 
 import lmmc
 
-from op_samples.forms import arguments_of, forms_of
+from op_samples.forms import arguments_of, forms_of, tensors_in
 from op_samples.table import ROWS, Maker, mapped
+from samples import moved
 
 # The result, or its shape, is made from values. Some of these need them only in some forms.
 NEED_VALUES = set(
@@ -21,19 +22,7 @@ NEED_VALUES = set(
 
 
 def on_meta(value):
-    """With the same place in a storage of the same size."""
-    if not isinstance(value, lmmc.Tensor):
-        return value
-    count = value.untyped_storage().nbytes() // value.itemsize
-    memory = lmmc.empty(count, dtype=value.dtype, device="meta")
-    return memory.as_strided(value.shape, value.stride(), value.storage_offset()).detach()
-
-
-def tensors_in(value):
-    if isinstance(value, dict | list | tuple):
-        items = value.values() if isinstance(value, dict) else value
-        return [tensor for item in items for tensor in tensors_in(item)]
-    return [value] if isinstance(value, lmmc.Tensor) else []
+    return moved(value, "meta") if isinstance(value, lmmc.Tensor) else value
 
 
 def described(result):

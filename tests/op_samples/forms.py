@@ -30,3 +30,10 @@ def arguments_of(call, seed):
         return getattr(lmmc, value.name) if isinstance(value, attr) else value
 
     return mapped(made, (call.arguments, call.options))
+
+
+def tensors_in(value):
+    if isinstance(value, dict | list | tuple):
+        items = value.values() if isinstance(value, dict) else value
+        return [tensor for item in items for tensor in tensors_in(item)]
+    return [value] if isinstance(value, lmmc.Tensor) else []

@@ -10,6 +10,8 @@ T add_carefully_T(W a, W weight, W b, W c, b8 divides) {
     W term = mul_W(mantissa_W(weight), mantissa_W(b));
     term = divides ? div_W(term, mantissa_W(c)) : mul_W(term, mantissa_W(c));
     i32 bits = exponent_W(weight) + exponent_W(b) + (divides ? -exponent_W(c) : exponent_W(c));
+    W sum = add_W(a, isfinite_W(a) ? shift_W(term, bits) : term);
+    if (isfinite_W(sum) || !isfinite_W(a)) return T_from_W(sum);
     return T_from_W(shift_W(add_W(shift_W(a, -2), shift_W(term, bits - 2)), 2));
 }
 
@@ -45,7 +47,9 @@ T lerp_T(T from, T to, T weight) {
     T result = between_T(from, to, weight), one = T_from_i32(1);
     if (isfinite_T(result)) return result;
     if (is_zero_T(weight) || eq_T(weight, one)) return is_zero_T(weight) ? from : to;
-    W wide = between_W(shift_W(W_from_T(from), -3), shift_W(W_from_T(to), -3), W_from_T(weight));
-    if (!isnan_W(wide)) return T_from_W(shift_W(wide, 3));
-    return add_T(mul_T(sub_T(one, weight), from), mul_T(weight, to)); /* an end is infinite */
+    const i32 bits = isfinite_T(weight) ? 3 : 0;
+    W wide = between_W(shift_W(W_from_T(from), -bits), shift_W(W_from_T(to), -bits), W_from_T(weight));
+    if (!isnan_W(wide)) return T_from_W(shift_W(wide, bits));
+    /* An end is infinite, and so only the other's sign can matter. */
+    return add_T(mul_T(sub_T(one, weight), mantissa_T(from)), mul_T(weight, mantissa_T(to)));
 }

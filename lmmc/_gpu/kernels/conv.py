@@ -108,6 +108,9 @@ def scale_for(way: str, given: float, inputs: int, outputs: int, is_single: bool
 
 def resample(call: Call, x: Tensor, channel_axis: int, method: int, **attributes: Any) -> None:
     """An axis at a time, in the order that leaves less between them."""
+    if not x.numel():
+        call.out.zero_()
+        return
     way, is_adjoint = WAYS[method], call.op == "resample_transpose"
     axes = sorted(range(channel_axis + 1, x.ndim), key=lambda a: call.out.size(a) / x.size(a))
     divisor = attributes["divisor"]

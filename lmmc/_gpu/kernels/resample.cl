@@ -7,13 +7,13 @@ typedef struct { i64 first, end; f64 weight, last_weight, divisor; } Span;
 
 Span padded_span(SPAN_PARAMETERS) {
     const i64 start = i * stride - padding, end = LESSER(start + taps, inputs + padding);
-    Span span = {GREATER(start, 0), LESSER(end, inputs), 1, 1, setting ? setting : end - start};
+    Span span = {GREATER(start, 0), LESSER(end, inputs), 1, 1, setting != 0 ? setting : end - start};
     return span;
 }
 
 Span average_span(SPAN_PARAMETERS) {
     Span span = padded_span(i, inputs, outputs, taps, stride, padding, setting);
-    span.divisor = setting ? setting : span.end - span.first;
+    span.divisor = setting != 0 ? setting : span.end - span.first;
     return span;
 }
 
