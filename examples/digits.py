@@ -3,6 +3,8 @@
 `xp` is the tensor library. The same code runs on PyTorch.
 """
 
+import argparse
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -46,7 +48,13 @@ def train(xp: Any, weights: list[Any], images: Any, labels: Any, steps: int) -> 
         yield loss.item()
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Trains a small network to read digits.")
+    parser.add_argument("--device", default="cpu", help="such as cuda or opencl")
+    try:
+        lmmc.set_default_device(parser.parse_args().device)
+    except lmmc.Error as failure:
+        sys.exit(str(failure))
     (images, labels), weights = digits(lmmc), initial_weights(lmmc)
     losses = train(lmmc, weights, images[:-HELD_OUT], labels[:-HELD_OUT], 1000)
     for step, loss in enumerate(losses):
@@ -55,3 +63,7 @@ if __name__ == "__main__":
     with lmmc.no_grad():
         guesses = scores(lmmc, weights, images[-HELD_OUT:]).argmax(1)
     print(f"{(guesses == labels[-HELD_OUT:]).sum().item()} of {HELD_OUT} unseen digits are right")
+
+
+if __name__ == "__main__":
+    main()

@@ -55,7 +55,8 @@ def stored(matrix: Tensor, format: str) -> Any:
 
 
 class GPT2:
-    def __init__(self, model: str = MODEL, format: str = "float32") -> None:
+    def __init__(self, model: str = MODEL, format: str = "float32", device: str = "cpu") -> None:
+        self.device = lmmc.empty(0, device=device).device  # which fails early if there is none
         folder = locate(model)
         try:
             self.config = json.loads((folder / "config.json").read_bytes())
@@ -86,6 +87,7 @@ class GPT2:
                 self.weights[name] = stored(tensor.T, format)
             elif name == "wpe.weight" or tensor.ndim == 1:
                 self.weights[name] = tensor.to(lmmc.float32, copy=True)
+        self.weights = {name: weight.to(self.device) for name, weight in self.weights.items()}
 
     def linear(self, x: Tensor, name: str) -> Tensor:
         return F.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
@@ -97,7 +99,7 @@ class GPT2:
     def new_cache(self, length: int) -> Tensor:
         """Room for each layer's keys and values, by head and position."""
         layers, heads, width = (self.config[size] for size in ("n_layer", "n_head", "n_embd"))
-        return lmmc.empty(layers, 2, heads, length, width // heads)
+        return lmmc.empty(layers, 2, heads, length, width // heads, device=self.device)
 
     def attend(self, x: Tensor, name: str, cache: Tensor, start: int) -> Tensor:
         count, end = len(x), start + len(x)
@@ -105,13 +107,13 @@ class GPT2:
         qkv = qkv.permute(1, 2, 0, 3)
         cache[:, :, start:end] = qkv[1:]
         keys, values = cache[:, :, :end]
-        visible = lmmc.ones(count, end, dtype=lmmc.bool).tril(start) if count > 1 else None
+        visible = x.new_ones(count, end, dtype=lmmc.bool).tril(start) if count > 1 else None
         heads = F.scaled_dot_product_attention(qkv[0], keys, values, visible)
         return self.linear(heads.transpose(0, 1).flatten(1), f"{name}.c_proj")
 
     def forward(self, tokens: list[int], cache: Tensor, start: int = 0) -> Tensor:
         """The states of tokens that follow the `start` which the cache holds. It adds them."""
-        x = F.embedding(lmmc.tensor(tokens), self.weights["wte.weight"])
+        x = F.embedding(lmmc.tensor(tokens, device=self.device), self.weights["wte.weight"])
         x = x + self.weights["wpe.weight"][start : start + len(tokens)]
         for i, layer_cache in enumerate(cache):
             x += self.attend(self.norm(x, f"h.{i}.ln_1"), f"h.{i}.attn", layer_cache, start)
@@ -162,13 +164,14 @@ def main() -> None:
     parser.add_argument("--tokens", type=int, default=100, help="the most to generate")
     parser.add_argument("--temperature", type=float, default=0.8, help="0 takes the likeliest")
     parser.add_argument("--seed", type=int)
+    parser.add_argument("--device", default="cpu", help="such as cuda or opencl")
     options = parser.parse_args()
     if not (options.tokens > 0 and options.temperature >= 0):
         parser.error("--tokens must be positive, and --temperature not negative")
     try:
         if options.seed is not None:
             lmmc.manual_seed(options.seed)
-        model = GPT2(options.model, options.format)
+        model = GPT2(options.model, options.format, options.device)
         prompt = model.encode(options.prompt)
         tokens = model.generate(prompt, options.tokens, options.temperature)
         for text in model.text_of(itertools.chain(prompt, tokens)):

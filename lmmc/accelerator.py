@@ -1,7 +1,7 @@
 """The machine's GPU, of whichever kind: "cuda" if there is one, and otherwise "opencl".
 
-An OpenCL device that is the CPU, as PoCL's is, does not count. A function's `device` may be an index
-of that kind, or may name any "cuda" or "opencl" device.
+An OpenCL device that is the CPU, as PoCL's is, does not count. A function's `device` may be an
+index of that kind, or may name any "cuda" or "opencl" device.
 """
 
 from __future__ import annotations

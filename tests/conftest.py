@@ -16,10 +16,15 @@ def pytest_addoption(parser):
     parser.addoption("--huge", action="store_true", help="also run the tests that need 9 GB")
     parser.addoption("--race-seconds", type=float, default=0.1, help="how long each race runs")
     parser.addoption("--device", help="run only the tests that take a device, on this one")
+    parser.addoption("--double", action="store_true", help="use a test double of the CUDA driver")
     parser.addoption("--one-in", type=int, default=1, help="run so few of the tests marked sampled")
 
 
 def pytest_configure(config):
+    if config.getoption("--double"):
+        import cuda_double
+
+        cuda_double.install(config)
     config.addinivalue_line("markers", "peers: needs PyTorch or another library; see --torch")
     config.addinivalue_line("markers", "unsanitized(reason): cannot run under AddressSanitizer")
     config.addinivalue_line("markers", "any_device: with --device, runs with that as the default")

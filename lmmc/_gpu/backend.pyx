@@ -23,6 +23,7 @@ from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.status cimport check, defer
 from lmmc._tensor.tensor cimport Tensor
 
+from lmmc._errors import Error, invalid
 from lmmc._gpu.gpu import gpu_at
 from lmmc._gpu.kernels import index
 from lmmc._gpu.runners import concatenate, run_by_name
@@ -34,6 +35,15 @@ cdef extern from "Python.h":
 
 
 ctypedef int (*Task)(const void *first, const void *second) except -1
+
+
+cdef object as_ours(failure):
+    """A driver's library has exceptions of its own."""
+    if isinstance(failure, (Error, MemoryError)) or not isinstance(failure, Exception):
+        return failure
+    ours = invalid(f"the GPU failed: {type(failure).__name__}: {failure}")
+    ours.__cause__ = failure
+    return ours
 
 
 cdef lmmc_status_t attempt(Task task, const void *first, const void *second) noexcept with gil:
@@ -48,7 +58,7 @@ cdef lmmc_status_t attempt(Task task, const void *first, const void *second) noe
             if tracer is not None:
                 set_thread_tracer(tracer)
     except BaseException as failure:
-        return defer(failure)
+        return defer(as_ours(failure))
     return LMMC_STATUS_OK
 
 
@@ -59,7 +69,7 @@ cdef lmmc_status_t allocate(const char *_op, lmmc_device_t device, int64_t size,
         block = (<Pool>gpu_at(<int>device).pool).take(size, zeroed)
         out[0] = storage_over(block, device, <char *>block.address, size)
     except BaseException as failure:
-        return defer(failure)
+        return defer(as_ours(failure))
     return LMMC_STATUS_OK
 
 

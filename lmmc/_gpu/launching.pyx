@@ -1,4 +1,4 @@
-"""Packs a kernel's arguments. Sizes, strides and numbers are arguments, so one kernel serves all."""
+"""Packs a kernel's arguments. Sizes, strides and numbers are among them, and not in its source."""
 cimport cython
 
 from lmmc._core.tensor.iterator cimport Iter, iter_broadcast, iter_follow_memory, iter_merge

@@ -111,7 +111,7 @@ cdef int run_elementwise(const Call *call, const lmmc_tensor_t *out) except -1:
     cdef Tensor guard = None
     cdef list numbers = []
     operands[0] = out
-    facts[0], facts[1], facts[2], facts[3] = call.op, call.kernel_dtype, call.result_dtype, out.dtype
+    facts[:4] = [call.op, call.kernel_dtype, call.result_dtype, out.dtype]
     for i in range(arity):
         facts[4 + 2 * i], facts[5 + 2 * i] = call.input_dtypes[i], 0
         if call.inputs[i].device:

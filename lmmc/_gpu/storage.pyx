@@ -27,7 +27,8 @@ cdef void do_nothing(void *_context) noexcept nogil:
     pass
 
 
-cdef Storage *storage_over(Block block, lmmc_device_t device, char *begin, int64_t size) except NULL:
+cdef Storage *storage_over(Block block, lmmc_device_t device, char *begin,
+                           int64_t size) except NULL:
     cdef Storage *storage = <Storage *>calloc(1, sizeof(Storage))
     if storage == NULL:
         raise MemoryError

@@ -222,9 +222,9 @@ cdef class Run(Node):
             found = (<Graph>variant[0]).run([saved.tensor for saved in self.saved] + [
                 bare_alias(gradient) for gradient in gradients if gradient is not None])
         except Error as failure:
-            if hasattr(failure, "was_queued"):  # by an earlier op, which eager code would not repeat
+            if hasattr(failure, "was_queued"):  # by an op that eager code would not repeat
                 raise
-            return None  # the values need a rule's careful form, or eager code will say what is wrong
+            return None  # a rule needs its careful form, or eager code will say what is wrong
         self.to_free = variant[1]
         return found
 

@@ -23,11 +23,11 @@ from lmmc._graph.passes import without_dead_steps, without_repeats
 from lmmc._graph.steps import Trace
 from lmmc._graph.tracer import Tracer
 from lmmc._tensor.attributes import Size
-from lmmc._tensor.device import device
+from lmmc._tensor.device import device as device_class
 from lmmc._tensor.dtypes import dtype as dtype_class
 
 # Whatever else a function returns could hold symbolic tensors, where no run would replace them.
-PLAIN = (type(None), int, str, bytes, Size, device, dtype_class)
+PLAIN = (type(None), int, str, bytes, Size, device_class, dtype_class)
 
 # Where to find the tensor that an output is, or is a view of. Any other output is new.
 cdef enum:

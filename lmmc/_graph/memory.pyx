@@ -132,8 +132,8 @@ cdef object constant_vector(lmmc_dtype_t dtype, int64_t count):
     """A view of all of a new constant buffer, for the caller to fill."""
     cdef Tensor vector = new_tensor(None)
     check(lmmc_tensor_empty(dtype, lmmc_dims(&count, 1), &vector.descriptor))
-    return view_in(Buffer("constant", count * itemsize(&vector.descriptor), LMMC_DEVICE_CPU, vector),
-                   <char *>vector.descriptor.data, &vector.descriptor)
+    buffer = Buffer("constant", count * itemsize(&vector.descriptor), LMMC_DEVICE_CPU, vector)
+    return view_in(buffer, <char *>vector.descriptor.data, &vector.descriptor)
 
 
 cdef object scattering_step(buffer, const char *old, const char *new, int64_t begin, int64_t end):
@@ -197,7 +197,7 @@ cdef class Memory:
         return 0
 
     cdef int claim_blank(self, Tensor tensor) except -1:
-        """For new memory, which is taken to be zeros until it is written. Zeros need no snapshot."""
+        """For new memory, which counts as zeros until it is written. Those need no snapshot."""
         cdef Storage *storage = storage_of(tensor)
         self.claim(tensor)
         if storage.device:

@@ -178,9 +178,12 @@ cdef class Tracer(Watcher):
                 self.memory.claim(result)
         return outcome
 
+    cdef Tensor temporary(self, like, const lmmc_tensor_t *layout, lmmc_device_t device):
+        return self.memory.symbolic(like, layout, device, "temporary", "")
+
     cdef Tensor define(self, kind, const char *op, list inputs, detail, like,
                        const lmmc_tensor_t *layout, lmmc_device_t device):
-        cdef Tensor result = self.memory.symbolic(like, layout, device, "temporary", "")
+        cdef Tensor result = self.temporary(like, layout, device)
         self.memory.steps.append(Step(kind, op.decode(), inputs, [self.read(result)], True, detail))
         return result
 
@@ -190,7 +193,7 @@ cdef class Tracer(Watcher):
         cdef lmmc_dtype_t dtype = shape_of_extra(call, dims)
         first = self.define("call", op, inputs, primitive_of(call), like, layout, call.device)
         describe_layout(op, layout, dtype, lmmc_dims(dims, call.ndim), ROW_MAJOR)
-        second = self.memory.symbolic(like, layout, call.device, "temporary", "")
+        second = self.temporary(like, layout, call.device)
         self.memory.steps[-1].outputs.append(self.read(second))
         return first, second
 
@@ -293,8 +296,8 @@ cdef class Tracer(Watcher):
             tensor = tensors[position]
             if version_of(stand_in) != version:
                 if stand_in.shape != tensor.shape:  # an empty `out=`
-                    take_over(tensor, self.memory.symbolic(None, &(<Tensor>stand_in).descriptor,
-                                                           tensor.descriptor.device, "temporary", ""))
+                    take_over(tensor, self.temporary(None, &(<Tensor>stand_in).descriptor,
+                                                     tensor.descriptor.device))
                 check(check_writable(entry.__name__.encode(), &tensor.descriptor))
                 inputs[position], _ = self.target(tensor, False)
                 outputs.append(inputs[position])
@@ -312,13 +315,13 @@ cdef class Tracer(Watcher):
     cdef Tensor symbolic_like(self, Tensor result):
         """With its strides, unless they leave gaps or run backward."""
         cdef lmmc_device_t device = result.descriptor.device
-        cdef Tensor tensor = self.memory.symbolic(result, &result.descriptor, device, "temporary", "")
+        cdef Tensor tensor = self.temporary(result, &result.descriptor, device)
         cdef lmmc_tensor_t layout
         if self.read(tensor).is_whole and not tensor.readonly:
             return tensor
         describe_layout("trace", &layout, result.descriptor.dtype,
                         lmmc_tensor_shape(&result.descriptor), ROW_MAJOR)
-        return self.memory.symbolic(result, &layout, device, "temporary", "")
+        return self.temporary(result, &layout, device)
 
     cdef int viewed(self, Tensor _view, Tensor source) except -1:
         """No step names the source, yet it may have a hook, or be set to other memory."""

@@ -50,7 +50,8 @@ cdef Operand *add_operand(Binder *binder, int64_t number) noexcept nogil:
     if is_gpu(place.device):
         storage = &no_memory[<int>place.device]
         storage.device, binder.graph.uses_gpu = place.device, True
-    set_header(&operand.view, <void *>program, <lmmc_storage_t *>storage, place.dtype, place.ndim, 0)
+    set_header(&operand.view, <void *>program, <lmmc_storage_t *>storage, place.dtype, place.ndim,
+               0)
     memcpy(operand.view.dims, place.dims, sizeof(place.dims))
     memcpy(operand.view.strides, place.strides, sizeof(place.strides))
     if held >= 0:

@@ -37,8 +37,10 @@ def device_count() -> int:
     try:
         result_of(cu.cuInit(0))
     except RuntimeError as cause:
-        advice = "it needs an NVIDIA GPU, and a driver for CUDA 13 or later"
+        advice = "it needs an NVIDIA GPU, and NVIDIA's driver for it"
         raise unavailable("cuda", f"{advice} ({str(cause).splitlines()[0]})") from cause
+    if (installed := result_of(cu.cuDriverGetVersion()) // 1000) < (needed := nvrtc.version()[0]):
+        raise unavailable("cuda", f"update NVIDIA's driver from CUDA {installed} to {needed}")
     return int(result_of(cu.cuDeviceGetCount()))
 
 
@@ -99,7 +101,7 @@ class Cuda(Driver):
         self.call(cu.cuMemsetD8Async, buffer, 0, size, STREAM)
 
     def upload(self, buffer: Any, offset: int, data: memoryview) -> None:
-        """The driver stages ordinary memory at once, but reads pinned memory in the queue's turn."""
+        """The driver stages ordinary memory at once, but reads pinned memory only later."""
         self.call(cu.cuMemcpyHtoDAsync, offset, data, len(data), STREAM)
         address = ctypes.addressof(ctypes.c_ubyte.from_buffer(data))
         kinds = [Pointer.CU_POINTER_ATTRIBUTE_MEMORY_TYPE]

@@ -11,7 +11,7 @@ from typing import Any
 from cuda.bindings import nvrtc
 
 from lmmc._errors import invalid
-from lmmc._gpu.drivers.driver import cache_folder
+from lmmc._gpu.drivers.driver import cache_folder, unavailable
 
 DIGEST_BYTES = 32
 
@@ -20,6 +20,14 @@ def result_of(answer: tuple[Any, ...]) -> Any:
     if answer[0]:
         raise invalid(f"NVRTC failed with {answer[0].name}")
     return answer[-1]
+
+
+def version() -> tuple[int, int]:
+    try:
+        _, major, minor = nvrtc.nvrtcVersion()
+    except RuntimeError as cause:
+        raise unavailable("cuda", "it needs an extra: pip install 'lmmc[cuda]'") from cause
+    return major, minor
 
 
 def compiled(source: str, capability: int) -> bytes:
@@ -40,7 +48,7 @@ def compiled(source: str, capability: int) -> bytes:
 
 def cached(source: str, capability: int) -> bytes:
     """A file starts with its code's digest, since the driver may crash on damaged code."""
-    key = f"{nvrtc.nvrtcVersion()[1:]} {capability} {source}".encode()
+    key = f"{version()} {capability} {source}".encode()
     path = cache_folder() / "cuda" / hashlib.sha256(key).hexdigest()
     with suppress(OSError):
         stored = path.read_bytes()

@@ -33,7 +33,8 @@ c128 exp2_c128(c128 z) {
 /* e^x cos(y) - 1 = expm1(x) cos(y) - 2 sin(y / 2)^2, which subtracts no ones. */
 c128 expm1_c128(c128 z) {
     if (!(fabs(z.re) < 1)) return plus_real(exp_c128(z), -1);
-    return make_c128(expm1(z.re) * cos(z.im) - 2 * square_f64(sin(z.im / 2)), exp(z.re) * sin(z.im));
+    f64 versine = 2 * square_f64(sin(z.im / 2));
+    return make_c128(expm1(z.re) * cos(z.im) - versine, exp(z.re) * sin(z.im));
 }
 
 c128 log_c128(c128 z) {

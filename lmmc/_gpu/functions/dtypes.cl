@@ -72,7 +72,8 @@ u32 float_code(f32 x, int fraction_bits, int bias) {
 
 /* The finite magnitude that such a code stands for. */
 f32 float_value(u32 code, int fraction_bits, int bias) {
-    if (code >> fraction_bits) return as_float((code << (23 - fraction_bits)) + ((127 - bias) << 23));
+    if (code >> fraction_bits)
+        return as_float((code << (23 - fraction_bits)) + ((127 - bias) << 23));
     return code * as_float((u32)(128 - bias - fraction_bits) << 23);
 }
 

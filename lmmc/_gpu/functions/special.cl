@@ -23,7 +23,8 @@ F digamma_F(F given) {
     if (x < 0) sum = offset == 0 ? NAN : -PI / tan(PI * offset), x = 1 - x;
     for (; x < STIRLING_FROM; x++) sum -= 1 / x;
     f64 v = 1 / (x * x), tail = 1.0 / 240 - v * (1.0 / 132 - v * (691.0 / 32760));
-    return (F)(sum + (log(x) - 0.5 / x - v * (1.0 / 12 - v * (1.0 / 120 - v * (1.0 / 252 - v * tail)))));
+    f64 series = v * (1.0 / 12 - v * (1.0 / 120 - v * (1.0 / 252 - v * tail)));
+    return (F)(sum + (log(x) - 0.5 / x - series));
 }
 
 /* By 5.15.6, 5.15.5 and 5.15.8. */

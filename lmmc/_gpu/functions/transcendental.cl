@@ -34,7 +34,9 @@ f64 sine_of_turn(f64 x) {
     return whole / 2 == floor(whole / 2) ? sine : -sine;
 }
 
-F sinc_F(F x) { return fabs(x) < 0x1p-30f ? 1 : isinf_F(x) ? 0 : (F)(sine_of_turn(x) / PI / x) + 0; }
+F sinc_F(F x) {
+    return fabs(x) < 0x1p-30f ? 1 : isinf_F(x) ? 0 : (F)(sine_of_turn(x) / PI / x) + 0;
+}
 
 /* Near a half the quotient is near 1, so its excess is found instead. */
 F logit_F(F x) { return x < 0.25f ? log(x / (1 - x)) : log1p((2 * x - 1) / (1 - x)); }

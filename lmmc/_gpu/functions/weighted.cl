@@ -48,7 +48,8 @@ T lerp_T(T from, T to, T weight) {
     if (isfinite_T(result)) return result;
     if (is_zero_T(weight) || eq_T(weight, one)) return is_zero_T(weight) ? from : to;
     const i32 bits = isfinite_T(weight) ? 3 : 0;
-    W wide = between_W(shift_W(W_from_T(from), -bits), shift_W(W_from_T(to), -bits), W_from_T(weight));
+    W wide = between_W(shift_W(W_from_T(from), -bits), shift_W(W_from_T(to), -bits),
+                       W_from_T(weight));
     if (!isnan_W(wide)) return T_from_W(shift_W(wide, bits));
     /* An end is infinite, and so only the other's sign can matter. */
     return add_T(mul_T(sub_T(one, weight), mantissa_T(from)), mul_T(weight, mantissa_T(to)));

@@ -44,7 +44,8 @@ kernel fold(const T *columns, X *x, Walk planes, i64 size[2], i64 steps[2], i64 
 }
 
 /* The first of a window's taps that is not in the padding before the image. */
-#define FIRST_TAP(side) (GREATER(-TAP(side, pixel[side], 0) + dilation[side] - 1, 0) / dilation[side])
+#define FIRST_TAP(side)                                                                            \
+    (GREATER(-TAP(side, pixel[side], 0) + dilation[side] - 1, 0) / dilation[side])
 
 /* The first greatest element of each window, or its last NaN. The results are row-major. */
 kernel max_pool(OUT *out, const X *x, Walk planes, i64 size[2], i64 steps[2], i64 windows[2],

@@ -18,7 +18,8 @@ kernel scatter(OUT *out, const X *x, const i64 *places, const i64 *order, Walk e
     i64 back = 0;
     while (back < at[3] && places[at[2] - back - 1] == place) back++;
     OP_T total = lift_OP_T(W_from_OUT(*out), 0);
-    for (; back >= 0; back--) total = merge_OP_T(total, lift_OP_T(W_from_X(x[order[at[2] - back] * x_step]), 1));
+    for (; back >= 0; back--)
+        total = merge_OP_T(total, lift_OP_T(W_from_X(x[order[at[2] - back] * x_step]), 1));
     *out = OUT_from_W(result_OP_T(total, 1));
     #endif
 }

@@ -10,9 +10,9 @@
     UNROLL for (int n = (int)THREAD; n < SLICE * TILE; n += GROUP) {                               \
         const int line = depth_step == 1 ? n / SLICE : n % TILE;                                   \
         const int k = depth_step == 1 ? n % SLICE : n / TILE;                                      \
-        slice[k][line] = first + line < count && start + k < shape[2]                              \
-                             ? convert(matrix[(first + line) * line_step + (start + k) * depth_step]) \
-                             : zero;                                                               \
+        const i64 place = (first + line) * line_step + (start + k) * depth_step;                   \
+        const b8 is_inside = first + line < count && start + k < shape[2];                         \
+        slice[k][line] = is_inside ? convert(matrix[place]) : zero;                                \
     }
 
 /* `shape` has the rows, the columns and the depth. `batch` walks the three matrices. */
@@ -39,6 +39,7 @@ kernel matmul(OUT *out, const A *a, const B *b, Walk batch, i64 shape[3], i64 ou
     }
     UNROLL for (int n = 0; n < SPAN * SPAN; n++) {
         const i64 i = top + row + n / SPAN * SIDE, j = edge + column + n % SPAN * SIDE;
-        if (i < shape[0] && j < shape[1]) out[i * out_steps[0] + j * out_steps[1]] = OUT_from_T(sums[n]);
+        if (i < shape[0] && j < shape[1])
+            out[i * out_steps[0] + j * out_steps[1]] = OUT_from_T(sums[n]);
     }
 }

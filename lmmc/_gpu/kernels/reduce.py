@@ -93,7 +93,7 @@ def reduce(call: Call, x: Tensor, axes: Axes, keepdim: bool) -> None:
 def scaled_variance(x: Tensor, axes: Axes, correction: float) -> tuple[Tensor, Tensor | int]:
     """Of real numbers, with the unit that they were taken in.
 
-    float64 has no wider type. So it is scaled to be near 1, and its rounded mean is taken off first.
+    float64 has no wider type. So it is first scaled to be near 1, and roughly centred.
     """
     count, dtype = count_in(x, axes), float64 if x.dtype is float64 else dtypes.float32
     unit: Tensor | int = 1

@@ -3,11 +3,13 @@ typedef struct { i64 first, end; f64 weight, last_weight, divisor; } Span;
 
 /* Each way of resampling has a function of these. `setting` is a given divisor, or a scale. */
 #define SPAN_OF(way, i) way(i, sizes[0], sizes[1], window[0], window[1], window[2], setting)
-#define SPAN_PARAMETERS i64 i, i64 inputs, i64 outputs, i64 taps, i64 stride, i64 padding, f64 setting
+#define SPAN_PARAMETERS                                                                            \
+    i64 i, i64 inputs, i64 outputs, i64 taps, i64 stride, i64 padding, f64 setting
 
 Span padded_span(SPAN_PARAMETERS) {
     const i64 start = i * stride - padding, end = LESSER(start + taps, inputs + padding);
-    Span span = {GREATER(start, 0), LESSER(end, inputs), 1, 1, setting != 0 ? setting : end - start};
+    const f64 divisor = setting != 0 ? setting : end - start;
+    Span span = {GREATER(start, 0), LESSER(end, inputs), 1, 1, divisor};
     return span;
 }
 
@@ -42,7 +44,10 @@ Span span_around(f64 position, i64 inputs, i64 outputs) {
     return span;
 }
 
-Span linear_span(SPAN_PARAMETERS) { return span_around((i + 0.5) * setting - 0.5, inputs, outputs); }
+Span linear_span(SPAN_PARAMETERS) {
+    return span_around((i + 0.5) * setting - 0.5, inputs, outputs);
+}
+
 Span corners_span(SPAN_PARAMETERS) { return span_around(i * setting, inputs, outputs); }
 
 /* Resamples one axis. `elements` walks the results, their lines of x and their positions on the

@@ -28,7 +28,8 @@ kernel merge_runs(i64 *new_keys, i64 *new_order, const i64 *keys, const i64 *ord
     i64 place = row + first + j - own;
     for (i64 run = first; run < LESSER(first + WAYS * width, length); run += width) {
         if (run == own) continue;
-        COUNT_BEFORE(count, LESSER(width, length - run), keys[row + run + probe], wanted, run < own);
+        const i64 run_size = LESSER(width, length - run);
+        COUNT_BEFORE(count, run_size, keys[row + run + probe], wanted, run < own);
         place += count;
     }
     new_keys[place] = wanted, new_order[place] = has_order ? order[POSITION] : j;

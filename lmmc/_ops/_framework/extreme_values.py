@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def needs_care(values: Tensor) -> bool:
     """Whether they may not be finite. A trace cannot tell, and a GPU would have to wait.
 
-    Both always take the careful path, so that must leave finite results with the bits that they had.
+    Both always take the careful path, so it must leave finite results with their bits.
     """
     if not values.is_cpu:
         return not values.is_meta

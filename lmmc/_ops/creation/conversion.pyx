@@ -97,13 +97,16 @@ def to_type(Tensor input not None, dtype: Any = None, non_blocking: bool = False
     """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
     if dtype is None:
         parse_layout("type", memory_format, PRESERVED)
-        return TYPE_NAMES[<int>live("type", input).dtype]
+        name = TYPE_NAMES[<int>live("type", input).dtype]
+        return name if input.is_cpu else name.replace(".", f".{input.device.type}.")
     if dtype is Tensor:
         dtype = dtype_object(LMMC_FLOAT32)
     elif isinstance(dtype, str):
-        if dtype not in TYPE_NAMES:
+        kind = dtype.split(".")[1] if dtype.count(".") == 2 else "cpu"
+        if (name := dtype.replace(f".{kind}.", ".")) not in TYPE_NAMES:
             raise invalid(f"type: {dtype!r} is no name such as 'torch.FloatTensor'")
-        dtype = dtype_object(<lmmc_dtype_t><int>TYPE_NAMES.index(dtype) or LMMC_FLOAT32)
+        dtype = dtype_object(<lmmc_dtype_t><int>TYPE_NAMES.index(name) or LMMC_FLOAT32)
+        input = input if input.device.type == kind else input.to(kind)
     return converted("type", input, parse_dtype(dtype, LMMC_DTYPE_NONE), memory_format)
 
 

@@ -11,8 +11,8 @@ from lmmc._ops._framework.checks import as_int, check_floating, check_inexact
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops._framework.registry import function, function_and_method
-from lmmc._ops._framework.value_checks import require
 from lmmc._ops._framework.through_host import count_host_op
+from lmmc._ops._framework.value_checks import require
 from lmmc._ops.interop.numpy_bridge import delegate
 from lmmc._ops.random import samplers
 from lmmc._ops.random.fills import coin_flips, open_fractions

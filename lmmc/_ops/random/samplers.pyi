@@ -12,7 +12,7 @@ from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
 def fractions(op: str, source: Any, like: Tensor, shape: Sizes, is_double: builtins.bool, is_open: builtins.bool = False) -> Tensor:
-    """Uniform in [0, 1) or in (0, 1), in float32 or float64, on the host unless `like` is on meta."""
+    """Uniform in [0, 1) or in (0, 1), in float32 or float64. They are on the host, or on meta."""
 def uniform(op: str, source: Any, target: Tensor, low: builtins.float, high: builtins.float) -> Tensor:
     """Fills each real and imaginary part from [low, high)."""
 def normal(op: str, source: Any, target: Tensor, mean: builtins.float, std: builtins.float) -> Tensor:

@@ -132,8 +132,8 @@ cdef Tensor room_for(str op, Tensor target, lmmc_dtype_t dtype):
     """Where to draw numbers of this dtype for `target`: its own memory if that suits."""
     name = op.encode()
     cdef lmmc_device_t device = drawing_device(op, target)
-    cdef lmmc_tensor_t *model = live(name, target) if device != target.descriptor.device or device else (
-        readable(name, target))
+    cdef lmmc_tensor_t *model = (live(name, target) if target.descriptor.device
+                                 else readable(name, target))
     check(check_output_fits(name, model.dtype, lmmc_tensor_shape(model), model))
     if model.device == device and model.dtype == dtype and is_contiguous(model):
         mark_written(model)
@@ -154,7 +154,7 @@ cdef inline Tensor stored(Tensor target, Tensor drawn):
 
 def fractions(op: str, source: Any, Tensor like not None, shape: Sizes, is_double: bool,
               is_open: bool = False) -> Tensor:
-    """Uniform in [0, 1) or in (0, 1), in float32 or float64, on the host unless `like` is on meta."""
+    """Uniform in [0, 1) or in (0, 1), in float32 or float64. They are on the host, or on meta."""
     cdef double start = (DBL_EPSILON if is_double else FLT_EPSILON) / 4 if is_open else 0
     cdef Tensor result = shaped(op, like, LMMC_FLOAT64 if is_double else LMMC_FLOAT32, shape)
     return fill(result, source, start, 1, 1)

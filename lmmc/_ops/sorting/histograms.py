@@ -9,9 +9,9 @@ from lmmc._ops._framework.outputs import deliver, deliver_all
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops._framework.registry import function, function_and_method
 from lmmc._ops._framework.results import named_result
+from lmmc._ops._framework.through_host import count_host_op
 from lmmc._ops._framework.value_checks import require
 from lmmc._ops.interop.numpy_dtypes import EPSILON
-from lmmc._ops._framework.through_host import count_host_op
 from lmmc._ops.sorting.binning import count_in_bins
 from lmmc._tensor import dtypes
 from lmmc._tensor.attributes import Size

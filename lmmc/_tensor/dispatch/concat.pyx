@@ -114,6 +114,6 @@ cdef Tensor find_nonzero(Tensor x):
             status = lmmc_nonzero(&held.descriptor, &result.descriptor)
     check(status)
     if tracing_threads:  # a trace must see its constants allocated, or it takes them as captured
-        held, result = result, allocate_like(result, result.descriptor.device, LMMC_DTYPE_NONE, True)
+        held, result = result, allocate_like(result, x.descriptor.device, LMMC_DTYPE_NONE, True)
         check(lmmc_tensor_copy(&held.descriptor, &result.descriptor))
     return result
