@@ -4,7 +4,7 @@ An OpenCL device that is the CPU, as PoCL's is, does not count. A function's `de
 index of that kind, or may name any "cuda" or "opencl" device.
 """
 
-from __future__ import annotations
+from __future__ import annotations as _annotations
 
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 

@@ -3,7 +3,7 @@
 Every device draws from the one default generator, so the seeding functions are lmmc's own.
 """
 
-from __future__ import annotations
+from __future__ import annotations as _annotations
 
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 

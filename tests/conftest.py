@@ -17,7 +17,7 @@ def pytest_addoption(parser):
     parser.addoption("--race-seconds", type=float, default=0.1, help="how long each race runs")
     parser.addoption("--device", help="run only the tests that take a device, on this one")
     parser.addoption("--double", action="store_true", help="use a test double of the CUDA driver")
-    parser.addoption("--one-in", type=int, default=1, help="run so few of the tests marked sampled")
+    parser.addoption("--one-in", type=int, default=1, help="take a sample of the device tests")
 
 
 def pytest_configure(config):
@@ -28,16 +28,20 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "peers: needs PyTorch or another library; see --torch")
     config.addinivalue_line("markers", "unsanitized(reason): cannot run under AddressSanitizer")
     config.addinivalue_line("markers", "any_device: with --device, runs with that as the default")
+    config.addinivalue_line("markers", "cpu_only: an exception to its module's any_device")
     config.addinivalue_line("markers", "sampled: one of many alike, of which --one-in takes some")
 
 
 def is_chosen(config, item):
-    if item.get_closest_marker("sampled"):
+    if not config.getoption("--device"):
+        return "gpu" not in item.fixturenames
+    if item.get_closest_marker("sampled") or item.get_closest_marker("any_device"):
         if zlib.crc32(item.name.encode()) % config.getoption("--one-in"):
             return False
-    if item.get_closest_marker("any_device"):
-        return True
-    return ("gpu" in item.fixturenames) == bool(config.getoption("--device"))
+    if "isa" in item.fixturenames and item.callspec.params["isa"] != "baseline":
+        return False
+    is_portable = item.get_closest_marker("any_device") and not item.get_closest_marker("cpu_only")
+    return is_portable or "gpu" in item.fixturenames
 
 
 def pytest_collection_modifyitems(config, items):
@@ -105,12 +109,20 @@ def isa(request):
     switch_isa(default)
 
 
+def live_bytes(config):
+    on_host = lmmc.memory_stats()["live_bytes"]
+    if not (device := config.getoption("--device")):
+        return on_host
+    lmmc.ones(1, device=device)[[0]]  # so that the record of faults exists
+    return on_host, lmmc.accelerator.memory_allocated(device)
+
+
 @pytest.fixture
-def no_leaks():
+def no_leaks(pytestconfig):
     """Fails the test if it leaves tensor memory behind."""
     gc.collect()
     gc.freeze()  # or each later collection would walk all of PyTorch again
-    before = lmmc.memory_stats()["live_bytes"]
+    before = live_bytes(pytestconfig)
     yield
     gc.collect()
-    assert lmmc.memory_stats()["live_bytes"] == before
+    assert live_bytes(pytestconfig) == before

@@ -119,6 +119,11 @@ def moved(tensor, device=None):
     return memory.as_strided(tensor.shape, tensor.stride(), tensor.storage_offset()).detach()
 
 
+def from_array(array):
+    """On the default device, in the same layout. On the CPU it shares the memory."""
+    return moved(lmmc.from_numpy(array))
+
+
 def tensor_of(values, dtype, rng=None):
     """A copy of values that the dtype holds exactly: row-major, or with `rng` in any layout."""
     array = np.array(values, held_as(dtype), order="C")

@@ -8,6 +8,7 @@ from typing import Any
 from lmmc import _errors
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid
+from lmmc._gpu.checksums import expose
 from lmmc._gpu.gpu import Gpu, driver_class, gpu_at, gpu_of, opened
 from lmmc._gpu.storage import block_of, borrowed
 from lmmc._tensor import dtypes
@@ -57,6 +58,7 @@ def on_loan(
 def hand_over(tensor: Tensor, stream: int | None) -> None:
     """For a reader on this stream. -1 is one that does its own waiting."""
     driver: Any = gpu_of(tensor).driver
+    expose(tensor)
     if stream not in (None, OUR_STREAM):
         block_of(tensor).is_shared = True
         if stream != -1:

@@ -26,3 +26,5 @@ cdef class Block:
     cdef Pool pool  # None for another library's memory
     cdef object memory  # what the driver gave, or what keeps that library's memory alive
     cdef public bint is_shared  # with another stream
+    cdef public bint is_exposed  # to another library's writes
+    cdef public object checksums  # that wait for that

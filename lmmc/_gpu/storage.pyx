@@ -68,7 +68,7 @@ def borrowed(int device, size_t address, dtype, shape, strides, bint is_read_onl
     check(lmmc_tensor_wrap(parse_dtype(dtype, LMMC_DTYPE_NONE), as_dims(&dims),
                            NULL if strides is None else &steps.data[0], <void *>address,
                            LMMC_READONLY * is_read_only, &layout))
-    block.memory = owner
+    block.memory, block.is_exposed = owner, True
     cdef Tensor result = tensor_over(block, <lmmc_device_t>device, &layout)
     (<Storage *>result.descriptor.storage).deleter = do_nothing  # which marks it as foreign
     result.borrows = True

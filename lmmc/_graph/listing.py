@@ -88,7 +88,7 @@ def as_text(trace: Trace, title: str = "graph") -> str:
         else:
             lines.append(names.statement(step))
     lines.append(f"return {', '.join(map(names.of, trace.outputs))}".strip())
-    if size := lay_out(trace)[1]:
+    if size := sum(lay_out(trace)[1].values()):
         lines.append(f"# {size:,} bytes of temporaries")
     return "\n    ".join([header, *lines])
 

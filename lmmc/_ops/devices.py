@@ -48,7 +48,7 @@ def pin_memory(input: Tensor, device: Device | None = None) -> Tensor:
     """A copy in page-locked memory, which a GPU reads faster; or the tensor, if it is there."""
     if not input.is_cpu:
         raise invalid(f"pin_memory: only the host's memory can be pinned, not {input.device}'s")
-    return input if is_pinned(input) else gpu_module("pinned").pinned_copy(input, device)  # type: ignore[no-any-return]
+    return input if is_pinned(input) else gpu_module("pinned").pinned_copy(input, device)
 
 
 @method

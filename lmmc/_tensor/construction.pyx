@@ -22,16 +22,24 @@ from lmmc._tensor.attributes import Size, length_of
 from lmmc._tensor.device import gpu_module
 
 
+cdef inline bint is_on_cuda(source) except -1:
+    return hasattr(source, "__cuda_array_interface__")
+
+
+cdef inline bint has_buffer(source) except -1:
+    """CuPy's arrays have the slot, but refuse to fill it."""
+    return PyObject_CheckBuffer(source) and (is_ndarray(source) or not is_on_cuda(source))
+
+
 cdef Tensor view_of(source):
     if isinstance(source, Tensor):
         live("tensor", source)
         return source
-    is_on_cuda = not is_ndarray(source) and hasattr(source, "__cuda_array_interface__")
-    if PyObject_CheckBuffer(source) and not is_on_cuda:
+    if has_buffer(source):
         return import_buffer(source, False)
     if hasattr(source, "__dlpack__"):
         return import_dlpack(source, False)
-    return gpu_module("exchange").from_interface(source) if is_on_cuda else None
+    return gpu_module("exchange").from_interface(source) if is_on_cuda(source) else None
 
 
 cdef inline bint is_plain_number(item) except -1:
@@ -51,12 +59,11 @@ cdef Tensor array_in(item):
         return None
     if isinstance(item, Tensor):
         return view_of(item)
-    is_on_cuda = not is_ndarray(item) and hasattr(item, "__cuda_array_interface__")
-    if not (is_on_cuda or isinstance(item, bytes)) and PyObject_CheckBuffer(item):
+    if not isinstance(item, bytes) and has_buffer(item):
         return import_buffer(item, True)
     if hasattr(item, "__dlpack__"):
         return import_dlpack(item, True)
-    if is_on_cuda:
+    if is_on_cuda(item):
         return gpu_module("exchange").from_interface(item)
     if hasattr(item, "__array__") or hasattr(item, "__array_interface__"):
         import numpy

@@ -20,6 +20,7 @@ class dtype:
         """The narrowest complex type that holds this floating-point or complex one."""
 
 _dtype = dtype
+BY_NAME: dict[str, dtype]
 bool: dtype
 int8: dtype
 int16: dtype

@@ -23,7 +23,7 @@ from lmmc._tensor.arguments cimport (
 )
 from lmmc._tensor.construction cimport as_tensor, as_values_for
 from lmmc._tensor.dispatch.calls cimport (
-    alias, allocate, assign, copy, fetched, finish_view, gather, scatter,
+    alias, allocate, assign, copy, fetched, finish_view, gather, on_device, scatter,
 )
 from lmmc._tensor.dispatch.overriding cimport may_override, overridden, overriders
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, is_watched, marks_of, thread_tracer
@@ -352,6 +352,8 @@ cdef int set_items(Tensor tensor, index, value) except -1:
     picks = apply_index(target, tensor, items)
     cdef Tensor values = parse_value(value, target.descriptor.dtype)
     if picks is not None:
+        if values.descriptor.ndim or values.descriptor.device:
+            values = on_device(values, target.descriptor.device)
         try:
             return scatter("assign", target, picks, values, False)
         except IndexError as fault:

@@ -41,7 +41,7 @@ def as_reals(tensor: Tensor) -> Tensor:
 
 
 def real_vector(tensors: Sequence[Tensor]) -> Tensor:
-    parts = [as_reals(tensor.detach()).reshape(-1) for tensor in tensors]
+    parts = [as_reals(tensor.detach()).reshape(-1).cpu() for tensor in tensors]
     return _ops.cat([_ops.zeros(0, dtype=dtypes.float64), *parts])
 
 
@@ -66,7 +66,7 @@ def numerical_columns(evaluate: Callable[[], Tensor], input: Tensor, eps: float)
 
 def analytical_rows(output: Tensor, inputs: list[Tensor]) -> Iterator[Tensor]:
     for place in places(as_reals(output)):
-        seed = _ops.zeros(output.shape, dtype=output.dtype)
+        seed = output.new_zeros(output.shape)
         as_reals(seed)[place] = 1
         found = find_gradients(output, seed, True, False, inputs)
         pairs = zip(inputs, found, strict=True)
@@ -145,7 +145,7 @@ def gradgradcheck(
 
         generator = Generator().manual_seed(0)  # the caller's stream is left where it was
         grad_outputs = [
-            _ops.randn(output.shape, dtype=output.dtype, generator=generator).requires_grad_()
+            output.new_empty(output.shape).normal_(generator=generator).requires_grad_()
             for output in needing_gradients(as_tuple(func(*inputs)))
         ]
 

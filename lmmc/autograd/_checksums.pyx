@@ -70,7 +70,7 @@ cdef uint64_t checksum_of(const lmmc_tensor_t *tensor) noexcept:
     cdef int64_t step, run = itemsize(tensor)
     cdef const char *data = <const char *>tensor.data
     cdef int axis, place, ndim = 0
-    if numel(tensor) == 0 or tensor.device:  # to read a GPU's memory would be to wait
+    if numel(tensor) == 0 or tensor.device:  # see _gpu/checksums.py
         return 0
     for axis in range(tensor.ndim):
         if tensor.dims[axis] == 1 or tensor.strides[axis] == 0:

@@ -2,10 +2,12 @@
 cimport cython
 
 from lmmc._core.api cimport *
+from lmmc._core.tensor.device cimport is_cuda
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._runtime.builtins cimport counter_read
 from lmmc._tensor.dispatch.calls cimport copy
 from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_recording, set_thread_mode
+from lmmc._tensor.dispatch.watching cimport thread_tracer
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport live, new_tensor
 from lmmc.autograd._checksums cimport forget, has_changed, track, track_as
@@ -15,6 +17,7 @@ from lmmc.autograd._nodes cimport Flow, Sweep, describe, no_change_to, started
 from weakref import ref
 
 from lmmc._errors import error, invalid, wrong_type
+from lmmc._tensor.device import gpu_module
 from lmmc.autograd._rules.table import RULES, Rule, parameters_of
 
 
@@ -48,13 +51,17 @@ cdef class Saved:
         forget(&self.checksum)
 
     cdef bint is_modified(self) except -1:
+        if version_of(self.tensor) != self.version:
+            return True
+        if self.cuda_checksum is not None:
+            return self.cuda_checksum.has_changed()
         # Processes that train together write to shared weights on purpose.
-        return version_of(self.tensor) != self.version or (has_changed(&self.checksum)
-                                                           and not self.tensor.is_shared())
+        return has_changed(&self.checksum) and not self.tensor.is_shared()
 
     cdef Saved twin(self):
         cdef Saved saved = Saved.__new__(Saved)
         saved.tensor, saved.version = self.tensor, self.version
+        saved.cuda_checksum = self.cuda_checksum
         track_as(&saved.checksum, &self.checksum)
         return saved
 
@@ -105,6 +112,8 @@ cdef class Operation(Node):
         saved.tensor, saved.node, saved.output = bare_alias(tensor), node, -1
         saved.version, self.holds_tensors = version_of(tensor), True
         track(&saved.checksum, &saved.tensor.descriptor)
+        if is_cuda(tensor.descriptor.device) and thread_tracer() is None:
+            saved.cuda_checksum = gpu_module("checksums").Checksum(saved.tensor)
         return saved
 
     cdef Saved save_result(self, Tensor tensor, Py_ssize_t output):

@@ -21,7 +21,7 @@ COUNTS_OF_ROUNDS = {"niter", "types"}
 VAST = re.compile(r"2\*\*|huge")
 # Python or NumPy gives these their arguments, or does the work, and so chooses the exception.
 NOT_OURS_TO_WORD = re.compile(
-    r"\.__(array\w*|buffer|get|exit|deepcopy|reduce_ex)__$"
+    r"\.__(\w*array\w*|buffer|get|exit|deepcopy|reduce_ex)__$"
     r"|^Size\.|^(handle|ctx|storage)\.__init__|Ctx$"
 )
 # These may be anything, since they are ignored, or are only shown, or are taken as C would.

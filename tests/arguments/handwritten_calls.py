@@ -152,6 +152,10 @@ ALWAYS_REFUSED = {
     "flat.__delitem__",
     "storage.__init__",
 }
+NEED_A_GPU = (
+    "cuda.", "accelerator.", "Tensor.cuda", "Tensor.__cuda", "Tensor.pin_memory",
+    "Tensor.record_stream",
+)  # fmt: skip
 KEYS = [1, (1, slice(0, 2)), (None, ..., -1), INDEX, (1, INDEX), MASK, [0, 2], (INDEX, INDEX)]
 CALLS = {
     "lmmc.Tensor": [call(2, 3), call([[1, 2], [3, 4]]), call(MATRIX)],

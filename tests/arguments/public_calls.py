@@ -11,7 +11,16 @@ from collections.abc import Callable
 from inspect import Parameter
 from typing import Any, NamedTuple
 
-from handwritten_calls import ALWAYS_REFUSED, BY_ANNOTATION, BY_NAME, CALLS, SPECIMENS, Made, tensor
+from handwritten_calls import (
+    ALWAYS_REFUSED,
+    BY_ANNOTATION,
+    BY_NAME,
+    CALLS,
+    NEED_A_GPU,
+    SPECIMENS,
+    Made,
+    tensor,
+)
 
 import lmmc
 from lmmc._tensor.dispatch.modes import set_mode
@@ -75,6 +84,7 @@ class Subject:
             return self.function(*arguments, **options)
         finally:
             set_mode(0)
+            lmmc.set_default_device(None)
             if self.name == "lmmc.set_num_threads":
                 lmmc.set_num_threads(1)
             if self.name == "Graph.__enter__":
@@ -145,7 +155,7 @@ class Subject:
         """Valid ones, each chosen to give as many arguments as it can in a new form."""
         listed = [each for name in self.names for each in CALLS.get(name, ())]
         found = listed or list(self.sampled_calls()) or self.guessed_calls()
-        if self.name not in ALWAYS_REFUSED:
+        if self.name not in ALWAYS_REFUSED and not self.name.startswith(NEED_A_GPU):
             found = filter(self.succeeds, found)
         found = [(each, self.features(each)) for each in found]
         found.sort(key=lambda pair: -worth(pair[0]))

@@ -8,13 +8,15 @@ import pytest
 import lmmc
 from lmmc.nn import functional as F
 
+pytestmark = pytest.mark.any_device
+
 INF = math.inf
 
 
 def gradient_of(function, values, dtype=lmmc.float32, create_graph=False):
     x = lmmc.tensor(values, dtype=dtype, requires_grad=True)
     (found,) = lmmc.autograd.grad(function(x).sum(), x, create_graph=create_graph)
-    return found.detach().double().numpy()
+    return found.detach().double().numpy(force=True)
 
 
 def assert_close(found, expected, tolerance=1e-6):
@@ -117,4 +119,4 @@ def test_many_uses_of_one_tensor_are_summed_in_double(dtype):
     x = lmmc.ones(2, dtype=dtype, requires_grad=True)
     uses = [use for _ in range(500) for use in (x.real[1:] * 0.1, (x * 0.1).real)]
     lmmc.cat(uses).sum().backward()
-    assert_close(x.grad.real.numpy(), [50, 100], 1e-7)
+    assert_close(x.grad.real.tolist(), [50, 100], 1e-7)

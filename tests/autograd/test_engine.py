@@ -12,7 +12,7 @@ import pytest
 import lmmc
 from lmmc.autograd import grad
 
-pytestmark = pytest.mark.usefixtures("no_leaks")
+pytestmark = [pytest.mark.usefixtures("no_leaks"), pytest.mark.any_device]
 
 
 def leaf():
@@ -29,6 +29,7 @@ def test_gradients_accumulate_in_memory_of_their_own():
     assert x.grad.tolist() == [4, 4] and x.grad.dtype is lmmc.float32
 
 
+@pytest.mark.cpu_only
 def test_what_a_tensor_says_of_its_history():
     x = leaf()
     y = x * 2
@@ -109,7 +110,7 @@ def with_hook(tensor, hook):
         (lambda x: x.numpy(), "detach"),
         (lmmc.no_grad(lambda x: x.numpy()), "detach"),
         (np.asarray, "detach"),
-        (np.from_dlpack, "detach"),
+        (np.from_dlpack, "detach|OpenCL"),
         (memoryview, "detach"),
     ],
 )
@@ -136,6 +137,7 @@ def test_a_saved_tensor_outlives_a_change_of_shape():
     assert grad(y, x)[0].tolist() == [3, 4]
 
 
+@pytest.mark.cpu_only
 def test_backward_frees_what_was_saved():
     x = lmmc.ones(100_000, requires_grad=True)
     before = lmmc.memory_stats()["live_bytes"]
@@ -149,6 +151,7 @@ def test_backward_frees_what_was_saved():
 @pytest.mark.parametrize(
     ("step", "count"), [(lambda y: y + 1.0, 1_000_000), (lambda y: y[::-1], 200_000)]
 )
+@pytest.mark.cpu_only
 def test_a_long_chain_is_differentiated_and_freed(step, count):
     y = x = leaf()
     for _ in range(count):
@@ -237,6 +240,7 @@ def test_modes_decorate_functions_and_generators():
     assert walk.throw(KeyError()) is False
 
 
+@pytest.mark.cpu_only
 def test_a_leaf_stays_one_when_its_memory_moves():
     x = leaf()
     x.data = lmmc.ones(3, dtype=lmmc.float64)
@@ -251,7 +255,7 @@ def test_a_leaf_that_changes_dtype_keeps_its_gradient_and_refuses_older_graphs()
     total.backward()
     x.data = x.data.double()
     assert x.grad.tolist() == [2, 2] and x.grad.dtype is lmmc.float64
-    with pytest.raises(lmmc.Error, match="changed its shape or dtype"):
+    with pytest.raises(lmmc.Error, match="changed its shape, dtype"):
         total.backward()
 
 

@@ -12,6 +12,8 @@ import lmmc
 from lmmc.autograd import Function, GradcheckError, grad, gradcheck, gradgradcheck
 from lmmc.autograd.function import once_differentiable
 
+pytestmark = pytest.mark.any_device
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -109,6 +111,7 @@ def test_results_do_not_share_memory():
 
 
 @pytest.mark.parametrize("requires_grad", [False, True])
+@pytest.mark.cpu_only
 def test_what_is_marked_dirty_counts_as_written(requires_grad):
     def doubled(ctx, x):
         x.detach().numpy()[:] *= 2
@@ -170,12 +173,14 @@ def test_gradcheck_finds_wrong_and_missing_gradients():
     assert x.tolist() == [0.5, 2]
 
 
+@pytest.mark.cpu_only
 def test_the_example_with_cython_kernels():
     command = [sys.executable, EXAMPLES / "custom_function.py"]
     printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     assert "0.1192, 0.2689, 0.5000, 0.7311, 0.8808" in printed and printed.endswith("True\n")
 
 
+@pytest.mark.cpu_only
 def test_the_digits_example_follows_pytorch(torch):
     example = runpy.run_path(str(EXAMPLES / "digits.py"))
     ours, theirs = (

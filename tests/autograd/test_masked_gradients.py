@@ -10,6 +10,8 @@ from lmmc.nn import functional
 
 from op_samples import approximate, exact
 
+pytestmark = pytest.mark.any_device
+
 HAZARDS = [0.0, -1.0, 1.0, 1e30, inf, -inf, nan]
 ROWS = [row for row in exact.ROWS if "f" in row.kinds and row.result != "bool"]
 FUNCTIONS = {row.name: (row, row.arity) for row in ROWS}

@@ -10,6 +10,8 @@ import lmmc
 
 from samples import refused
 
+pytestmark = pytest.mark.any_device
+
 INF, NAN = math.inf, math.nan
 
 
@@ -52,7 +54,7 @@ def gradient_of(function, x, create_graph=False):
     ],
 )
 def test_known_gradients(function, values, expected):
-    np.testing.assert_allclose(gradient_of(function, leaf(values)).numpy(), expected, rtol=1e-14)
+    np.testing.assert_allclose(gradient_of(function, leaf(values)).numpy(force=True), expected, rtol=1e-14)
 
 
 @pytest.mark.parametrize("values", [[0, 2, 3], [2, 0, 0], [0, 3, 0], [0, 0, 0]])
@@ -84,7 +86,7 @@ def test_slopes_that_are_approximated_here(name, slope, points, dtype):
     x = leaf(list(map(float, points)), dtype)
     with mpmath.workdps(50):
         expected = [float(slope(mpmath.mpf(point))) for point in x.tolist()]
-    found = gradient_of(getattr(lmmc, name), x).numpy()
+    found = gradient_of(getattr(lmmc, name), x).numpy(force=True)
     np.testing.assert_allclose(found, expected, rtol=8 * lmmc.finfo(dtype).eps)
 
 

@@ -50,12 +50,15 @@ int cuDeviceGetCount(int *count) { return *count = 2, OK; }
 int cuDeviceGet(int *device, int index) { return *device = index, OK; }
 int cuDeviceGetName(char *name, int, int) { return strcpy(name, "Test double"), OK; }
 int cuDeviceTotalMem(size_t *size, int) { return *size = 1 << 30, OK; }
-int cuDeviceGetAttribute(int *value, int which, int) { return *value = 9 * (which == CAPABILITY_MAJOR), OK; }
 int cuDevicePrimaryCtxRetain(long *context, int device) { return *context = device + 1, OK; }
 int cuCtxPushCurrent(long context) { return contexts.push_back(context), OK; }
 int cuCtxPopCurrent(long *context) { return *context = contexts.back(), contexts.pop_back(), OK; }
 int cuCtxSynchronize() { IN_CONTEXT; return synchronizations++, OK; }
 int cuStreamSynchronize(long) { return cuCtxSynchronize(); }
+
+int cuDeviceGetAttribute(int *value, int which, int) {
+    return *value = which == CAPABILITY_MAJOR ? 9 : 0, OK;
+}
 
 int cuMemAlloc(char **address, size_t size) {
     IN_CONTEXT;
@@ -67,11 +70,27 @@ int cuMemFree(char *address) {
     return blocks.erase(address) ? free(address), OK : INVALID_VALUE;
 }
 
-int cuMemHostAlloc(char **address, size_t size, unsigned) { IN_CONTEXT; return allocate(address, size, HOST); }
+int cuMemHostAlloc(char **address, size_t size, unsigned) {
+    IN_CONTEXT;
+    return allocate(address, size, HOST);
+}
+
 int cuMemFreeHost(char *address) { return cuMemFree(address); }
-int cuMemsetD8Async(char *to, unsigned char byte, size_t size, long) { ON_DEVICE(to, size); return memset(to, byte, size), OK; }
-int cuMemcpyHtoDAsync(char *to, char *from, size_t size, long) { ON_DEVICE(to, size); return memcpy(to, from, size), OK; }
-int cuMemcpyDtoH(char *to, char *from, size_t size) { ON_DEVICE(from, size); return memcpy(to, from, size), OK; }
+
+int cuMemsetD8Async(char *to, unsigned char byte, size_t size, long) {
+    ON_DEVICE(to, size);
+    return memset(to, byte, size), OK;
+}
+
+int cuMemcpyHtoDAsync(char *to, char *from, size_t size, long) {
+    ON_DEVICE(to, size);
+    return memcpy(to, from, size), OK;
+}
+
+int cuMemcpyDtoH(char *to, char *from, size_t size) {
+    ON_DEVICE(from, size);
+    return memcpy(to, from, size), OK;
+}
 
 int cuPointerGetAttribute(int *value, int which, char *address) {
     std::lock_guard<std::mutex> guard(lock);
@@ -95,7 +114,8 @@ int cuModuleGetFunction(void **function, void *module, const char *name) {
 }
 
 int cuLaunchKernel(void (*launch)(unsigned, void *), unsigned groups, unsigned, unsigned,
-                   unsigned threads, unsigned, unsigned, unsigned, long, void **parameters, void **) {
+                   unsigned threads, unsigned, unsigned, unsigned, long, void **parameters,
+                   void **) {
     IN_CONTEXT;
     if (!groups || threads != 256) return INVALID_VALUE;
     return launch(groups, parameters[0]), OK;
@@ -104,7 +124,10 @@ int cuLaunchKernel(void (*launch)(unsigned, void *), unsigned groups, unsigned, 
 int cuEventCreate(long **event, unsigned) { IN_CONTEXT; return *event = new long, OK; }
 int cuEventRecord(long *event, long stream) { return *event = stream, OK; }
 int cuEventDestroy(long *event) { return delete event, OK; }
-int cuStreamWaitEvent(long stream, long *event, unsigned) { return waiting_stream = stream, awaited_stream = *event, OK; }
+
+int cuStreamWaitEvent(long stream, long *event, unsigned) {
+    return waiting_stream = stream, awaited_stream = *event, OK;
+}
 
 int cuGetProcAddress_v2(const char *name, void **function, int, unsigned long, int *status) {
     *function = dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), name);

@@ -36,9 +36,9 @@ def test_a_device_is_a_value():
     assert lmmc.device("cpu", np.int64(0)) == lmmc.device("cpu:0")
 
 
-@pytest.mark.parametrize("arguments", [("cuda",), ("cuda", 0), ("cpu", 1), ("meta:x",), ("",)])
+@pytest.mark.parametrize("arguments", [("mps",), ("xpu", 0), ("cpu", 1), ("meta:x",), ("",)])
 def test_other_devices_are_refused(arguments):
-    with refused(NotImplementedError, "only 'cpu' and 'meta'"):
+    with refused(NotImplementedError, "'cpu'.* 'meta'"):
         lmmc.device(*arguments)
 
 

@@ -17,7 +17,7 @@ from samples import moved
 NEED_VALUES = set(
     """allclose apply_ argwhere bincount equal is_nonzero item linspace logspace map_ map2_
     masked_select narrow nonzero repeat_interleave tensor_split tensordot tolist unique
-    unique_consecutive where nn.functional.one_hot cpu to""".split()
+    unique_consecutive where nn.functional.one_hot cpu to type""".split()
 )
 
 

@@ -168,7 +168,7 @@ alive = np.from_dlpack(lmmc.from_dlpack(np.ones(3))), lmmc.ones(3).__dlpack__()
 
 @pytest.mark.parametrize(
     "offset, value, message",
-    [(0, 2, "version 2"), (40, 2, "device type 2"), (48, 17, "rank 17"), (52, 0x40802, "4 lanes")],
+    [(0, 2, "version 2"), (40, 8, "device type 8"), (48, 17, "rank 17"), (52, 0x40802, "4 lanes")],
 )
 def test_what_cannot_be_imported_stays_with_its_capsule(offset, value, message, no_leaks):
     capsule = lmmc.ones(3).__dlpack__(max_version=(1, 0))
@@ -237,7 +237,7 @@ class OnAGpu:
     def __dlpack__(self, *, stream=None, max_version=None, dl_device=None, copy=None):
         capsule = lmmc.ones(2).__dlpack__(max_version=max_version)
         if dl_device != (1, 0):
-            ctypes.c_int32.from_address(address_in(capsule) + 40).value = 2
+            ctypes.c_int32.from_address(address_in(capsule) + 40).value = 8  # Metal
         elif copy is False:
             raise BufferError("a move is a copy")
         return capsule
@@ -246,7 +246,7 @@ class OnAGpu:
 def test_an_exporter_on_another_device_is_asked_to_copy(no_leaks):
     for copy in None, True:
         assert lmmc.from_dlpack(OnAGpu(), device="cpu", copy=copy).tolist() == [1, 1]
-    with refused(BufferError, "device type 2"):
+    with refused(BufferError, "device type 8"):
         lmmc.from_dlpack(OnAGpu())
     with refused(ValueError, "a move is a copy"):
         lmmc.from_dlpack(OnAGpu(), device="cpu", copy=False)

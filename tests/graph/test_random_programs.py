@@ -8,7 +8,7 @@ import lmmc
 
 from samples import ALL_DTYPES, broadcastable_shape, sample, tensor_of, threads
 
-pytestmark = pytest.mark.usefixtures("no_leaks")
+pytestmark = [pytest.mark.usefixtures("no_leaks"), pytest.mark.any_device]
 
 UNARY = "neg abs exp tanh sigmoid relu sqrt square floor sign isnan logical_not clone conj".split()
 BINARY = """add sub mul div maximum minimum lt eq floor_divide remainder bitwise_xor atan2
@@ -118,11 +118,13 @@ def check_program(seed, shapes, length):
 
 
 @pytest.mark.parametrize("batch", range(4))
-def test_small_tensors(batch):
-    texts = [check_program([batch, seed], SMALL, 2 + seed % 25) for seed in range(150)]
-    assert sum("fused" in text for text in texts) > 50
+@pytest.mark.parametrize("part", range(10))
+def test_small_tensors(batch, part):
+    texts = [check_program([batch, seed], SMALL, 2 + seed % 25) for seed in range(part, 150, 10)]
+    assert sum("fused" in text for text in texts) > 3
 
 
+@pytest.mark.cpu_only
 def test_tensors_that_are_tiled_and_threaded(isa):
     texts = [check_program([len(isa), seed], LARGE, 2 + seed % 9) for seed in range(60)]
     assert sum("fused" in text for text in texts) > 20
@@ -130,6 +132,7 @@ def test_tensors_that_are_tiled_and_threaded(isa):
 
 @pytest.mark.parametrize("name", REDUCTIONS)
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16", "float64"])
+@pytest.mark.cpu_only
 def test_a_closing_reduction_over_any_axes(name, dtype):
     rng = np.random.default_rng(0)
     for shape in LARGE:
@@ -153,6 +156,7 @@ def test_a_closing_reduction_over_any_axes(name, dtype):
     ("left", "right"),
     [((70, 300), (300, 333)), ((3, 20, 9), (9, 50)), ((600, 5), (5, 4)), ((50,), (50, 700))],
 )
+@pytest.mark.cpu_only
 def test_a_product_with_an_epilogue(dtype, left, right):
     rng = np.random.default_rng(1)
     shape = left[:-1] + right[1:]

@@ -22,3 +22,7 @@ tested_apart(
     retain_grad retains_grad grad grad_fn output_nr is_leaf is_inference detach detach_ data no_grad
     enable_grad set_grad_enabled inference_mode is_grad_enabled is_inference_mode_enabled""",
 )
+tested_apart(
+    "devices/test_without_a_gpu.py",
+    "cuda pin_memory is_pinned record_stream get_default_device set_default_device",
+)

@@ -71,7 +71,7 @@ def dtypes(root: Path) -> Iterator[str]:
     for definition in definitions(source):
         if not definition.name.startswith("_"):
             yield from stubs(definition, in_class=True)
-    yield "\n_dtype = dtype"
+    yield "\n_dtype = dtype\nBY_NAME: dict[str, dtype]"
     names = re.findall(r'\] = \{"(\w+)"', (root / "lmmc/_core/tensor/dtype_facts.h").read_text())[
         1:
     ]

@@ -139,3 +139,16 @@ c128 lift_logsumexp_C(c128 z, i64 index) { return z; }
 c128 start_logsumexp_C() { return make_c128(-INFINITY, 0); }
 c128 merge_logsumexp_C(c128 a, c128 b) { return logaddexp_c128(a, b); }
 c128 result_logsumexp_C(c128 total, f64 divisor) { return total; }
+
+/* The mixing is SplitMix64's. It is one to one, so a change to any single element shows. */
+typedef u64 checksum_T;
+checksum_T start_checksum_T() { return 0; }
+checksum_T merge_checksum_T(checksum_T a, checksum_T b) { return a + b; }
+W result_checksum_T(checksum_T total, f64 divisor) { return total; }
+
+checksum_T lift_checksum_T(W x, i64 index) {
+    u64 word = x + 0x9e3779b97f4a7c15 * (u64)(index + 1);
+    word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;
+    word = (word ^ word >> 27) * 0x94d049bb133111eb;
+    return word ^ word >> 31;
+}

@@ -118,10 +118,11 @@ def resample(call: Call, x: Tensor, channel_axis: int, method: int, **attributes
         side, shape = axis - x.ndim, list(x.shape)
         shape[axis] = call.out.size(axis)
         out = call.out if axis == axes[-1] else x.new_empty(shape, dtype=float64)
-        sizes = (x.size(axis), shape[axis])[:: -1 if is_adjoint else 1]
+        sizes = (shape[axis], x.size(axis)) if is_adjoint else (x.size(axis), shape[axis])
         window = [attributes[name][side] for name in ("kernel", "stride", "padding")]
         if way not in ("average", "padded"):
-            setting = scale_for(way, attributes["scale"][side], *sizes, call.dtype is float32)
+            given = attributes["scale"][side]
+            setting = scale_for(way, given, sizes[0], sizes[1], call.dtype is float32)
         elif divisor and out is not call.out:  # this axis borrows a power of two, to stay in range
             setting = 2.0 ** window[0].bit_length()
             divisor /= setting

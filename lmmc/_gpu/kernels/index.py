@@ -103,7 +103,7 @@ class Selection(NamedTuple):
     def locate(self, checks: Checks) -> tuple[Tensor, Tensor]:
         """The tensor without its picked axes, and the places, in the picks' shape."""
         x, shape = self.x, self.shape[self.first : self.end]
-        indices = {}
+        indices: dict[int, Tensor] = {}
         for pick, axis, count in self.picks:
             pick = pick.to(x.device)
             columns = nonzero(pick, count).unbind(1) if pick.dtype is dtypes.bool else [pick]

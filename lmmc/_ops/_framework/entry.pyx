@@ -35,7 +35,8 @@ cdef extern from "Python.h":
 cdef enum:
     BY_KEYWORD = 1 << 30
 
-cdef tuple KEEP_THEIR_DEVICE = ("from_dlpack", "normal")  # which is that of their data
+# An op with `device` is a factory, unless its first parameter is one of these.
+cdef tuple HAVE_A_DEVICE = ("input", "source", "mean")
 cdef tuple CHOOSE_DEVICES = ("get_default_device", "set_default_device", "set_device",
                              "set_device_index")
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
@@ -103,7 +104,8 @@ cdef class Entry:
         cdef dict keywords = kinds | {
             theirs: ours for theirs, ours in NUMPY_KEYWORDS.items()
             if ours in names and theirs not in names}
-        if "device" in names and not tensors and self.__name__ not in KEEP_THEIR_DEVICE:
+        if ("device" in names and names[0] not in HAVE_A_DEVICE
+                and self.__module__ in ("lmmc", "lmmc.fft")):
             position = names.index("device")
             self.device_position = position if position < code.co_argcount else BY_KEYWORD
         pause_other_threads()

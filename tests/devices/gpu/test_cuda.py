@@ -100,8 +100,27 @@ def test_what_the_protocols_cannot_say_is_refused():
             lmmc.as_tensor(by_interface(x, **changes))
     with refused(ValueError, "has no stream 0"):
         x.__dlpack__(stream=0)
-    with refused(ValueError, "requires grad"):
+    with refused(BufferError, "requires grad"):
         by_interface(x.requires_grad_())
+
+
+@pytest.mark.parametrize("dtype", [lmmc.int8, lmmc.float32, lmmc.complex128])
+@pytest.mark.parametrize("when", ["before", "after", "imported"])
+@pytest.mark.parametrize("wrap", [lambda f: f, lmmc.compile])
+def test_another_librarys_write_to_a_saved_tensor_is_noticed(wrap, when, dtype):
+    weight, product = lmmc.ones(1, device="cuda", requires_grad=True), wrap(lambda a, b: a * b)
+    for place, is_saved in [((0, 0), True), ((69, 98), True), ((5, 7), False)]:
+        x = lmmc.ones(70, 100, dtype=dtype, device="cuda")
+        theirs = None if when == "after" else lmmc.as_tensor(by_interface(x))
+        if when == "imported":
+            x, theirs = theirs, x
+        loss = product(weight, x[:, ::2]).real.sum()
+        (lmmc.as_tensor(by_interface(x)) if theirs is None else theirs)[place] = -1
+        if is_saved:
+            with refused(ValueError, "modified through an array or buffer"):
+                loss.backward()
+        else:
+            assert lmmc.autograd.grad(loss, weight)[0] == 3500
 
 
 def test_streams_are_ordered(double):

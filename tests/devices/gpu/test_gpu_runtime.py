@@ -10,6 +10,7 @@ import warnings
 
 import numpy as np
 import pytest
+from toolchain import build_extension
 
 import lmmc
 import lmmc.nn.functional as F
@@ -110,7 +111,7 @@ def test_a_model_runs_on_the_device_and_only_queues_work(gpu):
     assert accelerator.counters(gpu)["waits"] == before["waits"]
     loss.backward()
     after = accelerator.counters(gpu)
-    assert after["host_ops"] - before["host_ops"] == {"dropout": 1}
+    assert after["host_ops"] - before["host_ops"] == {"rand": 1}
     assert after["waits"] - before["waits"] == 4  # one for the norm, and three for attention
     assert all(weight.grad.device == gpu and weight.grad.abs().sum() > 0 for weight in weights)
 
@@ -187,12 +188,23 @@ def test_mixed_devices_are_refused(gpu):
         lmmc.Tensor.numpy,
         lmmc.Tensor.share_memory_,
         np.sin,
-        capi.tensor_numel,
     ],
 )
 def test_nothing_takes_its_memory_for_the_hosts(gpu, read):
     with refused(TypeError, rf"on {gpu}; copy it with cpu\(\)"):
         read(lmmc.ones(2, device=gpu))
+
+
+def test_the_other_doors_refuse_it(gpu, tmp_path):
+    x, source = lmmc.ones(2, device=gpu), tmp_path / "source" / "taker.pyx"
+    assert capi.tensor_get(x, [0]) == (capi.Status.WRONG_TYPE, None)
+    source.parent.mkdir()
+    source.write_text(
+        "from lmmc.capi cimport *\n"
+        "def take(x):\n    cdef lmmc_tensor_t tensor\n    lmmc_from_object(x, &tensor)"
+    )
+    with refused(TypeError, f"from_object: .* on {gpu}"):
+        build_extension(source, tmp_path).take(x)
 
 
 def test_memory_is_counted_cached_and_given_back(gpu):

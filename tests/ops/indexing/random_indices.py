@@ -2,9 +2,7 @@
 
 import numpy as np
 
-import lmmc
-
-from samples import INTEGERS, in_random_layout
+from samples import INTEGERS, from_array, in_random_layout
 
 
 def random_slice(rng, size):
@@ -59,7 +57,7 @@ def random_index(rng, shape, forward_only=False):
 
 def in_any_form(rng, index):
     """The same index, with each array as an ndarray, a tensor or a list."""
-    forms = (lambda array: array, lmmc.from_numpy, np.ndarray.tolist)
+    forms = (lambda array: array, from_array, np.ndarray.tolist)
     return tuple(
         forms[rng.integers(3)](item) if isinstance(item, np.ndarray) else item for item in index
     )

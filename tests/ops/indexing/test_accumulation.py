@@ -7,6 +7,8 @@ import lmmc
 
 from samples import bytes_of, rounded, tensor_of, threads, values_of
 
+pytestmark = pytest.mark.any_device
+
 # The least number to which adding 1 does nothing.
 STALLS = {
     "bfloat16": 2**8, "float16": 2**11, "float32": 2**24, "float64": 2**53, "complex64": 2**24,
@@ -71,7 +73,7 @@ def test_picks_of_a_view_with_gaps_leave_the_gaps():
     view = whole[::-2, :, 1:4].transpose(1, 2)
     view.index_put_((lmmc.tensor(rows), lmmc.tensor(columns)), lmmc.arange(3.0), True)
     np.add.at(expected[::-2, :, 1:4].swapaxes(1, 2), (rows, columns), np.arange(3.0))
-    np.testing.assert_array_equal(whole.numpy(), expected)
+    np.testing.assert_array_equal(values_of(whole), expected)
 
 
 @pytest.mark.parametrize(("dtype", "step"), [(lmmc.float32, 2.0**100), (lmmc.float64, 2.0**900)])

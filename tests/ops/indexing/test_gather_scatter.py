@@ -12,12 +12,15 @@ from samples import (
     assert_holds,
     assert_same,
     bytes_of,
+    from_array,
     random_array,
     refused,
     sample,
     tensor_of,
     threads,
 )
+
+pytestmark = pytest.mark.any_device
 
 SHAPES = [(40_001,), (3, 5000), (5000, 3), (70, 1100), (2, 37, 3, 50), (33, 1, 40), (5, 4)]
 REDUCTIONS = {"sum": np.add, "prod": np.multiply, "amin": np.minimum, "amax": np.maximum}
@@ -147,7 +150,7 @@ def test_nonzero(isa):
 def test_nonzero_finds_the_start_of_every_row():
     for width in (3, 49, 107):  # times their rounded reciprocals, the last two fall short of 1
         mask = np.ones((2000, width), bool)
-        assert_same(lmmc.from_numpy(mask).nonzero(), np.argwhere(mask))
+        assert_same(from_array(mask).nonzero(), np.argwhere(mask))
 
 
 def test_writes_act_as_if_inputs_were_read_first():
@@ -177,6 +180,7 @@ def writes(index, values):
 
 
 @pytest.mark.parametrize("dtype", [lmmc.float32, lmmc.float16])
+@pytest.mark.cpu_only
 def test_a_refused_write_changes_nothing(dtype, no_leaks):
     size = 50_000
     target, index = lmmc.zeros(size, dtype=dtype), lmmc.arange(size)
@@ -187,6 +191,7 @@ def test_a_refused_write_changes_nothing(dtype, no_leaks):
         assert not target.numpy().any()
 
 
+@pytest.mark.cpu_only
 def test_read_only_and_self_overlapping_targets_are_refused():
     frozen = np.zeros(3, "float32")
     frozen.flags.writeable = False
@@ -197,6 +202,7 @@ def test_read_only_and_self_overlapping_targets_are_refused():
             write(lmmc.zeros(1).expand(3))
 
 
+@pytest.mark.cpu_only
 def test_errors_name_the_op_that_was_called():
     tensor = lmmc.zeros(2, 3)
     with refused(IndexError, r"^index_select: index -1 .* axis 1 of shape \(2, 3\)"):
@@ -216,6 +222,7 @@ def test_errors_name_the_op_that_was_called():
         ((0, [True, False]), r"a mask of shape \(2,\) does not match"),
     ],
 )
+@pytest.mark.cpu_only
 def test_a_bad_pick_is_told_by_the_axes_of_the_indexed_tensor(index, message):
     tensor = lmmc.zeros(2, 3, 4)
     with refused(IndexError, rf"{message} shape \(2, 3, 4\)"):
@@ -238,4 +245,4 @@ def test_a_large_triangle_in_place(name, shape):
     for diagonal in (0, 1, -1, 57, -300, 10**6, -(10**6)):
         values = random_array(rng, shape, "int8")
         expected = getattr(np, name)(values, diagonal)
-        assert_same(getattr(lmmc.from_numpy(values), f"{name}_")(diagonal), expected)
+        assert_same(getattr(from_array(values), f"{name}_")(diagonal), expected)

@@ -3,7 +3,9 @@ import pytest
 
 import lmmc
 
-from samples import assert_same, refused
+from samples import assert_same, from_array, refused
+
+pytestmark = pytest.mark.any_device
 
 ARRAY = np.arange(24).reshape(2, 3, 4)
 
@@ -93,7 +95,7 @@ def test_a_list_that_could_be_several_indices_is_refused():
     rows, one = lmmc.tensor([0, 1]), lmmc.tensor(1)
     for index in ([rows, rows], [rows], [one, one], [one] * 40):
         assert_ambiguous(index, r"tuple\(items\).*stack\(items\)")
-    for index in ([[0, 1], [1, 0]], [[]], [0, one], [rows.numpy()] * 2, [range(2), (0, 1)]):
+    for index in ([[0, 1], [1, 0]], [[]], [0, one], [rows.numpy(force=True)] * 2, [range(2), (0, 1)]):
         assert_ambiguous(index, r"tuple\(items\).*tensor\(items\)")
     assert_ambiguous((0, [rows[:1], rows[1:]]), r"stack\(items\).*cat\(items\)")
     assert_same(lmmc.tensor(ARRAY)[:, [one, one]], ARRAY[:, [1, 1]])
@@ -115,7 +117,7 @@ def test_another_librarys_tensor_indexes(torch):
 def test_sixteen_index_tensors():
     array = np.arange(2**16).reshape((2,) * 16)
     index = tuple(np.random.default_rng(0).integers(0, 2, (16, 5)))
-    assert_same(lmmc.from_numpy(array)[index], array[index])
+    assert_same(from_array(array)[index], array[index])
 
 
 @pytest.mark.parametrize(
@@ -169,6 +171,7 @@ def test_a_list_is_read_in_the_targets_dtype():
     ],
     ids=lambda value: str(value)[:20],
 )
+@pytest.mark.cpu_only
 def test_a_refused_write_changes_nothing(no_leaks, index, value, kind, message):
     tensor = lmmc.tensor(ARRAY)
     with pytest.raises(kind, match=message) as caught:
@@ -181,6 +184,7 @@ def test_a_refused_write_changes_nothing(no_leaks, index, value, kind, message):
     del caught, tensor
 
 
+@pytest.mark.cpu_only
 def test_a_bad_index_deep_in_a_large_gather_is_named():
     index = lmmc.zeros(300_000, dtype=lmmc.int32)
     index[-7] = 5
@@ -212,7 +216,7 @@ def test_an_index_that_destroys_the_tensor_does_no_harm():
 
 def test_any_nonzero_byte_in_a_mask_is_true(isa):
     raw = np.tile(np.array([0, 2, 255, 0, 1], np.uint8), 50)
-    assert_same(lmmc.arange(250)[lmmc.from_numpy(raw).view(lmmc.bool)], np.flatnonzero(raw))
+    assert_same(lmmc.arange(250)[from_array(raw).view(lmmc.bool)], np.flatnonzero(raw))
 
 
 @pytest.mark.parametrize("shape", [(0,), (0, 3), (2, 0), (0, 0)])
@@ -232,6 +236,7 @@ def test_a_value_may_run_backwards_along_an_axis_that_is_not_picked():
     assert_same(tensor, expected)
 
 
+@pytest.mark.cpu_only
 def test_the_least_int64_is_named_in_its_refusal():
     with pytest.raises(IndexError, match=f"index {-(2**63)} is out of bounds"):
         lmmc.ones(2)[lmmc.tensor([-(2**63)])]

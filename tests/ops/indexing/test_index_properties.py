@@ -4,7 +4,16 @@ from random_indices import in_any_form, random_index, split_for_numpy
 
 import lmmc
 
-from samples import NUMPY_DTYPES, assert_same, in_random_layout, random_array, random_shape
+from samples import (
+    NUMPY_DTYPES,
+    assert_same,
+    from_array,
+    in_random_layout,
+    random_array,
+    random_shape,
+)
+
+pytestmark = pytest.mark.any_device
 
 SIZES = (0, 1, 2, 3, 3, 4, 5, 6, 40)
 
@@ -41,7 +50,7 @@ def assigned_in_order(view, picks, value):
 def test_reading_matches_numpy(isa, no_leaks):
     for rng, array, index in cases(0, 1500):
         view, picks = split_for_numpy(array, index)
-        result = lmmc.from_numpy(array)[in_any_form(rng, index)]
+        result = from_array(array)[in_any_form(rng, index)]
         assert_same(result, view[picks])
         is_basic = not any(isinstance(item, np.ndarray | bool) for item in index)
         assert result.owns_data != is_basic
@@ -55,10 +64,9 @@ def test_writing_matches_numpy(isa, no_leaks):
             continue
         value = value_for(rng, view[picks].shape, array.dtype.name)
         assigned_in_order(view, picks, value)
-        lmmc.from_numpy(array)[in_any_form(rng, index)] = rng.choice([np.asarray, lmmc.from_numpy])(
-            value
-        )
-        np.testing.assert_array_equal(array, expected)
+        tensor = from_array(array)
+        tensor[in_any_form(rng, index)] = rng.choice([np.asarray, from_array])(value)
+        assert_same(tensor, expected)
 
 
 def test_reading_and_writing_match_pytorch(torch):
@@ -119,12 +127,13 @@ def test_large_selections_on_several_threads(isa, shape, kinds, dtype):
         "M": lambda axis: in_random_layout(rng, rng.random(shape[axis : axis + 2]) < 0.5),
     }
     index = tuple(makers[kind](axis) for axis, kind in enumerate(kinds))
-    assert_same(lmmc.from_numpy(array)[index], array[index])
+    tensor = from_array(array)
+    assert_same(tensor[index], array[index])
     for value in (random_array(rng, array[index].shape, name) for name in (dtype, "bool")):
         expected = array.copy()
         expected[index] = value
-        lmmc.from_numpy(array)[index] = value
-        np.testing.assert_array_equal(array, expected)
+        tensor[index] = value
+        assert_same(tensor, expected)
 
 
 @pytest.mark.parametrize("width", [3, 1001])

@@ -7,6 +7,8 @@ import lmmc
 
 from samples import assert_same
 
+pytestmark = pytest.mark.any_device
+
 
 @pytest.mark.parametrize("density", [0, 0.01, 0.5, 1])
 def test_sparse_and_dense_masks(density, isa):
