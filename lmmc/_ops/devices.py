@@ -62,6 +62,8 @@ def record_stream(input: Tensor, stream: Any) -> None:
     """Says that another library's stream uses it, so that its memory is not reused too soon."""
     if input.is_cpu or input.is_meta:
         raise invalid(f"record_stream: {input.device} has no streams")
+    if input.is_symbolic:
+        raise invalid("record_stream: a symbolic tensor has no memory")
     gpu_module("storage").block_of(input).is_shared = True
 
 

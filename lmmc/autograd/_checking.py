@@ -42,7 +42,7 @@ def as_reals(tensor: Tensor) -> Tensor:
 
 def real_vector(tensors: Sequence[Tensor]) -> Tensor:
     parts = [as_reals(tensor.detach()).reshape(-1).cpu() for tensor in tensors]
-    return _ops.cat([_ops.zeros(0, dtype=dtypes.float64), *parts])
+    return _ops.cat([_ops.zeros(0, dtype=dtypes.float64, device="cpu"), *parts])
 
 
 def places(reals: Tensor) -> Iterator[tuple[int, ...]]:

@@ -112,7 +112,7 @@ cdef class Operation(Node):
         saved.tensor, saved.node, saved.output = bare_alias(tensor), node, -1
         saved.version, self.holds_tensors = version_of(tensor), True
         track(&saved.checksum, &saved.tensor.descriptor)
-        if is_cuda(tensor.descriptor.device) and thread_tracer() is None:
+        if is_cuda(tensor.descriptor.device) and not (tensor.is_symbolic or thread_tracer()):
             saved.cuda_checksum = gpu_module("checksums").Checksum(saved.tensor)
         return saved
 

@@ -54,7 +54,9 @@ def gradient_of(function, x, create_graph=False):
     ],
 )
 def test_known_gradients(function, values, expected):
-    np.testing.assert_allclose(gradient_of(function, leaf(values)).numpy(force=True), expected, rtol=1e-14)
+    np.testing.assert_allclose(
+        gradient_of(function, leaf(values)).numpy(force=True), expected, rtol=1e-14
+    )
 
 
 @pytest.mark.parametrize("values", [[0, 2, 3], [2, 0, 0], [0, 3, 0], [0, 0, 0]])

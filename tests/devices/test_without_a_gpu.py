@@ -4,6 +4,7 @@ import pickle
 import sys
 import threading
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from codegen.op_table import OPS
@@ -12,6 +13,7 @@ from toolchain import run
 
 import lmmc
 from lmmc._gpu import runners, source
+from lmmc._gpu.drivers.cache import cached
 from lmmc._tensor import dtypes
 
 from samples import refused
@@ -113,3 +115,14 @@ def test_every_primitive_has_a_function_or_a_runner_for_the_gpus():
             continue
         for name in kernel_types(op):
             assert source.definition_of(f"{op.name}_{source.TYPES[dtypes.BY_NAME[name.lower()]]}")
+
+
+def test_kernels_are_kept_on_disk(tmp_path, monkeypatch):
+    compile = mock.Mock(return_value=b"code")
+    monkeypatch.setenv("LMMC_CACHE_DIR", str(tmp_path))
+    assert cached("a", compile) == cached("a", compile) == b"code" and compile.call_count == 1
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(path.read_bytes()[:-1])
+    assert cached("a", compile) == cached("b", compile) == b"code" and compile.call_count == 3
+    monkeypatch.setenv("LMMC_CACHE_DIR", str(path))  # which is no folder
+    assert cached("a", compile) == b"code"

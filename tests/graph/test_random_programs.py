@@ -6,7 +6,7 @@ from comparing import assert_same_bits, check_compiled
 
 import lmmc
 
-from samples import ALL_DTYPES, broadcastable_shape, sample, tensor_of, threads
+from samples import ALL_DTYPES, broadcastable_shape, from_array, sample, tensor_of, threads
 
 pytestmark = [pytest.mark.usefixtures("no_leaks"), pytest.mark.any_device]
 
@@ -72,6 +72,13 @@ def random_op(rng):
     return pick(rng, ops)
 
 
+def awaited(result):
+    """A GPU raises at the next wait."""
+    if lmmc.get_default_device().type != "cpu":
+        lmmc.accelerator.synchronize(lmmc.get_default_device())
+    return result
+
+
 def run(program, results, *tensors):
     values = list(tensors)
     for op, operands in program:
@@ -89,7 +96,7 @@ def random_program(rng, tensors, length):
         if np.prod(np.max([(1,) * (8 - x.ndim) + x.shape[-8:] for x in rehearsal], 0)) > 3e5:
             continue
         try:
-            values.append(op(*rehearsal))
+            values.append(awaited(op(*rehearsal)))
         except (lmmc.Error, IndexError):
             continue
         program.append((op, operands))
@@ -111,7 +118,7 @@ def check_program(seed, shapes, length):
 
     program, results = random_program(rng, make_arguments(), length)
     try:
-        run(program, results, *make_arguments())
+        awaited(run(program, results, *make_arguments()))
     except ZeroDivisionError:  # a refused op may have written before it was refused
         return ""
     return check_compiled(lambda *tensors: run(program, results, *tensors), make_arguments, 1)
@@ -194,6 +201,6 @@ def test_a_chain_with_one_transposed_input(columns):
     arrays = np.random.default_rng(3).standard_normal((2, 200, columns), np.float32)
 
     def make_arguments():
-        return lmmc.tensor(arrays[0]), lmmc.from_numpy(np.asfortranarray(arrays[1]))
+        return lmmc.tensor(arrays[0]), from_array(np.asfortranarray(arrays[1]))
 
     check_compiled(lambda x, y: (x + y) * x, make_arguments, 1)

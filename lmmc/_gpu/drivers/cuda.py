@@ -17,6 +17,7 @@ from cuda.bindings import driver as cu
 from lmmc._enums import Status
 from lmmc._errors import error, invalid
 from lmmc._gpu.drivers import nvrtc
+from lmmc._gpu.drivers.cache import cached
 from lmmc._gpu.drivers.driver import Driver, unavailable
 from lmmc._gpu.source import GROUP
 
@@ -64,9 +65,8 @@ class Cuda(Driver):
         self.total_memory = result_of(cu.cuDeviceTotalMem(device))
         major = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
         minor = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
-        self.capability = tuple(
-            result_of(cu.cuDeviceGetAttribute(a, device)) for a in (major, minor)
-        )
+        tens, ones = (result_of(cu.cuDeviceGetAttribute(each, device)) for each in (major, minor))
+        self.capability = 10 * tens + ones
         self.context = result_of(cu.cuDevicePrimaryCtxRetain(device))
 
     def call(self, function: Callable[..., tuple[Any, ...]], *arguments: Any) -> Any:
@@ -112,10 +112,10 @@ class Cuda(Driver):
         self.call(cu.cuMemcpyDtoH, data, offset, len(data))
 
     def compile(self, source: str, name: str) -> Any:
-        code = nvrtc.cached(source, 10 * self.capability[0] + self.capability[1])
-        return self.call(
-            cu.cuModuleGetFunction, self.call(cu.cuModuleLoadData, code), name.encode()
-        )
+        key = f"{nvrtc.version()} {self.capability} {source}"
+        code = cached(key, lambda: nvrtc.compiled(source, self.capability))
+        module = self.call(cu.cuModuleLoadData, code)
+        return self.call(cu.cuModuleGetFunction, module, name.encode())
 
     def launch(self, kernel: Any, groups: int, buffers: list[Any], words: bytes) -> None:
         parameters = ctypes.c_char_p(words)  # a list of one, since the words hold the addresses

@@ -2,19 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from abc import ABC, abstractmethod
-from pathlib import Path
 from typing import Any
 
 from lmmc._enums import Status
 from lmmc._errors import Error, error
-
-
-def cache_folder() -> Path:
-    """Where compiled kernels are kept."""
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lmmc"
-    return Path(os.environ.get("LMMC_CACHE_DIR") or usual)
 
 
 def unavailable(kind: str, reason: str) -> Error:

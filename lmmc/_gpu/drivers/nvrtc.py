@@ -1,19 +1,13 @@
-"""Compiles kernels for CUDA, and keeps the results on disk. It needs no GPU."""
+"""Compiles kernels for CUDA. It needs no GPU."""
 
 from __future__ import annotations
 
-import hashlib
-import os
-from contextlib import suppress
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from cuda.bindings import nvrtc
 
 from lmmc._errors import invalid
-from lmmc._gpu.drivers.driver import cache_folder, unavailable
-
-DIGEST_BYTES = 32
+from lmmc._gpu.drivers.driver import unavailable
 
 
 def result_of(answer: tuple[Any, ...]) -> Any:
@@ -44,20 +38,3 @@ def compiled(source: str, capability: int) -> bytes:
         return bytes(code)
     finally:
         nvrtc.nvrtcDestroyProgram(program)
-
-
-def cached(source: str, capability: int) -> bytes:
-    """A file starts with its code's digest, since the driver may crash on damaged code."""
-    key = f"{version()} {capability} {source}".encode()
-    path = cache_folder() / "cuda" / hashlib.sha256(key).hexdigest()
-    with suppress(OSError):
-        stored = path.read_bytes()
-        if hashlib.sha256(code := stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:
-            return code
-    code = compiled(source, capability)
-    with suppress(OSError):  # a folder that cannot be written only costs time
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            file.write(hashlib.sha256(code).digest() + code)
-        os.replace(file.name, path)
-    return code

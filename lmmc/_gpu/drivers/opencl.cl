@@ -1,6 +1,7 @@
 /* The kernels' dialect, as OpenCL C. */
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
+#pragma clang diagnostic ignored "-Weverything" /* not every driver heeds -w */
 typedef char i8;
 typedef long i64;
 typedef ulong u64;

@@ -8,8 +8,10 @@ from functools import cache
 from typing import Any
 
 import pyopencl
+from pyopencl.characterize import has_src_build_cache
 
-from lmmc._gpu.drivers.driver import Driver, cache_folder, unavailable
+from lmmc._gpu.drivers.cache import cached
+from lmmc._gpu.drivers.driver import Driver, unavailable
 from lmmc._gpu.source import GROUP, MOST_WORDS
 
 cl: Any = pyopencl  # whose stubs differ from one release to the next
@@ -91,10 +93,15 @@ class OpenCL(Driver):
         cl.enqueue_copy(self.queue, data, buffer, src_offset=offset)
 
     def compile(self, source: str, name: str) -> Any:
-        # PyOpenCL uses the folder unless the driver has a cache of its own.
-        folder = str(cache_folder() / "opencl")
-        program = cl.Program(self.context, source).build(self.options, cache_dir=folder)
-        return program.all_kernels()[0]
+        device, program = self.device, cl.Program(self.context, source)
+        if not has_src_build_cache(device):  # PyOpenCL's cache fails if it cannot be written
+            key = f"{device.platform.version} {device.driver_version} {self.name} {source}"
+            code = cached(key, lambda: self.built(program).binaries[0])
+            program = cl.Program(self.context, [device], [code])
+        return self.built(program).all_kernels()[0]
+
+    def built(self, program: Any) -> Any:
+        return program.build(self.options, cache_dir=False)
 
     def launch(self, kernel: Any, groups: int, buffers: list[Any], words: bytes) -> None:
         arguments = *buffers, words if len(words) <= 8 * MOST_WORDS else self.staged(words)

@@ -37,8 +37,10 @@ cdef enum:
 
 # An op with `device` is a factory, unless its first parameter is one of these.
 cdef tuple HAVE_A_DEVICE = ("input", "source", "mean")
-cdef tuple CHOOSE_DEVICES = ("get_default_device", "set_default_device", "set_device",
-                             "set_device_index")
+# Inside any other entry there is no default device. These choose devices, or call users' code.
+cdef tuple SEE_THE_DEFAULT = ("get_default_device", "set_default_device", "set_device",
+                              "set_device_index", "gradcheck", "gradgradcheck",
+                              "handle_torch_function")
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
                            Tensor: Tensor, bool: bool, PyNumber_Or(bool, None): bool}
@@ -290,7 +292,7 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
             return hand_to_overriders(entry, found, arguments, count, keywords)
     if entry.keywords is None:
         entry.read_signature()
-    if default_device() and entry.__name__ not in CHOOSE_DEVICES:
+    if default_device() and entry.__name__ not in SEE_THE_DEFAULT:
         return call_with_default_device(entry, arguments, count, keywords)
     while i < count and (entry.tensor_positions | entry.flag_positions) >> i:
         if entry.tensor_positions >> i & 1 and not isinstance(<object>arguments[i], Tensor):

@@ -1,4 +1,4 @@
-"""`lmmc.cuda`, the cache of kernels, and sharing memory with other libraries."""
+"""`lmmc.cuda`, and sharing memory with other libraries."""
 
 import ctypes
 import gc
@@ -53,20 +53,6 @@ def test_several_devices():
     assert cuda.current_device() == 0 and y.cuda().tolist() == [1, 2, 3]
     with refused(ValueError, "not on cuda:0 and cuda:1"):
         x + y
-
-
-def test_kernels_are_kept_on_disk(tmp_path, monkeypatch):
-    from lmmc._gpu.drivers import nvrtc
-
-    compiled = []
-    monkeypatch.setenv("LMMC_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(nvrtc, "compiled", lambda *given: compiled.append(given) or b"code")
-    assert [nvrtc.cached("a", 90), nvrtc.cached("a", 90)] == [b"code"] * 2 and len(compiled) == 1
-    (path,) = tmp_path.glob("*/*")
-    path.write_bytes(path.read_bytes()[:-1])
-    assert nvrtc.cached("a", 90) == nvrtc.cached("a", 80) == b"code" and len(compiled) == 3
-    monkeypatch.setenv("LMMC_CACHE_DIR", str(path))  # which is no folder
-    assert nvrtc.cached("a", 90) == b"code"
 
 
 def by_interface(tensor, **changes):

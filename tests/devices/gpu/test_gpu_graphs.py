@@ -54,6 +54,8 @@ def test_a_graph_may_span_devices(gpu):
 def test_a_graph_that_is_built_by_hand(gpu):
     with lmmc.Graph() as graph:
         y = graph.input((2, 3), device=gpu).exp().sum(0)
+        with refused(ValueError, "symbolic tensor has no memory"):
+            y.record_stream(None)
     graph.compile(y)
     assert graph(lmmc.zeros(3, 2, device=gpu).T).tolist() == [2, 2, 2]
     with refused(ValueError, f"not on {gpu} and cpu"):

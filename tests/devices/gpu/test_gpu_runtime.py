@@ -36,7 +36,7 @@ def test_copies_between_any_layouts(gpu, dtype):
 def test_the_host_may_change_its_data_as_soon_as_a_copy_returns(gpu):
     for host in lmmc.zeros(1 << 20), lmmc.zeros(1 << 20).pin_memory(gpu):
         copies = [host.fill_(i).to(gpu, non_blocking=True) for i in range(20)]
-        assert [(x.min().item(), x.max().item()) for x in copies] == [(i, i) for i in range(20)]
+        assert all((x.cpu() == i).all() for i, x in enumerate(copies))
 
 
 def test_every_way_to_read_values(gpu):
@@ -112,7 +112,7 @@ def test_a_model_runs_on_the_device_and_only_queues_work(gpu):
     loss.backward()
     after = accelerator.counters(gpu)
     assert after["host_ops"] - before["host_ops"] == {"rand": 1}
-    assert after["waits"] - before["waits"] == 4  # one for the norm, and three for attention
+    assert after["waits"] - before["waits"] == 5  # the loss, the norm, and three for attention
     assert all(weight.grad.device == gpu and weight.grad.abs().sum() > 0 for weight in weights)
 
 
@@ -293,7 +293,7 @@ def test_an_interrupt_passes_through_the_engine(gpu, monkeypatch):
 
 def test_the_accelerator_is_never_the_cpu(gpu):
     name = accelerator.get_device_name(gpu)
-    if name.startswith(("pthread", "cpu")):  # as PoCL calls its device
+    if name.startswith(("pthread", "cpu", "Oclgrind")):  # PoCL has the first two
         assert accelerator.current_accelerator() != lmmc.device("opencl")
     else:
         assert accelerator.is_available() and accelerator.device_count() > 0

@@ -95,7 +95,13 @@ def test_a_list_that_could_be_several_indices_is_refused():
     rows, one = lmmc.tensor([0, 1]), lmmc.tensor(1)
     for index in ([rows, rows], [rows], [one, one], [one] * 40):
         assert_ambiguous(index, r"tuple\(items\).*stack\(items\)")
-    for index in ([[0, 1], [1, 0]], [[]], [0, one], [rows.numpy(force=True)] * 2, [range(2), (0, 1)]):
+    for index in (
+        [[0, 1], [1, 0]],
+        [[]],
+        [0, one],
+        [rows.numpy(force=True)] * 2,
+        [range(2), (0, 1)],
+    ):
         assert_ambiguous(index, r"tuple\(items\).*tensor\(items\)")
     assert_ambiguous((0, [rows[:1], rows[1:]]), r"stack\(items\).*cat\(items\)")
     assert_same(lmmc.tensor(ARRAY)[:, [one, one]], ARRAY[:, [1, 1]])
