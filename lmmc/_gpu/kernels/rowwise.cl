@@ -15,7 +15,7 @@ kernel softmax(const X *x, OUT *out, Walk rows, i64 length, i64 steps[2], i64 la
     EACH_IN_ROW(j) peak = fmax_T(peak, T_from_X(x[j * steps[0]]));
     ACROSS_LANES(fmax_T, peaks, peak);
     /* The sum less the peak's own term, from which a logarithm keeps more digits. */
-    sum_T rest = lift_sum_T(lane ? 0 : -1, 0);
+    sum_T rest = lift_sum_T(lane ? 0.0 : -1.0, 0);
     EACH_IN_ROW(j) rest = plus_T(rest, exp(below_peak_T(T_from_X(x[j * steps[0]]), peak)));
     ACROSS_LANES(merge_sum_T, sums, rest);
     const f64 excess = result_sum_T(rest, 1);
