@@ -47,9 +47,11 @@ if TYPE_CHECKING:
     from lmmc import testing as testing
     from lmmc._graph.compiled import compile as compile
     from lmmc._graph.graph import Graph as Graph
+    from lmmc._ops.custom.kernel import Kernel as Kernel
     from lmmc._ops.quantized.tensor import QuantizedTensor as QuantizedTensor
     from lmmc._ops.random.generator import Generator as Generator
     from lmmc._ops.random.generator import default_generator as default_generator
+    from lmmc.autograd._custom_op import custom_op as custom_op
 del TYPE_CHECKING
 
 
@@ -62,6 +64,8 @@ _HOMES = {
     "Graph": "_graph.graph",
     "compile": "_graph.compiled",
     "QuantizedTensor": "_ops.quantized.tensor",
+    "Kernel": "_ops.custom.kernel",
+    "custom_op": "autograd._custom_op",
 }
 
 

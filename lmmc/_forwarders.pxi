@@ -10,6 +10,10 @@ cdef const char *lmmc_last_error() noexcept nogil:
     return api.lmmc_last_error()
 
 
+cdef lmmc_status_t lmmc_set_error(lmmc_status_t status, const char *message) noexcept nogil:
+    return api.lmmc_set_error(status, message)
+
+
 cdef size_t lmmc_dtype_size(lmmc_dtype_t dtype) noexcept nogil:
     return api.lmmc_dtype_size(dtype)
 
@@ -91,6 +95,10 @@ cdef lmmc_status_t lmmc_tensor_copy(
 
 cdef lmmc_status_t lmmc_tensor_fill(const lmmc_tensor_t *tensor, double value) noexcept nogil:
     return api.lmmc_tensor_fill(tensor, value)
+
+
+cdef void lmmc_tensor_mark_written(const lmmc_tensor_t *tensor) noexcept nogil:
+    api.lmmc_tensor_mark_written(tensor)
 
 
 cdef lmmc_dims_t lmmc_tensor_shape(const lmmc_tensor_t *tensor) noexcept nogil:
@@ -183,6 +191,17 @@ cdef lmmc_status_t lmmc_tensor_select(
     return api.lmmc_tensor_select(tensor, axis, index, out)
 
 
+cdef lmmc_tensor_t lmmc_tensor_sliced(
+        const lmmc_tensor_t *tensor, int64_t axis, int64_t start, int64_t stop,
+        int64_t step) noexcept nogil:
+    return api.lmmc_tensor_sliced(tensor, axis, start, stop, step)
+
+
+cdef lmmc_tensor_t lmmc_tensor_selected(
+        const lmmc_tensor_t *tensor, int64_t axis, int64_t index) noexcept nogil:
+    return api.lmmc_tensor_selected(tensor, axis, index)
+
+
 cdef lmmc_status_t lmmc_tensor_expand(
         const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_tensor_expand(tensor, dims, out)
@@ -229,6 +248,28 @@ cdef lmmc_status_t lmmc_binary_into(
         lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
         const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_binary_into(op, a, b, out)
+
+
+cdef lmmc_status_t lmmc_binary_number(
+        lmmc_op_t op, const lmmc_tensor_t *x, double number, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_binary_number(op, x, number, out)
+
+
+cdef lmmc_status_t lmmc_binary_number_into(
+        lmmc_op_t op, const lmmc_tensor_t *x, double number,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_binary_number_into(op, x, number, out)
+
+
+cdef lmmc_status_t lmmc_number_binary(
+        lmmc_op_t op, double number, const lmmc_tensor_t *x, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_number_binary(op, number, x, out)
+
+
+cdef lmmc_status_t lmmc_number_binary_into(
+        lmmc_op_t op, double number, const lmmc_tensor_t *x,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_number_binary_into(op, number, x, out)
 
 
 cdef lmmc_status_t lmmc_ternary(
@@ -473,6 +514,18 @@ cdef lmmc_status_t lmmc_bincount_into(
     return api.lmmc_bincount_into(x, weights, bins, out)
 
 
+cdef lmmc_status_t lmmc_embedding(
+        const lmmc_tensor_t *indices, const lmmc_tensor_t *weight,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_embedding(indices, weight, out)
+
+
+cdef lmmc_status_t lmmc_embedding_into(
+        const lmmc_tensor_t *indices, const lmmc_tensor_t *weight,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_embedding_into(indices, weight, out)
+
+
 cdef lmmc_status_t lmmc_layer_norm(
         const lmmc_tensor_t *x, int64_t axes, const lmmc_tensor_t *weight,
         const lmmc_tensor_t *bias, double eps, lmmc_tensor_t *out) noexcept nogil:
@@ -508,6 +561,61 @@ cdef lmmc_status_t lmmc_attention_into(
         const lmmc_tensor_t *mask, double scale, int is_causal,
         const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_attention_into(query, key, value, mask, scale, is_causal, out)
+
+
+cdef lmmc_status_t lmmc_conv(
+        const lmmc_tensor_t *x, const lmmc_tensor_t *weight, const lmmc_tensor_t *bias,
+        lmmc_dims_t stride, lmmc_dims_t padding, lmmc_dims_t dilation, int64_t groups,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_conv(x, weight, bias, stride, padding, dilation, groups, out)
+
+
+cdef lmmc_status_t lmmc_conv_into(
+        const lmmc_tensor_t *x, const lmmc_tensor_t *weight, const lmmc_tensor_t *bias,
+        lmmc_dims_t stride, lmmc_dims_t padding, lmmc_dims_t dilation, int64_t groups,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_conv_into(x, weight, bias, stride, padding, dilation, groups, out)
+
+
+cdef lmmc_status_t lmmc_max_pool(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_max_pool(x, window, stride, padding, out)
+
+
+cdef lmmc_status_t lmmc_max_pool_into(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_max_pool_into(x, window, stride, padding, out)
+
+
+cdef lmmc_status_t lmmc_avg_pool(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_avg_pool(x, window, stride, padding, out)
+
+
+cdef lmmc_status_t lmmc_avg_pool_into(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_avg_pool_into(x, window, stride, padding, out)
+
+
+cdef lmmc_status_t lmmc_arange(
+        lmmc_dtype_t dtype, double start, double stop, double step,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_arange(dtype, start, stop, step, out)
+
+
+cdef lmmc_status_t lmmc_linspace(
+        lmmc_dtype_t dtype, double start, double end, int64_t count,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_linspace(dtype, start, end, count, out)
+
+
+cdef lmmc_status_t lmmc_eye(
+        lmmc_dtype_t dtype, int64_t rows, int64_t columns, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_eye(dtype, rows, columns, out)
 
 
 cdef lmmc_status_t lmmc_quantize(
@@ -559,6 +667,18 @@ cdef lmmc_status_t lmmc_quantized_embedding_into(
         const lmmc_tensor_t *indices, const lmmc_quantized_t *weights,
         const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_quantized_embedding_into(indices, weights, out)
+
+
+cdef lmmc_status_t lmmc_kernel_run(
+        const lmmc_kernel_t *kernel, const lmmc_tensor_t *const *inputs, int count, int64_t axis,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_kernel_run(kernel, inputs, count, axis, out)
+
+
+cdef lmmc_status_t lmmc_kernel_run_into(
+        const lmmc_kernel_t *kernel, const lmmc_tensor_t *const *inputs, int count, int64_t axis,
+        const lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_kernel_run_into(kernel, inputs, count, axis, out)
 
 
 cdef int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil:
@@ -619,6 +739,11 @@ cdef int lmmc_get_num_threads() noexcept nogil:
 
 cdef lmmc_status_t lmmc_set_num_threads(int count) noexcept nogil:
     return api.lmmc_set_num_threads(count)
+
+
+cdef lmmc_status_t lmmc_parallel_for(
+        int64_t count, int64_t grain, lmmc_task_t task, void *context) noexcept nogil:
+    return api.lmmc_parallel_for(count, grain, task, context)
 
 
 cdef const char *lmmc_get_isa() noexcept nogil:

@@ -13,6 +13,7 @@ cdef int lmmc_check(lmmc_status_t status) except -1 nogil
 
 cdef const char *lmmc_status_string(lmmc_status_t status) noexcept nogil
 cdef const char *lmmc_last_error() noexcept nogil
+cdef lmmc_status_t lmmc_set_error(lmmc_status_t status, const char *message) noexcept nogil
 cdef size_t lmmc_dtype_size(lmmc_dtype_t dtype) noexcept nogil
 cdef const char *lmmc_dtype_name(lmmc_dtype_t dtype) noexcept nogil
 cdef lmmc_status_t lmmc_promote_types(
@@ -41,6 +42,7 @@ cdef lmmc_status_t lmmc_tensor_cast(
 cdef lmmc_status_t lmmc_tensor_copy(
         const lmmc_tensor_t *source, const lmmc_tensor_t *target) noexcept nogil
 cdef lmmc_status_t lmmc_tensor_fill(const lmmc_tensor_t *tensor, double value) noexcept nogil
+cdef void lmmc_tensor_mark_written(const lmmc_tensor_t *tensor) noexcept nogil
 cdef lmmc_dims_t lmmc_tensor_shape(const lmmc_tensor_t *tensor) noexcept nogil
 cdef int64_t lmmc_tensor_numel(const lmmc_tensor_t *tensor) noexcept nogil
 cdef int lmmc_tensor_is_contiguous(const lmmc_tensor_t *tensor) noexcept nogil
@@ -75,6 +77,11 @@ cdef lmmc_status_t lmmc_tensor_slice(
         lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_tensor_select(
         const lmmc_tensor_t *tensor, int64_t axis, int64_t index, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_tensor_t lmmc_tensor_sliced(
+        const lmmc_tensor_t *tensor, int64_t axis, int64_t start, int64_t stop,
+        int64_t step) noexcept nogil
+cdef lmmc_tensor_t lmmc_tensor_selected(
+        const lmmc_tensor_t *tensor, int64_t axis, int64_t index) noexcept nogil
 cdef lmmc_status_t lmmc_tensor_expand(
         const lmmc_tensor_t *tensor, lmmc_dims_t dims, lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_tensor_squeeze(
@@ -95,6 +102,16 @@ cdef lmmc_status_t lmmc_binary(
         lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_binary_into(
         lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
+        const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_binary_number(
+        lmmc_op_t op, const lmmc_tensor_t *x, double number, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_binary_number_into(
+        lmmc_op_t op, const lmmc_tensor_t *x, double number,
+        const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_number_binary(
+        lmmc_op_t op, double number, const lmmc_tensor_t *x, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_number_binary_into(
+        lmmc_op_t op, double number, const lmmc_tensor_t *x,
         const lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_ternary(
         lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b, const lmmc_tensor_t *c,
@@ -211,6 +228,12 @@ cdef lmmc_status_t lmmc_bincount(
 cdef lmmc_status_t lmmc_bincount_into(
         const lmmc_tensor_t *x, const lmmc_tensor_t *weights, int64_t bins,
         const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_embedding(
+        const lmmc_tensor_t *indices, const lmmc_tensor_t *weight,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_embedding_into(
+        const lmmc_tensor_t *indices, const lmmc_tensor_t *weight,
+        const lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_layer_norm(
         const lmmc_tensor_t *x, int64_t axes, const lmmc_tensor_t *weight,
         const lmmc_tensor_t *bias, double eps, lmmc_tensor_t *out) noexcept nogil
@@ -230,6 +253,34 @@ cdef lmmc_status_t lmmc_attention_into(
         const lmmc_tensor_t *query, const lmmc_tensor_t *key, const lmmc_tensor_t *value,
         const lmmc_tensor_t *mask, double scale, int is_causal,
         const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_conv(
+        const lmmc_tensor_t *x, const lmmc_tensor_t *weight, const lmmc_tensor_t *bias,
+        lmmc_dims_t stride, lmmc_dims_t padding, lmmc_dims_t dilation, int64_t groups,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_conv_into(
+        const lmmc_tensor_t *x, const lmmc_tensor_t *weight, const lmmc_tensor_t *bias,
+        lmmc_dims_t stride, lmmc_dims_t padding, lmmc_dims_t dilation, int64_t groups,
+        const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_max_pool(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_max_pool_into(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_avg_pool(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_avg_pool_into(
+        const lmmc_tensor_t *x, lmmc_dims_t window, lmmc_dims_t stride, lmmc_dims_t padding,
+        const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_arange(
+        lmmc_dtype_t dtype, double start, double stop, double step,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_linspace(
+        lmmc_dtype_t dtype, double start, double end, int64_t count,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_eye(
+        lmmc_dtype_t dtype, int64_t rows, int64_t columns, lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_quantize(
         const lmmc_tensor_t *weights, lmmc_quantized_format_t format, int64_t group_size,
         lmmc_quantized_t *out) noexcept nogil
@@ -254,6 +305,12 @@ cdef lmmc_status_t lmmc_quantized_embedding(
 cdef lmmc_status_t lmmc_quantized_embedding_into(
         const lmmc_tensor_t *indices, const lmmc_quantized_t *weights,
         const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_kernel_run(
+        const lmmc_kernel_t *kernel, const lmmc_tensor_t *const *inputs, int count, int64_t axis,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_kernel_run_into(
+        const lmmc_kernel_t *kernel, const lmmc_tensor_t *const *inputs, int count, int64_t axis,
+        const lmmc_tensor_t *out) noexcept nogil
 cdef int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil
 cdef int64_t lmmc_graph_output_count(const lmmc_graph_t *graph) noexcept nogil
 cdef lmmc_status_t lmmc_graph_run(
@@ -272,6 +329,8 @@ cdef lmmc_status_t lmmc_init() noexcept nogil
 cdef lmmc_status_t lmmc_deinit() noexcept nogil
 cdef int lmmc_get_num_threads() noexcept nogil
 cdef lmmc_status_t lmmc_set_num_threads(int count) noexcept nogil
+cdef lmmc_status_t lmmc_parallel_for(
+        int64_t count, int64_t grain, lmmc_task_t task, void *context) noexcept nogil
 cdef const char *lmmc_get_isa() noexcept nogil
 cdef lmmc_status_t lmmc_tensor_to_dlpack(
         const lmmc_tensor_t *tensor, DLManagedTensorVersioned **out) noexcept nogil

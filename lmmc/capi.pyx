@@ -18,8 +18,9 @@ from lmmc._runtime.builtins cimport counter_read
 from lmmc._runtime.error cimport fail, refuse_null
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints
 from lmmc._tensor.construction cimport view_of
-from lmmc._tensor.dispatch.watching cimport check_readable, is_watched, readable
+from lmmc._tensor.dispatch.watching cimport check_readable, exportable, is_watched
 from lmmc._tensor.dtypes cimport parse_dtype
+from lmmc._tensor.exporting cimport announce_export
 from lmmc._tensor.status cimport check, raise_status
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 
@@ -36,8 +37,9 @@ cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1:
     cdef Tensor tensor = view_of(source)
     if tensor is None:
         raise wrong_type("from_object", "a Tensor, or a buffer or DLPack exporter", source)
-    return check(api.lmmc_tensor_alias(readable("from_object", tensor), out)
-                 or api.lmmc_tensor_retain(out))
+    check(api.lmmc_tensor_alias(exportable("from_object", tensor), out)
+          or api.lmmc_tensor_retain(out))
+    return announce_export(tensor)
 
 
 cdef int lmmc_quantized_from_object(object source, lmmc_quantized_t *out) except -1:

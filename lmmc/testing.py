@@ -86,7 +86,8 @@ def _find_fault(
     defaults = [_TOLERANCES.get(tensor.dtype, (0, 0)) for tensor in (actual, expected)]
     rtol, atol = tolerances or map(max, *defaults)
     common = lmmc.promote_types(actual.dtype, expected.dtype)
-    actual, expected = actual.to(common), expected.to(common)
+    device = actual.device if actual.device == expected.device else "cpu"
+    actual, expected = actual.to(device, common), expected.to(device, common)
     close = lmmc.isclose(actual, expected, rtol, atol, equal_nan)
     if rtol == atol == 0:  # large integers that differ can round to the same float
         close &= (actual == expected) | actual.isnan()

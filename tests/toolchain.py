@@ -42,15 +42,22 @@ from setuptools import Extension, setup
 import lmmc
 
 extension = Extension({name!r}, [{source!r}], include_dirs=[lmmc.get_include()],
-                      extra_compile_args=["-O0", "-g0"], extra_link_args={link!r})
+                      extra_compile_args=["-O0", "-g0", *{options!r}], extra_link_args={link!r},
+                      language={language!r})
 setup(ext_modules=cythonize([extension], compiler_directives={{"freethreading_compatible": True}}))
 """
 
 
-def build_extension(source, directory, link=()):
+def build_extension(source, directory, link=(), options=(), language=None):
     """Builds a .pyx or .c file with setuptools, and imports it."""
     (directory / source.name).write_text(source.read_text())
-    script = SETUP.format(name=source.stem, source=source.name, link=list(link))
+    script = SETUP.format(
+        name=source.stem,
+        source=source.name,
+        link=[*link, *options],
+        options=options,
+        language=language,
+    )
     run(sys.executable, "-c", script, "build_ext", "--inplace", cwd=directory)
     (library,) = directory.glob(f"{source.stem}.*.so")
     spec = importlib.util.spec_from_file_location(source.stem, library)

@@ -7,6 +7,7 @@
 #define LMMC_H
 
 #include "contract.h"
+#include "conv.h"
 #include "dims.h"
 #include "dtype.h"
 #include "element.h"
@@ -17,11 +18,13 @@
 #include "index.h"
 #include "iter.h"
 #include "join.h"
+#include "kernel.h"
 #include "memory.h"
 #include "nn.h"
 #include "ops.h"
 #include "order.h"
 #include "quantized.h"
+#include "ranges.h"
 #include "runtime.h"
 #include "scan.h"
 #include "statistics.h"

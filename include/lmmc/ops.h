@@ -20,6 +20,17 @@ LMMC_API lmmc_status_t lmmc_binary(lmmc_op_t op, const lmmc_tensor_t *a, const l
 LMMC_API lmmc_status_t lmmc_binary_into(lmmc_op_t op, const lmmc_tensor_t *a,
                                         const lmmc_tensor_t *b, const lmmc_tensor_t *out);
 
+/* A binary op with a plain number, second or first. As in Python, a floating x keeps its dtype. So
+ * does an integer x, if the number is whole. */
+LMMC_API lmmc_status_t lmmc_binary_number(lmmc_op_t op, const lmmc_tensor_t *x, double number,
+                                          lmmc_tensor_t *out);
+LMMC_API lmmc_status_t lmmc_binary_number_into(lmmc_op_t op, const lmmc_tensor_t *x, double number,
+                                               const lmmc_tensor_t *out);
+LMMC_API lmmc_status_t lmmc_number_binary(lmmc_op_t op, double number, const lmmc_tensor_t *x,
+                                          lmmc_tensor_t *out);
+LMMC_API lmmc_status_t lmmc_number_binary_into(lmmc_op_t op, double number, const lmmc_tensor_t *x,
+                                               const lmmc_tensor_t *out);
+
 LMMC_API lmmc_status_t lmmc_ternary(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,
                                     const lmmc_tensor_t *c, lmmc_tensor_t *out);
 LMMC_API lmmc_status_t lmmc_ternary_into(lmmc_op_t op, const lmmc_tensor_t *a,

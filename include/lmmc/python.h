@@ -47,7 +47,7 @@ static inline const lmmc_python_api_t *lmmc_private_python_api(void) {
 /* Imports lmmc now, which the functions below otherwise do on first use. */
 static inline int lmmc_import(void) { return lmmc_private_python_api() ? 0 : -1; }
 
-/* An owning descriptor over a Tensor, or over any buffer or DLPack exporter. */
+/* An owning descriptor over a Tensor that needs no gradient, or any buffer or DLPack exporter. */
 static inline int lmmc_from_object(PyObject *object, lmmc_tensor_t *out) {
     const lmmc_python_api_t *api = lmmc_private_python_api();
     return api ? api->from_object(object, out) : -1;
@@ -71,6 +71,13 @@ static inline PyObject *lmmc_to_object(lmmc_tensor_t *tensor) {
 static inline int lmmc_graph_from_object(PyObject *object, lmmc_graph_t **out) {
     const lmmc_python_api_t *api = lmmc_private_python_api();
     return api ? api->graph_from_object(object, out) : -1;
+}
+
+/* What lmmc.Kernel takes for a loop. */
+static inline PyObject *lmmc_loop_to_object(lmmc_dtype_t dtype, lmmc_loop_t loop) {
+    PyObject *capsule = PyCapsule_New((void *)(uintptr_t)loop, "lmmc.loop", NULL);
+    if (capsule != NULL) PyCapsule_SetContext(capsule, (void *)(uintptr_t)dtype);
+    return capsule;
 }
 
 /* Raises the exception that matches a status other than LMMC_STATUS_OK. */

@@ -15,6 +15,14 @@ LMMC_API lmmc_status_t lmmc_deinit(void);
 LMMC_API int lmmc_get_num_threads(void);
 LMMC_API lmmc_status_t lmmc_set_num_threads(int count);
 
+/* Does items `begin` to `end` - 1. It may call any function but lmmc_deinit. */
+typedef lmmc_status_t (*lmmc_task_t)(void *context, int64_t begin, int64_t end);
+
+/* Shares `count` items among lmmc's threads, and waits. `grain` is how many repay handing them to
+ * another thread. Once a task fails no more start, and its status and message are the caller's. */
+LMMC_API lmmc_status_t lmmc_parallel_for(int64_t count, int64_t grain, lmmc_task_t task,
+                                         void *context);
+
 /* The kernels in use: "baseline", "avx2" or "avx512". */
 LMMC_API const char *lmmc_get_isa(void);
 

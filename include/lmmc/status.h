@@ -34,6 +34,9 @@ LMMC_API const char *lmmc_status_string(lmmc_status_t status);
 /* The cause of this thread's latest failure. Valid until its next one. */
 LMMC_API const char *lmmc_last_error(void);
 
+/* For your own functions, tasks and loops: copies the message, and gives back the status. */
+LMMC_API lmmc_status_t lmmc_set_error(lmmc_status_t status, const char *message);
+
 LMMC_END_DECLS
 
 #endif

@@ -67,11 +67,17 @@ LMMC_API lmmc_status_t lmmc_tensor_cast(const lmmc_tensor_t *tensor, lmmc_dtype_
 LMMC_API lmmc_status_t lmmc_tensor_copy(const lmmc_tensor_t *source, const lmmc_tensor_t *target);
 LMMC_API lmmc_status_t lmmc_tensor_fill(const lmmc_tensor_t *tensor, double value);
 
+/* Says that you have written its elements through `data`, so that Python's `backward` refuses to
+ * use what they were. lmmc's own functions say so themselves. Accepts null. */
+LMMC_API void lmmc_tensor_mark_written(const lmmc_tensor_t *tensor);
+
 /* For a null or destroyed descriptor these give an empty list, 0 and 0. */
 LMMC_API lmmc_dims_t lmmc_tensor_shape(const lmmc_tensor_t *tensor);
 LMMC_API int64_t lmmc_tensor_numel(const lmmc_tensor_t *tensor);
 LMMC_API int lmmc_tensor_is_contiguous(const lmmc_tensor_t *tensor);
 
 LMMC_END_DECLS
+
+#include "float64.h" /* in the LMMC maths library, this header has those tensors */
 
 #endif

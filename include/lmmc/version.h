@@ -13,7 +13,7 @@ LMMC_BEGIN_DECLS
 #define LMMC_VERSION_PATCH 0
 
 /* Rises by one whenever functions are added. Nothing is ever removed or changed. */
-#define LMMC_ABI_VERSION 1
+#define LMMC_ABI_VERSION 2
 
 /* The release, such as "0.1.0". */
 LMMC_API const char *lmmc_version(void);

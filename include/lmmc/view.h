@@ -29,6 +29,13 @@ LMMC_API lmmc_status_t lmmc_tensor_slice(const lmmc_tensor_t *tensor, int64_t ax
 LMMC_API lmmc_status_t lmmc_tensor_select(const lmmc_tensor_t *tensor, int64_t axis, int64_t index,
                                           lmmc_tensor_t *out);
 
+/* The same two, returned by value. In Cython's `prange`, only a variable that is assigned is
+ * private to its thread. After a failure the view is invalid, and its `data` is null. */
+LMMC_API lmmc_tensor_t lmmc_tensor_sliced(const lmmc_tensor_t *tensor, int64_t axis, int64_t start,
+                                          int64_t stop, int64_t step);
+LMMC_API lmmc_tensor_t lmmc_tensor_selected(const lmmc_tensor_t *tensor, int64_t axis,
+                                            int64_t index);
+
 /* Broadcasts to `dims`, where -1 keeps a size. */
 LMMC_API lmmc_status_t lmmc_tensor_expand(const lmmc_tensor_t *tensor, lmmc_dims_t dims,
                                           lmmc_tensor_t *out);

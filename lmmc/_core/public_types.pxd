@@ -261,6 +261,14 @@ cdef extern from "lmmc/lmmc.h" nogil:
         int64_t transposed
         uint64_t reserved[8]
 
+    ctypedef lmmc_status_t (*lmmc_loop_t)(void **operands, const int64_t *sizes) noexcept nogil
+
+    ctypedef struct lmmc_kernel_t:
+        const char *name
+        const char *signature
+        lmmc_loop_t loops[32]
+        uint64_t reserved[4]
+
     ctypedef struct lmmc_graph_t
 
     enum:
@@ -287,6 +295,8 @@ cdef extern from "lmmc/lmmc.h" nogil:
         int64_t live_bytes
         int64_t cached_bytes
         int64_t reserved[6]
+
+    ctypedef lmmc_status_t (*lmmc_task_t)(void *context, int64_t begin, int64_t end) noexcept nogil
 
     struct DLManagedTensorVersioned
 

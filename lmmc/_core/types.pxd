@@ -32,3 +32,4 @@ cdef extern from "_core/ops/private_ids.h" nogil:
     const lmmc_op_t LMMC_OP_QUANTIZED_LINEAR
     const lmmc_op_t LMMC_OP_QUANTIZED_MATMUL
     const lmmc_op_t LMMC_OP_QUANTIZED_EMBEDDING
+    const lmmc_op_t LMMC_OP_KERNEL

@@ -28,6 +28,7 @@ from lmmc._cpu.index.gather cimport run_gather
 from lmmc._cpu.index.masks cimport count_mask
 from lmmc._cpu.index.nonzero cimport run_nonzero
 from lmmc._cpu.kernels cimport kernels
+from lmmc._cpu.loop.user_kernel cimport run_kernel
 from lmmc._cpu.matmul.matmul cimport run_product
 from lmmc._cpu.nn.attention cimport run_attention
 from lmmc._cpu.nn.lookup cimport run_embedding, run_nll
@@ -93,7 +94,7 @@ cdef lmmc_status_t run_by_op(const Call *call, const lmmc_tensor_t *out) noexcep
         return run_max_pool(call, out)
     if call.op in (LMMC_OP_RESAMPLE, LMMC_OP_RESAMPLE_TRANSPOSE):
         return run_resampling(call, out)
-    return run_quantized(call, out)
+    return run_kernel(call, out) if call.op == LMMC_OP_KERNEL else run_quantized(call, out)
 
 
 cdef extern lmmc_status_t run_on_cpu(const Call *call, const lmmc_tensor_t *out) noexcept nogil:

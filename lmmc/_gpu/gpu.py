@@ -7,8 +7,10 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid
@@ -32,7 +34,9 @@ class Gpu:
         self.index = place.index or 0
         self.kernels: dict[Any, Any] = {}
         self.fault: Tensor | None = None  # the record on the device, made at its first use
-        self.may_have_fault = False
+        self.fault_lock = threading.RLock()
+        self.checkers: set[threading.Thread] = set()  # whose checks the record may hold
+        self.owed: WeakKeyDictionary[threading.Thread, Callable[[], Error]] = WeakKeyDictionary()
         self.launches = self.waits = 0
         self.host_ops: Counter[str] = Counter()
 
@@ -46,16 +50,24 @@ class Gpu:
         self.launches += 1
 
     def raise_fault(self) -> None:
-        """Raises the first error that the queued work has met, if any. It then forgets them all."""
-        if not self.may_have_fault or self.fault is None:
-            return
-        self.may_have_fault, record = False, memoryview(bytearray(self.fault.nbytes))
-        buffer, offset = place_of(self.fault)
-        self.driver.download(buffer, offset, record)
-        code, culprit, limit = record.cast("q")
-        if code:
-            self.driver.clear(buffer, len(record))
-            failure = FAULTS[code - 1](culprit, limit)
+        """Raises the first error that the queued work has met, if any.
+
+        This thread may hold the spoiled values, and so may any that queued a check. Each is told.
+        """
+        with self.fault_lock:
+            if self.checkers and self.fault is not None:
+                record = memoryview(bytearray(self.fault.nbytes))
+                buffer, offset = place_of(self.fault)
+                self.driver.download(buffer, offset, record)
+                code, culprit, limit = record.cast("q")
+                if code:
+                    self.driver.clear(buffer, len(record))
+                    for thread in threading.current_thread(), *self.checkers:
+                        self.owed.setdefault(thread, partial(FAULTS[code - 1], culprit, limit))
+                self.checkers.clear()
+            make_error = self.owed.pop(threading.current_thread(), None)
+        if make_error is not None:
+            failure = make_error()
             vars(failure)["was_queued"] = True
             raise failure
 

@@ -8,6 +8,8 @@ from lmmc._errors import error
 cdef enum:
     SMALLEST = 512
     STEPS = 8  # sizes in each doubling, so that at most an eighth of a block is wasted
+    MOST_HOARDED = 3  # times the most that tensors have held, plus SLACK
+    SLACK = 1 << 26
 
 
 cdef int64_t rounded(int64_t size) noexcept:
@@ -34,8 +36,14 @@ cdef class Pool:
 
     cdef Block take(self, int64_t size, bint zeroed):
         cdef Block block = Block.__new__(Block)
-        block.size = rounded(size)
-        memory = self.reuse(block.size) or self.grow(block.size)
+        if self.driver.largest_block < size <= self.driver.total_memory:
+            raise error(Status.ALLOCATION_FAILED, f"{self.name} allows {self.driver.largest_block} "
+                        f"bytes in one tensor, and this needs {size}; split it")
+        block.size = min(rounded(size), max(size, <int64_t>self.driver.largest_block))
+        memory = self.reuse(block.size)
+        # Sizes that keep growing would leave a block of each behind.
+        if memory is None and (self.reserved - SLACK) // MOST_HOARDED <= self.most_allocated:
+            memory = self.grow(block.size)
         if memory is None:
             self.release()
             memory = self.grow(block.size)

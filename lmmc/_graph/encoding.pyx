@@ -44,7 +44,7 @@ cdef void write_call(Step *out, Primitive primitive) noexcept:
 cdef class Encoder:
     cdef dict homes  # for each buffer that has memory, its number and its offset there
     cdef dict numbers  # of the places, by view
-    cdef list held, functions, operands
+    cdef list held, functions, kernels, operands
     cdef int64_t first_held
     cdef bytearray steps, places, text
 
@@ -74,6 +74,9 @@ cdef class Encoder:
         out.kind, out.fused, out.text = KINDS[step.kind], fused, len(self.text)
         if step.kind == "call":
             write_call(&out, step.detail)
+            if out.op == LMMC_OP_KERNEL:
+                self.kernels.append(out.attrs.kernel.address)
+                out.function, out.attrs.kernel.address = len(self.kernels) - 1, 0
         elif step.kind == "scatter":
             out.accumulates = step.detail
         elif step.kind == "join":
@@ -95,7 +98,7 @@ cdef class Encoder:
         return (<char *>&input)[:sizeof(input)]
 
 
-cdef bytes encoded(trace, list held, list functions):
+cdef bytes encoded(trace, list held, list functions, list kernels):
     cdef Encoder encoder = Encoder.__new__(Encoder)
     offsets, arenas = lay_out(trace)
     if sum(arenas.values()) > MOST_BYTES:
@@ -115,6 +118,7 @@ cdef bytes encoded(trace, list held, list functions):
     encoder.first_held = FIRST_INPUT + len(trace.inputs) + len(made)
     encoder.numbers, encoder.operands, encoder.held, encoder.functions = {}, [], held, functions
     encoder.steps, encoder.places, encoder.text = bytearray(), bytearray(), bytearray()
+    encoder.kernels = kernels
 
     for step in trace.steps:
         parts = (parts_of(step.detail) if step.kind == "fused"

@@ -46,6 +46,9 @@ class Fuser:
         if any(reader not in group or seen != view for reader, seen in self.readers[view.buffer]):
             return None
         (position,) = self.writes.of(view.buffer)
+        # If a user's loop fails, nothing that comes after it may have been written.
+        if self.steps[position].name == "kernel" and self.writes.reach_outside(position, root):
+            return None
         return position if self.writes.can_delay(self.steps[position], position, root) else None
 
     def at(self, positions: set[int]) -> list[Step]:

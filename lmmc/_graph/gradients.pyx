@@ -22,6 +22,7 @@ from lmmc.autograd._tape cimport Tape, leaf_like, nodes_behind
 from weakref import ref
 
 from lmmc._errors import Error, invalid
+from lmmc.autograd._opaque import Custom
 
 
 cdef enum:
@@ -48,6 +49,7 @@ cdef class Backward:
     cdef Tape tape
     cdef list positions  # among a run's results, of the tensor that each of the tape's starts is
     cdef list sources  # for each of its ends, an argument's position, or weakly a captured tensor
+    cdef list stand_ins  # weakly, the trace's arguments, if a Function may have saved one
     cdef Py_ssize_t first_saved  # among a run's results
     cdef int mode  # of the thread, when it traced
     cdef dict variants  # by the layouts of the results' gradients, and which sources want one
@@ -82,6 +84,8 @@ cdef class Backward:
         if not nodes_behind(starts + view_nodes, ends).isdisjoint(view_nodes):
             raise invalid("compile: it returns a view from which it computes another result")
         self.tape, self.sources = Tape(starts, list(ends)), list(ends.values())
+        has_function = any([type(node) is Custom for node in self.tape.nodes])
+        self.stand_ins = [ref(tensor) for tensor in arguments if has_function]
 
     def extra_outputs(self, tracer):
         """What a run must keep, and then what it writes that lies outside it."""
@@ -106,16 +110,17 @@ cdef class Backward:
             # A function may turn gradients on for itself.
             if thread_mode() not in (0, self.mode) or inputs.count(None) == len(inputs):
                 return False
-            self.add_nodes(results, inputs)
+            self.add_nodes(results, inputs, arguments)
             return True
 
-    cdef int add_nodes(self, list results, tuple inputs) except -1:
+    cdef int add_nodes(self, list results, tuple inputs, list arguments) except -1:
         cdef Tape tape = self.tape
         cdef Run run = Run.__new__(Run)
         cdef Py_ssize_t i, end = self.first_saved + len(tape.examples)
         cdef Saved saved
         cdef Result node
         run.op, run.inputs, run.backward = "compiled", inputs, self
+        run.arguments = dict(zip(map(id, self.stand_ins), arguments)) if self.stand_ins else None
         run.sequence = reserve_sequences(2 * len(tape.nodes) + 1)
         run.saved = [saved_as_it_is(tensor) for tensor in results[self.first_saved:end]]
         for written in results[end:]:  # which may turn out to share memory with a saved tensor
@@ -180,6 +185,7 @@ cdef class Run(Node):
     cdef Backward backward
     cdef list saved  # for each slot of the tape, or None once it is freed
     cdef list results  # a weak reference to the node of each
+    cdef dict arguments  # for the Functions among the tape's nodes
     cdef set to_free
     cdef list unfolded  # for each result, its node among those that were made from the tape
 
@@ -200,7 +206,11 @@ cdef class Run(Node):
         fronts = {start: front for start, weak in zip(tape.starts, self.results)
                   if (front := weak()) is not None}
         nodes = tape.instantiate(list(self.inputs), self.saved, fronts, self.sequence + 1)
-        self.unfolded, self.saved = [nodes[start] for start in tape.starts], None
+        for node in nodes if self.arguments is not None else ():
+            if type(node) is Custom:
+                (<object>node)._take_arguments(self.arguments)
+        self.unfolded = [nodes[start] for start in tape.starts]
+        self.saved = self.arguments = None
         for start, front in fronts.items():
             front.run, front.inputs = None, (nodes[start],)
         for node in nodes if sweep.wanted is not None else ():

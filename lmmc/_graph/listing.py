@@ -53,6 +53,9 @@ class Names:
         attributes = step.detail.attributes if step.kind == "call" else {}
         if step.kind == "join":
             attributes = {"axis": step.detail[0]}
+        elif step.kind == "call" and step.name == "kernel":
+            words = [repr(step.detail.name), *words[: attributes["inputs"]]]
+            attributes = {"dim": attributes["axis"]} if attributes["axis"] != -1 else {}
         words += [f"{name}={value}" for name, value in attributes.items() if value is not False]
         if step.kind == "check":
             words.append(repr(str(step.detail)))

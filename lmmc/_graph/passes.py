@@ -27,6 +27,11 @@ class Writes:
     def is_only_defined(self, buffer: Buffer) -> bool:
         return buffer.kind == "temporary" and len(self.positions[buffer]) == 1
 
+    def reach_outside(self, after: int, last: int) -> bool:
+        """Whether a step in this stretch writes memory that outlasts a run."""
+        positions = self.positions.get(None, [])
+        return bisect_right(positions, after) != bisect_right(positions, last)
+
     def can_delay(self, step: Step, position: int, until: int) -> bool:
         """Whether the step would read the same at a later position."""
         histories = (self.of(view.buffer) for view in step.reads)

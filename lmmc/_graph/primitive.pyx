@@ -6,8 +6,10 @@ from lmmc._core.ops.facts cimport (
     FAMILY_CONV, FAMILY_COPY, FAMILY_ELEMENTWISE, FAMILY_PRODUCT, FAMILY_QUANTIZED,
     FAMILY_REDUCTION, OPS, op_facts_t,
 )
+from lmmc._core.ops.kernel cimport kernel_of
 from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
 from lmmc._core.tensor.shape cimport itemsize
+from lmmc._core.types cimport LMMC_OP_KERNEL
 from lmmc._tensor.dispatch.attributes cimport attributes_of
 from lmmc._tensor.numbers cimport read_number
 
@@ -17,12 +19,16 @@ from lmmc._tensor.numbers cimport read_number
 cdef class Primitive:
     @property
     def name(self):
+        if self.call.op == LMMC_OP_KERNEL:
+            return kernel_of(&self.call).name.decode()
         return OPS[<int>self.call.op].name.decode()
 
     @property
     def is_link(self):
         """Whether a chain can hold it. An integer division must first look for a zero."""
         cdef const op_facts_t *facts = &OPS[<int>self.call.op]
+        if self.call.op == LMMC_OP_KERNEL:
+            return self.call.attrs.kernel.is_elementwise
         return facts.family in (FAMILY_ELEMENTWISE, FAMILY_COPY) and not (
             facts.divides and kind_of(self.call.kernel_dtype) == KIND_INTEGER)
 

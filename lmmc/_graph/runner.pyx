@@ -19,6 +19,8 @@ from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, watcher_for
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live, new_tensor, new_tensor_of
 
+from struct import pack
+
 from lmmc._errors import error
 
 
@@ -104,7 +106,10 @@ cdef void release(void *runner) noexcept nogil:
 cdef class Runner:
     def __cinit__(self, trace, list result_types):
         self.held, self.functions, self.result_types = [], [], result_types
-        self.program = encoded(trace, self.held, self.functions)
+        cdef list kernels = []
+        self.program = encoded(trace, self.held, self.functions, kernels)
+        addresses = pack(f"{len(kernels)}q", *kernels)
+        self.graph.kernels = <const int64_t *><const char *>addresses  # only binding reads them
         self.graph.run_opaque, self.graph.checkpoint = run_opaque, checkpoint
         self.graph.release, self.graph.owner = release, <PyObject *>self
         room = bytearray(len(self.held) * sizeof(void *))

@@ -97,7 +97,7 @@ class Step:
     @property
     def can_fail(self) -> bool:
         """Whether values may make it raise, as an index out of bounds or a zero divisor does."""
-        if self.kind != "call":
+        if self.kind != "call" or self.name == "kernel":
             return self.kind != "join"
         if self.detail.is_link or self.detail.is_reduction:
             return False

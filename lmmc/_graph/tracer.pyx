@@ -278,6 +278,9 @@ cdef class Tracer(Watcher):
         self.memory.steps.append(Step("join", op.decode(), inputs, [view], False, (axis, stacks)))
         return out
 
+    def record_opaque(self, entry, tuple arguments not None):
+        return self.opaque(entry, arguments, {})
+
     cdef object opaque(self, entry, tuple arguments, dict options):
         cdef Tensor tensor, result
         call, tensors = OpaqueCall.of(entry, arguments, options)

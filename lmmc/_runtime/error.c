@@ -11,9 +11,9 @@
 enum { TEXTS = 4, TEXT_BYTES = LMMC_MAX_RANK * sizeof ", -9223372036854775808" + sizeof "(...)" };
 
 typedef struct {
-    char message[1024];
+    char message[MESSAGE_BYTES];
     char texts[TEXTS][TEXT_BYTES];
-    unsigned next;
+    unsigned next, count;
 } report_t;
 
 /* For a thread whose first failure finds no memory for a report. */
@@ -46,7 +46,19 @@ lmmc_status_t lmmc_private_fail(lmmc_status_t status, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(report->message, sizeof report->message, format, arguments);
     va_end(arguments);
+    report->count++;
     return status;
+}
+
+lmmc_status_t lmmc_set_error(lmmc_status_t status, const char *message) {
+    char copy[MESSAGE_BYTES]; /* the message may be lmmc_last_error() */
+    snprintf(copy, sizeof copy, "%s", message != NULL ? message : lmmc_status_string(status));
+    return lmmc_private_fail(status, "%s", copy);
+}
+
+unsigned error_count(void) {
+    const void *report = pthread_getspecific(report_slot);
+    return report == NULL || report == NO_MEMORY ? 0 : ((const report_t *)report)->count;
 }
 
 const char *dims_text(const int64_t *dims, int64_t size) {

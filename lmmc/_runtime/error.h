@@ -8,6 +8,11 @@
 __attribute__((cold, format(printf, 2, 3)))
 lmmc_status_t lmmc_private_fail(lmmc_status_t status, const char *format, ...);
 
+enum { MESSAGE_BYTES = 1024 };
+
+/* How many messages this thread has set. */
+unsigned error_count(void);
+
 /* "(2, 3)", for a message. A thread may hold four of these at once. */
 __attribute__((cold)) const char *dims_text(const int64_t *dims, int64_t size);
 

@@ -88,11 +88,15 @@ cdef object export_dlpack(Tensor tensor, bint versioned, copy, stream):
 
 
 cdef object request_capsule(source, bint may_copy):
+    """It names our stream, since without one PyTorch keeps no order."""
+    is_on_cuda = (hasattr(source, "__dlpack_device__")
+                  and source.__dlpack_device__()[0] == DEVICE_CUDA)
+    options = {"stream": 1} if is_on_cuda else {}
     try:
         return source.__dlpack__(max_version=(MAJOR_VERSION, MINOR_VERSION),
-                                 copy=None if may_copy else False)
+                                 copy=None if may_copy else False, **options)
     except TypeError:  # a producer from before the versioned protocol
-        return source.__dlpack__()
+        return source.__dlpack__(**options)
     except BufferError as cause:
         raise error(LMMC_STATUS_NEEDS_COPY, f"from_dlpack: {cause}", _errors.BufferError) from cause
 

@@ -10,7 +10,7 @@ from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport *
 from lmmc._ops.gradients cimport detached
 from lmmc._ops.shape.resizing cimport move_to
-from lmmc._tensor.dispatch.calls cimport copy
+from lmmc._tensor.dispatch.calls cimport copy, on_device
 from lmmc._tensor.dispatch.engine cimport below_gradients
 from lmmc._tensor.dispatch.modes cimport is_recording, set_thread_mode
 from lmmc._tensor.dispatch.watching cimport Watcher
@@ -122,9 +122,9 @@ cdef int hand_over(str op, Tensor tensor, Tensor successor) except -1:
                         f"{op}: a tensor that requires grad cannot become {successor.dtype}")
         leaf.requires_grad, leaf.hooks = former.requires_grad, former.hooks
         leaf.owner, leaf.accumulation_hooks = former.owner, former.accumulation_hooks
-        if (former.grad is not None and leaf.device == former.device
+        if (former.grad is not None and (successor.is_meta or not tensor.is_meta)
                 and has_shape(&successor.descriptor, node.ndim, node.dims)):
-            leaf.grad = copy(detached(former.grad), leaf.dtype, False)
+            leaf.grad = on_device(copy(detached(former.grad), leaf.dtype, False), leaf.device)
         former.hooks, node = {None: refuse_former_leaf}, leaf
     if node is not None:
         set_history(successor, node)

@@ -6,7 +6,7 @@ from lmmc._ops.gradients cimport detached
 from lmmc._tensor.dispatch.calls cimport assign, copy
 from lmmc._tensor.dispatch.engine cimport below_gradients
 from lmmc._tensor.dispatch.modes cimport NO_GRAD, is_recording, set_thread_mode
-from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of
+from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, differentiator, marks_of, thread_tracer
 from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.tensor cimport Tensor, new_tensor_of, take_over_privately
 from lmmc.autograd._history cimport check_write, node_of, record_write, set_history, uproot
@@ -15,6 +15,7 @@ from lmmc.autograd._operations cimport Operation, Recipe, Ruled, recipe_for
 
 from functools import cache
 from inspect import signature
+from weakref import ref
 
 from lmmc._ops._framework.outputs import deliver, deliver_all
 
@@ -149,8 +150,9 @@ cdef object record_marked(entry, tuple arguments, dict options, list tensors):
     return (deliver_all if isinstance(outcome, tuple) else deliver)(name, outcome, out)
 
 
-cdef Tensor as_original(Tensor restored, Tensor original, unsigned int changes):
+cdef Tensor as_original(Tensor restored, kept, unsigned int changes):
     """The very tensor that was saved; or, if that has changed since, one of its class."""
+    cdef Tensor original = kept() if type(kept) is ref else kept
     if original is None:
         return restored
     if original.changes == changes and node_of(original) is node_of(restored):
@@ -166,14 +168,19 @@ cdef Tensor as_original(Tensor restored, Tensor original, unsigned int changes):
 @cython.binding(False)
 cdef class Custom(Operation):
     """The node of a Function. It is made before `forward` runs, which may write to an argument."""
-    cdef object differentiate
+    cdef object context
 
-    def __init__(self, str op, tuple arguments, differentiate):
+    def __init__(self, str op, tuple arguments, context):
         with cython.critical_section(differentiator):
             started(self, op, tuple([node_of(argument) if is_recording()
                                      and isinstance(argument, Tensor) else None
                                      for argument in arguments]))
-        self.differentiate = differentiate
+        self.context = context
+
+    cdef Node twin(self):
+        cdef Custom node = Node.twin(self)
+        node.context, node.outputs = self.context._copy_for(node), [None] * len(self.outputs)
+        return node
 
     @property
     def _needs(self):
@@ -207,9 +214,18 @@ cdef class Custom(Operation):
                     break
             else:
                 saved.append(None if tensor is None else self.save(tensor, node_of(tensor), ()))
-            originals.append((tensor, 0 if tensor is None else (<Tensor>tensor).changes))
+            changes = 0 if tensor is None else (<Tensor>tensor).changes
+            if tensor is not None and thread_tracer() is not None and not vars(tensor):
+                tensor = ref(tensor)  # a graph's tape holds no tensor
+            originals.append((tensor, changes))
         self.saved = {"tensors": tuple(saved), "originals": tuple(originals)}
         return tuple(attached)
+
+    def _take_arguments(self, dict arguments):
+        """Of a run of a graph, each by the id of the weak reference to its stand-in."""
+        if self.saved is not None:
+            self.saved["originals"] = [(arguments.get(id(original), original), changes)
+                                       for original, changes in self.saved["originals"]]
 
     def _saved_tensors(self):
         """With their history in any mode, since a `backward` may ask for it or go through it."""
@@ -224,7 +240,7 @@ cdef class Custom(Operation):
 
     cdef int propagate(self, Flow flow, Sweep sweep) except -1:
         cdef Node node
-        for node, gradient in zip(self.inputs, self.differentiate(tuple(flow.parts))):
+        for node, gradient in zip(self.inputs, self.context._differentiate(tuple(flow.parts))):
             if gradient is not None and sweep.wants(node):
                 sweep.give(node, gradient)
         return 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
 import weakref
@@ -13,6 +14,9 @@ from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops._framework.outputs import count_as_written
 from lmmc._ops._framework.registry import checked
 from lmmc._ops.grad_modes import no_grad
+from lmmc._tensor.device import device
+from lmmc._tensor.dispatch.watching import current_tracer
+from lmmc._tensor.dtypes import dtype
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import refuse_tracing
 from lmmc.autograd._opaque import Custom
@@ -34,6 +38,13 @@ def _hides_gradient(value: Any) -> bool:
         return False
     items = value.values() if isinstance(value, dict) else value
     return any(x.requires_grad if isinstance(x, Tensor) else _hides_gradient(x) for x in items)
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether it can hold no tensor."""
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return value is None or isinstance(value, int | float | complex | str | dtype | device)
 
 
 def _broadcasts(shape: tuple[int, ...], wider: tuple[int, ...]) -> bool:
@@ -100,7 +111,19 @@ class FunctionCtx:
         self._node, self._to_save, self._dirty, self._constants = weakref.ref(node), (), (), ()
         return results
 
+    def _can_be_traced(self) -> bool:
+        """Only what `save_for_backward` holds is replaced in each run of a graph."""
+        ours = "_function", "_to_save", "_constants", "_node"
+        return all(_is_plain(value) for name, value in vars(self).items() if name not in ours)
+
+    def _copy_for(self, node: Custom) -> FunctionCtx:
+        twin = copy.copy(self)
+        vars(twin).update({k: copy.deepcopy(v) for k, v in vars(self).items() if type(v) is list})
+        twin._node = weakref.ref(node)
+        return twin
+
     def _differentiate(self, grads: tuple[Tensor | None, ...]) -> tuple[Any, ...]:
+        refuse_tracing()  # no guard would watch what `backward` reads from Python
         if self._materializes:
             grads = tuple(
                 _ops.zeros(kind[0], dtype=kind[1], device=kind[2])
@@ -162,10 +185,10 @@ class Function:
                 f"{cls.__name__}: a tensor inside a list, tuple or dict would get no gradient; "
                 "pass it as an argument of its own, or detach it"
             )
-        node = Custom(cls.__name__, arguments, ctx._differentiate)
+        node = Custom(cls.__name__, arguments, ctx)
         ctx.needs_input_grad = node._needs
         is_recorded = any(ctx.needs_input_grad)
-        if is_recorded:
+        if is_recorded and (tracer := current_tracer()) and not tracer.allows_gradients:
             refuse_tracing()
         with no_grad():
             if takes_context:
@@ -177,6 +200,11 @@ class Function:
             count_as_written(tensor)
         results = output if isinstance(output, tuple) else (output,)
         if is_recorded:
+            if current_tracer() and not ctx._can_be_traced():
+                raise invalid(
+                    f"{cls.__name__}: a graph takes no Function that writes an argument, or that "
+                    "keeps objects other than numbers and text outside save_for_backward"
+                )
             results = ctx._record(node, arguments, results)
         else:
             results = tuple(

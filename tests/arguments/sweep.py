@@ -11,6 +11,7 @@ import gc
 import importlib
 import random
 import re
+import sys
 import warnings
 
 import numpy
@@ -35,6 +36,7 @@ def sampled(subject):
 
 
 warnings.simplefilter("ignore")
+sys.modules.update(cuda=None, pyopencl=None)  # a driver may abort under the cap on memory
 chosen = [
     each for each in getattr(kind, "subjects", subjects)() if re.search(options.only, each.name)
 ]

@@ -38,7 +38,7 @@ def test_a_device_is_a_value():
 
 @pytest.mark.parametrize("arguments", [("mps",), ("xpu", 0), ("cpu", 1), ("meta:x",), ("",)])
 def test_other_devices_are_refused(arguments):
-    with refused(NotImplementedError, "'cpu'.* 'meta'"):
+    with refused(NotImplementedError, "device"):
         lmmc.device(*arguments)
 
 

@@ -111,7 +111,7 @@ def test_what_needs_a_gpu_refuses_a_tensor_on_the_cpu():
 def test_every_primitive_has_a_function_or_a_runner_for_the_gpus():
     for op in OPS:
         if op.family not in ("elementwise", "copy"):
-            assert op.name in runners.RUNNERS
+            assert op.name in runners.RUNNERS or op.family == "kernel"
             continue
         for name in kernel_types(op):
             assert source.definition_of(f"{op.name}_{source.TYPES[dtypes.BY_NAME[name.lower()]]}")

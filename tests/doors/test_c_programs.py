@@ -24,6 +24,7 @@ NEED_NO_TRIAL = """
     tensor_reinterpret tensor_reshape tensor_retain tensor_select tensor_set tensor_set_complex
     tensor_set_int64 tensor_set_uint64 tensor_shape tensor_slice tensor_squeeze tensor_to_mat
     tensor_to_nd tensor_to_tensor3 tensor_transpose tensor_unsqueeze tensor_wrap version
+    parallel_for set_error tensor_mark_written tensor_selected tensor_sliced
 """.split()
 
 
@@ -48,6 +49,21 @@ def test_every_public_function_is_called(built):
     imported = run("nm", "--undefined-only", *map(built, PROGRAMS))
     assert "lmmc_tensor_create" in declared
     assert declared - set(re.findall(r"\w+", imported)) == set()
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ("tensor", "lmmc_tensor3_t"), ("tensor", "lmmc_tensor_nd_t"), ("tensor3", "lmmc_mat_t"),
+        ("tensor_nd", "lmmc_tensor_nd_create"), ("status", "lmmc_status_t"), ("init", "lmmc_init"),
+    ],
+)  # fmt: skip
+def test_the_maths_librarys_header_names(header, name, tmp_path):
+    source = tmp_path / "main.c"
+    source.write_text(
+        f"#include <lmmc/{header}.h>\n__typeof__({name}) *used;\nint main(void) {{}}\n"
+    )
+    run(build_program(source, tmp_path))
 
 
 def test_every_function_that_allocates_is_made_to_fail():

@@ -4,6 +4,11 @@ from cython.parallel cimport prange
 
 from lmmc.capi cimport *
 
+import numpy as np
+
+include "../../examples/cython/stencil.pyx"
+include "../../examples/cython/smoothing.pyx"
+
 
 cdef double ends_of_tensor(const lmmc_tensor_t *row) noexcept nogil:
     cdef const float *data = <const float *>row.data
@@ -61,3 +66,28 @@ def sum_by_pointer(const float[:, ::1] matrix) -> float:
     for i in range(matrix.shape[0] * matrix.shape[1]):
         total += data[i]
     return total
+
+
+def relax_memoryview(const double[:, ::1] u):
+    result = np.zeros_like(u)
+    cdef double[:, ::1] v = result
+    cdef int64_t i, j
+    for i in range(1, u.shape[0] - 1):
+        for j in range(1, u.shape[1] - 1):
+            v[i, j] = (u[i - 1, j] + u[i + 1, j] + u[i, j - 1] + u[i, j + 1]) / 4
+    return result
+
+
+def smooth_lines(const number[:, :] x, number[:, :] y, double given):
+    cdef number weight = given, level = 0
+    cdef int64_t line, i
+    for line in range(x.shape[0]):
+        for i in range(x.shape[1]):
+            y[line, i] = level = level + weight * (x[line, i] - level) if i else x[line, 0]
+
+
+def smooth_memoryview(x, weight, dim):
+    x = np.moveaxis(x, dim, -1)
+    y = np.empty(x.shape, x.dtype)
+    smooth_lines(x.reshape(-1, x.shape[x.ndim - 1]), y.reshape(-1, x.shape[x.ndim - 1]), weight)
+    return np.moveaxis(y, -1, dim)

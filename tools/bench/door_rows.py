@@ -35,6 +35,24 @@ def rows() -> Iterator[Row]:
         normal(a=(1001, 1001)),
         names=names,
     )
+    yield Row(
+        "Cython: a stencil, 1001², float64",
+        0.95,
+        {"lmmc": "kernels.relax(a)", "numpy memoryview": "kernels.relax_memoryview(a)"},
+        lambda: {"a": normal(a=(1001, 1001))()["a"].astype("float64")},
+        names=names,
+    )
+    for dim in range(3):
+        yield Row(
+            f"Cython: a filter along axis {dim} of 101³",
+            1.5,
+            {
+                "lmmc": f"kernels.smooth(a, 0.25, dim={dim})",
+                "numpy memoryview": f"kernels.smooth_memoryview(a, 0.25, {dim})",
+            },
+            normal(a=(101, 101, 101)),
+            names=names,
+        )
 
 
 def import_seconds(module: str) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from . import attributes, bindings, definitions, ops, reference, stubs
+from . import attributes, bindings, definitions, ops, reference, stubs, typed
 from .layout import fitted
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -28,6 +28,8 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_core/api.pxd", bindings.linked_functions(ROOT)
     yield "lmmc/capi.pxd", bindings.door(ROOT)
     yield "lmmc/_forwarders.pxi", bindings.forwarders(ROOT)
+    yield "lmmc/typed.pxd", typed.declarations()
+    yield "lmmc/_typed.pxi", typed.definitions()
     yield "lmmc/_enums.py", bindings.python_enum(ROOT, "Status")
     # Apart, since it is slow to import.
     yield "lmmc/_op_ids.py", [*bindings.python_enum(ROOT, "Op"), *ops.private_ids_for_python()]

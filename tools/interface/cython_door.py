@@ -1,4 +1,4 @@
-"""What `from lmmc.capi cimport *` declares, and what a module so compiled asks for at import."""
+"""What `lmmc.capi` and `lmmc.typed` declare, and what a module so compiled asks for at import."""
 
 import re
 from collections.abc import Iterator
@@ -34,8 +34,16 @@ def declarations(package: Path, module: str) -> Iterator[tuple[str, str]]:
             yield name, line
 
 
+def typed_declarations(package: Path) -> Iterator[tuple[str, str]]:
+    """A module that cimports these has their layout and their inline code built in."""
+    text = re.sub(r"#.*", "", (package / "typed.pxd").read_text())
+    for definition in re.findall(r"^(?:cdef|ctypedef) (.*(?:\n +.*)*)", text, re.MULTILINE):
+        name = re.findall(r"(\w+)[(:]", definition)[0]
+        yield f"typed.{name}", " ".join(definition.split())
+
+
 def facts(package: Path) -> Facts:
-    found = dict(declarations(package, "lmmc.capi"))
+    found = dict(declarations(package, "lmmc.capi")) | dict(typed_declarations(package))
     # Cython compares these texts when a module imports a function.
     for name, capsule in sorted(vars(capi)["__pyx_capi__"].items()):
         found[f"{name} at import"] = repr(capsule).split('"')[1]

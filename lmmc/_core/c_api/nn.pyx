@@ -1,7 +1,7 @@
-"""The C functions for norms and attention."""
+"""The C functions for embeddings, norms and attention."""
 from libc.stdint cimport int64_t
 
-from lmmc._core.c_api.ops cimport produce, store
+from lmmc._core.c_api.ops cimport describe, produce, store
 from lmmc._core.ops.call cimport Absent, Call, set_optional, start_call
 from lmmc._core.types cimport *
 
@@ -75,3 +75,16 @@ cdef extern lmmc_status_t lmmc_attention_into(const lmmc_tensor_t *query, const 
     cdef Call call
     cdef Absent absent
     return store(attention(&call, &absent, query, key, value, mask, scale, is_causal), out)
+
+
+cdef extern lmmc_status_t lmmc_embedding(const lmmc_tensor_t *indices, const lmmc_tensor_t *weight,
+                                         lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    return describe(&call, LMMC_OP_EMBEDDING, weight, indices, NULL) or produce(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_embedding_into(const lmmc_tensor_t *indices,
+                                              const lmmc_tensor_t *weight,
+                                              const lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    return describe(&call, LMMC_OP_EMBEDDING, weight, indices, NULL) or store(&call, out)

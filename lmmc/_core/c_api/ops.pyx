@@ -1,11 +1,12 @@
 """The C functions that compute. Each describes a call, infers it and executes it."""
+from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
 from lmmc._core.execution.calls cimport execute, execute_into
-from lmmc._core.ops.call cimport Call, start_call
+from lmmc._core.ops.call cimport Call, Number, start_call
 from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS
 from lmmc._core.ops.infer cimport infer
-from lmmc._core.tensor.dtypes cimport Scalar, check_fits, is_dtype
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, Scalar, check_fits, is_dtype, kind_of
 from lmmc._core.tensor.shape cimport (
     axes_to_mask, check_arguments, check_not_owning_input, check_writable, move_descriptor,
     set_header,
@@ -33,6 +34,23 @@ cdef lmmc_status_t elementwise(Call *call, lmmc_op_t op, int arity, const lmmc_t
         return fail(LMMC_STATUS_INVALID_ARGUMENT,
                     "op %d (%s) is not an elementwise op of %d inputs", op, lmmc_op_name(op), arity)
     return describe(call, op, a, b, c)
+
+
+cdef lmmc_status_t with_number(Call *call, Number *held, lmmc_op_t op, const lmmc_tensor_t *x,
+                               double number, int position) noexcept nogil:
+    cdef lmmc_status_t status = (elementwise(call, op, 2, x, x, NULL)
+                                 or check_arguments(OPS[<int>op].name, x, x))
+    if status:
+        return status
+    cdef bint is_whole = (kind_of(x.dtype) < KIND_FLOAT and fabs(number) < 2.0 ** 63
+                          and number == <int64_t>number)
+    held.value.real = number
+    if is_whole:
+        held.value.signed_integer = <int64_t>number
+    set_header(&held.descriptor, &held.value, NULL, LMMC_INT64 if is_whole else LMMC_FLOAT64, 0,
+               LMMC_READONLY)
+    call.inputs[position], call.numbers = &held.descriptor, 1u << position
+    return LMMC_STATUS_OK
 
 
 cdef lmmc_status_t listed(Call *call, lmmc_op_t op, const lmmc_tensor_t *const *inputs,
@@ -109,6 +127,36 @@ cdef extern lmmc_status_t lmmc_binary_into(lmmc_op_t op, const lmmc_tensor_t *a,
                                            const lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
     return elementwise(&call, op, 2, a, b, NULL) or store(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_binary_number(lmmc_op_t op, const lmmc_tensor_t *x, double number,
+                                             lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    cdef Number held
+    return with_number(&call, &held, op, x, number, 1) or produce(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_binary_number_into(lmmc_op_t op, const lmmc_tensor_t *x,
+                                                  double number,
+                                                  const lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    cdef Number held
+    return with_number(&call, &held, op, x, number, 1) or store(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_number_binary(lmmc_op_t op, double number, const lmmc_tensor_t *x,
+                                             lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    cdef Number held
+    return with_number(&call, &held, op, x, number, 0) or produce(&call, out)
+
+
+cdef extern lmmc_status_t lmmc_number_binary_into(lmmc_op_t op, double number,
+                                                  const lmmc_tensor_t *x,
+                                                  const lmmc_tensor_t *out) noexcept nogil:
+    cdef Call call
+    cdef Number held
+    return with_number(&call, &held, op, x, number, 0) or store(&call, out)
 
 
 cdef extern lmmc_status_t lmmc_ternary(lmmc_op_t op, const lmmc_tensor_t *a, const lmmc_tensor_t *b,

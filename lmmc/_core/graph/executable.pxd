@@ -38,6 +38,7 @@ ctypedef struct Executable:
     bint uses_gpu
 
     # Whoever binds it sets these.
+    const int64_t *kernels  # the addresses of users'
     lmmc_status_t (*run_opaque)(void *owner, int64_t function, const lmmc_tensor_t **tensors,
                                 int64_t count, void *context) noexcept nogil
     lmmc_status_t (*checkpoint)(void *context) noexcept nogil

@@ -68,6 +68,8 @@ cdef lmmc_status_t bind_call(Binder *binder, const Step *step, Call *call) noexc
     cdef int i
     start_call(call, step.op)
     call.attrs, call.requested = step.attrs, step.requested
+    if step.op == LMMC_OP_KERNEL:
+        call.attrs.kernel.address = binder.graph.kernels[step.function]
     call.result_count = step.count - OPS[<int>step.op].arity
     for i in range(call.result_count):
         add_operand(binder, places[i])
@@ -126,10 +128,14 @@ cdef lmmc_status_t bind_links(Binder *binder, const Step *steps, int count, Task
     return LMMC_STATUS_OK if task.chain != NULL else LMMC_STATUS_ALLOCATION_FAILED
 
 
+cdef inline bint is_link(lmmc_op_t op) noexcept nogil:
+    return is_elementwise(op) or op == LMMC_OP_KERNEL
+
+
 cdef lmmc_status_t bind_fused(Binder *binder, const Step *steps, Task *task) noexcept nogil:
     cdef int count = steps.fused + 1
-    cdef bint has_head = not is_elementwise(steps.op)
-    cdef bint has_tail = not is_elementwise(steps[count - 1].op)
+    cdef bint has_head = not is_link(steps.op)
+    cdef bint has_tail = not is_link(steps[count - 1].op)
     cdef lmmc_status_t status = LMMC_STATUS_OK
     if has_head or has_tail:
         status = bind_call(binder, steps if has_head else &steps[count - 1], &task.call)

@@ -60,7 +60,7 @@ ctypedef struct Step:
     int64_t axis  # of a concatenation
     bint stacks, accumulates
     lmmc_status_t failure  # of a check
-    int64_t function  # the number of an opaque step's
+    int64_t function  # the number of an opaque step's, or of a call's kernel
 
 
 ctypedef struct Input:

@@ -71,6 +71,13 @@ typedef struct {
     int64_t group_size; /* how many weights of a row share a scale */
 } quantized_attributes_t;
 
+typedef struct {
+    int64_t address; /* of its lmmc_kernel_t */
+    int64_t inputs; /* how many operands are not absent */
+    int64_t axis; /* where each operand's one named axis is */
+    bool is_elementwise; /* inference finds that it names no axis */
+} kernel_attributes_t;
+
 typedef union {
     reduction_attributes_t reduction;
     scan_attributes_t scan;
@@ -80,6 +87,7 @@ typedef union {
     nn_attributes_t nn;
     conv_attributes_t conv;
     quantized_attributes_t quantized;
+    kernel_attributes_t kernel;
 } attributes_t;
 
 #endif

@@ -61,6 +61,12 @@ cdef extern from "_core/ops/attributes.h" nogil:
         int64_t columns
         int64_t group_size
 
+    ctypedef struct kernel_attributes_t:
+        int64_t address
+        int64_t inputs
+        int64_t axis
+        bint is_elementwise
+
     ctypedef union attributes_t:
         reduction_attributes_t reduction
         scan_attributes_t scan
@@ -70,3 +76,4 @@ cdef extern from "_core/ops/attributes.h" nogil:
         nn_attributes_t nn
         conv_attributes_t conv
         quantized_attributes_t quantized
+        kernel_attributes_t kernel

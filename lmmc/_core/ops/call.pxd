@@ -3,6 +3,7 @@ from libc.string cimport memset
 
 from lmmc._core.ops.attributes cimport attributes_t
 from lmmc._core.ops.facts cimport FAMILY_COPY, FAMILY_ELEMENTWISE, OPS
+from lmmc._core.tensor.dtypes cimport Scalar
 from lmmc._core.tensor.shape cimport set_header
 from lmmc._core.types cimport *
 from lmmc._runtime.builtins cimport multiply_overflows
@@ -46,6 +47,12 @@ ctypedef struct Call:
     int64_t work  # elements times cost, saturating
     int ndim
     int64_t dims[LMMC_MAX_RANK]
+
+
+# Room for a bare number.
+ctypedef struct Number:
+    Scalar value
+    lmmc_tensor_t descriptor
 
 
 # Room for the bare number that stands for an absent operand.

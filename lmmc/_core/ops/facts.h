@@ -16,7 +16,8 @@ typedef enum {
     FAMILY_SORT,
     FAMILY_NN,
     FAMILY_CONV,
-    FAMILY_QUANTIZED
+    FAMILY_QUANTIZED,
+    FAMILY_KERNEL
 } family_t;
 
 /* How the result's dtype follows from the promoted dtype of the inputs. */

@@ -3,10 +3,11 @@ from lmmc._core.ops.call cimport Call
 from lmmc._core.ops.conv cimport infer_conv
 from lmmc._core.ops.elementwise cimport infer_broadcast
 from lmmc._core.ops.facts cimport (
-    FAMILY_CONV, FAMILY_COPY, FAMILY_ELEMENTWISE, FAMILY_GATHER, FAMILY_NN, FAMILY_PRODUCT,
-    FAMILY_QUANTIZED, FAMILY_REDUCTION, FAMILY_SCAN, FAMILY_SORT, OPS, op_facts_t,
+    FAMILY_CONV, FAMILY_COPY, FAMILY_ELEMENTWISE, FAMILY_GATHER, FAMILY_KERNEL, FAMILY_NN,
+    FAMILY_PRODUCT, FAMILY_QUANTIZED, FAMILY_REDUCTION, FAMILY_SCAN, FAMILY_SORT, OPS, op_facts_t,
 )
 from lmmc._core.ops.gather_scatter cimport infer_gather
+from lmmc._core.ops.kernel cimport infer_kernel
 from lmmc._core.ops.matmul cimport infer_product
 from lmmc._core.ops.nn cimport infer_nn
 from lmmc._core.ops.promotion cimport infer_dtypes
@@ -37,6 +38,8 @@ cdef inline lmmc_status_t infer_by_family(Call *call, const op_facts_t *facts) n
         return infer_conv(call, facts)
     if facts.family == FAMILY_QUANTIZED:
         return infer_quantized(call, facts)
+    if facts.family == FAMILY_KERNEL:
+        return infer_kernel(call, facts)
     return infer_sort(call, facts)
 
 

@@ -33,5 +33,6 @@
 #define LMMC_OP_QUANTIZED_LINEAR ((lmmc_op_t)192)
 #define LMMC_OP_QUANTIZED_MATMUL ((lmmc_op_t)193)
 #define LMMC_OP_QUANTIZED_EMBEDDING ((lmmc_op_t)194)
+#define LMMC_OP_KERNEL ((lmmc_op_t)197)
 
 #endif

@@ -8,7 +8,7 @@ from lmmc._core.tensor.shape cimport (
     byte_span, check_shape, is_valid, move_descriptor, refuse_tensor, set_header,
     set_row_major_strides, shape_text,
 )
-from lmmc._core.tensor.storage cimport Storage, storage_new, storage_release
+from lmmc._core.tensor.storage cimport Storage, mark_written, storage_new, storage_release
 from lmmc._core.types cimport *
 from lmmc._runtime.builtins cimport counter_add
 from lmmc._runtime.error cimport dims_text, fail, refuse_null
@@ -138,3 +138,8 @@ cdef extern void lmmc_tensor_destroy(lmmc_tensor_t *tensor) noexcept nogil:
     set_header(tensor, NULL, NULL, LMMC_DTYPE_NONE, 0, 0)
     if owned != NULL:
         storage_release(owned)
+
+
+cdef extern void lmmc_tensor_mark_written(const lmmc_tensor_t *tensor) noexcept nogil:
+    if is_valid(tensor):
+        mark_written(tensor)

@@ -1,5 +1,6 @@
 """Views. Each function allows `out` to be `tensor`, and its lists to point into either."""
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from lmmc._core.tensor.dtypes cimport is_dtype, name_of, real_dtype, size_of
 from lmmc._core.tensor.shape cimport (
@@ -305,3 +306,20 @@ cdef extern lmmc_status_t lmmc_tensor_as_strided(const lmmc_tensor_t *tensor, lm
     for axis in range(dims.size):
         layout.dims[axis], layout.strides[axis] = dims.data[axis], strides.data[axis]
     return finish_as(tensor, &layout, offset if count else 0, out)
+
+
+cdef extern lmmc_tensor_t lmmc_tensor_sliced(const lmmc_tensor_t *tensor, int64_t axis,
+                                             int64_t start, int64_t stop,
+                                             int64_t step) noexcept nogil:
+    cdef lmmc_tensor_t view
+    memset(&view, 0, sizeof(view))
+    lmmc_tensor_slice(tensor, axis, start, stop, step, &view)
+    return view
+
+
+cdef extern lmmc_tensor_t lmmc_tensor_selected(const lmmc_tensor_t *tensor, int64_t axis,
+                                               int64_t index) noexcept nogil:
+    cdef lmmc_tensor_t view
+    memset(&view, 0, sizeof(view))
+    lmmc_tensor_select(tensor, axis, index, &view)
+    return view

@@ -2,8 +2,9 @@ from libc.stdint cimport int64_t, uint8_t
 
 from lmmc._core.ops.call cimport MAX_INPUTS
 from lmmc._core.tensor.dtypes cimport DTYPE_COUNT
-from lmmc._core.types cimport LMMC_MAX_OPERANDS, lmmc_dtype_t
+from lmmc._core.types cimport LMMC_MAX_OPERANDS, lmmc_dtype_t, lmmc_kernel_t
 from lmmc._cpu.kernels cimport loop_t
+from lmmc._runtime.tasks cimport failure_t
 
 
 cdef extern from "_cpu/kernels.h" nogil:
@@ -23,10 +24,11 @@ cdef enum:
     REGISTER_FILE_BYTES = 16384
 
 
-# A formula if it has terms; otherwise a kernel, or with none a cast.
+# A formula if it has terms; otherwise a user's kernel or one of ours, or with neither a cast.
 ctypedef struct Instruction:
     term_t *terms
-    int term_count
+    int term_count, source_count
+    const lmmc_kernel_t *kernel
     loop_t loop
     lmmc_dtype_t to_dtype, from_dtype
     uint8_t target
@@ -43,6 +45,8 @@ ctypedef struct Chain:
     int64_t stretch  # elements in a register, and in a constant that a loop reads as a vector
     int64_t register_bytes
     int64_t cost
+    lmmc_dtype_t dtype  # if set, all operands are converted to it
+    failure_t *failure  # of a user's kernel; each run sets it in a copy of this struct
 
 
 cdef extern nogil:

@@ -4,11 +4,12 @@ defines exactly, and so give the same bits.
 """
 from lmmc._core.tensor.storage cimport ALIGNMENT, aligned
 from lmmc._cpu.kernels cimport kernels
+from lmmc._runtime.tasks cimport run_loop
 
 
-cdef inline void run_instruction(const Instruction *instruction, char **slots,
-                                 int64_t count) noexcept nogil:
-    cdef const void *inputs[MAX_INPUTS]
+cdef inline void run_instruction(const Instruction *instruction, char **slots, int64_t count,
+                                 failure_t *failure) noexcept nogil:
+    cdef const void *inputs[MAX_INPUTS + 1]
     cdef char *target = slots[instruction.target]
     cdef int i
     if instruction.term_count:
@@ -17,7 +18,10 @@ cdef inline void run_instruction(const Instruction *instruction, char **slots,
         return
     for i in range(MAX_INPUTS):
         inputs[i] = slots[instruction.sources[i]]
-    if instruction.loop != NULL:
+    if instruction.kernel != NULL:
+        inputs[instruction.source_count] = target
+        run_loop(instruction.kernel, instruction.to_dtype, <void **>inputs, &count, failure)
+    elif instruction.loop != NULL:
         instruction.loop(target, inputs, count)
     elif target != inputs[0]:
         kernels.cast(target, instruction.to_dtype, inputs[0], instruction.from_dtype, count)
@@ -37,7 +41,7 @@ cdef void run_chain(const Chain *chain, char *const *runs, int64_t count) noexce
     while count > 0:
         stretch = min(count, chain.stretch)
         for i in range(chain.length):
-            run_instruction(&chain.instructions[i], slots, stretch)
+            run_instruction(&chain.instructions[i], slots, stretch, chain.failure)
         for i in range(chain.operands):
             slots[i] += stretch * chain.sizes[i]
         count -= stretch

@@ -6,6 +6,7 @@ from posix.stdlib cimport posix_memalign
 from lmmc._core.ops.call cimport MAX_INPUTS, Call
 from lmmc._core.ops.facts cimport OPS
 from lmmc._core.ops.fusion cimport MOST_LINKS, Link
+from lmmc._core.ops.kernel cimport kernel_of
 from lmmc._core.tensor.dtypes cimport Scalar, convert, size_of
 from lmmc._core.tensor.shape cimport round_up
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
@@ -34,6 +35,7 @@ ctypedef struct Value:
     const lmmc_tensor_t *number  # of a constant
     bint is_spread  # some loop reads the constant as a vector
     loop_t loop
+    const lmmc_kernel_t *kernel  # a user's, in place of a loop
     int sources[MAX_INPUTS]
     int source_count
     int actions[2]  # of a formula, if the running value is the first source, or the second
@@ -78,8 +80,8 @@ cdef int cast(Builder *builder, int source, lmmc_dtype_t dtype) noexcept nogil:
         return source
     for i in range(source + 1, builder.count):
         value = &builder.values[i]
-        if value.source_count and value.loop == NULL and value.dtype == dtype:
-            if value.sources[0] == source:
+        if value.source_count and value.loop == NULL and value.kernel == NULL:
+            if value.sources[0] == source and value.dtype == dtype:
                 return i
     return emit(builder, NULL, &source, 1, dtype)
 
@@ -107,11 +109,11 @@ cdef void set_actions(Value *value, lmmc_op_t op) noexcept nogil:
 cdef int add_link(Builder *builder, const Link *link, const int *known) noexcept nogil:
     """`known` has the value that each of a link's `sources` stands for."""
     cdef const Call *call = &link.call
-    cdef bint copies = call.op == LMMC_OP_COPY
-    cdef loop_t loop = NULL if copies else loop_sharing(call, call.numbers)
+    cdef bint copies = call.op == LMMC_OP_COPY, is_users = call.op == LMMC_OP_KERNEL
+    cdef loop_t loop = NULL if copies or is_users else loop_sharing(call, call.numbers)
     cdef int sources[MAX_INPUTS]
     cdef lmmc_dtype_t wanted
-    cdef int i, arity = OPS[<int>call.op].arity
+    cdef int i, arity = call.attrs.kernel.inputs if is_users else OPS[<int>call.op].arity
     for i in range(arity):
         wanted = link.stored if copies else call.input_dtypes[i]
         sources[i] = (constant(builder, call.inputs[i], wanted, loop == NULL)
@@ -119,8 +121,10 @@ cdef int add_link(Builder *builder, const Link *link, const int *known) noexcept
     builder.chain.cost += OPS[<int>call.op].cost
     if copies:
         return sources[0]
-    cdef int result = emit(builder, loop if loop != NULL else loop_sharing(call, 0), sources, arity,
-                           call.kernel_dtype)
+    if loop == NULL and not is_users:
+        loop = loop_sharing(call, 0)
+    cdef int result = emit(builder, loop, sources, arity, call.kernel_dtype)
+    builder.values[result].kernel = kernel_of(call) if is_users else NULL
     set_actions(&builder.values[result], call.op)
     return cast(builder, cast(builder, result, call.result_dtype), link.stored)
 
@@ -204,6 +208,7 @@ cdef void write_instructions(const Builder *builder, Instruction *instruction,
             continue
         value = &builder.values[position]
         instruction.loop, instruction.target = value.loop, value.slot
+        instruction.kernel, instruction.source_count = value.kernel, value.source_count
         instruction.to_dtype = value.dtype
         instruction.from_dtype = builder.values[value.sources[0]].dtype
         if value.continues:
@@ -266,7 +271,8 @@ cdef void *bind_chain(const Fusion *fusion) noexcept nogil:
         known[i] = add_value(builder, fusion.dtypes[i], i)
     for i in range(fusion.length):
         result = known[LMMC_MAX_OPERANDS + i] = add_link(builder, &fusion.links[i], known)
-    if result != builder.last:
+    # The output may be an input too, which a user's loop does not expect.
+    if result != builder.last or builder.values[result].kernel != NULL:
         emit(builder, NULL, &result, 1, builder.values[result].dtype)
     gather_formulas(builder)
     assign_registers(builder)

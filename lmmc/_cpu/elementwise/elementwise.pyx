@@ -300,7 +300,7 @@ cdef void walk_chain(const Chain *chain, const lmmc_tensor_t **operands) noexcep
     cdef int i
     job.loop, job.chain = NULL, chain
     for i in range(chain.operands):
-        job.operands[i].wanted = operands[i].dtype
+        job.operands[i].wanted = chain.dtype or operands[i].dtype
     plan_job(&job, operands, chain.operands)
     share_out(run_tiles, &job, product(job.grid.ndim, job.grid.dims),
               saturating_product(numel(operands[0]), chain.cost))

@@ -24,6 +24,7 @@ from lmmc._cpu.kernels cimport kernels, tile_t
 from lmmc._cpu.loop.tile cimport dense_tile, is_dense
 from lmmc._cpu.reduce.reduction cimport reduce_from
 from lmmc._cpu.reduce.tiles cimport Source
+from lmmc._runtime.tasks cimport failure_t, raise_failure
 
 
 cdef enum:
@@ -167,9 +168,14 @@ cdef lmmc_status_t execute_chain_then_reduce(const Chain *chain, const lmmc_tens
 
 cdef lmmc_status_t run_fused(const void *bound, const lmmc_tensor_t **operands, Call *call,
                              const lmmc_tensor_t *out) noexcept nogil:
-    cdef const Chain *chain = <const Chain *>bound
+    cdef Chain chain = (<const Chain *>bound)[0]
+    cdef failure_t failure
+    cdef lmmc_status_t status
+    chain.failure, failure.status = &failure, LMMC_STATUS_OK
     if call == NULL:
-        return execute_chain(chain, operands)
-    if OPS[<int>call.op].family == FAMILY_REDUCTION:
-        return execute_chain_then_reduce(chain, operands, call, out)
-    return execute_then_chain(call, out, chain, operands)
+        status = execute_chain(&chain, operands)
+    elif OPS[<int>call.op].family == FAMILY_REDUCTION:
+        status = execute_chain_then_reduce(&chain, operands, call, out)
+    else:
+        status = execute_then_chain(call, out, &chain, operands)
+    return status or raise_failure(&failure)

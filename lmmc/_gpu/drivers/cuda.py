@@ -33,8 +33,17 @@ def result_of(answer: tuple[Any, ...]) -> Any:
     return answer[-1]
 
 
+def capability_of(index: int) -> int:
+    device = result_of(cu.cuDeviceGet(index))
+    major = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
+    minor = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
+    tens, ones = (result_of(cu.cuDeviceGetAttribute(each, device)) for each in (major, minor))
+    return int(10 * tens + ones)
+
+
 @cache
 def device_count() -> int:
+    """Up to the first that NVRTC cannot compile for. The driver lists the fastest first."""
     try:
         result_of(cu.cuInit(0))
     except RuntimeError as cause:
@@ -42,7 +51,11 @@ def device_count() -> int:
         raise unavailable("cuda", f"{advice} ({str(cause).splitlines()[0]})") from cause
     if (installed := result_of(cu.cuDriverGetVersion()) // 1000) < (needed := nvrtc.version()[0]):
         raise unavailable("cuda", f"update NVIDIA's driver from CUDA {installed} to {needed}")
-    return int(result_of(cu.cuDeviceGetCount()))
+    least, count = nvrtc.least_capability(), int(result_of(cu.cuDeviceGetCount()))
+    usable = next((index for index in range(count) if capability_of(index) < least), count)
+    if count and not usable:
+        raise unavailable("cuda", f"the GPU is older than compute capability {least / 10}")
+    return usable
 
 
 class Cuda(Driver):
@@ -62,11 +75,8 @@ class Cuda(Driver):
     def __init__(self, index: int) -> None:
         device = result_of(cu.cuDeviceGet(index))
         self.name = result_of(cu.cuDeviceGetName(256, device)).partition(b"\0")[0].decode()
-        self.total_memory = result_of(cu.cuDeviceTotalMem(device))
-        major = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
-        minor = Attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
-        tens, ones = (result_of(cu.cuDeviceGetAttribute(each, device)) for each in (major, minor))
-        self.capability = 10 * tens + ones
+        self.total_memory = self.largest_block = result_of(cu.cuDeviceTotalMem(device))
+        self.capability = capability_of(index)
         self.context = result_of(cu.cuDevicePrimaryCtxRetain(device))
 
     def call(self, function: Callable[..., tuple[Any, ...]], *arguments: Any) -> Any:

@@ -18,6 +18,7 @@ class Driver(ABC):
 
     name: str
     total_memory: int
+    largest_block: int
 
     @staticmethod
     @abstractmethod

@@ -24,6 +24,10 @@ def version() -> tuple[int, int]:
     return major, minor
 
 
+def least_capability() -> int:
+    return int(min(result_of(nvrtc.nvrtcGetSupportedArchs())))
+
+
 def compiled(source: str, capability: int) -> bytes:
     """Machine code for a compute capability, such as 90."""
     program = result_of(nvrtc.nvrtcCreateProgram(source.encode(), b"lmmc.cu", 0, [], []))

@@ -51,6 +51,7 @@ class OpenCL(Driver):
     def __init__(self, index: int) -> None:
         self.device = device = devices()[index]
         self.name, self.total_memory = device.name.strip(), device.global_mem_size
+        self.largest_block = min(device.max_mem_alloc_size, ADDRESS_RANGE)
         self.context = cl.Context([device])
         self.queue = cl.CommandQueue(self.context)
         self.lock = threading.RLock()  # a kernel holds its arguments until it is queued
@@ -59,7 +60,7 @@ class OpenCL(Driver):
             self.options.append("-cl-fp32-correctly-rounded-divide-sqrt")
 
     def allocate(self, size: int) -> tuple[Any, int, int] | None:
-        if size > min(self.device.max_mem_alloc_size, ADDRESS_RANGE):
+        if size > self.largest_block:
             return None
         try:
             buffer = cl.Buffer(self.context, cl.mem_flags.READ_WRITE, size)

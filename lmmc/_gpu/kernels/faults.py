@@ -45,10 +45,9 @@ class Checks:
     def launch(self, name: str, kind: tuple[Status, str], x: Tensor, *arguments: Any) -> None:
         """The kernel has a thread for each element of x, and takes three more arguments."""
         code = code_for(self.op, kind, x.dtype is dtypes.uint64)
-        try:
+        with self.gpu.fault_lock:
+            self.gpu.checkers.add(threading.current_thread())
             launch(name, x.numel(), x, *arguments, self.gpu.fault, self.is_refused, code)
-        finally:
-            self.gpu.may_have_fault = True
 
     def locate(
         self, index: Tensor, size: int, stride: int, wraps: bool, earlier: Tensor | None = None

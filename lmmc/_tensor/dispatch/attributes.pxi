@@ -1,7 +1,7 @@
 # Written by tools/generate. Do not edit.
 from lmmc._core.ops.facts cimport (
         FAMILY_REDUCTION, FAMILY_SCAN, FAMILY_GATHER, FAMILY_SORT, FAMILY_PRODUCT, FAMILY_NN,
-        FAMILY_CONV, FAMILY_QUANTIZED)
+        FAMILY_CONV, FAMILY_QUANTIZED, FAMILY_KERNEL)
 
 
 cdef dict family_attributes(const Call *call):
@@ -21,6 +21,8 @@ cdef dict family_attributes(const Call *call):
         return call.attrs.conv
     if OPS[<int>call.op].family == FAMILY_QUANTIZED:
         return call.attrs.quantized
+    if OPS[<int>call.op].family == FAMILY_KERNEL:
+        return call.attrs.kernel
     return {}
 
 
@@ -109,4 +111,12 @@ cdef int set_attribute(Call *call, int family, str name, value) except -1:
         call.attrs.quantized.columns = value
     if family == FAMILY_QUANTIZED and name == "group_size":
         call.attrs.quantized.group_size = value
+    if family == FAMILY_KERNEL and name == "address":
+        call.attrs.kernel.address = value
+    if family == FAMILY_KERNEL and name == "inputs":
+        call.attrs.kernel.inputs = value
+    if family == FAMILY_KERNEL and name == "axis":
+        call.attrs.kernel.axis = value
+    if family == FAMILY_KERNEL and name == "is_elementwise":
+        call.attrs.kernel.is_elementwise = value
     return 0

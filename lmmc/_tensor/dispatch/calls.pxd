@@ -36,6 +36,7 @@ cdef Tensor unary(lmmc_op_t op, x, Tensor out)
 cdef Tensor binary(lmmc_op_t op, a, b, Tensor out)
 cdef Tensor ternary(lmmc_op_t op, a, b, c, Tensor out)
 cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out)
+cdef Tensor dispatch_with(Call *call, list operands, Tensor out)
 cdef Tensor reduce_with(lmmc_op_t op, Tensor x, double parameter, axes, bint keepdim,
                         lmmc_dtype_t dtype, Tensor out)
 cdef Tensor copy(Tensor x, lmmc_dtype_t dtype, bint keeps_order)

@@ -5,11 +5,11 @@ from lmmc._core.api cimport *
 from lmmc._core.execution.advanced_index cimport execute_gather, execute_scatter
 from lmmc._core.execution.calls cimport allocate_result, execute, execute_into
 from lmmc._core.ops.advanced_index cimport infer_selection
-from lmmc._core.ops.call cimport MAX_INPUTS, MAX_RESULTS, Call
+from lmmc._core.ops.call cimport MAX_INPUTS, MAX_RESULTS, Call, Number
 from lmmc._core.ops.facts cimport OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT
 from lmmc._core.ops.infer cimport infer
 from lmmc._core.ops.selection cimport Selection
-from lmmc._core.tensor.dtypes cimport KIND_FLOAT, Scalar, kind_of, size_of
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, kind_of, size_of
 from lmmc._core.tensor.lifetime cimport allocate_on as allocate_descriptor
 from lmmc._core.tensor.shape cimport axes_to_mask, has_shape, move_descriptor, numel, set_header
 from lmmc._core.tensor.storage cimport Storage
@@ -27,12 +27,6 @@ from lmmc._tensor.tensor cimport Tensor, live, new_tensor, take_over
 import sys
 
 from lmmc._errors import error, own_arithmetic, wrong_type
-
-
-# A Python number, as the engine takes it.
-ctypedef struct Number:
-    Scalar value
-    lmmc_tensor_t descriptor
 
 
 cdef lmmc_status_t execute_on_copies(Call *call, lmmc_tensor_t *out, bint is_new) noexcept:
@@ -171,11 +165,16 @@ cdef int take_arrays(lmmc_op_t op, list operands) except -1:
 cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out):
     """For operands that are not all plain Tensors."""
     cdef Call call
+    start(&call, op)
+    return dispatch_with(&call, operands, out)
+
+
+cdef Tensor dispatch_with(Call *call, list operands, Tensor out):
+    cdef lmmc_op_t op = call.op
     cdef Number numbers[MAX_INPUTS]
     cdef lmmc_dtype_t target = LMMC_FLOAT64 if OPS[<int>op].rule == RULE_FLOAT else LMMC_INT64
     cdef int i
     like = None
-    start(&call, op)
     for i in range(len(operands)):
         operand = operands[i]
         if not isinstance(operand, Tensor):
@@ -184,15 +183,15 @@ cdef Tensor dispatch_mixed(lmmc_op_t op, list operands, Tensor out):
             if not is_ndarray(operand):
                 raise wrong_type(OPS[<int>op].name.decode(), "a Tensor or a number", operand)
             take_arrays(op, operands)
-            return dispatch_mixed(op, operands, out)
+            return dispatch_with(call, operands, out)
         call.inputs[i] = &(<Tensor>operand).descriptor
         if kind_of(call.inputs[i].dtype) >= KIND_FLOAT:
             target = LMMC_FLOAT64
         like = more_derived(like, operand)
     for i in range(len(operands)):
         if not isinstance(operands[i], Tensor):
-            bind_number(&call, i, operands[i], &numbers[i], target)
-    return dispatch(&call, like, out)
+            bind_number(call, i, operands[i], &numbers[i], target)
+    return dispatch(call, like, out)
 
 
 cdef Tensor unary(lmmc_op_t op, x, Tensor out):

@@ -109,6 +109,26 @@ def test_another_librarys_write_to_a_saved_tensor_is_noticed(wrap, when, dtype):
             assert lmmc.autograd.grad(loss, weight)[0] == 3500
 
 
+def test_an_exporter_is_told_our_stream():
+    x, streams = lmmc.ones(4, device="cuda"), []
+
+    def export(stream=-1, **options):
+        streams.append(stream)
+        return x.__dlpack__(stream=stream, **options)
+
+    source = types.SimpleNamespace(__dlpack__=export, __dlpack_device__=x.__dlpack_device__)
+    assert all(take(source).equal(x) for take in (lmmc.from_dlpack, lmmc.as_tensor, lmmc.tensor))
+    assert streams == [1] * 3
+
+
+def test_a_gpu_that_is_too_old_is_not_offered(monkeypatch):
+    from lmmc._gpu.drivers import cuda as driver
+
+    monkeypatch.setattr(driver, "capability_of", lambda index: 70)
+    with refused(NotImplementedError, "older than compute capability 7.5"):
+        driver.device_count.__wrapped__()
+
+
 def test_streams_are_ordered(double):
     x = lmmc.ones(4, device="cuda")
     x.__dlpack__(stream=77)

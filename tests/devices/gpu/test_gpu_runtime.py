@@ -7,6 +7,7 @@ import os
 import pickle
 import threading
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -53,6 +54,15 @@ def test_a_gradient_crosses_devices(gpu):
     x, scale = lmmc.ones(3, requires_grad=True), lmmc.tensor(2.0, requires_grad=True)
     (x.to(gpu) * scale).square().cpu().sum().backward()
     assert x.grad.is_cpu and x.grad.tolist() == [8, 8, 8] and scale.grad.tolist() == 12
+
+
+def test_a_leaf_takes_its_gradient_along_when_its_data_moves(gpu):
+    x = lmmc.ones(3, requires_grad=True)
+    x.sum().backward()
+    x.data = x.data.to(gpu)
+    (x * 2).sum().backward()
+    assert x.grad.device == gpu
+    lmmc.testing.assert_close(x.grad, lmmc.full((3,), 3.0), check_device=False)
 
 
 def test_pickle_and_deepcopy_keep_the_device_and_files_do_not(gpu):
@@ -155,6 +165,16 @@ def test_a_fault_is_raised_at_the_next_wait_and_changes_nothing(gpu, statement):
     assert host.tolist() == [1] * 4 and (x + 1).tolist() == [1, 2, 3, 4]
 
 
+def test_a_fault_reaches_its_own_thread_though_another_waits_first(gpu):
+    x = lmmc.ones(4, device=gpu)
+    spoiled = x[[9]]
+    with ThreadPoolExecutor(1) as other:
+        assert isinstance(other.submit(x.tolist).exception(), IndexError)
+        assert other.submit(x.tolist).result() == [1] * 4
+    with refused(IndexError, "index 9"):
+        spoiled.tolist()
+
+
 def test_no_fallback_swallows_a_fault(gpu):
     x, weight = lmmc.randn(2, 4, device=gpu), lmmc.ones(4, device=gpu, requires_grad=True)
     x[[9]]
@@ -236,6 +256,21 @@ def test_a_full_device_first_gives_up_its_cache_and_stays_usable(gpu, monkeypatc
     with refused(MemoryError, "is full"):
         [lmmc.empty(10**6, device=gpu) for _ in range(3)]
     assert (x + 1).tolist() == [2] * 3
+
+
+def test_growing_sizes_leave_a_bounded_cache(gpu):
+    accelerator.empty_cache()
+    accelerator.reset_peak_memory_stats(gpu)
+    for size in range(1, 33):
+        lmmc.empty(size << 19, device=gpu)
+    assert accelerator.max_memory_reserved(gpu) <= 5 * accelerator.max_memory_allocated(gpu)
+
+
+def test_a_drivers_limit_on_one_tensor_is_named(gpu, monkeypatch):
+    monkeypatch.setattr(gpu_of(lmmc.empty(1, device=gpu)).driver, "largest_block", 4000)
+    assert lmmc.ones(1000, device=gpu).sum() == 1000
+    with refused(MemoryError, "allows 4000 bytes in one tensor"):
+        lmmc.empty(1001, device=gpu)
 
 
 def test_pinned_memory(gpu):

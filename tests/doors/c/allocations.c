@@ -199,6 +199,42 @@ TEST_IN_BOTH_LAYOUTS(quantized_weights) {
     lmmc_quantized_destroy(&weights);
 }
 
+TEST_IN_BOTH_LAYOUTS(ranges_and_numbers) {
+    const lmmc_tensor_t *x = square();
+    SURVIVES_MAKING(lmmc_arange, x->dtype, 0, 9, 1);
+    SURVIVES_MAKING(lmmc_linspace, x->dtype, 0, 1, 9);
+    SURVIVES_MAKING(lmmc_eye, x->dtype, 9, 9);
+    SURVIVES_IN_BOTH_FORMS(lmmc_binary_number, LMMC_OP_SUB, x, 2);
+    SURVIVES_IN_BOTH_FORMS(lmmc_number_binary, LMMC_OP_SUB, 2, x);
+    const lmmc_tensor_t *indices = integers(SIDE, LMMC_DIMS(50));
+    SURVIVES_IN_BOTH_FORMS(lmmc_embedding, indices, x);
+}
+
+TEST_IN_BOTH_LAYOUTS(images) {
+    const lmmc_tensor_t *x = floats(LMMC_DIMS(2, 4, 40, 40));
+    const lmmc_dims_t one = LMMC_DIMS(1), window = LMMC_DIMS(3, 3);
+    for (int groups = 1; groups <= 4; groups *= 4) {
+        const lmmc_tensor_t *weight = floats(LMMC_DIMS(4, 4 / groups, 3, 3));
+        SURVIVES_IN_BOTH_FORMS(lmmc_conv, x, weight, NULL, one, one, one, groups);
+    }
+    SURVIVES_IN_BOTH_FORMS(lmmc_max_pool, x, window, one, one);
+    SURVIVES_IN_BOTH_FORMS(lmmc_avg_pool, x, window, one, one);
+}
+
+static lmmc_status_t keep_first(void **operands, const int64_t *sizes) {
+    (void)sizes;
+    *(float *)operands[1] = *(float *)operands[0];
+    return LMMC_STATUS_OK;
+}
+
+TEST_IN_BOTH_LAYOUTS(kernels) {
+    const lmmc_tensor_t *inputs[] = {square()};
+    lmmc_kernel_t kernel = {"first", "(n)->()", {[LMMC_FLOAT32] = keep_first}, {0}};
+    SURVIVES_IN_BOTH_FORMS(lmmc_kernel_run, &kernel, inputs, 1, 0);
+    kernel.signature = "(m,n)->(1,1)";
+    SURVIVES_IN_BOTH_FORMS(lmmc_kernel_run, &kernel, inputs, 1, -1);
+}
+
 /* The result of each is from calloc, and float64_nd_products.c has that fail. */
 TEST(float64_products) {
     lmmc_tensor_nd_t cube;

@@ -7,6 +7,7 @@ from . import (
     arithmetic,
     conv,
     indexing,
+    kernel,
     nn,
     products,
     quantized,
@@ -18,7 +19,8 @@ from . import (
 from .row import Op as Op
 
 FAMILIES = (
-    arithmetic, conv, indexing, nn, products, quantized, reduce, scans, sorting, transcendental,
+    arithmetic, conv, indexing, kernel, nn, products, quantized, reduce, scans, sorting,
+    transcendental,
 )
 OPS = sorted((op for family in FAMILIES for op in family.ROWS), key=lambda op: op.id)
 assert [op.id for op in OPS] == list(range(1, len(OPS) + 1)), "ids must run on from 1"

@@ -75,4 +75,10 @@ ATTRIBUTES: dict[Family, list[Attribute]] = {
         Attribute("columns", "int64_t", "of the weights"),
         Attribute("group_size", "int64_t", "how many weights of a row share a scale"),
     ],
+    "kernel": [
+        Attribute("address", "int64_t", "of its lmmc_kernel_t"),
+        Attribute("inputs", "int64_t", "how many operands are not absent"),
+        Attribute("axis", "int64_t", "where each operand's one named axis is"),
+        Attribute("is_elementwise", "bool", "inference finds that it names no axis"),
+    ],
 }
