@@ -81,3 +81,6 @@ def custom_op(
         return differentiated.apply(*inputs)
 
     return op
+
+
+custom_op.__module__ = "lmmc"

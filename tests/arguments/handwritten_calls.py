@@ -1,5 +1,6 @@
 """Valid arguments for what the sample table lacks, and an instance of every public class."""
 
+import ctypes
 import pickle
 from collections.abc import Callable
 from typing import Any
@@ -63,11 +64,21 @@ def entered(mode):
     return mode
 
 
+def loop():
+    """What lmmc_loop_to_object makes of a float32 loop that does nothing."""
+    api, pointer = ctypes.pythonapi, ctypes.c_void_p
+    make = ctypes.PYFUNCTYPE(ctypes.py_object, pointer, ctypes.c_char_p, pointer)
+    capsule = make(("PyCapsule_New", api))(IDLE_LOOP, b"lmmc.loop", None)
+    api.PyCapsule_SetContext(ctypes.py_object(capsule), pointer(12))
+    return capsule
+
+
 def saved():
     lmmc.save({"x": MATRIX.model}, "saved.safetensors")
     return "saved.safetensors"
 
 
+IDLE_LOOP = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: 0)
 MATRIX = tensor([[0.5, 0.25, 0.125], [0.25, 0.75, 0.375], [0.125, 0.375, 0.875]])
 INTEGERS = tensor([[2, 1, 1], [1, 2, 1], [1, 1, 2]])
 VECTOR, INDEX, MASK = tensor([0.25, 0.5, 0.75]), tensor([2, 0, 1]), tensor([True, False, True])
@@ -182,6 +193,8 @@ CALLS = {
     "flat.__getitem__": [call(FLAT, key) for key in (1, slice(1, 3), INDEX, [0, 1])],
     "device.__init__": [call(Made(lambda: lmmc.device("cpu")), "cpu", 0)],
     "handle.__init__": [call(HANDLE, "op", Made(dict), abs)],
+    "lmmc.Kernel": [call("name", "(n)->()", Made(loop), backward=abs)],
+    "lmmc.custom_op": [call(abs, abs)],
     "lmmc.device": [call("cpu", 0)],
     "lmmc.frombuffer": [call(Made(lambda: bytearray(16)), dtype=lmmc.int16, count=2, offset=2)],
     "lmmc.randint": [call(1, 5, (2, 3), generator=GENERATOR), call(5, (2,))],

@@ -75,6 +75,7 @@ def test_a_function_needs_the_next_symbol_version(before, version, node, mistake
 
 def test_breaks_in_the_pxd(current, tmp_path):
     (tmp_path / "lmmc/_core").mkdir(parents=True)
+    shutil.copy(PACKAGE / "typed.pxd", tmp_path / "lmmc")
     door = shutil.copy(PACKAGE / "capi.pxd", tmp_path / "lmmc/capi.pxd")
     types = shutil.copy(
         PACKAGE / "_core/public_types.pxd", tmp_path / "lmmc/_core/public_types.pxd"

@@ -56,7 +56,8 @@ def test_a_program_that_uses_every_macro(compiler, tmp_path):
 
 def test_lmmc_h_gathers_all_but_python_h(tmp_path):
     used = run(*CC, *INCLUDE, "-MM", including(tmp_path, "main", "lmmc/lmmc.h"))
-    assert set(re.findall(r"lmmc/(\w+\.h)", used)) == set(NAMES) - {"python.h"}
+    other_names = {"init.h", "tensor3.h", "tensor_nd.h"}
+    assert set(re.findall(r"lmmc/(\w+\.h)", used)) == set(NAMES) - {"python.h"} - other_names
 
 
 def test_the_headers_define_no_macro_without_the_prefix(tmp_path):

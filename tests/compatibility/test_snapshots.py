@@ -40,7 +40,7 @@ def test_every_other_symbol_is_private_to_this_release(current):
 def test_cython_has_every_name_that_c_has(current):
     in_cython = {name.rpartition(".")[2] for name in current("cython")}
     missing = {name for name in current("c") if name.rpartition(".")[2] not in in_cython}
-    only_for_c = ("lmmc_python_api_t.", "lmmc_import", "lmmc.capi._api")
+    only_for_c = ("lmmc_python_api_t.", "lmmc_import", "lmmc_loop_to_object", "lmmc.capi._api")
     assert [name for name in missing if not name.startswith(only_for_c)] == []
 
 

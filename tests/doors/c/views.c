@@ -43,8 +43,10 @@ TEST(reshape) {
     VIEW(lmmc_tensor_reshape, LMMC_DIMS(-1, 2));
     SHAPE(view, 3, 2);
     HOLDS(view, 0, 1, 2, 3, 4, 5);
-    OK(lmmc_tensor_transpose(&view, 0, 1, &view));
+    adopt_base();
+    OK(lmmc_tensor_transpose(&base, 0, 2, &view));
     FAILS(NEEDS_COPY, view, lmmc_tensor_reshape(&view, LMMC_DIMS(6), &view));
+    lmmc_tensor_destroy(&base);
     REFUSED(DIMENSION_MISMATCH, lmmc_tensor_reshape, LMMC_DIMS(4, -1));
     REFUSED(INVALID_ARGUMENT, lmmc_tensor_reshape, LMMC_DIMS(-1, -1));
     REFUSED(INVALID_ARGUMENT, lmmc_tensor_reshape, lmmc_dims(NULL, 1));
