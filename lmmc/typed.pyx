@@ -6,7 +6,7 @@ from lmmc._core.tensor.shape cimport check_writable, move_descriptor
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_int, parse_ints, to_tuple
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 
-from lmmc._errors import error, invalid, mismatch
+from lmmc import _errors
 
 
 cdef extern from "lmmc/python.h":
@@ -25,11 +25,11 @@ cdef bint has_layout(const lmmc_tensor_t *tensor, bint is_typed, bint contiguous
 
 cdef int check_kind(str op, const lmmc_tensor_t *tensor, lmmc_dtype_t dtype, ndim) except -1:
     if dtype and tensor.dtype != dtype:
-        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
-                    f"{op}: expected {dtype_object(dtype)}, not {dtype_object(tensor.dtype)}")
+        raise _errors.error(LMMC_STATUS_UNSUPPORTED_DTYPE, f"{op}: expected {dtype_object(dtype)}, "
+                            f"not {dtype_object(tensor.dtype)}")
     if ndim is not None and tensor.ndim != parse_int("Owner", ndim):
-        raise mismatch(f"{op}: expected {ndim} axes, not the shape "
-                       f"{to_tuple(tensor.dims, tensor.ndim)}")
+        raise _errors.mismatch(f"{op}: expected {ndim} axes, not the shape "
+                               f"{to_tuple(tensor.dims, tensor.ndim)}")
     return 0
 
 
@@ -45,10 +45,10 @@ cdef class Owner:
         cdef Ints dims
         if is_typed:
             if dtype is not None or writable:
-                raise invalid(f"{op}: the class says the dtype, and whether it is written")
+                raise _errors.invalid(f"{op}: the class says the dtype, and whether it is written")
             dtype, writable = TYPED[type(self)]
         if type(dtype) is int and not lmmc_dtype_size(dtype):
-            raise invalid(f"{op}: {dtype} is not a dtype")
+            raise _errors.invalid(f"{op}: {dtype} is not a dtype")
         cdef lmmc_dtype_t code = (dtype if type(dtype) is int
                                   else parse_dtype(dtype, LMMC_DTYPE_NONE))
         if shape is not None and source is NOTHING:
@@ -59,12 +59,12 @@ cdef class Owner:
         elif shape is None and not is_typed:
             return
         else:
-            raise invalid(f"{op}: give either a source or a shape")
+            raise _errors.invalid(f"{op}: give either a source or a shape")
         check_kind(op, &self.tensor, code, ndim)
         if not has_layout(&self.tensor, is_typed, contiguous):
             if writable:
-                raise error(LMMC_STATUS_NEEDS_COPY, f"{op}: a tensor to write must be contiguous"
-                            + " along its last axis" * (not contiguous))
+                raise _errors.error(LMMC_STATUS_NEEDS_COPY, f"{op}: a tensor to write must be "
+                                    "contiguous" + " along its last axis" * (not contiguous))
             lmmc_check(lmmc_tensor_clone(&self.tensor, &copy))
             lmmc_tensor_destroy(&self.tensor)
             move_descriptor(&self.tensor, &copy)

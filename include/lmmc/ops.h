@@ -21,7 +21,7 @@ LMMC_API lmmc_status_t lmmc_binary_into(lmmc_op_t op, const lmmc_tensor_t *a,
                                         const lmmc_tensor_t *b, const lmmc_tensor_t *out);
 
 /* A binary op with a plain number, second or first. As in Python, a floating x keeps its dtype. So
- * does an integer x, if the number is whole. */
+ * does an integer x, if the number is whole and has at most 64 bits. */
 LMMC_API lmmc_status_t lmmc_binary_number(lmmc_op_t op, const lmmc_tensor_t *x, double number,
                                           lmmc_tensor_t *out);
 LMMC_API lmmc_status_t lmmc_binary_number_into(lmmc_op_t op, const lmmc_tensor_t *x, double number,

@@ -49,6 +49,7 @@ cdef class Backward:
     cdef Tape tape
     cdef list positions  # among a run's results, of the tensor that each of the tape's starts is
     cdef list sources  # for each of its ends, an argument's position, or weakly a captured tensor
+    cdef bint has_function
     cdef list stand_ins  # weakly, the trace's arguments, if a Function may have saved one
     cdef Py_ssize_t first_saved  # among a run's results
     cdef int mode  # of the thread, when it traced
@@ -84,12 +85,14 @@ cdef class Backward:
         if not nodes_behind(starts + view_nodes, ends).isdisjoint(view_nodes):
             raise invalid("compile: it returns a view from which it computes another result")
         self.tape, self.sources = Tape(starts, list(ends)), list(ends.values())
-        has_function = any([type(node) is Custom for node in self.tape.nodes])
-        self.stand_ins = [ref(tensor) for tensor in arguments if has_function]
+        self.has_function = any([type(node) is Custom for node in self.tape.nodes])
+        self.stand_ins = [ref(tensor) for tensor in arguments if self.has_function]
 
     def extra_outputs(self, tracer):
         """What a run must keep, and then what it writes that lies outside it."""
-        saved = [tracer.view_of(tensor) for tensor in self.tape.examples]
+        # A Function may write what it saved, so each run must have its own constants.
+        view_of = tracer.write if self.has_function else tracer.view_of
+        saved = [view_of(tensor) for tensor in self.tape.examples]
         written = {view.buffer: view for step in tracer.memory.steps for view in step.outputs
                    if view.buffer.is_external}
         if any([view.buffer in written for view in saved]):

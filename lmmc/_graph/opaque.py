@@ -21,6 +21,7 @@ class OpaqueCall:
         self.entry, self.treespec = entry, treespec
         self.name = f"{entry.__module__}.{entry.__name__}".removeprefix("lmmc.")
         self.result_treespec: Any = None
+        self.result_count = 0
         self.new_results: list[int] = []  # the positions of those that are not arguments
 
     @classmethod
@@ -45,6 +46,7 @@ class OpaqueCall:
                 options["generator"] = Generator()
         results: list[Tensor] = []
         self.result_treespec = flatten(self.entry.run_unwatched(arguments, options), results)
+        self.result_count = len(results)
         return results
 
     def result_from(self, tensors: list[Tensor]) -> Any:
@@ -55,6 +57,11 @@ class OpaqueCall:
         remaining = iter(tensors)
         results: list[Tensor] = []
         flatten(self.entry.run_unwatched(*rebuild(self.treespec, remaining)), results)
+        if len(results) != self.result_count:
+            raise mismatch(
+                f"{self.name}: its number of results depends on the data; call it outside the "
+                "compiled function"
+            )
         for position, room in zip(self.new_results, remaining, strict=True):
             result = results[position]
             if result.shape != room.shape or result.dtype is not room.dtype:

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, wrong_type
+from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops._framework.registry import checked
+from lmmc._ops.grad_modes import no_grad
 from lmmc._tensor.dispatch.watching import current_tracer
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd.function import Function
 
 
-def as_tensors(result: Any, takes_none: bool = False) -> Any:
-    if isinstance(result, tuple | list):
-        return tuple(as_tensors(item, takes_none) for item in result)
-    is_ready = isinstance(result, Tensor) or (takes_none and result is None)
-    return result if is_ready else _ops.as_tensor(result)
+def holds_elements(value: Any) -> bool:
+    if isinstance(value, list | tuple | dict):
+        return any(map(holds_elements, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Tensor | np.ndarray)
+
+
+def as_tensor(op: str, value: Any) -> Tensor:
+    if isinstance(value, Tensor):
+        return value
+    if value is None or isinstance(value, list | tuple):
+        raise wrong_type(op, "a tensor or an array as its result", value)
+    return _ops.as_tensor(np.asarray(value) if isinstance(value, float | complex) else value)
 
 
 class Step:
@@ -31,10 +40,12 @@ class Step:
         self.__name__, self.forward, self.__wrapped__ = name, forward, self.run_unwatched
 
     def run_unwatched(self, arguments: tuple[Any, ...], _options: dict[str, Any]) -> Any:
-        result = self.forward(*[x.detach() if isinstance(x, Tensor) else x for x in arguments])
-        if result is None:
-            raise wrong_type(self.__name__, "a tensor or an array as its result", result)
-        return as_tensors(result)
+        """Results are copied, as a graph would copy them, since they may share any memory."""
+        with no_grad():
+            result = self.forward(*[x.detach() if isinstance(x, Tensor) else x for x in arguments])
+            results = result if isinstance(result, tuple) else (result,)
+            copies = tuple(as_tensor(self.__name__, x).clone() for x in results)
+        return copies if isinstance(result, tuple) else copies[0]
 
 
 class Differentiated(Function):
@@ -52,12 +63,14 @@ class Differentiated(Function):
 
     @staticmethod
     def backward(ctx: Any, *grads: Any) -> Any:
+        name = ctx._function.__name__
         if ctx._function.gradient is None:
-            name = ctx._function.__name__
             raise error(Status.NOT_IMPLEMENTED, f"backward: {name} was given no backward")
         pairs = zip(ctx.saved_tensors, ctx.others, strict=True)
         inputs = [other if x is None else x for x, other in pairs]
-        return as_tensors(ctx._function.gradient(*grads, *inputs), takes_none=True)
+        answer = ctx._function.gradient(*grads, *inputs)
+        answers = answer if isinstance(answer, tuple | list) else [answer]
+        return tuple(None if x is None else as_tensor(f"{name}.backward", x) for x in answers)
 
 
 @checked
@@ -72,14 +85,20 @@ def custom_op(
     for function in (forward,) if backward is None else (forward, backward):
         if not callable(function):
             raise wrong_type("custom_op", "a callable", function)
+    if current_tracer():  # the functions could close over symbolic tensors
+        raise invalid("custom_op: make the op outside the compiled function")
     name = str(getattr(forward, "__name__", "custom_op"))
     members = {"step": Step(name, forward), "gradient": backward}
     differentiated: Any = type(name, (Differentiated,), members)
 
-    @functools.wraps(forward, updated=())
     def op(*inputs: Any) -> Any:
-        return differentiated.apply(*inputs)
+        given = [_ops.as_tensor(x) if isinstance(x, np.ndarray) else x for x in inputs]
+        if any(not isinstance(x, Tensor) and holds_elements(x) for x in given):
+            raise invalid(f"{name}: pass each tensor or array as an argument of its own")
+        return differentiated.apply(*given)
 
+    op.__name__ = op.__qualname__ = name
+    op.__doc__ = forward.__doc__
     return op
 
 

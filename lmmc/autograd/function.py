@@ -118,7 +118,8 @@ class FunctionCtx:
 
     def _copy_for(self, node: Custom) -> FunctionCtx:
         twin = copy.copy(self)
-        vars(twin).update({k: copy.deepcopy(v) for k, v in vars(self).items() if type(v) is list})
+        nested = {k: v for k, v in vars(self).items() if isinstance(v, list | tuple)}
+        vars(twin).update(copy.deepcopy(nested))
         twin._node = weakref.ref(node)
         return twin
 

@@ -261,3 +261,8 @@ def test_a_graph_runs_kernels_without_the_gil(make):
     finally:
         sys.setswitchinterval(interval)
     assert isinstance(ticks[0], str) and (ticks[1] == 250**2).all()
+
+
+def test_backward_gets_a_number_as_a_tensor(make):
+    x = lmmc.ones(3, requires_grad=True)
+    assert lmmc.autograd.grad(make("running_sum")(x, 2).sum(), x)[0].tolist() == [6, 4, 2]

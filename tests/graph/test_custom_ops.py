@@ -47,7 +47,54 @@ def test_each_run_calls_the_functions_again():
         assert compiled(x) == 1.5 * factor and grad(compiled(x), x)[0].tolist() == [-factor] * 3
 
 
+def test_what_no_trace_could_guard_is_a_step_all_the_same(capsys):
+    table, weight = np.ones(3), leaf()
+
+    def forward(x):
+        print(end=".")
+        return x * table + weight + lmmc.is_grad_enabled()
+
+    op = lmmc.custom_op(forward)
+    compiled, x = lmmc.compile(lambda x: op(x) * 2), leaf().detach()
+    assert "opaque" in str(compiled.graph(x)) and capsys.readouterr().out == "."
+    table[:] = 3
+    assert compiled(x).tolist() == [4, -16, 24] and capsys.readouterr().out == "."
+
+
+@pytest.mark.parametrize("wrap", [lambda function: function, lmmc.compile])
+def test_results_share_no_memory(wrap):
+    op = lmmc.custom_op(
+        lambda x: (x, x if x.max() <= 2 else x.clamp(max=2), x.numpy()[::-1], 6 / 7)
+    )
+    x = lmmc.tensor([1.0, 2, 3])
+    results = wrap(lambda x: [y.mul_(2) for y in op(x)])(x)
+    assert [y.tolist() for y in (x, *results)] == [
+        [1, 2, 3],
+        [2, 4, 6],
+        [2, 4, 4],
+        [6, 4, 2],
+        12 / 7,
+    ]
+
+
+def test_an_op_that_is_made_inside_a_compiled_function_runs_eagerly():
+    def total(x):
+        factor = x.detach() * 2
+        return lmmc.custom_op(lambda x: x, lambda grad, x: grad * factor)(x).sum()
+
+    assert grad(lmmc.compile(total)(x := leaf()), x)[0].tolist() == [1, -4, 6]
+
+
 def test_refusals():
+    array, scale = np.ones(3), lmmc.custom_op(lambda x, a: x * a, lambda g, x, a: (g * a, None))
+    total, array[0] = scale(leaf(), array).sum(), 5
+    with refused(ValueError, "modified through an array"):
+        total.backward()
+    with refused(ValueError, "an argument of its own"):
+        scale(leaf(), [array])
+    varying = lmmc.custom_op(lambda x: (x,) * int(x.max()))
+    with refused(ValueError, "number of results depends"):
+        lmmc.compile(lambda x: varying(x))(leaf().detach())
     with refused(TypeError, "a callable"):
         lmmc.custom_op(abs, 3)
     with refused(NotImplementedError, "abs was given no backward"):
@@ -108,3 +155,19 @@ def test_backward_sees_the_attributes_of_a_saved_argument():
     assert grad(compiled(x), x)[0].tolist() == [1] * 3
     x.tag = 7
     assert grad(compiled(x), x)[0].tolist() == [7] * 3
+
+
+def test_each_run_has_its_own_context():
+    class Spending(Function):
+        @staticmethod
+        def forward(ctx, x):
+            ctx.save_for_backward(lmmc.zeros(3))
+            ctx.stock = ([1, 2],)
+            return x * 2
+
+        @staticmethod
+        def backward(ctx, gradient):
+            return ctx.saved_tensors[0].add_(gradient) * ctx.stock[0].pop()
+
+    x, compiled = leaf(), lmmc.compile(lambda x: Spending.apply(x).sum())
+    assert compiled.graph(x) and [grad(compiled(x), x)[0].tolist() for _ in "abc"] == [[2] * 3] * 3

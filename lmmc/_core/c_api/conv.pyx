@@ -1,6 +1,9 @@
 """The C functions for convolution and pooling."""
 from libc.stdint cimport int32_t, int64_t
+from libc.stdio cimport snprintf
+from libc.string cimport strlen, strncmp
 
+from lmmc._core.api cimport lmmc_last_error
 from lmmc._core.c_api.ops cimport produce, store
 from lmmc._core.ops.attributes cimport conv_attributes_t
 from lmmc._core.ops.call cimport Absent, Call, set_optional, start_call
@@ -8,6 +11,15 @@ from lmmc._core.ops.conv_options cimport AVERAGE_WITH_PADDING, LARGEST_OPTION
 from lmmc._core.tensor.shape cimport check_arguments, check_list, shape_text
 from lmmc._core.types cimport *
 from lmmc._runtime.error cimport dims_text, fail
+
+
+cdef lmmc_status_t named(const char *op, lmmc_status_t status) noexcept nogil:
+    """The shape rules serve several functions, and so name none."""
+    cdef char message[512]
+    if not status or not strncmp(lmmc_last_error(), op, strlen(op)):
+        return status
+    snprintf(message, sizeof(message), "%s", lmmc_last_error())
+    return fail(status, "%s: %s", op, message)
 
 
 cdef lmmc_status_t read_pair(const char *op, const char *name, lmmc_dims_t given, int rank,
@@ -79,8 +91,8 @@ cdef extern lmmc_status_t lmmc_conv(const lmmc_tensor_t *x, const lmmc_tensor_t 
                                     lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
     cdef Absent absent
-    return (conv(&call, &absent, x, weight, bias, stride, padding, dilation, groups)
-            or produce(&call, out))
+    return named("conv", conv(&call, &absent, x, weight, bias, stride, padding, dilation, groups)
+                 or produce(&call, out))
 
 
 cdef extern lmmc_status_t lmmc_conv_into(const lmmc_tensor_t *x, const lmmc_tensor_t *weight,
@@ -89,33 +101,37 @@ cdef extern lmmc_status_t lmmc_conv_into(const lmmc_tensor_t *x, const lmmc_tens
                                          const lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
     cdef Absent absent
-    return (conv(&call, &absent, x, weight, bias, stride, padding, dilation, groups)
-            or store(&call, out))
+    return named("conv", conv(&call, &absent, x, weight, bias, stride, padding, dilation, groups)
+                 or store(&call, out))
 
 
 cdef extern lmmc_status_t lmmc_max_pool(const lmmc_tensor_t *x, lmmc_dims_t window,
                                         lmmc_dims_t stride, lmmc_dims_t padding,
                                         lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
-    return pool(&call, LMMC_OP_MAX_POOL, x, window, stride, padding) or produce(&call, out)
+    return named("max_pool", pool(&call, LMMC_OP_MAX_POOL, x, window, stride, padding)
+                 or produce(&call, out))
 
 
 cdef extern lmmc_status_t lmmc_max_pool_into(const lmmc_tensor_t *x, lmmc_dims_t window,
                                              lmmc_dims_t stride, lmmc_dims_t padding,
                                              const lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
-    return pool(&call, LMMC_OP_MAX_POOL, x, window, stride, padding) or store(&call, out)
+    return named("max_pool", pool(&call, LMMC_OP_MAX_POOL, x, window, stride, padding)
+                 or store(&call, out))
 
 
 cdef extern lmmc_status_t lmmc_avg_pool(const lmmc_tensor_t *x, lmmc_dims_t window,
                                         lmmc_dims_t stride, lmmc_dims_t padding,
                                         lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
-    return pool(&call, LMMC_OP_RESAMPLE, x, window, stride, padding) or produce(&call, out)
+    return named("avg_pool", pool(&call, LMMC_OP_RESAMPLE, x, window, stride, padding)
+                 or produce(&call, out))
 
 
 cdef extern lmmc_status_t lmmc_avg_pool_into(const lmmc_tensor_t *x, lmmc_dims_t window,
                                              lmmc_dims_t stride, lmmc_dims_t padding,
                                              const lmmc_tensor_t *out) noexcept nogil:
     cdef Call call
-    return pool(&call, LMMC_OP_RESAMPLE, x, window, stride, padding) or store(&call, out)
+    return named("avg_pool", pool(&call, LMMC_OP_RESAMPLE, x, window, stride, padding)
+                 or store(&call, out))

@@ -1,12 +1,12 @@
 """The C functions that compute. Each describes a call, infers it and executes it."""
-from libc.math cimport fabs
+from libc.math cimport floor
 from libc.stdint cimport int64_t
 
 from lmmc._core.execution.calls cimport execute, execute_into
 from lmmc._core.ops.call cimport Call, Number, start_call
-from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS
+from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS, RULE_FLOAT
 from lmmc._core.ops.infer cimport infer
-from lmmc._core.tensor.dtypes cimport KIND_FLOAT, Scalar, check_fits, is_dtype, kind_of
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, Scalar, check_fits, convert, is_dtype, kind_of
 from lmmc._core.tensor.shape cimport (
     axes_to_mask, check_arguments, check_not_owning_input, check_writable, move_descriptor,
     set_header,
@@ -42,13 +42,12 @@ cdef lmmc_status_t with_number(Call *call, Number *held, lmmc_op_t op, const lmm
                                  or check_arguments(OPS[<int>op].name, x, x))
     if status:
         return status
-    cdef bint is_whole = (kind_of(x.dtype) < KIND_FLOAT and fabs(number) < 2.0 ** 63
-                          and number == <int64_t>number)
-    held.value.real = number
-    if is_whole:
-        held.value.signed_integer = <int64_t>number
-    set_header(&held.descriptor, &held.value, NULL, LMMC_INT64 if is_whole else LMMC_FLOAT64, 0,
-               LMMC_READONLY)
+    cdef lmmc_dtype_t dtype = LMMC_FLOAT64
+    if (kind_of(x.dtype) < KIND_FLOAT and OPS[<int>op].rule != RULE_FLOAT
+            and number == floor(number) and -2.0 ** 63 <= number < 2.0 ** 64):
+        dtype = LMMC_INT64 if number < 2.0 ** 63 else LMMC_UINT64
+    convert(&held.value, dtype, &number, LMMC_FLOAT64, 1)
+    set_header(&held.descriptor, &held.value, NULL, dtype, 0, LMMC_READONLY)
     call.inputs[position], call.numbers = &held.descriptor, 1u << position
     return LMMC_STATUS_OK
 

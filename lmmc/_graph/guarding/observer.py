@@ -97,6 +97,8 @@ class Observer:
     def enter(self, function: FunctionType, arguments: list[Any]) -> dict[int, Instruction] | None:
         """The instructions to show. None for code that is no part of the call."""
         if is_trusted(function):
+            if function.__name__ == "run_unwatched":  # a custom op, which each run calls again
+                return None
             if function.__name__ == "__repr__" and function.__module__.endswith("printing"):
                 self.give_up("it formats a tensor")
             return {}

@@ -34,7 +34,9 @@ def of_kernel(
     refuse_tracing()  # no guard would watch what it reads from Python
     has_core = [bool(core.strip()) for core in re.findall(r"\((.*?)\)", kernel.signature)]
     is_moved = [axis != -1 and each for each in has_core]
-    given = zip([*(a, b, c, d)[: len(has_core) - 1], grad], is_moved, strict=True)
+    operands = (a, b, c, d)[: len(has_core) - 1]
+    tensors = [x if isinstance(x, Tensor) else grad.new_full((), x) for x in operands]
+    given = zip([*tensors, grad], is_moved, strict=True)
     *inputs, grad = [x.movedim(axis, -1) if moves else x for x, moves in given]
     answers = kernel.backward(grad, *inputs)
     answers = answers if isinstance(answers, tuple | list) else [answers]

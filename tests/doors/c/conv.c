@@ -24,6 +24,7 @@ TEST(convolution_of_signals_and_images) {
     FAILS(DIMENSION_MISMATCH, y, lmmc_conv(&bias, &taps, NULL, DEFAULT, DEFAULT, DEFAULT, 3, &y));
     FAILS(INVALID_ARGUMENT, y, lmmc_conv(&x, NULL, NULL, DEFAULT, DEFAULT, DEFAULT, 3, &y));
     FAILS(INVALID_ARGUMENT, y, lmmc_conv(&x, &taps, NULL, DEFAULT, DEFAULT, DEFAULT, 0, &y));
+    CHECK(says("conv: groups must be positive"));
     FAILS(INVALID_ARGUMENT, y, lmmc_conv(&x, &taps, NULL, LMMC_DIMS(0), DEFAULT, DEFAULT, 3, &y));
     FAILS(INVALID_ARGUMENT, y, lmmc_conv(&x, &taps, NULL, DEFAULT, LMMC_DIMS(1, 1), DEFAULT, 3, &y));
     FAILS(INVALID_ARGUMENT, y,

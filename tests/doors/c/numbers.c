@@ -45,6 +45,10 @@ TEST(a_number_gives_only_its_kind) {
     MAKES(lmmc_binary_number(LMMC_OP_MUL, &bytes, 0.5, &y), LMMC_FLOAT32, 0, 0.5, 1);
     MAKES(lmmc_binary_number(LMMC_OP_LT, &bytes, 2, &y), LMMC_BOOL, 1, 1, 0);
     MAKES(lmmc_number_binary(LMMC_OP_POW, 2, &halves, &y), LMMC_FLOAT16, 1, 2, 4);
+    MAKES(lmmc_number_binary(LMMC_OP_COPYSIGN, 2, &bytes, &y), LMMC_FLOAT32, 2, 2, 2);
+    MAKES(lmmc_binary_number(LMMC_OP_COPYSIGN, &bytes, -0.0, &y), LMMC_FLOAT32, 0, -1, -2);
+    FAILS(OUT_OF_RANGE, y, lmmc_binary_number(LMMC_OP_ADD, &bytes, 1e19, &y));
+    FAILS(OUT_OF_RANGE, y, lmmc_binary_number(LMMC_OP_ADD, &bytes, -0x1p63, &y));
     OK(lmmc_binary_number_into(LMMC_OP_SUB, &halves, 1, &halves));
     OK(lmmc_number_binary_into(LMMC_OP_DIV, -0.0, &halves, &halves));
     CHECK(((uint16_t *)halves.data)[0] == 0 && ((uint16_t *)halves.data)[2] == 0x8000);
