@@ -17,6 +17,7 @@ static void compare_and_destroy(void) {
     CHECK(lmmc_dims_equals(lmmc_tensor_shape(&view), lmmc_tensor_shape(&base)));
     CHECK(lmmc_dims_equals(lmmc_dims(view.strides, view.ndim), lmmc_dims(base.strides, base.ndim)));
     lmmc_tensor_destroy(&base);
+    view.storage = NULL; /* that is gone, but `values` can still be viewed as wrapped memory */
 }
 
 /* Leaves in `view` that view of `values`, taken as shape (2, 1, 3). */
