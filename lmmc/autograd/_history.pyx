@@ -41,6 +41,12 @@ cdef inline bint sees_numbers_of(Tensor view, Tensor source) noexcept:
             and real_dtype(view.descriptor.dtype) == real_dtype(source.descriptor.dtype))
 
 
+cdef void keep_geometry(lmmc_tensor_t *out, const lmmc_tensor_t *tensor) noexcept:
+    """A node outlives the storage, which a later copy of the descriptor would read."""
+    move_descriptor(out, tensor)
+    out.storage = NULL
+
+
 cdef View view_node(Node source, const lmmc_tensor_t *whole):
     cdef View node = View.__new__(View)
     if type(source) is View and not is_nested(whole):
@@ -50,12 +56,12 @@ cdef View view_node(Node source, const lmmc_tensor_t *whole):
         whole = &(<View>source).whole
     else:
         started(node, "view", (source,))
-    move_descriptor(&node.whole, whole)
+    keep_geometry(&node.whole, whole)
     return node
 
 
 cdef void settle(View node, const lmmc_tensor_t *part) noexcept:
-    move_descriptor(&node.part, part)
+    keep_geometry(&node.part, part)
     describe(node, part)
     node.is_settled = True
 
@@ -163,8 +169,8 @@ cdef int record_write(Tensor target, Node value, bint is_update) except -1:
         set_history(root, value)
         return 0
     write = started(Write.__new__(Write), "copy_slices", (former, value))
-    move_descriptor(&write.part, &target.descriptor)
-    move_descriptor(&write.whole, &root.descriptor)
+    keep_geometry(&write.part, &target.descriptor)
+    keep_geometry(&write.whole, &root.descriptor)
     describe(write, &root.descriptor)
     set_history(root, write)
     return 0
