@@ -53,7 +53,7 @@ def current(int setting) -> int:
 
 def swap_current(int setting, int value) -> int:
     cdef int former = current(setting)
-    set_thread_devices(thread_devices() + (value - former << 8 * setting))
+    set_thread_devices(thread_devices() ^ (value ^ former) << 8 * setting)
     return former
 
 

@@ -79,7 +79,7 @@ def test_cosines_stay_within_one(scale):
     np.testing.assert_allclose(F.normalize(x), rows / np.linalg.norm(rows, axis=1)[:, None], 1e-6)
 
 
-@pytest.mark.unsanitized
+@pytest.mark.unsanitized("it measures the process's memory")
 @pytest.mark.parametrize(
     "expression",
     [
