@@ -11,6 +11,7 @@ from typing import Any
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._ops._framework.checks import broadcasts
 from lmmc._ops._framework.outputs import count_as_written
 from lmmc._ops._framework.registry import checked
 from lmmc._ops.grad_modes import no_grad
@@ -45,11 +46,6 @@ def _is_plain(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return all(map(_is_plain, value))
     return value is None or isinstance(value, int | float | complex | str | dtype | device)
-
-
-def _broadcasts(shape: tuple[int, ...], wider: tuple[int, ...]) -> bool:
-    pairs = zip(reversed(shape), reversed(wider), strict=False)
-    return len(shape) <= len(wider) and all(size in (1, other) for size, other in pairs)
 
 
 def _in_order(
@@ -143,7 +139,7 @@ class FunctionCtx:
                 raise invalid(f"{op}: gave a gradient for argument {i}, which is no tensor")
             if gradient is None or shape is None or not self.needs_input_grad[i]:
                 continue
-            if not _broadcasts(shape, gradient.shape):
+            if not broadcasts(shape, gradient.shape):
                 raise mismatch(
                     f"{op}: gave a gradient of shape {tuple(gradient.shape)} for argument {i}, "
                     f"of shape {tuple(shape)}"

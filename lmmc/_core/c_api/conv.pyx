@@ -7,7 +7,7 @@ from lmmc._core.api cimport lmmc_last_error
 from lmmc._core.c_api.ops cimport produce, store
 from lmmc._core.ops.attributes cimport conv_attributes_t
 from lmmc._core.ops.call cimport Absent, Call, set_optional, start_call
-from lmmc._core.ops.conv_options cimport AVERAGE_WITH_PADDING, LARGEST_OPTION
+from lmmc._core.ops.conv_options cimport AVERAGE_WITH_PADDING, LARGEST_OPTION, set_unit_window
 from lmmc._core.tensor.shape cimport check_arguments, check_list, shape_text
 from lmmc._core.types cimport *
 from lmmc._runtime.error cimport dims_text, fail
@@ -37,9 +37,7 @@ cdef lmmc_status_t read_pair(const char *op, const char *name, lmmc_dims_t given
 
 cdef lmmc_status_t start_sliding(Call *call, lmmc_op_t op, const char *name, const lmmc_tensor_t *x,
                                  int64_t rank) noexcept nogil:
-    cdef conv_attributes_t *attrs = &call.attrs.conv
     cdef lmmc_status_t status = check_arguments(name, x, x)
-    cdef int side
     if status:
         return status
     if rank not in (1, 2):
@@ -49,9 +47,8 @@ cdef lmmc_status_t start_sliding(Call *call, lmmc_op_t op, const char *name, con
         return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: shape %s is not channels, perhaps after a "
                     "batch, and %ld axes that are not empty", name, shape_text(x), rank)
     start_call(call, op)
-    call.inputs[0], attrs.channel_axis = x, x.ndim - rank - 1
-    for side in range(2):
-        attrs.stride[side] = attrs.dilation[side] = attrs.kernel[side] = attrs.size[side] = 1
+    call.inputs[0], call.attrs.conv.channel_axis = x, x.ndim - rank - 1
+    set_unit_window(call)
     return LMMC_STATUS_OK
 
 

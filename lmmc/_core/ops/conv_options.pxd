@@ -19,3 +19,11 @@ ctypedef struct Slide:
 cdef inline Slide slide_of(const Call *call, int axis, int64_t taps) noexcept nogil:
     return Slide(call.attrs.conv.stride[axis], call.attrs.conv.padding[axis],
                  call.attrs.conv.dilation[axis], taps)
+
+
+cdef inline void set_unit_window(Call *call) noexcept nogil:
+    """One of size 1 that steps by 1, which is also what a signal has along its missing axis."""
+    cdef int side
+    for side in range(2):
+        call.attrs.conv.stride[side] = call.attrs.conv.dilation[side] = 1
+        call.attrs.conv.kernel[side] = call.attrs.conv.size[side] = 1

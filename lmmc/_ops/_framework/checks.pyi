@@ -31,6 +31,8 @@ def check_inexact(op: str, input: Tensor) -> None:
     """Refuses bool and integer tensors."""
 def check_rank(op: str, input: Tensor, least: builtins.int) -> None:
     """Refuses a tensor with too few axes."""
+def broadcasts(shape: Sequence[builtins.int], wider: Sequence[builtins.int]) -> builtins.bool:
+    """Whether the first shape can be expanded to the second."""
 def check_one_device(op: str, tensors: Sequence[Tensor]) -> None:
     """Refuses tensors on different devices. One element on the host counts as a number."""
 def as_tensors(op: str, tensors: Any) -> Any:

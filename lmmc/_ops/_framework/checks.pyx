@@ -118,6 +118,12 @@ def check_rank(op: str, Tensor input not None, least: int) -> None:
         raise missing_axis(f"{op}: needs rank {least} or more, not shape {tuple(input.shape)}")
 
 
+def broadcasts(shape: Sequence[int], wider: Sequence[int]) -> bool:
+    """Whether the first shape can be expanded to the second."""
+    pairs = zip(reversed(shape), reversed(wider))
+    return len(shape) <= len(wider) and all([size in (1, other) for size, other in pairs])
+
+
 def check_one_device(op: str, tensors: Sequence[Tensor]) -> None:
     """Refuses tensors on different devices. One element on the host counts as a number."""
     cdef lmmc_device_t device = LMMC_DEVICE_CPU

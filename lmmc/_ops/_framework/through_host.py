@@ -13,13 +13,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def is_on_gpu(tensor: Tensor) -> bool:
-    return tensor.device.type in GPU_KINDS
-
-
 def count_host_op(op: str, tensor: Tensor) -> None:
     """For work that the host does in the place of this tensor's device, if that is a GPU."""
-    if is_on_gpu(tensor):
+    if tensor.device.type in GPU_KINDS:
         gpu_module("gpu").gpu_of(tensor).host_ops[op] += 1
 
 

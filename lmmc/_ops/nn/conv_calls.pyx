@@ -1,7 +1,7 @@
 """Describing the calls that slide a window."""
-from lmmc._core.ops.attributes cimport conv_attributes_t
 from lmmc._core.ops.conv_options cimport (
     ADAPTIVE_AVERAGE, LARGEST_OPTION, LINEAR, LINEAR_BETWEEN_CORNERS, NEAREST, NEAREST_EXACT,
+    set_unit_window,
 )
 from lmmc._core.types cimport *
 from lmmc._tensor.arguments cimport Ints, parse_any_ints, read_small_int_or_tuple
@@ -17,11 +17,8 @@ cdef dict METHODS = {
 
 
 cdef void start_sliding(Call *call, lmmc_op_t op) noexcept:
-    cdef conv_attributes_t *attrs = &call.attrs.conv
-    cdef int side
     start(call, op)
-    for side in range(2):
-        attrs.stride[side] = attrs.dilation[side] = attrs.kernel[side] = attrs.size[side] = 1
+    set_unit_window(call)
 
 
 cdef int read_pair(str op, str name, value, int rank, int64_t least, int32_t *pair) except -1:

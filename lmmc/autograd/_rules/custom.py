@@ -7,6 +7,7 @@ from typing import Any
 
 from lmmc._enums import Status
 from lmmc._errors import error, mismatch, wrong_type
+from lmmc._ops._framework.checks import broadcasts
 from lmmc._ops.custom.kernel import KERNELS
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import refuse_tracing
@@ -17,8 +18,7 @@ def fitted(op: str, answer: Any, operand: Tensor) -> Tensor:
     """Summed over the axes along which the operand was broadcast."""
     if not isinstance(answer, Tensor):
         raise wrong_type(op, "a Tensor or None for each input", answer)
-    pairs = zip(operand.shape[::-1], answer.shape[::-1], strict=False)
-    if answer.ndim < operand.ndim or any(size not in (1, other) for size, other in pairs):
+    if not broadcasts(operand.shape, answer.shape):
         shapes = f"{tuple(answer.shape)} for an input of shape {tuple(operand.shape)}"
         raise mismatch(f"{op}: gave a gradient of shape {shapes}")
     return answer.sum_to_size(operand.shape)
