@@ -47,6 +47,8 @@ if TYPE_CHECKING:
     from lmmc import testing as testing
     from lmmc._graph.compiled import compile as compile
     from lmmc._graph.graph import Graph as Graph
+    from lmmc._graph.loading import load_graph as load_graph
+    from lmmc._graph.saving import save_graph as save_graph
     from lmmc._ops.custom.kernel import Kernel as Kernel
     from lmmc._ops.quantized.tensor import QuantizedTensor as QuantizedTensor
     from lmmc._ops.random.generator import Generator as Generator
@@ -63,6 +65,8 @@ _HOMES = {
     "default_generator": "_ops.random.generator",
     "Graph": "_graph.graph",
     "compile": "_graph.compiled",
+    "load_graph": "_graph.loading",
+    "save_graph": "_graph.saving",
     "QuantizedTensor": "_ops.quantized.tensor",
     "Kernel": "_ops.custom.kernel",
     "custom_op": "autograd._custom_op",

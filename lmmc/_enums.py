@@ -27,3 +27,4 @@ class Status(IntEnum):
     DIVISION_BY_ZERO = 35
     NEEDS_COPY = 36
     WRONG_TYPE = 37
+    IO_ERROR = 38

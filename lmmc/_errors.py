@@ -33,6 +33,9 @@ class MemoryError(Error, builtins.MemoryError): ...
 class NotImplementedError(Error, builtins.NotImplementedError): ...
 
 
+class OSError(Error, builtins.OSError): ...
+
+
 class OverflowError(Error, builtins.OverflowError): ...
 
 
@@ -71,6 +74,7 @@ _CLASSES: dict[int, type[Error]] = {
     Status.DIVISION_BY_ZERO: ZeroDivisionError,
     Status.EMPTY_INPUT: AxisError,
     Status.INDEX_OUT_OF_BOUNDS: IndexError,
+    Status.IO_ERROR: OSError,
     Status.NOT_IMPLEMENTED: NotImplementedError,
     Status.NOT_POSITIVE_DEFINITE: LinAlgError,
     Status.OUT_OF_RANGE: OverflowError,

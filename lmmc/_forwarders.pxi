@@ -618,6 +618,132 @@ cdef lmmc_status_t lmmc_eye(
     return api.lmmc_eye(dtype, rows, columns, out)
 
 
+cdef lmmc_generator_t lmmc_generator(uint64_t seed) noexcept nogil:
+    return api.lmmc_generator(seed)
+
+
+cdef lmmc_status_t lmmc_rand(
+        lmmc_generator_t *generator, lmmc_dtype_t dtype, lmmc_dims_t dims,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_rand(generator, dtype, dims, out)
+
+
+cdef lmmc_status_t lmmc_randn(
+        lmmc_generator_t *generator, lmmc_dtype_t dtype, lmmc_dims_t dims,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_randn(generator, dtype, dims, out)
+
+
+cdef lmmc_status_t lmmc_randint(
+        lmmc_generator_t *generator, int64_t low, int64_t high, lmmc_dims_t dims,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_randint(generator, low, high, dims, out)
+
+
+cdef lmmc_status_t lmmc_randperm(
+        lmmc_generator_t *generator, int64_t count, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_randperm(generator, count, out)
+
+
+cdef lmmc_status_t lmmc_solve(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_solve(a, b, out)
+
+
+cdef lmmc_status_t lmmc_solve_triangular(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, int upper,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_solve_triangular(a, b, upper, out)
+
+
+cdef lmmc_status_t lmmc_lu(
+        const lmmc_tensor_t *a, lmmc_tensor_t *factors, lmmc_tensor_t *pivots) noexcept nogil:
+    return api.lmmc_lu(a, factors, pivots)
+
+
+cdef lmmc_status_t lmmc_lu_solve(
+        const lmmc_tensor_t *factors, const lmmc_tensor_t *pivots, const lmmc_tensor_t *b,
+        lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_lu_solve(factors, pivots, b, out)
+
+
+cdef lmmc_status_t lmmc_cholesky(const lmmc_tensor_t *a, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_cholesky(a, out)
+
+
+cdef lmmc_status_t lmmc_qr(
+        const lmmc_tensor_t *a, lmmc_tensor_t *q, lmmc_tensor_t *r) noexcept nogil:
+    return api.lmmc_qr(a, q, r)
+
+
+cdef lmmc_status_t lmmc_lstsq(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_lstsq(a, b, out)
+
+
+cdef lmmc_status_t lmmc_fft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_fft(x, length, axis, out)
+
+
+cdef lmmc_status_t lmmc_ifft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_ifft(x, length, axis, out)
+
+
+cdef lmmc_status_t lmmc_rfft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_rfft(x, length, axis, out)
+
+
+cdef lmmc_status_t lmmc_irfft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_irfft(x, length, axis, out)
+
+
+cdef lmmc_status_t lmmc_load(const char *path, const char *name, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_load(path, name, out)
+
+
+cdef lmmc_status_t lmmc_save(const char *path, const lmmc_tensor_t *tensor) noexcept nogil:
+    return api.lmmc_save(path, tensor)
+
+
+cdef lmmc_status_t lmmc_save_many(
+        const char *path, const char *const *names, const lmmc_tensor_t *const *tensors,
+        int64_t count, const char *const *metadata) noexcept nogil:
+    return api.lmmc_save_many(path, names, tensors, count, metadata)
+
+
+cdef lmmc_status_t lmmc_file_open(const char *path, int mapped, lmmc_file_t **out) noexcept nogil:
+    return api.lmmc_file_open(path, mapped, out)
+
+
+cdef lmmc_status_t lmmc_file_get(
+        const lmmc_file_t *file, const char *name, lmmc_tensor_t *out) noexcept nogil:
+    return api.lmmc_file_get(file, name, out)
+
+
+cdef int64_t lmmc_file_count(const lmmc_file_t *file) noexcept nogil:
+    return api.lmmc_file_count(file)
+
+
+cdef const char *lmmc_file_name(const lmmc_file_t *file, int64_t position) noexcept nogil:
+    return api.lmmc_file_name(file, position)
+
+
+cdef const char *lmmc_file_metadata(const lmmc_file_t *file, const char *key) noexcept nogil:
+    return api.lmmc_file_metadata(file, key)
+
+
+cdef void lmmc_file_close(lmmc_file_t *file) noexcept nogil:
+    api.lmmc_file_close(file)
+
+
+cdef lmmc_status_t lmmc_print(const lmmc_tensor_t *tensor, FILE *stream) noexcept nogil:
+    return api.lmmc_print(tensor, stream)
+
+
 cdef lmmc_status_t lmmc_quantize(
         const lmmc_tensor_t *weights, lmmc_quantized_format_t format, int64_t group_size,
         lmmc_quantized_t *out) noexcept nogil:
@@ -679,6 +805,10 @@ cdef lmmc_status_t lmmc_kernel_run_into(
         const lmmc_kernel_t *kernel, const lmmc_tensor_t *const *inputs, int count, int64_t axis,
         const lmmc_tensor_t *out) noexcept nogil:
     return api.lmmc_kernel_run_into(kernel, inputs, count, axis, out)
+
+
+cdef lmmc_status_t lmmc_graph_load(const char *path, lmmc_graph_t **out) noexcept nogil:
+    return api.lmmc_graph_load(path, out)
 
 
 cdef int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil:

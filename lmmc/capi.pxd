@@ -1,6 +1,7 @@
 # Written by tools/generate. Do not edit.
 # lmmc's C interface for Cython. The headers in lmmc.get_include() document each name.
 from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdio cimport FILE
 
 from lmmc._core.public_types cimport *
 
@@ -281,6 +282,54 @@ cdef lmmc_status_t lmmc_linspace(
         lmmc_tensor_t *out) noexcept nogil
 cdef lmmc_status_t lmmc_eye(
         lmmc_dtype_t dtype, int64_t rows, int64_t columns, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_generator_t lmmc_generator(uint64_t seed) noexcept nogil
+cdef lmmc_status_t lmmc_rand(
+        lmmc_generator_t *generator, lmmc_dtype_t dtype, lmmc_dims_t dims,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_randn(
+        lmmc_generator_t *generator, lmmc_dtype_t dtype, lmmc_dims_t dims,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_randint(
+        lmmc_generator_t *generator, int64_t low, int64_t high, lmmc_dims_t dims,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_randperm(
+        lmmc_generator_t *generator, int64_t count, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_solve(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_solve_triangular(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, int upper,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_lu(
+        const lmmc_tensor_t *a, lmmc_tensor_t *factors, lmmc_tensor_t *pivots) noexcept nogil
+cdef lmmc_status_t lmmc_lu_solve(
+        const lmmc_tensor_t *factors, const lmmc_tensor_t *pivots, const lmmc_tensor_t *b,
+        lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_cholesky(const lmmc_tensor_t *a, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_qr(
+        const lmmc_tensor_t *a, lmmc_tensor_t *q, lmmc_tensor_t *r) noexcept nogil
+cdef lmmc_status_t lmmc_lstsq(
+        const lmmc_tensor_t *a, const lmmc_tensor_t *b, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_fft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_ifft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_rfft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_irfft(
+        const lmmc_tensor_t *x, int64_t length, int64_t axis, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_load(const char *path, const char *name, lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_save(const char *path, const lmmc_tensor_t *tensor) noexcept nogil
+cdef lmmc_status_t lmmc_save_many(
+        const char *path, const char *const *names, const lmmc_tensor_t *const *tensors,
+        int64_t count, const char *const *metadata) noexcept nogil
+cdef lmmc_status_t lmmc_file_open(const char *path, int mapped, lmmc_file_t **out) noexcept nogil
+cdef lmmc_status_t lmmc_file_get(
+        const lmmc_file_t *file, const char *name, lmmc_tensor_t *out) noexcept nogil
+cdef int64_t lmmc_file_count(const lmmc_file_t *file) noexcept nogil
+cdef const char *lmmc_file_name(const lmmc_file_t *file, int64_t position) noexcept nogil
+cdef const char *lmmc_file_metadata(const lmmc_file_t *file, const char *key) noexcept nogil
+cdef void lmmc_file_close(lmmc_file_t *file) noexcept nogil
+cdef lmmc_status_t lmmc_print(const lmmc_tensor_t *tensor, FILE *stream) noexcept nogil
 cdef lmmc_status_t lmmc_quantize(
         const lmmc_tensor_t *weights, lmmc_quantized_format_t format, int64_t group_size,
         lmmc_quantized_t *out) noexcept nogil
@@ -311,6 +360,7 @@ cdef lmmc_status_t lmmc_kernel_run(
 cdef lmmc_status_t lmmc_kernel_run_into(
         const lmmc_kernel_t *kernel, const lmmc_tensor_t *const *inputs, int count, int64_t axis,
         const lmmc_tensor_t *out) noexcept nogil
+cdef lmmc_status_t lmmc_graph_load(const char *path, lmmc_graph_t **out) noexcept nogil
 cdef int64_t lmmc_graph_input_count(const lmmc_graph_t *graph) noexcept nogil
 cdef int64_t lmmc_graph_output_count(const lmmc_graph_t *graph) noexcept nogil
 cdef lmmc_status_t lmmc_graph_run(

@@ -12,6 +12,7 @@ from lmmc._errors import (
     ModeError,
     NotANumberError,
     NotImplementedError,
+    OSError,
     OverflowError,
     TypeError,
     ValueError,
@@ -20,6 +21,6 @@ from lmmc._errors import (
 
 __all__ = [
     "AxisError", "BufferError", "DTypeError", "Error", "ImportError", "IndexError", "LinAlgError",
-    "MemoryError", "ModeError", "NotANumberError", "NotImplementedError", "OverflowError",
-    "TypeError", "ValueError", "ZeroDivisionError",
+    "MemoryError", "ModeError", "NotANumberError", "NotImplementedError", "OSError",
+    "OverflowError", "TypeError", "ValueError", "ZeroDivisionError",
 ]  # fmt: skip

@@ -1,6 +1,7 @@
 """Builds programs and extensions as a user does, against whichever lmmc is installed."""
 
 import functools
+import importlib
 import importlib.util
 import os
 import shlex
@@ -8,11 +9,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import lmmc
 
 HEADERS = Path(lmmc.get_include(), "lmmc")
 CC = shlex.split(os.environ.get("CC", "cc"))
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+
+
+def example(name):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[1] / "examples")
+        return importlib.import_module(name)
 
 
 def run(*command, **options):

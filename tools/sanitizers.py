@@ -4,8 +4,9 @@
   thread    the C tests under ThreadSanitizer
   valgrind  the C tests under memcheck, which also sees uninitialised values
   python    the Python tests under AddressSanitizer and UBSan
+  fuzz      only if asked for: a target of tools/fuzz, under the same
 
---quick runs the first two, on this CPU's best instruction set alone.
+--quick runs the first two, and builds only this CPU's best instruction set.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from native_build import LIBRARY, MODULES, ORDINARY, Variant
 
 CC = shlex.split(os.environ.get("CC", "cc"))
 WORK = native_build.WORK.parent / "sanitize"
-PROGRAMS = sorted(Path("tests/doors/c").glob("*.c"))
+PROGRAMS = sorted(Path("tests/doors/c").rglob("*.c"))
 PARTS = ("address", "thread", "valgrind", "python")
 QUICK_PARTS = ("address", "thread")
 
@@ -96,7 +97,7 @@ def mirror_checkout(variant: Variant) -> Path:
     return root
 
 
-def check_python(variant: Variant, arguments: list[str]) -> bool:
+def run_python(variant: Variant, arguments: list[str]) -> bool:
     root = mirror_checkout(variant)
     # Python is not built with ASan, which must load first and find C++'s `throw` when it does.
     runtimes = [
@@ -109,15 +110,13 @@ def check_python(variant: Variant, arguments: list[str]) -> bool:
         "ASAN_OPTIONS": ENVIRONMENT["ASAN_OPTIONS"] + " detect_leaks=0",
         "CC": shlex.join([*CC, "-fsanitize=address,undefined"]),  # for what the tests build
         "PYTHONMALLOC": "malloc",
-        "PYTHONPATH": str(root),
+        "PYTHONPATH": f"{root}:{root}/tools",
     }
-    # A report ends the process, so it must not go to a file that pytest means to print later.
-    pytest = [sys.executable, "-m", "pytest", "-q", "--capture=sys", *arguments]
-    pytest.append("--ignore=tests/doors/test_c_programs.py")  # the other parts run those
-    return subprocess.call(pytest, cwd=root, env=os.environ | ENVIRONMENT | environment) == 0
+    command = [sys.executable, "-m", *arguments]
+    return subprocess.call(command, cwd=root, env=os.environ | ENVIRONMENT | environment) == 0
 
 
-def check(part: str, isas: tuple[str, ...], pytest_arguments: list[str]) -> bool:
+def check(part: str, isas: tuple[str, ...], arguments: list[str]) -> bool:
     address = replace(ADDRESS, instruction_sets=isas)
     if part == "address":
         return check_programs(part, address, isas)
@@ -125,16 +124,20 @@ def check(part: str, isas: tuple[str, ...], pytest_arguments: list[str]) -> bool
         return check_programs(part, replace(THREAD, instruction_sets=isas[-1:]), isas[-1:])
     if part == "valgrind":  # it has no AVX-512, so the library chooses
         return check_programs(part, ORDINARY, [""], *VALGRIND)
-    return check_python(address, pytest_arguments)
+    if part == "fuzz":
+        return run_python(address, ["fuzzing", *arguments])
+    # A report ends the process, so it must not go to a file that pytest means to print later.
+    pytest = ["pytest", "-q", "--capture=sys", *arguments]
+    return run_python(address, [*pytest, "--ignore=tests/doors/test_c_programs.py"])  # run above
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         "tools/sanitize", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--only", choices=PARTS, action="append", help="may be repeated")
+    parser.add_argument("--only", choices=(*PARTS, "fuzz"), action="append", help="may be repeated")
     parser.add_argument("--quick", action="store_true", help="what CI runs")
-    parser.add_argument("pytest", nargs="*", help="pytest's arguments, after --")
+    parser.add_argument("rest", nargs="*", help="for pytest or the fuzzer, after --")
     options = parser.parse_args()
 
     known = tuple(native_build.INSTRUCTION_SETS)
@@ -142,7 +145,7 @@ def main() -> int:
     failed = False
     for part in options.only or (QUICK_PARTS if options.quick else PARTS):
         start = time.monotonic()
-        passed = check(part, isas[-1:] if options.quick else isas, options.pytest)
+        passed = check(part, isas[-1:] if options.quick else isas, options.rest)
         verdict = "passed" if passed else "FAILED"
         print(f"{part}: {verdict} in {time.monotonic() - start:.0f} s", flush=True)
         failed |= not passed

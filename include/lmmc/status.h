@@ -25,7 +25,8 @@ typedef enum lmmc_status_t LMMC_OPEN_ENUM {
     LMMC_STATUS_UNSUPPORTED_DTYPE = 34,
     LMMC_STATUS_DIVISION_BY_ZERO = 35,
     LMMC_STATUS_NEEDS_COPY = 36, /* a view was asked for, and only a copy would do */
-    LMMC_STATUS_WRONG_TYPE = 37  /* a Python object of a type that the call does not take */
+    LMMC_STATUS_WRONG_TYPE = 37, /* a Python object of a type that the call does not take */
+    LMMC_STATUS_IO_ERROR = 38    /* the system refused to open, read or write a file */
 } lmmc_status_t;
 
 /* The status's name in lower case with spaces, or "unknown". */

@@ -22,6 +22,7 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_STATUS_DIVISION_BY_ZERO
         LMMC_STATUS_NEEDS_COPY
         LMMC_STATUS_WRONG_TYPE
+        LMMC_STATUS_IO_ERROR
 
     ctypedef enum lmmc_dtype_t:
         LMMC_DTYPE_NONE
@@ -244,6 +245,11 @@ cdef extern from "lmmc/lmmc.h" nogil:
         LMMC_OP_GLU
         LMMC_OP_MUL_OR_ZERO
         LMMC_OP_DIV_OR_ZERO
+
+    ctypedef struct lmmc_generator_t:
+        uint64_t opaque[4]
+
+    ctypedef struct lmmc_file_t
 
     ctypedef enum lmmc_quantized_format_t:
         LMMC_QUANTIZED_INT8

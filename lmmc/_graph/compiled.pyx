@@ -11,6 +11,7 @@ from lmmc._graph.attempt cimport attempt
 from lmmc._graph.graph cimport SIGNATURE_WORDS, Graph, first_positions, write_signature
 from lmmc._graph.guarding.guards cimport Guards
 from lmmc._graph.guarding.hook cimport can_observe
+from lmmc._graph.loading cimport LoadedGraph
 from lmmc._graph.pytree cimport outline
 from lmmc._tensor.dispatch.modes cimport thread_devices, thread_mode
 from lmmc._tensor.dispatch.overriding cimport overrides_are_off
@@ -234,6 +235,9 @@ cdef int keep(CompiledFunction compiled, key, Guards guards, list tensors) excep
 
 def held_graph(source):
     """The address of an `lmmc_graph_t`, with a count for the caller."""
+    if isinstance(source, LoadedGraph):
+        Py_INCREF(source)
+        return <size_t>(<LoadedGraph>source).graph
     if isinstance(source, CompiledFunction):
         found = [(<Guards>guards).dependent for guards in live_guards(source)]
         graphs = [graph for graph in found if type(graph) is Graph]

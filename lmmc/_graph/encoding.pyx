@@ -23,15 +23,6 @@ cdef dict KINDS = {"call": STEP_CALL, "gather": STEP_GATHER, "scatter": STEP_SCA
                    "join": STEP_CONCAT, "check": STEP_CHECK, "opaque": STEP_OPAQUE}
 
 
-cdef list parts_of(fusion):
-    """A product is written where the chain's result goes, and is finished there."""
-    if fusion.head is None:
-        return [(part, [*part.outputs, *part.inputs]) for part in fusion.parts]
-    product, result = fusion.head.outputs[0].buffer, fusion.links[-1].outputs[0].buffer
-    return [(part, [view.moved_to(result) if view and view.buffer is product else view
-                    for view in (*part.outputs, *part.inputs)]) for part in fusion.parts]
-
-
 cdef void write_call(Step *out, Primitive primitive) noexcept:
     out.op, out.requested = primitive.call.op, primitive.call.requested
     if OPS[<int>out.op].family != FAMILY_ELEMENTWISE:
@@ -121,8 +112,7 @@ cdef bytes encoded(trace, list held, list functions, list kernels):
     encoder.kernels = kernels
 
     for step in trace.steps:
-        parts = (parts_of(step.detail) if step.kind == "fused"
-                 else [(step, [*step.outputs, *step.inputs])])
+        parts = step.with_operands()
         for i, (part, views) in enumerate(parts):
             encoder.add_step(part, views, 0 if i else len(parts) - 1)
     written = {view.buffer for step in trace.steps for view in step.outputs}

@@ -1,5 +1,6 @@
 from typing import Any, Self
 
+from lmmc._graph.steps import Trace
 from lmmc._tensor.tensor import Tensor
 from lmmc._typing import Device, DType, Shape
 
@@ -13,6 +14,8 @@ class Graph:
         """Ends the recording, and gives the graph. A run returns what is nested like `outputs`."""
     def __call__(self, *inputs: Tensor) -> Any:
         """Runs it on a tensor for each input, of the declared shape and dtype."""
+    def _trace(self) -> Trace: ...
+    def _results(self, tensor: Tensor) -> Any: ...
     @property
     def backward(self) -> Graph | None: ...
     def to_dot(self) -> str:

@@ -14,6 +14,7 @@ from lmmc._tensor.dispatch.watching cimport DIFFERENTIATED, SYMBOLIC, marks_of, 
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.tensor cimport Tensor
 
+from itertools import repeat
 from weakref import ref
 
 from lmmc._errors import error, invalid, wrong_type
@@ -245,6 +246,10 @@ cdef class Graph:
         if self.trace is not None:
             return self.trace
         return Trace([view for _, _, view in self.inputs], self.tracer.memory.steps, [])
+
+    def _results(self, tensor):
+        """What a run returns, with this for each tensor."""
+        return rebuild(self.result_treespec, repeat(tensor))
 
     def __repr__(self):
         from lmmc._graph.listing import as_text

@@ -1,13 +1,12 @@
 """An inferred `Call`, kept apart from its tensors."""
 cimport cython
+from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
-from lmmc._core.ops.facts cimport (
-    FAMILY_CONV, FAMILY_COPY, FAMILY_ELEMENTWISE, FAMILY_PRODUCT, FAMILY_QUANTIZED,
-    FAMILY_REDUCTION, OPS, op_facts_t,
-)
+from lmmc._core.ops.facts cimport FAMILY_REDUCTION, OPS
+from lmmc._core.ops.fusion cimport can_be_link, takes_epilogue
 from lmmc._core.ops.kernel cimport kernel_of
-from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
+from lmmc._core.tensor.dtypes cimport name_of
 from lmmc._core.tensor.shape cimport itemsize
 from lmmc._core.types cimport LMMC_OP_KERNEL
 from lmmc._tensor.dispatch.attributes cimport attributes_of
@@ -25,12 +24,7 @@ cdef class Primitive:
 
     @property
     def is_link(self):
-        """Whether a chain can hold it. An integer division must first look for a zero."""
-        cdef const op_facts_t *facts = &OPS[<int>self.call.op]
-        if self.call.op == LMMC_OP_KERNEL:
-            return self.call.attrs.kernel.is_elementwise
-        return facts.family in (FAMILY_ELEMENTWISE, FAMILY_COPY) and not (
-            facts.divides and kind_of(self.call.kernel_dtype) == KIND_INTEGER)
+        return can_be_link(&self.call)
 
     @property
     def is_reduction(self):
@@ -39,10 +33,20 @@ cdef class Primitive:
 
     @property
     def takes_epilogue(self):
-        return OPS[<int>self.call.op].family in (FAMILY_PRODUCT, FAMILY_CONV, FAMILY_QUANTIZED)
+        return takes_epilogue(self.call.op)
 
     def number(self, int position):
         return read_number(&self.values[position], self.value_dtypes[position])
+
+    def stored_number(self, int position):
+        """Its dtype's name, and its bytes as two words."""
+        cdef const int64_t *words = <const int64_t *>&self.values[position]
+        return name_of(self.value_dtypes[position]).decode(), (words[0], words[1])
+
+    @property
+    def requested(self):
+        """The name of the dtype that it was given, or None."""
+        return name_of(self.call.requested).decode() if self.call.requested else None
 
     @property
     def attributes(self):

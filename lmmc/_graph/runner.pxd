@@ -9,3 +9,8 @@ cdef class Runner:
     cdef list result_types
 
     cdef list run(self, list tensors)
+
+
+# Lets its runs call Python, and makes its counts those of this object.
+cdef void hand_to_python(Executable *graph, owner) noexcept
+cdef list run_from_python(const Executable *graph, list tensors, list result_types)

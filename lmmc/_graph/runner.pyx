@@ -101,6 +101,50 @@ cdef void release(void *runner) noexcept nogil:
             Py_DECREF(<object>runner)
 
 
+cdef void hand_to_python(Executable *graph, owner) noexcept:
+    while graph != NULL:
+        graph.run_opaque, graph.checkpoint = run_opaque, checkpoint
+        graph.release, graph.owner = release, <PyObject *>owner
+        graph = graph.next
+
+
+cdef list run_from_python(const Executable *graph, list tensors, list result_types):
+    """The caller has counted the tensors, and found that none needs a gradient."""
+    cdef int64_t i, count = graph.program.input_count
+    cdef lmmc_status_t status
+    cdef list failures = []
+    cdef Caller caller = Caller(<PyObject *>failures, 0)
+    cdef list results = [new_tensor_of(kind) for kind in result_types]
+    for tensor in tensors:
+        if marks_of(live("graph", tensor)) & SYMBOLIC:
+            watcher_for("graph", SYMBOLIC)  # which says where such a tensor belongs
+    # Owning copies, since another thread or an opaque step may destroy a tensor meanwhile.
+    cdef lmmc_tensor_t *held = <lmmc_tensor_t *>PyMem_Malloc(
+        (count + len(results)) * sizeof(lmmc_tensor_t) + count * sizeof(void *))
+    if held == NULL:
+        raise error(LMMC_STATUS_ALLOCATION_FAILED, "graph: no memory to list the tensors")
+    cdef lmmc_tensor_t *outputs = held + count
+    cdef const lmmc_tensor_t **inputs = <const lmmc_tensor_t **>(outputs + len(results))
+    for i in range(count):
+        lmmc_tensor_alias(&(<Tensor>tensors[i]).descriptor, &held[i])
+        lmmc_tensor_retain(&held[i])
+        inputs[i] = &held[i]
+    if graph.work < GIL_FREE_WORK:
+        status = run_graph(graph, inputs, outputs, &caller)
+    else:
+        with nogil:
+            status = run_graph(graph, inputs, outputs, &caller)
+    for i in range(0 if status else len(results)):
+        move_descriptor(&(<Tensor>results[i]).descriptor, &outputs[i])
+    for i in range(count):
+        lmmc_tensor_destroy(&held[i])
+    PyMem_Free(held)
+    if failures:
+        raise failures.pop()
+    check(status)
+    return results
+
+
 @cython.final
 @cython.auto_pickle(False)
 cdef class Runner:
@@ -110,8 +154,7 @@ cdef class Runner:
         self.program = encoded(trace, self.held, self.functions, kernels)
         addresses = pack(f"{len(kernels)}q", *kernels)
         self.graph.kernels = <const int64_t *><const char *>addresses  # only binding reads them
-        self.graph.run_opaque, self.graph.checkpoint = run_opaque, checkpoint
-        self.graph.release, self.graph.owner = release, <PyObject *>self
+        hand_to_python(&self.graph, self)
         room = bytearray(len(self.held) * sizeof(void *))
         cdef const lmmc_tensor_t **held = <const lmmc_tensor_t **><char *>room
         cdef Py_ssize_t i
@@ -123,37 +166,4 @@ cdef class Runner:
         unbind_graph(&self.graph)
 
     cdef list run(self, list tensors):
-        """The caller has counted the tensors, and found that none needs a gradient."""
-        cdef int64_t i, count = self.graph.program.input_count
-        cdef lmmc_status_t status
-        cdef list failures = []
-        cdef Caller caller = Caller(<PyObject *>failures, 0)
-        cdef list results = [new_tensor_of(kind) for kind in self.result_types]
-        for tensor in tensors:
-            if marks_of(live("graph", tensor)) & SYMBOLIC:
-                watcher_for("graph", SYMBOLIC)  # which says where such a tensor belongs
-        # Owning copies, since another thread or an opaque step may destroy a tensor meanwhile.
-        cdef lmmc_tensor_t *held = <lmmc_tensor_t *>PyMem_Malloc(
-            (count + len(results)) * sizeof(lmmc_tensor_t) + count * sizeof(void *))
-        if held == NULL:
-            raise error(LMMC_STATUS_ALLOCATION_FAILED, "graph: no memory to list the tensors")
-        cdef lmmc_tensor_t *outputs = held + count
-        cdef const lmmc_tensor_t **inputs = <const lmmc_tensor_t **>(outputs + len(results))
-        for i in range(count):
-            lmmc_tensor_alias(&(<Tensor>tensors[i]).descriptor, &held[i])
-            lmmc_tensor_retain(&held[i])
-            inputs[i] = &held[i]
-        if self.graph.work < GIL_FREE_WORK:
-            status = run_graph(&self.graph, inputs, outputs, &caller)
-        else:
-            with nogil:
-                status = run_graph(&self.graph, inputs, outputs, &caller)
-        for i in range(0 if status else len(results)):
-            move_descriptor(&(<Tensor>results[i]).descriptor, &outputs[i])
-        for i in range(count):
-            lmmc_tensor_destroy(&held[i])
-        PyMem_Free(held)
-        if failures:
-            raise failures.pop()
-        check(status)
-        return results
+        return run_from_python(&self.graph, tensors, self.result_types)

@@ -48,14 +48,21 @@ class View(NamedTuple):
         return prod(self.shape)
 
     @property
-    def is_whole(self) -> bool:
-        """Whether it has each byte of the buffer once, in some order of its axes."""
+    def is_dense(self) -> bool:
+        """Whether its elements are adjacent, in some order of its axes."""
         expected = 1
         for stride, size in sorted(zip(self.strides, self.shape, strict=True)):
             if size != 1 and stride != expected:
-                return self.buffer.nbytes == 0
+                return False
             expected *= size
-        return self.offset == 0 and expected * self.dtype.itemsize == self.buffer.nbytes
+        return True
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has each byte of the buffer once."""
+        if not self.is_dense:
+            return self.buffer.nbytes == 0
+        return self.offset == 0 and self.numel * self.dtype.itemsize == self.buffer.nbytes
 
     def moved_to(self, buffer: Buffer) -> View:
         return View(buffer, *self[1:])
@@ -93,6 +100,19 @@ class Step:
     @property
     def reads(self) -> list[View]:
         return [view for view in self.inputs if view is not None]
+
+    def with_operands(self) -> list[tuple[Step, list[View | None]]]:
+        """It, or its fused parts, each with its outputs and then its inputs."""
+        parts = self.detail.parts if self.kind == "fused" else [self]
+        listed = [(part, [*part.outputs, *part.inputs]) for part in parts]
+        if self.kind != "fused" or self.detail.head is None:
+            return listed
+        # A product is written where the chain's result goes, and is finished there.
+        product, result = parts[0].outputs[0].buffer, parts[-1].outputs[0].buffer
+        return [
+            (part, [v.moved_to(result) if v and v.buffer is product else v for v in views])
+            for part, views in listed
+        ]
 
     @property
     def can_fail(self) -> bool:

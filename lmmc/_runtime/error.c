@@ -1,10 +1,12 @@
 #include "error.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <lmmc/tensor.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "thread_slot.h"
 
@@ -56,6 +58,29 @@ lmmc_status_t lmmc_set_error(lmmc_status_t status, const char *message) {
     return lmmc_private_fail(status, "%s", copy);
 }
 
+lmmc_status_t in_context(lmmc_status_t status, const char *format, ...) {
+    if (status == LMMC_STATUS_OK) return status;
+    const int reason = errno;
+    char context[MESSAGE_BYTES / 2], cause[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context, sizeof context, format, arguments);
+    va_end(arguments);
+    snprintf(cause, sizeof cause, "%s", lmmc_last_error());
+    lmmc_private_fail(status, "%s: %s", context, cause);
+    errno = reason;
+    return status;
+}
+
+lmmc_status_t system_error(void) {
+    const int reason = errno;
+    char text[128] = "";
+    strerror_r(reason, text, sizeof text);
+    lmmc_private_fail(LMMC_STATUS_IO_ERROR, "%s", text);
+    errno = reason;
+    return LMMC_STATUS_IO_ERROR;
+}
+
 unsigned error_count(void) {
     const void *report = pthread_getspecific(report_slot);
     return report == NULL || report == NO_MEMORY ? 0 : ((const report_t *)report)->count;
@@ -92,6 +117,7 @@ const char *lmmc_status_string(lmmc_status_t status) {
     case LMMC_STATUS_DIVISION_BY_ZERO: return "division by zero";
     case LMMC_STATUS_NEEDS_COPY: return "needs copy";
     case LMMC_STATUS_WRONG_TYPE: return "wrong type";
+    case LMMC_STATUS_IO_ERROR: return "io error";
     }
     return "unknown";
 }

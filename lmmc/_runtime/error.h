@@ -8,6 +8,13 @@
 __attribute__((cold, format(printf, 2, 3)))
 lmmc_status_t lmmc_private_fail(lmmc_status_t status, const char *format, ...);
 
+/* Unless `status` is OK, puts this text and a colon before the message. It keeps `errno`. */
+__attribute__((format(printf, 2, 3)))
+lmmc_status_t in_context(lmmc_status_t status, const char *format, ...);
+
+/* LMMC_STATUS_IO_ERROR, with `errno` as the message. It keeps `errno`. */
+__attribute__((cold)) lmmc_status_t system_error(void);
+
 enum { MESSAGE_BYTES = 1024 };
 
 /* How many messages this thread has set. */

@@ -5,6 +5,8 @@ from lmmc._core.types cimport LMMC_STATUS_INVALID_ARGUMENT, lmmc_status_t
 
 cdef extern from "_runtime/error.h" nogil:
     lmmc_status_t fail "lmmc_private_fail"(lmmc_status_t status, const char *format, ...) noexcept
+    lmmc_status_t in_context(lmmc_status_t status, const char *format, ...) noexcept
+    lmmc_status_t system_error() noexcept
     const char *dims_text(const int64_t *dims, int64_t size) noexcept
 
 

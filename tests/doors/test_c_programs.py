@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from toolchain import HEADERS, build_program, run
 
-PROGRAMS = sorted(Path(__file__).with_name("c").glob("*.c"))
+PROGRAMS = sorted(Path(__file__).with_name("c").rglob("*.c"))
 
 # No other function asks lmmc's allocator for memory. The float64 structs' is from calloc, which
-# their own tests make fail, and test_failed_allocations.py has graph_run.
+# their own tests make fail.
 NEED_NO_TRIAL = """
     abi_version deinit dims_at dims_back dims_equals dims_front dims_slice dtype_name dtype_size
-    empty_cache get_isa get_num_threads graph_input_count graph_output_count graph_release graph_run
+    empty_cache get_isa get_num_threads graph_input_count graph_output_count graph_release
     init iter_init iter_next iter_range last_error mat_create mat_destroy memory_stats op_name
     promote_types quantized_destroy set_allocator set_num_threads status_string tensor3_create
     tensor3_destroy tensor3_fill tensor3_get tensor3_reshape_view tensor3_set tensor3_slice_view
@@ -25,6 +25,7 @@ NEED_NO_TRIAL = """
     tensor_set_int64 tensor_set_uint64 tensor_shape tensor_slice tensor_squeeze tensor_to_mat
     tensor_to_nd tensor_to_tensor3 tensor_transpose tensor_unsqueeze tensor_wrap version
     parallel_for set_error tensor_mark_written tensor_selected tensor_sliced
+    generator file_close file_count file_metadata file_name
 """.split()
 
 
@@ -67,7 +68,7 @@ def test_the_maths_librarys_header_names(header, name, tmp_path):
 
 
 def test_every_function_that_allocates_is_made_to_fail():
-    trials = (Path(__file__).with_name("c") / "allocations.c").read_text()
+    trials = "".join(source.read_text() for source in PROGRAMS)
     tried = set(re.findall(r"SURVIVES\w*\((\w+)", trials))
     tried |= {f"{name}_into" for name in re.findall(r"IN_BOTH_FORMS\((\w+)", trials)}
     assert declared_functions() - tried == {f"lmmc_{name}" for name in NEED_NO_TRIAL}

@@ -44,3 +44,12 @@ def check_compiled(function, make_arguments, runs=2):
         assert_same_bits(compiled(*ours), function(*theirs))
         assert_same_bits(ours, theirs)
     return str(compiled.graph(*ours))
+
+
+def check_saved(function, tensors, path):
+    """Compares a saved graph with the function, on dense copies of the arguments."""
+    ours, theirs = ([tensor.clone() for tensor in tensors] for _ in range(2))
+    lmmc.save_graph(function, path, [tuple(ours)])
+    results, expected = lmmc.load_graph(path)(*ours), function(*theirs)
+    assert_same_bits(tensors_in(results), tensors_in(expected))
+    assert_same_bits(ours, theirs)

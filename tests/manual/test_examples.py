@@ -35,7 +35,7 @@ def run_c(block, directory):
     if "PyMODINIT_FUNC" in block.code:
         build_extension(source, directory, link=flags("--libs"))
         return ""
-    return run(build_program(source, directory))
+    return run(build_program(source, directory), cwd=directory)
 
 
 def build_cython(blocks, directory):
@@ -73,11 +73,12 @@ def check_page(page, directory):
     python, cython, c, text, *_ = by_language.values()
 
     check_calls(cython + c, python)
-    outputs = {block: run_c(block, directory) for block in c}
+    outputs = {block: run_c(block, directory) for block in c if "PyMODINIT_FUNC" in block.code}
     if cython:
         build_cython(cython, directory)
     if python:
         outputs |= zip(python, run_python(python, directory), strict=True)
+    outputs |= {block: run_c(block, directory) for block in c if block not in outputs}
     shown = {page.blocks[page.blocks.index(block) - 1]: block.code for block in text}
     assert {block: output for block, output in outputs.items() if output} == shown
 

@@ -30,8 +30,8 @@ def facts(q):
 def raw(path):
     with path.open("rb") as file:
         source = streams.Source(file, is_whole=True, wants_map=False)
-        header = safetensors.read_header(source)
-        return safetensors.read(source, header), json.loads(header.metadata[KEY])
+        tensors, metadata = safetensors.read(source)
+        return tensors, json.loads(metadata[KEY])
 
 
 @pytest.fixture(params=FORMATS)

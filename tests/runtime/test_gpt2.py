@@ -1,13 +1,12 @@
 """examples/gpt2.py: distilgpt2 against transformers, and the command on a tiny model."""
 
-import importlib
 import json
 import re
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
+from toolchain import example
 
 import lmmc
 
@@ -15,12 +14,6 @@ pytestmark = pytest.mark.peers
 PROMPT = "The history of numerical computing begins"
 COUNTING = "one, two, three, four,"
 FORMATS = ["float32", "bfloat16", "int8", "int4", "fp8", "fp4"]
-
-
-def example(name):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(Path(__file__).parents[2] / "examples")
-        return importlib.import_module(name)
 
 
 @pytest.fixture(scope="module")

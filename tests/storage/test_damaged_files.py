@@ -38,6 +38,7 @@ def npz(member, method=zipfile.ZIP_STORED, claimed_size=None, name="a.npy"):
 
 
 ONE, HUGE = npy((1,), bytes(4)), npy((10**9,), b"")
+EMPTY = json.dumps(entry([0], 0, 0)).encode()
 CASES = [
     ("safetensors", safetensors({"a": entry([100], 0, 4)}, bytes(4)), "400 bytes, over 4"),
     ("safetensors", safetensors({"a": entry([10**9], 0, 4 * 10**9)}, bytes(4)), "but 4 follow"),
@@ -52,7 +53,9 @@ CASES = [
     ("safetensors", safetensors({"a": entry([1], 0, 2, "F8_E8M0")}, b"a"), "but 1 follow"),
     ("safetensors", safetensors({"a": entry([1], 1, 0, "F8_E8M0")}), "ends before it begins"),
     ("safetensors", safetensors({"__metadata__": {"a": 1}}), "text to text"),
-    ("safetensors", safetensors(b'{"a": 1, "a": 1}'), "appears twice"),
+    ("safetensors", safetensors(b'{"a": %b, "\\u0061": %b}' % (EMPTY, EMPTY)), "appears twice"),
+    ("safetensors", safetensors(b'{"__metadata__": {"a": "", "a": ""}}'), "'a' appears twice"),
+    ("safetensors", safetensors(b'{"a": {"shape": [1], %b}' % EMPTY[1:]), "once each"),
     ("safetensors", safetensors(b"[]"), "not a JSON object"),
     ("safetensors", safetensors(b"[" * 100_000), "not valid JSON"),
     ("safetensors", safetensors(b"{\xff}"), "not valid JSON"),

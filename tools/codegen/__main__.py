@@ -20,6 +20,7 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_core/ops/rows.h", ops.rows_header()
     yield "lmmc/_cpu/op_kernels.h", ops.kernels_header()
     yield "lmmc/_core/ops/attributes.h", attributes.header()
+    yield "lmmc/_core/ops/attribute_fields.h", attributes.fields()
     yield "lmmc/_core/ops/attributes.pxd", attributes.declarations()
     yield "lmmc/_tensor/dispatch/attributes.pxi", attributes.conversions()
     yield "lmmc/_ops/regular.pyx", ops.functions()

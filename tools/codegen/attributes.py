@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from .op_table import OPS
 from .op_table.attributes import ATTRIBUTES, Attribute
 
+BOUNDS = {"bool": "0, 1", "int32_t": "INT32_MIN, INT32_MAX", "uint32_t": "0, UINT32_MAX"}
+
 for op in OPS:
     known = {attribute.name for attribute in ATTRIBUTES.get(op.family, ())}
     assert known.issuperset(op.attributes.split()), f"{op.name} has an unknown attribute"
@@ -52,3 +54,17 @@ def conversions() -> Iterator[str]:
             yield f'    if family == FAMILY_{family.upper()} and name == "{attribute.name}":'
             yield f"        call.attrs.{family}.{attribute.name} = value"
     yield "    return 0"
+
+
+def fields() -> Iterator[str]:
+    """For graph files, which name each attribute, so that the structs are free to change."""
+    yield '#include <stddef.h>\n\n#include "attributes.h"\n#include "facts.h"\n'
+    yield "typedef struct {\n    int family;\n    const char *name;\n    int offset, size, length;"
+    yield "    int64_t least, most;\n} attribute_field_t;\n"
+    yield "static const attribute_field_t ATTRIBUTE_FIELDS[] = {"
+    for family, attributes in ATTRIBUTES.items():
+        for a in attributes:
+            place = f"offsetof(attributes_t, {family}.{a.name}), sizeof({a.type}), {a.length}"
+            bounds = BOUNDS.get(a.type, "INT64_MIN, INT64_MAX")
+            yield f'    {{FAMILY_{family.upper()}, "{a.name}", {place}, {bounds}}},'
+    yield "    {0},\n};"

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 HEADERS = (
     "status dtype dims tensor element view op_ids ops statistics scan contract index gather join "
-    "order nn conv ranges quantized kernel graph iter memory runtime exchange float64 version"
+    "order nn conv ranges random linalg fft io quantized kernel graph iter memory runtime exchange "
+    "float64 version"
 ).split()
 FUNCTION = re.compile(r"LMMC_API ([\w *]+?)(\w+)\(([^)]*)\);")
 TYPE = re.compile(
@@ -84,7 +85,8 @@ def public_types(root: Path) -> Iterator[str]:
 
 
 def linked_functions(root: Path) -> Iterator[str]:
-    yield "from libc.stdint cimport int64_t, uint32_t, uint64_t\n"
+    yield "from libc.stdint cimport int64_t, uint32_t, uint64_t"
+    yield "from libc.stdio cimport FILE\n"
     yield "from lmmc._core.types cimport *\n\n"
     yield 'cdef extern from "lmmc/lmmc.h":'
     yield from (f"    {function.signature()}" for function in c_functions(root))
@@ -92,7 +94,8 @@ def linked_functions(root: Path) -> Iterator[str]:
 
 def door(root: Path) -> Iterator[str]:
     yield "# lmmc's C interface for Cython. The headers in lmmc.get_include() document each name."
-    yield "from libc.stdint cimport int64_t, uint32_t, uint64_t\n"
+    yield "from libc.stdint cimport int64_t, uint32_t, uint64_t"
+    yield "from libc.stdio cimport FILE\n"
     yield "from lmmc._core.public_types cimport *\n\n"
     yield "cdef int lmmc_from_object(object source, lmmc_tensor_t *out) except -1"
     yield "cdef int lmmc_quantized_from_object(object source, lmmc_quantized_t *out) except -1"

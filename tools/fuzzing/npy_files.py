@@ -1,7 +1,8 @@
-"""The .npy reader, against `numpy.load`."""
+"""The .npy readers of Python and C, against `numpy.load`."""
 
 import io
 import math
+import re
 import warnings
 from pathlib import Path
 from random import Random
@@ -10,11 +11,15 @@ from typing import Any
 import numpy as np
 
 import lmmc
+from fuzzing.c_reader import read_in_c
 from fuzzing.files import contents_of, damaged, loaded
 from fuzzing.inputs import MAX_RANK, NUMPY_DTYPES, draw_shape, near, rarely
 
 SUFFIX = ".npy"
 MAGIC = b"\x93NUMPY"
+# A header as writers make them. C need not read every other that Python can evaluate.
+FIELD = rb"'descr': '[<>=|][biufc][1-9]\d?'|'fortran_order': \w+|'shape': \(((0|[1-9]\d*),? ?)*\)"
+PLAIN = re.compile(rb"(?s).{10}(..)?\{((%b), ){2}(%b)\} *\n(?![^\0]*#)" % (FIELD, FIELD))
 JUNK: list[Any] = [
     None, True, 0, 1.0, "", "O", "U2", "V2", "M8[s]", "g", ">g", ">G", "2f4", "f4,f4", "float", "?",
     [("a", "<f4")], ("<f4", (2,)), ("<i4", "<f4"), [], [2], (), (True,), (1.0,), {},
@@ -78,6 +83,10 @@ def expected_from(whole: bytes, in_archive: bool = False) -> Any:
 
 def check(path: Path) -> bool:
     result, expected = loaded(path), expected_from(path.read_bytes())
+    if (in_c := read_in_c(path)) is None:
+        assert expected is None or not PLAIN.match(path.read_bytes())
+    elif expected is not None:  # C is the less strict about blanks
+        assert in_c == {"__tensor__": expected}
     if isinstance(result, lmmc.Error):
         assert expected is None, result
         return False

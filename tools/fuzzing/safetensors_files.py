@@ -9,6 +9,7 @@ from typing import Any
 import safetensors
 
 import lmmc
+from fuzzing.c_reader import read_in_c
 from fuzzing.files import contents_of, damaged, loaded
 from fuzzing.inputs import MAX_RANK, draw_shape, near, rarely
 from fuzzing.weights import FORMATS, check_weights, draw_layout, part_sizes
@@ -35,7 +36,7 @@ PARSER_LIMITS = ("`-0.0`", "number out of range", "recursion limit")
 
 
 class Undecided(Exception):
-    """The header is JSON that the package's parser has no room for. Either answer will do."""
+    """The package is no guide to this header. Either answer will do."""
 
 
 def mistaken(rng: Random, value: Any) -> Any:
@@ -90,7 +91,7 @@ def draw(rng: Random) -> bytes:
 def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """The format forbids a repeated key, though the package lets some by."""
     if len(dict(pairs)) < len(pairs):
-        raise KeyError
+        raise Undecided  # lmmc refuses those that it reads
     return dict(pairs)
 
 
@@ -98,7 +99,7 @@ def as_bytes(entry: Any) -> bool:
     """Makes an entry of a dtype that lmmc lacks one of bytes, which is all that lmmc checks."""
     match entry:
         case {"dtype": str(code), "shape": list(shape), "data_offsets": [int(begin), int(end)]}:
-            if code not in DTYPES and all(type(n) is int and 0 <= n < 2**64 for n in shape):
+            if code not in DTYPES and all(type(n) is int and 0 <= n < 2**63 for n in shape):
                 code.encode()  # which refuses half of a surrogate pair, as the package would
                 entry |= {"dtype": "U8", "shape": [end - begin]}
                 return True
@@ -116,7 +117,7 @@ def expected_from(whole: bytes) -> tuple[dict[str, Any], dict[str, str]] | None:
             header = json.dumps(plain).encode()
             whole = len(header).to_bytes(8, "little") + header + whole[end:]
         tensors = dict(safetensors.deserialize(whole))
-    except (KeyError, ValueError, RecursionError):
+    except (ValueError, RecursionError):
         return None
     except safetensors.SafetensorError as refusal:
         if any(words in str(refusal) for words in PARSER_LIMITS):
@@ -136,11 +137,12 @@ def expected_from(whole: bytes) -> tuple[dict[str, Any], dict[str, str]] | None:
 
 
 def check(path: Path) -> bool:
-    result = loaded(path)
+    result, in_c = loaded(path), read_in_c(path)
     try:
         expected = expected_from(path.read_bytes())
     except Undecided:
         return not isinstance(result, lmmc.Error)
+    assert (in_c is None) == (expected is None)
     if isinstance(result, lmmc.Error):
         assert not expected or (QUANTIZED in expected[1] and "quantized" in str(result)), result
         return False
@@ -156,4 +158,7 @@ def check(path: Path) -> bool:
         else:
             found[name] = value
     assert contents_of(found) == tensors
+    for name, tensor in found.items():
+        if isinstance(tensor, lmmc.Tensor) and "\0" not in name:
+            assert in_c and in_c[name] == tensors[name]
     return True

@@ -1,6 +1,5 @@
 """The C functions for convolution and pooling."""
 from libc.stdint cimport int32_t, int64_t
-from libc.stdio cimport snprintf
 from libc.string cimport strlen, strncmp
 
 from lmmc._core.api cimport lmmc_last_error
@@ -8,18 +7,16 @@ from lmmc._core.c_api.ops cimport produce, store
 from lmmc._core.ops.attributes cimport conv_attributes_t
 from lmmc._core.ops.call cimport Absent, Call, set_optional, start_call
 from lmmc._core.ops.conv_options cimport AVERAGE_WITH_PADDING, LARGEST_OPTION, set_unit_window
-from lmmc._core.tensor.shape cimport check_arguments, check_list, shape_text
+from lmmc._core.tensor.shape cimport check_arguments, check_list
 from lmmc._core.types cimport *
-from lmmc._runtime.error cimport dims_text, fail
+from lmmc._runtime.error cimport dims_text, fail, in_context
 
 
 cdef lmmc_status_t named(const char *op, lmmc_status_t status) noexcept nogil:
     """The shape rules serve several functions, and so name none."""
-    cdef char message[512]
     if not status or not strncmp(lmmc_last_error(), op, strlen(op)):
         return status
-    snprintf(message, sizeof(message), "%s", lmmc_last_error())
-    return fail(status, "%s: %s", op, message)
+    return in_context(status, "%s", op)
 
 
 cdef lmmc_status_t read_pair(const char *op, const char *name, lmmc_dims_t given, int rank,
@@ -43,9 +40,6 @@ cdef lmmc_status_t start_sliding(Call *call, lmmc_op_t op, const char *name, con
     if rank not in (1, 2):
         return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: its %s must have one spatial axis or two",
                     name, <const char *>"weight" if op == LMMC_OP_CONV else <const char *>"window")
-    if x.ndim - rank not in (1, 2) or x.dims[x.ndim - 1] == 0 or x.dims[x.ndim - rank] == 0:
-        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: shape %s is not channels, perhaps after a "
-                    "batch, and %ld axes that are not empty", name, shape_text(x), rank)
     start_call(call, op)
     call.inputs[0], call.attrs.conv.channel_axis = x, x.ndim - rank - 1
     set_unit_window(call)

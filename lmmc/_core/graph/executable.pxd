@@ -36,6 +36,7 @@ ctypedef struct Executable:
     int64_t task_count, most_operands
     int64_t work  # about, and only up to a million for each task
     bint uses_gpu
+    Executable *next  # for inputs of other shapes, or null
 
     # Whoever binds it sets these.
     const int64_t *kernels  # the addresses of users'

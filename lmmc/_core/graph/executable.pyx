@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 from lmmc._core.api cimport *
 from lmmc._core.backend cimport backend_of
 from lmmc._core.execution.advanced_index cimport execute_scatter, gather_into
-from lmmc._core.execution.calls cimport copy_into, execute_into
+from lmmc._core.execution.calls cimport check_output_fits, copy_into, execute_into
 from lmmc._core.execution.concat cimport execute_join_into
 from lmmc._core.graph.program cimport (
     ARENA, FIRST_INPUT, STEP_CALL, STEP_CHECK, STEP_CONCAT, STEP_GATHER, STEP_SCATTER, Input, Made,
@@ -21,7 +21,7 @@ from lmmc._core.tensor.shape cimport (
     refuse_tensor, round_up, set_header, shape_text,
 )
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
-from lmmc._runtime.error cimport dims_text, fail
+from lmmc._runtime.error cimport dims_text, fail, in_context
 
 
 ctypedef struct Memory:
@@ -58,6 +58,31 @@ cdef lmmc_status_t check_input(const Executable *graph, const lmmc_tensor_t *giv
                     position, dims_text(layout.strides, layout.ndim),
                     dims_text(given.strides, given.ndim))
     return check_writable("graph", given) if wanted.is_written else LMMC_STATUS_OK
+
+
+cdef bint fits(const Executable *graph, const lmmc_tensor_t *const *inputs) noexcept nogil:
+    cdef const lmmc_tensor_t *layout
+    cdef int64_t i
+    for i in range(graph.program.input_count):
+        layout = &graph.inputs[i].view
+        if not (is_valid(inputs[i]) and inputs[i].dtype == layout.dtype
+                and has_shape(inputs[i], layout.ndim, layout.dims)):
+            return False
+    return True
+
+
+cdef lmmc_status_t choose_graph(const Executable **graph,
+                                const lmmc_tensor_t *const *inputs) noexcept nogil:
+    cdef bint has_others = graph[0].next != NULL
+    cdef lmmc_status_t status = LMMC_STATUS_OK
+    cdef int64_t i
+    while graph[0].next != NULL and not fits(graph[0], inputs):
+        graph[0] = graph[0].next
+    for i in range(graph[0].program.input_count):
+        status = status or check_input(graph[0], inputs[i], i)
+    if status and has_others and not fits(graph[0], inputs):
+        return in_context(status, "no saved graph takes these inputs, nor does the last")
+    return status
 
 
 cdef bint has_strides_of(const lmmc_tensor_t *tensor, const lmmc_tensor_t *layout) noexcept nogil:
@@ -127,8 +152,9 @@ cdef lmmc_status_t run_selection(const Step *step, const char *name,
     cdef bint gathers = step.kind == STEP_GATHER
     cdef lmmc_status_t status = infer_selection(name, tensors[gathers], tensors + 2, step.count - 2,
                                                 &selection)
-    if gathers:
-        return status or gather_into(&selection, tensors[0])
+    if gathers:  # a loaded graph's mask may pick another count than it says
+        return status or check_output_fits(name, tensors[1].dtype, lmmc_dims(
+            selection.dims, selection.ndim), tensors[0]) or gather_into(&selection, tensors[0])
     selection.accumulates = step.accumulates
     return status or execute_scatter(&selection, tensors[1])
 
@@ -209,11 +235,9 @@ cdef Storage *start_run(Run *run, const Executable *graph) noexcept nogil:
 
 cdef lmmc_status_t run_graph(const Executable *graph, const lmmc_tensor_t *const *inputs,
                              lmmc_tensor_t *outputs, void *context) noexcept nogil:
-    cdef lmmc_status_t status = LMMC_STATUS_OK
+    cdef lmmc_status_t status = choose_graph(&graph, inputs)
     cdef Run run
     cdef int64_t i
-    for i in range(graph.program.input_count):
-        status = status or check_input(graph, inputs[i], i)
     if status:
         return status
     cdef Storage *block = start_run(&run, graph)

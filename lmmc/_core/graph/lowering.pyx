@@ -7,9 +7,9 @@ from lmmc._core.backend cimport backend_of
 from lmmc._core.graph.executable cimport ABSENT, FIXED, Operand, Task
 from lmmc._core.graph.program cimport (
     FIRST_INPUT, NO_PLACE, STEP_CALL, UNSTORED, Place, Step, inputs_of, operands_of, outputs_of,
-    places_of, steps_of,
+    places_of, start_step, steps_of,
 )
-from lmmc._core.ops.call cimport MAX_INPUTS, Call, is_elementwise, start_call
+from lmmc._core.ops.call cimport MAX_INPUTS, Call, is_elementwise
 from lmmc._core.ops.facts cimport OPS
 from lmmc._core.ops.fusion cimport MOST_LINKS, Fusion, Link
 from lmmc._core.ops.infer cimport infer
@@ -66,11 +66,9 @@ cdef lmmc_status_t bind_call(Binder *binder, const Step *step, Call *call) noexc
     cdef const int64_t *places = operands_of(binder.program) + step.first
     cdef Operand *operand
     cdef int i
-    start_call(call, step.op)
-    call.attrs, call.requested = step.attrs, step.requested
+    start_step(call, step)
     if step.op == LMMC_OP_KERNEL:
         call.attrs.kernel.address = binder.graph.kernels[step.function]
-    call.result_count = step.count - OPS[<int>step.op].arity
     for i in range(call.result_count):
         add_operand(binder, places[i])
     for i in range(OPS[<int>step.op].arity):
@@ -186,7 +184,7 @@ cdef lmmc_status_t bind_graph(const Program *program, const lmmc_tensor_t *const
     graph.program = program
     graph.tasks = allocate_tables(program, &graph.task_count)
     if graph.tasks == NULL:
-        return fail(LMMC_STATUS_ALLOCATION_FAILED, "graph: no memory for its steps")
+        return fail(LMMC_STATUS_ALLOCATION_FAILED, "graph: could not allocate its steps")
     cdef Binder binder = Binder(program, held, graph, <Operand *>(graph.tasks + graph.task_count))
     cdef const Step *step = steps_of(program)
     cdef lmmc_status_t status

@@ -1,7 +1,8 @@
 from libc.stdint cimport int64_t
 
 from lmmc._core.ops.attributes cimport attributes_t
-from lmmc._core.ops.call cimport MAX_INPUTS
+from lmmc._core.ops.call cimport MAX_INPUTS, Call, start_call
+from lmmc._core.ops.facts cimport OPS
 from lmmc._core.tensor.dtypes cimport Scalar
 from lmmc._core.types cimport LMMC_MAX_RANK, lmmc_device_t, lmmc_dtype_t, lmmc_op_t, lmmc_status_t
 
@@ -77,6 +78,13 @@ ctypedef struct Program:
     int64_t held_count, arena_bytes
 
 
+cdef inline void start_step(Call *call, const Step *step) noexcept nogil:
+    """All of its call but the inputs."""
+    start_call(call, step.op)
+    call.attrs, call.requested = step.attrs, step.requested
+    call.result_count = step.count - OPS[<int>step.op].arity
+
+
 cdef inline const Step *steps_of(const Program *program) noexcept nogil:
     return <const Step *>(program + 1)
 
@@ -105,3 +113,11 @@ cdef inline const int64_t *operands_of(const Program *program) noexcept nogil:
 
 cdef inline const char *text_of(const Program *program) noexcept nogil:
     return <const char *>(operands_of(program) + program.operand_count)
+
+
+cdef inline int64_t size_of_tables(const Program *program) noexcept nogil:
+    """All of it but the text."""
+    return (sizeof(Program) + program.step_count * sizeof(Step)
+            + program.place_count * sizeof(Place)
+            + program.input_count * sizeof(Input) + program.made_count * sizeof(Made)
+            + (program.output_count + program.operand_count) * sizeof(int64_t))

@@ -1,5 +1,7 @@
-from lmmc._core.ops.call cimport MAX_INPUTS, Call
-from lmmc._core.types cimport LMMC_MAX_OPERANDS, lmmc_dtype_t
+from lmmc._core.ops.call cimport MAX_INPUTS, Call, is_elementwise
+from lmmc._core.ops.facts cimport FAMILY_CONV, FAMILY_PRODUCT, FAMILY_QUANTIZED, OPS
+from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
+from lmmc._core.types cimport LMMC_MAX_OPERANDS, LMMC_OP_KERNEL, lmmc_dtype_t, lmmc_op_t
 
 
 cdef enum:
@@ -20,3 +22,15 @@ ctypedef struct Fusion:
     int length, operands
     lmmc_dtype_t dtypes[LMMC_MAX_OPERANDS]
     Link links[MOST_LINKS]
+
+
+cdef inline bint can_be_link(const Call *call) noexcept nogil:
+    """An integer division must first look for a zero."""
+    if call.op == LMMC_OP_KERNEL:
+        return call.attrs.kernel.is_elementwise
+    return is_elementwise(call.op) and not (OPS[<int>call.op].divides
+                                            and kind_of(call.kernel_dtype) == KIND_INTEGER)
+
+
+cdef inline bint takes_epilogue(lmmc_op_t op) noexcept nogil:
+    return OPS[<int>op].family in (FAMILY_PRODUCT, FAMILY_CONV, FAMILY_QUANTIZED)

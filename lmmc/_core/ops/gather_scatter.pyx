@@ -51,7 +51,9 @@ cdef lmmc_status_t infer_gather(Call *call, const op_facts_t *facts) noexcept no
     if not kind_of(tensor.dtype) & facts.kinds:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: not defined for %s",
                     facts.name, name_of(tensor.dtype))
-    if facts.updates and call.inputs[2].dtype != tensor.dtype and not call.attrs.gather.wide_values:
+    if facts.updates and call.inputs[2].dtype != tensor.dtype and not (
+            call.attrs.gather.wide_values and call.op == LMMC_OP_SCATTER_ADD
+            and call.inputs[2].dtype == compute_dtype(tensor.dtype)):
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: the values must be %s, not %s",
                     facts.name, name_of(tensor.dtype), name_of(call.inputs[2].dtype))
     cdef const lmmc_tensor_t *shaped = call.inputs[0 if facts.updates else 1]

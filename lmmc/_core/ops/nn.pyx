@@ -156,6 +156,9 @@ cdef lmmc_status_t infer_loss_shape(Call *call) noexcept nogil:
 cdef lmmc_status_t infer_nll(Call *call) noexcept nogil:
     cdef const lmmc_tensor_t *weight = optional(call, 2)
     cdef bint spreads = call.op == LMMC_OP_NLL_SPREAD
+    if not NO_REDUCTION <= call.attrs.nn.reduction <= SUM_REDUCTION:
+        return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: %d is no reduction", OPS[<int>call.op].name,
+                    call.attrs.nn.reduction)
     cdef lmmc_status_t status = infer_spread_shape(call) if spreads else infer_loss_shape(call)
     if status:
         return status

@@ -20,6 +20,9 @@ cdef lmmc_status_t infer_reduction(Call *call, const op_facts_t *facts) noexcept
     if facts.rule == RULE_REAL and kind_of(tensor.dtype) < KIND_FLOAT:
         return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: not defined for %s",
                     facts.name, name_of(tensor.dtype))
+    if call.attrs.reduction.axes >> max(tensor.ndim, 1):
+        return fail(LMMC_STATUS_INDEX_OUT_OF_BOUNDS, "%s: an axis is out of range for rank %d",
+                    facts.name, tensor.ndim)
     if tests_truth(call.op):
         call.result_dtype = LMMC_INT64 if call.op == LMMC_OP_COUNT_NONZERO else LMMC_BOOL
     elif call.op == LMMC_OP_VECTOR_NORM:

@@ -12,6 +12,8 @@ cdef extern from "_core/tensor/dtype_facts.h" nogil:
         int size, kind
         bint is_signed
         lmmc_dtype_t compute, real
+        const char *safetensors_code
+        const char *npy_code
 
     const dtype_facts_t *DTYPES
 

@@ -1,1 +1,1 @@
-"""Fourier transforms of batches of short signals."""
+"""Fourier transforms. The kernels take short signals, and longer ones are reduced to those."""

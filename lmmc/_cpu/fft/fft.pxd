@@ -4,9 +4,8 @@ from lmmc._core.types cimport lmmc_status_t, lmmc_tensor_t
 
 
 cdef extern nogil:
-    # Of each row, into a new tensor. The dtypes say whether the signal is real. If the lengths or
-    # the batch do not suit the kernels, it does nothing and gives LMMC_STATUS_NOT_IMPLEMENTED.
-    # It clears `is_finite` if a result is not.
-    lmmc_status_t transform_rows "lmmc_private_transform_rows"(
-        const lmmc_tensor_t *input, const lmmc_tensor_t *out, int64_t length, bint is_inverse,
-        double scale, bint *is_finite) noexcept
+    # A new tensor: `scale` times the plain sums, for signals that are cut or padded to `length`. If
+    # they are real, their spectrum is its first `length` / 2 + 1 frequencies.
+    lmmc_status_t fourier_transform "lmmc_private_fourier_transform"(
+        const char *op, const lmmc_tensor_t *input, int64_t axis, int64_t length, bint is_real,
+        bint is_inverse, double scale, lmmc_tensor_t *out) noexcept

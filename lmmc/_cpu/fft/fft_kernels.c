@@ -1,11 +1,12 @@
 /* Fourier transforms in which each lane is a signal, so that no step moves data between lanes. */
 #include <math.h>
 
+#include "_cpu/elementwise/elementwise.h"
 #include "_cpu/kernels.h"
 #include "_cpu/simd/naming.h"
 #include "fft_table.h"
 
-enum { GREATEST_RADIX = 5 };
+enum { GREATEST_RADIX = 5 }; /* that is unrolled */
 
 void KERNEL(copy_tile)(tile_t to, tile_t from, int64_t rows, int64_t columns, int64_t size);
 

@@ -80,16 +80,55 @@ INLINE void TYPED(split)(vreal *restrict to, const vreal *restrict from, int64_t
             }
 }
 
+/* The same for a greater prime, whose points are paired off once and then read from memory. */
+static void TYPED(split_by_prime)(vreal *restrict to, const vreal *restrict from, int64_t width,
+                                  int64_t size, int64_t count, int radix, const transforms_t *t) {
+    const root_t *roots = t->roots;
+    const int64_t shorter = size / radix, step = count << t->is_real, apart = count * shorter;
+    point_t sums[GREATEST_PRIME / 2 + 1], differences[GREATEST_PRIME / 2 + 1], y[2];
+    for (int64_t v = 0; v < width; v++)
+        for (int64_t p = 0; p < shorter; p++)
+            for (int64_t q = 0; q < count; q++) {
+                const int64_t in = q + count * p, out = q + count * radix * p;
+                const point_t first = TYPED(get)(from, in, v, width);
+                point_t total = first;
+                for (int k = 1; 2 * k < radix; k++) {
+                    const point_t a = TYPED(get)(from, in + apart * k, v, width);
+                    const point_t b = TYPED(get)(from, in + apart * (radix - k), v, width);
+                    sums[k] = TYPED(plus)(a, b), differences[k] = TYPED(minus)(a, b);
+                    total = TYPED(plus)(total, sums[k]);
+                }
+                TYPED(put)(to, out, v, width, total);
+                for (int j = 1; 2 * j < radix; j++) {
+                    point_t cosines = first, sines = {{0}, {0}};
+                    for (int k = 1, m = j; 2 * k < radix; k++, m += m + j < radix ? j : j - radix) {
+                        const root_t root = roots[m * shorter * step];
+                        cosines = TYPED(add_multiple)(cosines, __real__ root, sums[k]);
+                        sines = TYPED(add_multiple)(sines, __imag__ root, differences[k]);
+                    }
+                    TYPED(mix)(&y[0], &y[1], cosines, sines);
+                    UNROLLED for (int side = 0; side < 2; side++) {
+                        const int k = side ? radix - j : j;
+                        if (p > 0) y[side] = TYPED(turned)(y[side], roots[k * p * step]);
+                        TYPED(put)(to, out + count * k, v, width, y[side]);
+                    }
+                }
+            }
+}
+
 /* Gives whichever of its two buffers ends up with the result. */
 static vreal *TYPED(forward)(vreal *x, vreal *spare, int64_t width, int64_t size,
                              const transforms_t *t) {
     for (int64_t count = 1; size > 1;) {
         vreal *y = spare;
-        if (size % 4 == 0) TYPED(split)(y, x, width, size, count, 4, t), size /= 4, count *= 4;
-        else if (size % 2 == 0) TYPED(split)(y, x, width, size, count, 2, t), size /= 2, count *= 2;
-        else if (size % 3 == 0) TYPED(split)(y, x, width, size, count, 3, t), size /= 3, count *= 3;
-        else TYPED(split)(y, x, width, size, count, 5, t), size /= 5, count *= 5;
-        spare = x, x = y;
+        int radix = size % 4 ? 2 : 4;
+        while (size % radix) radix++;
+        if (radix == 4) TYPED(split)(y, x, width, size, count, 4, t);
+        else if (radix == 2) TYPED(split)(y, x, width, size, count, 2, t);
+        else if (radix == 3) TYPED(split)(y, x, width, size, count, 3, t);
+        else if (radix == 5) TYPED(split)(y, x, width, size, count, 5, t);
+        else TYPED(split_by_prime)(y, x, width, size, count, radix, t);
+        spare = x, x = y, size /= radix, count *= radix;
     }
     return x;
 }
@@ -121,6 +160,16 @@ static void TYPED(rescale)(vreal *x, int64_t width, int64_t size, real scale, bo
 /* Moves `count` signals of `size` elements, each of one or two `parts`, to or from a buffer. */
 static void TYPED(stage)(vreal *x, int64_t width, tile_t signals, int64_t count, int64_t size,
                          int parts, bool stores) {
+    if (parts == 2 && signals.row_stride == sizeof(root_t)) { /* the lanes lie side by side */
+        for (int64_t k = 0; k < size; k++) {
+            real *restrict stored = (real *)(signals.data + k * signals.column_stride);
+            real *restrict re = (real *)(x + 2 * k * width);
+            real *restrict im = re + width * LANES(real);
+            if (stores) EACH(i, count) stored[2 * i] = re[i], stored[2 * i + 1] = im[i];
+            else EACH(i, count) re[i] = stored[2 * i], im[i] = stored[2 * i + 1];
+        }
+        return;
+    }
     if (parts == 2 && signals.column_stride == sizeof(root_t))
         signals.column_stride = sizeof(real), size *= 2, parts = 1;
     for (int part = 0; part < parts; part++) {
@@ -169,14 +218,59 @@ static void TYPED(transform)(const transforms_t *t) {
     TYPED(stage)(x, width, t->to, t->count, to_real ? t->length : bins, 2 - to_real, true);
 }
 
+/* Past the first eighth or half, each is an earlier one reflected. */
 static void TYPED(list_roots)(void *list, int64_t length) {
     root_t *roots = list;
     for (int64_t k = 0; k < length; k++)
-        roots[k] = 2 * k <= length ? (root_t)root_of_unity(k, length)
-                                   : (root_t)__builtin_conj(roots[length - k]);
+        if (2 * k > length) {
+            roots[k] = (root_t)__builtin_conj(roots[length - k]);
+        } else if (length % 4 == 0 && 8 * k > length) {
+            const root_t other = roots[4 * k > length ? k - length / 4 : length / 4 - k];
+            roots[k] = __builtin_complex(4 * k > length ? __imag__ other : -__imag__ other,
+                                         -__real__ other);
+        } else {
+            roots[k] = (root_t)root_of_unity(k, length);
+        }
 }
 
-const fft_table_t KERNEL(TYPED(fft_table)) = {LANES(real), TYPED(list_roots), TYPED(transform)};
+/* Each is the product of two from short lists, by the high and the low bits of its exponent. */
+static void TYPED(list_powers)(const powers_t *powers) {
+    const powers_t p = *powers;
+    const int64_t mask = ((int64_t)1 << p.shift) - 1;
+    c128 *low = p.scratch, *high = low + mask + 1;
+    root_t *to = p.to;
+    for (int64_t k = 0; k <= mask; k++) low[k] = root_of_unity(k, p.order);
+    for (int64_t k = 0; k << p.shift < p.order; k++) high[k] = root_of_unity(k << p.shift, p.order);
+    for (int64_t r = 0; r < p.rows; r++)
+        for (int64_t c = 0, exponent = 0; c < p.columns; c++) {
+            const c128 a = high[exponent >> p.shift], b = low[exponent & mask];
+            const f64 re = __real__ a * __real__ b - __imag__ a * __imag__ b;
+            const f64 im = __real__ a * __imag__ b + __imag__ a * __real__ b;
+            *to++ = __builtin_complex((real)re, (real)(p.is_inverse ? -im : im));
+            exponent += p.squares ? 2 * c + 1 : r + 1;
+            exponent -= exponent >= p.order ? p.order : 0;
+        }
+}
+
+/* `untangle`, along one row. */
+static void TYPED(untangle_row)(void *row, int64_t half, const void *list, bool is_inverse) {
+    real *x = row;
+    const real *roots = list, sign = is_inverse ? -1 : 1;
+    if (is_inverse) x[1] = x[2 * half + 1] = 0;
+    else x[2 * half] = x[0], x[2 * half + 1] = x[1];
+    for (int64_t k = 0; 2 * k <= half; k++) {
+        real *a = x + 2 * k, *b = x + 2 * (half - k);
+        const real even_re = a[0] + b[0], even_im = sign * (a[1] - b[1]);
+        const real re = sign * (a[1] + b[1]), im = b[0] - a[0];
+        const real odd_re = re * roots[2 * k] - im * roots[2 * k + 1];
+        const real odd_im = re * roots[2 * k + 1] + im * roots[2 * k];
+        b[0] = even_re - odd_re, b[1] = sign * (odd_im - even_im) + 0;
+        a[0] = even_re + odd_re, a[1] = sign * (even_im + odd_im) + 0;
+    }
+}
+
+const fft_table_t KERNEL(TYPED(fft_table)) = {LANES(real), TYPED(list_roots), TYPED(transform),
+                                              TYPED(list_powers), TYPED(untangle_row)};
 
 #undef EACH_POINT
 #undef real

@@ -1,1 +1,1 @@
-"""The steps of LU and QR factorizations."""
+"""LU, Cholesky and QR factors, and what is solved with them."""

@@ -192,9 +192,24 @@ static void TYPED(reflect)(const system_t *s) {
     }
 }
 
+/* Cholesky's, by columns of U. */
+static void TYPED(cholesky)(const system_t *s) {
+    for (int64_t j = 0; j < s->rows; j++) {
+        number *x = COLUMN(s->target, j);
+        for (int64_t k = 0; k < j; k++) {
+            const number *u = COLUMN(s->target, k);
+            x[k] = (number)((x[k] - TYPED(dot)(u, x, k)) / (f64)__real__ u[k]);
+        }
+        const f64 rest = __real__ x[j] - __real__ TYPED(dot)(x, x, j);
+        x[j] = (real)(rest > 0 ? sqrt(rest) : NAN);
+        memset(x + j + 1, 0, (size_t)(s->rows - j - 1) * sizeof(number));
+    }
+}
+
 const factorer_t KERNEL(TYPED(factorer)) = {{
     [ELIMINATE] = TYPED(eliminate),
     [FIND_REFLECTORS] = TYPED(find_reflectors),
+    [CHOLESKY] = TYPED(cholesky),
     [SWAP_ROWS] = TYPED(swap_rows),
     [SUBSTITUTE] = TYPED(substitute),
     [REFLECT] = TYPED(reflect),

@@ -10,6 +10,7 @@ typedef enum {
     /* These factor the target, and fill the list, whose `count` is the target's shorter side. */
     ELIMINATE,       /* into L and U, listing the int32 row from 1 that each was swapped with */
     FIND_REFLECTORS, /* into R and Householder vectors, listing their scales */
+    CHOLESKY,        /* into U, from the upper triangle; NaN on its diagonal marks a failure */
     /* These change each column of the target apart from the others. */
     SWAP_ROWS,  /* by the list, skipping a row that is out of range */
     SUBSTITUTE, /* with a triangle of the factors, which may lie in any way */

@@ -8,7 +8,7 @@ from lmmc._errors import Error, error, invalid, unsupported
 from lmmc._ops._framework.checks import as_axes, as_axis, as_int, as_ints
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import fft_function
-from lmmc._ops.fft.pocketfft import transform
+from lmmc._ops.fft.one_axis import transform
 from lmmc._ops.interop.numpy_dtypes import COMPLEX_OF
 
 TYPE_CHECKING = False

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from contextlib import suppress
-from itertools import accumulate, count
+from itertools import accumulate
 
 from lmmc import _ops
 from lmmc._enums import Status
@@ -15,7 +14,7 @@ from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
     from typing import Any
 
 _imported: dict[str, Any] = {}
@@ -60,32 +59,3 @@ def delegate(routine: Callable[..., Any], *arguments: Any, **options: Any) -> An
         arrays.append(value)
     with numpy.errstate(all="ignore"):
         return returned(routine(*arrays, **options), numpy)
-
-
-def delegate_each(routine: Callable[..., object], calls: Sequence[Sequence[Any]]) -> None:
-    """`delegate_into` with each list of operands, on as many threads as lmmc may use.
-
-    The routine should release the GIL. No thread outlives this call, so a fork loses none.
-    """
-    from threading import Thread
-
-    turns = count()  # unlike a list's iterator, safe to share without a GIL
-    failures: list[BaseException] = []
-
-    def work() -> None:
-        try:
-            while not failures and (turn := next(turns)) < len(calls):
-                delegate_into(routine, *calls[turn])
-        except BaseException as failure:  # the caller raises it, once the others have stopped
-            failures.append(failure)
-
-    helpers = []
-    with suppress(RuntimeError):  # with no more threads to be had, those that started will do
-        for _ in range(min(_ops.get_num_threads(), len(calls)) - 1):
-            (helper := Thread(target=work)).start()
-            helpers.append(helper)
-    work()
-    for helper in helpers:
-        helper.join()
-    if failures:
-        raise failures[0]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import nan
+
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._ops._framework.outputs import deliver, deliver_all
@@ -11,12 +13,13 @@ from lmmc._ops.linalg import lapack
 from lmmc._ops.linalg.failures import (
     check_nonsingular,
     failure,
-    first_failures,
+    first_places,
     first_zeros_on_diagonals,
     is_surely_finite,
 )
+from lmmc._ops.linalg.lu_steps import factor_cholesky
 from lmmc._ops.linalg.matrices import check_square, check_system, column_major
-from lmmc._ops.linalg.triangular import LEAF_ORDER, solve_triangular, substitute
+from lmmc._ops.linalg.triangular import solve_triangular, substitute
 from lmmc._tensor.dtypes import int32
 
 TYPE_CHECKING = False
@@ -26,36 +29,30 @@ if TYPE_CHECKING:
 
     from lmmc._tensor.tensor import Tensor
 
+NATIVE_ORDER = 32  # above which LAPACK is the faster, though NumPy does not say where it failed
+LEAF_ORDER = 64  # above which halving a triangle saves work
+
 CheckedFactor = named_result("linalg_cholesky_ex", "L info")
 
 
-def lower_factor(A: Tensor, shape: tuple[int, ...]) -> Tensor:
-    L = column_major(shape, A.dtype)
-    if L.numel():
-        lapack.run("cholesky_lo", A, L)
-    return L
-
-
-def first_indefinite_minors(A: Tensor, failed: Tensor) -> Tensor:
-    eye = _ops.eye(A.size(-1), dtype=A.dtype)
-
-    def fails(matrices: Tensor, is_kept: Tensor) -> Tensor:
-        minors = matrices.where(is_kept & is_kept.mT, eye)
-        return lower_factor(minors, tuple(minors.shape))[..., -1, -1].isnan()
-
-    return first_failures(A, failed, fails)
-
-
 def factor(op: str, input: Tensor, upper: bool, check_errors: bool) -> tuple[Tensor, Tensor | None]:
-    """The factor, and LAPACK's `info` unless all of that is 0."""
+    """The factor, and LAPACK's `info` unless all of that is 0. Any NaN reaches the last pivot."""
     shape = check_square(op, input)
     A = input.mT if upper else input  # A = U^H U, so A^T = U^T (U^T)^H
-    L, info = lower_factor(A, shape), None
-    if shape[-1] and not is_surely_finite(corners := L[..., -1, -1]):  # any NaN spreads to there
-        info = first_indefinite_minors(A, corners.isnan())
+    L, info = column_major(shape, A.dtype), None
+    if shape[-1] > NATIVE_ORDER and L.numel():
+        lapack.run("cholesky_lo", A, L)
+        if is_surely_finite(L[..., -1, -1]):
+            return L.mT if upper else L, None
+    U = column_major(shape, A.dtype).copy_(A.mT)
+    factor_cholesky(U)
+    L.copy_(U.mT)
+    if shape[-1] and not is_surely_finite(L[..., -1, -1]):
+        info = first_places(L.diagonal(0, -2, -1).isnan())
         if check_errors and info.any():
             reason = "the matrix is not positive definite, from its leading minor of order {}"
             raise failure(op, Status.NOT_POSITIVE_DEFINITE, info, reason)
+        L.masked_fill_(info.bool()[..., None, None], nan)
     return L.mT if upper else L, info
 
 

@@ -9,8 +9,6 @@ from lmmc._tensor.dtypes import int32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from lmmc._errors import Error
     from lmmc._tensor.tensor import Tensor
 
@@ -43,24 +41,9 @@ def first_zeros_on_diagonals(A: Tensor) -> Tensor:
     diagonals = A.diagonal(0, -2, -1)
     if diagonals.all():
         return _ops.zeros(A.shape[:-2], dtype=int32)
-    is_zero = diagonals == 0
-    return ((is_zero.int().argmax(-1) + 1) * is_zero.any(-1)).int()
+    return first_places(diagonals == 0)
 
 
-def first_failures(A: Tensor, failed: Tensor, fails: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
-    """LAPACK's `info`, which NumPy drops: the column, from 1, where each factorization `failed`.
-
-    It bisects. `fails(matrices, is_kept)` says which fail within the columns that a row of bools
-    picks from each.
-    """
-    info = _ops.zeros(failed.shape, dtype=int32)
-    if not failed.any():
-        return info
-    order = A.size(-1)
-    matrices, columns = A[failed], _ops.arange(order)
-    sound = _ops.zeros(len(matrices), dtype=int32)
-    for bit in reversed(range(order.bit_length())):
-        tried = (sound + (1 << bit)).clamp(max=order - 1)
-        sound = sound.where(fails(matrices, columns < tried[:, None, None]), tried)
-    info[failed] = sound + 1
-    return info
+def first_places(failed: Tensor) -> Tensor:
+    """LAPACK's `info`: in each row, the place from 1 of the first that failed, or 0."""
+    return ((failed.int().argmax(-1) + 1) * failed.any(-1)).int()

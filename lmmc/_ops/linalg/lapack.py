@@ -11,7 +11,6 @@ from __future__ import annotations
 from functools import cache
 
 from lmmc._ops.interop.numpy_bridge import delegate_into, library
-from lmmc._ops.linalg.matrices import empty_solution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,20 +39,3 @@ def routine(name: str) -> Callable[..., object]:
 
 def run(name: str, *operands: Tensor) -> None:
     delegate_into(routine(name), *operands)
-
-
-def side_by_side(B: Tensor) -> Tensor:
-    """All the columns of a batch as one matrix, which is a view if the batch is column-major."""
-    return B.mT.flatten(0, -2).mT
-
-
-def solve(A: Tensor, B: Tensor) -> Tensor:
-    """X in A X = B, by elimination with partial pivoting."""
-    X = empty_solution(A, B)
-    if not X.numel():
-        return X
-    if A.ndim == 2 and B.ndim > 2:  # so that A is factored only once
-        run("solve", A, side_by_side(B), side_by_side(X))
-    else:
-        run("solve", A, B, X)
-    return X

@@ -24,7 +24,6 @@ from lmmc._ops.linalg.matrices import (
 )
 from lmmc._ops.linalg.qr import packed_factors, times_q
 from lmmc._ops.linalg.scaling import binade, shrinkage
-from lmmc._ops.linalg.solve import in_general_position
 from lmmc._ops.linalg.triangular import substitute
 from lmmc._tensor.dtypes import float64, int64
 from lmmc._tensor.tensor import Tensor
@@ -160,7 +159,8 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
 
 def estimated_norms(A: Tensor) -> Tensor:
     """The greatest singular values of square matrices, from below, by the power method."""
-    vector = in_general_position((A.size(-1), 1), A.dtype)
+    # It follows no pattern that a matrix might share, and is the same at every call.
+    vector = _ops.arange(1, A.size(-1) + 1, dtype=float64).square().sin()[:, None].to(A.dtype)
     for matrix in (A, A.mH) * (POWER_STEPS // 2):
         vector = matrix @ (vector / vector.abs().amax(-2, True))
     unit = vector / vector.abs().amax(-2, True)

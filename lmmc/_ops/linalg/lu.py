@@ -9,7 +9,7 @@ from lmmc._ops._framework.outputs import deliver, deliver_all
 from lmmc._ops._framework.registry import function, function_and_method, linalg_function, method
 from lmmc._ops._framework.results import named_result
 from lmmc._ops.linalg.failures import check_nonsingular, first_zeros_on_diagonals
-from lmmc._ops.linalg.lu_steps import eliminate, swap_rows
+from lmmc._ops.linalg.lu_steps import eliminate, substitute_in_place, swap_rows
 from lmmc._ops.linalg.matrices import (
     check_dtype,
     check_matrices,
@@ -19,12 +19,6 @@ from lmmc._ops.linalg.matrices import (
     identity,
 )
 from lmmc._ops.linalg.scaling import shrinkage
-from lmmc._ops.linalg.triangular import (
-    SPLIT_UNIT,
-    first_half,
-    substitute_by_halves,
-    subtract_product,
-)
 from lmmc._tensor.dtypes import int32
 
 TYPE_CHECKING = False
@@ -34,8 +28,6 @@ if TYPE_CHECKING:
 
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import DType
-
-LEAF_SIZE = 8192  # elements of a matrix that is too small to repay halving
 
 PackedLU = named_result("linalg_lu_factor", "LU pivots")
 CheckedLU = named_result("linalg_lu_factor_ex", "LU pivots info")
@@ -52,32 +44,13 @@ def check_pivots(op: str, packed: Tensor, pivots: Tensor, rows: Tensor) -> None:
         raise invalid(f"{op}: each pivot must name a row from 1 to {shape[-2]}")
 
 
-def eliminate_by_halves(A: Tensor, pivots: Tensor, rows: int, columns: int) -> None:
-    """Factors column-major matrices in place, leaving most of the work to matmul."""
-    if columns <= SPLIT_UNIT or rows * columns <= LEAF_SIZE:
-        eliminate(A, pivots)
-        return
-    half = min(first_half(columns), rows)
-    left, right, earlier = A[..., :half], A[..., half:], pivots[..., :half]
-    eliminate_by_halves(left, earlier, rows, half)
-    swap_rows(right, earlier)
-    top = right[..., :half, :]
-    substitute_by_halves(left[..., :half, :], top, upper=False, is_unit=True)
-    if half < rows:
-        below, corner, later = left[..., half:, :], right[..., half:, :], pivots[..., half:]
-        subtract_product(corner, below, top)
-        eliminate_by_halves(corner, later, rows - half, columns - half)
-        swap_rows(below, later)
-        later.add_(half)
-
-
 def eliminated(A: Tensor, dtype: DType) -> tuple[Tensor, Tensor]:
     """L and U in one matrix, and the pivots."""
     shape = tuple(A.shape)
     rows, columns = shape[-2:]
     packed = column_major(shape, dtype).copy_(A)
     pivots = _ops.empty(shape[:-1] if rows <= columns else (*shape[:-2], columns), dtype=int32)
-    eliminate_by_halves(packed, pivots, rows, columns)
+    eliminate(packed, pivots)
     return packed, pivots
 
 
@@ -186,13 +159,13 @@ def lu_solution(
     X = empty_solution(packed, B).copy_(B)
     if adjoint == left:  # X A = B is A^H X^H = B^H
         flipped = packed.mH
-        substitute_by_halves(flipped, X, upper=False, is_unit=False)
-        substitute_by_halves(flipped, X, upper=True, is_unit=True)
+        substitute_in_place(flipped, X, upper=False, is_unit=False)
+        substitute_in_place(flipped, X, upper=True, is_unit=True)
         swap_rows(X, pivots, undoes=True)
     else:
         swap_rows(X, pivots)
-        substitute_by_halves(packed, X, upper=False, is_unit=True)
-        substitute_by_halves(packed, X, upper=True, is_unit=False)
+        substitute_in_place(packed, X, upper=False, is_unit=True)
+        substitute_in_place(packed, X, upper=True, is_unit=False)
     return X if left else X.mH
 
 

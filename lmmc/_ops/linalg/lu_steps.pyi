@@ -14,11 +14,13 @@ from lmmc._tensor.tensor import Tensor
 def eliminate(A: Tensor, pivots: Tensor) -> None:
     """Turns A into its packed L and U, and lists the row from 1 that each was swapped with."""
 def swap_rows(X: Tensor, pivots: Tensor, undoes: builtins.bool = False) -> None: ...
-def substitute_directly(A: Tensor, X: Tensor, upper: builtins.bool, is_unit: builtins.bool) -> None:
-    """Turns the right-hand side X into the solution, for a triangle of at most 64 rows."""
+def substitute_in_place(A: Tensor, X: Tensor, upper: builtins.bool, is_unit: builtins.bool) -> None:
+    """Turns the right-hand side X into the solution."""
+def factor_cholesky(A: Tensor) -> None:
+    """Turns the upper triangle into U, whose diagonal has NaN from where that fails."""
 def find_reflectors(A: Tensor, tau: Tensor) -> None:
     """Turns A into R with Q's reflectors below it, and lists their scales."""
 def expand_reflectors(packed: Tensor, tau: Tensor, Q: Tensor) -> None:
     """Turns the first columns of the identity into those of Q."""
-def reflect_in_turn(packed: Tensor, tau: Tensor, X: Tensor, adjoint: builtins.bool) -> None:
+def reflect(packed: Tensor, tau: Tensor, X: Tensor, adjoint: builtins.bool) -> None:
     """Multiplies X by Q or by its adjoint."""

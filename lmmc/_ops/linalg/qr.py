@@ -1,8 +1,4 @@
-"""QR factors, and the Householder reflectors that Q is the product of.
-
-The kernels take small matrices and narrow panels of large ones, and matmul applies each panel's
-reflectors to the rest.
-"""
+"""QR factors, and the Householder reflectors that Q is the product of."""
 
 from __future__ import annotations
 
@@ -12,9 +8,8 @@ from lmmc._ops._framework.outputs import deliver, deliver_all
 from lmmc._ops._framework.registry import function_and_method, linalg_function
 from lmmc._ops._framework.results import named_result
 from lmmc._ops.interop.numpy_dtypes import DOUBLE_OF
-from lmmc._ops.linalg.lu_steps import expand_reflectors, find_reflectors, reflect_in_turn
+from lmmc._ops.linalg.lu_steps import expand_reflectors, find_reflectors, reflect
 from lmmc._ops.linalg.matrices import check_dtype, check_matrices, column_major, identity
-from lmmc._ops.linalg.triangular import substitute, subtract_product
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,39 +20,10 @@ if TYPE_CHECKING:
     from lmmc._tensor.tensor import Tensor
 
 SMALL_ORDER = 128  # up to this many reflectors are worked out in double precision
-LEAF_SIZE = 16384  # elements, up to which reflectors are best applied one by one
-PANEL_WIDTH = 64
-LEAST_WIDTH = 16  # of a panel that is worth halving
 
 Reflectors = named_result("geqrf", "a tau")
 Factors = named_result("qr", "Q R")
 LinalgFactors = named_result("linalg_qr", "Q R")
-
-
-def reflect_at_once(panel: Tensor, tau: Tensor, target: Tensor, adjoint: bool) -> None:
-    """Multiplies a column-major target in place by the panel's reflectors: I - V T V^H in all."""
-    V, width = panel.clone(), panel.size(-1)
-    V[..., :width, :].tril_().diagonal(0, -2, -1).fill_(1)
-    Vh = V.mH
-    T = substitute(tau.unsqueeze(-1) * (Vh @ V), tau.diag_embed(), upper=True, is_unit=True)
-    subtract_product(target, V, (T.mH if adjoint else T) @ (target.mT @ Vh.mT).mT)
-
-
-def panels(count: int, width: int = PANEL_WIDTH) -> list[tuple[int, int]]:
-    return [(start, min(start + width, count)) for start in range(0, count, width)]
-
-
-def factor_in_place(packed: Tensor, tau: Tensor, rows: int, columns: int) -> None:
-    """Goes panel by panel, and through a panel by halves, down to what the kernel takes."""
-    count = min(rows, columns)
-    if rows * columns <= LEAF_SIZE or count <= LEAST_WIDTH:
-        find_reflectors(packed, tau)
-        return
-    for start, stop in panels(count, min(PANEL_WIDTH, (count + 1) // 2)):
-        panel, scales = packed[..., start:, start:stop], tau[..., start:stop]
-        factor_in_place(panel, scales, rows - start, stop - start)
-        if stop < columns:
-            reflect_at_once(panel, scales, packed[..., start:, stop:], adjoint=True)
 
 
 def working_dtype(given: dtype, count: int) -> dtype:
@@ -72,20 +38,14 @@ def packed_factors(op: str, A: Tensor) -> tuple[Tensor, Tensor]:
     working = working_dtype(A.dtype, count)
     packed = column_major(shape, working).copy_(A)
     tau = _ops.empty((*shape[:-2], count), dtype=working)
-    factor_in_place(packed, tau, rows, columns)
+    find_reflectors(packed, tau)
     return packed, tau
 
 
 def columns_of_q(packed: Tensor, tau: Tensor, columns: int) -> Tensor:
     """The first columns of the column-major reflectors' product, at least one for each."""
-    shape = tuple(packed.shape)
-    Q = identity((*shape[:-1], columns), packed.dtype)
-    if shape[-2] * columns <= LEAF_SIZE or columns <= LEAST_WIDTH:
-        expand_reflectors(packed, tau, Q)
-        return Q
-    for start, stop in reversed(panels(tau.size(-1))):
-        panel = packed[..., start:, start:stop]
-        reflect_at_once(panel, tau[..., start:stop], Q[..., start:, start:], adjoint=False)
+    Q = identity((*packed.shape[:-1], columns), packed.dtype)
+    expand_reflectors(packed, tau, Q)
     return Q
 
 
@@ -146,15 +106,10 @@ def orgqr(input: Tensor, input2: Tensor, *, out: Tensor | None = None) -> Tensor
 
 
 def times_q(packed: Tensor, tau: Tensor, other: Tensor, adjoint: bool) -> Tensor:
-    shape = tuple(other.shape)
-    product = column_major(shape, other.dtype).copy_(other)
-    if shape[-2] * shape[-1] <= LEAF_SIZE:
-        vectors = column_major(tuple(packed.shape), packed.dtype).copy_(packed)
-        reflect_in_turn(vectors, tau, product, adjoint)
-        return product
-    for start, stop in panels(tau.size(-1))[:: 1 if adjoint else -1]:
-        panel = packed[..., start:, start:stop]
-        reflect_at_once(panel, tau[..., start:stop], product[..., start:, :], adjoint)
+    product = column_major(tuple(other.shape), other.dtype).copy_(other)
+    if packed.stride(-2) != 1:
+        packed = column_major(tuple(packed.shape), packed.dtype).copy_(packed)
+    reflect(packed, tau, product, adjoint)
     return product
 
 

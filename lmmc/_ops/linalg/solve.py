@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from math import nan, prod
+from math import nan
 
 from lmmc import _ops
 from lmmc._errors import mismatch
 from lmmc._ops._framework.outputs import deliver, deliver_all
 from lmmc._ops._framework.registry import function_and_method, linalg_function
 from lmmc._ops._framework.results import named_result
-from lmmc._ops.linalg import lapack
-from lmmc._ops.linalg.failures import (
-    are_finite,
-    check_nonsingular,
-    first_failures,
-    is_surely_finite,
+from lmmc._ops.linalg.failures import check_nonsingular, first_zeros_on_diagonals
+from lmmc._ops.linalg.lu import eliminated
+from lmmc._ops.linalg.lu_steps import substitute_in_place, swap_rows
+from lmmc._ops.linalg.matrices import (
+    check_square,
+    check_system,
+    empty_solution,
+    eye_like,
+    holds_vectors,
 )
-from lmmc._ops.linalg.matrices import check_square, check_system, column_major, holds_vectors
 from lmmc._ops.linalg.scaling import shrinkage
-from lmmc._tensor.dtypes import float64, int32
+from lmmc._ops.linalg.triangular import side_by_side
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,39 +28,24 @@ if TYPE_CHECKING:
     from typing import Any
 
     from lmmc._tensor.tensor import Tensor
-    from lmmc._typing import DType
 
 CheckedInverse = named_result("linalg_inv_ex", "inverse info")
 CheckedSolution = named_result("linalg_solve_ex", "result info")
 
 
-def in_general_position(shape: tuple[int, ...], dtype: DType) -> Tensor:
-    """Numbers that follow no pattern that a matrix might share, and are the same at every call."""
-    return _ops.arange(1, prod(shape) + 1, dtype=float64).square().sin().view(shape).to(dtype)
-
-
-def are_singular(A: Tensor) -> Tensor:
-    zeros = _ops.zeros(A.size(-1), 1, dtype=A.dtype)
-    return lapack.solve(A, zeros).isnan().any((-2, -1)) & are_finite(A)
-
-
-def first_zero_pivots(A: Tensor) -> Tensor:
-    def fails(matrices: Tensor, is_kept: Tensor) -> Tensor:
-        # A pivot depends on no later column, so those can be any that are in general position.
-        scattered = in_general_position(tuple(matrices.shape[-2:]), matrices.dtype)
-        return are_singular(matrices.where(is_kept, scattered))
-
-    return first_failures(A, are_singular(A), fails)
-
-
-def info_of(op: str, A: Tensor, X: Tensor, check_errors: bool) -> Tensor:
-    """LAPACK's `info` for A, which has given the solution X."""
-    if X.numel() and is_surely_finite(X):
-        return _ops.zeros(A.shape[:-2], dtype=int32)
-    info = first_zero_pivots(A)
-    if check_errors:
-        check_nonsingular(op, info)
-    return info
+def solution(op: str, A: Tensor, B: Tensor, check_errors: bool) -> tuple[Tensor, Tensor]:
+    """X in A X = B, which is NaN for a singular matrix, and LAPACK's `info`."""
+    packed, pivots = eliminated(A, A.dtype)
+    X, info = empty_solution(A, B).copy_(B), first_zeros_on_diagonals(packed)
+    columns = side_by_side(A, X)
+    swap_rows(columns, pivots)
+    substitute_in_place(packed, columns, upper=False, is_unit=True)
+    substitute_in_place(packed, columns, upper=True, is_unit=False)
+    if info.any():
+        if check_errors:
+            check_nonsingular(op, info)
+        X.masked_fill_(info.bool()[..., None, None], nan)
+    return X, info
 
 
 def spoiling(A: Tensor) -> Tensor:
@@ -72,13 +59,11 @@ def spoiling(A: Tensor) -> Tensor:
 
 
 def inverted(op: str, A: Tensor, check_errors: bool = True) -> tuple[Tensor, Tensor]:
-    X = column_major(check_square(op, A), A.dtype)
+    check_square(op, A)
+    eye = eye_like(A)
     if (factor := shrinkage(A)) is not None:
-        A = A * (factor * spoiling(A))
-        X = lapack.solve(A, _ops.eye(A.size(-1), dtype=A.dtype) * factor)
-    elif X.numel():
-        lapack.run("inv", A, X)
-    return X, info_of(op, A, X, check_errors)
+        A, eye = A * (factor * spoiling(A)), eye * factor
+    return solution(op, A, eye, check_errors)
 
 
 def solved(
@@ -91,8 +76,8 @@ def solved(
     check_system(op, A, B, left)
     if (factor := shrinkage(A)) is not None:
         A, B = A * (factor * spoiling(A if left else A.mT)), B * factor
-    X = lapack.solve(A, B) if left else lapack.solve(A.mT, B.mT).mT
-    return X.squeeze(-1) if is_vector else X, info_of(op, A if left else A.mT, X, check_errors)
+    X, info = solution(op, A if left else A.mT, B if left else B.mT, check_errors)
+    return X.squeeze(-1) if is_vector else X if left else X.mT, info
 
 
 @linalg_function.delegated.on_host

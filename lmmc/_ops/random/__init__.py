@@ -1,4 +1,1 @@
-"""Random numbers.
-
-The bits come through the C interface of NumPy's bit generators, and the engine shapes them.
-"""
+"""Random numbers. The core draws the basic distributions, and ops shape the others from those."""

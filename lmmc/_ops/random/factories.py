@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy
-
 from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid
@@ -13,7 +11,7 @@ from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops._framework.registry import function, function_and_method
 from lmmc._ops._framework.through_host import count_host_op
 from lmmc._ops._framework.value_checks import require
-from lmmc._ops.interop.numpy_bridge import delegate
+from lmmc._ops.interop.numpy_bridge import delegate, library
 from lmmc._ops.random import samplers
 from lmmc._ops.random.fills import coin_flips, open_fractions
 from lmmc._ops.random.generator import Generator, bits_of
@@ -224,7 +222,9 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     given = input.cpu()
     if not ((given >= 0) & (given < 2**62)).all():
         raise invalid("poisson: every rate must be from 0 to 2**62")
-    counts = numpy.random.Generator(bits_of("poisson", generator)).poisson
+    words = given.new_empty(2, dtype=dtypes.int64)
+    seed = samplers.integers("poisson", bits_of("poisson", generator), words, 0, None).tolist()
+    counts = library("poisson", "numpy.random").default_rng(seed).poisson
     drawn: Tensor = delegate(lambda rates: counts(rates, rates.shape), given)
     return drawn.to(input)
 

@@ -1,15 +1,15 @@
-"""Streams of random bits, which are NumPy's PCG64."""
+"""Streams of random bits, which are the core's PCG64."""
 
 from __future__ import annotations
 
 import os
+from _thread import allocate_lock
 from weakref import WeakSet
-
-import numpy  # not a submodule first, which would race with other threads' imports of NumPy
 
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
 from lmmc._ops._framework.registry import checked, function
+from lmmc._ops.random.samplers import first_position
 from lmmc._tensor import device as devices
 from lmmc._tensor import dtypes
 from lmmc._tensor.dispatch.watching import is_tracing
@@ -21,23 +21,26 @@ if TYPE_CHECKING:
 
     from lmmc._typing import Device
 
-# A saved state is these little-endian numbers, of so many bytes each.
-STATE_FIELDS = {"version": 8, "seed": 8, "state": 16, "inc": 16}
-STATE_VERSION = 1
-
-stream_locks: WeakSet[Any] = WeakSet()
+# A saved state is the version and the seed, in 8 little-endian bytes each, and then the position.
+STATE_VERSION = (1).to_bytes(8, "little")
+STATE_BYTES, SEED, POSITION, INCREMENT = 48, 8, 16, 32
 
 
-def new_stream(seed: int) -> numpy.random.PCG64:
-    stream = numpy.random.PCG64(seed)
-    stream_locks.add(stream.lock)
-    return stream
+class Stream:
+    """A position, which whoever holds the lock may move."""
+
+    def __init__(self, position: bytearray) -> None:
+        self.position, self.lock = position, allocate_lock()
+        streams.add(self)
+
+
+streams: WeakSet[Stream] = WeakSet()
 
 
 def unlock_streams() -> None:
     """A thread that was drawing does not exist in a forked child."""
-    for lock in stream_locks:
-        lock._at_fork_reinit()  # as the standard library does for its own
+    for stream in streams:
+        stream.lock = allocate_lock()
 
 
 os.register_at_fork(after_in_child=unlock_streams)
@@ -66,12 +69,12 @@ class Generator:
             raise wrong_type("manual_seed", "an int", seed)
         check_not_tracing("manual_seed")
         self._seed, self._is_repeatable = seed.__index__() % 2**64, True
-        self._bits = new_stream(self._seed)
+        self._bits = Stream(first_position(self._seed))
         return self
 
     def _restart_unpredictably(self) -> None:
         self._seed, self._is_repeatable = int.from_bytes(os.urandom(8)), False
-        self._bits = new_stream(self._seed)
+        self._bits = Stream(first_position(self._seed))
 
     def seed(self) -> int:
         """Restarts the stream from an unpredictable seed, and gives that."""
@@ -86,9 +89,8 @@ class Generator:
     def get_state(self) -> Tensor:
         """The stream's position, as bytes in a tensor."""
         check_not_tracing("get_state")
-        position: Any = self._bits.state["state"]
-        fields = {"version": STATE_VERSION, "seed": self._seed, **position}
-        data = b"".join(fields[name].to_bytes(n, "little") for name, n in STATE_FIELDS.items())
+        with (stream := self._bits).lock:
+            data = STATE_VERSION + self._seed.to_bytes(8, "little") + stream.position
         return _ops.tensor(list(data), dtype=dtypes.uint8, device="cpu")
 
     @checked
@@ -97,16 +99,11 @@ class Generator:
         if not isinstance(new_state, Tensor) or new_state.dtype is not dtypes.uint8:
             raise wrong_type("set_state", "a uint8 Tensor", new_state)
         check_not_tracing("set_state")
-        data, fields = bytes(new_state.tolist() if new_state.ndim == 1 else []), {}
-        is_whole = len(data) == sum(STATE_FIELDS.values())
-        for name, size in STATE_FIELDS.items():
-            fields[name], data = int.from_bytes(data[:size], "little"), data[size:]
-        if not is_whole or fields.pop("version") != STATE_VERSION or fields["inc"] % 2 == 0:
+        data = bytearray(new_state.tolist() if new_state.shape == (STATE_BYTES,) else [])
+        if not data.startswith(STATE_VERSION) or data[INCREMENT] % 2 == 0:
             raise invalid("set_state: this is not a state that lmmc's get_state gave")
-        self._seed, self._is_repeatable = fields.pop("seed"), True
-        bits = new_stream(0)
-        bits.state = {**bits.state, "state": fields}  # type: ignore[typeddict-item]
-        self._bits = bits
+        self._seed, self._is_repeatable = int.from_bytes(data[SEED:POSITION], "little"), True
+        self._bits = Stream(data[POSITION:])
         return self
 
     def clone_state(self) -> Generator:
@@ -134,7 +131,7 @@ def part_from_parent() -> None:
 os.register_at_fork(after_in_child=part_from_parent)
 
 
-def bits_of(op: str, generator: Generator | None) -> Any:
+def bits_of(op: str, generator: Generator | None) -> Stream:
     if generator is None:
         return default_generator._bits
     if not isinstance(generator, Generator):

@@ -11,12 +11,14 @@ from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
+def first_position(seed: builtins.int) -> bytearray:
+    """PCG64's state and its increment, in 16 little-endian bytes each."""
 def fractions(op: str, source: Any, like: Tensor, shape: Sizes, is_double: builtins.bool, is_open: builtins.bool = False) -> Tensor:
     """Uniform in [0, 1) or in (0, 1), in float32 or float64. They are on the host, or on meta."""
 def uniform(op: str, source: Any, target: Tensor, low: builtins.float, high: builtins.float) -> Tensor:
     """Fills each real and imaginary part from [low, high)."""
 def normal(op: str, source: Any, target: Tensor, mean: builtins.float, std: builtins.float) -> Tensor:
-    """Fills with normal numbers, by inverting the distribution on the vector kernels."""
+    """Fills with normal numbers."""
 def integers(op: str, source: Any, target: Tensor, low: Any, high: Any) -> Tensor:
     """Fills from [low, high), or with no `high` up to the greatest that the dtype holds."""
 def permutation(op: str, source: Any, like: Tensor, count: builtins.int) -> Tensor:

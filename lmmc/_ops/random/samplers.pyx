@@ -1,22 +1,20 @@
-"""The basic distributions, straight from a NumPy bit generator into a tensor."""
+"""The basic distributions, straight from a stream of bits into a tensor."""
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.number cimport PyIndex_Check, PyNumber_Index
-from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.float cimport DBL_EPSILON, FLT_EPSILON
-from libc.math cimport M_SQRT2
-from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport uint64_t
 
 from lmmc._core.api cimport *
 from lmmc._core.execution.calls cimport check_output_fits
 from lmmc._core.tensor.device cimport DEVICE_META, is_gpu
 from lmmc._core.tensor.dtypes cimport (
-    DTYPE_COUNT, KIND_COMPLEX, KIND_FLOAT, compute_dtype, is_signed, kind_of, real_dtype, size_of,
+    DTYPE_COUNT, KIND_FLOAT, compute_dtype, is_signed, kind_of, size_of,
 )
-from lmmc._core.tensor.shape cimport is_contiguous, numel
+from lmmc._core.tensor.random cimport draw_integers, draw_normal, draw_permutation, draw_uniform
+from lmmc._core.tensor.shape cimport is_contiguous
 from lmmc._core.tensor.storage cimport mark_written
 from lmmc._tensor.arguments cimport Ints, as_dims, parse_ints
-from lmmc._tensor.dispatch.calls cimport alias, allocate_on, assign, binary, unary
+from lmmc._tensor.dispatch.calls cimport alias, allocate_on, assign, binary
 from lmmc._tensor.dispatch.watching cimport readable
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.status cimport check
@@ -28,23 +26,14 @@ from lmmc._ops._framework.through_host import count_host_op
 from lmmc._tensor.limits import finfo
 
 
-cdef extern from *:
-    ctypedef unsigned long long uint128_t "unsigned __int128"
+cdef lmmc_generator_t *generator_of(source) except NULL:
+    return <lmmc_generator_t *><char *><bytearray?>source.position
 
 
-# The start of the `bitgen_t` that NumPy documents for its capsule.
-ctypedef struct Bits:
-    void *state
-    uint64_t (*next)(void *state) noexcept nogil
-
-
-cdef enum:
-    WORDS = 64
-    BLOCK = 2 * WORDS  # floats. Converting a constant number of them vectorises.
-
-
-cdef Bits *bits_of(source) except NULL:
-    return <Bits *>PyCapsule_GetPointer(source.capsule, "BitGenerator")
+def first_position(seed: int) -> bytearray:
+    """PCG64's state and its increment, in 16 little-endian bytes each."""
+    cdef lmmc_generator_t generator = lmmc_generator(seed)
+    return bytearray((<char *>&generator)[:sizeof(generator)])
 
 
 cdef lmmc_device_t drawing_device(str op, Tensor like) except? LMMC_DEVICE_CPU:
@@ -62,69 +51,11 @@ cdef Tensor shaped(str op, Tensor like, lmmc_dtype_t dtype, shape):
     return allocate_on(name, drawing_device(op, like), dtype, as_dims(&dims), False)
 
 
-cdef inline uint64_t below(Bits *bits, uint64_t bound) noexcept nogil:
-    """The high word of a random multiple of `bound`, drawn again where it would be favoured."""
-    cdef uint128_t scaled = <uint128_t>bits.next(bits.state) * bound
-    while <uint64_t>scaled < bound and <uint64_t>scaled < -bound % bound:
-        scaled = <uint128_t>bits.next(bits.state) * bound
-    return <uint64_t>(scaled >> 64)
-
-
-cdef void fill_below(Bits *bits, uint64_t *out, int64_t count, uint64_t first,
-                     uint32_t bound) noexcept nogil:
-    """As `below`, with half a word for each."""
-    cdef uint32_t favoured = -bound % bound
-    cdef uint64_t word, low, high
-    cdef int64_t done = 0
-    while done < count:
-        word = bits.next(bits.state)
-        low, high = (word & UINT32_MAX) * bound, (word >> 32) * bound
-        out[done] = first + (low >> 32)
-        done += <uint32_t>low >= favoured
-        if done < count:
-            out[done] = first + (high >> 32)
-            done += <uint32_t>high >= favoured
-
-
-cdef void fill_floats(Bits *bits, float *out, int64_t count, float start, float span,
-                      float end) noexcept nogil:
-    cdef uint64_t words[WORDS]
-    cdef float values[BLOCK]
-    cdef float value
-    cdef int64_t i, size
-    memset(words, 0, sizeof(words))
-    while count > 0:
-        size = min(count, BLOCK)
-        for i in range((size + 1) // 2):
-            words[i] = bits.next(bits.state)
-        for i in range(BLOCK):
-            value = start + span * (<int>((<uint32_t *>words)[i] >> 8) * <float>(FLT_EPSILON / 2))
-            values[i] = value if value < end else start
-        memcpy(out, values, size * sizeof(float))
-        out, count = out + size, count - size
-
-
-cdef void fill_doubles(Bits *bits, double *out, int64_t count, double start, double span,
-                       double end) noexcept nogil:
-    cdef int64_t i
-    cdef double value
-    for i in range(count):
-        value = start + span * (<int64_t>(bits.next(bits.state) >> 11) * (DBL_EPSILON / 2))
-        out[i] = value if value < end else start
-
-
 cdef Tensor fill(Tensor result, source, double start, double span, double end):
-    """Each real becomes start + span * u for a uniform u in [0, 1), unless that rounds to `end`."""
-    cdef Bits *bits = bits_of(source)
-    cdef lmmc_dtype_t part = real_dtype(result.descriptor.dtype)
-    cdef int64_t count = numel(&result.descriptor) * (1 + (part != result.descriptor.dtype))
-    if result.descriptor.device == DEVICE_META:
-        return result
-    with source.lock, nogil:
-        if part == LMMC_FLOAT32:
-            fill_floats(bits, <float *>result.descriptor.data, count, start, span, end)
-        else:
-            fill_doubles(bits, <double *>result.descriptor.data, count, start, span, end)
+    cdef lmmc_generator_t *generator = generator_of(source)
+    if result.descriptor.device != DEVICE_META:
+        with source.lock, nogil:
+            draw_uniform(generator, &result.descriptor, start, span, end)
     return result
 
 
@@ -170,20 +101,15 @@ def uniform(op: str, source: Any, Tensor target not None, low: float, high: floa
 
 
 def normal(op: str, source: Any, Tensor target not None, mean: float, std: float) -> Tensor:
-    """Fills with normal numbers, by inverting the distribution on the vector kernels."""
+    """Fills with normal numbers."""
     cdef double centre = as_real(op, mean), deviation = as_real(op, std)
     if not deviation >= 0:
         raise invalid(f"{op}: std must be 0 or more, not {std}")
-    cdef Tensor drawn = room_for_reals(op, target), reals = drawn
-    cdef bint is_complex = kind_of(drawn.descriptor.dtype) == KIND_COMPLEX
-    cdef double step = DBL_EPSILON
-    if real_dtype(drawn.descriptor.dtype) == LMMC_FLOAT32:
-        step = FLT_EPSILON
-    fill(drawn, source, step / 2 - 1, 2, 1)  # symmetric about 0, and short of both ends
-    if is_complex:
-        reals = drawn.view(-1).view(drawn.dtype.to_real())
-    unary(LMMC_OP_ERFINV, reals, reals)
-    binary(LMMC_OP_MUL, reals, deviation * (1 if is_complex else M_SQRT2), reals)
+    cdef Tensor drawn = room_for_reals(op, target)
+    cdef lmmc_generator_t *generator = generator_of(source)
+    if drawn.descriptor.device != DEVICE_META:
+        with source.lock, nogil:
+            draw_normal(generator, &drawn.descriptor, deviation)
     if centre:
         binary(LMMC_OP_ADD, drawn, centre, drawn)
     return stored(target, drawn)
@@ -225,19 +151,13 @@ def integers(op: str, source: Any, Tensor target not None, low: Any, high: Any) 
     check_holds(op, target, low, high)
     cdef bint is_unsigned = target.descriptor.dtype == LMMC_UINT64
     cdef Tensor result = room_for(op, target, LMMC_UINT64 if is_unsigned else LMMC_INT64)
-    cdef Bits *bits = bits_of(source)
+    cdef lmmc_generator_t *generator = generator_of(source)
     cdef uint64_t first = PyLong_AsUnsignedLongLongMask(low)
     cdef uint64_t bound = PyLong_AsUnsignedLongLongMask(high) - first
-    cdef uint64_t *out = <uint64_t *>result.descriptor.data
-    cdef int64_t i
     if result.descriptor.device == DEVICE_META:
         return target
     with source.lock, nogil:
-        if 0 < bound <= UINT32_MAX:
-            fill_below(bits, out, numel(&result.descriptor), first, bound)
-        else:
-            for i in range(numel(&result.descriptor)):
-                out[i] = first + (below(bits, bound) if bound else bits.next(bits.state))
+        draw_integers(generator, &result.descriptor, first, bound)
     return stored(target, result)
 
 
@@ -245,13 +165,9 @@ def permutation(op: str, source: Any, Tensor like not None, count: int) -> Tenso
     """The numbers below `count`, in a uniformly random order and in `like`'s dtype."""
     check_holds(op, like, 0, count)
     cdef Tensor result = shaped(op, like, LMMC_INT64, (count,))
-    cdef Bits *bits = bits_of(source)
-    cdef int64_t *out = <int64_t *>result.descriptor.data
-    cdef int64_t i, place
+    cdef lmmc_generator_t *generator = generator_of(source)
     if result.descriptor.device == DEVICE_META:
         return result.to(like.dtype)
     with source.lock, nogil:
-        for i in range(result.descriptor.dims[0]):
-            place, out[i] = below(bits, i + 1), i
-            out[i], out[place] = out[place], i
+        draw_permutation(generator, &result.descriptor)
     return result.to(like)

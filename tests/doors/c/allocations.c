@@ -235,7 +235,7 @@ TEST_IN_BOTH_LAYOUTS(kernels) {
     SURVIVES_IN_BOTH_FORMS(lmmc_kernel_run, &kernel, inputs, 1, -1);
 }
 
-/* The result of each is from calloc, and float64_nd_products.c has that fail. */
+/* The result of each is from calloc, and float64/nd_products.c has that fail. */
 TEST(float64_products) {
     lmmc_tensor_nd_t cube;
     lmmc_mat_t matrix;

@@ -29,7 +29,7 @@ static inline lmmc_tensor_t *watched(lmmc_tensor_t owner) {
     CHECK(operand_count < COUNT(operands));
     operands[operand_count].owner = owner;
     operands[operand_count].size = size;
-    operands[operand_count].before = memcpy(malloc(size), owner.data, size);
+    operands[operand_count].before = memcpy(malloc(size + 1), owner.data, size);
     return &operands[operand_count++].owner;
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid
-from lmmc._ops.io.formats.safetensors import without_duplicates
+from lmmc._ops.io.formats.shards import without_duplicates
 from lmmc._ops.quantized.tensor import VERSION, QuantizedTensor
 
 KEY = "lmmc.quantized"
@@ -16,8 +16,6 @@ FIELDS = {"version", "format", "shape", "group_size", "transposed"}
 def taken_apart(
     named: Mapping[str, Any], metadata: Mapping[str, str] | None
 ) -> tuple[dict[str, Any], Mapping[str, str] | None]:
-    if KEY in (metadata or {}):
-        raise invalid(f"save: the metadata key {KEY!r} is reserved")
     tensors, table = {}, {}
     for name, value in named.items():
         if not isinstance(value, QuantizedTensor):

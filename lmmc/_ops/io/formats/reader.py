@@ -7,10 +7,16 @@ from typing import Any
 
 from lmmc._errors import Error, error, invalid
 from lmmc._ops.interop.exchange import mark_read_only  # type: ignore[import-not-found]
-from lmmc._ops.io.formats import npy, npz, quantized, safetensors, shards
-from lmmc._ops.io.formats.streams import Source, as_path, check_binary, name_of
+from lmmc._ops.io.formats import quantized, safetensors, shards
+from lmmc._ops.io.formats.streams import (
+    LONE,
+    Source,
+    as_path,
+    check_binary,
+    format_by_suffix,
+    name_of,
+)
 from lmmc._ops.io.formats.unsupported import Unsupported
-from lmmc._ops.io.formats.writer import LONE, format_by_suffix
 from lmmc._tensor.tensor import Tensor
 
 SIGNATURE_BYTES = 64
@@ -74,13 +80,12 @@ def opened(given: object, mapped: bool) -> Iterator[tuple[Source, str]]:
 def read_file(source: Source, format: str) -> dict[str, Any]:
     entries: dict[str, Any]
     metadata: dict[str, str] = {}
-    if format == "npy":
-        entries = {LONE: npy.read(source)}
-    elif format == "npz":
-        entries = npz.read(source)
-    elif format == "safetensors":
-        header = safetensors.read_header(source)
-        entries, metadata = safetensors.read(source, header), header.metadata
+    if format == "safetensors":
+        entries, metadata = safetensors.read(source)
+    elif format in ("npy", "npz"):
+        from lmmc._ops.io.formats import npy, npz  # only these need NumPy, which is slow to import
+
+        entries = npz.read(source) if format == "npz" else {LONE: npy.read(source)}
     else:
         raise invalid("it is JSON, not a shard")
     if source.wants_map:  # those that were copied too, so that no program depends on alignment
@@ -118,7 +123,7 @@ def load(path: object, mapped: bool) -> Any:
 
 
 def metadata_of(source: Source, format: str) -> dict[str, str]:
-    metadata = safetensors.read_header(source).metadata if format == "safetensors" else {}
+    metadata = safetensors.read_header(source)[1] if format == "safetensors" else {}
     metadata.pop(quantized.KEY, None)
     return metadata
 

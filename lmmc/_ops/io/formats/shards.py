@@ -4,10 +4,10 @@ import errno
 import json
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lmmc._errors import invalid
-from lmmc._ops.io.formats.safetensors import HEADER_LIMIT, without_duplicates
+from lmmc._ops.io.formats.safetensors import HEADER_LIMIT
 from lmmc._ops.io.formats.streams import Source
 
 USUAL_NAME = "model.safetensors"
@@ -22,6 +22,15 @@ class Index(NamedTuple):
     @property
     def shards(self) -> list[Path]:
         return list(dict.fromkeys(self.shard_of.values()))
+
+
+def without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise ValueError(f"{key!r} appears twice")
+        fields[key] = value
+    return fields
 
 
 def shard_path(index: Path, name: str) -> Path:

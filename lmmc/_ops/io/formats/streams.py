@@ -5,12 +5,13 @@ import functools
 import io
 import mmap
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
 from lmmc._errors import invalid, wrong_type
 
+FORMATS = ("safetensors", "npz", "npy")  # by preference
+LONE = "__tensor__"  # the name under which a format of named tensors holds a bare one
 MAX_RANK = 16
 ALIGNMENT = 64  # of the data that lmmc writes, so that it can be mapped
 CHUNK_BYTES = 2**18  # what is decompressed passes through a temporary of this size
@@ -23,6 +24,11 @@ def as_path(path: object) -> Path | None:
 
 def name_of(file: object) -> Path | None:
     return as_path(getattr(file, "name", None))
+
+
+def format_by_suffix(path: Path | None) -> str | None:
+    suffix = path.suffix[1:].lower() if path else None
+    return suffix if suffix in FORMATS else None
 
 
 def check_binary(op: str, file: object, method: str) -> None:
@@ -39,7 +45,8 @@ class Source:
         self.path = name_of(file)
         if not (hasattr(file, "readinto") and hasattr(file, "seekable") and file.seekable()):
             stream, file, is_whole = file, io.BytesIO(), True
-            shutil.copyfileobj(stream, file)
+            while chunk := stream.read(CHUNK_BYTES):
+                file.write(chunk)
             file.seek(0)
         self.file, self.is_whole, self.wants_map = file, is_whole, wants_map
         self.start: int = file.tell()

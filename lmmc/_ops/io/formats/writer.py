@@ -1,7 +1,6 @@
 """Saving. All that a format cannot hold is refused before anything is written."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy
@@ -12,31 +11,40 @@ from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops._framework.precision import NOT_IN_NUMPY
 from lmmc._ops.io.formats import npy, npz, quantized, safetensors
 from lmmc._ops.io.formats.files import write_file
-from lmmc._ops.io.formats.streams import Sink, as_path, check_binary, name_of
+from lmmc._ops.io.formats.streams import (
+    FORMATS,
+    LONE,
+    Sink,
+    as_path,
+    check_binary,
+    format_by_suffix,
+    name_of,
+)
 from lmmc._ops.io.formats.unsupported import Unsupported
 from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
-FORMATS = ("safetensors", "npz", "npy")  # by preference
-# The name under which a format of named tensors holds a bare one.
-LONE = "__tensor__"
 
-
-def format_by_suffix(path: Path | None) -> str | None:
-    suffix = path.suffix[1:].lower() if path else None
-    return suffix if suffix in FORMATS else None
-
-
-def check_text(text: object, what: str) -> None:
+def check_text(op: str, text: object, what: str) -> None:
     if not isinstance(text, str):
-        raise wrong_type("save", f"a str for each {what}", text)
+        raise wrong_type(op, f"a str for each {what}", text)
     if any("\ud800" <= character <= "\udfff" for character in text):
-        raise invalid(f"save: the {what} {text!r} is not valid Unicode")
+        raise invalid(f"{op}: the {what} {text!r} is not valid Unicode")
+
+
+def check_metadata(op: str, metadata: object, reserved: tuple[str, ...]) -> None:
+    if not isinstance(metadata, Mapping | None):
+        raise wrong_type(op, "a dict as metadata", metadata)
+    for key, value in (metadata or {}).items():
+        check_text(op, key, "metadata key")
+        check_text(op, value, "metadata value")
+        if key in reserved:
+            raise invalid(f"{op}: the metadata key {key!r} is reserved")
 
 
 def as_entry(name: str, value: object) -> Any:
-    check_text(name, "name")
+    check_text("save", name, "name")
     if isinstance(value, Tensor | QuantizedTensor | Unsupported):
         return value
     if type(value) is not numpy.ndarray:  # a subclass may mean more than its elements
@@ -93,13 +101,9 @@ def check_holds(format: str, entries: dict[str, Any], metadata: object) -> None:
             held = "quantized weights" if isinstance(entry, QuantizedTensor) else entry.dtype
             message = f"save: .{format} cannot hold {held}; .{able[0]} can"
             raise error(Status.UNSUPPORTED_DTYPE, message)
-    if metadata is not None:
-        if format != "safetensors":
-            raise invalid(f"save: .{format} cannot hold metadata; .safetensors can")
-        if not isinstance(metadata, Mapping):
-            raise wrong_type("save", "a dict as metadata", metadata)
-        for text in (*metadata, *metadata.values()):
-            check_text(text, "metadata key and value")
+    if metadata is not None and format != "safetensors":
+        raise invalid(f"save: .{format} cannot hold metadata; .safetensors can")
+    check_metadata("save", metadata, (quantized.KEY,))
 
 
 def save(obj: object, target: object, metadata: Mapping[str, str] | None, format: object) -> None:

@@ -11,6 +11,9 @@ from lmmc._runtime.pool cimport share_out
 
 
 cdef enum:
+    TARGET, FACTORS, LIST, STEP_OPERANDS
+
+cdef enum:
     STRIP_COLUMNS = 64  # for one thread at a time, if the step keeps columns apart
     TERMS_PER_WORK = 4  # multiply-adds that take as long as an element of a light op
 
@@ -55,7 +58,7 @@ cdef bint fit_the_kernel(step_t step, const lmmc_tensor_t *const *operands,
             and operands[LIST].dtype == (LMMC_INT32 if lists_rows else target.dtype)
             and batch_broadcasts(factors, target) and batch_broadcasts(operands[LIST], target)):
         return False
-    if step == SUBSTITUTE:
+    if step == SUBSTITUTE or step == CHOLESKY:
         return size_from_end(factors, 0) == system.rows <= LARGEST_TRIANGLE
     return system.count <= system.rows and (step == SWAP_ROWS or (
         system.count <= size_from_end(factors, 0) and system.factors.row_stride == adjacent))
@@ -74,15 +77,15 @@ cdef void describe(Job *job, const lmmc_tensor_t *const *operands, int options) 
     iter.dims[0] = iter.dims[1] = 1
 
 
-cdef lmmc_status_t run_step(step_t step, const lmmc_tensor_t *given, int options) noexcept nogil:
-    cdef const lmmc_tensor_t *target = &given[TARGET]
+cdef lmmc_status_t run_step(step_t step, const lmmc_tensor_t *target, const lmmc_tensor_t *factors,
+                            const lmmc_tensor_t *list, int options) noexcept nogil:
     cdef const lmmc_tensor_t *operands[STEP_OPERANDS]
     cdef lmmc_tensor_t column
     cdef Job job
     if target.ndim < 2 or numel(target) == 0:
         return LMMC_STATUS_OK
-    operands[TARGET], operands[FACTORS], operands[LIST] = target, &given[FACTORS], target
-    if step != SUBSTITUTE and not lmmc_tensor_unsqueeze(&given[LIST], -1, &column):
+    operands[TARGET], operands[FACTORS], operands[LIST] = target, factors, target
+    if step != SUBSTITUTE and step != CHOLESKY and not lmmc_tensor_unsqueeze(list, -1, &column):
         operands[LIST] = &column
     describe(&job, operands, options)
     # The callers have checked all this, but another thread may have reshaped a tensor since.
@@ -90,7 +93,7 @@ cdef lmmc_status_t run_step(step_t step, const lmmc_tensor_t *given, int options
         return fail(LMMC_STATUS_DIMENSION_MISMATCH, "a matrix changed while in use")
     cdef int64_t columns = job.system.end_column
     job.kernel = factorers[<int>target.dtype].steps[<int>step]
-    job.strip_columns = columns if step == ELIMINATE or step == FIND_REFLECTORS else STRIP_COLUMNS
+    job.strip_columns = columns if step < SWAP_ROWS else STRIP_COLUMNS
     job.strips = ceil_div(columns, job.strip_columns)
     cdef int64_t cost = 1 if step == SWAP_ROWS else 1 + job.system.count // TERMS_PER_WORK
     share_out(run_strips, &job, product(job.batch.ndim, job.batch.dims) * job.strips,

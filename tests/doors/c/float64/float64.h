@@ -1,5 +1,5 @@
 /* What the tests of the LMMC maths library's float64 structs share. */
-#include "check.h"
+#include "../check.h"
 
 #include <math.h>
 

@@ -11,5 +11,5 @@ from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 from lmmc._tensor.tensor import Tensor
 
-def try_transform(input: Tensor, out: Tensor, length: builtins.int, is_inverse: builtins.bool, scale: builtins.float) -> builtins.bool | None:
-    """Fills the new tensor with the transform of each row, and says whether all is finite. It gives None if the kernels do not suit the rows."""
+def transform(name: str, input: Tensor, axis: builtins.int, length: builtins.int, scale: builtins.float) -> Tensor:
+    """Of "fft", "ifft", "rfft" or "irfft": `scale` times the sums over `length` points."""

@@ -11,7 +11,7 @@ cdef extern from "_cpu/linalg/kernels.h" nogil:
         LARGEST_TRIANGLE, BACKWARD, UNIT_DIAGONAL, FROM_IDENTITY
 
     ctypedef enum step_t:
-        ELIMINATE, FIND_REFLECTORS, SWAP_ROWS, SUBSTITUTE, REFLECT, STEP_COUNT
+        ELIMINATE, FIND_REFLECTORS, CHOLESKY, SWAP_ROWS, SUBSTITUTE, REFLECT, STEP_COUNT
 
     ctypedef struct system_t:
         tile_t target, factors, list
@@ -26,12 +26,8 @@ cdef extern from "_cpu/linalg/kernels.h" nogil:
     const factorer_t *factorers "active_kernels->factorers"[DTYPE_COUNT]
 
 
-cdef enum:
-    TARGET, FACTORS, LIST, STEP_OPERANDS
-
-
 cdef extern nogil:
     # The batches of the factors and of the list broadcast to the target's. Where a step has no use
     # for one of those, the target stands in.
-    lmmc_status_t run_step "lmmc_private_run_factoring_step"(
-        step_t step, const lmmc_tensor_t *operands, int options) noexcept
+    lmmc_status_t run_step(step_t step, const lmmc_tensor_t *target, const lmmc_tensor_t *factors,
+                           const lmmc_tensor_t *list, int options) noexcept

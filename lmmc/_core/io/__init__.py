@@ -1,0 +1,1 @@
+"""Files and text. Whatever is read from a file is untrusted."""
