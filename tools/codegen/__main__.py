@@ -33,12 +33,13 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     yield "lmmc/_enums.py", bindings.python_enum(ROOT, "Status")
     # Apart, since it is slow to import.
     yield "lmmc/_op_ids.py", [*bindings.python_enum(ROOT, "Op"), *ops.private_ids_for_python()]
-    yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, "function", "function_and_method")
+    top_level = "function", "function_and_method", "nn_and_top_function"
+    yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, *top_level)
     yield "lmmc/_ops/_framework/catalog.py", definitions.catalog(ROOT)
     errors = "from lmmc._errors import LinAlgError as LinAlgError"
     yield "lmmc/linalg.pyi", [errors, *stubs.functions(ROOT, "linalg_function")]
     yield "lmmc/fft.pyi", stubs.functions(ROOT, "fft_function")
-    yield "lmmc/nn/functional.pyi", stubs.functions(ROOT, "nn_function")
+    yield "lmmc/nn/functional.pyi", stubs.functions(ROOT, "nn_function", "nn_and_top_function")
     for source in sorted(ROOT.glob("lmmc/_ops/**/*.pyx")):
         if source not in definitions.op_modules(ROOT) and "cdef class" not in source.read_text():
             yield str(source.relative_to(ROOT).with_suffix(".pyi")), stubs.helpers(source)

@@ -37,6 +37,7 @@ def table(members: list[Definition], in_place: set[str], drops_first: bool) -> I
         notes += ["Also " + ", ".join(f"`{a}`" for a in member.aliases) + "."] * bool(
             member.aliases
         )
+        notes += ["Also in `lmmc`."] * (member.decorator == "nn_and_top_function")
         notes += ["In place."] * (member.name in in_place)
         yield f"| `{signature(member, drops_first)}` | {member.kind} | {' '.join(notes)} |"
 
@@ -54,6 +55,8 @@ def reference(root: Path) -> Iterator[str]:
     yield from table(both, in_place, False)
     yield "\n## Methods and attributes\n"
     yield from table(only_members, in_place, True)
-    for module in ("linalg", "fft", "nn.functional"):
+    for module in ("linalg", "fft"):
         yield f"\n## lmmc.{module}\n"
-        yield from table(registered(root, f"{module.partition('.')[0]}_function"), set(), False)
+        yield from table(registered(root, f"{module}_function"), set(), False)
+    yield "\n## lmmc.nn.functional\n"
+    yield from table(registered(root, "nn_function", "nn_and_top_function"), set(), False)

@@ -30,7 +30,7 @@ class Registrar:
         self.name = ""
         self.aliases: tuple[str, ...] = ()
         self.has_in_place_form = False
-        self.is_opaque = self.is_host_only = False
+        self.is_opaque = self.is_host_only = self.is_top_level = False
         self.is_overridable = True
 
     def changed(self, **options: object) -> Registrar:
@@ -79,6 +79,8 @@ class Registrar:
             entry.is_overridable = self.is_overridable
             for name in names:
                 functions[name] = entry
+                if self.is_top_level:
+                    FUNCTIONS["lmmc"][name] = entry
                 if self.is_method:
                     METHODS[name] = entry
                     setattr(Tensor, name, entry)
@@ -101,6 +103,7 @@ function_and_method: Registrar = Registrar("lmmc", is_method=True)
 linalg_function: Registrar = Registrar("lmmc.linalg")
 fft_function: Registrar = Registrar("lmmc.fft")
 nn_function: Registrar = Registrar("lmmc.nn.functional")
+nn_and_top_function: Registrar = nn_function.changed(is_top_level=True)
 
 
 def add_entries(catalog: dict[str, list[tuple[str, ...]]]) -> None:
