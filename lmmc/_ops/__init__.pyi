@@ -1,6 +1,6 @@
 # Written by tools/generate. Do not edit.
 import builtins
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 from lmmc._ops.random.generator import Generator
@@ -20,11 +20,13 @@ def result_type(tensor: Tensor | Number, other: Tensor | Number) -> _dtype:
 def can_cast(from_: DType, to: DType) -> builtins.bool:
     """Whether a result may be stored in `to`: not if that is of a lower kind."""
 def tensor(data: Any, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
-    """A copy of a number, an array or nested sequences. Python floats give float32."""
+    """A copy of a number, an array or nested sequences. Python floats give the default dtype."""
 def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = None) -> Tensor:
     """As `tensor`, but it shares the data's memory where dtype and alignment allow."""
 def get_default_dtype() -> _dtype:
-    """float32: the dtype of Python floats, and of new tensors."""
+    """The dtype of Python floats, of new tensors and of integers' quotients: float32 at first."""
+def set_default_dtype(d: DType, /) -> None:
+    """Sets that dtype for every thread. With float64, complex numbers become complex128."""
 def empty(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A tensor of uninitialised elements."""
 def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
@@ -35,6 +37,8 @@ def ones(size: Sizes, *sizes: builtins.int, out: Tensor | None = None, dtype: DT
     """A tensor of ones."""
 def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """A tensor of one value, whose type gives the default dtype."""
+def scalar_tensor(s: Number, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
+    """A 0-d tensor, which has the default dtype whatever the number's type."""
 def empty_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`empty`, with the input's shape, dtype and order in memory."""
 def zeros_like(input: Tensor, *, dtype: DType | None = None, device: Device | None = None, memory_format: memory_format | None = None, requires_grad: builtins.bool = False) -> Tensor:
@@ -327,6 +331,16 @@ def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
 def triangular_solve(input: Tensor, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
     """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`input1 @ weight[i] @ input2 + bias[i]` for each output i, from vectors on the last axes."""
+def pairwise_distance(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, eps: builtins.float = 1e-06, keepdim: builtins.bool = False) -> Tensor:
+    """The norm of order `p` of `x1 - x2 + eps`, along the last axis."""
+def pdist(input: Tensor, p: builtins.float = 2) -> Tensor:
+    """The distance of order `p` from each row of a matrix to each later one, as a vector."""
+def rrelu(input: Tensor, lower: builtins.float = 0.125, upper: builtins.float = 1 / 3, training: builtins.bool = False, inplace: builtins.bool = False) -> Tensor:
+    """`leaky_relu` with a uniform draw as each slope, or outside training their mean."""
+def rrelu_(input: Tensor, lower: builtins.float = 0.125, upper: builtins.float = 1 / 3, training: builtins.bool = False) -> Tensor:
+    """`rrelu`, in place."""
 def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
 def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -691,6 +705,16 @@ def empty_cache() -> None:
     """Gives the cached blocks back to the system."""
 def get_include() -> str:
     """The directory to add to the C compiler's include path, for C and Cython code."""
+def set_float32_matmul_precision(precision: str) -> None:
+    """Takes "highest", "high" or "medium". Products have float32's full precision at each."""
+def get_float32_matmul_precision() -> str:
+    """What `set_float32_matmul_precision` was last given."""
+def use_deterministic_algorithms(mode: builtins.bool, *, warn_only: builtins.bool = False) -> None:
+    """Notes the wish. Every op gives the same result from the same inputs in any case."""
+def are_deterministic_algorithms_enabled() -> builtins.bool:
+    """The `mode` that `use_deterministic_algorithms` was last given."""
+def is_deterministic_algorithms_warn_only_enabled() -> builtins.bool:
+    """The `warn_only` that `use_deterministic_algorithms` was last given."""
 def broadcast_to(input: Tensor, size: Sizes, *sizes: builtins.int) -> Tensor:
     """`expand`, under NumPy's name."""
 def broadcast_shapes(*shapes: Sizes) -> Size:
@@ -833,3 +857,101 @@ def bucketize(input: Tensor | Number, boundaries: Tensor, *, out_int32: builtins
     """`searchsorted` in a vector of boundaries."""
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: builtins.int = 0) -> Tensor:
     """How often each of 0, 1, 2, ... occurs in a vector of integers, or the sum of its weights."""
+def adaptive_avg_pool1d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None]) -> Tensor:
+    """The means of signals (N, C, L) over a grid of the given size. None keeps a size."""
+def conv3d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
+    """Correlates volumes (N, C, D, H, W) with filters (F, C / groups, KD, KH, KW)."""
+def conv_transpose1d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes = 0, output_padding: Sizes = 0, groups: builtins.int = 1, dilation: Sizes = 1) -> Tensor:
+    """The adjoint of `conv1d`, for signals (N, C, L) and filters (C, F / groups, K)."""
+def conv_transpose2d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes = 0, output_padding: Sizes = 0, groups: builtins.int = 1, dilation: Sizes = 1) -> Tensor:
+    """The adjoint of `conv2d`, for images (N, C, H, W) and filters (C, F / groups, KH, KW)."""
+def conv_transpose3d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes = 0, output_padding: Sizes = 0, groups: builtins.int = 1, dilation: Sizes = 1) -> Tensor:
+    """The adjoint of `conv3d`, for volumes and filters (C, F / groups, KD, KH, KW)."""
+def conv1d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
+    """Correlates signals (N, C, L) with filters (F, C / groups, K). N may be absent."""
+def conv2d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: Sizes = 1, padding: Sizes | str = 0, dilation: Sizes = 1, groups: builtins.int = 1) -> Tensor:
+    """Correlates images (N, C, H, W) with filters (F, C / groups, KH, KW). N may be absent."""
+def conv_tbc(input: Tensor, weight: Tensor, bias: Tensor, pad: builtins.int = 0) -> Tensor:
+    """`conv1d` of signals (L, N, C) with filters (K, C, F), which gives (L, N, F)."""
+def avg_pool1d(input: Tensor, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0, ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True) -> Tensor:
+    """The mean of each window of signals (N, C, L)."""
+def pixel_shuffle(input: Tensor, upscale_factor: builtins.int) -> Tensor:
+    """From (..., C * r * r, H, W) to (..., C, H * r, W * r)."""
+def pixel_unshuffle(input: Tensor, downscale_factor: builtins.int) -> Tensor:
+    """From (..., C, H * r, W * r) to (..., C * r * r, H, W)."""
+def channel_shuffle(input: Tensor, groups: builtins.int) -> Tensor:
+    """The channels of (N, C, ...), taken from each of the groups in turn."""
+def native_channel_shuffle(input: Tensor, groups: builtins.int) -> Tensor:
+    """The channels of (N, C, ...), taken from each of the groups in turn."""
+def max_pool1d(input: Tensor, kernel_size: Sizes, stride: Sizes = (), padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: builtins.bool = False) -> Tensor:
+    """`nn.functional.max_pool1d`, without indices."""
+def max_pool2d(input: Tensor, kernel_size: Sizes, stride: Sizes = (), padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: builtins.bool = False) -> Tensor:
+    """`nn.functional.max_pool2d`, without indices."""
+def max_pool3d(input: Tensor, kernel_size: Sizes, stride: Sizes = (), padding: Sizes = 0, dilation: Sizes = 1, ceil_mode: builtins.bool = False) -> Tensor:
+    """`nn.functional.max_pool3d`, without indices."""
+def adaptive_max_pool1d(input: Tensor, output_size: Sizes) -> Any:
+    """`nn.functional.adaptive_max_pool1d`, with indices."""
+def constant_pad_nd(input: Tensor, pad: Shape, value: Number = 0) -> Tensor:
+    """`nn.functional.pad`, with a constant."""
+def grid_sampler(input: Tensor, grid: Tensor, interpolation_mode: builtins.int, padding_mode: builtins.int, align_corners: builtins.bool) -> Tensor:
+    """`nn.functional.grid_sample`, with its modes as numbers."""
+abs_ = Tensor.abs_
+acos_ = Tensor.acos_
+acosh_ = Tensor.acosh_
+addmv_ = Tensor.addmv_
+arccos_ = Tensor.arccos_
+arccosh_ = Tensor.arccosh_
+arcsin_ = Tensor.arcsin_
+arcsinh_ = Tensor.arcsinh_
+arctan_ = Tensor.arctan_
+arctanh_ = Tensor.arctanh_
+asin_ = Tensor.asin_
+asinh_ = Tensor.asinh_
+atan_ = Tensor.atan_
+atanh_ = Tensor.atanh_
+ceil_ = Tensor.ceil_
+clamp_ = Tensor.clamp_
+clamp_max_ = Tensor.clamp_max_
+clamp_min_ = Tensor.clamp_min_
+clip_ = Tensor.clip_
+conj_physical_ = Tensor.conj_physical_
+cos_ = Tensor.cos_
+cosh_ = Tensor.cosh_
+deg2rad_ = Tensor.deg2rad_
+erf_ = Tensor.erf_
+erfc_ = Tensor.erfc_
+exp2_ = Tensor.exp2_
+exp_ = Tensor.exp_
+expm1_ = Tensor.expm1_
+fill_ = Tensor.fill_
+fix_ = Tensor.fix_
+floor_ = Tensor.floor_
+frac_ = Tensor.frac_
+gcd_ = Tensor.gcd_
+i0_ = Tensor.i0_
+lcm_ = Tensor.lcm_
+ldexp_ = Tensor.ldexp_
+log10_ = Tensor.log10_
+log1p_ = Tensor.log1p_
+log2_ = Tensor.log2_
+log_ = Tensor.log_
+logit_ = Tensor.logit_
+nan_to_num_ = Tensor.nan_to_num_
+neg_ = Tensor.neg_
+negative_ = Tensor.negative_
+rad2deg_ = Tensor.rad2deg_
+reciprocal_ = Tensor.reciprocal_
+relu_ = Tensor.relu_
+round_ = Tensor.round_
+rsqrt_ = Tensor.rsqrt_
+sigmoid_ = Tensor.sigmoid_
+sin_ = Tensor.sin_
+sinc_ = Tensor.sinc_
+sinh_ = Tensor.sinh_
+sqrt_ = Tensor.sqrt_
+square_ = Tensor.square_
+tan_ = Tensor.tan_
+tanh_ = Tensor.tanh_
+trunc_ = Tensor.trunc_
+xlogy_ = Tensor.xlogy_
+zero_ = Tensor.zero_

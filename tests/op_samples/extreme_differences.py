@@ -20,7 +20,8 @@ def is_loud(fault):
 
 
 LINALG, TRANSFORMS = names_in(linalg), names_in(fft)
-PRODUCTS = f"{names_in(products)} {layers('linear conv1d conv2d')}"
+CONVOLUTIONS = "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d conv_tbc"
+PRODUCTS = f"{names_in(products)} {layers(f'linear affine_grid {CONVOLUTIONS}')}"
 
 # The answer depends on the dtype, or the elements are not quantities.
 extremes_differ("byte char short int long", "they saturate")

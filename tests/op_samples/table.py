@@ -21,6 +21,7 @@ import numpy as np
 from samples import ALL_DTYPES, COMPLEX, rounded
 
 FLOATS = ["float16", "bfloat16", "float32", "float64"]
+SOME_FLOATS = ["bfloat16", "float32", "float64"]  # for an op that widens both half types alike
 INEXACT = FLOATS + COMPLEX
 REAL = [dtype for dtype in ALL_DTYPES if dtype not in COMPLEX]
 LAPACK = ["float32", "float64", *COMPLEX]

@@ -14,6 +14,7 @@ from samples import name_of
 pytestmark = pytest.mark.peers
 DTYPES = ["float32", "float64", "bfloat16", "complex64", "int64", "uint8", "bool"]
 NOT_ARGUMENTS_IN_LMMC = {"requires_grad", "layout", "pin_memory"}
+REVERSED = {"einsum", "nn.functional.embedding", "nn.functional.embedding_bag"}  # in their samples
 
 
 @pytest.fixture(scope="module")
@@ -57,8 +58,11 @@ def samples_of(torch, info, dtype):
 
 def replay(torch, referee, rows, forms, sample):
     options = {k: v for k, v in sample.kwargs.items() if k not in NOT_ARGUMENTS_IN_LMMC}
+    if "fractional" in rows[0].name:  # both libraries get the same random numbers
+        shape = (1, *sample.input.shape)[-int(rows[0].name[-2]) - 2 :]
+        options["_random_samples"] = torch.rand(*shape[:2], len(shape) - 2).to(sample.input.dtype)
     call = ((sample.input, *sample.args), options)
-    if rows[0].name in ("einsum", "nn.functional.embedding"):  # their samples are in reverse
+    if rows[0].name in REVERSED:
         call = (call[0][::-1], options)
     if any(is_beyond_lmmc(torch, leaf) for leaf in referee.leaves(call, object)):
         return 0

@@ -1,15 +1,14 @@
-"""The greatest value or the mean of each window."""
+"""The greatest value or the mean of each window, over one or two axes."""
 from lmmc._core.ops.call cimport Call
 from lmmc._core.ops.conv_options cimport AVERAGE, AVERAGE_WITH_PADDING
 from lmmc._core.types cimport *
-from lmmc._ops.nn.conv_calls cimport bind_images, read_pair, start_sliding
+from lmmc._ops.vision.conv_calls cimport bind_images, read_pair, start_sliding
 from lmmc._tensor.dispatch.calls cimport dispatch, start
 from lmmc._tensor.tensor cimport Tensor
 
-from lmmc._errors import invalid, mismatch
-from lmmc._ops._framework.checks import as_int, as_ints
-from lmmc._ops._framework.registry import nn_function
-from lmmc._ops.nn.conv_calls import resample
+from lmmc._errors import invalid
+from lmmc._ops._framework.checks import as_int
+from lmmc._ops._framework.registry import nn_and_top_function, nn_function
 
 
 cdef int describe_pool(str op, Call *call, Tensor input, int rank, kernel_size, stride, padding,
@@ -69,7 +68,7 @@ def max_pool2d(Tensor input not None, kernel_size: Sizes, stride: Sizes | None =
                     return_indices)
 
 
-@nn_function
+@nn_and_top_function
 def avg_pool1d(Tensor input not None, kernel_size: Sizes, stride: Sizes | None = None,
                padding: Sizes = 0, ceil_mode: bool = False,
                count_include_pad: bool = True) -> Tensor:
@@ -85,18 +84,3 @@ def avg_pool2d(Tensor input not None, kernel_size: Sizes, stride: Sizes | None =
     """The mean of each window of images (N, C, H, W)."""
     return avg_pool("avg_pool2d", 2, input, kernel_size, stride, padding, ceil_mode,
                     count_include_pad, divisor_override, out)
-
-
-@nn_function
-def adaptive_avg_pool2d(Tensor input not None, output_size: int | Sequence[int | None]) -> Tensor:
-    """The means of images (N, C, H, W) over a grid of the given size. None keeps an axis's size."""
-    op = "adaptive_avg_pool2d"
-    given = output_size if isinstance(output_size, (list, tuple)) else (output_size, output_size)
-    if len(given) != 2 or input.ndim not in (3, 4):
-        raise mismatch(f"{op}: cannot pool shape {tuple(input.shape)} to size {output_size}")
-    sizes = as_ints(op, [input.shape[i - 2] if given[i] is None else given[i] for i in range(2)])
-    if min(sizes) < 0:
-        raise invalid(f"{op}: output_size must not be negative, not {output_size}")
-    if sizes == (1, 1) and input.numel() and input.is_floating_point():
-        return input.mean((-2, -1), keepdim=True)
-    return resample(op, input, "area", sizes)

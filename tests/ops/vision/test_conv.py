@@ -211,9 +211,6 @@ def test_a_mean_of_equal_values_is_exact():
 
 def test_refusals(no_leaks):
     x, weight = lmmc.ones(1, 2, 4, 4), lmmc.ones(2, 2, 1, 1)
-    for options in [{"mode": "bicubic"}, {"mode": "bilinear", "antialias": True}]:
-        with refused(NotImplementedError, "interpolate: .* is not implemented"):
-            F.interpolate(x, 2, **options)
     with refused(ValueError, r"conv2d: .*\(1, 2, 4, 4\).*\(2, 2, 1, 1\).*groups=2"):
         F.conv2d(x, weight, groups=2)
     with refused(ValueError, "conv2d: padding"):

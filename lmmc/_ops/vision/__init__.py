@@ -1,0 +1,1 @@
+"""Convolution, pooling, resampling and the other ops on signals, images and volumes."""
