@@ -15,7 +15,7 @@ HIDDEN = {
 }
 IMPORTS = """\
 import builtins
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 from lmmc._ops.random.generator import Generator

@@ -1,4 +1,4 @@
-"""Attention written out, for its dropout and its gradient. The operands are known to fit."""
+"""Attention written out, for its dropout, its weights and its gradient. The operands must fit."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import math
 from lmmc import _ops
 from lmmc._ops._framework.extreme_values import needs_care
 from lmmc._ops._framework.precision import working
-from lmmc._ops.nn.composite_layers import dropout
+from lmmc._ops.nn.dropout import dropout
 from lmmc._tensor import dtypes
 from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
@@ -112,7 +112,7 @@ def weighted_sums(weights: Tensor, value: Tensor) -> Tensor:
     return (weights @ finite).addcmul(weights.sum(-1, True), beyond)
 
 
-def attend_with_dropout(
+def attend_in_full(
     query: Tensor,
     key: Tensor,
     value: Tensor,
@@ -120,11 +120,12 @@ def attend_with_dropout(
     scale: float,
     is_causal: bool,
     chance: float,
-) -> Tensor:
+) -> tuple[Tensor, Tensor]:
+    """The result, and the weights that are left after dropout."""
     dtype = result_dtype(query, key, value)
     key, value = (ungrouped(query, shared.to(working(dtype))) for shared in (key, value))
     query = query.to(key.dtype)
     is_careful = needs_care(greatest_score(query, key, scale)) or needs_care(value)
     weights = attention_weights(query, key, mask, scale, 0 if is_causal else None, is_careful)
     weights = dropout(weights, chance)
-    return (weighted_sums(weights, value) if is_careful else weights @ value).to(dtype)
+    return (weighted_sums(weights, value) if is_careful else weights @ value).to(dtype), weights

@@ -162,5 +162,5 @@ def scaled_dot_product_attention(Tensor query not None, Tensor key not None, Ten
     if chance == 0:
         return dispatch(&call, query, None)
     check(infer(&call))
-    from lmmc._ops.nn.attention import attend_with_dropout
-    return attend_with_dropout(query, key, value, attn_mask, call.attrs.nn.scale, is_causal, chance)
+    from lmmc._ops.nn.attention import attend_in_full
+    return attend_in_full(query, key, value, attn_mask, call.attrs.nn.scale, is_causal, chance)[0]

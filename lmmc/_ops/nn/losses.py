@@ -1,15 +1,17 @@
-"""The losses of `nn.functional`. Half types compute in float32 and round once."""
+"""The commonest losses, and what all share. Half types compute in float32 and round once."""
 
 from __future__ import annotations
 
+from functools import reduce as fold
 from math import isqrt
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, unsupported, wrong_type
 from lmmc._ops._framework.checks import as_int, as_real, check_floating, check_rank
 from lmmc._ops._framework.extreme_values import headroom, in_own_unit, needs_care, weighted_by
-from lmmc._ops._framework.precision import FULL_PRECISION, in_working_precision, working
+from lmmc._ops._framework.precision import FULL_PRECISION, floating, in_working_precision, working
 from lmmc._ops._framework.registry import nn_function
+from lmmc._ops.nn.layers import linear
 from lmmc._ops.nn.nll_loss import pick_losses
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
@@ -40,6 +42,25 @@ def check_weight(op: str, weight: Tensor, shape: tuple[int, ...]) -> None:
         raise wrong_type(op, "a Tensor as weight", weight)
     if weight.shape != shape:
         raise mismatch(f"{op}: the weight must have shape {(*shape,)}, not {(*weight.shape,)}")
+
+
+def check_target(op: str, input: Tensor, target: Tensor) -> None:
+    """For the losses against chances, which do not broadcast."""
+    check_floating(op, input)
+    check_floating(op, target)
+    if target.shape != input.shape:
+        raise mismatch(
+            f"{op}: the target must have the input's shape {(*input.shape,)}, "
+            f"not {(*target.shape,)}"
+        )
+
+
+def operands(op: str, *tensors: Tensor) -> tuple[dtypes.dtype, *tuple[Tensor, ...]]:
+    """The dtype of a real loss, and then its operands in the dtype that it computes in."""
+    dtype = floating(fold(_ops.promote_types, [x.dtype for x in tensors]))
+    if dtype.is_complex:
+        raise unsupported(op, dtype)
+    return dtype, *(x.to(working(dtype)) for x in tensors)
 
 
 def class_targets(input: Tensor, target: Tensor) -> Tensor:
@@ -135,6 +156,34 @@ def cross_entropy(
     return loss if dtype in FULL_PRECISION else loss.to(dtype)
 
 
+@nn_function
+def linear_cross_entropy(
+    input: Tensor,
+    linear_weight: Tensor,
+    target: Tensor,
+    *,
+    linear_bias: Tensor | None = None,
+    weight: Tensor | None = None,
+    reduction: str = "mean",
+    ignore_index: int | None = None,
+    label_smoothing: float = 0.0,
+    options: None = None,
+) -> Tensor:
+    """The `cross_entropy` of a `linear` layer's logits, all of which it stores."""
+    op, outputs = "linear_cross_entropy", linear_weight.shape[:-1]
+    if options is not None:
+        raise wrong_type(op, "None as options", options)
+    if not outputs or input.ndim not in ((1, 2) if len(outputs) == 1 else (2,)):
+        shapes = f"{(*input.shape,)} and {(*linear_weight.shape,)}"
+        raise mismatch(f"{op}: expected the shapes (N, I) and (C, ..., I), not {shapes}")
+    if linear_bias is not None:
+        check_weight(op, linear_bias, outputs)
+        linear_bias = linear_bias.flatten()
+    logits = linear(input, linear_weight.flatten(0, -2), linear_bias).unflatten(-1, outputs)
+    ignored = -100 if ignore_index is None else ignore_index
+    return cross_entropy(logits, target, weight, None, ignored, None, reduction, label_smoothing)
+
+
 def weighted(losses: Tensor, weight: Tensor | None, reduction: int) -> Tensor:
     if weight is None:
         return reduced(losses, reduction)
@@ -199,6 +248,56 @@ def l1_loss(
     return loss.to(dtype)
 
 
+def rounded_off(errors: Tensor, reach: float, divisor: float) -> Tensor:
+    """Half of each error's square up to `reach`, and its tangent beyond, over the divisor."""
+    near = errors.clamp(-reach, reach)
+    return (near if divisor == 1 else near / divisor) * errors.sub(near, alpha=0.5)
+
+
+@nn_function
+def smooth_l1_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    beta: float = 1.0,
+) -> Tensor:
+    """`huber_loss` divided by its `delta`, which is `beta`. At 0 that is `l1_loss`."""
+    op = "smooth_l1_loss"
+    if not (beta := as_real(op, beta)) >= 0:
+        raise invalid(f"{op}: beta must be at least 0, not {beta}")
+    if beta == 0:
+        return l1_loss(input, target, size_average, reduce, reduction)
+    how = as_reduction(op, size_average, reduce, reduction)
+    dtype, x, y = operands(op, input, target)
+    return reduced(rounded_off(x - y, beta, beta), how).to(dtype)
+
+
+@nn_function
+def huber_loss(
+    input: Tensor,
+    target: Tensor,
+    reduction: str = "mean",
+    delta: float = 1.0,
+    weight: Tensor | None = None,
+) -> Tensor:
+    """Half the squares of the differences up to `delta`, and a straight line beyond."""
+    op = "huber_loss"
+    how = as_reduction(op, None, None, reduction)
+    if not (delta := as_real(op, delta)) > 0:
+        raise invalid(f"{op}: delta must be positive, not {delta}")
+    dtype, x, y = operands(op, input, target)
+    losses = rounded_off(difference(op, x, y, weight, dtype), delta, 1)
+    return reduced(losses if weight is None else weighted_by(losses, weight), how).to(dtype)
+
+
+def logistic_losses(logits: Tensor, positive: Tensor, negative: Tensor) -> Tensor:
+    """With a weight for each of the two outcomes."""
+    if_negative, if_positive = logits.logaddexp(0), logits.neg().logaddexp(0)
+    return weighted_by(if_negative, negative) + weighted_by(if_positive, positive)
+
+
 @nn_function
 def binary_cross_entropy_with_logits(
     input: Tensor,
@@ -212,16 +311,10 @@ def binary_cross_entropy_with_logits(
     """The loss of `sigmoid(input)` as the chance of each target, without overflow."""
     op = "binary_cross_entropy_with_logits"
     how = as_reduction(op, size_average, reduce, reduction)
-    check_floating(op, input)
-    check_floating(op, target)
-    if target.shape != input.shape:
-        raise mismatch(
-            f"{op}: the target must have the input's shape {(*input.shape,)}, "
-            f"not {(*target.shape,)}"
-        )
+    check_target(op, input, target)
     x, y = in_working_precision(input), in_working_precision(target)
     positive = y if pos_weight is None else y * spread_over(op, pos_weight, x)
-    losses = weighted_by(x.logaddexp(0), 1 - y) + weighted_by(x.neg().logaddexp(0), positive)
+    losses = logistic_losses(x, positive, 1 - y)
     if weight is not None:
         losses = weighted_by(losses, spread_over(op, weight, x))
     return reduced(losses, how).to(_ops.promote_types(input.dtype, target.dtype))

@@ -11,7 +11,7 @@ from lmmc._ops._framework.checks import as_axis, as_ints, as_real, check_inexact
 from lmmc._ops._framework.extreme_values import needs_care
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.precision import working
-from lmmc._ops._framework.registry import function, function_and_method, method
+from lmmc._ops._framework.registry import function, function_and_method, method, nn_and_top_function
 from lmmc._ops.linalg.matrix_norms import norm_of_matrices, vector_norm
 from lmmc._ops.linalg.scaling import binade
 from lmmc._ops.products.products import broadcast_dot, lined_up
@@ -120,7 +120,7 @@ def directions(x: Tensor, p: float, dim: Axes, eps: float) -> Tensor:
     return x / units / lengths.clamp_min(eps / units)
 
 
-@function
+@nn_and_top_function
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
     """The cosine of the angle between vectors along an axis. No norm counts as less than `eps`."""
     dtype, eps = _ops.promote_types(x1.dtype, x2.dtype), as_real("cosine_similarity", eps)

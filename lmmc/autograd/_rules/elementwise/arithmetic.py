@@ -44,7 +44,10 @@ gradient("sub", passed, lambda grad: -grad)
 
 
 def by_factors(grad: Tensor, first: Operand, second: Operand) -> Tensor:
-    return times(times(precise(grad, grad), conj(first)), conj(second))
+    grad = precise(grad, grad)
+    if isinstance(first, Tensor) or first != 1:
+        grad = times(grad, conj(first))
+    return times(grad, conj(second))
 
 
 def of_divisor(grad: Tensor, dividend: Operand, by: Tensor) -> Tensor:

@@ -1,0 +1,3 @@
+from lmmc._tensor.tensor import Tensor
+
+def leaky_relu(input: Tensor, negative_slope: float, inplace: bool) -> Tensor: ...
