@@ -1,6 +1,15 @@
 """Interpolation, sampling on grids, and shuffles of pixels and channels."""
 
-from .table import FLOATS, SOME_FLOATS, call, differs, functional, samples
+from .table import (
+    FLOATS,
+    SOME_FLOATS,
+    call,
+    differs,
+    extremes_differ,
+    functional,
+    gradient_differs,
+    samples,
+)
 
 
 @samples(*functional("interpolate"), dtypes=["uint8", *FLOATS])
@@ -107,8 +116,28 @@ def _(make):
         yield call(make(*shape), 2)
 
 
+IN_FIXED_POINT = (
+    "Conversion rounds once: PyTorch blends uint8 in fixed point, and rounds after each axis."
+)
+differs(
+    "nn.functional.upsample_bilinear",
+    IN_FIXED_POINT,
+    lambda x, *_, **__: not x.is_floating_point(),
+)
 differs(
     "nn.functional.interpolate",
-    "Conversion rounds once: PyTorch blends uint8 in fixed point, and rounds after each axis.",
+    IN_FIXED_POINT,
     lambda x, *_, mode="nearest", **__: "nearest" not in mode and not x.is_floating_point(),
+)
+gradient_differs(
+    "nn.functional.interpolate",
+    "PyTorch leaves an axis that keeps its size as it is, but filters its gradient.",
+    lambda x, size=None, factors=None, *_, antialias=False, **__: (
+        antialias and factors is not None and int(x.shape[2] * factors[0]) == x.shape[2]
+    ),
+)
+extremes_differ(
+    "nn.functional.grid_sample",
+    "PyTorch loses a far coordinate before it reflects it, and infinity has no reflection",
+    "large huge greatest large64 greatest64 inf minus_inf",
 )

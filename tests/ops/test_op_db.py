@@ -36,6 +36,8 @@ def in_lmmc(torch, value):
         return copy.as_strided(value.shape, value.stride(), value.storage_offset())
     if isinstance(value, torch.dtype | torch.memory_format):
         return getattr(lmmc, name_of(value))
+    if isinstance(value, torch.nn.PairwiseDistance):
+        return lambda a, b: lmmc.pairwise_distance(a, b, value.norm, value.eps, value.keepdim)
     if isinstance(value, torch.Size):
         return tuple(value)
     return str(value) if isinstance(value, torch.device) else value

@@ -72,7 +72,7 @@ cdef void list_linear(const Call *call, double scale, int64_t inputs, int64_t ou
         position = min(max((i + offset) * scale - offset, 0), inputs - 1)
         first = <int64_t>position
         weights[0], weights[1] = 1 - (position - first), position - first
-        spans[i] = span_t(first, 1 if inputs == outputs else min(inputs - first, 2), weights, 0)
+        spans[i] = span_t(first, 1 + (position > first), weights, 0)  # no weight of 0 meets NaN
         weights += MOST_WEIGHTS
 
 

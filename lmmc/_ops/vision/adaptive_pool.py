@@ -8,8 +8,8 @@ from lmmc import _ops
 from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.checks import as_ints, as_real, check_floating
 from lmmc._ops._framework.precision import in_working_precision, working
-from lmmc._ops._framework.registry import FUNCTIONS, nn_and_top_function, nn_function
-from lmmc._ops.vision.operands import per_axis, spatial_shape
+from lmmc._ops._framework.registry import nn_and_top_function, nn_function
+from lmmc._ops.vision.operands import LAYERS, per_axis, spatial_shape
 from lmmc._ops.vision.resampling import resampled
 from lmmc._tensor.tensor import Tensor
 
@@ -42,8 +42,7 @@ def adaptive_avg_pool(op: str, input: Tensor, rank: int, output_size: Any) -> Te
 
 
 def max_of_tiles(input: Tensor, kernel: Sequence[int], return_indices: bool) -> Any:
-    pool = FUNCTIONS["lmmc.nn.functional"][f"max_pool{len(kernel)}d"]
-    return pool(input, kernel, return_indices=return_indices)
+    return LAYERS[f"max_pool{len(kernel)}d"](input, kernel, return_indices=return_indices)
 
 
 def max_of_windows(input: Tensor, windows: list[Tensor], return_indices: bool) -> Any:

@@ -8,6 +8,7 @@ from lmmc._errors import ModeError, error, invalid, mismatch, unknown_mode
 from lmmc._ops._framework.checks import as_ints, check_floating
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops._framework.registry import nn_function
+from lmmc._ops.elementwise.weighting import times
 from lmmc._ops.vision.operands import common_dtype
 from lmmc._ops.vision.resampling import cubic_weights
 from lmmc._tensor.tensor import Tensor
@@ -37,6 +38,8 @@ def brought_inside(position: Tensor, size: int, padding: str, align_corners: boo
 def taps_along(
     coordinates: Tensor, size: int, mode: str, padding: str, align_corners: bool
 ) -> list[Tap]:
+    if padding == "reflection":  # its period, taken off while that is exact
+        coordinates = coordinates.fmod(4)
     position = (coordinates + 1) * ((size - align_corners) / 2) - (0 if align_corners else 0.5)
     if padding != "zeros" and mode != "bicubic":  # whose taps are brought inside one by one
         position = brought_inside(position, size, padding, align_corners)
@@ -75,9 +78,9 @@ def blended(
         return values if off is None else values.masked_fill_(off, 0)
 
     (place, off, weight), *others = axes[0]
-    total = term(place, off) * weight if others else term(place, off)
+    total = times(weight, term(place, off)) if others else term(place, off)
     for place, off, weight in others:
-        total.addcmul_(term(place, off), weight)
+        total.add_(times(weight, term(place, off)))
     return total
 
 
@@ -117,13 +120,15 @@ def grid_sample(
         taps = taps_along(coordinates, size, mode, padding_mode, bool(align_corners))
         axes.insert(0, [(place * step, off, weight) for place, off, weight in taps])
         step *= size
-    planes = input.to(points.dtype).flatten(2)
-    return blended(planes, axes).unflatten(2, grid.shape[1:-1]).to(dtype)
+    values = blended(input.to(points.dtype).flatten(2), axes)
+    if mode == "nearest" and points.requires_grad:  # the grid has a gradient, of zeros
+        values = values + points[..., :0].sum(-1)
+    return values.unflatten(2, grid.shape[1:-1]).to(dtype)
 
 
 @nn_function
 def affine_grid(theta: Tensor, size: Shape, align_corners: bool | None = None) -> Tensor:
-    """The grid for `grid_sample` that matrices (N, 2, 3) or (N, 3, 4) give, for a result's shape."""
+    """The grid with which `grid_sample` applies matrices (N, 2, 3) or (N, 3, 4), at a shape."""
     shape = as_ints("affine_grid", size)
     rank = len(shape) - 2
     if rank not in (2, 3):

@@ -1,15 +1,16 @@
-"""Power-average pools. Each window is scaled by its dominant element, so no power overflows."""
+"""Power-average pools."""
 
 from __future__ import annotations
 
 from math import inf, isnan
 
-from lmmc._errors import invalid
+from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.checks import as_real, check_floating
 from lmmc._ops._framework.precision import in_working_precision
-from lmmc._ops._framework.registry import FUNCTIONS, nn_function
+from lmmc._ops._framework.registry import nn_function
 from lmmc._ops.shape.padding import pad
-from lmmc._ops.vision.operands import pool_window, spatial_shape
+from lmmc._ops.vision.operands import LAYERS, pool_window, spatial_shape
+from lmmc._tensor.attributes import contiguous_format
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -18,12 +19,23 @@ if TYPE_CHECKING:
     from lmmc._typing import Sizes
 
 
-def dominant(x: Tensor, power: float, kernel: Ints, steps: Ints, ceil_mode: bool) -> Tensor:
-    """The greatest magnitude in each window, or for a negative power the least."""
-    pool = FUNCTIONS["lmmc.nn.functional"][f"max_pool{len(kernel)}d"]
-    sizes = x.abs() if power > 0 else -x.abs()
-    extremes: Tensor = pool(sizes, kernel, steps, ceil_mode=ceil_mode)
-    return extremes if power > 0 else -extremes
+def root_of_powers(x: Tensor, power: float, axes: Ints) -> Tensor:
+    """A norm, but for the signs of the terms. A sum of zero passes no gradient."""
+    if power % 2 == 0:
+        return x.norm(power, axes)
+    if power == 1:
+        total = x.sum(axes)
+        return total.where(total != 0, 0)
+    unit = x.detach().norm(inf if power > 0 else -inf, axes, True)  # so that no power overflows
+    unit = unit.where((unit > 0) & (unit < inf), 1)
+    total = (x / unit).pow(power).sum(axes)
+    return total.where(total != 0, 0).pow(1 / power) * unit.squeeze(axes)
+
+
+def overhang_of(size: int, taps: int, step: int) -> int:
+    """How far the last window of `ceil_mode` passes the end. None starts past it."""
+    overhang = (taps - size) % step
+    return overhang if overhang < taps else 0
 
 
 def lp_pool(
@@ -41,23 +53,24 @@ def lp_pool(
     if power == 0 or isnan(power):
         raise invalid(f"{op}: norm_type must be a number other than 0, not {norm_type}")
     if abs(power) == inf:
-        return dominant(input, power, kernel, steps, ceil_mode)
-    x = in_working_precision(input)
-    unit = dominant(x.detach(), power, kernel, steps, ceil_mode)
-    unit = unit.where((unit > 0) & (unit < inf), 1)
-    axes = list(zip(shape, unit.shape[-rank:], kernel, steps, strict=True))
-    overhangs = [max((count - 1) * step + taps - size, 0) for size, count, taps, step in axes]
+        sign = 1 if power > 0 else -1
+        pool = LAYERS[f"max_pool{rank}d"]
+        extremes: Tensor = pool(sign * input.abs(), kernel, steps, ceil_mode=ceil_mode)
+        return sign * extremes
+    overhangs = [ceil_mode * overhang_of(*axis) for axis in zip(shape, kernel, steps, strict=True)]
+    if any(n + overhang < taps for n, overhang, taps in zip(shape, overhangs, kernel, strict=True)):
+        raise mismatch(f"{op}: the window {kernel} spans more than input {tuple(input.shape)}")
+    x, axes = in_working_precision(input), tuple(range(-rank, 0))
     if any(overhangs):
         margins = [margin for overhang in reversed(overhangs) for margin in (0, overhang)]
         x = pad(x, margins, value=0 if power > 0 else inf)
     for taps, step in zip(kernel, steps, strict=True):
         x = x.unfold(-rank, taps, step)
-    total = (x / unit.view(*unit.shape, *[1] * rank)).pow(power).sum(tuple(range(-rank, 0)))
-    for axis, taps, overhang in zip(range(-rank, 0), kernel, overhangs, strict=True):
+    roots = root_of_powers(x, power, axes).clone(memory_format=contiguous_format)
+    for axis, taps, overhang in zip(axes, kernel, overhangs, strict=True):
         if overhang:  # a window that is cut short counts as a whole one with the same mean
-            total.select(axis, -1).mul_(taps / (taps - overhang))
-    roots = total.where(total != 0, 0).pow(1 / power)  # a sum of zero passes no gradient
-    return (roots * unit).to(input.dtype).contiguous()
+            roots.select(axis, -1).mul_((taps / (taps - overhang)) ** (1 / power))
+    return roots.to(input.dtype)
 
 
 @nn_function

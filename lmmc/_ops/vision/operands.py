@@ -5,16 +5,21 @@ from __future__ import annotations
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.checks import as_ints
+from lmmc._ops._framework.registry import FUNCTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
+    from typing import Any
 
     from lmmc._tensor.dtypes import dtype
     from lmmc._tensor.tensor import Tensor
     from lmmc._typing import Sizes
 
     Ints = tuple[int, ...]
+
+# The functions of compiled modules have no types under their own names.
+LAYERS: Mapping[str, Callable[..., Any]] = FUNCTIONS["lmmc.nn.functional"]
 
 
 def per_axis(op: str, name: str, value: Sizes, rank: int, least: int = 1) -> Ints:

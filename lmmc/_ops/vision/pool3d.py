@@ -8,8 +8,8 @@ from lmmc._errors import invalid
 from lmmc._ops._framework.checks import as_int, check_floating
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.precision import in_working_precision
-from lmmc._ops._framework.registry import FUNCTIONS, nn_function
-from lmmc._ops.vision.operands import per_axis, pool_window, spatial_shape
+from lmmc._ops._framework.registry import nn_function
+from lmmc._ops.vision.operands import LAYERS, per_axis, pool_window, spatial_shape
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
     from lmmc._typing import Sizes
 
-max_pool2d: Any = FUNCTIONS["lmmc.nn.functional"]["max_pool2d"]
-avg_pool2d: Any = FUNCTIONS["lmmc.nn.functional"]["avg_pool2d"]
+max_pool2d, avg_pool2d = LAYERS["max_pool2d"], LAYERS["avg_pool2d"]
 
 
 def as_rows(slices: Tensor, input: Tensor) -> Tensor:

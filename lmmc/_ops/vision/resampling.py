@@ -84,15 +84,22 @@ def antialiased_taps(
     taps = _ops.arange(min(ceil(2 * radius * width), inputs), device=centres.device)
     first = (centres - radius * width + 0.5).floor().clamp(0, inputs - 1)
     last = (centres + radius * width - 0.5).floor().clamp(0, inputs - 1)
-    places = (first + taps).minimum(last)
+    places = first + taps
     weights = weight_at(((places + 0.5 - centres).abs() / width).clamp(max=radius))
-    # Spare taps share the last one's weight, since one of zero would make NaN of an infinity.
-    is_last = places == last
-    weights = weights.where(~is_last, weights / is_last.sum(1, keepdim=True))
+    weights = weights.where(places <= last, 0)
     return places, weights / weights.sum(1, keepdim=True)
 
 
+def without_zeros(places: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    """Taps of weight zero, which would let NaN through, take a share of the heaviest one."""
+    greatest, heaviest = weights.max(1, keepdim=True)
+    sharing = (weights == 0).scatter_(1, heaviest, True)
+    share = greatest / sharing.sum(1, keepdim=True)
+    return places.gather(1, heaviest).where(sharing, places), share.where(sharing, weights)
+
+
 def mixed(x: Tensor, axis: int, places: Tensor, weights: Tensor) -> Tensor:
+    places, weights = without_zeros(places, weights)
     lines = x.movedim(axis, 0)
     rows = lines.flatten(1).contiguous().index_select(0, places.long().flatten())
     sums = weights.to(x.dtype).unsqueeze(1) @ rows.unflatten(0, places.shape)

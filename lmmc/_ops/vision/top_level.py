@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from lmmc._errors import invalid
 from lmmc._ops._framework.checks import as_int
-from lmmc._ops._framework.registry import FUNCTIONS, function
+from lmmc._ops._framework.registry import function
+from lmmc._ops.shape.padding import pad as padded
 from lmmc._ops.vision.grid_sample import MODES, PADDINGS, grid_sample
+from lmmc._ops.vision.operands import LAYERS
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
     from typing import Any
 
     from lmmc._typing import Number, Shape, Sizes
 
-LAYERS: Mapping[str, Callable[..., Tensor]] = FUNCTIONS["lmmc.nn.functional"]
+
+def without_indices(op: str, *arguments: Any) -> Tensor:
+    values: Tensor = LAYERS[op](*arguments)
+    return values
 
 
 @function
@@ -28,7 +32,7 @@ def max_pool1d(
     ceil_mode: bool = False,
 ) -> Tensor:
     """`nn.functional.max_pool1d`, without indices."""
-    return LAYERS["max_pool1d"](input, kernel_size, stride, padding, dilation, ceil_mode)
+    return without_indices("max_pool1d", input, kernel_size, stride, padding, dilation, ceil_mode)
 
 
 @function
@@ -41,7 +45,7 @@ def max_pool2d(
     ceil_mode: bool = False,
 ) -> Tensor:
     """`nn.functional.max_pool2d`, without indices."""
-    return LAYERS["max_pool2d"](input, kernel_size, stride, padding, dilation, ceil_mode)
+    return without_indices("max_pool2d", input, kernel_size, stride, padding, dilation, ceil_mode)
 
 
 @function
@@ -54,7 +58,7 @@ def max_pool3d(
     ceil_mode: bool = False,
 ) -> Tensor:
     """`nn.functional.max_pool3d`, without indices."""
-    return LAYERS["max_pool3d"](input, kernel_size, stride, padding, dilation, ceil_mode)
+    return without_indices("max_pool3d", input, kernel_size, stride, padding, dilation, ceil_mode)
 
 
 @function
@@ -66,7 +70,7 @@ def adaptive_max_pool1d(input: Tensor, output_size: Sizes) -> Any:
 @function
 def constant_pad_nd(input: Tensor, pad: Shape, value: Number = 0) -> Tensor:
     """`nn.functional.pad`, with a constant."""
-    return LAYERS["pad"](input, pad, "constant", value)
+    return padded(input, pad, "constant", value)
 
 
 @function
@@ -74,7 +78,7 @@ def grid_sampler(
     input: Tensor, grid: Tensor, interpolation_mode: int, padding_mode: int, align_corners: bool
 ) -> Tensor:
     """`nn.functional.grid_sample`, with its modes as numbers."""
-    mode, padding = as_int("grid_sampler", interpolation_mode), as_int("grid_sampler", padding_mode)
-    if not (0 <= mode < len(MODES) and 0 <= padding < len(PADDINGS)):
-        raise invalid(f"grid_sampler: the modes must be 0, 1 or 2, not {mode} and {padding}")
-    return grid_sample(input, grid, MODES[mode], PADDINGS[padding], align_corners)
+    mode, border = as_int("grid_sampler", interpolation_mode), as_int("grid_sampler", padding_mode)
+    if not (0 <= mode < len(MODES) and 0 <= border < len(PADDINGS)):
+        raise invalid(f"grid_sampler: the modes must be 0, 1 or 2, not {mode} and {border}")
+    return grid_sample(input, grid, MODES[mode], PADDINGS[border], align_corners)
