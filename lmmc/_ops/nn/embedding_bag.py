@@ -75,4 +75,5 @@ def embedding_bag(
     if mode == "sum":
         return zeros.index_add_(0, bags, rows)[:count].to(weight.dtype)
     how = "mean" if mode == "mean" else "amax"
-    return zeros.index_reduce(0, bags, rows, how, include_self=False)[:count].clone()
+    results = zeros.index_reduce(0, bags, rows, how, include_self=False)
+    return results[:count].clone()  # which may be written, though a gradient saves those

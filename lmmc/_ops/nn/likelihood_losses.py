@@ -38,7 +38,7 @@ def binary_cross_entropy(
     op = "binary_cross_entropy"
     how = as_reduction(op, size_average, reduce, reduction)
     check_target(op, input, target)
-    dtype, x, y = operands(op, input, target)
+    dtype, (x, y) = operands(op, input, target)
     values, targets = x.detach(), y.detach()
     are_chances = (values.clamp(0, 1) == values) & (targets.clamp(0, 1) == targets)
     if weight is not None:
@@ -61,7 +61,7 @@ def kl_div(
     is_by_batch = size_average is None and reduce is None and str(reduction) == "batchmean"
     how = SUM if is_by_batch else as_reduction("kl_div", size_average, reduce, reduction)
     check_floating("kl_div", input)
-    dtype, x, y = operands("kl_div", input, target)
+    dtype, (x, y) = operands("kl_div", input, target)
     chances, logs = (y.exp(), y) if log_target else (y, y.log())
     loss = reduced(weighted_by(logs - x, chances), how)
     return (loss / len(x) if is_by_batch and x.ndim else loss).to(dtype)
@@ -81,7 +81,7 @@ def poisson_nll_loss(
     """rate - target log(rate), and if `full` also Stirling's estimate of log(target!)."""
     op = "poisson_nll_loss"
     how = as_reduction(op, size_average, reduce, reduction)
-    dtype, x, y = operands(op, input, target)
+    dtype, (x, y) = operands(op, input, target)
     rates, logs = (x.exp(), x) if log_input else (x, (x + as_real(op, eps)).log())
     losses = rates - weighted_by(logs, y)
     if full:
@@ -104,10 +104,10 @@ def gaussian_nll_loss(
     how = as_reduction(op, None, None, reduction)
     check_floating(op, input)
     if not isinstance(var, Tensor):
-        dtype, x, y = operands(op, input, target)
+        dtype, (x, y) = operands(op, input, target)
         variance = x.new_full((), as_real(op, var))
     else:
-        dtype, x, y, variance = operands(op, input, target, var)
+        dtype, (x, y, variance) = operands(op, input, target, var)
     if variance.ndim < x.ndim and variance.shape == x.shape[:-1]:
         variance = variance.unsqueeze(-1)
     elif variance.ndim not in (0, x.ndim) or not broadcasts(variance.shape, x.shape):
@@ -117,5 +117,5 @@ def gaussian_nll_loss(
         )
     require(~(variance < 0).any(), invalid(f"{op}: var must not be negative"))
     variance = straight_through(variance, variance.detach().clamp(min=as_real(op, eps)))
-    losses = ((x - y) / variance.sqrt()).square() + variance.log()
-    return reduced((losses + log(tau) if full else losses) / 2, how).to(dtype)
+    scores, logs = (x - y) / variance.sqrt(), variance.log() + (log(tau) if full else 0)
+    return reduced((logs / 2).addcmul(scores, scores, value=0.5), how).to(dtype)

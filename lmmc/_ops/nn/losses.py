@@ -55,12 +55,12 @@ def check_target(op: str, input: Tensor, target: Tensor) -> None:
         )
 
 
-def operands(op: str, *tensors: Tensor) -> tuple[dtypes.dtype, *tuple[Tensor, ...]]:
-    """The dtype of a real loss, and then its operands in the dtype that it computes in."""
+def operands(op: str, *tensors: Tensor) -> tuple[dtypes.dtype, list[Tensor]]:
+    """The dtype of a real loss, and its operands in the dtype that it computes in."""
     dtype = floating(fold(_ops.promote_types, [x.dtype for x in tensors]))
     if dtype.is_complex:
         raise unsupported(op, dtype)
-    return dtype, *(x.to(working(dtype)) for x in tensors)
+    return dtype, [x.to(working(dtype)) for x in tensors]
 
 
 def class_targets(input: Tensor, target: Tensor) -> Tensor:
@@ -270,7 +270,7 @@ def smooth_l1_loss(
     if beta == 0:
         return l1_loss(input, target, size_average, reduce, reduction)
     how = as_reduction(op, size_average, reduce, reduction)
-    dtype, x, y = operands(op, input, target)
+    dtype, (x, y) = operands(op, input, target)
     return reduced(rounded_off(x - y, beta, beta), how).to(dtype)
 
 
@@ -287,7 +287,7 @@ def huber_loss(
     how = as_reduction(op, None, None, reduction)
     if not (delta := as_real(op, delta)) > 0:
         raise invalid(f"{op}: delta must be positive, not {delta}")
-    dtype, x, y = operands(op, input, target)
+    dtype, (x, y) = operands(op, input, target)
     losses = rounded_off(difference(op, x, y, weight, dtype), delta, 1)
     return reduced(losses if weight is None else weighted_by(losses, weight), how).to(dtype)
 

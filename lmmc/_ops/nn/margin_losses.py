@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from math import nan
+from math import nan, prod
 
 from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
@@ -22,7 +22,7 @@ from lmmc._ops.nn.losses import (
     reduced,
     spread_over,
 )
-from lmmc._tensor import dtypes
+from lmmc._ops.reduce.norms import norms_in_units
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -70,9 +70,16 @@ def margin_ranking_loss(
     op = "margin_ranking_loss"
     how = as_reduction(op, size_average, reduce, reduction)
     check_same_rank(op, input1, input2, target)
-    dtype, first, second, signs = operands(op, input1, input2, target)
+    dtype, (first, second, signs) = operands(op, input1, input2, target)
     losses = (as_real(op, margin) - weighted_by(first - second, signs)).clamp(min=0)
     return reduced(losses, how).to(dtype)
+
+
+def direction(x: Tensor) -> Tensor:
+    lengths, units = norms_in_units(x, 2, -1)
+    if units is None:
+        return x / lengths.hypot(SHORTEST)
+    return x / units / lengths.hypot(SHORTEST / units)
 
 
 @nn_function
@@ -91,9 +98,9 @@ def cosine_embedding_loss(
     if target.ndim > 1 or not input1.ndim == input2.ndim == target.ndim + 1:
         shapes = ", ".join(str((*x.shape,)) for x in (input1, input2, target))
         raise mismatch(f"{op}: expected the shapes (N, D), (N, D), (N,), or no N, not {shapes}")
-    dtype, *pair = operands(op, input1, input2)
-    first, second = (x / x.norm(2, -1, True).hypot(SHORTEST) for x in pair)
-    cosines = (first * second).sum(-1)
+    dtype, (first, second) = operands(op, input1, input2)
+    cosines = (direction(first) * direction(second)).sum(-1)
+    cosines.detach().clamp_(-1, 1)  # rounding can carry one past 1, which is no part of a gradient
     excess = (cosines - as_real(op, margin)).clamp(min=0)
     return reduced((1 - cosines).where(target == 1, excess.where(target == -1, 0)), how).to(dtype)
 
@@ -110,7 +117,7 @@ def soft_margin_loss(
     op = "soft_margin_loss"
     how = as_reduction(op, size_average, reduce, reduction)
     check_floating(op, input)
-    _, x, signs = operands(op, input, target.expand(input.shape))
+    _, (x, signs) = operands(op, input, target.expand(input.shape))
     return reduced(weighted_by(x, -signs).logaddexp(0), how).to(input.dtype)
 
 
@@ -128,7 +135,7 @@ def multilabel_soft_margin_loss(
     how = as_reduction(op, size_average, reduce, reduction)
     check_floating(op, input)
     check_rank(op, input, 1)
-    dtype, x, y = operands(op, input, target)
+    dtype, (x, y) = operands(op, input, target)
     losses = logistic_losses(x, y, 1 - y)
     if weight is not None:
         losses = weighted_by(losses, spread_over(op, weight, losses))
@@ -157,15 +164,15 @@ def multi_margin_loss(
     """The sum of max(0, margin - x[target] + x[i]) ** p over the other classes i, divided by C."""
     op = "multi_margin_loss"
     how = as_reduction(op, size_average, reduce, reduction)
-    if (p := as_real(op, p)) not in (1, 2):
-        raise invalid(f"{op}: p must be 1 or 2, not {p:g}")
+    if (power := as_real(op, p)) not in (1, 2):
+        raise invalid(f"{op}: p must be 1 or 2, not {p}")
     x = class_scores(op, input)
-    if target.ndim > 1 or target.numel() != x.shape[:-1].numel():
+    if target.ndim > 1 or target.numel() != prod(x.shape[:-1]):
         raise mismatch(f"{op}: {(*target.shape,)} targets do not fit the shape {(*input.shape,)}")
     index = as_indices(op, target).unsqueeze(-1)
     x = x.expand(*target.shape, -1) if x.ndim == 1 else x.view(*target.shape, x.shape[-1])
     hinges = (x - x.gather(-1, index) + as_real(op, margin)).scatter_(-1, index, 0).relu()
-    losses = (hinges if p == 1 else hinges.square()).mean(-1)
+    losses = (hinges if power == 1 else hinges.square()).mean(-1)
     if weight is not None:
         check_weight(op, weight, x.shape[-1:])
         losses = weighted_by(losses, weight[index].squeeze(-1))
@@ -199,7 +206,7 @@ def multilabel_margin_loss(
     starts = _ops.cat((_ops.zeros_like(is_listed), is_listed), -1).gather(-1, order).cumsum(-1)
     ends = _ops.cat((is_other, _ops.zeros_like(is_other)), -1).gather(-1, order).cumsum(-1)
     covers = starts[..., :-1] * (ends[..., -1:] - ends[..., :-1])
-    losses = weighted_by(points.diff(), covers.to(dtypes.float64) / classes).sum(-1)
+    losses = weighted_by(points.diff(), covers.double() / classes).sum(-1)
     return reduced(losses.masked_fill(x.isnan().any(-1), nan), how).to(input.dtype)
 
 

@@ -8,6 +8,7 @@ from lmmc import _ops
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops._framework.checks import as_int, as_real, check_floating, check_rank
 from lmmc._ops._framework.extreme_values import headroom
+from lmmc._ops._framework.outputs import deliver_all
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops._framework.registry import nn_function
 from lmmc._ops.nn.layers import layer_norm
@@ -34,20 +35,19 @@ class Moments:
         self.rest = self.offsets.mean(axes, True)  # of the mean, which `centre` had no digits for
         self.spread = self.offsets.norm(2, axes, True) / sqrt(self.count)
 
-    def scale_and_shift(self, eps: float) -> tuple[Tensor, Tensor]:
-        """What gives the offsets a mean of 0 and a variance of 1."""
+    def deviation(self, eps: float) -> Tensor:
+        """sqrt(variance + eps), in the offsets' unit."""
         spread = softened(self.spread, eps / self.unit**2)
-        scale = (1 - (self.rest / spread).square()).rsqrt() / spread
-        return scale, -self.rest * scale
+        return spread * (1 - (self.rest / spread).square()).sqrt()
 
-    def update(self, mean: Tensor | None, variance: Tensor | None, momentum: float) -> None:
-        """Moves running statistics toward the batch's. An empty one leaves them alone."""
-        if mean is None or variance is None or not self.offsets.numel():
-            return
+    def update(self, op: str, mean: Tensor, variance: Tensor, momentum: float) -> None:
+        """Moves running statistics toward these, or toward their means over the batch."""
         rest, spread = self.rest.detach() * self.unit, self.spread.detach() * self.unit
         unbiased = (spread - rest) * (spread + rest) * (self.count / (self.count - 1))
-        for running, found in ((mean, self.centre + rest), (variance, unbiased)):
-            running.detach().lerp_(found.flatten(1).mean(0), momentum)
+        running = mean.detach(), variance.detach()
+        pairs = zip(running, (self.centre + rest, unbiased), strict=True)
+        moved = [old.lerp(new.flatten(1).mean(0), momentum).to(old.dtype) for old, new in pairs]
+        deliver_all(op, tuple(moved), running)
 
 
 def check_channels(op: str, input: Tensor, **vectors: Tensor | None) -> None:
@@ -71,14 +71,13 @@ def by_channel(vector: Tensor, x: Tensor) -> Tensor:
     return vector.to(working(x.dtype)).view(*vector.shape, *[1] * (x.ndim - 2))
 
 
-def affine(
-    x: Tensor, scale: Tensor, shift: Tensor, weight: Tensor | None, bias: Tensor | None
+def normalized(
+    x: Tensor, mean: Tensor, deviation: Tensor, weight: Tensor | None, bias: Tensor | None
 ) -> Tensor:
-    """(x * scale + shift) * weight + bias, in one pass over x."""
-    if weight is not None:
-        weight = by_channel(weight, x)
-        scale, shift = scale * weight, shift * weight
-    return (shift if bias is None else shift + by_channel(bias, x)).addcmul(x, scale)
+    """(x - mean) / deviation * weight + bias, as one scale and shift of x."""
+    scale = (1 if weight is None else by_channel(weight, x)) / deviation
+    shift = (0 if bias is None else by_channel(bias, x)) - mean * scale
+    return shift.addcmul(x, scale)
 
 
 def by_running_statistics(
@@ -92,9 +91,8 @@ def by_running_statistics(
 ) -> Tensor:
     if mean is None or variance is None:
         raise invalid(f"{op}: outside training, it needs running_mean and running_var")
-    scale = (by_channel(variance, input) + eps).rsqrt()
-    shift = by_channel(mean, input).neg() * scale
-    return affine(input, scale, shift, weight, bias).to(input.dtype)
+    deviation = (by_channel(variance, input) + eps).sqrt()
+    return normalized(input, by_channel(mean, input), deviation, weight, bias).to(input.dtype)
 
 
 def by_own_statistics(
@@ -118,8 +116,9 @@ def by_own_statistics(
     if mean is None and 0 not in axes:
         return by_groups(input, input.shape[1], 1, weight, bias, eps)
     moments = Moments(input, axes)
-    result = affine(moments.offsets, *moments.scale_and_shift(eps), weight, bias)
-    moments.update(mean, variance, momentum)
+    result = normalized(moments.offsets, moments.rest, moments.deviation(eps), weight, bias)
+    if mean is not None and variance is not None and input.numel():
+        moments.update(op, mean, variance, momentum)
     return result.to(input.dtype)
 
 
@@ -133,15 +132,15 @@ def by_groups(
         x = layer_norm(in_working_precision(grouped), grouped.shape[2:], eps=eps).flatten(1, 2)
         if weight is None and bias is None:
             return x.to(input.dtype)
-        scale, shift = x.new_ones(()), x.new_zeros(())
+        mean, deviation = x.new_zeros(()), x.new_ones(())
     else:
         moments = Moments(grouped, tuple(range(2, grouped.ndim)))
         x = moments.offsets.flatten(1, 2)
-        scale, shift = (
+        mean, deviation = (
             each.expand(*grouped.shape[:3], *each.shape[3:]).flatten(1, 2)
-            for each in moments.scale_and_shift(eps)
+            for each in (moments.rest, moments.deviation(eps))
         )
-    return affine(x, scale, shift, weight, bias).to(input.dtype)
+    return normalized(x, mean, deviation, weight, bias).to(input.dtype)
 
 
 @nn_function

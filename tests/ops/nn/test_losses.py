@@ -1,6 +1,6 @@
 """Losses at infinity, and with entries that a mask or a weight of zero leaves out."""
 
-from math import inf, log, nan
+from math import comb, inf, log, nan
 
 import pytest
 
@@ -93,3 +93,56 @@ def test_what_a_weight_hides_reaches_no_derivative(loss, hidden):
 def test_dropout_drops_infinities(inplace):
     lmmc.manual_seed(0)
     assert set(F.dropout(lmmc.full((64,), inf), inplace=inplace).tolist()) == {0, inf}
+
+
+def test_a_chance_of_0_or_1_has_a_finite_loss_and_a_slope_toward_the_target():
+    chances, targets = [0.0, 1.0, 1e-40, 0.0, 1.0], lmmc.tensor([1.0, 0, 1, 0, 1])
+    losses, slopes = value_and_gradient(F.binary_cross_entropy, chances, targets, reduction="none")
+    assert losses == near([100, 100, -log(1e-40), 0, 0])
+    assert slopes == near([-1e12, 1e12, -1e12, 1, -1])
+
+
+def test_a_target_of_zero_hides_an_impossible_class():
+    logs, chances = [log(0.5), -inf], lmmc.tensor([1.0, 0.0])
+    for target, is_log in ((chances, False), (chances.log(), True)):
+        found = value_and_gradient(F.kl_div, logs, target, reduction="sum", log_target=is_log)
+        assert found == (near(log(2)), [-1, 0])
+    found = value_and_gradient(F.poisson_nll_loss, logs, chances, reduction="sum")
+    assert found == (near(0.5 + log(2)), near([-0.5, 0]))
+
+
+def test_multilabel_margins_take_no_memory_for_each_pair():
+    half = 100_000
+    labels = lmmc.arange(2 * half).masked_fill_(lmmc.arange(2 * half) >= half, -1)
+    assert F.multilabel_margin_loss(lmmc.zeros(2 * half), labels) == half / 2
+
+
+def test_ctc_loss_counts_the_paths_of_a_long_input():
+    steps, labels, classes = 300, 20, 5
+    logs = lmmc.full((steps + 2, classes), -log(classes))
+    logs[steps:] = nan
+    targets = lmmc.arange(labels) % 2 + 1
+    loss = F.ctc_loss(logs.requires_grad_(), targets, [steps], [labels], reduction="sum")
+    assert loss.item() == near(steps * log(classes) - log(comb(steps + labels, 2 * labels)))
+    loss.backward()
+    assert logs.grad.sum(1).tolist() == near([-1] * steps + [0, 0])
+
+
+@pytest.mark.parametrize(("zero_infinity", "impossible"), [(False, inf), (True, 0)])
+def test_an_impossible_ctc_target_has_no_gradient(zero_infinity, impossible):
+    logs, targets = [[[-1.0, -2.0]] * 2] * 2, lmmc.tensor([[1, 1], [1, 1]])
+    options = {"reduction": "none", "zero_infinity": zero_infinity}
+    losses, slopes = value_and_gradient(F.ctc_loss, logs, targets, [2, 2], [2, 0], **options)
+    assert (losses, slopes) == ([impossible, 2], [0, 0, -1, 0] * 2)
+
+
+@pytest.mark.peers
+def test_ctc_loss_has_pytorchs_gradient_through_log_softmax(torch):
+    lmmc.manual_seed(0)
+    scores, slopes = lmmc.randn(9, 2, 4).tolist(), []
+    for library in (lmmc, torch):
+        x = library.tensor(scores, dtype=library.float64, requires_grad=True)
+        targets = library.tensor([1, 1, 3, 2, 3])
+        library.nn.functional.ctc_loss(x.log_softmax(2), targets, [9, 6], [3, 2]).backward()
+        slopes.append(x.grad.flatten().tolist())
+    assert slopes[0] == near(slopes[1])

@@ -132,3 +132,49 @@ def test_dropout(dtype):
             F.dropout(x, chance, training=False)
     with refused(TypeError):
         F.dropout(x.long())
+
+
+@pytest.mark.parametrize(("mode", "value"), [("sum", 4), ("mean", 2), ("max", 3)])
+def test_a_bag_ignores_padding_and_what_follows_the_last_offset(mode, value):
+    weight = lmmc.tensor([[1.0], [np.nan], [3.0], [np.inf]], requires_grad=True)
+    index, offsets = lmmc.tensor([0, 1, 2, 1, 3]), lmmc.tensor([0, 3, 4], dtype=lmmc.int32)
+    bags = F.embedding_bag(
+        index, weight, offsets, mode=mode, include_last_offset=True, padding_idx=1
+    )
+    assert bags.tolist() == [[value], [0]]
+    bags.sum().backward()
+    assert weight.grad[1::2].tolist() == [[0], [0]]
+
+
+def test_bags_limit_their_rows_and_refuse_offsets_that_fall():
+    weight, index = lmmc.tensor([[3.0, 4.0], [6.0, 8.0]]), lmmc.tensor([1, 1])
+    assert F.embedding_bag(index[None], weight, max_norm=5).tolist() == [pytest.approx([3, 4])]
+    assert weight.tolist() == [pytest.approx([3, 4])] * 2
+    with refused(ValueError, "never fall"):
+        F.embedding_bag(index, weight, lmmc.tensor([0, 2, 1]))
+
+
+def self_attention(x, dropout_p=0.0, **options):
+    """With two heads, and no change in any projection."""
+    weights = lmmc.eye(4).repeat(3, 1), None, None, None, False, dropout_p, lmmc.eye(4), None
+    return F.multi_head_attention_forward(x, x, x, 4, 2, *weights, **options)
+
+
+@pytest.mark.parametrize("need_weights", [False, True])
+def test_multi_head_attention_where_pytorch_gives_nan_or_refuses(need_weights):
+    x = lmmc.linspace(-1, 1, 24).view(2, 3, 4).transpose(0, 1)
+    padding = lmmc.tensor([[True] * 3, [False] * 3])
+    result, _ = self_attention(x, key_padding_mask=padding, need_weights=need_weights)
+    assert not result[:, 0].any()
+    causal, _ = self_attention(x, is_causal=True, need_weights=need_weights)
+    later = lmmc.ones(3, 3, dtype=lmmc.bool).triu(1)
+    lmmc.testing.assert_close(causal, self_attention(x.contiguous(), attn_mask=later)[0])
+
+
+def test_multi_head_attention_gives_the_weights_that_dropout_left():
+    lmmc.manual_seed(0)
+    x = lmmc.randn(9, 4)
+    result, weights = self_attention(x, 0.5, average_attn_weights=False)
+    assert 60 < (weights == 0).sum() < 100
+    lmmc.testing.assert_close(result[:, :2], weights[0] @ x[:, :2])
+    assert self_attention(x, 0.5, training=False)[1].all()
