@@ -12,6 +12,9 @@ class Error(RuntimeError):
     status: Status
 
 
+class AttributeError(Error, builtins.AttributeError): ...
+
+
 class BufferError(Error, builtins.BufferError): ...
 
 
@@ -19,6 +22,9 @@ class ImportError(Error, builtins.ImportError): ...
 
 
 class IndexError(Error, builtins.IndexError): ...
+
+
+class KeyError(Error, builtins.KeyError): ...
 
 
 class LinAlgError(Error, builtins.ValueError):

@@ -10,6 +10,7 @@ import numpy
 from lmmc._tensor.device import device
 from lmmc._tensor.dtypes import dtype
 from lmmc._tensor.tensor import Tensor
+from lmmc.nn.modules.module import Module as Module
 
 Array: TypeAlias = numpy.ndarray[Any, Any]
 Number: TypeAlias = bool | int | float | complex

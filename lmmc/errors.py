@@ -1,12 +1,14 @@
 """The exceptions that lmmc raises. Each is an `Error`, and also any built-in of its name."""
 
 from lmmc._errors import (
+    AttributeError,
     AxisError,
     BufferError,
     DTypeError,
     Error,
     ImportError,
     IndexError,
+    KeyError,
     LinAlgError,
     MemoryError,
     ModeError,
@@ -19,7 +21,7 @@ from lmmc._errors import (
 )
 
 __all__ = [
-    "AxisError", "BufferError", "DTypeError", "Error", "ImportError", "IndexError", "LinAlgError",
-    "MemoryError", "ModeError", "NotANumberError", "NotImplementedError", "OverflowError",
-    "TypeError", "ValueError", "ZeroDivisionError",
+    "AttributeError", "AxisError", "BufferError", "DTypeError", "Error", "ImportError",
+    "IndexError", "KeyError", "LinAlgError", "MemoryError", "ModeError", "NotANumberError",
+    "NotImplementedError", "OverflowError", "TypeError", "ValueError", "ZeroDivisionError",
 ]  # fmt: skip

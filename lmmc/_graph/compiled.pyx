@@ -12,7 +12,7 @@ from lmmc._graph.graph cimport SIGNATURE_WORDS, Graph, first_positions, write_si
 from lmmc._graph.guarding.guards cimport Guards
 from lmmc._graph.guarding.hook cimport can_observe
 from lmmc._graph.pytree cimport outline
-from lmmc._tensor.dispatch.modes cimport thread_devices, thread_mode
+from lmmc._tensor.dispatch.modes cimport chosen_float, thread_devices, thread_mode
 from lmmc._tensor.dispatch.overriding cimport overrides_are_off
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer, watcher_for
 from lmmc._tensor.free_threading cimport FREE_THREADED, pause_other_threads, resume_other_threads
@@ -76,11 +76,13 @@ cdef class CompiledFunction(WeaklyReferable):
     cdef dict cache
     cdef Variants latest  # spares most calls a key; without a GIL it is not used
     cdef Py_ssize_t cache_size
+    cdef bint needs_graph
     cdef int64_t calls, due
     cdef dict __dict__
 
-    def __cinit__(self, function, cache_size):
+    def __cinit__(self, function, cache_size, needs_graph=False):
         self.function, self.cache, self.cache_size = function, {}, cache_size
+        self.needs_graph = needs_graph
 
     def __get__(self, instance, _owner):
         return self if instance is None else MethodType(self, instance)
@@ -92,9 +94,11 @@ cdef class CompiledFunction(WeaklyReferable):
         cdef list tensors = []
         found = None
         if thread_tracer() is None:  # otherwise its ops join the outer graph
-            found = find(self, arguments, options, tensors, False)
+            found = find(self, arguments, options, tensors, self.needs_graph)
         if type(found) is Graph:
             return (<Graph>found).run(tensors)
+        if self.needs_graph and found is not None:
+            raise invalid(f"compile: fullgraph is set, but this call runs eagerly, because {found}")
         return self.function(*arguments, **options)
 
     def graph(self, *arguments, **options):
@@ -119,7 +123,7 @@ cdef unsigned int changes_to(list tensors) noexcept:
 
 
 cdef bytes signatures_of(list tensors, bint has_options, bytes likely):
-    """With the thread's mode, and for each tensor the first position at which it is passed."""
+    """With the settings, and for each tensor the first position at which it is passed."""
     cdef int64_t few[1 + FEW_TENSORS * SIGNATURE_WORDS]
     cdef int64_t *words = few
     cdef Py_ssize_t i, first, count = 1
@@ -130,7 +134,8 @@ cdef bytes signatures_of(list tensors, bint has_options, bytes likely):
         if words == NULL:
             raise error(LMMC_STATUS_ALLOCATION_FAILED, "compile: no memory to list the tensors")
     try:
-        words[0] = thread_devices() << 4 | thread_mode() << 2 | has_options
+        words[0] = (<int64_t>thread_devices() << 12 | <int>chosen_float << 4 | thread_mode() << 2
+                    | has_options)
         for i in range(len(tensors)):
             words[0] |= (type(tensors[i]) is not Tensor and overrides_are_off()) << 1
         for i in range(len(tensors)):
@@ -253,20 +258,31 @@ def held_graph(source):
     return <size_t>&(<Graph>source)._runner.graph
 
 
-def compile(function=None, *, cache_size=64):
+def compile(function=None, *, cache_size=64, fullgraph=False, disable=False, backend=None,
+            mode=None, dynamic=None, options=None):
     """The function, traced at its first call with each kind of argument, and run as a graph.
 
     It is traced again when what it reads has changed, and runs eagerly if no graph can do what it
     does. It keeps the `cache_size` graphs that were used last. It also serves as a decorator.
+    A module gives a module, which shares all its attributes.
+
+    With `fullgraph`, a call that would run eagerly raises. `disable` gives the function as it is.
+    The other options tune PyTorch's compilers, and change nothing here.
     """
     cache_size = as_int("compile", cache_size)
     if cache_size < 1:
         raise invalid(f"compile: cache_size must be at least 1, not {cache_size}")
+    if not (backend is None or isinstance(backend, str)):
+        raise wrong_type("compile", "a name as backend, since no other compiler is run", backend)
     if function is None:
-        return partial(compile, cache_size=cache_size)
+        return partial(compile, cache_size=cache_size, fullgraph=fullgraph, disable=disable)
     if not callable(function):
         raise wrong_type("compile", "a function", function)
-    return update_wrapper(CompiledFunction(function, cache_size), function, updated=())
+    if disable:
+        return function
+    if hasattr(type(function), "_as_compiled"):  # an nn.Module
+        return function._as_compiled({"cache_size": cache_size, "fullgraph": fullgraph})
+    return update_wrapper(CompiledFunction(function, cache_size, fullgraph), function, updated=())
 
 
 compile.__module__ = "lmmc"

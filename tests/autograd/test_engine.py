@@ -314,11 +314,16 @@ class Parameter(lmmc.Tensor):
     pass
 
 
-def test_copies_of_a_leaf_are_leaves(tmp_path):
-    x = lmmc.ones(2).as_subclass(Parameter).requires_grad_()
+class Unspreading(lmmc.Tensor):
+    __torch_function__ = None
+
+
+@pytest.mark.parametrize("kind", [Parameter, Unspreading])
+def test_copies_of_a_leaf_are_leaves(kind, tmp_path):
+    x = lmmc.ones(2).as_subclass(kind).requires_grad_()
     (x * 2).sum().backward()
     for twin in (copy.copy(x), copy.deepcopy(x), pickle.loads(pickle.dumps(x))):
-        assert type(twin) is Parameter and twin.requires_grad and twin.is_leaf
+        assert type(twin) is kind and twin.requires_grad and twin.is_leaf
     assert copy.deepcopy(x).grad.tolist() == [2, 2]
     lmmc.save(x, tmp_path / "x.npy")
     assert lmmc.load(tmp_path / "x.npy").tolist() == x.numpy(force=True).tolist() == [1, 1]

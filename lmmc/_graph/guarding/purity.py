@@ -1,7 +1,7 @@
 """Which code a trace may run without watching it, and on which objects.
 
 Native code cannot be watched, so it is taken to have effects unless it is known not to. lmmc and
-NumPy are trusted whole, in Python too, but for the functions that are listed here.
+NumPy are trusted whole, in Python too, but for the parts that are listed here.
 """
 
 from __future__ import annotations
@@ -10,19 +10,25 @@ from types import FunctionType
 from typing import Any
 
 TRUSTED = {"lmmc", "numpy"}
+WATCHED = ("lmmc.nn.modules", "lmmc.nn.utils")  # these read and keep state, as users' code does
 PURE_MODULES = TRUSTED | set(
     """_abc _bisect _collections _functools _heapq _operator _sre _struct _typing builtins cmath
     collections functools itertools math operator re types typing unicodedata""".split()
 )
-IMPURE_MODULES = ("numpy.random", "numpy.testing", "lmmc.capi", "lmmc._ops.io.formats")
+IMPURE_MODULES = tuple(
+    """numpy.random numpy.testing lmmc.amp.grad_scaler lmmc.backends.cudnn lmmc.capi
+    lmmc._ops.io.formats""".split()
+)
 IMPURE = {
     "builtins": """__build_class__ __import__ __subclasses__ breakpoint compile dir eval exec
         globals input locals open print""",
     "functools": "cache_clear cache_info",
-    "lmmc": """_version destroy empty_cache get_num_threads initial_seed is_inference is_set_to
-        is_shared load load_metadata memory_stats register_hook
-        register_post_accumulate_grad_hook retain_grad save set_num_threads set_printoptions
-        share_memory_ storage untyped_storage""",
+    "lmmc": """_version are_deterministic_algorithms_enabled destroy empty_cache
+        get_float32_matmul_precision get_num_threads initial_seed
+        is_deterministic_algorithms_warn_only_enabled is_inference is_set_to is_shared load
+        load_metadata memory_stats register_hook register_post_accumulate_grad_hook retain_grad save
+        set_default_dtype set_default_tensor_type set_float32_matmul_precision set_num_threads
+        set_printoptions share_memory_ storage untyped_storage use_deterministic_algorithms""",
     "numpy": """datetime64 dump fromfile fromregex genfromtxt load loadtxt memmap open_memmap save
         savetxt savez savez_compressed set_printoptions setbufsize seterr seterrcall tofile""",
 }
@@ -63,7 +69,8 @@ def home_of(code: Any) -> str:
 
 
 def is_trusted(code: Any) -> bool:
-    return home_of(code).partition(".")[0] in TRUSTED
+    home = home_of(code)
+    return home.partition(".")[0] in TRUSTED and not home.startswith(WATCHED)
 
 
 def is_pure(home: str, name: str) -> bool:

@@ -11,7 +11,7 @@ from lmmc._tensor.dispatch.calls cimport alias, allocate_on, assign, copy
 from lmmc._tensor.dispatch.watching cimport check_readable, is_watched
 from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.status cimport check
-from lmmc._tensor.tensor cimport Tensor, new_tensor, take_over_privately
+from lmmc._tensor.tensor cimport Tensor, new_tensor_of, take_over_privately
 
 from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops.interop.exchange import frombuffer
@@ -112,13 +112,13 @@ def __reduce_ex__(Tensor input not None, protocol: SupportsIndex, /) -> Any:
 @method
 def __copy__(Tensor input not None) -> Tensor:
     """As in PyTorch, another tensor over the same memory."""
-    twin = leaf_if(True, detached(input)) if has_gradient(input) else alias(input)
-    return with_state(twin, input.__getstate__())
+    twin = as_instance(detached(input) if has_gradient(input) else alias(input), type(input))
+    return with_state(leaf_if(has_gradient(input), twin), input.__getstate__())
 
 
 cdef Tensor moved(Tensor tensor, Tensor memory, int64_t shift):
     """The tensor's class and layout, over `memory`, `shift` bytes from where the tensor lies."""
-    cdef Tensor result = new_tensor(tensor)
+    cdef Tensor result = new_tensor_of(type(tensor))
     cdef lmmc_tensor_t *view = &result.descriptor
     check(lmmc_tensor_alias(&tensor.descriptor, view))
     view.storage, view.data = memory.descriptor.storage, <char *>view.data + shift
@@ -210,13 +210,13 @@ cdef class Ties:
 cdef Tensor tied_copy(Tensor original, memo):
     cdef Storage *storage = <Storage *>original.descriptor.storage
     if storage == NULL or numel(&original.descriptor) == 0:
-        return copy(original, LMMC_DTYPE_NONE, True)
+        return as_instance(copy(original, LMMC_DTYPE_NONE, True), type(original))
     # Each view that comes from another process has a storage of its own, over the same memory.
     cdef bint is_on_host = storage.device == LMMC_DEVICE_CPU
     key = (<uintptr_t>storage.begin if is_on_host else <uintptr_t>storage, <uintptr_t>storage.end)
     if key in memo:
         return (<Ties?>memo[key]).add(original)
-    twin = copy(original, LMMC_DTYPE_NONE, True)
+    twin = as_instance(copy(original, LMMC_DTYPE_NONE, True), type(original))
     memo[key] = Ties(original, twin)
     return twin
 
@@ -227,7 +227,7 @@ def __deepcopy__(Tensor input not None, memo: dict[int, Any]) -> Tensor:
     from copy import deepcopy
     if not input.is_leaf:
         raise invalid("deepcopy: only a leaf can be copied; use clone(), or detach() first")
-    result = memo[id(input)] = tied_copy(detached(input), memo)
+    result = memo[id(input)] = tied_copy(as_instance(detached(input), type(input)), memo)
     if input.history is not None:
         leaf_if(has_gradient(input), result).grad = deepcopy(input.grad, memo)
     return with_state(result, deepcopy(input.__getstate__(), memo))

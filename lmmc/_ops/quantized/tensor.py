@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from lmmc._typing import Device, Shape
+    from lmmc._typing import Device, Module, Shape
 
 VERSION = 1  # of the layout, in files and pickles
 FORMATS = {"int8": 1, "int4": 2, "fp8": 3, "fp4": 4}  # lmmc_quantized_format_t
@@ -286,8 +286,16 @@ OVERRIDES: dict[Any, Any] = {
 
 
 @function
-def quantize(input: Tensor, format: str, group_size: int = 32) -> QuantizedTensor:
-    """The weights as int8, int4, fp8 or fp4, with a scale for each group along the last axis."""
+def quantize(input: Tensor | Module, format: str, group_size: int = 32) -> Any:
+    """The weights as int8, int4, fp8 or fp4, with a scale for each group along the last axis.
+
+    A module has its Linear and Embedding weights swapped in place, and is given back.
+    """
+    if not isinstance(input, Tensor):
+        if not hasattr(type(input), "_quantize"):
+            raise wrong_type("quantize", "a Tensor or a Module", input)
+        input._quantize(format, group_size)
+        return input
     check_rank("quantize", input, 1)
     layout = layout_of("quantize", format, input.shape, group_size)
     codes, scales = primitives.encode(layout, input)
