@@ -124,7 +124,8 @@ def attend_in_full(
     """The result, and the weights that are left after dropout."""
     dtype = result_dtype(query, key, value)
     key, value = (ungrouped(query, shared.to(working(dtype))) for shared in (key, value))
-    query = query.to(key.dtype)
+    # The products' operands are row-major, so that both paths give gradients of one layout.
+    query, key, value = query.to(key.dtype).contiguous(), key.mT.contiguous().mT, value.contiguous()
     is_careful = needs_care(greatest_score(query, key, scale)) or needs_care(value)
     weights = attention_weights(query, key, mask, scale, 0 if is_causal else None, is_careful)
     weights = dropout(weights, chance)

@@ -136,6 +136,7 @@ def gumbel_softmax(
     check_floating("gumbel_softmax", logits)
     if not (tau := as_real("gumbel_softmax", tau)) > 0:
         raise invalid(f"gumbel_softmax: tau must be positive, not {tau}")
+    as_real("gumbel_softmax", eps)  # no draw is 0, so nothing needs it
     x = in_working_precision(logits)
     scores = x - x.new_empty(x.shape).exponential_().log_()
     draws = (scores / tau).softmax(dim)

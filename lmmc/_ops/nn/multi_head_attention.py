@@ -7,9 +7,10 @@ from math import inf, sqrt
 from lmmc import _errors, _ops
 from lmmc._enums import Status
 from lmmc._errors import error, wrong_type
-from lmmc._ops._framework.checks import as_int, check_floating
+from lmmc._ops._framework.checks import as_int, as_tensors, check_floating
 from lmmc._ops._framework.registry import nn_function
 from lmmc._ops.nn.attention import attend_in_full
+from lmmc._ops.nn.dropout import as_chance
 from lmmc._ops.nn.layers import linear, scaled_dot_product_attention
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
@@ -134,8 +135,10 @@ def multi_head_attention_forward(
         raise misfit("bias_k and bias_v must be given together")
 
     inputs = [x if is_batched else x.unsqueeze(1) for x in (query, key, value)]
+    separate = q_proj_weight, k_proj_weight, v_proj_weight
+    as_tensors(OP, [x for x in (in_proj_weight, *separate) if x is not None])
     if use_separate_proj_weight:
-        given = zip("qkv", (q_proj_weight, k_proj_weight, v_proj_weight), inputs, strict=True)
+        given = zip("qkv", separate, inputs, strict=True)
         weights = [of_shape(f"{c}_proj_weight", w, (width, x.shape[2])) for c, w, x in given]
     else:
         weights = [*of_shape("in_proj_weight", in_proj_weight, (3 * width, width)).chunk(3)]
@@ -162,7 +165,7 @@ def multi_head_attention_forward(
     if mask is not None and added:
         mask = _ops.cat((mask, mask.new_zeros(*mask.shape[:-1], added)), -1)
 
-    chance, shares = dropout_p if training else 0.0, None
+    chance, shares = as_chance(OP, dropout_p) * training, None
     if need_weights:
         attended, shares = attend_in_full(q, k, v, mask, sqrt(heads / width), False, chance)
         shares = (shares.mean(1) if average_attn_weights else shares).to(attended.dtype)
