@@ -96,10 +96,10 @@ def fractional_windows(draws: Tensor, inputs: int, outputs: int, taps: int) -> T
 
 def fractional_sizes(op: str, shape: Ints, output_size: Any, output_ratio: Any) -> Ints:
     rank = len(shape)
+    if (output_size is None) == (output_ratio is None):
+        raise invalid(f"{op}: needs either output_size or output_ratio, and not both")
     if output_size is not None:
         return per_axis(op, "output_size", output_size, rank, 0)
-    if output_ratio is None:
-        raise invalid(f"{op}: needs output_size or output_ratio")
     given = output_ratio if isinstance(output_ratio, (list, tuple)) else (output_ratio,) * rank
     ratios = [as_real(op, ratio) for ratio in given]
     if len(ratios) != rank or not all(0 <= ratio <= 1 for ratio in ratios):

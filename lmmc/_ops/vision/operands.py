@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     Ints = tuple[int, ...]
 
-# The functions of compiled modules have no types under their own names.
+# `nn.functional`, which is a level above this one and so cannot be imported.
 LAYERS: Mapping[str, Callable[..., Any]] = FUNCTIONS["lmmc.nn.functional"]
 
 

@@ -97,6 +97,8 @@ def test_refusals(no_leaks):
         F.conv3d(x, lmmc.ones(1, 3, 1, 1, 1))
     with refused(TypeError, "conv_transpose3d: .*int64"):
         F.conv_transpose3d(x.long(), lmmc.ones(2, 1, 1, 1, 1).long())
+    with refused(ValueError, "fractional_max_pool3d: .*not both"):
+        F.fractional_max_pool3d(x, 1, 2, 0.5)
     with refused(ValueError, "lp_pool3d: norm_type"):
         F.lp_pool3d(x, 0, 2)
     with refused(ValueError, "grid_sampler: the modes"):
