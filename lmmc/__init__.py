@@ -12,8 +12,10 @@ from lmmc._tensor.attributes import Size as Size
 from lmmc._tensor.attributes import channels_last as channels_last
 from lmmc._tensor.attributes import channels_last_3d as channels_last_3d
 from lmmc._tensor.attributes import contiguous_format as contiguous_format
+from lmmc._tensor.attributes import layout as layout
 from lmmc._tensor.attributes import memory_format as memory_format
 from lmmc._tensor.attributes import preserve_format as preserve_format
+from lmmc._tensor.attributes import strided as strided
 from lmmc._tensor.device import device as device
 from lmmc._tensor.dtypes import *  # noqa: F403
 from lmmc._tensor.limits import finfo as finfo
@@ -31,33 +33,64 @@ e = 2.718281828459045
 inf = _builtins.float("inf")
 nan = _builtins.float("nan")
 newaxis = None
+legacy_contiguous_format = contiguous_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lmmc import accelerator as accelerator
+    from lmmc import amp as amp
     from lmmc import array_api as array_api
     from lmmc import autograd as autograd
+    from lmmc import backends as backends
     from lmmc import capi as capi
+    from lmmc import compiler as compiler
     from lmmc import cuda as cuda
+    from lmmc import distributed as distributed
+    from lmmc import distributions as distributions
     from lmmc import errors as errors
+    from lmmc import jit as jit
+    from lmmc import multiprocessing as multiprocessing
     from lmmc import nn as nn
+    from lmmc import optim as optim
     from lmmc import overrides as overrides
+    from lmmc import random as random
     from lmmc import return_types as return_types
     from lmmc import special as special
     from lmmc import testing as testing
+    from lmmc import types as types
+    from lmmc import utils as utils
     from lmmc._graph.compiled import compile as compile
     from lmmc._graph.graph import Graph as Graph
+    from lmmc._ops.creation.tensor_types import BFloat16Tensor as BFloat16Tensor
+    from lmmc._ops.creation.tensor_types import BoolTensor as BoolTensor
+    from lmmc._ops.creation.tensor_types import ByteTensor as ByteTensor
+    from lmmc._ops.creation.tensor_types import CharTensor as CharTensor
+    from lmmc._ops.creation.tensor_types import DoubleTensor as DoubleTensor
+    from lmmc._ops.creation.tensor_types import FloatTensor as FloatTensor
+    from lmmc._ops.creation.tensor_types import HalfTensor as HalfTensor
+    from lmmc._ops.creation.tensor_types import IntTensor as IntTensor
+    from lmmc._ops.creation.tensor_types import LongTensor as LongTensor
+    from lmmc._ops.creation.tensor_types import ShortTensor as ShortTensor
+    from lmmc._ops.creation.tensor_types import set_default_tensor_type as set_default_tensor_type
     from lmmc._ops.custom.kernel import Kernel as Kernel
     from lmmc._ops.quantized.tensor import QuantizedTensor as QuantizedTensor
     from lmmc._ops.random.generator import Generator as Generator
     from lmmc._ops.random.generator import default_generator as default_generator
+    from lmmc.amp.autocast_mode import autocast as autocast
+    from lmmc.amp.autocast_mode import get_autocast_dtype as get_autocast_dtype
+    from lmmc.amp.autocast_mode import is_autocast_enabled as is_autocast_enabled
+    from lmmc.amp.autocast_mode import set_autocast_dtype as set_autocast_dtype
+    from lmmc.amp.autocast_mode import set_autocast_enabled as set_autocast_enabled
+    from lmmc.amp.grad_scaler import GradScaler as GradScaler
     from lmmc.autograd._custom_op import custom_op as custom_op
+    from lmmc.cuda import OutOfMemoryError as OutOfMemoryError
 del TYPE_CHECKING
 
 
 # What would make `import lmmc` slow is imported on first use.
-_SUBMODULES = """accelerator array_api autograd capi cuda errors nn overrides return_types special
-    testing""".split()
+_SUBMODULES = """accelerator amp array_api autograd backends capi compiler cuda distributed
+    distributions errors jit multiprocessing nn optim overrides random return_types special testing
+    types utils""".split()
 _HOMES = {
     "Generator": "_ops.random.generator",
     "default_generator": "_ops.random.generator",
@@ -66,6 +99,18 @@ _HOMES = {
     "QuantizedTensor": "_ops.quantized.tensor",
     "Kernel": "_ops.custom.kernel",
     "custom_op": "autograd._custom_op",
+    "GradScaler": "amp.grad_scaler",
+    "OutOfMemoryError": "cuda",
+    **dict.fromkeys(
+        """autocast get_autocast_dtype is_autocast_enabled set_autocast_dtype
+        set_autocast_enabled""".split(),
+        "amp.autocast_mode",
+    ),
+    **dict.fromkeys(
+        """BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor
+        IntTensor LongTensor ShortTensor set_default_tensor_type""".split(),
+        "_ops.creation.tensor_types",
+    ),
 }
 
 

@@ -1,6 +1,6 @@
 # Written by tools/generate. Do not edit.
 import builtins
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 from lmmc._ops.random.generator import Generator

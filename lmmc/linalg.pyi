@@ -1,7 +1,7 @@
 # Written by tools/generate. Do not edit.
 from lmmc._errors import LinAlgError as LinAlgError
 import builtins
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 from lmmc._ops.random.generator import Generator

@@ -18,6 +18,7 @@ from lmmc._gpu.pool cimport Block, Pool
 from lmmc._gpu.storage cimport private_tensor, storage_over
 from lmmc._tensor.arguments cimport to_tuple
 from lmmc._tensor.dispatch.attributes cimport attributes_of
+from lmmc._tensor.dispatch.modes cimport AUTOCAST, set_thread_devices, suspend
 from lmmc._tensor.dispatch.watching cimport Watcher, set_thread_tracer, thread_tracer
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.status cimport check, defer
@@ -47,14 +48,17 @@ cdef object as_ours(failure):
 
 
 cdef lmmc_status_t attempt(Task task, const void *first, const void *second) noexcept with gil:
-    """The ops that a runner calls are no part of a trace."""
+    """The ops that a runner calls are no part of a trace, and are not autocast."""
     cdef Watcher tracer = thread_tracer()
+    cdef int settings
     try:
+        settings = suspend(AUTOCAST)
         if tracer is not None:
             set_thread_tracer(None)
         try:
             task(first, second)
         finally:
+            set_thread_devices(settings)
             if tracer is not None:
                 set_thread_tracer(tracer)
     except BaseException as failure:

@@ -1,4 +1,4 @@
-"""What autograd/_checksums.pyx does for the host's memory, for CUDA's. Only comparing waits."""
+"""What autograd/_checksums.pyx does for the host's memory, for a GPU's. Only comparing waits."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def checksum_of(x: Tensor) -> Tensor:
 
 
 class Checksum:
-    """Of a saved tensor. It is taken when another library can first reach the memory."""
+    """Of a saved tensor. It is taken before another library, or `.data`, can first write there."""
 
     def __init__(self, tensor: Tensor) -> None:
         self.tensor, block = tensor, block_of(tensor)
@@ -31,8 +31,13 @@ class Checksum:
         return self.value is not None and not self.value.equal(checksum_of(self.tensor))
 
 
-def expose(tensor: Tensor) -> None:
+def take_checksums(tensor: Tensor) -> None:
     block = block_of(tensor)
-    block.is_exposed, waiting, block.checksums = True, block.checksums, None
+    waiting, block.checksums = block.checksums, None
     for checksum in list(waiting or ()):
         checksum.value = checksum_of(checksum.tensor)
+
+
+def expose(tensor: Tensor) -> None:
+    block_of(tensor).is_exposed = True
+    take_checksums(tensor)

@@ -73,7 +73,7 @@ cdef Guards attempt(function, tuple arguments, dict options, list tensors, list 
         if set_thread_mode(mode) != mode:
             observer.give_up("it leaves another gradient mode on")
         if set_thread_devices(devices) != devices:
-            observer.give_up("it leaves another device as the default")
+            observer.give_up("it leaves another device as the default, or autocast changed")
     if (observer.outside.compares_tensors and not merges
             and len(first_positions(tensors)) < len(tensors)):
         return attempt(function, arguments, options, tensors, objects, True)

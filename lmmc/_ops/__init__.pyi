@@ -375,8 +375,8 @@ def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
 def cross(input: Tensor, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cross`, by default along the input's first axis of size 3."""
-def quantize(input: Tensor, format: str, group_size: builtins.int = 32) -> QuantizedTensor:
-    """The weights as int8, int4, fp8 or fp4, with a scale for each group along the last axis."""
+def quantize(input: Tensor | Module, format: str, group_size: builtins.int = 32) -> Any:
+    """The weights as int8, int4, fp8 or fp4, with a scale for each group along the last axis. A module has its Linear and Embedding weights swapped in place, and is given back."""
 def rand(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """Uniform numbers in [0, 1)."""
 def randn(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:

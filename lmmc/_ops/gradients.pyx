@@ -112,8 +112,11 @@ def delete_grad(Tensor input not None):
 
 @attribute
 def data(Tensor input not None) -> Tensor:
-    """`detach()`. Assigning to it gives this tensor another's memory, and leaves its history."""
-    return detached(input)
+    """`detach()`, but a write through it fails `backward` only if it changes a saved value.
+
+    Assigning to it gives this tensor another's memory, and leaves its history.
+    """
+    return engine().as_data(detached(input)) if thread_tracer() is None else detached(input)
 
 
 def set_data(Tensor input not None, value):

@@ -1,4 +1,4 @@
-"""The small value types that describe a tensor: Size and memory_format."""
+"""The small value types that describe a tensor: Size, memory_format and layout."""
 
 from __future__ import annotations
 
@@ -62,3 +62,18 @@ contiguous_format = memory_format.contiguous_format
 preserve_format = memory_format.preserve_format
 channels_last = memory_format.channels_last
 channels_last_3d = memory_format.channels_last_3d
+
+
+class layout(enum.Enum):
+    """How elements are stored. Every tensor is dense, with a stride for each axis."""
+
+    __module__ = "lmmc"
+    strided = 0
+
+    def __repr__(self) -> str:
+        return f"lmmc.{self.name}"
+
+    __str__ = __repr__
+
+
+strided = layout.strided

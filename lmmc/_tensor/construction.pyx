@@ -90,7 +90,7 @@ cdef lmmc_dtype_t probe(data, Ints *shape) except? LMMC_DTYPE_NONE:
         if array is not None:
             return array.descriptor.dtype
         if sizes[0] == 0:
-            return LMMC_FLOAT32
+            return default_dtype(0.0)
         data = data[0]
     return default_dtype(data)
 

@@ -12,7 +12,7 @@ from libc.string cimport strncmp
 
 from lmmc._core.api cimport *
 from lmmc._core.ops.advanced_index cimport check_mask
-from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
+from lmmc._core.tensor.dtypes cimport KIND_FLOAT, KIND_INTEGER, kind_of
 from lmmc._core.tensor.shape cimport (
     check_writable, element_or_null, is_valid, numel, product, set_header,
 )
@@ -92,7 +92,7 @@ cdef object resolved(item):
     elif tensor.descriptor.ndim > 1 and isinstance(item, list) and isinstance(item[0], Tensor):
         raise bad_index("a list of tensors is no index; write lmmc.stack(items) to give each an "
                         "axis of the result, or lmmc.cat(items) to join them")
-    if tensor.descriptor.dtype == LMMC_FLOAT32 and isinstance(item, (list, tuple, range)):
+    if kind_of(tensor.descriptor.dtype) == KIND_FLOAT and isinstance(item, (list, tuple, range)):
         if numel(&tensor.descriptor) == 0:  # it has no items to give it a dtype
             return copy(tensor, LMMC_INT64, False)
     if kind_of(tensor.descriptor.dtype) > KIND_INTEGER:

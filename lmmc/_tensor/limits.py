@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from lmmc._errors import unsupported, wrong_type
 from lmmc._tensor import dtypes
+from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import EllipsisType
+
     from lmmc._typing import DType
 
 FRACTION_BITS = {
@@ -46,12 +49,12 @@ def as_dtype(op: str, given: object) -> dtypes.dtype:
 
 
 class finfo(Limits):
-    """The limits of a floating-point dtype, or of the parts of a complex one."""
+    """The limits of a floating-point dtype, or of the parts of a complex one; or the default's."""
 
     __module__ = "lmmc"
 
-    def __init__(self, type: DType = dtypes.float32) -> None:
-        dtype = as_dtype("finfo", type).to_real()
+    def __init__(self, type: DType | EllipsisType = ...) -> None:
+        dtype = Tensor().dtype if type is ... else as_dtype("finfo", type).to_real()
         if not dtype.is_floating_point:
             raise unsupported("finfo", dtype)
         self._describe(dtype)

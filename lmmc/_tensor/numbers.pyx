@@ -12,6 +12,7 @@ from lmmc._core.tensor.dtypes cimport (
     store_number,
 )
 from lmmc._tensor.arguments cimport PyLong_AsLongAndOverflow
+from lmmc._tensor.dispatch.modes cimport default_complex, default_float
 from lmmc._tensor.status cimport check
 
 import sys
@@ -101,11 +102,11 @@ cdef lmmc_dtype_t parse_number(const char *op, value, Scalar *out,
 
 cdef lmmc_dtype_t default_dtype(number) except LMMC_DTYPE_NONE:
     if isinstance(number, float):
-        return LMMC_FLOAT32
+        return default_float()
     if isinstance(number, int):
         return LMMC_BOOL if number is True or number is False else LMMC_INT64
     if isinstance(number, complex):
-        return LMMC_COMPLEX64
+        return default_complex()
     return default_dtype(builtin_number("tensor", number))
 
 

@@ -105,7 +105,7 @@ cdef Tensor power(base, exponent, Tensor out):
         if kind <= KIND_INTEGER and is_int and exponent < 0:
             raise invalid(f"pow: an integer tensor has no negative power, such as {exponent}")
         if (kind >= KIND_FLOAT or is_int and kind == KIND_INTEGER) and (
-                default_dtype(exponent) != LMMC_COMPLEX64):
+                kind_of(default_dtype(exponent)) <= KIND_FLOAT):
             if exponent == 2:
                 return unary(LMMC_OP_SQUARE, base, out)
             if exponent == 3:

@@ -1,6 +1,6 @@
 # Written by tools/generate. Do not edit.
 import builtins
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 from lmmc._ops.random.generator import Generator
@@ -11,7 +11,7 @@ from lmmc._typing import *
 from lmmc._tensor.dtypes import dtype as _dtype
 
 class Tensor:
-    def __init__(self, *args: Any) -> None: ...
+    def __init__(self, *args: Any, device: Device | None = None) -> None: ...
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         """Runs the op, and gives its results this class. An override may call it by `super()`."""
     @property
@@ -104,7 +104,7 @@ class Tensor:
     def type_as(self, other: Tensor) -> Tensor:
         """`to(other)`."""
     def type(self, dtype: Any = None, non_blocking: builtins.bool = False, *, memory_format: memory_format | None = None) -> Any:
-        """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
+        """Its type's name, such as "torch.FloatTensor"; or `to` such a type, its name or a dtype."""
     def cpu(self, *, memory_format: memory_format | None = None) -> Tensor:
         """`to("cpu")`."""
     def clone(self, *, memory_format: memory_format | None = None) -> Tensor:
@@ -319,7 +319,7 @@ class Tensor:
     def grad(self, value: Tensor | None) -> None: ...
     @property
     def data(self) -> Tensor:
-        """`detach()`. Assigning to it gives this tensor another's memory, and leaves its history."""
+        """`detach()`, but a write through it fails `backward` only if it changes a saved value. Assigning to it gives this tensor another's memory, and leaves its history."""
     @data.setter
     def data(self, value: Operand) -> None: ...
     @property
@@ -487,6 +487,15 @@ class Tensor:
     @property
     def is_cuda(self) -> builtins.bool:
         """Whether it is on a CUDA device."""
+    @property
+    def layout(self) -> Any:
+        """`lmmc.strided`, since every tensor is dense."""
+    @property
+    def is_sparse(self) -> builtins.bool:
+        """False, since every tensor is dense."""
+    @property
+    def is_nested(self) -> builtins.bool:
+        """False, since every tensor has one size for each axis."""
     def get_device(self) -> builtins.int:
         """The index of its GPU, or -1 if it is on none."""
     @property

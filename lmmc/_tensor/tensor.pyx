@@ -14,10 +14,11 @@ from lmmc._core.tensor.shape cimport has_shape, itemsize, move_descriptor, numel
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._runtime.freeing cimport free_shallowly
 from lmmc._runtime.poison cimport UNDER_ASAN
-from lmmc._tensor.arguments cimport to_tuple
+from lmmc._tensor.arguments cimport parse_device, to_tuple
 from lmmc._tensor.buffers cimport export_buffer
 from lmmc._tensor.construction cimport from_constructor_arguments
-from lmmc._tensor.dispatch.modes cimport is_inferring
+from lmmc._tensor.dispatch.calls cimport alias, on_device
+from lmmc._tensor.dispatch.modes cimport AUTOCAST, autocaster, default_float, in_force, is_inferring
 from lmmc._tensor.dispatch.overriding cimport overridden, overriders, set_default_override, spreads
 from lmmc._tensor.dispatch.watching cimport SYMBOLIC, marks_of, thread_tracer
 from lmmc._tensor.dtypes cimport dtype_object
@@ -61,11 +62,18 @@ cdef extern from *:
 cdef class Tensor:
     """An N-dimensional array of one dtype, with PyTorch's interface.
 
-    `Tensor(3, 4)` gives float32 zeros, and `Tensor([1, 2])` float32 values. See `lmmc.tensor`.
+    `Tensor(3, 4)` gives zeros and `Tensor([1, 2])` those values, in the default dtype.
+    `Tensor(x)` gives a view of a tensor. See `lmmc.tensor`.
     """
 
-    def __init__(self, *args: Any) -> None:
-        take_over(self, from_constructor_arguments("Tensor", args, LMMC_FLOAT32))
+    def __init__(self, *args: Any, device: Device | None = None) -> None:
+        cdef Tensor source
+        # One that is in use already may not become a view, since it could be its own root.
+        if len(args) == 1 and isinstance(args[0], Tensor) and not self.descriptor.dtype:
+            source = alias(args[0])
+        else:
+            source = from_constructor_arguments("Tensor", args, default_float())
+        take_over(self, on_device(source, parse_device(device, source.descriptor.device)))
         self.is_inferred = is_inferring()
 
     def __dealloc__(self):
@@ -225,7 +233,7 @@ cdef class Tensor:
         return operate(LMMC_OP_DIV, self, other, None)
 
     def __rtruediv__(self, other: Operand) -> Tensor:
-        return operate(LMMC_OP_DIV, other, self, None)
+        return operate_autocast("reciprocal", LMMC_OP_DIV, other, self)
 
     def __itruediv__(self, other: Operand) -> Tensor:
         return operate(LMMC_OP_DIV, self, other, self)
@@ -249,10 +257,10 @@ cdef class Tensor:
         return operate(LMMC_OP_REMAINDER, self, other, self)
 
     def __pow__(self, other: Operand) -> Tensor:
-        return operate(LMMC_OP_POW, self, other, None)
+        return operate_autocast("pow", LMMC_OP_POW, self, other)
 
     def __rpow__(self, other: Operand) -> Tensor:
-        return operate(LMMC_OP_POW, other, self, None)
+        return operate_autocast("pow", LMMC_OP_POW, other, self)
 
     def __ipow__(self, other: Operand) -> Tensor:
         return operate(LMMC_OP_POW, self, other, self)
@@ -303,10 +311,10 @@ cdef class Tensor:
         return operate(LMMC_OP_BITWISE_RIGHT_SHIFT, self, other, self)
 
     def __matmul__(self, other: Operand) -> Tensor:
-        return operate(LMMC_OP_MATMUL, self, other, None)
+        return operate_autocast("matmul", LMMC_OP_MATMUL, self, other)
 
     def __rmatmul__(self, other: Operand) -> Tensor:
-        return operate(LMMC_OP_MATMUL, other, self, None)
+        return operate_autocast("matmul", LMMC_OP_MATMUL, other, self)
 
     def __eq__(self, other: Operand) -> Tensor:
         return operate(LMMC_OP_EQ, self, other, None)
@@ -354,6 +362,12 @@ cdef object shape_of(const lmmc_tensor_t *tensor):
 
 cdef inline list overriders_of(Tensor tensor):
     return None if type(tensor) is Tensor else overriders((tensor,))
+
+
+cdef inline object operate_autocast(str name, lmmc_op_t op, a, b):
+    if in_force(AUTOCAST) and overriders((a, b)) is None:
+        a, b = autocaster("lmmc", name, (a, b), {})[0]
+    return operate(op, a, b, None)
 
 
 cdef object only_real(const char *op, Tensor tensor):

@@ -21,8 +21,8 @@ class __array_namespace_info__:
     def default_dtypes(self, *, device: Any = None) -> dict[str, lmmc.dtype]:
         lmmc.device(CPU if device is None else device)
         return {
-            "real floating": lmmc.float32,
-            "complex floating": lmmc.complex64,
+            "real floating": lmmc.get_default_dtype(),
+            "complex floating": lmmc.get_default_dtype().to_complex(),
             "integral": lmmc.int64,
             "indexing": lmmc.int64,
         }

@@ -10,18 +10,21 @@ from lmmc._errors import invalid
 from lmmc._ops._framework.registry import overridable
 from lmmc._ops.grad_modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd import _rules, function  # noqa: F401
+from lmmc.autograd import _rules, function, functional  # noqa: F401
 from lmmc.autograd._backward import accumulate_gradients, find_gradients
 from lmmc.autograd._checking import GradcheckError, gradcheck, gradgradcheck
 from lmmc.autograd._differentiator import install
+from lmmc.autograd._variable import Variable
 from lmmc.autograd.function import Function
 
 __all__ = [
     "Function",
     "GradcheckError",
+    "Variable",
     "backward",
     "enable_grad",
     "function",
+    "functional",
     "grad",
     "gradcheck",
     "gradgradcheck",

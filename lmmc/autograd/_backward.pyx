@@ -11,7 +11,7 @@ from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, kind_of
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._tensor.dispatch.calls cimport assign, on_device
 from lmmc._tensor.dispatch.modes cimport (
-    NO_GRAD, set_thread_devices, set_thread_mode, suspend_default_device,
+    AUTOCAST, DEFAULT_DEVICE, NO_GRAD, set_thread_devices, set_thread_mode, suspend,
 )
 from lmmc._tensor.dispatch.watching cimport differentiator, thread_tracer
 from lmmc._tensor.status cimport check
@@ -155,7 +155,7 @@ cdef int sweep_from(str op, list starts, gradients, list inputs, dict found, bin
     cdef Node node
     if ends is not None:
         sweep.ends, sweep.wanted = ends, leading_to(starts, ends)
-    cdef int devices = suspend_default_device()
+    cdef int devices = suspend(DEFAULT_DEVICE | AUTOCAST)
     cdef int former = set_thread_mode(0 if create_graph else NO_GRAD)
     try:
         for node, given in zip(starts, gradients):

@@ -2,6 +2,8 @@
 
 A checksum costs a pass over the elements. So it is taken only of memory that another library can
 reach: at once if that is so already, and otherwise when the memory is first exported.
+
+It also serves for a write through `.data`, which moves the version but may touch no saved element.
 """
 cimport cython
 from libc.stdint cimport int64_t, uintptr_t
@@ -9,7 +11,9 @@ from libc.string cimport memcpy
 
 from lmmc._core.tensor.exposure cimport is_exposed
 from lmmc._core.tensor.shape cimport itemsize, numel
+from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport LMMC_MAX_RANK
+from lmmc._runtime.builtins cimport counter_read
 
 
 cdef extern from *:
@@ -21,7 +25,7 @@ cdef enum:
     BUCKETS = 4096
 
 
-cdef Checksum *waiting[BUCKETS]  # lists, by a hash of the storage's address
+cdef Checksum *waiting[2][BUCKETS]  # lists, by `is_taken` and a hash of the storage's address
 cdef object waiting_lock = object()
 
 
@@ -89,8 +93,8 @@ cdef uint64_t checksum_of(const lmmc_tensor_t *tensor) noexcept:
     return mix_runs(0, data, dims, steps, ndim, run)
 
 
-cdef inline Checksum **bucket_for(const void *storage) noexcept:
-    return &waiting[mix(0, <uintptr_t>storage) % BUCKETS]
+cdef inline Checksum **bucket_for(const void *storage, bint is_taken) noexcept:
+    return &waiting[is_taken][mix(0, <uintptr_t>storage) % BUCKETS]
 
 
 cdef inline void take(Checksum *checksum) noexcept:
@@ -104,25 +108,28 @@ cdef inline void unlink(Checksum *checksum) noexcept:
     checksum.link = NULL
 
 
+cdef inline void link(Checksum *checksum) noexcept:
+    cdef Checksum **bucket = bucket_for(checksum.tensor.storage, checksum.is_taken)
+    checksum.next, checksum.link = bucket[0], bucket
+    if checksum.next != NULL:
+        checksum.next.link = &checksum.next
+    bucket[0] = checksum
+
+
 cdef void track(Checksum *checksum, const lmmc_tensor_t *tensor) noexcept:
-    cdef Checksum **bucket = bucket_for(tensor.storage)
     checksum.tensor = tensor
+    checksum.version = counter_read(&(<Storage *>tensor.storage).version)
     with cython.critical_section(waiting_lock):
         if is_exposed(tensor):
             take(checksum)
-        else:
-            checksum.next, checksum.link = bucket[0], bucket
-            if checksum.next != NULL:
-                checksum.next.link = &checksum.next
-            bucket[0] = checksum
+        link(checksum)
 
 
 cdef void track_as(Checksum *checksum, const Checksum *original) noexcept:
     with cython.critical_section(waiting_lock):
-        if original.is_taken:
-            checksum[0] = original[0]
-        else:
-            track(checksum, original.tensor)
+        checksum[0] = original[0]
+        if original.link != NULL:
+            link(checksum)
 
 
 cdef void forget(Checksum *checksum) noexcept:
@@ -133,11 +140,27 @@ cdef void forget(Checksum *checksum) noexcept:
 
 cdef void take_checksums(const void *storage) noexcept:
     cdef Checksum *checksum
+    cdef Checksum *following
     with cython.critical_section(waiting_lock):
-        checksum = bucket_for(storage)[0]
+        following = bucket_for(storage, False)[0]
+        while following != NULL:
+            checksum, following = following, following.next
+            if <const void *>checksum.tensor.storage == storage:
+                unlink(checksum)
+                take(checksum)
+                link(checksum)
+
+
+cdef void let_checksums_decide(const void *storage) noexcept:
+    """Before a write through `.data`. A tensor that an earlier write may have changed stays so."""
+    cdef int64_t version = counter_read(&(<Storage *>storage).version)
+    cdef Checksum *checksum
+    take_checksums(storage)
+    with cython.critical_section(waiting_lock):
+        checksum = bucket_for(storage, True)[0]
         while checksum != NULL:
             if <const void *>checksum.tensor.storage == storage:
-                take(checksum)
+                checksum.decides = checksum.version == version
                 unlink(checksum)
             checksum = checksum.next
 

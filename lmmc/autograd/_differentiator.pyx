@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 cimport lmmc._tensor.dispatch.watching as watching
 from lmmc._core.ops.call cimport Call
-from lmmc._core.tensor.device cimport refuse_devices
+from lmmc._core.tensor.device cimport is_gpu, refuse_devices
 from lmmc._core.tensor.shape cimport has_shape, numel
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._core.types cimport *
@@ -13,14 +13,16 @@ from lmmc._ops.shape.resizing cimport move_to
 from lmmc._tensor.dispatch.calls cimport copy, on_device
 from lmmc._tensor.dispatch.engine cimport below_gradients
 from lmmc._tensor.dispatch.modes cimport is_recording, set_thread_mode
-from lmmc._tensor.dispatch.watching cimport Watcher
+from lmmc._tensor.dispatch.watching cimport (
+    DIFFERENTIATED, Watcher, add_mark, changes_to_inputs, check_unchanged, thread_tracer,
+)
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
 from lmmc._tensor.layouts cimport is_nested
 from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
-from lmmc.autograd._checksums cimport take_checksums
+from lmmc.autograd._checksums cimport let_checksums_decide, take_checksums
 from lmmc.autograd._geometry cimport find_image
-from lmmc.autograd._history cimport check_write, node_of, record_view, set_history, uproot
+from lmmc.autograd._history cimport DATA, check_write, node_of, record_view, set_history, uproot
 from lmmc.autograd._irregular cimport record_gather, record_join, record_scatter
 from lmmc.autograd._nodes cimport (
     Leaf, Node, describe, is_differentiable, reserve_sequences, started,
@@ -34,6 +36,7 @@ from weakref import ref
 
 from lmmc import _errors
 from lmmc._errors import error, invalid, mismatch, wrong_type
+from lmmc._tensor.device import gpu_module
 from lmmc.autograd._backward import accumulate_gradients
 
 # These may run unasked, as in `math.exp(x)`, or look as if they kept the gradient.
@@ -157,6 +160,22 @@ cdef int check_may_be_gradient(Tensor grad, Tensor tensor) except -1:
     return 0
 
 
+cdef inline bint is_data(value) noexcept:
+    """Whether it came from `.data`, or is a view of what did."""
+    return isinstance(value, Tensor) and (
+        <Tensor>value if (<Tensor>value).root is None else (<Tensor>value).root).history is DATA
+
+
+cdef int before_write(Tensor target) except -1:
+    """One through `.data` fails a later `backward` only if it changes a value that was saved."""
+    if is_data(target) and thread_tracer() is None:
+        if is_gpu(target.descriptor.device):
+            gpu_module("checksums").take_checksums(target)
+        if target.descriptor.storage != NULL:
+            let_checksums_decide(target.descriptor.storage)
+    return 0
+
+
 cdef tuple edge_to(Node node):
     """The `grad_fn` and `output_nr` of a tensor with this node."""
     return (None, 0) if node is None or type(node) is Leaf else node._as_edge()
@@ -173,6 +192,11 @@ cdef class Differentiator(Watcher):
     cdef Watcher former  # from before a fork, which may have come in the middle of a section
 
     cdef object call(self, Call *call, like, Tensor out):
+        cdef unsigned int changes
+        if out is not None and is_data(out):
+            changes = changes_to_inputs(call)
+            before_write(out)
+            check_unchanged(call, changes)
         if is_recording():
             return record_call(call, like, out)
         return below_gradients().call(call, like, out)
@@ -184,6 +208,7 @@ cdef class Differentiator(Watcher):
     @cython.critical_section
     cdef int scatter(self, const char *op, Tensor target, list picks, Tensor values,
                      bint accumulates) except -1:
+        before_write(target)
         if is_recording():
             return record_scatter(op, target, picks, values, accumulates)
         return below_gradients().scatter(op, target, picks, values, accumulates)
@@ -191,11 +216,14 @@ cdef class Differentiator(Watcher):
     @cython.critical_section
     cdef Tensor join(self, const char *op, tuple tensors, int64_t axis, bint stacks, like,
                      Tensor out):
+        before_write(out)
         if is_recording():
             return record_join(op, tensors, axis, stacks, like, out)
         return below_gradients().join(op, tensors, axis, stacks, like, out)
 
     cdef object opaque(self, entry, tuple arguments, dict options):
+        if arguments and is_data(arguments[0]) and entry.__name__.endswith("_"):
+            before_write(arguments[0])
         if is_recording():
             return record_opaque(entry, arguments, options)
         return below_gradients().opaque(entry, arguments, options)
@@ -227,6 +255,11 @@ cdef class Differentiator(Watcher):
 
     def exported(self, Tensor tensor):
         take_checksums(tensor.descriptor.storage)
+
+    def as_data(self, Tensor alias):
+        alias.history = DATA
+        add_mark(alias, DIFFERENTIATED)  # so that its writes come here
+        return alias
 
     @cython.critical_section
     def requires_grad(self, Tensor tensor):

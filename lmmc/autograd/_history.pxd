@@ -2,6 +2,8 @@ from lmmc._tensor.tensor cimport Tensor
 from lmmc.autograd._nodes cimport Node
 
 
+cdef Node DATA  # the history of what `.data` gives
+
 # The node that the tensor's gradient goes to, or None if it needs none.
 cdef Node node_of(Tensor tensor)
 cdef void set_history(Tensor tensor, Node node) noexcept

@@ -19,6 +19,7 @@ from lmmc._errors import invalid
 
 # The history of a view that needs no gradient only because gradients were off when it was taken.
 cdef Leaf UNRECORDED = Leaf.__new__(Leaf)
+DATA = Leaf.__new__(Leaf)
 
 
 cdef void set_history(Tensor tensor, Node node) noexcept:
@@ -126,7 +127,7 @@ cdef int uproot(Tensor view) except -1:
         root, view.root = view.root, None
         resume_other_threads()
         view.is_inferred = (view if root is None else root).is_inferred
-    if view.history is UNRECORDED:
+    if view.history is UNRECORDED or view.history is DATA:
         view.history = None
     return 0
 

@@ -11,7 +11,7 @@ cdef class Saved:
     cdef Tensor tensor  # a private alias, with no history
     cdef int64_t version
     cdef Checksum checksum
-    cdef object cuda_checksum
+    cdef object gpu_checksum
     cdef Node node  # for an operand
     cdef Py_ssize_t output  # for a result, which one; holding its node would make a cycle
 

@@ -2,7 +2,7 @@
 cimport cython
 
 from lmmc._core.api cimport *
-from lmmc._core.tensor.device cimport is_cuda
+from lmmc._core.tensor.device cimport is_gpu
 from lmmc._core.tensor.storage cimport Storage
 from lmmc._runtime.builtins cimport counter_read
 from lmmc._tensor.dispatch.calls cimport copy
@@ -51,17 +51,18 @@ cdef class Saved:
         forget(&self.checksum)
 
     cdef bint is_modified(self) except -1:
-        if version_of(self.tensor) != self.version:
+        cdef bint was_written = version_of(self.tensor) != self.version
+        if was_written and not (self.checksum.decides and self.checksum.version == self.version):
             return True
-        if self.cuda_checksum is not None:
-            return self.cuda_checksum.has_changed()
+        if is_gpu(self.tensor.descriptor.device):
+            return was_written if self.gpu_checksum is None else self.gpu_checksum.has_changed()
         # Processes that train together write to shared weights on purpose.
-        return has_changed(&self.checksum) and not self.tensor.is_shared()
+        return has_changed(&self.checksum) and (was_written or not self.tensor.is_shared())
 
     cdef Saved twin(self):
         cdef Saved saved = Saved.__new__(Saved)
         saved.tensor, saved.version = self.tensor, self.version
-        saved.cuda_checksum = self.cuda_checksum
+        saved.gpu_checksum = self.gpu_checksum
         track_as(&saved.checksum, &self.checksum)
         return saved
 
@@ -112,8 +113,8 @@ cdef class Operation(Node):
         saved.tensor, saved.node, saved.output = bare_alias(tensor), node, -1
         saved.version, self.holds_tensors = version_of(tensor), True
         track(&saved.checksum, &saved.tensor.descriptor)
-        if is_cuda(tensor.descriptor.device) and not (tensor.is_symbolic or thread_tracer()):
-            saved.cuda_checksum = gpu_module("checksums").Checksum(saved.tensor)
+        if is_gpu(tensor.descriptor.device) and not (tensor.is_symbolic or thread_tracer()):
+            saved.gpu_checksum = gpu_module("checksums").Checksum(saved.tensor)
         return saved
 
     cdef Saved save_result(self, Tensor tensor, Py_ssize_t output):
@@ -122,6 +123,8 @@ cdef class Operation(Node):
         return saved
 
     cdef dict what_was_saved(self):
+        while self.saved is not None and None in self.saved:  # a checkpoint has dropped it
+            self.saved = self.saved[None]()
         if self.saved is None:
             raise invalid(f"backward: the tensors that {self.op} saved were freed by an earlier "
                           "backward; pass retain_graph=True to that one, to go through the graph a "
@@ -236,6 +239,13 @@ cdef class Ruled(Operation):
         reason = self.recipe.rule.reason
         return error(LMMC_STATUS_NOT_IMPLEMENTED, f"backward: {self.op} has no gradient"
                      + (f" for {operand}" if reason is None else f": {reason}"))
+
+
+def change_detector(Tensor tensor not None):
+    """A function that says whether the tensor may no longer hold what it does now."""
+    cdef Saved saved = Operation.save(Operation.__new__(Operation), tensor, None, ())
+    cdef unsigned int changes = tensor.changes
+    return lambda: tensor.changes != changes or saved.is_modified()
 
 
 LETTERS = ("a", "b", "c", "d")

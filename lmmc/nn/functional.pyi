@@ -212,7 +212,7 @@ def fold(input: Tensor, output_size: Sizes, kernel_size: Sizes, dilation: Sizes 
 def grid_sample(input: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: builtins.bool | None = None) -> Tensor:
     """Images or volumes read at a grid (N, ..., 2 or 3) of points (x, y, z), each from -1 to 1."""
 def affine_grid(theta: Tensor, size: Shape, align_corners: builtins.bool | None = None) -> Tensor:
-    """The grid for `grid_sample` that matrices (N, 2, 3) or (N, 3, 4) give, for a result's shape."""
+    """The grid with which `grid_sample` applies matrices (N, 2, 3) or (N, 3, 4), at a shape."""
 def interpolate(input: Tensor, size: Sizes | None = None, scale_factor: builtins.float | Sequence[builtins.float] | None = None, mode: str = "nearest", align_corners: builtins.bool | None = None, recompute_scale_factor: builtins.bool | None = None, antialias: builtins.bool = False) -> Tensor:
     """Resizes the axes after (N, C). The mode is nearest, nearest-exact, area, linear, bilinear, trilinear, bicubic or lanczos."""
 def upsample(input: Tensor, size: Sizes | None = None, scale_factor: builtins.float | Sequence[builtins.float] | None = None, mode: str = "nearest", align_corners: builtins.bool | None = None) -> Tensor:

@@ -144,6 +144,8 @@ BY_ANNOTATION = {
 }
 BY_NAME = {
     "device": ["cpu"],
+    "device_type": ["cpu"],
+    "dtype": [lmmc.float32, lmmc.int64, lmmc.float16],
     "function": [abs],
     "hook": [abs],
     "backward": [abs],
@@ -194,6 +196,10 @@ CALLS = {
     "device.__init__": [call(Made(lambda: lmmc.device("cpu")), "cpu", 0)],
     "handle.__init__": [call(HANDLE, "op", Made(dict), abs)],
     "lmmc.Kernel": [call("name", "(n)->()", Made(loop), backward=abs)],
+    "lmmc.autocast": [call("cpu", lmmc.float16, True, True)],
+    "lmmc.GradScaler": [call("cpu", 4.0, 2.0, 0.5, 3, True)],
+    "lmmc.set_float32_matmul_precision": [call("high")],
+    "lmmc.set_default_tensor_type": [call("torch.FloatTensor")],
     "lmmc.custom_op": [call(abs, abs)],
     "lmmc.device": [call("cpu", 0)],
     "lmmc.frombuffer": [call(Made(lambda: bytearray(16)), dtype=lmmc.int16, count=2, offset=2)],
@@ -223,5 +229,40 @@ CALLS = {
     "capi.reduce": [call(Op.SUM, MATRIX, (0,), True)],
     "capi.tensor_select": [call(MATRIX, 0, 1)],
     "array_api.squeeze": [call(tensor([[1.0, 2.0]]), (0,))],
+}
+PARAMETERS, NORMAL = [LEAF], Made(lambda: lmmc.distributions.Normal(VECTOR.model, 1))
+OPTIMIZER = Made(lambda: lmmc.optim.SGD([leaf()]))
+STEADY = lmmc.optim.SGD([leaf()])
+SCHEDULER = Made(lambda: lmmc.optim.lr_scheduler.StepLR(STEADY, 1))
+for name in "SGD Adam AdamW RMSprop Adagrad Adadelta LBFGS".split():
+    CALLS[f"optim.{name}"] = [call(PARAMETERS, 0.5)]
+for name, arguments in {
+    "LRScheduler": (), "LambdaLR": (abs,), "MultiplicativeLR": (abs,), "StepLR": (2,),
+    "MultiStepLR": ([1, 2],), "ConstantLR": (), "LinearLR": (), "ExponentialLR": (0.5,),
+    "PolynomialLR": (), "CosineAnnealingLR": (2,), "CosineAnnealingWarmRestarts": (2,),
+    "CyclicLR": (0.1, 0.5), "OneCycleLR": (0.5, 9), "ReduceLROnPlateau": (),
+}.items():  # fmt: skip
+    CALLS[f"optim.lr_scheduler.{name}"] = [call(OPTIMIZER, *arguments)]
+for name in "jacobian hessian vjp jvp vhp hvp".split():
+    CALLS[f"autograd.functional.{name}"] = [call(lmmc.sum, tensor([0.5]))]
+ALWAYS_REFUSED |= {"optim.lr_scheduler.LRScheduler"}
+CALLS |= {
+    "optim.Optimizer": [call(PARAMETERS, Made(dict))],
+    "optim.lr_scheduler.ChainedScheduler": [call([SCHEDULER], STEADY)],
+    "optim.lr_scheduler.SequentialLR": [call(STEADY, [SCHEDULER, SCHEDULER], [2])],
+    "utils.checkpoint.checkpoint": [call(lmmc.sin, LEAF)],
+    "utils.checkpoint.checkpoint_sequential": [call([lmmc.sin, lmmc.cos], 2, LEAF)],
+    "utils.data.ConcatDataset": [call([VECTOR, VECTOR])],
+    "utils.data.ChainDataset": [call([Made(lmmc.utils.data.IterableDataset)])],
+    "utils.data.DataLoader": [call(VECTOR, 2, True)],
+    "utils.data.default_collate": [call([VECTOR, VECTOR])],
+    "utils.data.random_split": [call(VECTOR, [1, 2]), call(VECTOR, [0.5, 0.5])],
+    "distributions.Bernoulli": [call(VECTOR), call(logits=0.5)],
+    "distributions.Categorical": [call(MATRIX), call(logits=VECTOR)],
+    "distributions.Uniform": [call(0.125, VECTOR)],
+    "distributions.Independent": [call(NORMAL, 1)],
+    "distributions.kl_divergence": [call(NORMAL, NORMAL)],
+    "distributions.register_kl": [call(lmmc.distributions.Normal, lmmc.distributions.Normal)],
+    "distributions.constraints.independent": [call(lmmc.distributions.constraints.real, 1)],
 }
 CALLS["QuantizedTensor.__init__"] = [call(WEIGHTS, *CALLS["lmmc.QuantizedTensor"][0].arguments)]

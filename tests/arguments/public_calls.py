@@ -23,7 +23,7 @@ from handwritten_calls import (
 )
 
 import lmmc
-from lmmc._tensor.dispatch.modes import set_mode
+from lmmc._tensor.dispatch.modes import AUTOCASTING, set_mode, swap_current
 
 from op_samples.table import ROWS, Call, Maker, Values, attr, mapped
 from samples import tensor_of
@@ -84,7 +84,9 @@ class Subject:
             return self.function(*arguments, **options)
         finally:
             set_mode(0)
+            swap_current(AUTOCASTING, 0)
             lmmc.set_default_device(None)
+            lmmc.set_default_dtype(lmmc.float32)
             if self.name == "lmmc.set_num_threads":
                 lmmc.set_num_threads(1)
             if self.name == "Graph.__enter__":

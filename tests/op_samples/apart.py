@@ -15,6 +15,7 @@ tested_apart("storage/test_files.py", "save load load_metadata")
 tested_apart("runtime/test_startup.py", "get_isa empty_cache memory_stats")
 tested_apart("runtime/test_thread_count.py", "get_num_threads set_num_threads")
 tested_apart("toolchain.py", "get_include")
+tested_apart("graph/test_custom_ops.py", "custom_op")
 tested_apart("graph/test_compile.py", "compile is_symbolic")
 tested_apart(
     "autograd/test_engine.py",
@@ -25,4 +26,15 @@ tested_apart(
 tested_apart(
     "devices/test_without_a_gpu.py",
     "cuda pin_memory is_pinned record_stream get_default_device set_default_device",
+)
+tested_apart("tensor/test_default_dtype.py", "set_default_dtype")
+tested_apart(
+    "porting/test_small_names.py",
+    """scalar_tensor layout is_sparse is_nested set_default_tensor_type set_float32_matmul_precision
+    get_float32_matmul_precision use_deterministic_algorithms are_deterministic_algorithms_enabled
+    is_deterministic_algorithms_warn_only_enabled""",
+)
+tested_apart(
+    "amp/test_autocast.py",
+    "is_autocast_enabled set_autocast_enabled get_autocast_dtype set_autocast_dtype",
 )

@@ -34,7 +34,8 @@ def outputs() -> Iterator[tuple[str, Iterable[str]]]:
     # Apart, since it is slow to import.
     yield "lmmc/_op_ids.py", [*bindings.python_enum(ROOT, "Op"), *ops.private_ids_for_python()]
     top_level = "function", "function_and_method", "nn_and_top_function"
-    yield "lmmc/_ops/__init__.pyi", stubs.functions(ROOT, *top_level)
+    in_place = [f"{name} = Tensor.{name}" for name in definitions.IN_PLACE_FUNCTIONS]
+    yield "lmmc/_ops/__init__.pyi", [*stubs.functions(ROOT, *top_level), *in_place]
     yield "lmmc/_ops/_framework/catalog.py", definitions.catalog(ROOT)
     errors = "from lmmc._errors import LinAlgError as LinAlgError"
     yield "lmmc/linalg.pyi", [errors, *stubs.functions(ROOT, "linalg_function")]

@@ -13,6 +13,12 @@ DEFINITION = re.compile(
 )
 OPTION = re.compile(r"\.(also|named)\(([^)]*)\)")
 REGISTERS = r"^@(\w*function|method|attribute)"
+# The methods that PyTorch has as functions too.
+IN_PLACE_FUNCTIONS = """abs_ acos_ acosh_ addmv_ arccos_ arccosh_ arcsin_ arcsinh_ arctan_ arctanh_
+    asin_ asinh_ atan_ atanh_ ceil_ clamp_ clamp_max_ clamp_min_ clip_ conj_physical_ cos_ cosh_
+    deg2rad_ erf_ erfc_ exp2_ exp_ expm1_ fill_ fix_ floor_ frac_ gcd_ i0_ lcm_ ldexp_ log10_ log1p_
+    log2_ log_ logit_ nan_to_num_ neg_ negative_ rad2deg_ reciprocal_ relu_ round_ rsqrt_ sigmoid_
+    sin_ sinc_ sinh_ sqrt_ square_ tan_ tanh_ trunc_ xlogy_ zero_""".split()
 
 
 class Definition(NamedTuple):
@@ -83,6 +89,9 @@ def catalog(root: Path) -> Iterator[str]:
                 yield "        (" + ", ".join(f'"{word}"' for word in words) + "),"
         yield "    ],"
     yield "}"
+    yield "IN_PLACE_FUNCTIONS = ("
+    yield from (f'    "{name}",' for name in IN_PLACE_FUNCTIONS)
+    yield ")"
 
 
 def tensor_members(root: Path) -> list[Definition]:

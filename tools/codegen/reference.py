@@ -1,10 +1,11 @@
 """From the annotated definitions in the source: the reference."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from .definitions import Definition, registered, tensor_members
+from .definitions import IN_PLACE_FUNCTIONS, Definition, registered, tensor_members
 
 INTRODUCTION = """\
 # Python reference
@@ -53,6 +54,8 @@ def reference(root: Path) -> Iterator[str]:
     yield from table(registered(root, "function"), set(), False)
     yield "\n## Functions that are also methods\n\n`lmmc.f(t, ...)` and `t.f(...)` are the same.\n"
     yield from table(both, in_place, False)
+    yield "\nThese in-place methods are functions too:"
+    yield textwrap.fill(", ".join(f"`{name}`" for name in IN_PLACE_FUNCTIONS) + ".", 100)
     yield "\n## Methods and attributes\n"
     yield from table(only_members, in_place, True)
     for module in ("linalg", "fft"):

@@ -10,7 +10,9 @@ from cpython.object cimport PyObject, PyObject_Call, PyTypeObject
 from libc.stdint cimport uint64_t
 
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch.modes cimport default_device, set_thread_devices, suspend_default_device
+from lmmc._tensor.dispatch.modes cimport (
+    AUTOCAST, DEFAULT_DEVICE, autocaster, in_force, set_thread_devices, suspend, thread_devices,
+)
 from lmmc._tensor.dispatch.overriding cimport may_override, overridden, overriders
 from lmmc._tensor.dispatch.watching cimport Watcher, differentiator, thread_tracer, tracing_threads
 from lmmc._tensor.free_threading cimport pause_other_threads, resume_other_threads
@@ -41,6 +43,10 @@ cdef tuple HAVE_A_DEVICE = ("input", "source", "mean")
 cdef tuple SEE_THE_DEFAULT = ("get_default_device", "set_default_device", "set_device",
                               "set_device_index", "gradcheck", "gradgradcheck",
                               "handle_torch_function")
+# Autocast applies to the ops of these modules, and not inside them, but for those made of layers.
+cdef tuple OP_MODULES = ("lmmc", "lmmc.fft", "lmmc.linalg", "lmmc.nn.functional")
+cdef tuple MADE_OF_LAYERS = ("linear_cross_entropy", "multi_head_attention_forward")
+cdef dict FACTORY_HINTS = dict.fromkeys(("layout", "pin_memory"), NotImplemented)
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
                            Tensor: Tensor, bool: bool, PyNumber_Or(bool, None): bool}
@@ -62,7 +68,8 @@ cdef class Entry:
     cdef uint64_t tensor_positions  # a bit for each parameter that must be a Tensor
     cdef uint64_t flag_positions  # and for each that must be a bool
     cdef int device_position  # of a factory's parameter `device`; 0 for any other op
-    cdef dict keywords  # their names, with Tensor or bool; and NumPy's keywords, with ours
+    cdef dict keywords  # their names, with Tensor or bool; NumPy's keywords, with ours; any hints
+    cdef int heeded  # the parts of a thread's settings that apply to it
     cdef public bint is_opaque  # a watcher takes the whole op as one step, and sees nothing inside
     cdef public bint is_host_only  # its code takes no tensor of another device
     cdef public bint is_overridable  # by its arguments' `__torch_function__`
@@ -110,6 +117,10 @@ cdef class Entry:
                 and self.__module__ in ("lmmc", "lmmc.fft")):
             position = names.index("device")
             self.device_position = position if position < code.co_argcount else BY_KEYWORD
+        if "device" in names and "requires_grad" in names:
+            keywords |= FACTORY_HINTS
+        is_op = self.__module__ in OP_MODULES and self.__name__ not in MADE_OF_LAYERS
+        self.heeded = DEFAULT_DEVICE * (self.__name__ not in SEE_THE_DEFAULT) | AUTOCAST * is_op
         pause_other_threads()
         if self.keywords is None:
             self.tensor_positions, self.flag_positions, self.keywords = tensors, flags, keywords
@@ -118,7 +129,7 @@ cdef class Entry:
 
     def run_unwatched(self, tuple arguments not None, dict options not None):
         """What a watcher calls, to carry out an opaque op."""
-        cdef int devices = suspend_default_device()
+        cdef int devices = suspend(DEFAULT_DEVICE | AUTOCAST)
         try:
             if self.is_host_only and any([is_off_host(x) for x in (*arguments, *options.values())]):
                 from lmmc._ops._framework.through_host import run_off_host
@@ -169,10 +180,13 @@ cdef int check_can_require_grad(Entry entry, out) except -1:
 
 
 cdef object our_keywords(Entry entry, tuple keywords, PyObject *const *values):
+    """None if there is a hint among them."""
     cdef Py_ssize_t i
     for i in range(len(keywords)):
         name, value = keywords[i], <object>values[i]
         rule = entry.keywords.get(name)
+        if rule is NotImplemented:
+            return None
         if type(rule) is str and rule not in keywords:
             keywords = keywords[:i] + (rule,) + keywords[i + 1:]
             name, rule = rule, entry.keywords.get(rule)
@@ -253,12 +267,30 @@ cdef object call_with_default_device(Entry entry, PyObject *const *arguments, Py
     given, options = unpacked(arguments, count, keywords)
     if entry.device_position and count <= entry.device_position:
         if options.get("device") is None and options.get("out") is None:
-            options["device"] = DEVICES[default_device()]
-    cdef int devices = suspend_default_device()
+            options["device"] = DEVICES[in_force(DEFAULT_DEVICE)]
+    cdef int devices = suspend(DEFAULT_DEVICE)
     try:
         return entry(*given, **options)
     finally:
         set_thread_devices(devices)
+
+
+cdef object call_with_autocast(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                               PyObject *keywords):
+    given, options = autocaster(entry.__module__, entry.__name__,
+                                *unpacked(arguments, count, keywords))
+    cdef int enabled = suspend(AUTOCAST) & AUTOCAST
+    try:
+        return entry(*given, **options)
+    finally:
+        set_thread_devices(thread_devices() | enabled)  # the op may have chosen a device
+
+
+cdef object call_with_hints(Entry entry, PyObject *const *arguments, Py_ssize_t count,
+                            PyObject *keywords):
+    from lmmc._ops._framework.hints import make_with_hints
+    given, options = unpacked(arguments, count, keywords)
+    return make_with_hints(entry, *given, **options)
 
 
 # As the interpreter's calls do, this gives null for an exception.
@@ -292,7 +324,9 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
             return hand_to_overriders(entry, found, arguments, count, keywords)
     if entry.keywords is None:
         entry.read_signature()
-    if default_device() and entry.__name__ not in SEE_THE_DEFAULT:
+    if in_force(entry.heeded):
+        if in_force(entry.heeded & AUTOCAST):
+            return call_with_autocast(entry, arguments, count, keywords)
         return call_with_default_device(entry, arguments, count, keywords)
     while i < count and (entry.tensor_positions | entry.flag_positions) >> i:
         if entry.tensor_positions >> i & 1 and not isinstance(<object>arguments[i], Tensor):
@@ -302,6 +336,8 @@ cdef object call(Entry entry, PyObject *const *arguments, size_t count_and_flags
         i += 1
     if keywords != NULL and entry.keywords:
         renamed = our_keywords(entry, <tuple>keywords, arguments + count)
+        if renamed is None:
+            return call_with_hints(entry, arguments, count, keywords)
         keywords = <PyObject *>renamed
     cdef PyObject *result = (
         call_watched(entry, arguments, count, keywords)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from lmmc import _ops
 from lmmc._tensor.dtypes import (
     bfloat16,
     complex64,
@@ -23,14 +24,15 @@ NOT_IN_NUMPY = (bfloat16, *FLOAT8)
 
 
 def floating(given: dtype) -> dtype:
-    """The dtype of a fractional result: float32 for bool and integers."""
-    return given if given.is_floating_point or given.is_complex else float32
+    """The dtype of a fractional result: the default for bool and integers."""
+    return given if given.is_floating_point or given.is_complex else _ops.get_default_dtype()
 
 
 def working(given: dtype) -> dtype:
     """The dtype in which to compute such a result."""
-    return given if given in FULL_PRECISION else float32
+    result = floating(given)
+    return result if result in FULL_PRECISION else float32
 
 
 def in_working_precision(input: Tensor) -> Tensor:
-    return input if input.dtype in FULL_PRECISION else input.float()
+    return input if input.dtype in FULL_PRECISION else input.to(working(input.dtype))

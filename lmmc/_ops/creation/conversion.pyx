@@ -94,18 +94,20 @@ def type_as(Tensor input not None, Tensor other not None) -> Tensor:
 @method.named("type")
 def to_type(Tensor input not None, dtype: Any = None, non_blocking: bool = False, *,
             memory_format: memory_format | None = None) -> Any:
-    """PyTorch's name for the type, such as "torch.FloatTensor"; or `to` such a name or a dtype."""
+    """Its type's name, such as "torch.FloatTensor"; or `to` such a type, its name or a dtype."""
     if dtype is None:
         parse_layout("type", memory_format, PRESERVED)
         name = TYPE_NAMES[<int>live("type", input).dtype]
         return name if input.is_cpu else name.replace(".", f".{input.device.type}.")
+    if isinstance(dtype, type):
+        dtype = getattr(dtype, "_name", dtype)  # of `FloatTensor` and its kin
     if dtype is Tensor:
-        dtype = dtype_object(LMMC_FLOAT32)
+        dtype = dtype_object(default_dtype(0.0))
     elif isinstance(dtype, str):
         kind = dtype.split(".")[1] if dtype.count(".") == 2 else "cpu"
         if (name := dtype.replace(f".{kind}.", ".")) not in TYPE_NAMES:
             raise invalid(f"type: {dtype!r} is no name such as 'torch.FloatTensor'")
-        dtype = dtype_object(<lmmc_dtype_t><int>TYPE_NAMES.index(name) or LMMC_FLOAT32)
+        dtype = dtype_object(<lmmc_dtype_t><int>TYPE_NAMES.index(name) or default_dtype(0.0))
         input = input if input.device.type == kind else input.to(kind)
     return converted("type", input, parse_dtype(dtype, LMMC_DTYPE_NONE), memory_format)
 

@@ -1,5 +1,6 @@
 """New tensors: from data, uninitialised, or constant."""
 cimport lmmc._tensor.construction as construction
+cimport lmmc._tensor.dispatch.modes as modes
 from lmmc._core.api cimport *
 from lmmc._core.tensor.lifetime cimport allocate_on as allocate_descriptor
 from lmmc._core.tensor.shape cimport has_shape
@@ -8,6 +9,7 @@ from lmmc._tensor.arguments cimport (
     Ints, as_dims, parse_device, parse_int, parse_ints, parse_sizes, to_tuple,
 )
 from lmmc._tensor.dispatch.calls cimport alias, assign, finish_allocating, on_device
+from lmmc._tensor.dispatch.modes cimport default_float
 from lmmc._tensor.dispatch.watching cimport check_readable, is_watched, thread_tracer
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
 from lmmc._tensor.layouts cimport (
@@ -109,7 +111,7 @@ cdef inline Tensor new_copy(data, lmmc_dtype_t dtype):
 @function.final
 def tensor(data: Any, dtype: DType | None = None, device: Device | None = None,
            requires_grad: bool = False) -> Tensor:
-    """A copy of a number, an array or nested sequences. Python floats give float32."""
+    """A copy of a number, an array or nested sequences. Python floats give the default dtype."""
     cdef Tensor result = new_copy(data, parse_dtype(dtype, LMMC_DTYPE_NONE))
     return leaf_if(requires_grad, on_device(result, result_device(device, result)))
 
@@ -125,8 +127,18 @@ def as_tensor(data: Any, dtype: DType | None = None, device: Device | None = Non
 
 @function
 def get_default_dtype() -> dtype:
-    """float32: the dtype of Python floats, and of new tensors."""
-    return dtype_object(LMMC_FLOAT32)
+    """The dtype of Python floats, of new tensors and of integers' quotients: float32 at first."""
+    return dtype_object(default_float())
+
+
+@function
+def set_default_dtype(d: DType, /) -> None:
+    """Sets that dtype for every thread. With float64, complex numbers become complex128."""
+    cdef lmmc_dtype_t code = parse_dtype(d, LMMC_DTYPE_NONE)
+    if code not in (LMMC_FLOAT16, LMMC_BFLOAT16, LMMC_FLOAT32, LMMC_FLOAT64):
+        raise error(LMMC_STATUS_UNSUPPORTED_DTYPE,
+                    f"set_default_dtype: expected float16, bfloat16, float32 or float64, not {d}")
+    modes.chosen_float = LMMC_DTYPE_NONE if code == LMMC_FLOAT32 else code
 
 
 @function
@@ -137,7 +149,7 @@ def empty(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | No
     if memory_format is not None and out is not None:
         raise invalid("empty: memory_format cannot go with out")
     cdef Tensor result = constant("empty", None, size, sizes, None,
-                                  result_dtype("empty", dtype, out, LMMC_FLOAT32), device, out)
+                                  result_dtype("empty", dtype, out, default_float()), device, out)
     if memory_format is not None:
         set_strides("empty", &result.descriptor, parse_layout("empty", memory_format, ROW_MAJOR))
     return leaf_if(requires_grad, result)
@@ -147,28 +159,28 @@ def empty(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | No
 def empty_strided(size: Shape, stride: Shape, *, dtype: DType | None = None,
                   device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """`empty`, with any strides, over just enough memory."""
-    result = strided("empty_strided", None, size, stride, parse_dtype(dtype, LMMC_FLOAT32), device)
-    return leaf_if(requires_grad, result)
+    cdef lmmc_dtype_t code = parse_dtype(dtype, default_float())
+    return leaf_if(requires_grad, strided("empty_strided", None, size, stride, code, device))
 
 
 @function
 def zeros(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
           device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """A tensor of zeros."""
-    cdef lmmc_dtype_t code = result_dtype("zeros", dtype, out, LMMC_FLOAT32)
+    cdef lmmc_dtype_t code = result_dtype("zeros", dtype, out, default_float())
     return leaf_if(requires_grad, constant("zeros", None, size, sizes, 0, code, device, out))
 
 
 @zeros.add_shortcut
 def zeros_of_size(size):
-    return constant("zeros", None, size, (), 0, LMMC_FLOAT32, None, None)
+    return constant("zeros", None, size, (), 0, default_float(), None, None)
 
 
 @function
 def ones(size: Sizes, *sizes: int, out: Tensor | None = None, dtype: DType | None = None,
          device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """A tensor of ones."""
-    cdef lmmc_dtype_t code = result_dtype("ones", dtype, out, LMMC_FLOAT32)
+    cdef lmmc_dtype_t code = result_dtype("ones", dtype, out, default_float())
     return leaf_if(requires_grad, constant("ones", None, size, sizes, 1, code, device, out))
 
 
@@ -180,6 +192,15 @@ def full(size: Sizes, fill_value: Number | Tensor, *, out: Tensor | None = None,
     fill_value = as_number("full", fill_value)
     cdef lmmc_dtype_t code = result_dtype("full", dtype, out, default_dtype(fill_value))
     return leaf_if(requires_grad, constant("full", None, size, (), fill_value, code, device, out))
+
+
+@function
+def scalar_tensor(s: Number, *, dtype: DType | None = None, device: Device | None = None,
+                  requires_grad: bool = False) -> Tensor:
+    """A 0-d tensor, which has the default dtype whatever the number's type."""
+    return leaf_if(requires_grad, constant("scalar_tensor", None, (), (),
+                                           as_number("scalar_tensor", s),
+                                           parse_dtype(dtype, default_float()), device, None))
 
 
 @function
@@ -220,7 +241,7 @@ def eye(n: int, m: int | None = None, *, out: Tensor | None = None, dtype: DType
         device: Device | None = None, requires_grad: bool = False) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal; square by default."""
     cdef Tensor result = constant("eye", None, (n, n if m is None else m), (), 0,
-                                  result_dtype("eye", dtype, out, LMMC_FLOAT32),
+                                  result_dtype("eye", dtype, out, default_float()),
                                   getattr(out, "device", None) if device is None else device, None)
     assign(result.diagonal(), 1)
     return leaf_if(requires_grad, deliver("eye", result, out))

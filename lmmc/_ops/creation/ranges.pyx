@@ -11,6 +11,7 @@ from lmmc._ops.creation.factories cimport result_device, result_dtype
 from lmmc._ops.gradients cimport leaf_if
 from lmmc._tensor.arguments cimport parse_int
 from lmmc._tensor.dispatch.calls cimport allocate, allocate_on, assign, on_device
+from lmmc._tensor.dispatch.modes cimport default_complex, default_float
 from lmmc._tensor.dtypes cimport dtype_object
 from lmmc._tensor.numbers cimport write_number
 from lmmc._tensor.tensor cimport Tensor
@@ -53,7 +54,7 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | N
     step = as_number("arange", step)
     is_whole = isinstance(start, int) and isinstance(end, int) and isinstance(step, int)
     cdef lmmc_dtype_t code = result_dtype("arange", dtype, out,
-                                          LMMC_INT64 if is_whole else LMMC_FLOAT32)
+                                          LMMC_INT64 if is_whole else default_float())
     if not is_whole:
         sequence.source = LMMC_FLOAT64
         write_number("arange", &sequence.start, LMMC_FLOAT64, start)
@@ -82,7 +83,7 @@ def arange(start: Any = None, end: Any = None, step: Any = 1, *, out: Tensor | N
 
 cdef inline lmmc_dtype_t dtype_between(start, end) noexcept:
     is_complex = isinstance(start, complex) or isinstance(end, complex)
-    return LMMC_COMPLEX64 if is_complex else LMMC_FLOAT32
+    return default_complex() if is_complex else default_float()
 
 
 cdef bint is_infinite(number) except -1:
@@ -93,7 +94,8 @@ cdef Tensor evenly_spaced(const char *op, start, end, int64_t count, lmmc_device
                           lmmc_dtype_t dtype):
     cdef Sequence sequence
     cdef Scalar unused
-    sequence.source = LMMC_FLOAT64 if dtype_between(start, end) == LMMC_FLOAT32 else LMMC_COMPLEX128
+    sequence.source = (LMMC_COMPLEX128 if kind_of(dtype_between(start, end)) == KIND_COMPLEX
+                       else LMMC_FLOAT64)
     sequence.turn = count - count // 2
     for bound in (start, end):
         write_number(op, &unused, dtype, bound)

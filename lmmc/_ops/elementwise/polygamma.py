@@ -9,7 +9,6 @@ from lmmc._ops._framework.outputs import deliver, write_back
 from lmmc._ops._framework.registry import function, method
 from lmmc._ops.elementwise.transcendental import trigamma
 from lmmc._ops.interop.numpy_bridge import delegate, library
-from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
@@ -43,7 +42,7 @@ def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
     special = library("polygamma", "scipy.special")
     result = hurwitz_zeta(special.zeta, n + 1, input.double())
     result *= (1 if n % 2 else -1) * float(special.gamma(n + 1.0))
-    dtype = input.dtype if input.is_floating_point() else dtypes.float32
+    dtype = input.dtype if input.is_floating_point() else _ops.get_default_dtype()
     return deliver("polygamma", result.to(dtype), out)
 
 

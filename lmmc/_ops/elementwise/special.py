@@ -9,6 +9,7 @@ from lmmc._enums import Status
 from lmmc._errors import error, invalid, unsupported, wrong_type
 from lmmc._ops._framework.checks import as_int
 from lmmc._ops._framework.outputs import deliver, write_back
+from lmmc._ops._framework.precision import floating, in_working_precision
 from lmmc._ops._framework.registry import function_and_method, method
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
@@ -26,11 +27,11 @@ def mvlgamma(input: Tensor, p: int, *, out: Tensor | None = None) -> Tensor:
         raise invalid(f"mvlgamma: p must be at least 1, not {p}")
     if input.dtype is dtypes.bool or input.dtype.is_complex:
         raise unsupported("mvlgamma", input.dtype)
-    x = input if input.dtype is dtypes.float64 else input.float()
+    x = in_working_precision(input)
     halves = _ops.arange(0, p / 2, 0.5, dtype=x.dtype, device=x.device).unsqueeze(1)
     total = (x.reshape(-1) - halves).lgamma_().sum(0).view(x.shape)
     total += p * (p - 1) / 4 * math.log(math.pi)
-    return deliver("mvlgamma", total.to(input.dtype) if input.is_floating_point() else total, out)
+    return deliver("mvlgamma", total.to(floating(input.dtype)), out)
 
 
 def widened(x: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, unsupported
 from lmmc._ops._framework.checks import as_axes, as_axis, as_int, as_ints
 from lmmc._ops._framework.outputs import deliver
+from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops._framework.registry import fft_function
 from lmmc._ops.fft.pocketfft import transform
 from lmmc._ops.interop.numpy_dtypes import COMPLEX_OF
@@ -70,7 +71,7 @@ def run(
     if input.dtype not in COMPLEX_OF:
         if input.is_floating_point():
             raise unsupported(op, input.dtype)
-        input = input.float()
+        input = in_working_precision(input)
     if kind is real_to_half and input.is_complex():
         raise unsupported(op, input.dtype)
     if not (norm is None or isinstance(norm, str)) or norm not in SCALING:

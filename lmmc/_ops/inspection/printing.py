@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from lmmc import _ops
 from lmmc._errors import Error, invalid
 from lmmc._ops._framework.checks import as_int
 from lmmc._ops._framework.registry import function, method
@@ -23,7 +24,6 @@ PROFILES: dict[str, dict[str, Any]] = {
 OPTIONS: dict[str, Any] = PROFILES["default"] | {"sci_mode": None}
 MOST_SUMMARISED = 2000  # elements, unless the options ask for more
 PREFIX = "tensor("
-IMPLIED_DTYPES = (dtypes.bool, dtypes.int64, dtypes.float32, dtypes.complex64)
 
 
 def edges_of(tensor: Tensor) -> list[int]:
@@ -126,7 +126,9 @@ def __repr__(input: Tensor) -> str:
         parts = [lay_out(items, input.ndim, len(PREFIX), text, width)]
     if not input.is_cpu:
         parts.insert(1, f"device='{input.device}'")
-    if input.dtype not in (IMPLIED_DTYPES if count and not input.is_meta else (dtypes.float32,)):
+    default = _ops.get_default_dtype()
+    implied = (dtypes.bool, dtypes.int64, default, default.to_complex())
+    if input.dtype not in (implied if count and not input.is_meta else (default,)):
         parts.append(f"dtype={input.dtype}")
     if input.requires_grad:
         parts.append("requires_grad=True" if input.is_leaf else f"grad_fn={input.grad_fn}")

@@ -22,7 +22,7 @@ from lmmc._tensor.status cimport check
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._ops._framework.registry import attribute, function, function_and_method, method
-from lmmc._tensor.attributes import Size
+from lmmc._tensor.attributes import Size, strided
 
 
 cdef extern from "Python.h":
@@ -186,6 +186,24 @@ def is_meta(Tensor input not None) -> bool:
 def is_cuda(Tensor input not None) -> bool:
     """Whether it is on a CUDA device."""
     return is_cuda_device(live("is_cuda", input).device)
+
+
+@attribute
+def layout(Tensor input not None) -> Any:
+    """`lmmc.strided`, since every tensor is dense."""
+    return strided
+
+
+@attribute
+def is_sparse(Tensor input not None) -> bool:
+    """False, since every tensor is dense."""
+    return False
+
+
+@attribute
+def is_nested(Tensor input not None) -> bool:
+    """False, since every tensor has one size for each axis."""
+    return False
 
 
 @function_and_method

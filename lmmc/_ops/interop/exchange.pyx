@@ -14,6 +14,7 @@ from lmmc._tensor.arguments cimport parse_device, parse_int
 from lmmc._tensor.buffers cimport import_buffer
 from lmmc._tensor.construction cimport as_tensor, copy_of, view_of
 from lmmc._tensor.dispatch.calls cimport copy as copied, on_device
+from lmmc._tensor.dispatch.modes cimport default_float
 from lmmc._tensor.dispatch.watching cimport check_readable, exportable, is_watched
 from lmmc._tensor.dlpack cimport export_dlpack, import_dlpack
 from lmmc._tensor.dtypes cimport dtype_object, parse_dtype
@@ -83,7 +84,7 @@ def frombuffer(buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0,
                requires_grad: bool = False) -> Tensor:
     """A vector over a buffer's bytes: `count` elements, or all, from `offset` bytes in."""
     from pickle import PickleBuffer  # the standard way to see any contiguous buffer as bytes
-    cdef lmmc_dtype_t code = parse_dtype(dtype, LMMC_FLOAT32)
+    cdef lmmc_dtype_t code = parse_dtype(dtype, default_float())
     cdef int64_t elements = parse_int("frombuffer", count), start = parse_int("frombuffer", offset)
     try:
         raw = PickleBuffer(buffer).raw()

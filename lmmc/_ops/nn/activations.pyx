@@ -3,7 +3,8 @@ from libc.math cimport INFINITY
 
 from lmmc._core.tensor.dtypes cimport KIND_COMPLEX, KIND_FLOAT, KIND_INTEGER, kind_of
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch.calls cimport binary, dispatch_mixed, ternary, unary
+from lmmc._tensor.dispatch.calls cimport binary, copy, dispatch_mixed, ternary, unary
+from lmmc._tensor.dispatch.modes cimport default_float
 from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid, mismatch, unsupported
@@ -25,7 +26,8 @@ cdef inline Tensor floating(str op, Tensor input):
 
 
 cdef inline Tensor fractional(Tensor input):
-    return input if kind_of(input.descriptor.dtype) >= KIND_FLOAT else input.float()
+    is_fractional = kind_of(input.descriptor.dtype) >= KIND_FLOAT
+    return input if is_fractional else copy(input, default_float(), True)
 
 
 cdef inline Tensor target(Tensor input, inplace):

@@ -6,7 +6,9 @@ from lmmc._core.execution.advanced_index cimport execute_gather, execute_scatter
 from lmmc._core.execution.calls cimport allocate_result, execute, execute_into
 from lmmc._core.ops.advanced_index cimport infer_selection
 from lmmc._core.ops.call cimport MAX_INPUTS, MAX_RESULTS, Call, Number
-from lmmc._core.ops.facts cimport OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT
+from lmmc._core.ops.facts cimport (
+    FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN, OPS, RULE_FLOAT, RULE_INDEX, RULE_SELECT,
+)
 from lmmc._core.ops.infer cimport infer
 from lmmc._core.ops.selection cimport Selection
 from lmmc._core.tensor.dtypes cimport KIND_FLOAT, kind_of, size_of
@@ -16,6 +18,7 @@ from lmmc._core.tensor.storage cimport Storage
 from lmmc._runtime.builtins cimport counter_add
 from lmmc._tensor.arguments cimport Ints, as_dims, is_small_int, parse_ints
 from lmmc._tensor.construction cimport as_tensor
+from lmmc._tensor.dispatch.modes cimport chosen_float, default_complex
 from lmmc._tensor.dispatch.overriding cimport more_derived
 from lmmc._tensor.dispatch.watching cimport (
     DIFFERENTIATED, Watcher, check_readable, differentiator, is_watched, marks_of, watcher_for,
@@ -53,6 +56,19 @@ cdef lmmc_status_t execute_on_copies(Call *call, lmmc_tensor_t *out, bint is_new
     return status
 
 
+cdef int apply_default_dtype(Call *call) except -1:
+    """The engine gives float32 where no tensor has a float dtype to pass on."""
+    cdef int i
+    if (call.requested or call.result_dtype not in (LMMC_FLOAT32, LMMC_COMPLEX64)
+            or OPS[<int>call.op].family not in (FAMILY_ELEMENTWISE, FAMILY_REDUCTION, FAMILY_SCAN)):
+        return 0
+    for i in range(OPS[<int>call.op].arity):
+        if not call.numbers >> i & 1 and kind_of(call.inputs[i].dtype) >= KIND_FLOAT:
+            return 0
+    call.requested = chosen_float if call.result_dtype == LMMC_FLOAT32 else default_complex()
+    return check(infer(call))
+
+
 cdef inline object route(Call *call, like, Tensor out):
     cdef int i, marks = 0
     cdef Watcher watcher
@@ -63,7 +79,9 @@ cdef inline object route(Call *call, like, Tensor out):
             return resize_and_dispatch(call, out)
     for i in range(OPS[<int>call.op].arity):
         marks |= marks_of(call.inputs[i])
-    if marks | tracing_threads:
+    if marks | tracing_threads | <int>chosen_float:
+        if chosen_float:
+            apply_default_dtype(call)
         watcher = watcher_for(OPS[<int>call.op].name, marks)
         if watcher is not None:
             return watcher.call(call, like, out)

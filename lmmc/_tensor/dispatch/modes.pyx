@@ -1,4 +1,4 @@
-"""Each thread's settings: whether it records gradients, and which devices it has chosen."""
+"""Each thread's settings: whether it records gradients, its devices, and autocast."""
 from lmmc._tensor.free_threading cimport shared_add
 from lmmc._tensor.thread_slot cimport pthread_key_t, read_slot, write_slot
 
@@ -57,4 +57,9 @@ def swap_current(int setting, int value) -> int:
     return former
 
 
-NO_GRAD_BIT, INFERENCE_BIT, DEFAULT = NO_GRAD, INFERENCE, 0
+def set_autocaster(cast):
+    global autocaster
+    autocaster = cast
+
+
+NO_GRAD_BIT, INFERENCE_BIT, DEFAULT, AUTOCASTING = NO_GRAD, INFERENCE, 0, 3

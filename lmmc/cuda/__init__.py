@@ -12,14 +12,18 @@ from lmmc import accelerator as _accelerator
 from lmmc._errors import MemoryError as OutOfMemoryError
 from lmmc._gpu import gpu as _gpu
 from lmmc._ops._framework.registry import checked as _checked
+from lmmc._ops.creation import tensor_types as _types
 from lmmc._tensor.device import GPU_KINDS as _GPU_KINDS
 from lmmc._tensor.dispatch import modes as _modes
+from lmmc.cuda import amp as amp
 
 if _TYPE_CHECKING:
     from lmmc._typing import Device
 
 __all__ = [
-    "OutOfMemoryError", "current_device", "device", "device_count", "empty_cache",
+    "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
+    "HalfTensor", "IntTensor", "LongTensor", "OutOfMemoryError", "ShortTensor", "amp",
+    "current_device", "device", "device_count", "empty_cache",
     "get_device_name", "initial_seed", "is_available", "is_bf16_supported", "manual_seed",
     "manual_seed_all", "max_memory_allocated", "max_memory_reserved", "memory_allocated",
     "memory_reserved", "memory_stats", "reset_peak_memory_stats", "seed", "seed_all", "set_device",
@@ -30,6 +34,17 @@ empty_cache = _accelerator.empty_cache
 initial_seed = _lmmc.initial_seed
 manual_seed = manual_seed_all = _lmmc.manual_seed
 seed = seed_all = _lmmc.seed
+
+BFloat16Tensor = _types.on_cuda(_types.BFloat16Tensor)
+BoolTensor = _types.on_cuda(_types.BoolTensor)
+ByteTensor = _types.on_cuda(_types.ByteTensor)
+CharTensor = _types.on_cuda(_types.CharTensor)
+DoubleTensor = _types.on_cuda(_types.DoubleTensor)
+FloatTensor = _types.on_cuda(_types.FloatTensor)
+HalfTensor = _types.on_cuda(_types.HalfTensor)
+IntTensor = _types.on_cuda(_types.IntTensor)
+LongTensor = _types.on_cuda(_types.LongTensor)
+ShortTensor = _types.on_cuda(_types.ShortTensor)
 
 
 def _place(op: str, device: Device | None) -> _lmmc.device:

@@ -1,0 +1,5 @@
+from collections.abc import Callable
+
+from lmmc._tensor.tensor import Tensor
+
+def change_detector(tensor: Tensor) -> Callable[[], bool]: ...

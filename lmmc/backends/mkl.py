@@ -1,0 +1,6 @@
+"""Intel's Math Kernel Library."""
+
+
+def is_available() -> bool:
+    """False: products run on lmmc's own kernels."""
+    return False
