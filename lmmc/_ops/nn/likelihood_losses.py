@@ -82,7 +82,8 @@ def poisson_nll_loss(
     op = "poisson_nll_loss"
     how = as_reduction(op, size_average, reduce, reduction)
     dtype, (x, y) = operands(op, input, target)
-    rates, logs = (x.exp(), x) if log_input else (x, (x + as_real(op, eps)).log())
+    eps = as_real(op, eps)
+    rates, logs = (x.exp(), x) if log_input else (x, (x + eps).log())
     losses = rates - weighted_by(logs, y)
     if full:
         stirling = y * (y.log() - 1) + (y.log() + log(tau)) / 2
