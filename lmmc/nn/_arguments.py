@@ -76,7 +76,9 @@ def typechecked(function: Function) -> Function:
 
     @functools.wraps(function)
     def call(*arguments: Any, **options: Any) -> Any:
-        op = type(arguments[0]).__name__ if function.__name__ == "__init__" else function.__name__
+        op = function.__name__
+        if op in ("__init__", "__new__"):
+            op = (arguments[0] if op == "__new__" else type(arguments[0])).__name__
         try:
             bound = read_signature().bind(*arguments, **options)
         except TypeError as failure:

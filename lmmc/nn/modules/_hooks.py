@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import lmmc
-from lmmc._errors import invalid, mismatch
+from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._differentiator import RemovableHandle  # type: ignore[attr-defined]
 from lmmc.autograd.function import Function
 
 Hook: TypeAlias = Callable[..., Any]
@@ -19,12 +18,20 @@ CALL_HOOKS = ("_forward_pre_hooks", "_forward_hooks", "_backward_pre_hooks", "_b
 OF_EVERY_MODULE: dict[str, OrderedDict[Any, Hook]] = {kind: OrderedDict() for kind in CALL_HOOKS}
 
 
-class Handle(Protocol):
-    """What a hook's registration gives. It also serves as a context manager."""
+class Handle:
+    """Removes a hook, by `remove()` or at the end of a `with` block."""
 
-    def remove(self) -> None: ...
-    def __enter__(self) -> Handle: ...
-    def __exit__(self, *failure: object) -> None: ...
+    def __init__(self, hooks: dict[Any, Any]) -> None:
+        self.hooks, self.id = hooks, object()
+
+    def remove(self) -> None:
+        self.hooks.pop(self.id, None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.remove()
 
 
 class WithOptions:
@@ -42,11 +49,12 @@ def add_hook(
     with_kwargs: bool = False,
     always_call: bool = False,
 ) -> Handle:
-    handle: Handle = RemovableHandle(op, hooks, hook)
-    key = next(reversed(hooks))
-    if with_kwargs or always_call:
-        hooks[key] = WithOptions(hook, with_kwargs, always_call)
-    hooks.move_to_end(key, last=not prepend)
+    if not callable(hook):
+        raise wrong_type(op, "a callable", hook)
+    handle = Handle(hooks)
+    has_options = with_kwargs or always_call
+    hooks[handle.id] = WithOptions(hook, with_kwargs, always_call) if has_options else hook
+    hooks.move_to_end(handle.id, last=not prepend)
     return handle
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections import OrderedDict
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import lmmc
@@ -52,6 +53,11 @@ class Stateful(Tree):
     def register_load_state_dict_pre_hook(self, hook: Hook) -> Handle:
         """Calls the hook with the module, and then the arguments of `_load_from_state_dict`."""
         return add_hook("register_load_state_dict_pre_hook", self._load_state_dict_pre_hooks, hook)
+
+    def _register_load_state_dict_pre_hook(self, hook: Hook, with_module: bool = False) -> Handle:
+        """The older form, which libraries still use."""
+        hook = hook if with_module else partial(without_module, hook)
+        return self.register_load_state_dict_pre_hook(hook)
 
     def register_load_state_dict_post_hook(self, hook: Hook) -> Handle:
         """Calls `hook(module, incompatible_keys)` after a load. It may change those lists."""
@@ -205,6 +211,10 @@ class Stateful(Tree):
             lines = "\n\t".join(problems)
             raise invalid(f"load_state_dict: it does not fit {self._get_name()}:\n\t{lines}")
         return keys
+
+
+def without_module(hook: Hook, module: Tree, *args: Any) -> None:
+    hook(*args)
 
 
 def holders(root: Tree) -> dict[Any, list[tuple[Any, str]]]:

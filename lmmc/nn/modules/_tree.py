@@ -100,7 +100,7 @@ class Tree:
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if isinstance(value, Parameter | Buffer | Tree):
+        if isinstance(value, (Parameter, Buffer, Tree)):
             kind = KINDS[isinstance(value, Buffer) + 2 * isinstance(value, Tree)]
             if hasattr(inherited := getattr(type(self), name, None), "__set__"):
                 return inherited.__set__(self, value)  # type: ignore[union-attr,no-any-return]
@@ -141,7 +141,7 @@ class Tree:
             raise wrong_type(op, f"{expected} or None", value)
         if not name or "." in name:
             raise bad_key(f"{op}: a name must not be empty or have a dot, as {name!r} does")
-        if name not in self._names[kind] and hasattr(self, name) and not shadows:
+        if not (name in self._names[kind] or shadows) and hasattr(self, name):
             raise bad_key(f"{op}: the attribute {name!r} exists already")
         Members(self, kind)[name] = value
 

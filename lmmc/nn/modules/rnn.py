@@ -219,7 +219,7 @@ class GRU(RNNBase):
         super().__init__("GRU", input_size, hidden_size, *args, **kwargs)
 
 
-class RNNCellBase(_Recurrent):
+class _Cell(_Recurrent):
     """One step of a recurrent layer."""
 
     mode = "RNN_TANH"
@@ -254,7 +254,7 @@ class RNNCellBase(_Recurrent):
         return listed(self.input_size, self.hidden_size, shown(self, bias=True))
 
 
-class RNNCell(RNNCellBase):
+class RNNCell(_Cell):
     """One step of an RNN."""
 
     @typechecked
@@ -274,13 +274,13 @@ class RNNCell(RNNCellBase):
         return listed(super().extra_repr(), shown(self, nonlinearity="tanh"))
 
 
-class LSTMCell(RNNCellBase):
+class LSTMCell(_Cell):
     """One step of an LSTM."""
 
     mode = "LSTM"
 
 
-class GRUCell(RNNCellBase):
+class GRUCell(_Cell):
     """One step of a GRU."""
 
     mode = "GRU"

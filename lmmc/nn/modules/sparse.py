@@ -49,11 +49,15 @@ class _Table(Module):
             self.weight = Parameter(weight, weight.is_floating_point() or weight.is_complex())
 
     @classmethod
-    def _around(cls, embeddings: Tensor, freeze: bool, **settings: Any) -> Self:
+    def from_pretrained(
+        cls, embeddings: Tensor, freeze: bool = True, *args: Any, **kwargs: Any
+    ) -> Self:
+        """A table over these vectors, with the settings that follow the sizes in `__init__`."""
         if not isinstance(embeddings, Tensor) or embeddings.ndim != 2:
             raise wrong_type("from_pretrained", "a matrix", embeddings)
         make: Callable[..., Self] = cls
-        return make(*embeddings.shape, _weight=embeddings, **settings).requires_grad_(not freeze)
+        table = make(*embeddings.shape, *args, _weight=embeddings, **kwargs)
+        return table.requires_grad_(not freeze)
 
     def reset_parameters(self) -> None:
         init.normal_(self.weight)
@@ -84,17 +88,6 @@ class Embedding(_Table):
         self.scale_grad_by_freq, self.sparse = scale_grad_by_freq, sparse
         if _freeze:
             self.requires_grad_(False)
-
-    @classmethod
-    def from_pretrained(
-        cls,
-        embeddings: Tensor,
-        freeze: bool = True,
-        padding_idx: int | None = None,
-        **settings: Any,
-    ) -> Self:
-        """A table over these vectors, which it does not learn unless `freeze` is off."""
-        return cls._around(embeddings, freeze, padding_idx=padding_idx, **settings)
 
     def forward(self, input: Tensor) -> Tensor:
         settings = self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse
@@ -128,13 +121,6 @@ class EmbeddingBag(_Table):
         self.max_norm, self.norm_type, self.mode = max_norm, norm_type, mode
         self.scale_grad_by_freq, self.sparse = scale_grad_by_freq, sparse
         self.include_last_offset = include_last_offset
-
-    @classmethod
-    def from_pretrained(
-        cls, embeddings: Tensor, freeze: bool = True, max_norm: float | None = None, **settings: Any
-    ) -> Self:
-        """A table over these vectors, which it does not learn unless `freeze` is off."""
-        return cls._around(embeddings, freeze, max_norm=max_norm, **settings)
 
     def forward(
         self, input: Tensor, offsets: Tensor | None = None, per_sample_weights: Tensor | None = None

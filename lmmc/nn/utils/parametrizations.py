@@ -59,13 +59,15 @@ class _SpectralNorm(Module):
         if weight.ndim > 1:
             for name, vector in zip(("_u", "_v"), iteration.start(weight), strict=True):
                 self.register_buffer(name, vector)
-            for _ in range(_FIRST_ITERATIONS):
-                iteration.advance(weight, self._u, self._v)
+            iteration.advance(iteration.as_matrix(weight), self._u, self._v, _FIRST_ITERATIONS)
 
     def forward(self, weight: Tensor) -> Tensor:
+        iteration = self.iteration
         if weight.ndim == 1:
-            return lmmc.nn.functional.normalize(weight, dim=0, eps=self.iteration.eps)
-        return self.iteration.normalized(weight, self._u, self._v, self.training)
+            return iteration.unit(weight)
+        if self.training:
+            iteration.advance(iteration.as_matrix(weight), self._u, self._v, iteration.count)
+        return iteration.normalized(weight, self._u, self._v)
 
     def right_inverse(self, value: Tensor) -> Tensor:
         return value

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import threading
 from collections.abc import Iterator, Sequence
-from contextvars import ContextVar
 from typing import Any
 
 import lmmc
@@ -20,18 +20,23 @@ __all__ = [
     "remove_parametrizations", "type_before_parametrizations",
 ]  # fmt: skip
 
-_CACHE: ContextVar[dict[Module, Tensor] | None] = ContextVar("parametrizations", default=None)
+
+class _Thread(threading.local):
+    cache: dict[Module, Tensor] | None = None
+
+
+_THREAD = _Thread()
 
 
 @contextlib.contextmanager
 def cached() -> Iterator[None]:
     """Within it, this thread computes each parametrized tensor only once."""
-    outer = _CACHE.get()
-    token = _CACHE.set({} if outer is None else outer)
+    outer = _THREAD.cache
+    _THREAD.cache = {} if outer is None else outer
     try:
         yield
     finally:
-        _CACHE.reset(token)
+        _THREAD.cache = outer
 
 
 def _check_alike(op: str, result: Any, model: Tensor) -> None:
@@ -92,7 +97,7 @@ class ParametrizationList(ModuleList):
 
 def _computed(name: str) -> property:
     def compute(module: Module) -> Any:
-        chain, cache = module.parametrizations[name], _CACHE.get()
+        chain, cache = module.parametrizations[name], _THREAD.cache
         if cache is not None and chain not in cache:
             cache[chain] = chain()
         return chain() if cache is None else cache[chain]

@@ -34,14 +34,13 @@ class PowerIteration:
     def start(self, weight: Tensor) -> list[Tensor]:
         return [self.unit(weight.new_empty(n).normal_()) for n in self.as_matrix(weight).shape]
 
-    def advance(self, weight: Tensor, u: Tensor, v: Tensor) -> None:
-        matrix = self.as_matrix(weight.detach())
-        v.copy_(self.unit(matrix.mH @ u))
-        u.copy_(self.unit(matrix @ v))
+    def advance(self, matrix: Tensor, u: Tensor, v: Tensor, count: int) -> None:
+        """Finds u from v and then v from u. Given the adjoint, it does so in the other order."""
+        for _ in range(count):
+            u.copy_(self.unit(matrix.detach() @ v))
+            v.copy_(self.unit(matrix.detach().mH @ u))
 
-    def normalized(self, weight: Tensor, u: Tensor, v: Tensor, advances: bool) -> Tensor:
-        for _ in range(self.count * advances):
-            self.advance(weight, u, v)
+    def normalized(self, weight: Tensor, u: Tensor, v: Tensor) -> Tensor:
         # Copies, since another call may advance them before the gradient is found.
         return weight / lmmc.vdot(u.clone(), self.as_matrix(weight) @ v.clone())
 
@@ -55,7 +54,9 @@ class SpectralNorm(WeightHook):
 
     def compute(self, module: Module, is_training: bool) -> Tensor:
         weight, u, v = self.parts(module)
-        return self.iteration.normalized(weight, u, v, is_training)
+        iteration = self.iteration
+        iteration.advance(iteration.as_matrix(weight).mH, v, u, iteration.count * is_training)
+        return iteration.normalized(weight, u, v)
 
 
 @typechecked
