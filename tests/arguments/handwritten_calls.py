@@ -200,6 +200,8 @@ CALLS = {
     "lmmc.GradScaler": [call("cpu", 4.0, 2.0, 0.5, 3, True)],
     "lmmc.set_float32_matmul_precision": [call("high")],
     "lmmc.set_default_tensor_type": [call("torch.FloatTensor")],
+    "jit.export": [call(abs)],
+    "jit.unused": [call(abs)],
     "lmmc.custom_op": [call(abs, abs)],
     "lmmc.device": [call("cpu", 0)],
     "lmmc.frombuffer": [call(Made(lambda: bytearray(16)), dtype=lmmc.int16, count=2, offset=2)],
@@ -266,3 +268,25 @@ CALLS |= {
     "distributions.constraints.independent": [call(lmmc.distributions.constraints.real, 1)],
 }
 CALLS["QuantizedTensor.__init__"] = [call(WEIGHTS, *CALLS["lmmc.QuantizedTensor"][0].arguments)]
+
+LINEAR, BLOCK = Made(lambda: lmmc.nn.Linear(2, 2)), Made(lmmc.nn.Identity)
+PARAMETRIZED = Made(lambda: lmmc.nn.utils.parametrizations.orthogonal(LINEAR.make()))
+PACKED = Made(lambda: lmmc.nn.utils.rnn.pack_sequence([VECTOR.make()]))
+BY_ANNOTATION |= {"Module": [LINEAR], "PackedSequence": [PACKED]}
+for name in "weight_norm", "spectral_norm":
+    normed = Made(lambda name=name: getattr(lmmc.nn.utils, name)(LINEAR.make()))
+    CALLS[f"nn.utils.remove_{name}"] = [call(normed)]
+CALLS |= {
+    "nn.AdaptiveLogSoftmaxWithLoss": [call(8, 9, [2, 4])],
+    "nn.RNNBase": [call("GRU", 2, 3)],
+    "nn.Transformer": [call(4, 2, 1, 1, 4)],
+    "nn.TransformerDecoder": [call(BLOCK, 2, BLOCK)],
+    "nn.TransformerEncoder": [call(BLOCK, 2, BLOCK)],
+    "nn.init.calculate_gain": [call("leaky_relu", 0.5)],
+    "nn.init.dirac_": [call(tensor(lmmc.ones(2, 2, 3)), 2)],
+    "nn.utils.skip_init": [call(lmmc.nn.PReLU)],
+    "nn.utils.parametrize.ParametrizationList": [call([BLOCK], MATRIX)],
+    "nn.utils.parametrize.register_parametrization": [call(LINEAR, "weight", BLOCK)],
+    "nn.utils.parametrize.remove_parametrizations": [call(PARAMETRIZED, "weight")],
+    "nn.utils.rnn.pack_padded_sequence": [call(MATRIX, [3, 2, 1]), call(MATRIX, tensor([3, 2, 1]))],
+}
