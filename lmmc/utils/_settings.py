@@ -5,7 +5,8 @@ import operator
 from collections.abc import Collection
 from typing import Any
 
-from lmmc._errors import invalid, wrong_type
+from lmmc._enums import Status
+from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._tensor.tensor import Tensor
 
 
@@ -59,6 +60,22 @@ def as_float(
 
 
 def length_of(op: str, name: str, value: Any) -> int:
-    if not hasattr(value, "__len__"):
-        raise wrong_type(op, f"something with a length as {name}", value)
-    return len(value)
+    try:
+        return len(value)
+    except (TypeError, OverflowError) as failure:
+        raise wrong_type(op, f"something with a length as {name}", value) from failure
+
+
+def as_list(op: str, name: str, value: Any) -> list[Any]:
+    try:
+        items = iter(value)
+    except TypeError:
+        raise wrong_type(op, f"an iterable as {name}", value) from None
+    try:
+        return list(items)
+    except (MemoryError, OverflowError):
+        raise error(Status.ALLOCATION_FAILED, f"{op}: {name} has too many items") from None
+
+
+def undefined(instance: object, method: str) -> Error:
+    return error(Status.NOT_IMPLEMENTED, f"{type(instance).__name__}: it must define {method}")
