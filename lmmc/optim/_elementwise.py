@@ -17,6 +17,8 @@ from lmmc.utils._settings import as_float, check_flags
 
 NUMBERS = {"lr", "eps", "weight_decay", "momentum", "dampening", "alpha", "rho", "lr_decay"}
 NUMBERS |= {"initial_accumulator_value"}
+SLOTS = {"momentum_buffer", "exp_avg", "exp_avg_sq", "max_exp_avg_sq", "square_avg", "grad_avg"}
+SLOTS |= {"sum", "acc_delta"}
 
 
 def as_reals(tensor: Tensor) -> Tensor:
@@ -121,6 +123,8 @@ class Elementwise(Optimizer):
     def _adopt_tensor(self, param: Tensor, value: Tensor, name: object) -> Tensor:
         if name == "step":
             return new_counter(float(value))
+        if name not in SLOTS:  # a subclass has added it
+            return super()._adopt_tensor(param, value, name)
         if value.shape != param.shape:
             raise mismatch(
                 f"load_state_dict: {name} of shape {tuple(value.shape)} does not fit a parameter "

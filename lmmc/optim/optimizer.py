@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._differentiator import RemovableHandle
-from lmmc.utils._settings import check_kind
+from lmmc.utils._settings import as_list, check_kind, undefined
 
 __all__ = ["Optimizer"]
 __dir__ = __all__.copy
@@ -26,14 +26,13 @@ required = object()  # as a default, it makes each group give the option
 
 
 def _listed(op: str, params: Any) -> list[Any]:
-    if isinstance(params, Tensor | str) or not isinstance(params, Iterable):
+    if isinstance(params, Tensor):
         raise wrong_type(op, "an iterable of tensors or of dicts as params", params)
-    items = []
-    for item in params:
+    items = as_list(op, "params", params)
+    for item in items:
         is_named = isinstance(item, tuple) and len(item) == 2 and isinstance(item[1], Tensor)
         if not (is_named or isinstance(item, Tensor | dict)):
             raise wrong_type(op, "only tensors to optimize", item)
-        items.append(item)
     return items
 
 
@@ -111,7 +110,7 @@ class Optimizer:
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         """Updates the parameters once. `closure` computes the gradients, and gives the loss."""
-        raise NotImplementedError(f"{type(self).__name__} must define step")
+        raise undefined(self, "step")
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Drops every parameter's gradient, or fills it with zeros."""

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from lmmc._errors import invalid, mismatch
+from lmmc._ops._framework.checks import as_int
 from lmmc._tensor.tensor import Tensor
 from lmmc.optim.optimizer import Group, Optimizer
-from lmmc.utils._settings import as_count, as_float, check_callable, check_kind
+from lmmc.utils._settings import as_count, as_float, check_callable, check_kind, undefined
 
 
 def groups_of(op: str, optimizer: Optimizer) -> list[Group]:
@@ -36,6 +37,10 @@ def as_epoch(op: str, name: str, value: float, least: float = 0) -> float:
     return int(number) if number.is_integer() else number
 
 
+def as_last_epoch(op: str, value: int) -> int:
+    return as_count(op, "last_epoch", as_int(op, value), -1)
+
+
 def attributes_of(function: object) -> dict[str, Any] | None:
     """What a checkpoint keeps of a callable object. A function has no state to keep."""
     is_function = isinstance(function, types.FunctionType | types.MethodType)
@@ -52,7 +57,7 @@ class LRScheduler:
         op = type(self).__name__
         groups = groups_of(op, optimizer)
         self.optimizer = optimizer
-        self.last_epoch: Any = as_count(op, "last_epoch", last_epoch, -1)
+        self.last_epoch: Any = as_last_epoch(op, last_epoch)
         for group in groups:
             if last_epoch == -1:
                 group.setdefault("initial_lr", float(group["lr"]))
@@ -65,7 +70,7 @@ class LRScheduler:
 
     def get_lr(self) -> list[float]:
         """Computes each group's next learning rate. `get_last_lr` tells the present ones."""
-        raise NotImplementedError(f"{type(self).__name__} must define get_lr")
+        raise undefined(self, "get_lr")
 
     def get_last_lr(self) -> list[float]:
         """Each group's learning rate, as this scheduler last set it."""

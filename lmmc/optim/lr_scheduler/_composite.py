@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from lmmc._errors import invalid, mismatch
-from lmmc.optim.lr_scheduler._base import LRScheduler, as_epoch
+from lmmc.optim.lr_scheduler._base import LRScheduler, as_epoch, as_last_epoch
 from lmmc.optim.lr_scheduler._decay import Decay
 from lmmc.optim.lr_scheduler._plateau import ReduceLROnPlateau
 from lmmc.optim.optimizer import Optimizer
-from lmmc.utils._settings import as_count, check_kind
+from lmmc.utils._settings import check_kind
 
 
 class Composite(LRScheduler):
@@ -80,7 +80,7 @@ class SequentialLR(Composite):
             raise mismatch(f"{op}: {len(schedulers)} schedulers need one milestone fewer")
         if self._milestones != sorted(self._milestones):
             raise invalid(f"{op}: the milestones must ascend")
-        epoch = as_count(op, "last_epoch", last_epoch, -1) + 1
+        epoch = as_last_epoch(op, last_epoch) + 1
         self._reset_lrs()  # making the schedulers has applied the first step of each
         self._restart(True)
         if epoch:

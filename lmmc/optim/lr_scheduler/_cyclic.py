@@ -8,10 +8,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from lmmc._errors import invalid
-from lmmc.optim.lr_scheduler._base import LRScheduler, as_epoch, attributes_of, floats_per_group
+from lmmc.optim.lr_scheduler._base import (
+    LRScheduler,
+    as_epoch,
+    as_last_epoch,
+    attributes_of,
+    floats_per_group,
+)
 from lmmc.optim.lr_scheduler._decay import cosine
 from lmmc.optim.optimizer import Group, Optimizer
-from lmmc.utils._settings import as_count, as_float, check_callable, check_choice, check_flags
+from lmmc.utils._settings import as_float, check_callable, check_choice, check_flags
 
 
 def between(start: float, end: float, part: float) -> float:
@@ -105,7 +111,7 @@ class CyclicLR(LRScheduler):
         check_flags(op, cycle_momentum=cycle_momentum)
         self.cycle_momentum = cycle_momentum
         self.use_beta1 = cycle_momentum and uses_beta(op, optimizer)
-        start_groups(optimizer, as_count(op, "last_epoch", last_epoch, -1), initial_lr=base_lrs)
+        start_groups(optimizer, as_last_epoch(op, last_epoch), initial_lr=base_lrs)
         super().__init__(optimizer, last_epoch)
 
     def scale_fn(self, x: float) -> float:
@@ -179,7 +185,7 @@ class OneCycleLR(LRScheduler):
         self.use_beta1 = cycle_momentum and uses_beta(op, optimizer)
         start_groups(
             optimizer,
-            as_count(op, "last_epoch", last_epoch, -1),
+            as_last_epoch(op, last_epoch),
             initial_lr=[peak / first for peak in peaks],
             max_lr=peaks,
             min_lr=[peak / first / final for peak in peaks],

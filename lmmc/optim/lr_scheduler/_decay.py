@@ -6,10 +6,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from lmmc._errors import wrong_type
 from lmmc.optim.lr_scheduler._base import LRScheduler, as_epoch
 from lmmc.optim.optimizer import Optimizer
-from lmmc.utils._settings import as_float
+from lmmc.utils._settings import as_float, as_list
 
 
 class Decay(LRScheduler):
@@ -59,9 +58,8 @@ class MultiStepLR(Decay):
         gamma: float = 0.1,
         last_epoch: int = -1,
     ) -> None:
-        if not isinstance(milestones, Iterable):
-            raise wrong_type("MultiStepLR", "an iterable as milestones", milestones)
-        self.milestones = Counter([as_epoch("MultiStepLR", "a milestone", m) for m in milestones])
+        milestones = as_list("MultiStepLR", "milestones", milestones)
+        self.milestones = Counter(as_epoch("MultiStepLR", "a milestone", at) for at in milestones)
         self.gamma = as_float("MultiStepLR", "gamma", gamma, 0)
         super().__init__(optimizer, last_epoch)
 
