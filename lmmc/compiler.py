@@ -5,6 +5,7 @@ from functools import partial, wraps
 from typing import Any
 
 from lmmc._errors import wrong_type
+from lmmc._ops.grad_modes import as_flag
 from lmmc._tensor.dispatch.watching import is_tracing
 
 __all__ = ["disable", "is_compiling", "is_dynamo_compiling", "is_exporting"]
@@ -31,6 +32,9 @@ def disable(
     A graph has no breaks, so a compiled call that reaches the function runs eagerly as a whole,
     whatever `recursive` says.
     """
+    as_flag("disable", recursive)
+    if not isinstance(reason, str | None):
+        raise wrong_type("disable", "a str as reason", reason)
     if fn is None:
         return partial(disable, reason=reason)
     if not callable(fn):

@@ -6,6 +6,8 @@ There is no `trace`, `save` or `load`. See `lmmc.compile`.
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
+from lmmc._errors import wrong_type
+
 __all__ = [
     "Final", "annotate", "export", "ignore", "is_scripting", "is_tracing", "script",
     "script_if_tracing", "unused",
@@ -26,10 +28,17 @@ def is_tracing() -> bool:
 
 def script(obj: T) -> T:
     """The function, class or module itself, as PyTorch gives with its JIT turned off."""
+    if not callable(obj):
+        raise wrong_type("script", "a function, a class or a module", obj)
     return obj
 
 
-export = script_if_tracing = unused = script
+export = script_if_tracing = script
+
+
+def unused(fn: T) -> T:
+    """The function or property itself."""
+    return fn if isinstance(fn, property) else script(fn)
 
 
 def ignore(drop: Callable[..., Any] | bool = False, **_hints: bool) -> Any:

@@ -1,9 +1,10 @@
 """The default generator, which every device draws from."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from lmmc import get_rng_state, initial_seed, manual_seed, seed, set_rng_state
+from lmmc._ops.grad_modes import as_flag
 from lmmc._ops.random.generator import default_generator
 
 __all__ = [
@@ -12,14 +13,15 @@ __all__ = [
 ]  # fmt: skip
 
 
-@contextmanager
 def fork_rng(
-    devices: object = None, enabled: bool = True, *, device_type: str | None = None
-) -> Iterator[None]:
+    devices: object = None, enabled: bool = True, *, device_type: object = None
+) -> AbstractContextManager[None]:
     """After this block, the generator is where it was before. That covers any `devices`."""
-    if not enabled:
-        yield
-        return
+    return _restoring() if as_flag("fork_rng", enabled) else nullcontext()
+
+
+@contextmanager
+def _restoring() -> Iterator[None]:
     state, was_repeatable = get_rng_state(), default_generator._is_repeatable
     try:
         yield

@@ -331,6 +331,18 @@ def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
 def triangular_solve(input: Tensor, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
     """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
+def selu(input: Tensor, inplace: builtins.bool = False) -> Tensor:
+    """`elu`, scaled so that it keeps a mean of 0 and a variance of 1."""
+def selu_(input: Tensor) -> Tensor:
+    """`selu`, in place."""
+def celu(input: Tensor, alpha: builtins.float = 1.0, inplace: builtins.bool = False) -> Tensor:
+    """The input where it is positive, else alpha expm1(input / alpha)."""
+def celu_(input: Tensor, alpha: builtins.float = 1.0) -> Tensor:
+    """`celu`, in place."""
+def threshold(input: Tensor, threshold: builtins.float, value: builtins.float, inplace: builtins.bool = False) -> Tensor:
+    """The value where input <= threshold, and the input elsewhere."""
+def threshold_(input: Tensor, threshold: builtins.float, value: builtins.float) -> Tensor:
+    """`threshold`, in place."""
 def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input1 @ weight[i] @ input2 + bias[i]` for each output i, from vectors on the last axes."""
 def pairwise_distance(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, eps: builtins.float = 1e-06, keepdim: builtins.bool = False) -> Tensor:
@@ -341,6 +353,12 @@ def rrelu(input: Tensor, lower: builtins.float = 0.125, upper: builtins.float = 
     """`leaky_relu` with a uniform draw as each slope, or outside training their mean."""
 def rrelu_(input: Tensor, lower: builtins.float = 0.125, upper: builtins.float = 1 / 3, training: builtins.bool = False) -> Tensor:
     """`rrelu`, in place."""
+def layer_norm(input: Tensor, normalized_shape: Sizes, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05) -> Tensor:
+    """(input - mean) / sqrt(variance + eps) * weight + bias, over the last axes."""
+def rms_norm(input: Tensor, normalized_shape: Sizes, weight: Tensor | None = None, eps: builtins.float | None = None) -> Tensor:
+    """input / sqrt(mean(input^2) + eps) * weight, over the last axes."""
+def group_norm(input: Tensor, num_groups: builtins.int, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05) -> Tensor:
+    """Normalises each group of adjacent channels, in each item of the batch."""
 def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
 def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:

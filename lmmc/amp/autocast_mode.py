@@ -49,13 +49,13 @@ blocks = Blocks()
 
 def is_autocast_available(device_type: str) -> bool:
     """Whether autocast can be set for this kind of device: "cpu", "cuda" or "opencl"."""
-    return isinstance(device_type, str) and device_type in ENABLED
+    if not isinstance(device_type, str):
+        raise wrong_type("autocast", 'a kind of device, such as "cpu"', device_type)
+    return device_type in ENABLED
 
 
 def as_kind(op: str, device_type: str) -> str:
-    if not isinstance(device_type, str):
-        raise wrong_type(op, 'a kind of device, such as "cpu"', device_type)
-    if device_type not in ENABLED:
+    if not is_autocast_available(device_type):
         raise invalid(f"{op}: device_type must be 'cpu', 'cuda' or 'opencl', not {device_type!r}")
     return device_type
 
@@ -218,6 +218,8 @@ def custom_fwd(
     Under autocast, with `cast_inputs`, it runs without autocast on tensors of that dtype.
     """
     kind = as_kind("custom_fwd", device_type)
+    if not isinstance(cast_inputs, dtypes.dtype | None):
+        raise wrong_type("custom_fwd", "a dtype as cast_inputs", cast_inputs)
     if fwd is None:
         return partial(custom_fwd, device_type=kind, cast_inputs=cast_inputs)
     if not callable(fwd):

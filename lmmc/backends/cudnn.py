@@ -1,7 +1,9 @@
 """NVIDIA's cuDNN. Convolutions are deterministic and never use TF32, whatever the flags say."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+
+from lmmc._errors import wrong_type
 
 __all__ = ["flags", "is_available", "version"]
 
@@ -19,16 +21,23 @@ def version() -> None:
     """None, likewise."""
 
 
-@contextmanager
 def flags(
     enabled: bool = False,
     benchmark: bool = False,
     benchmark_limit: int = 10,
     deterministic: bool = False,
     allow_tf32: bool = True,
-) -> Iterator[None]:
+) -> AbstractContextManager[None]:
     """Gives the module's flags these values for a block."""
     given = dict(locals())
+    for name, value in given.items():
+        if not isinstance(value, int):
+            raise wrong_type("flags", f"a bool or an int as {name}", value)
+    return _changed(given)
+
+
+@contextmanager
+def _changed(given: dict[str, object]) -> Iterator[None]:
     formers = {name: globals()[name] for name in given}
     globals().update(given)
     try:

@@ -66,6 +66,11 @@ def test_in_place_functions():
     assert lmmc.sqrt_(lmmc.relu_(x)) is x and x.tolist() == [0, 2]
 
 
+def test_layers_that_are_top_level_too():
+    for name in "celu celu_ group_norm layer_norm rms_norm selu selu_ threshold threshold_".split():
+        assert getattr(lmmc, name) is getattr(lmmc.nn.functional, name)
+
+
 def test_the_in_place_functions_are_pytorchs(torch):
     assert [name for name in IN_PLACE_FUNCTIONS if not hasattr(torch, name)] == []
 

@@ -117,3 +117,8 @@ def test_an_enormous_count_is_refused_at_once():
         lmmc.ones(3).mvlgamma(2**60)
     with pytest.raises(lmmc.Error):
         lmmc.combinations(lmmc.ones(10**6), 500_000)
+
+
+def test_text_is_no_real_number():
+    with pytest.raises(lmmc.errors.TypeError, match="a real number"):
+        lmmc.nn.functional.leaky_relu(lmmc.ones(1), np.array("a"))

@@ -87,7 +87,9 @@ def as_real(op: str, value: Any) -> float:
         refuse_gradient(op, value)
     try:
         real = value
-    except (TypeError, OverflowError):
+    except (TypeError, OverflowError, ValueError) as failure:
+        if isinstance(failure, ValueError) and isinstance(value, Tensor):
+            raise  # it says why this tensor has no one value
         raise wrong_type(op, "a real number", value) from None
     return real
 

@@ -9,7 +9,7 @@ from lmmc._tensor.tensor cimport Tensor, live
 
 from lmmc._errors import invalid, mismatch, unsupported
 from lmmc._ops._framework.checks import as_axis, as_number, as_real, check_whole
-from lmmc._ops._framework.registry import nn_function
+from lmmc._ops._framework.registry import nn_and_top_function, nn_function
 
 
 cdef double SELU_ALPHA = 1.6732632423543772, SELU_SCALE = 1.0507009873554805
@@ -126,25 +126,25 @@ def elu_(Tensor input not None, alpha: float = 1.0) -> Tensor:
     return exponential(input, as_real("elu", alpha), 1, 1, input)
 
 
-@nn_function
+@nn_and_top_function
 def selu(Tensor input not None, inplace: bool = False) -> Tensor:
     """`elu`, scaled so that it keeps a mean of 0 and a variance of 1."""
     return exponential(input, SELU_ALPHA, SELU_SCALE, 1, target(input, inplace))
 
 
-@nn_function
+@nn_and_top_function
 def selu_(Tensor input not None) -> Tensor:
     """`selu`, in place."""
     return exponential(input, SELU_ALPHA, SELU_SCALE, 1, input)
 
 
-@nn_function
+@nn_and_top_function
 def celu(Tensor input not None, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     """The input where it is positive, else alpha expm1(input / alpha)."""
     return smoothly_exponential(input, as_real("celu", alpha), target(input, inplace))
 
 
-@nn_function
+@nn_and_top_function
 def celu_(Tensor input not None, alpha: float = 1.0) -> Tensor:
     """`celu`, in place."""
     return smoothly_exponential(input, as_real("celu", alpha), input)
@@ -274,14 +274,14 @@ def tanhshrink(Tensor input not None) -> Tensor:
     return unary(LMMC_OP_TANHSHRINK, fractional(input), None)
 
 
-@nn_function
+@nn_and_top_function
 def threshold(Tensor input not None, threshold: float, value: float,
               inplace: bool = False) -> Tensor:
     """The value where input <= threshold, and the input elsewhere."""
     return thresholded(input, threshold, value, target(input, inplace))
 
 
-@nn_function
+@nn_and_top_function
 def threshold_(Tensor input not None, threshold: float, value: float) -> Tensor:
     """`threshold`, in place."""
     return thresholded(input, threshold, value, input)

@@ -18,7 +18,7 @@ from lmmc import _errors
 from lmmc._errors import error, mismatch, wrong_type
 from lmmc._ops._framework.checks import as_real
 from lmmc._ops._framework.outputs import deliver
-from lmmc._ops._framework.registry import nn_function
+from lmmc._ops._framework.registry import nn_and_top_function, nn_function
 
 
 class PaddingError(_errors.IndexError, AssertionError):
@@ -123,7 +123,7 @@ cdef Tensor normalized(lmmc_op_t op, Tensor input, shape, Tensor weight, Tensor 
     return dispatch(&call, input, None)
 
 
-@nn_function
+@nn_and_top_function
 def layer_norm(Tensor input not None, normalized_shape: Sizes, Tensor weight: Tensor | None = None,
                Tensor bias: Tensor | None = None, eps: float = 1e-05) -> Tensor:
     """(input - mean) / sqrt(variance + eps) * weight + bias, over the last axes."""
@@ -131,7 +131,7 @@ def layer_norm(Tensor input not None, normalized_shape: Sizes, Tensor weight: Te
                       parse_real("layer_norm", eps))
 
 
-@nn_function
+@nn_and_top_function
 def rms_norm(Tensor input not None, normalized_shape: Sizes, Tensor weight: Tensor | None = None,
              eps: float | None = None) -> Tensor:
     """input / sqrt(mean(input^2) + eps) * weight, over the last axes."""

@@ -10,7 +10,7 @@ from lmmc._ops._framework.checks import as_int, as_real, check_floating, check_r
 from lmmc._ops._framework.extreme_values import headroom
 from lmmc._ops._framework.outputs import deliver_all
 from lmmc._ops._framework.precision import in_working_precision, working
-from lmmc._ops._framework.registry import nn_function
+from lmmc._ops._framework.registry import nn_and_top_function, nn_function
 from lmmc._ops.nn.layers import layer_norm
 from lmmc._tensor.tensor import Tensor
 
@@ -187,7 +187,7 @@ def instance_norm(
     return by_own_statistics(op, input, axes, mean, variance, weight, bias, momentum, eps)
 
 
-@nn_function
+@nn_and_top_function
 def group_norm(
     input: Tensor,
     num_groups: int,
