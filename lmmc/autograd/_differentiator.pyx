@@ -47,10 +47,9 @@ cdef tuple CONVERSIONS = (b"tensor", b"float", b"complex")
 @cython.auto_pickle(False)
 @cython.binding(False)
 cdef class RemovableHandle:
-    cdef dict hooks
-    cdef object key
+    cdef object hooks, key
 
-    def __init__(self, str op, dict hooks, hook):
+    def __init__(self, str op, hooks, hook):
         if not callable(hook):
             raise wrong_type(op, "a callable", hook)
         self.hooks, self.key = hooks, object()

@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import inspect
 import numbers
+import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import lmmc
@@ -31,13 +32,20 @@ ADMITS: dict[str, Callable[[Any], bool]] = {
     "DType": lambda value: isinstance(value, lmmc.dtype | type),
     "Sizes": lambda value: admits("int | Sequence[int]", value),
     "Callable": callable,
-    "Iterable": lambda value: isinstance(value, Iterable) or hasattr(value, "__getitem__"),
+    "Iterable": lambda value: can_be_listed(value),
     "Mapping": lambda value: isinstance(value, Mapping),
 }
 
 
 def is_scalar(value: object) -> bool:
     return isinstance(value, Tensor) and value.ndim == 0
+
+
+def can_be_listed(value: Any) -> bool:
+    try:
+        return operator.length_hint(iter(value)) < 2**31
+    except (TypeError, OverflowError):
+        return False
 
 
 @functools.cache

@@ -24,7 +24,7 @@ class Parameter(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
-        leaf: Self = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+        leaf = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
         leaf.requires_grad = requires_grad
         return leaf
 
@@ -43,7 +43,7 @@ class Buffer(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Self:
-        leaf: Self = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+        leaf = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
         leaf.requires_grad, leaf.persistent = data is not None and data.requires_grad, persistent
         return leaf
 

@@ -17,7 +17,14 @@ from op_samples.table import mapped
 TESTS = str(Path(__file__).parents[1])
 PAIRS = 60  # for each call
 # These ask for so many rounds of a loop in Python, which Ctrl-C stops.
-COUNTS_OF_ROUNDS = {"num_layers", "num_encoder_layers", "num_decoder_layers", "niter", "types"}
+COUNTS_OF_ROUNDS = {
+    "n_power_iterations",
+    "num_layers",
+    "num_encoder_layers",
+    "num_decoder_layers",
+    "niter",
+    "types",
+}
 VAST = re.compile(r"2\*\*|huge")
 # Python or NumPy gives these their arguments, or does the work, and so chooses the exception.
 NOT_OURS_TO_WORD = re.compile(

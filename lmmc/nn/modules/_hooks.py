@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 import lmmc
-from lmmc._errors import invalid, mismatch, wrong_type
+from lmmc._errors import invalid, mismatch
 from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._differentiator import RemovableHandle
 from lmmc.autograd.function import Function
 
 Hook: TypeAlias = Callable[..., Any]
@@ -16,22 +17,6 @@ Values: TypeAlias = tuple[Any, ...]
 
 CALL_HOOKS = ("_forward_pre_hooks", "_forward_hooks", "_backward_pre_hooks", "_backward_hooks")
 OF_EVERY_MODULE: dict[str, OrderedDict[Any, Hook]] = {kind: OrderedDict() for kind in CALL_HOOKS}
-
-
-class Handle:
-    """Removes a hook, by `remove()` or at the end of a `with` block."""
-
-    def __init__(self, hooks: dict[Any, Any]) -> None:
-        self.hooks, self.id = hooks, object()
-
-    def remove(self) -> None:
-        self.hooks.pop(self.id, None)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        self.remove()
 
 
 class WithOptions:
@@ -48,13 +33,12 @@ def add_hook(
     prepend: bool = False,
     with_kwargs: bool = False,
     always_call: bool = False,
-) -> Handle:
-    if not callable(hook):
-        raise wrong_type(op, "a callable", hook)
-    handle = Handle(hooks)
-    has_options = with_kwargs or always_call
-    hooks[handle.id] = WithOptions(hook, with_kwargs, always_call) if has_options else hook
-    hooks.move_to_end(handle.id, last=not prepend)
+) -> RemovableHandle:
+    handle = RemovableHandle(op, hooks, hook)
+    key = next(reversed(hooks))
+    if with_kwargs or always_call:
+        hooks[key] = WithOptions(hook, with_kwargs, always_call)
+    hooks.move_to_end(key, last=not prepend)
     return handle
 
 

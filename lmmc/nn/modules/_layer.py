@@ -66,7 +66,7 @@ def with_settings(cls: Class) -> Class:
 
     signature = Signature([Argument("self", Argument.POSITIONAL_ONLY), *settings.values()])
     vars(__init__).update(__signature__=signature)
-    cls.__init__ = typechecked(__init__)  # type: ignore[method-assign]
+    cls.__init__ = typechecked(__init__)  # type: ignore[assignment]
     return cls
 
 

@@ -12,7 +12,8 @@ import lmmc
 from lmmc._errors import Error, invalid, mismatch, wrong_type
 from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn.modules._hooks import Handle, Hook, add_hook
+from lmmc.autograd._differentiator import RemovableHandle
+from lmmc.nn.modules._hooks import Hook, add_hook
 from lmmc.nn.modules._tree import Tree
 from lmmc.nn.parameter import Parameter, Uninitialized, is_lazy
 
@@ -42,24 +43,26 @@ class Stateful(Tree):
 
     _version = 1  # of a class's state, for its `_load_from_state_dict` to read in old ones
 
-    def register_state_dict_pre_hook(self, hook: Hook) -> Handle:
+    def register_state_dict_pre_hook(self, hook: Hook) -> RemovableHandle:
         """Calls `hook(module, prefix, keep_vars)` before `state_dict`."""
         return add_hook("register_state_dict_pre_hook", self._state_dict_pre_hooks, hook)
 
-    def register_state_dict_post_hook(self, hook: Hook) -> Handle:
+    def register_state_dict_post_hook(self, hook: Hook) -> RemovableHandle:
         """Calls `hook(module, state_dict, prefix, local_metadata)`, which may change the dict."""
         return add_hook("register_state_dict_post_hook", self._state_dict_hooks, hook)
 
-    def register_load_state_dict_pre_hook(self, hook: Hook) -> Handle:
+    def register_load_state_dict_pre_hook(self, hook: Hook) -> RemovableHandle:
         """Calls the hook with the module, and then the arguments of `_load_from_state_dict`."""
         return add_hook("register_load_state_dict_pre_hook", self._load_state_dict_pre_hooks, hook)
 
-    def _register_load_state_dict_pre_hook(self, hook: Hook, with_module: bool = False) -> Handle:
+    def _register_load_state_dict_pre_hook(
+        self, hook: Hook, with_module: bool = False
+    ) -> RemovableHandle:
         """The older form, which libraries still use."""
         hook = hook if with_module else partial(without_module, hook)
         return self.register_load_state_dict_pre_hook(hook)
 
-    def register_load_state_dict_post_hook(self, hook: Hook) -> Handle:
+    def register_load_state_dict_post_hook(self, hook: Hook) -> RemovableHandle:
         """Calls `hook(module, incompatible_keys)` after a load. It may change those lists."""
         hooks = self._load_state_dict_post_hooks
         return add_hook("register_load_state_dict_post_hook", hooks, hook)
@@ -92,7 +95,7 @@ class Stateful(Tree):
         """The parameters and persistent buffers, not copied, and detached unless `keep_vars`."""
         if destination is None:
             destination = OrderedDict()
-            destination._metadata = OrderedDict()  # type: ignore[attr-defined]
+            destination._metadata = OrderedDict()
         metadata = getattr(destination, "_metadata", {})[prefix[:-1]] = {"version": self._version}
         for hook in list(self._state_dict_pre_hooks.values()):
             hook(self, prefix, keep_vars)

@@ -25,6 +25,9 @@ class _NormBase(_Affine):
 
     _version = 2
     _ranks: ClassVar[tuple[int, ...]]
+    running_mean: Any
+    running_var: Any
+    num_batches_tracked: Any
 
     @typechecked
     def __init__(

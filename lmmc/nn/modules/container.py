@@ -199,7 +199,7 @@ class ParameterList(_OfParameters, _List):
     """A list of parameters."""
 
     @typechecked
-    def __init__(self, values: Any = None) -> None:
+    def __init__(self, values: Iterable[Any] | None = None) -> None:
         super().__init__()
         self.extend(() if values is None else values)
 
@@ -262,7 +262,7 @@ class ModuleDict(_Dict):
     """A dict of modules."""
 
     @typechecked
-    def __init__(self, modules: Mapping[str, Module] | Iterable[Any] | None = None) -> None:
+    def __init__(self, modules: Iterable[Any] | None = None) -> None:
         super().__init__()
         self.update(() if modules is None else modules)
 
@@ -271,7 +271,7 @@ class ParameterDict(_OfParameters, _Dict):
     """A dict of parameters."""
 
     @typechecked
-    def __init__(self, parameters: Any = None) -> None:
+    def __init__(self, parameters: Iterable[Any] | None = None) -> None:
         super().__init__()
         self.update(() if parameters is None else parameters)
 

@@ -10,11 +10,11 @@ import lmmc
 from lmmc._enums import Status
 from lmmc._errors import error, wrong_type
 from lmmc._tensor.tensor import Tensor
+from lmmc.autograd._differentiator import RemovableHandle
 from lmmc.nn.modules._conversion import Conversion, floats_to, parse_to
 from lmmc.nn.modules._hooks import (
     CALL_HOOKS,
     OF_EVERY_MODULE,
-    Handle,
     Hook,
     add_hook,
     call_with_hooks,
@@ -72,13 +72,13 @@ class Module(Stateful):
 
         quantize_weights(self, format, group_size)
 
-    def _add_call_hook(self, op: str, kind: str, hook: Hook, *options: bool) -> Handle:
+    def _add_call_hook(self, op: str, kind: str, hook: Hook, *options: bool) -> RemovableHandle:
         self._takes_detour = True
         return add_hook(op, getattr(self, kind), hook, *options)
 
     def register_forward_pre_hook(
         self, hook: Hook, *, prepend: bool = False, with_kwargs: bool = False
-    ) -> Handle:
+    ) -> RemovableHandle:
         """Calls `hook(module, args[, kwargs])` before `forward`. It may give new arguments."""
         op = "register_forward_pre_hook"
         return self._add_call_hook(op, "_forward_pre_hooks", hook, prepend, with_kwargs)
@@ -90,17 +90,17 @@ class Module(Stateful):
         prepend: bool = False,
         with_kwargs: bool = False,
         always_call: bool = False,
-    ) -> Handle:
+    ) -> RemovableHandle:
         """Calls `hook(module, args[, kwargs], output)` after `forward`. It may give an output."""
         op = "register_forward_hook"
         return self._add_call_hook(op, "_forward_hooks", hook, prepend, with_kwargs, always_call)
 
-    def register_full_backward_pre_hook(self, hook: Hook, prepend: bool = False) -> Handle:
+    def register_full_backward_pre_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
         """Calls `hook(module, grad_output)` in `backward`. It may give other gradients."""
         op = "register_full_backward_pre_hook"
         return self._add_call_hook(op, "_backward_pre_hooks", hook, prepend)
 
-    def register_full_backward_hook(self, hook: Hook, prepend: bool = False) -> Handle:
+    def register_full_backward_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
         """Calls `hook(module, grad_input, grad_output)`. It may give another `grad_input`."""
         return self._add_call_hook("register_full_backward_hook", "_backward_hooks", hook, prepend)
 
@@ -191,29 +191,29 @@ class Module(Stateful):
         return self._apply(lambda tensor: tensor.type(dst_type))
 
 
-def _add_global_hook(op: str, kind: str, hook: Hook, *options: bool) -> Handle:
+def _add_global_hook(op: str, kind: str, hook: Hook, *options: bool) -> RemovableHandle:
     Module._takes_detour = True
     return add_hook(op, OF_EVERY_MODULE[kind], hook, False, *options)
 
 
-def register_module_forward_pre_hook(hook: Hook) -> Handle:
+def register_module_forward_pre_hook(hook: Hook) -> RemovableHandle:
     """`register_forward_pre_hook` for every module. It runs before their own."""
     return _add_global_hook("register_module_forward_pre_hook", "_forward_pre_hooks", hook)
 
 
 def register_module_forward_hook(
     hook: Hook, *, with_kwargs: bool = False, always_call: bool = False
-) -> Handle:
+) -> RemovableHandle:
     """`register_forward_hook` for every module."""
     op = "register_module_forward_hook"
     return _add_global_hook(op, "_forward_hooks", hook, with_kwargs, always_call)
 
 
-def register_module_full_backward_pre_hook(hook: Hook) -> Handle:
+def register_module_full_backward_pre_hook(hook: Hook) -> RemovableHandle:
     """`register_full_backward_pre_hook` for every module."""
     return _add_global_hook("register_module_full_backward_pre_hook", "_backward_pre_hooks", hook)
 
 
-def register_module_full_backward_hook(hook: Hook) -> Handle:
+def register_module_full_backward_hook(hook: Hook) -> RemovableHandle:
     """`register_full_backward_hook` for every module."""
     return _add_global_hook("register_module_full_backward_hook", "_backward_hooks", hook)

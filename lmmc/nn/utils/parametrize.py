@@ -50,10 +50,12 @@ class ParametrizationList(ModuleList):
     @typechecked
     def __init__(self, modules: Sequence[Module], original: Tensor, unsafe: bool = False) -> None:
         super().__init__(modules)
+        if not len(self):
+            raise invalid("ParametrizationList: it needs at least one parametrization")
         self.unsafe, model = unsafe, original.detach()
         with lmmc.no_grad():
             parts: Any = original
-            for module in reversed(modules):
+            for module in reversed(list(self)):
                 with contextlib.suppress(NotImplementedError):
                     parts = getattr(module, "right_inverse", lambda x: x)(parts)
         self.is_tensor = isinstance(parts, Tensor)

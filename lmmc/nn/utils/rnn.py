@@ -148,7 +148,7 @@ def pad_sequence(
 ) -> Tensor:
     """Stacks sequences (L, ...) as a batch (T, B, ...), padded on the right or the left."""
     op = "pad_sequence"
-    items = as_tensors(op, list(sequences))
+    items = as_tensors(op, sequences.unbind() if isinstance(sequences, Tensor) else list(sequences))
     if padding_side not in ("left", "right"):
         raise invalid(f"{op}: the side must be left or right, not {padding_side!r}")
     if len({x.shape[1:] for x in items}) != 1 or min(x.ndim for x in items) == 0:
