@@ -183,9 +183,13 @@ def test_the_example_with_cython_kernels():
 @pytest.mark.cpu_only
 def test_the_digits_example_follows_pytorch(torch):
     example = runpy.run_path(str(EXAMPLES / "digits.py"))
+    torch.manual_seed(0)
+    models = {xp: example["network"](xp) for xp in (lmmc, torch)}
+    weights = models[torch].state_dict()
+    models[lmmc].load_state_dict({name: lmmc.from_dlpack(x) for name, x in weights.items()})
     ours, theirs = (
-        list(example["train"](xp, example["initial_weights"](xp), *example["digits"](xp), 100))
-        for xp in (lmmc, torch)
+        list(example["train"](xp, model, *example["digits"](xp), 100))
+        for xp, model in models.items()
     )
     np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-4)
     assert ours[-1] < ours[0] / 4

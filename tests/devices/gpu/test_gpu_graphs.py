@@ -81,10 +81,11 @@ def test_compiled_gradients_and_draws(gpu):
 def test_the_digits_example_has_the_cpus_losses(gpu):
     example, losses = runpy.run_path(str(EXAMPLES / "digits.py")), []
     for device in gpu, lmmc.device("cpu"):
+        lmmc.manual_seed(0)
+        model = example["network"](lmmc).to(device)
         with device:
-            weights, data = example["initial_weights"](lmmc), example["digits"](lmmc)
-            losses.append(list(example["train"](lmmc, weights, *data, 100)))
-            assert weights[0].device == device
+            losses.append(list(example["train"](lmmc, model, *example["digits"](lmmc), 100)))
+            assert model[0].weight.device == device
     np.testing.assert_allclose(*losses, rtol=0, atol=1e-5)
 
 
