@@ -13,8 +13,8 @@ from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops._framework.checks import as_int
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn._arguments import typechecked
-from lmmc.nn.modules._tree import bad_key
 from lmmc.nn.modules.module import Module
+from lmmc.nn.modules.module._tree import bad_key
 from lmmc.nn.parameter import Parameter
 
 

@@ -207,16 +207,20 @@ class LSTM(RNNBase):
     """Long short-term memory, whose state is a pair. The later arguments are RNNBase's."""
 
     @typechecked
-    def __init__(self, input_size: int, hidden_size: int, *args: Any, **kwargs: Any) -> None:
-        super().__init__("LSTM", input_size, hidden_size, *args, **kwargs)
+    def __init__(
+        self, input_size: int, hidden_size: int, num_layers: int = 1, *args: Any, **kwargs: Any
+    ) -> None:
+        super().__init__("LSTM", input_size, hidden_size, num_layers, *args, **kwargs)
 
 
 class GRU(RNNBase):
     """Gated recurrent units. The later arguments are RNNBase's."""
 
     @typechecked
-    def __init__(self, input_size: int, hidden_size: int, *args: Any, **kwargs: Any) -> None:
-        super().__init__("GRU", input_size, hidden_size, *args, **kwargs)
+    def __init__(
+        self, input_size: int, hidden_size: int, num_layers: int = 1, *args: Any, **kwargs: Any
+    ) -> None:
+        super().__init__("GRU", input_size, hidden_size, num_layers, *args, **kwargs)
 
 
 class _Cell(_Recurrent):

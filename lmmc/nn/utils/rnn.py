@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import lmmc
@@ -71,20 +70,19 @@ def invert_permutation(permutation: Tensor | None) -> Tensor | None:
     return None if permutation is None else permutation.argsort()
 
 
-def _lengths(op: str, lengths: Tensor | Sequence[int], count: int, steps: int) -> list[int]:
-    if isinstance(lengths, Tensor) and lengths.shape != (count,) or len(lengths) != count:
-        raise mismatch(f"{op}: it needs one length for each of {count} sequences")
-    found = lengths.long().tolist() if isinstance(lengths, Tensor) else lengths
-    found = [as_int(op, length) for length in found]
-    if not all(0 <= length <= steps for length in found):
-        raise invalid(f"{op}: a length is not from 0 to {steps}")
+def _lengths(op: str, lengths: Tensor | Iterable[int], count: int, steps: int) -> list[int]:
+    if isinstance(lengths, Tensor):
+        lengths = lengths.long().tolist() if lengths.shape == (count,) else ()
+    found = [as_int(op, length) for length in lengths]
+    if len(found) != count or not all(0 <= length <= steps for length in found):
+        raise invalid(f"{op}: each of {count} sequences needs a length from 0 to {steps}")
     return found
 
 
-def _transposed(counts: list[int]) -> list[int]:
+def _transposed(counts: list[int]) -> Tensor:
     """Descending lengths as batch sizes, or the reverse: how many exceed 0, 1, 2 and so on."""
-    runs = list(enumerate(pairwise([*counts, 0]), 1))
-    return [rank for rank, (high, low) in reversed(runs) for _ in range(high - low)]
+    runs = lmmc.tensor([0, *counts[::-1]], device="cpu").diff()
+    return lmmc.arange(len(counts), 0, -1, device="cpu").repeat_interleave(runs)
 
 
 def _places(batch_sizes: Tensor, order: Tensor | None, like: Tensor) -> tuple[Tensor, Tensor]:
@@ -106,7 +104,7 @@ def pack_padded_sequence(
     op = "pack_padded_sequence"
     check_rank(op, input, 2)
     input = input.transpose(0, 1) if batch_first else input
-    counts = _lengths(op, lengths, input.shape[1], len(input))  # type: ignore[arg-type]
+    counts = _lengths(op, lengths, input.shape[1], len(input))
     if min(counts, default=0) == 0:
         raise invalid(f"{op}: neither the batch nor a sequence may be empty")
     descending, order = sorted(counts, reverse=True), None
@@ -115,7 +113,7 @@ def pack_padded_sequence(
         order = lmmc.tensor(ranked, device=input.device)
     elif counts != descending:
         raise invalid(f"{op}: the lengths must descend, unless enforce_sorted is False")
-    batch_sizes = lmmc.tensor(_transposed(descending), device="cpu")
+    batch_sizes = _transposed(descending)
     return PackedSequence(input[_places(batch_sizes, order, input)], batch_sizes, order)
 
 
@@ -131,7 +129,7 @@ def pad_packed_sequence(
     steps = len(batch_sizes) if total_length is None else total_length
     if steps < len(batch_sizes):
         raise invalid(f"pad_packed_sequence: total_length must be at least {len(batch_sizes)}")
-    lengths = lmmc.tensor(_transposed(batch_sizes.tolist()), device="cpu")
+    lengths = _transposed(batch_sizes.tolist())
     padded = data.new_full((steps, len(lengths), *data.shape[1:]), padding_value)
     padded[_places(batch_sizes, order, data)] = data
     if former_order is not None and not former_order.is_meta:
@@ -164,7 +162,7 @@ def pad_sequence(
 
 @typechecked
 def unpad_sequence(
-    padded_sequences: Tensor, lengths: Tensor | Sequence[int], batch_first: bool = False
+    padded_sequences: Tensor, lengths: Tensor | Iterable[int], batch_first: bool = False
 ) -> list[Tensor]:
     """The sequences of a batch that was padded on the right."""
     check_rank("unpad_sequence", padded_sequences, 2)

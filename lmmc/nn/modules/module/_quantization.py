@@ -3,9 +3,9 @@
 import lmmc
 from lmmc._errors import invalid
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn.modules._state import holders
 from lmmc.nn.modules.linear import Linear, NonDynamicallyQuantizableLinear
 from lmmc.nn.modules.module import Module
+from lmmc.nn.modules.module._state import holders
 from lmmc.nn.modules.sparse import Embedding
 
 

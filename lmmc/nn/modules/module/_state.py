@@ -13,8 +13,8 @@ from lmmc._errors import Error, invalid, mismatch, wrong_type
 from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._differentiator import RemovableHandle
-from lmmc.nn.modules._hooks import Hook, add_hook
-from lmmc.nn.modules._tree import Tree
+from lmmc.nn.modules.module._hooks import Hook, add_hook
+from lmmc.nn.modules.module._tree import Tree
 from lmmc.nn.parameter import Parameter, Uninitialized, is_lazy
 
 EXTRA = "_extra_state"

@@ -11,15 +11,15 @@ from lmmc._enums import Status
 from lmmc._errors import error, wrong_type
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._differentiator import RemovableHandle
-from lmmc.nn.modules._conversion import Conversion, floats_to, parse_to
-from lmmc.nn.modules._hooks import (
+from lmmc.nn.modules.module._conversion import Conversion, floats_to, parse_to
+from lmmc.nn.modules.module._hooks import (
     CALL_HOOKS,
     OF_EVERY_MODULE,
     Hook,
     add_hook,
     call_with_hooks,
 )
-from lmmc.nn.modules._state import STATE_HOOKS, Stateful
+from lmmc.nn.modules.module._state import STATE_HOOKS, Stateful
 
 if TYPE_CHECKING:
     from lmmc._typing import Device
@@ -63,12 +63,12 @@ class Module(Stateful):
         self._compiled_call, self._takes_detour = lmmc.compile(call_with_hooks, **options), True
 
     def _as_compiled(self, options: dict[str, Any]) -> Module:
-        from lmmc.nn.modules._compiled import CompiledModule
+        from lmmc.nn.modules.module._compiled import CompiledModule
 
         return CompiledModule(self, options)
 
     def _quantize(self, format: str, group_size: int) -> None:
-        from lmmc.nn.modules._quantization import quantize_weights
+        from lmmc.nn.modules.module._quantization import quantize_weights
 
         quantize_weights(self, format, group_size)
 
