@@ -12,7 +12,7 @@ from typing import Any
 
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
-from lmmc._ops.io.pickling import as_instance  # type: ignore[import-not-found]
+from lmmc._ops.io.pickling import as_instance
 from lmmc._ops.io.sharing import anonymous_file  # type: ignore[import-not-found]
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
