@@ -9,6 +9,7 @@ import gc
 import itertools
 import math
 import operator
+import os
 import re
 import signal
 import sys
@@ -559,3 +560,16 @@ def test_a_users_hook_sees_the_trace_and_stays(hook):
     assert ("<lambda>", "call") in seen and ("<lambda>", "return") in seen
     state[0] = 3
     assert compiled(lmmc.ones(1)).item() == 3
+
+
+def test_naming_a_builtin_class_does_not_draw_in_the_code_that_serves_lmmc():
+    ours = {"__name__": "lmmc.driver", "abspath": os.path.abspath}
+    exec("def find_cache(): abspath('kernels')", ours)
+    find_cache = ours["find_cache"]
+
+    def function(x):
+        assert not isinstance(x, str)
+        find_cache()
+        return x + 1
+
+    lmmc.compile(function).graph(lmmc.ones(2))

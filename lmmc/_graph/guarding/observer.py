@@ -15,7 +15,7 @@ from lmmc._errors import Error
 from lmmc._graph.guarding.bytecode import Instruction, decoded
 from lmmc._graph.guarding.guards import MISSING, Source, contents, inherited
 from lmmc._graph.guarding.native_calls import Calls
-from lmmc._graph.guarding.outside import Outside, Unguardable, described
+from lmmc._graph.guarding.outside import IMMUTABLE_TYPE, Outside, Unguardable, described
 from lmmc._graph.guarding.purity import is_trusted
 from lmmc._graph.pytree import CONTAINERS, is_compared_by_value, native_base
 from lmmc._tensor.tensor import Tensor
@@ -90,6 +90,8 @@ class Observer:
         if function in self.outside or function.__code__ in self.calls.made:
             return True
         if not arguments or type(arguments[0]) not in self.outside:
+            return False
+        if type(arguments[0]).__flags__ & IMMUTABLE_TYPE:  # such as str, which has no such methods
             return False
         self.outside.add_weakly(function)  # native code looked it up, as `dict` does `keys`
         return True
