@@ -1,10 +1,11 @@
 """From the annotated definitions in the source: the reference."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from .definitions import Definition, registered, tensor_members
+from .definitions import IN_PLACE_FUNCTIONS, Definition, registered, tensor_members
 
 INTRODUCTION = """\
 # Python reference
@@ -37,6 +38,7 @@ def table(members: list[Definition], in_place: set[str], drops_first: bool) -> I
         notes += ["Also " + ", ".join(f"`{a}`" for a in member.aliases) + "."] * bool(
             member.aliases
         )
+        notes += ["Also in `lmmc`."] * (member.decorator == "nn_and_top_function")
         notes += ["In place."] * (member.name in in_place)
         yield f"| `{signature(member, drops_first)}` | {member.kind} | {' '.join(notes)} |"
 
@@ -52,8 +54,12 @@ def reference(root: Path) -> Iterator[str]:
     yield from table(registered(root, "function"), set(), False)
     yield "\n## Functions that are also methods\n\n`lmmc.f(t, ...)` and `t.f(...)` are the same.\n"
     yield from table(both, in_place, False)
+    yield "\nThese in-place methods are functions too:"
+    yield textwrap.fill(", ".join(f"`{name}`" for name in IN_PLACE_FUNCTIONS) + ".", 100)
     yield "\n## Methods and attributes\n"
     yield from table(only_members, in_place, True)
-    for module in ("linalg", "fft", "nn.functional"):
+    for module in ("linalg", "fft"):
         yield f"\n## lmmc.{module}\n"
-        yield from table(registered(root, f"{module.partition('.')[0]}_function"), set(), False)
+        yield from table(registered(root, f"{module}_function"), set(), False)
+    yield "\n## lmmc.nn.functional\n"
+    yield from table(registered(root, "nn_function", "nn_and_top_function"), set(), False)
