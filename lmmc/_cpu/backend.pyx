@@ -1,6 +1,7 @@
 """The CPU's entry in the table of backends, and which runner takes each op."""
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from lmmc._core.backend cimport Backend
 from lmmc._core.execution.calls cimport execute_and_copy
@@ -11,7 +12,7 @@ from lmmc._core.ops.facts cimport (
 )
 from lmmc._core.ops.infer cimport infer
 from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
-from lmmc._core.tensor.shape cimport is_contiguous, numel, set_header
+from lmmc._core.tensor.shape cimport is_contiguous, itemsize, numel, set_header
 from lmmc._core.tensor.storage cimport Storage, storage_new
 from lmmc._core.types cimport *
 from lmmc._cpu.conv.conv cimport run_convolution
@@ -102,6 +103,8 @@ cdef extern lmmc_status_t run_on_cpu(const Call *call, const lmmc_tensor_t *out)
     cdef const op_facts_t *facts = &OPS[<int>call.op]
     cdef lmmc_status_t status = LMMC_STATUS_OK
     if numel(out) == 0:
+        if call.result_count == 2:  # a statistic of empty rows has elements
+            memset(out[1].data, 0, numel(&out[1]) * itemsize(&out[1]))
         if call.op == LMMC_OP_EMBEDDING:  # its rows may be empty where its index is not
             return check_indices(facts.name, call.inputs[1], call.inputs[0], 0, False)
         return status

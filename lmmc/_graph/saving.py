@@ -49,7 +49,7 @@ def traced(function: CompiledFunction[..., Any], example: Any) -> tuple[Trace, s
     """With the nesting of its results."""
     if not isinstance(example, tuple):
         raise wrong_type("save_graph", "a tuple of arguments for each example", example)
-    tensors_among("save_graph", example)
+    tensors = tensors_among("save_graph", example)
     try:
         graph = function.graph(*stand_in(example))
     except Error as cause:
@@ -65,6 +65,14 @@ def traced(function: CompiledFunction[..., Any], example: Any) -> tuple[Trace, s
         )
     if any(view.buffer.device for view in views_of(trace)):
         raise invalid("save_graph: a saved graph runs on the cpu, so move the tensors there first")
+    written = {view.buffer for step in trace.steps for view in step.outputs}
+    for position, (tensor, view) in enumerate(zip(tensors, trace.inputs, strict=True)):
+        is_dense = not view.numel or view._replace(strides=tensor.stride()).is_dense
+        if view.buffer in written and not is_dense:
+            raise invalid(
+                f"save_graph: the function writes tensor {position} of an example, which has gaps "
+                "or runs backward; pass the whole tensor, and slice it inside"
+            )
     return trace, json.dumps(nesting_of(graph._results(_ops.empty(0))))
 
 

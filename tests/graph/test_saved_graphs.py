@@ -200,6 +200,7 @@ REFUSED = [
     (lambda x: x, [(X,), (X.T,)], "same shapes"),
     (lambda x: (x, len(x)), [(X,), (X[:1],)], "nested alike"),
     (lambda x: (x, x.dtype), [(X,)], "results that are tensors"),
+    (lambda x: x.zero_(), [(X[:, :1],)], "writes tensor 0 of an example"),
     (lambda x: x.expand(2**28, 2, 2) + 1, [(X,)], "a run would need 4294967296 bytes"),
 ]
 
@@ -251,6 +252,37 @@ def test_an_inconsistent_file_is_refused(damage, path):
     lmmc.save(tensors, path, metadata=metadata | {"lmmc.graph": json.dumps(fields)})
     with pytest.raises(ValueError, match=f"load_graph: .*{path.name}.*({damage[-1]})"):
         lmmc.load_graph(path)
+
+
+def one_step(path, op, settings, *views, absent=0):
+    """The graph of an op whose last view is its input, and whose others are its results."""
+    views = [views[-1], *views[:-1]]
+    operands = [*range(1, len(views)), 0, *[["bool", [0, 0]]] * absent]
+    graph = {
+        "buffers": [["result" if i else "input", view.nbytes] for i, view in enumerate(views)],
+        "views": [[i, 0, "float32", view.shape, view.stride()] for i, view in enumerate(views)],
+        "inputs": [0],
+        "outputs": operands[: len(views) - 1],
+        "steps": [["call", op, 0, operands, settings]],
+    }
+    fields = {"": {"version": 1, "graphs": [graph]}, ".results": ["list", [None] * len(views[1:])]}
+    lmmc.save({}, path, metadata={f"lmmc.graph{key}": json.dumps(fields[key]) for key in fields})
+    return lmmc.load_graph(path)(views[0])
+
+
+def test_settings_that_python_never_gives(path):
+    huge = int(np.float64(1e300).view("int64"))
+    settings = {"method": 3, "size": [1, 2], "scale": [0, huge]}
+    assert one_step(path, "resample", settings, X, X)[0].equal(X)
+
+    lmmc.full((100_000,), 7.0)  # what a freed block then holds
+    rows, statistic = lmmc.empty(100_000, 0), lmmc.empty(100_000, 1)
+    results = one_step(path, "rms_norm", {"normalized_axes": 1}, rows, statistic, rows, absent=1)
+    assert not results[1].any()
+
+    settings = {"kernel": [1, 2**31 - 1], "padding": [0, 2**30 - 1], "stride": [1, 1]}
+    with pytest.raises(MemoryError, match="over the limit"):
+        one_step(path, "max_pool", settings | {"dilation": [1, 1]}, X[:1, :1], X[:1, :1])
 
 
 def test_other_files_are_refused(path):

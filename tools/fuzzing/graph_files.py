@@ -217,5 +217,5 @@ def check(path: Path) -> bool:
     try:
         run(*inputs)
     except lmmc.Error as failure:
-        assert not isinstance(failure, MemoryError), failure
+        assert not isinstance(failure, MemoryError) or "over the limit" in str(failure), failure
     return True

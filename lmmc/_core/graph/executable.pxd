@@ -39,6 +39,7 @@ ctypedef struct Executable:
     Executable *next  # for inputs of other shapes, or null
 
     # Whoever binds it sets these.
+    int64_t budget  # the most bytes for an op's scratch, or 0 for no limit
     const int64_t *kernels  # the addresses of users'
     lmmc_status_t (*run_opaque)(void *owner, int64_t function, const lmmc_tensor_t **tensors,
                                 int64_t count, void *context) noexcept nogil

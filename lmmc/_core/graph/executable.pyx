@@ -21,6 +21,7 @@ from lmmc._core.tensor.shape cimport (
     refuse_tensor, round_up, set_header, shape_text,
 )
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
+from lmmc._runtime.budget cimport set_thread_budget
 from lmmc._runtime.error cimport dims_text, fail, in_context
 
 
@@ -190,6 +191,16 @@ cdef lmmc_status_t run_task(Run *run, const Task *task) noexcept nogil:
                                 run.context)
 
 
+cdef lmmc_status_t run_within_budget(Run *run, const Task *task) noexcept nogil:
+    if not run.graph.budget:
+        return run_task(run, task)
+    if not set_thread_budget(run.graph.budget):
+        return fail(LMMC_STATUS_ALLOCATION_FAILED, "graph: could not allocate its thread's state")
+    cdef lmmc_status_t status = run_task(run, task)
+    set_thread_budget(0)
+    return status
+
+
 cdef lmmc_status_t hold_output(Run *run, const Operand *operand, const lmmc_tensor_t *const *inputs,
                                lmmc_tensor_t *out) noexcept nogil:
     cdef lmmc_tensor_t view
@@ -249,7 +260,7 @@ cdef lmmc_status_t run_graph(const Executable *graph, const lmmc_tensor_t *const
     for i in range(graph.program.made_count):
         status = status or add_new_memory(&run, made_by(graph.program)[i])
     for i in range(graph.task_count):
-        status = status or run_task(&run, &graph.tasks[i])
+        status = status or run_within_budget(&run, &graph.tasks[i])
         if graph.tasks[i].is_checkpoint and context != NULL:
             status = status or graph.checkpoint(context)
     status = status or deliver_outputs(&run, inputs, outputs)

@@ -28,13 +28,12 @@ from lmmc._core.tensor.shape cimport (
 )
 from lmmc._core.tensor.storage cimport ALIGNMENT, Storage, storage_new, storage_release
 from lmmc._core.types cimport *
+from lmmc._runtime.budget cimport LEAST_BUDGET
 from lmmc._runtime.error cimport fail, in_context
 
 
-# A run may need this much memory, and so many bytes more for each of its inputs and weights.
 cdef enum:
-    FREE_BYTES = 1 << 30
-    GROWTH = 1024
+    GROWTH = 1024  # the bytes that a run may need for each in its inputs and its file
 
 
 ctypedef struct Verifier:
@@ -334,7 +333,7 @@ cdef lmmc_status_t verify_ends(const Verifier *verifier) noexcept nogil:
 
 
 cdef lmmc_status_t verify_memory(Program *program, const Buffer *buffers, int64_t count,
-                                 int64_t file_size) noexcept nogil:
+                                 int64_t file_size, int64_t *budget) noexcept nogil:
     cdef int64_t totals[FUSED + 1]
     cdef int64_t i
     memset(totals, 0, sizeof(totals))
@@ -347,14 +346,15 @@ cdef lmmc_status_t verify_memory(Program *program, const Buffer *buffers, int64_
     if program.arena_bytes > totals[TEMPORARY]:
         return require(False, "its temporaries lie further apart than their sizes ask")
     cdef int64_t needed = program.arena_bytes + totals[RESULT]
-    if (needed - FREE_BYTES) // GROWTH > totals[INPUT] + file_size:
+    budget[0] = LEAST_BUDGET + GROWTH * min(totals[INPUT] + file_size, LARGEST_BUFFER)
+    if needed > budget[0]:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "a run would need %ld bytes, over the limit of "
                     "1 GiB plus %d times the size of its inputs and the file", needed, GROWTH)
     return LMMC_STATUS_OK
 
 
 cdef lmmc_status_t verify_graph(Program *program, Buffer *buffers, int64_t buffer_count,
-                                int64_t file_size) noexcept nogil:
+                                int64_t file_size, int64_t *budget) noexcept nogil:
     cdef Verifier verifier
     cdef lmmc_status_t status = LMMC_STATUS_OK
     cdef int64_t i
@@ -373,6 +373,6 @@ cdef lmmc_status_t verify_graph(Program *program, Buffer *buffers, int64_t buffe
         status = in_context(verify_step(&verifier, &steps_of(program)[i]), "steps[%ld]", i)
         i += 1 + steps_of(program)[i].fused
     status = (status or verify_ends(&verifier)
-              or verify_memory(program, buffers, buffer_count, file_size))
+              or verify_memory(program, buffers, buffer_count, file_size, budget))
     storage_release(scratch)
     return status

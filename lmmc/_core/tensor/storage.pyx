@@ -8,6 +8,7 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memmove, memset
 
 from lmmc._core.types cimport *
+from lmmc._runtime.budget cimport LEAST_BUDGET, thread_budget
 from lmmc._runtime.builtins cimport counter_add, counter_read, counter_write
 from lmmc._runtime.error cimport fail, refuse_null
 from lmmc._runtime.freeing cimport free_shallowly
@@ -104,6 +105,10 @@ cdef Storage *storage_new(const char *op, int64_t size, bint zeroed) noexcept no
     cdef Allocator allocator = Allocator(NULL, NULL, NULL)
     cdef Storage *block = NULL
     cdef bint is_reused = False
+    if size > LEAST_BUDGET and 0 < thread_budget() < size:
+        fail(LMMC_STATUS_ALLOCATION_FAILED, "%s: could not allocate %ld bytes, which is over the "
+             "limit of %ld for this saved graph", op, size, thread_budget())
+        return NULL
     if counter_read(&has_custom_allocator):
         lock_allocator()
         allocator = custom_allocator

@@ -61,7 +61,7 @@ cdef void list_nearest(const Call *call, double scale, int64_t inputs, int64_t o
         position = (i + offset) * scale
         if rounds:
             position = <float>position
-        spans[i] = span_t(<int64_t>min(position, inputs - 1), 1, one, 0)
+        spans[i] = span_t(<int64_t>position if position < inputs else inputs - 1, 1, one, 0)
 
 
 cdef void list_linear(const Call *call, double scale, int64_t inputs, int64_t outputs,

@@ -81,8 +81,9 @@ cdef lmmc_status_t right_hand_side(const char *op, const lmmc_tensor_t *a, const
         return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: a of shape %s does not fit b of shape %s",
                     op, shape_text(a), shape_text(b))
     layout.ndim += 2
-    return (column_major(op, &layout, max(rows_of(a), columns_of(a)), columns_of(&given),
-                         rows_of(a) < columns_of(a), x)
+    return (check_finite(op, b)
+            or column_major(op, &layout, max(rows_of(a), columns_of(a)), columns_of(&given),
+                            rows_of(a) < columns_of(a), x)
             or lmmc_tensor_copy(&given, block(x, 0, rows_of(a), 0, columns_of(x), &layout)))
 
 

@@ -124,6 +124,8 @@ TEST(refusals) {
     FAILS(NUMERICAL_FAILURE, x, lmmc_solve(matrix(1, 1e308, 1, -1e308), good, &x));
     FAILS(NUMERICAL_FAILURE, x, lmmc_solve(good, matrix(1, NAN, 1, 1), &x));
     FAILS(NUMERICAL_FAILURE, x, lmmc_qr(matrix(1, INFINITY, 1, 1), &x, &out.tensor));
+    lmmc_tensor_t column = lmmc_tensor_sliced(matrix(1, 0, 0, 1), 1, 0, 1, 1);
+    FAILS(NUMERICAL_FAILURE, x, lmmc_lstsq(&column, matrix(1, 1, NAN, 1), &x));
     FAILS(DIMENSION_MISMATCH, x, lmmc_solve(good, noise(LMMC_FLOAT64, LMMC_DIMS(3)), &x));
     FAILS(DIMENSION_MISMATCH, x, lmmc_solve(good, noise(LMMC_FLOAT64, LMMC_DIMS()), &x));
     FAILS(DIMENSION_MISMATCH, x, lmmc_cholesky(noise(LMMC_FLOAT64, LMMC_DIMS(3, 2)), &x));
