@@ -11,11 +11,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from lmmc import _ops
+from lmmc._arguments import check_callable, check_choice, check_flags
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops.grad_modes import enable_grad
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._backward import find_gradients
-from lmmc.utils._settings import check_callable, check_choice, check_flags
 
 __all__ = ["hessian", "hvp", "jacobian", "jvp", "vhp", "vjp"]
 __dir__ = __all__.copy

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from lmmc._arguments import as_count, check_kind, undefined
 from lmmc._tensor.limits import finfo
 from lmmc._tensor.tensor import Tensor
-from lmmc.utils._settings import as_count, check_kind, undefined
 
 __all__ = [
     "Constraint",

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from lmmc import _ops
+from lmmc._arguments import check_flags
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, mismatch, wrong_type
 from lmmc._ops._framework.checks import as_ints, broadcasts
@@ -16,7 +17,6 @@ from lmmc._ops.grad_modes import no_grad
 from lmmc._tensor.attributes import Size
 from lmmc._tensor.tensor import Tensor
 from lmmc.distributions.constraints import Constraint
-from lmmc.utils._settings import check_flags
 
 __all__ = ["Distribution"]
 __dir__ = __all__.copy

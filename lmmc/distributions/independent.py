@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from lmmc._arguments import as_count, check_kind
 from lmmc._errors import invalid
 from lmmc._tensor.attributes import Size
 from lmmc._tensor.tensor import Tensor
 from lmmc.distributions import constraints
 from lmmc.distributions.distribution import Distribution
-from lmmc.utils._settings import as_count, check_kind
 
 __all__ = ["Independent"]
 __dir__ = __all__.copy

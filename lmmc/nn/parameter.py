@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Self
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid
 from lmmc._ops.io.pickling import as_instance
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 from lmmc.overrides import DisableTorchFunctionSubclass
 
 if TYPE_CHECKING:

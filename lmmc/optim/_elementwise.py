@@ -7,13 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 from lmmc import _ops
+from lmmc._arguments import as_float, check_flags
 from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops.grad_modes import enable_grad, set_grad_enabled
 from lmmc._tensor.dtypes import float64
 from lmmc._tensor.tensor import Tensor
 from lmmc.optim.optimizer import Group, Optimizer, ParamsT, State
-from lmmc.utils._settings import as_float, check_flags
 
 NUMBERS = {"lr", "eps", "weight_decay", "momentum", "dampening", "alpha", "rho", "lr_decay"}
 NUMBERS |= {"initial_accumulator_value"}

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from lmmc._arguments import as_float, check_kind
 from lmmc._errors import invalid
 from lmmc._tensor.tensor import Tensor
 from lmmc.optim._elementwise import Elementwise, Slots, average_squares, root_plus
 from lmmc.optim.optimizer import Group, ParamsT
-from lmmc.utils._settings import as_float, check_kind
 
 __all__ = ["Adam"]
 __dir__ = __all__.copy

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lmmc import _ops
+from lmmc._arguments import as_count, as_float, check_callable, check_choice
 from lmmc._errors import invalid
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops.grad_modes import enable_grad, no_grad
@@ -13,7 +14,6 @@ from lmmc._tensor.tensor import Tensor
 from lmmc.optim._elementwise import as_reals
 from lmmc.optim._line_search import Point, strong_wolfe
 from lmmc.optim.optimizer import Group, Optimizer, ParamsT, State
-from lmmc.utils._settings import as_count, as_float, check_callable, check_choice
 
 __all__ = ["LBFGS"]
 __dir__ = __all__.copy

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
+from lmmc._arguments import as_list, check_kind, undefined
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._differentiator import RemovableHandle
-from lmmc.utils._settings import as_list, check_kind, undefined
 
 __all__ = ["Optimizer"]
 __dir__ = __all__.copy

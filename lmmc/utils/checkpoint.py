@@ -15,6 +15,7 @@ from functools import partial
 from typing import Any
 
 from lmmc import _ops
+from lmmc._arguments import as_count, as_list, check_callable, check_choice, check_flags
 from lmmc._errors import Error, invalid, wrong_type
 from lmmc._ops._framework.value_checks import require
 from lmmc._ops.grad_modes import enable_grad
@@ -31,7 +32,6 @@ from lmmc.autograd._saved import (
     savers_behind,
     summary_of,
 )
-from lmmc.utils._settings import as_count, as_list, check_callable, check_choice, check_flags
 
 __all__ = ["checkpoint", "checkpoint_sequential"]
 __dir__ = __all__.copy

@@ -8,10 +8,10 @@ from inspect import Signature
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import init
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules.module import Module
 from lmmc.nn.parameter import Parameter
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from lmmc._arguments import typechecked
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
 from lmmc.nn import init
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import (
     Layer,
     check_axes,

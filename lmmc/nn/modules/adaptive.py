@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.value_checks import require
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import (
     check_axes,
 )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
 from lmmc.nn import init
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import (
     check_chance,
     check_positive,

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any, Self
 
+from lmmc._arguments import typechecked
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops._framework.checks import as_int
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules.module import Module
 from lmmc.nn.modules.module._tree import bad_key
 from lmmc.nn.parameter import Parameter

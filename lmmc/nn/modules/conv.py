@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import (
     check_axes,
     check_positive,

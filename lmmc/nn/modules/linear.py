@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from lmmc._arguments import typechecked
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import fill_by_fan, new_parameter, shown
 from lmmc.nn.modules.lazy import LazyModuleMixin
 from lmmc.nn.modules.module import Module

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from lmmc._arguments import typechecked
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import (
     Layer,
     listed,

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.checks import as_tensors
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import (
     check_axes,
     check_chance,

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
 from lmmc.nn import init
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules._layer import (
     listed,
     new_parameter,

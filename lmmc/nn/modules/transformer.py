@@ -8,11 +8,11 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
 from lmmc.nn import init
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules.attention import MultiheadAttention
 from lmmc.nn.modules.container import ModuleList
 from lmmc.nn.modules.dropout import Dropout

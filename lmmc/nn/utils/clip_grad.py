@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid
 from lmmc._ops._framework.checks import as_real, as_tensors
 from lmmc._ops._framework.precision import working
 from lmmc._ops._framework.value_checks import require
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 
 
 def listed(op: str, tensors: Tensor | Iterable[Tensor]) -> list[Tensor]:

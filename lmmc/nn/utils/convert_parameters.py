@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import mismatch
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.utils.clip_grad import listed
 
 

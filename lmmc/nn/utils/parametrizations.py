@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules.module import Module
 from lmmc.nn.utils._weights import weight_of
 from lmmc.nn.utils.parametrize import register_parametrization

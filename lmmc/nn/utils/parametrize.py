@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules.container import ModuleDict, ModuleList
 from lmmc.nn.modules.module import Module
 from lmmc.nn.parameter import Parameter

@@ -7,10 +7,10 @@ from functools import reduce
 from typing import Any, NamedTuple, Self
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.checks import as_int, as_tensors, check_rank
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 
 __all__ = [
     "PackedSequence", "invert_permutation", "pack_padded_sequence", "pack_sequence",

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._errors import invalid
 from lmmc._ops._framework.checks import as_axis
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules.module import Module
 from lmmc.nn.utils._weights import WeightHook, weight_of
 

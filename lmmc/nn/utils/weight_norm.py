@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import lmmc
+from lmmc._arguments import typechecked
 from lmmc._ops._framework.checks import as_axis
 from lmmc._tensor.tensor import Tensor
-from lmmc.nn._arguments import typechecked
 from lmmc.nn.modules.module import Module
 from lmmc.nn.parameter import Parameter
 from lmmc.nn.utils._weights import WeightHook, weight_of

@@ -6,11 +6,11 @@ import types
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from lmmc._arguments import as_count, as_float, check_callable, check_kind, undefined
 from lmmc._errors import invalid, mismatch
 from lmmc._ops._framework.checks import as_int
 from lmmc._tensor.tensor import Tensor
 from lmmc.optim.optimizer import Group, Optimizer
-from lmmc.utils._settings import as_count, as_float, check_callable, check_kind, undefined
 
 
 def groups_of(op: str, optimizer: Optimizer) -> list[Group]:

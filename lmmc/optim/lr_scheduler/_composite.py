@@ -6,12 +6,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
+from lmmc._arguments import check_kind
 from lmmc._errors import invalid, mismatch
 from lmmc.optim.lr_scheduler._base import LRScheduler, as_epoch, as_last_epoch
 from lmmc.optim.lr_scheduler._decay import Decay
 from lmmc.optim.lr_scheduler._plateau import ReduceLROnPlateau
 from lmmc.optim.optimizer import Optimizer
-from lmmc.utils._settings import check_kind
 
 
 class Composite(LRScheduler):

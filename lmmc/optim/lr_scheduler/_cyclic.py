@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from lmmc._arguments import as_float, check_callable, check_choice, check_flags
 from lmmc._errors import invalid
 from lmmc.optim.lr_scheduler._base import (
     LRScheduler,
@@ -17,7 +18,6 @@ from lmmc.optim.lr_scheduler._base import (
 )
 from lmmc.optim.lr_scheduler._decay import cosine
 from lmmc.optim.optimizer import Group, Optimizer
-from lmmc.utils._settings import as_float, check_callable, check_choice, check_flags
 
 
 def between(start: float, end: float, part: float) -> float:

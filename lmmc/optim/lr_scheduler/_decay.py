@@ -6,9 +6,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from lmmc._arguments import as_float, as_list
 from lmmc.optim.lr_scheduler._base import LRScheduler, as_epoch
 from lmmc.optim.optimizer import Optimizer
-from lmmc.utils._settings import as_float, as_list
 
 
 class Decay(LRScheduler):

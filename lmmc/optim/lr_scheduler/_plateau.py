@@ -6,11 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import SupportsFloat
 
+from lmmc._arguments import as_float, check_choice
 from lmmc._errors import invalid
 from lmmc._tensor.tensor import Tensor
 from lmmc.optim.lr_scheduler._base import LRScheduler, as_epoch, floats_per_group
 from lmmc.optim.optimizer import Optimizer
-from lmmc.utils._settings import as_float, check_choice
 
 
 class ReduceLROnPlateau(LRScheduler):

@@ -9,10 +9,10 @@ from typing import Any
 import numpy
 
 from lmmc import _ops
+from lmmc._arguments import as_list, length_of
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._tensor.dtypes import float64
 from lmmc._tensor.tensor import Tensor
-from lmmc.utils._settings import as_list, length_of
 
 
 def is_container(value: object) -> bool:

@@ -10,9 +10,7 @@ from multiprocessing.context import BaseContext
 from typing import Any, Generic, TypeVar
 
 from lmmc import cuda
-from lmmc._errors import invalid
-from lmmc._ops.random.generator import Generator
-from lmmc.utils._settings import (
+from lmmc._arguments import (
     as_count,
     as_float,
     check_callable,
@@ -21,6 +19,8 @@ from lmmc.utils._settings import (
     check_kind,
     length_of,
 )
+from lmmc._errors import invalid
+from lmmc._ops.random.generator import Generator
 from lmmc.utils.data._collate import default_collate, default_convert, map_leaves
 from lmmc.utils.data._fetch import Fetcher, Signal
 from lmmc.utils.data._pool import Pool

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 from lmmc import _ops
+from lmmc._arguments import as_count, as_float, as_list, check_kind, length_of, undefined
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch, wrong_type
 from lmmc._ops.random.generator import Generator
 from lmmc._tensor.tensor import Tensor
-from lmmc.utils._settings import as_count, as_float, as_list, check_kind, length_of, undefined
 
 __all__ = [
     "ChainDataset",

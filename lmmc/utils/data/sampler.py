@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from typing import Any, Generic, TypeVar
 
 from lmmc import _ops
+from lmmc._arguments import as_count, check_flags, check_kind, length_of, undefined
 from lmmc._errors import invalid
 from lmmc._ops.random.generator import Generator
 from lmmc._tensor.dtypes import float64
 from lmmc._tensor.tensor import Tensor
-from lmmc.utils._settings import as_count, check_flags, check_kind, length_of, undefined
 
 __all__ = [
     "BatchSampler",

@@ -1,18 +1,22 @@
-"""Holds the arguments of layers to their annotations, so that a mistake shows where it is made."""
+"""Checks of the plain arguments that layers, optimizers, loaders and their like are made with.
+
+`typechecked` holds a whole signature to its annotations. The others check one argument each.
+"""
 
 from __future__ import annotations
 
 import functools
 import inspect
+import math
 import numbers
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 import lmmc
 from lmmc._enums import Status
-from lmmc._errors import error, wrong_type
+from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops._framework.checks import as_int, as_real
 from lmmc._tensor.tensor import Tensor
 
@@ -21,7 +25,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # What each word of an annotation admits. Any other word admits everything.
 ADMITS: dict[str, Callable[[Any], bool]] = {
     "None": lambda value: value is None,
-    "bool": lambda value: value is None or type(value).__name__ in ("bool", "bool_", "int"),
+    "bool": lambda value: is_flag(value),
     "int": lambda value: isinstance(value, numbers.Integral) or is_scalar(value),
     "float": lambda value: isinstance(value, numbers.Real) or is_scalar(value),
     "str": lambda value: isinstance(value, str),
@@ -35,6 +39,11 @@ ADMITS: dict[str, Callable[[Any], bool]] = {
     "Iterable": lambda value: can_be_listed(value),
     "Mapping": lambda value: isinstance(value, Mapping),
 }
+
+
+def is_flag(value: object) -> bool:
+    """Programs also pass 0, 1, None and NumPy's bools for these."""
+    return isinstance(value, int | None) or type(value).__name__ in ("bool", "bool_")
 
 
 def is_scalar(value: object) -> bool:
@@ -100,3 +109,73 @@ def typechecked(function: Function) -> Function:
         return function(*bound.args, **bound.kwargs)
 
     return call  # type: ignore[return-value]
+
+
+def check_kind(op: str, name: str, value: object, kind: Any, expected: str) -> None:
+    if not isinstance(value, kind):
+        raise wrong_type(op, f"{expected} as {name}", value)
+
+
+def check_callable(op: str, **functions: object) -> None:
+    for name, function in functions.items():
+        if not callable(function):
+            raise wrong_type(op, f"a callable as {name}", function)
+
+
+def check_flags(op: str, **flags: object) -> None:
+    for name, flag in flags.items():
+        if not is_flag(flag):
+            raise wrong_type(op, f"a bool as {name}", flag)
+
+
+def check_choice(op: str, name: str, value: object, choices: Collection[str]) -> None:
+    check_kind(op, name, value, str, "a str")
+    if value not in choices:
+        raise invalid(f"{op}: {name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+
+
+def as_count(op: str, name: str, value: Any, least: int = 0) -> int:
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise wrong_type(op, f"an int as {name}", value) from None
+    if count < least:
+        raise invalid(f"{op}: {name} must be at least {least}")
+    return count
+
+
+def as_float(
+    op: str, name: str, value: Any, least: float = -math.inf, most: float = math.inf
+) -> float:
+    """It takes a tensor of one element too, and refuses NaN."""
+    if isinstance(value, Tensor) and value.numel() != 1:
+        raise invalid(f"{op}: a tensor as {name} must have one element, not {value.numel()}")
+    try:
+        number = math.ldexp(value.item() if isinstance(value, Tensor) else value, 0)
+    except (TypeError, ValueError, OverflowError):  # `float` would take text
+        raise wrong_type(op, f"a real number as {name}", value) from None
+    if not least <= number <= most:
+        raise invalid(f"{op}: {name} must be in [{least}, {most}], not {number}")
+    return number
+
+
+def length_of(op: str, name: str, value: Any) -> int:
+    try:
+        return len(value)
+    except (TypeError, OverflowError) as failure:
+        raise wrong_type(op, f"something with a length as {name}", value) from failure
+
+
+def as_list(op: str, name: str, value: Any) -> list[Any]:
+    try:
+        items = iter(value)
+    except TypeError:
+        raise wrong_type(op, f"an iterable as {name}", value) from None
+    try:
+        return list(items)
+    except (MemoryError, OverflowError):
+        raise error(Status.ALLOCATION_FAILED, f"{op}: {name} has too many items") from None
+
+
+def undefined(instance: object, method: str) -> Error:
+    return error(Status.NOT_IMPLEMENTED, f"{type(instance).__name__}: it must define {method}")
