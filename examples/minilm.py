@@ -27,31 +27,32 @@ class MiniLM:
         weight, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return F.layer_norm(x, weight.shape, weight, bias, 1e-12)
 
-    def layer(self, x: Tensor, is_real: Tensor, name: str) -> Tensor:
+    def layer(self, x: Tensor, mask: Tensor | None, name: str) -> Tensor:
         query, key, value = (
             self.linear(x, f"{name}.attention.self.{part}")
             .unflatten(-1, (HEADS, -1))
             .transpose(-3, -2)
             for part in ("query", "key", "value")
         )
-        heads = F.scaled_dot_product_attention(query, key, value, is_real[..., None, None, :])
+        heads = F.scaled_dot_product_attention(query, key, value, mask)
         mixed = self.linear(heads.transpose(-3, -2).flatten(-2), f"{name}.attention.output.dense")
         x = self.norm(x + mixed, f"{name}.attention.output")
         hidden = F.gelu(self.linear(x, f"{name}.intermediate.dense"))
         return self.norm(x + self.linear(hidden, f"{name}.output.dense"), f"{name}.output")
 
+    def tables(self) -> list[Tensor]:
+        names = "word", "position", "token_type"
+        return [self.weights[f"embeddings.{name}_embeddings.weight"] for name in names]
+
     def __call__(self, tokens: Tensor) -> Tensor:
         """A unit vector for each sentence's tokens."""
-        words, places, kinds = (
-            self.weights[f"embeddings.{name}_embeddings.weight"]
-            for name in ("word", "position", "token_type")
-        )
+        words, places, kinds = self.tables()
         x = self.norm(
             F.embedding(tokens, words) + places[: tokens.size(-1)] + kinds[0], "embeddings"
         )
         is_real = tokens != 0
         for i in range(LAYERS):
-            x = self.layer(x, is_real, f"encoder.layer.{i}")
+            x = self.layer(x, is_real[..., None, None, :], f"encoder.layer.{i}")
         return F.normalize((x * is_real[..., None]).sum(-2), dim=-1)
 
     def save(self, path: str) -> None:

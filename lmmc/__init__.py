@@ -12,6 +12,7 @@ from lmmc._tensor.attributes import Size as Size
 from lmmc._tensor.attributes import channels_last as channels_last
 from lmmc._tensor.attributes import channels_last_3d as channels_last_3d
 from lmmc._tensor.attributes import contiguous_format as contiguous_format
+from lmmc._tensor.attributes import jagged as jagged
 from lmmc._tensor.attributes import layout as layout
 from lmmc._tensor.attributes import memory_format as memory_format
 from lmmc._tensor.attributes import preserve_format as preserve_format
@@ -50,11 +51,14 @@ if TYPE_CHECKING:
     from lmmc import errors as errors
     from lmmc import jit as jit
     from lmmc import multiprocessing as multiprocessing
+    from lmmc import nested as nested
     from lmmc import nn as nn
+    from lmmc import onnx as onnx
     from lmmc import optim as optim
     from lmmc import overrides as overrides
     from lmmc import random as random
     from lmmc import return_types as return_types
+    from lmmc import serialization as serialization
     from lmmc import special as special
     from lmmc import testing as testing
     from lmmc import types as types
@@ -75,6 +79,15 @@ if TYPE_CHECKING:
     from lmmc._ops.creation.tensor_types import ShortTensor as ShortTensor
     from lmmc._ops.creation.tensor_types import set_default_tensor_type as set_default_tensor_type
     from lmmc._ops.custom.kernel import Kernel as Kernel
+    from lmmc._ops.quantized.schemes import per_channel_affine as per_channel_affine
+    from lmmc._ops.quantized.schemes import (
+        per_channel_affine_float_qparams as per_channel_affine_float_qparams,
+    )
+    from lmmc._ops.quantized.schemes import per_tensor_affine as per_tensor_affine
+    from lmmc._ops.quantized.schemes import qint8 as qint8
+    from lmmc._ops.quantized.schemes import qint32 as qint32
+    from lmmc._ops.quantized.schemes import qscheme as qscheme
+    from lmmc._ops.quantized.schemes import quint8 as quint8
     from lmmc._ops.quantized.tensor import QuantizedTensor as QuantizedTensor
     from lmmc._ops.random.generator import Generator as Generator
     from lmmc._ops.random.generator import default_generator as default_generator
@@ -90,9 +103,9 @@ del TYPE_CHECKING
 
 
 # What would make `import lmmc` slow is imported on first use.
-_SUBMODULES = """accelerator amp array_api autograd backends capi compiler cuda distributed
-    distributions errors jit multiprocessing nn optim overrides random return_types special testing
-    types utils""".split()
+_SUBMODULES = """_C accelerator amp array_api autograd backends capi compiler cuda distributed
+    distributions errors jit multiprocessing nested nn onnx optim overrides random return_types
+    serialization special testing types utils""".split()
 _HOMES = {
     "Generator": "_ops.random.generator",
     "default_generator": "_ops.random.generator",
@@ -109,6 +122,11 @@ _HOMES = {
         """autocast get_autocast_dtype is_autocast_enabled set_autocast_dtype
         set_autocast_enabled""".split(),
         "amp.autocast_mode",
+    ),
+    **dict.fromkeys(
+        """per_channel_affine per_channel_affine_float_qparams per_tensor_affine qint8 qint32
+        qscheme quint8""".split(),
+        "_ops.quantized.schemes",
     ),
     **dict.fromkeys(
         """BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor

@@ -25,17 +25,23 @@ def _is_sequence(value: Any) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, lmmc.Tensor) and value.is_nested
+
+
 def _pairs(actual: Any, expected: Any, path: str) -> Iterator[tuple[Any, Any, str]]:
     """The matching leaves of two nests of sequences and mappings, and the way to each."""
     if isinstance(actual, Mapping) and isinstance(expected, Mapping):
         keys, their_keys = list(actual), list(expected)
         if actual.keys() != expected.keys():
             raise AssertionError(f"The keys differ{_at(path)}: {keys} and {their_keys}")
-    elif _is_sequence(actual) and _is_sequence(expected):
+    elif all(map(_is_sequence, (actual, expected))) or all(map(_is_nested, (actual, expected))):
         keys = list(range(len(actual)))
         if len(actual) != len(expected):
             raise AssertionError(f"The lengths differ{_at(path)}: {len(keys)} and {len(expected)}")
     else:
+        if _is_nested(actual) or _is_nested(expected):
+            raise AssertionError(f"Only one is a nested tensor{_at(path)}")
         yield actual, expected, path
         return
     for key in keys:

@@ -65,10 +65,11 @@ channels_last_3d = memory_format.channels_last_3d
 
 
 class layout(enum.Enum):
-    """How elements are stored. Every tensor is dense, with a stride for each axis."""
+    """How elements are stored: with a stride for each axis, or as sequences end to end."""
 
     __module__ = "lmmc"
     strided = 0
+    jagged = 7
 
     def __repr__(self) -> str:
         return f"lmmc.{self.name}"
@@ -77,3 +78,4 @@ class layout(enum.Enum):
 
 
 strided = layout.strided
+jagged = layout.jagged

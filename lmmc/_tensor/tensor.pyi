@@ -488,6 +488,12 @@ class Tensor:
     def is_cuda(self) -> builtins.bool:
         """Whether it is on a CUDA device."""
     @property
+    def is_mps(self) -> builtins.bool:
+        """False, since lmmc has no Metal devices."""
+    @property
+    def is_xpu(self) -> builtins.bool:
+        """False, since lmmc reaches Intel's GPUs as OpenCL devices."""
+    @property
     def layout(self) -> Any:
         """`lmmc.strided`, since every tensor is dense."""
     @property
@@ -495,12 +501,15 @@ class Tensor:
         """False, since every tensor is dense."""
     @property
     def is_nested(self) -> builtins.bool:
-        """False, since every tensor has one size for each axis."""
+        """Whether it has a ragged axis. See `lmmc.nested`."""
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        """Each axis's name, or None."""
     def get_device(self) -> builtins.int:
         """The index of its GPU, or -1 if it is on none."""
     @property
     def is_quantized(self) -> builtins.bool:
-        """Always false: `quantize` gives a type of its own."""
+        """Whether it is from `quantize_per_tensor` or `quantize_per_channel`."""
     def item(self, *index: Sizes) -> Any:
         """An element as a Python number: the only one, or the one at an index such as `i, j`."""
     def tolist(self) -> Any:
@@ -580,6 +589,18 @@ class Tensor:
         """The inverse of each matrix."""
     def triangular_solve(self, A: Tensor, upper: builtins.bool = True, transpose: builtins.bool = False, unitriangular: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any:
         """The older `linalg.solve_triangular`, which takes B first and also gives a copy of A."""
+    def has_names(self) -> builtins.bool:
+        """Whether any axis has a name."""
+    def rename(self, *names: Any, **rename_map: str | None) -> Tensor:
+        """A view with other names: all in order, or some as `old="new"`. `rename(None)` drops all."""
+    def rename_(self, *names: Any, **rename_map: str | None) -> Tensor:
+        """`rename`, in place."""
+    def refine_names(self, *names: Any) -> Tensor:
+        """A view whose unnamed axes take these names. The others' must match; `...` skips some."""
+    def align_to(self, *names: Any) -> Tensor:
+        """A view with its axes in this order. A new name has size 1, and `...` stands for the rest."""
+    def align_as(self, other: Tensor) -> Tensor:
+        """A view with its axes in the order of the other's names, so that the two broadcast."""
     def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
         """beta * input + alpha * mm(mat1, mat2). A zero factor ignores even NaN."""
     def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
@@ -618,6 +639,22 @@ class Tensor:
         """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
     def cross(self, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
         """`linalg.cross`, by default along the input's first axis of size 3."""
+    def dequantize(self) -> Any:
+        """What a quantized tensor stands for, or each of a list does, as float32."""
+    def int_repr(self) -> Tensor:
+        """A copy of a quantized tensor's codes, as int8, uint8 or int32."""
+    def qscheme(self) -> Any:
+        """How it is quantized, such as `lmmc.per_tensor_affine`."""
+    def q_scale(self) -> builtins.float:
+        """The step between codes, of a tensor that is quantized as a whole."""
+    def q_zero_point(self) -> builtins.int:
+        """The code for zero, of a tensor that is quantized as a whole."""
+    def q_per_channel_scales(self) -> Tensor:
+        """A copy of each channel's step between codes."""
+    def q_per_channel_zero_points(self) -> Tensor:
+        """A copy of each channel's code for zero."""
+    def q_per_channel_axis(self) -> builtins.int:
+        """The axis along which the scales and the zero points run."""
     def bernoulli(self, p: builtins.float | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
         """Ones and zeros, each one with the chance that the input gives, or else with `p`."""
     def multinomial(self, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
@@ -1112,6 +1149,8 @@ class Tensor:
         """The whole tensor, repeated along each axis. Extra counts add leading axes."""
     def tile(self, dims: Sizes, *sizes: builtins.int) -> Tensor:
         """As `repeat`, but leading axes that have no count are kept as they are."""
+    def to_padded_tensor(self, padding: Number, output_size: Shape | None = None) -> Tensor:
+        """A dense copy of a nested tensor, with `padding` after each sequence."""
     def flipud(self) -> Tensor:
         """A copy that is reversed along axis 0."""
     def __reversed__(self) -> Tensor:

@@ -15,6 +15,7 @@ from lmmc._ops._framework.checks import broadcasts
 from lmmc._ops._framework.outputs import count_as_written
 from lmmc._ops._framework.registry import checked
 from lmmc._ops.grad_modes import no_grad
+from lmmc._tensor.attributes import strided
 from lmmc._tensor.device import device
 from lmmc._tensor.dispatch.watching import current_tracer
 from lmmc._tensor.dtypes import dtype
@@ -39,6 +40,13 @@ def _hides_gradient(value: Any) -> bool:
         return False
     items = value.values() if isinstance(value, dict) else value
     return any(x.requires_grad if isinstance(x, Tensor) else _hides_gradient(x) for x in items)
+
+
+def _is_made_of_parts(value: Any) -> bool:
+    """Whether it requires grad, but keeps its history in dense parts, as a nested tensor does."""
+    if type(value) is Tensor or not isinstance(value, Tensor):
+        return False
+    return value.layout is not strided and value.requires_grad
 
 
 def _is_plain(value: Any) -> bool:
@@ -182,6 +190,8 @@ class Function:
                 f"{cls.__name__}: a tensor inside a list, tuple or dict would get no gradient; "
                 "pass it as an argument of its own, or detach it"
             )
+        if any(map(_is_made_of_parts, arguments)) and _ops.is_grad_enabled():
+            raise invalid(f"{cls.__name__}: only a dense tensor can get a gradient; pass values()")
         node = Custom(cls.__name__, arguments, ctx)
         ctx.needs_input_grad = node._needs
         is_recorded = any(ctx.needs_input_grad)

@@ -162,13 +162,14 @@ BY_NAME = {
 
 ALWAYS_REFUSED = {
     "Tensor.__delitem__",
+    "Tensor.to_padded_tensor",
     "storage.__delitem__",
     "flat.__delitem__",
     "storage.__init__",
 }
 NEED_A_GPU = (
     "cuda.", "accelerator.", "Tensor.cuda", "Tensor.__cuda", "Tensor.pin_memory",
-    "Tensor.record_stream",
+    "Tensor.record_stream", "storage.cuda",
 )  # fmt: skip
 KEYS = [1, (1, slice(0, 2)), (None, ..., -1), INDEX, (1, INDEX), MASK, [0, 2], (INDEX, INDEX)]
 CALLS = {
@@ -215,7 +216,11 @@ CALLS = {
         call({"x": MATRIX, "w": WEIGHTS}, "x.safetensors", metadata={"a": "b"}),
         call(MATRIX, "x.npy"),
         call({"x": MATRIX}, "x.npz"),
+        call([MATRIX, WEIGHTS], "x.pt", pickle_protocol=4),
     ],
+    "lmmc.load": [call(Made(saved), "cpu")],
+    "serialization.add_safe_globals": [call([])],
+    "serialization.safe_globals": [call([abs])],
     "lmmc.QuantizedTensor": [
         call(*[tensor(x) if lmmc.is_tensor(x) else x for x in WEIGHTS.make().__reduce__()[1]])
     ],
@@ -250,6 +255,17 @@ for name, arguments in {
 for name in "jacobian hessian vjp jvp vhp hvp".split():
     CALLS[f"autograd.functional.{name}"] = [call(lmmc.sum, tensor([0.5]))]
 ALWAYS_REFUSED |= {"optim.lr_scheduler.LRScheduler"}
+NESTED, OFFSETS = Made(lambda: lmmc.nested.nested_tensor([[1.0, 2.0], [3.0]])), tensor([0, 1, 3])
+CALLS |= {
+    "nested.nested_tensor": [call([VECTOR, VECTOR])],
+    "nested.nested_tensor_from_jagged": [
+        call(VECTOR, OFFSETS),
+        call(VECTOR, OFFSETS, tensor([1, 1])),
+    ],
+    "nested.narrow": [call(MATRIX, 1, 0, 2), call(MATRIX, 1, ONE, ONE)],
+    "nested.masked_select": [call(VECTOR, MASK)],
+    "nested.to_padded_tensor": [call(NESTED, 0.0), call(NESTED, 0.0, (2, 3))],
+}
 CALLS |= {
     "optim.Optimizer": [call(PARAMETERS, Made(dict))],
     "optim.lr_scheduler.ChainedScheduler": [call([SCHEDULER], STEADY)],
@@ -284,6 +300,8 @@ CALLS |= {
     "nn.Transformer": [call(4, 2, 1, 1, 4)],
     "nn.TransformerDecoder": [call(BLOCK, 2, BLOCK)],
     "nn.TransformerEncoder": [call(BLOCK, 2, BLOCK)],
+    "nn.attention.sdpa_kernel": [call(lmmc.nn.attention.SDPBackend.MATH)],
+    "nn.parallel.data_parallel": [call(BLOCK, MATRIX)],
     "nn.init.calculate_gain": [call("leaky_relu", 0.5)],
     "nn.init.dirac_": [call(tensor(lmmc.ones(2, 2, 3)), 2)],
     "nn.utils.skip_init": [call(lmmc.nn.PReLU)],

@@ -8,6 +8,7 @@ tested_apart(
     rand_like randn_like randint_like normal bernoulli bernoulli_ poisson multinomial uniform_
     normal_ log_normal_ exponential_ geometric_ cauchy_ random_""",
 )
+tested_apart("nested/test_nested.py", "to_padded_tensor")
 tested_apart("tensor/test_printing.py", "set_printoptions")
 tested_apart("array_api/test_namespace.py", "to_device")
 tested_apart("ops/linalg/test_low_rank.py", "svd_lowrank pca_lowrank")
@@ -27,6 +28,13 @@ tested_apart(
     "devices/test_without_a_gpu.py",
     "cuda pin_memory is_pinned record_stream get_default_device set_default_device",
 )
+tested_apart("named/test_names.py", "names has_names rename rename_ refine_names align_to align_as")
+tested_apart(
+    "quantized/test_affine.py",
+    """quantize_per_tensor quantize_per_channel dequantize int_repr qscheme q_scale q_zero_point
+    q_per_channel_scales q_per_channel_zero_points q_per_channel_axis""",
+)
+tested_apart("quantized/test_stored_affine.py", "rebuild_composite")
 tested_apart("tensor/test_default_dtype.py", "set_default_dtype")
 tested_apart(
     "porting/test_small_names.py",

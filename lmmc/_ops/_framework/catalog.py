@@ -364,6 +364,14 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("linalg_function", "solve_triangular"),
         ("function_and_method", "triangular_solve"),
     ],
+    "lmmc._ops.named.methods": [
+        ("method", "has_names"),
+        ("method", "rename"),
+        ("method", "rename_"),
+        ("method", "refine_names"),
+        ("method", "align_to"),
+        ("method", "align_as"),
+    ],
     "lmmc._ops.nn.activations": [
         ("nn_function", "relu"),
         ("nn_function", "relu_"),
@@ -500,6 +508,18 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("linalg_function", "matmul"),
         ("linalg_function", "vecdot"),
         ("linalg_function", "multi_dot"),
+    ],
+    "lmmc._ops.quantized.affine": [
+        ("function", "quantize_per_tensor"),
+        ("function", "quantize_per_channel"),
+        ("function_and_method", "dequantize"),
+        ("function_and_method", "int_repr"),
+        ("method", "qscheme"),
+        ("function_and_method", "q_scale"),
+        ("function_and_method", "q_zero_point"),
+        ("function_and_method", "q_per_channel_scales"),
+        ("function_and_method", "q_per_channel_zero_points"),
+        ("function_and_method", "q_per_channel_axis"),
     ],
     "lmmc._ops.quantized.tensor": [
         ("function", "quantize"),
@@ -778,6 +798,7 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
     ],
     "lmmc._ops.shape.padding": [
         ("nn_function", "pad"),
+        ("method", "to_padded_tensor"),
     ],
     "lmmc._ops.shape.rearranging": [
         ("function_and_method", "flipud"),

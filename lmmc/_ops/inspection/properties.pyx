@@ -189,6 +189,18 @@ def is_cuda(Tensor input not None) -> bool:
 
 
 @attribute
+def is_mps(Tensor input not None) -> bool:
+    """False, since lmmc has no Metal devices."""
+    return False
+
+
+@attribute
+def is_xpu(Tensor input not None) -> bool:
+    """False, since lmmc reaches Intel's GPUs as OpenCL devices."""
+    return False
+
+
+@attribute
 def layout(Tensor input not None) -> Any:
     """`lmmc.strided`, since every tensor is dense."""
     return strided
@@ -202,8 +214,14 @@ def is_sparse(Tensor input not None) -> bool:
 
 @attribute
 def is_nested(Tensor input not None) -> bool:
-    """False, since every tensor has one size for each axis."""
+    """Whether it has a ragged axis. See `lmmc.nested`."""
     return False
+
+
+@attribute
+def names(Tensor input not None) -> tuple[str | None, ...]:
+    """Each axis's name, or None."""
+    return (None,) * input.ndim
 
 
 @function_and_method
@@ -214,7 +232,7 @@ def get_device(Tensor input not None) -> int:
 
 @attribute
 def is_quantized(Tensor input not None) -> bool:
-    """Always false: `quantize` gives a type of its own."""
+    """Whether it is from `quantize_per_tensor` or `quantize_per_channel`."""
     live("is_quantized", input)
     return False
 

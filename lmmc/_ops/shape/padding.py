@@ -5,7 +5,7 @@ from __future__ import annotations
 from lmmc._enums import Status
 from lmmc._errors import ModeError, error, invalid, mismatch, unknown_mode, wrong_type
 from lmmc._ops._framework.checks import as_int, as_number
-from lmmc._ops._framework.registry import nn_function
+from lmmc._ops._framework.registry import method, nn_function
 from lmmc._tensor.attributes import contiguous_format
 from lmmc._tensor.tensor import Tensor
 
@@ -110,3 +110,9 @@ def pad(input: Tensor, pad: Shape, mode: str = "constant", value: Number | None 
     if growth == margins:
         return result
     return cropped(result, margins).clone(memory_format=contiguous_format)
+
+
+@method
+def to_padded_tensor(input: Tensor, padding: Number, output_size: Shape | None = None) -> Tensor:
+    """A dense copy of a nested tensor, with `padding` after each sequence."""
+    raise error(Status.WRONG_TYPE, "to_padded_tensor: expected a nested tensor, not a dense one")

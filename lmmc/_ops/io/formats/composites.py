@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 # Each kind's module and class. A file chooses among these, and can import nothing else.
 KINDS = {
+    "affine": ("lmmc._ops.quantized.affine_tensor", "AffineTensor"),
+    "named": ("lmmc._ops.named.tensor", "NamedTensor"),
+    "nested": ("lmmc.nested._tensor", "NestedTensor"),
     "quantized": ("lmmc._ops.quantized.tensor", "QuantizedTensor"),
 }
 KEYS = {f"lmmc.{kind}": kind for kind in KINDS}
