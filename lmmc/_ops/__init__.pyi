@@ -283,10 +283,10 @@ def from_dlpack(source: Any, /, *, device: Device | None = None, copy: builtins.
     """A tensor over the memory of a DLPack exporter or capsule, or a copy if that cannot be. `copy` forces or forbids a copy. With `device="cpu"`, an exporter on a GPU is asked for one."""
 def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape, data: Any, cls: type = Tensor, requires_grad: builtins.bool = False, gpu: str | None = None) -> Tensor:
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
-def save(obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array], path: File, *, metadata: Mapping[str, str] | None = None, format: str | None = None) -> None:
-    """Writes a tensor, or a dict of them, to a path or an open file: npy, npz or safetensors."""
-def load(path: File, *, mmap: builtins.bool = False) -> Any:
-    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
+def save(obj: object, path: File | None = None, pickle_module: Any = None, pickle_protocol: builtins.int = 2, _use_new_zipfile_serialization: builtins.bool = True, *, metadata: Mapping[str, str] | None = None, format: str | None = None, f: File | None = None) -> None:
+    """Writes tensors as npy, npz or safetensors, or any object as a PyTorch checkpoint. A checkpoint is always a zip archive, which PyTorch has read since 1.6."""
+def load(path: File | None = None, map_location: Device | Mapping[Any, Device] | Callable[[Any, str], Any] | None = None, pickle_module: Any = None, *, weights_only: builtins.bool | None = True, mmap: builtins.bool | None = False, encoding: str = "utf-8", errors: str = "strict", f: File | None = None) -> Any:
+    """What a file or a checkpoint's folder holds. `mmap` maps it read-only. `weights_only=False` lets a PyTorch checkpoint hold any object, and so run any code."""
 def load_metadata(path: File) -> dict[str, str]:
     """The metadata of a .safetensors file or a sharded checkpoint. The other formats have none."""
 def rebuild_composite(kind: str, facts: dict[str, Any], parts: dict[str, Tensor]) -> Any:
@@ -395,6 +395,24 @@ def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The Kronecker product: a block of `other` for each element of the input, scaled by it."""
 def cross(input: Tensor, other: Tensor, dim: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cross`, by default along the input's first axis of size 3."""
+def quantize_per_tensor(input: Any, scale: Any, zero_point: Any, dtype: Any) -> Any:
+    """Rounds `input / scale + zero_point` to qint8, quint8 or qint32, for a tensor or a list."""
+def quantize_per_channel(input: Tensor, scales: Tensor, zero_points: Tensor, axis: builtins.int, dtype: Any) -> Tensor:
+    """`quantize_per_tensor`, with a scale and a zero point for each index along an axis."""
+def dequantize(input: Tensor | QuantizedTensor | Sequence[Tensor]) -> Any:
+    """What a quantized tensor stands for, or each of a list does, as float32."""
+def int_repr(input: Tensor) -> Tensor:
+    """A copy of a quantized tensor's codes, as int8, uint8 or int32."""
+def q_scale(input: Tensor) -> builtins.float:
+    """The step between codes, of a tensor that is quantized as a whole."""
+def q_zero_point(input: Tensor) -> builtins.int:
+    """The code for zero, of a tensor that is quantized as a whole."""
+def q_per_channel_scales(input: Tensor) -> Tensor:
+    """A copy of each channel's step between codes."""
+def q_per_channel_zero_points(input: Tensor) -> Tensor:
+    """A copy of each channel's code for zero."""
+def q_per_channel_axis(input: Tensor) -> builtins.int:
+    """The axis along which the scales and the zero points run."""
 def quantize(input: Tensor | Module, format: str, group_size: builtins.int = 32) -> Any:
     """The weights as int8, int4, fp8 or fp4, with a scale for each group along the last axis. A module has its Linear and Embedding weights swapped in place, and is given back."""
 def rand(size: Sizes, *sizes: builtins.int, generator: Generator | None = None, dtype: DType | None = None, device: Device | None = None, out: Tensor | None = None, requires_grad: builtins.bool = False) -> Tensor:

@@ -145,7 +145,7 @@ def test_a_write_by_pytorch_to_a_map_stays_out_of_the_file(tmp_path, suffix, tor
 
 
 @both_ways
-@pytest.mark.parametrize("format", ["npy", "npz", "safetensors"])
+@pytest.mark.parametrize("format", ["npy", "npz", "safetensors", "pt"])
 @pytest.mark.parametrize("name", ["blob", "a.bin", *(f"a{suffix}" for suffix in SUFFIXES)])
 def test_the_contents_decide_the_format(tmp_path, name, format, mmap):
     lmmc.save(lmmc.arange(3), tmp_path / f"usual.{format}")
@@ -166,8 +166,8 @@ def test_without_a_suffix_the_format_is_one_that_holds_the_data(tmp_path):
     lmmc.save({"a": lmmc.ones(1).cdouble(), "b": np.array(["text"])}, tmp_path / "a")
     with np.load(tmp_path / "a") as theirs:
         assert theirs["a"] == 1 and theirs["b"] == "text"
-    with pytest.raises(ValueError, match="one of safetensors, npz, npy, not 'pt'"):
-        lmmc.save(lmmc.ones(1), tmp_path / "a", format="pt")
+    with pytest.raises(ValueError, match="safetensors, npz, npy or pt, not 'h5'"):
+        lmmc.save(lmmc.ones(1), tmp_path / "a", format="h5")
 
 
 ONE = lmmc.ones(1)
@@ -180,7 +180,7 @@ ONE = lmmc.ones(1)
         ({"a": ONE, "b": ONE.bfloat16()}, "a.npz", None, ".safetensors can"),
         (ONE.cdouble(), "a.safetensors", None, "cannot hold lmmc.complex128; .npz can"),
         ({"a": ONE}, "a.npy", None, "holds one tensor"),
-        (ONE, "a.pt", None, "must end in"),
+        (ONE, "a.pt", {"a": "b"}, "cannot hold metadata"),
         ([ONE], "a.npz", None, "not list"),
         ({"a": [1]}, "a.npz", None, "Tensor for 'a'"),
         ({"a": np.array(["b"])}, "a.safetensors", None, "cannot hold <U1; .npz can"),

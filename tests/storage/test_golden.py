@@ -45,3 +45,13 @@ def test_named_tensors(suffix, mmap):
 
 def test_metadata():
     assert lmmc.load_metadata(GOLDEN / "named.safetensors") == {"note": "golden"}
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_a_checkpoint(mmap):
+    stored = lmmc.load(GOLDEN / "checkpoint.pt", mmap=mmap)
+    matrix, row, weight, wide, quantized = stored["tensors"]
+    assert contents(matrix) == (lmmc.int16, MATRIX) and row.data_ptr() == matrix[1].data_ptr()
+    assert type(weight) is lmmc.nn.Parameter and contents(weight) == (lmmc.bfloat16, [1.5, -2])
+    assert contents(wide) == (lmmc.uint64, 7) and quantized.dequantize().tolist() == [[127] * 32]
+    assert stored["attributes"] == (lmmc.float16, lmmc.Size([2, 3]), lmmc.device("cpu"))

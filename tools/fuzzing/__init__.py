@@ -10,6 +10,7 @@ MODULES = {
     "safetensors": "safetensors_files",
     "npy": "npy_files",
     "npz": "npz_files",
+    "pt": "pt_files",
     "graph": "graph_files",
     "pickle": "pickles",
     "index": "indices",

@@ -1,6 +1,7 @@
 """The command behind tools/fuzz."""
 
 import argparse
+import contextlib
 import faulthandler
 import secrets
 import signal
@@ -35,6 +36,9 @@ def main() -> None:
     parser.add_argument("--replay", type=Path, metavar="FILE")
     options = parser.parse_args()
     target = target_named(options.target)
+    if options.target == "pt":
+        with contextlib.suppress(ImportError):
+            import torch  # noqa: F401  (the target's oracle)
     faulthandler.enable()
     if options.replay:
         print("Rightly", "accepted." if target.check(options.replay) else "refused.")

@@ -36,6 +36,15 @@ cdef class Storage:
     def untyped(self):
         return self.elements.untyped_storage()
 
+    def to(self, *, device, non_blocking=False):
+        return storage_of(self.elements.to(device=device), True)
+
+    def cpu(self):
+        return storage_of(self.elements.cpu(), True)
+
+    def cuda(self, device=None, non_blocking=False):
+        return storage_of(self.elements.cuda(device), True)
+
     def data_ptr(self):
         return self.elements.data_ptr()
 

@@ -3,7 +3,6 @@
 import itertools
 import struct
 import zipfile
-import zlib
 from typing import IO, Any, BinaryIO
 
 from lmmc import _ops
@@ -11,16 +10,12 @@ from lmmc._errors import Error, error, invalid
 from lmmc._ops.io.formats import npy
 from lmmc._ops.io.formats.streams import ALIGNMENT, Source
 from lmmc._ops.io.formats.unsupported import Unsupported, unsupported
+from lmmc._ops.io.formats.zips import EXTRA_FIELD, PADDING_ID, check_member, naming_damage
 from lmmc._tensor import dtypes
 
 LOCAL_HEADER = struct.Struct("<26xHH")  # which ends with the lengths of the name and extra fields
-EXTRA_FIELD = struct.Struct("<HH")  # an id and a length
-PADDING_ID = 0x6D6C  # readers skip a field that they do not know
 ZIP64_FIELD_BYTES = 20
 LONGEST_NAME = 65535
-# The most bytes that one stored byte can stand for, under each method that NumPy writes.
-EXPANSION = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: 1032}
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, struct.error)
 
 
 def is_shadow(member: zipfile.ZipInfo) -> bool:
@@ -34,16 +29,6 @@ def is_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool:
         return True
     with archive.open(member) as stream:
         return stream.read(len(npy.MAGIC)) == npy.MAGIC
-
-
-def check_member(member: zipfile.ZipInfo, archive_size: int) -> None:
-    if member.compress_type not in EXPANSION or member.flag_bits & 1:
-        raise invalid("it is encrypted, or compressed by a method other than deflate")
-    if (
-        not 0 <= member.header_offset <= archive_size - member.compress_size
-        or member.file_size > member.compress_size * EXPANSION[member.compress_type]
-    ):
-        raise invalid(f"it claims {member.file_size:,} bytes, which the archive cannot hold")
 
 
 def contents_of(member: zipfile.ZipInfo, archive: memoryview | None) -> memoryview | None:
@@ -82,23 +67,14 @@ def read_members(archive: zipfile.ZipFile, source: Source) -> dict[str, Any]:
         except Error as cause:
             raise error(cause.status, f"{member.filename!r}: {cause}") from None
     if members and not entries:
-        is_pytorch = any(member.filename.endswith("/data.pkl") for member in members)
-        raise invalid(
-            "it seems to be a PyTorch checkpoint: " * is_pytorch
-            + f"it holds no .npy file, only others such as {members[0].filename!r}"
-        )
+        raise invalid(f"it holds no .npy file, only others such as {members[0].filename!r}")
     source.file.seek(source.end)
     return entries
 
 
 def read(source: Source) -> dict[str, Any]:
-    try:
-        with zipfile.ZipFile(source.file) as archive:
-            return read_members(archive, source)
-    except Error:
-        raise
-    except DAMAGE as cause:
-        raise invalid(f"not a whole zip archive: {str(cause) or 'it ends early'}") from None
+    with naming_damage(), zipfile.ZipFile(source.file) as archive:
+        return read_members(archive, source)
 
 
 def member_for(name: str) -> zipfile.ZipInfo:

@@ -1,13 +1,14 @@
 """Loading, in the format that a file's contents show."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from lmmc._errors import Error, error, invalid
-from lmmc._ops.interop.exchange import mark_read_only  # type: ignore[import-not-found]
 from lmmc._ops.io.formats import composites, safetensors, shards
+from lmmc._ops.io.formats.options import Options
 from lmmc._ops.io.formats.streams import (
     LONE,
     Source,
@@ -25,14 +26,16 @@ SIGNATURES = {
     "safetensors": rb"(?s).{4}\0{4}\s*\{",
     "npy": rb"\x93NUMPY",
     "npz": rb"PK\x03\x04|PK\x05\x06",
+    "legacy pt": rb"(?s)\x80[\x02-\x05](\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19",
     "index": rb'[\xef\xbb\xbf\xfe\xff\s\0]*\{[\s\0]*"',  # JSON, in any of its encodings
 }
+CHECKPOINTS = ("pt", "legacy pt")
 # What is often found where one of those was expected.
 IMPOSTORS = {
     "a Git LFS pointer (`git lfs pull` fetches the data)": rb"version https://git-lfs",
     "a web page": rb"(?i)\s*<(!doctype )?html",
     "a gzip file (pass it through `gzip.open`)": rb"\x1f\x8b\x08",
-    "a pickle or a PyTorch checkpoint": rb"\x80(\x02[\x8a}\]c]|[\x04\x05]\x95)",
+    "a plain pickle": rb"\x80(\x02[\x8a}\]c]|[\x04\x05]\x95)",
 }
 
 
@@ -43,6 +46,10 @@ def first_match(patterns: dict[str, bytes], start: bytes) -> str | None:
 def format_of(source: Source) -> str:
     start = source.peek(SIGNATURE_BYTES)
     if format := first_match(SIGNATURES, start):
+        if format == "npz":
+            from lmmc._ops.io.formats.pt.archive import is_checkpoint
+
+            return "pt" if is_checkpoint(source) else format
         return format
     if kind := first_match(IMPOSTORS, start):
         raise invalid(f"it seems to be {kind}, not a file of tensors")
@@ -52,7 +59,9 @@ def format_of(source: Source) -> str:
         return format
     if source.path and source.path.suffix.lower() == ".json":
         return "index"
-    raise invalid("it is not a .npy, .npz or .safetensors file, or an index of shards")
+    raise invalid(
+        "it is not a .npy, .npz or .safetensors file, a PyTorch checkpoint or an index of shards"
+    )
 
 
 @contextmanager
@@ -74,10 +83,24 @@ def opened(given: object, mapped: bool) -> Iterator[tuple[Source, str]]:
         name = path or name_of(given)
         shown = repr(str(name)) if name else f"the {type(given).__name__}"
         reason = str(cause).removeprefix("load: ")
-        raise error(cause.status, f"load: {shown}: {reason}") from None
+        raise error(cause.status, f"load: {shown}: {reason}", type(cause)) from None
 
 
-def read_file(source: Source, format: str) -> dict[str, Any]:
+def read_checkpoint(source: Source, format: str, options: Options) -> Any:
+    from lmmc._ops.io.formats.pt import archive, legacy, rebuilding
+
+    container = archive.Archive(source) if format == "pt" else legacy.Stream(source)
+    result = rebuilding.rebuild(container, options)
+    source.file.seek(container.end)
+    return result
+
+
+def read_file(source: Source, format: str, options: Options) -> dict[str, Any]:
+    if format in CHECKPOINTS:
+        named = read_checkpoint(source, format, options)
+        if not isinstance(named, dict) or not all(isinstance(name, str) for name in named):
+            raise invalid("it holds something other than a dict of names, so it is no shard")
+        return named
     entries: dict[str, Any]
     metadata: dict[str, str] = {}
     if format == "safetensors":
@@ -88,21 +111,22 @@ def read_file(source: Source, format: str) -> dict[str, Any]:
         entries = npz.read(source) if format == "npz" else {LONE: npy.read(source)}
     else:
         raise invalid("it is JSON, not a shard")
-    if source.wants_map:  # those that were copied too, so that no program depends on alignment
-        for entry in entries.values():
-            if isinstance(entry, Tensor | Unsupported):
-                mark_read_only(entry if isinstance(entry, Tensor) else entry.raw)
-            else:
-                entry.flags.writeable = False
+    for name, entry in entries.items():
+        if isinstance(entry, Tensor):
+            entries[name] = options.placed(options.protected(entry), "cpu")
+        elif isinstance(entry, Unsupported):
+            options.protected(entry.raw)
+        elif options.mmap:
+            entry.flags.writeable = False
     return composites.put_together(entries, metadata)
 
 
-def read_shards(index: shards.Index, mapped: bool) -> dict[str, Any]:
+def read_shards(index: shards.Index, options: Options) -> dict[str, Any]:
     """All that the shards hold. The index decides between two entries of one name."""
     found: dict[str, Any] = {}
     for shard in index.shards:
-        with opened(shard, mapped) as (source, format):
-            for name, entry in read_file(source, format).items():
+        with opened(shard, options.mmap) as (source, format):
+            for name, entry in read_file(source, format, options).items():
                 if index.shard_of.get(name, shard) != shard:
                     continue
                 if name in found:
@@ -114,12 +138,18 @@ def read_shards(index: shards.Index, mapped: bool) -> dict[str, Any]:
     return {name: found[name] for name in index.shard_of if name in found} | found
 
 
-def load(path: object, mapped: bool) -> Any:
-    with opened(path, mapped) as (source, format):
+def load(path: object, options: Options) -> Any:
+    with opened(path, options.mmap) as (source, format):
         if format == "index":
-            return read_shards(shards.read_index(source), mapped)
-        named = read_file(source, format)
-    return named[LONE] if list(named) == [LONE] else named
+            result = read_shards(shards.read_index(source), options)
+        elif format in CHECKPOINTS:
+            result = read_checkpoint(source, format, options)
+        else:
+            named = read_file(source, format, options)
+            result = named[LONE] if list(named) == [LONE] else named
+    if options.warning:
+        warnings.warn(f"load: {options.warning}", stacklevel=3)
+    return result
 
 
 def metadata_of(source: Source, format: str) -> dict[str, str]:

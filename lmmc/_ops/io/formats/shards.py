@@ -11,6 +11,7 @@ from lmmc._ops.io.formats.safetensors import HEADER_LIMIT
 from lmmc._ops.io.formats.streams import Source
 
 USUAL_NAME = "model.safetensors"
+PYTORCH_NAME = "pytorch_model.bin"
 INDEX_SUFFIX = ".index.json"
 ONE_OF_SEVERAL = re.compile(r"-\d+-of-(?!0*1\.)\d+\.safetensors$")
 
@@ -75,8 +76,9 @@ def checkpoint_in(folder: Path) -> Path:
         found.append(USUAL_NAME)
     found = found or [name for name in names if name.lower().endswith(".safetensors")]
     found = [name for name in found if name.startswith(USUAL_NAME)] or found
+    found = found or [name for name in names if name.removesuffix(INDEX_SUFFIX) == PYTORCH_NAME]
     if not found:
-        raise invalid("the folder has no .safetensors file, and no index of such files")
+        raise invalid(f"the folder has no .safetensors file, no {PYTORCH_NAME}, and no index")
     if ONE_OF_SEVERAL.search(found[0]):
         raise invalid(f"the folder has shards, such as {found[0]!r}, but not their index")
     if len(found) > 1:

@@ -11,6 +11,7 @@ from typing import Any
 from lmmc._errors import invalid, wrong_type
 
 FORMATS = ("safetensors", "npz", "npy")  # by preference
+PT_SUFFIXES = (".pt", ".pth", ".bin", ".ckpt", ".tar")
 LONE = "__tensor__"  # the name under which a format of named tensors holds a bare one
 MAX_RANK = 16
 ALIGNMENT = 64  # of the data that lmmc writes, so that it can be mapped

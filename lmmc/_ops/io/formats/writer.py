@@ -1,5 +1,6 @@
 """Saving. All that a format cannot hold is refused before anything is written."""
 
+import pickle
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,14 +8,17 @@ import numpy
 
 from lmmc import _ops
 from lmmc._enums import Status
-from lmmc._errors import error, invalid, wrong_type
+from lmmc._errors import Error, error, invalid, wrong_type
+from lmmc._ops._framework.checks import as_int
 from lmmc._ops._framework.precision import NOT_IN_NUMPY
 from lmmc._ops.io.formats import composites, npy, npz, safetensors
 from lmmc._ops.io.formats.composites import Composite
-from lmmc._ops.io.formats.files import write_file
+from lmmc._ops.io.formats.files import Writer, write_file
+from lmmc._ops.io.formats.pt import archive, names, pickler
 from lmmc._ops.io.formats.streams import (
     FORMATS,
     LONE,
+    PT_SUFFIXES,
     Sink,
     as_path,
     check_binary,
@@ -75,22 +79,40 @@ def formats_for(entry: Any) -> tuple[str, ...]:
     return ("npz", "npy") if entry.dtype is dtypes.complex128 else FORMATS
 
 
-def choose_format(target: object, format: object, entries: dict[str, Any]) -> str:
+def is_plain(entry: object) -> bool:
+    """Whether a .pt file gives it back by default."""
+    kind = type(entry)
+    return kind is Tensor or kind.__module__ == names.PARAMETERS or issubclass(kind, Composite)
+
+
+def choose_format(obj: object, target: object, format: object, has_metadata: bool) -> str:
     if format is not None:
         if not isinstance(format, str):
             raise wrong_type("save", "the name of a format", format)
-        if format not in FORMATS:
-            raise invalid(f"save: the format must be one of {', '.join(FORMATS)}, not {format!r}")
+        if format not in (*FORMATS, "pt"):
+            raise invalid(f"save: the format must be {', '.join(FORMATS)} or pt, not {format!r}")
         return format
     path = as_path(target)
-    if named := format_by_suffix(path or name_of(target)):
+    name = path or name_of(target)
+    if named := format_by_suffix(name):
         return named
     if path and path.suffix:
-        raise invalid(
-            f"save: {path.name!r} must end in .npy, .npz or .safetensors, or needs format="
-        )
-    fits = all("safetensors" in formats_for(entry) for entry in entries.values())
-    return "safetensors" if fits else "npz"
+        return "pt"
+    try:
+        entries = entries_of(obj)
+    except Error:
+        return "pt"
+    values = obj.values() if isinstance(obj, Mapping) else [obj]
+    # Only a pickle keeps the versions in a module's state dict.
+    if not has_metadata and (
+        hasattr(obj, "_metadata")
+        or (name and name.suffix.lower() in PT_SUFFIXES and all(map(is_plain, values)))
+    ):
+        return "pt"
+    fitting = (
+        each for each in FORMATS[:2] if all(each in formats_for(e) for e in entries.values())
+    )
+    return next(fitting, "pt")
 
 
 def check_holds(format: str, entries: dict[str, Any], metadata: object) -> None:
@@ -106,22 +128,49 @@ def check_holds(format: str, entries: dict[str, Any], metadata: object) -> None:
     check_metadata("save", metadata, tuple(composites.KEYS))
 
 
-def save(obj: object, target: object, metadata: Mapping[str, str] | None, format: object) -> None:
+def tensors_writer(obj: object, format: str, metadata: Mapping[str, str] | None) -> Writer:
+    entries = entries_of(obj)
+    check_holds(format, entries, metadata)
+    entries, metadata = composites.taken_apart(entries, metadata)
+    if format == "npy":
+        return lambda file: npy.write(file, entries[LONE])
+    if format == "npz":
+        return lambda file: npz.write(file, entries)
+    return lambda file: safetensors.write(file, entries, metadata)
+
+
+def checkpoint_writer(obj: object, metadata: object, module: object, protocol: int) -> Writer:
+    if metadata is not None:
+        raise invalid("save: .pt cannot hold metadata; .safetensors can, beside a dict of tensors")
+    members = pickler.pickled(obj, module, protocol)
+    return lambda file: archive.write(file, members())
+
+
+def save(
+    obj: object,
+    target: object,
+    metadata: Mapping[str, str] | None,
+    format: object,
+    pickle_module: object,
+    pickle_protocol: int,
+) -> None:
     path = as_path(target)
     if path is None:
         check_binary("save", target, "write")
-    entries = entries_of(obj)
-    format = choose_format(target, format, entries)
-    check_holds(format, entries, metadata)
-    entries, metadata = composites.taken_apart(entries, metadata)
+    protocol = as_int("save", pickle_protocol)
+    if not (protocol < 0 or 2 <= protocol <= pickle.HIGHEST_PROTOCOL):
+        raise invalid(f"save: pickle_protocol must be from 2 to {pickle.HIGHEST_PROTOCOL}")
+    if pickle_module is not None and not hasattr(pickle_module, "Pickler"):
+        raise wrong_type("save", "a module like pickle", pickle_module)
+    chosen = choose_format(obj, target, format, metadata is not None)
+    if chosen == "pt":
+        protocol = pickle.HIGHEST_PROTOCOL if protocol < 0 else protocol
+        write_data = checkpoint_writer(obj, metadata, pickle_module, protocol)
+    else:
+        write_data = tensors_writer(obj, chosen, metadata)
 
     def write(file: Any) -> None:
-        if format == "npy":
-            npy.write(file, entries[LONE])
-        elif format == "npz":
-            npz.write(file, entries)
-        else:
-            safetensors.write(file, entries, metadata)
+        write_data(file)
         file.flush()
 
     if path is None:

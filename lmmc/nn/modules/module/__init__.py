@@ -51,12 +51,23 @@ class Module(Stateful):
         """A copy has its own members, even a shallow one, and is not compiled."""
         state = vars(self) | {"_names": {kind: dict(names) for kind, names in self._names.items()}}
         state["_non_persistent_buffers_set"] = set(self._non_persistent_buffers_set)
-        state |= {kind: OrderedDict(state[kind]) for kind in CALL_HOOKS + STATE_HOOKS}
         state.pop("_compiled_call", None)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_modules" in state and "_names" not in state:
+            message = (
+                f"{type(self).__name__}: PyTorch pickled it whole; save its state_dict() there"
+            )
+            raise error(Status.NOT_IMPLEMENTED, message)
         vars(self).update(state)
+
+    def __copy__(self) -> Self:
+        """It has its own hooks too. `__getstate__` leaves those, since handles refer to them."""
+        twin, state = object.__new__(type(self)), self.__getstate__()
+        twin.__setstate__(state)
+        vars(twin).update({kind: vars(self)[kind].copy() for kind in CALL_HOOKS + STATE_HOOKS})
+        return twin
 
     def compile(self, **options: Any) -> None:
         """Makes this module's own calls run as graphs. The options are `lmmc.compile`'s."""
