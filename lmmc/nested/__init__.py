@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import lmmc
 from lmmc._arguments import typechecked
 from lmmc._errors import invalid, mismatch
-from lmmc._ops._framework.checks import as_axis, as_int, as_tensors, check_rank
+from lmmc._ops._framework.checks import as_axis, as_int, as_ints, as_tensors, check_rank
 from lmmc._ops._framework.hints import make_with_hints
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import checked
@@ -115,6 +115,7 @@ def nested_tensor_from_jagged(
     """
     op = "nested_tensor_from_jagged"
     _check_dense(op, values)
+    as_ints(op, [hint for hint in (min_seqlen, max_seqlen) if hint is not None])
     axis = ragged_axis(op, values, 1 if jagged_dim is None else jagged_dim)
     starts = [0] if offsets is None else read_counts(op, "offsets", offsets)
     if lengths is not None:

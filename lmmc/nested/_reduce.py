@@ -8,7 +8,7 @@ import lmmc
 from lmmc._ops._framework.checks import as_axes
 from lmmc._tensor.tensor import Tensor
 from lmmc.nested._grouping import by_length, each_result
-from lmmc.nested._rules import bound, method_rule, plain_rule
+from lmmc.nested._rules import bound, method_rule, only_nested, plain_rule
 from lmmc.nested._tensor import NestedTensor, no_rule
 
 
@@ -47,9 +47,9 @@ def extreme(op: Any, /, *args: Any, **kwargs: Any) -> Any:
     other = options.pop("other")
     if len(args) == 2 and isinstance(args[1], Tensor):
         other = args[1]
-    if other is None:
-        return reduction(op, input, **options)
-    return (lmmc.maximum if op is lmmc.max else lmmc.minimum)(input, other)
+    if other is not None:
+        return (lmmc.maximum if op is lmmc.max else lmmc.minimum)(input, other)
+    return reduction(op, only_nested(op, input, options), **options)
 
 
 @method_rule(

@@ -50,16 +50,20 @@ def method_rule(names: str, *others: Any) -> Callable[[Rule], Rule]:
     def add(target: Rule) -> Rule:
         @rule(names, *others)
         def call(op: Any, first: Any, /, **rest: Any) -> Any:
-            for name, value in rest.items():
-                if isinstance(value, NestedTensor):
-                    raise no_rule(op.__name__, f"as {name}")
-            if not isinstance(first, NestedTensor):
-                raise no_rule(op.__name__, "in a list")
-            return target(op, first, **rest)
+            return target(op, only_nested(op, first, rest), **rest)
 
         return target
 
     return add
+
+
+def only_nested(op: Any, first: Any, rest: dict[str, Any]) -> NestedTensor:
+    for name, value in rest.items():
+        if isinstance(value, NestedTensor):
+            raise no_rule(op.__name__, f"as {name}")
+    if not isinstance(first, NestedTensor):
+        raise no_rule(op.__name__, "in a list")
+    return first
 
 
 signature_of = functools.cache(inspect.signature)

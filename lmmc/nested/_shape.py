@@ -124,8 +124,8 @@ def view(op: Any, input: NestedTensor, size: Any, sizes: tuple[Any, ...], dtype:
 
 @rule("expand_as")
 def expand_as(op: Any, input: Tensor, other: Tensor) -> Tensor:
-    if not isinstance(other, NestedTensor):
-        raise no_rule("expand_as", "and a dense shape")
+    if not (isinstance(input, Tensor) and isinstance(other, NestedTensor)):
+        raise no_rule("expand_as", "except as the shape for a tensor")
     return other._with(packed("expand_as", input, other).expand_as(other._values))
 
 
@@ -176,8 +176,8 @@ def cat(op: Any, tensors: Any, dim: Any) -> Tensor:
 
 
 def first_of(op: str, tensors: Any) -> NestedTensor:
-    if not all(isinstance(x, NestedTensor) for x in as_tensors(op, tensors)):
-        raise no_rule(op, "beside a dense one")
+    if {type(x) for x in as_tensors(op, tensors)} != {NestedTensor}:
+        raise no_rule(op, "except in a list of nested ones")
     first: NestedTensor = tensors[0]
     return first
 
