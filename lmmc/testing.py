@@ -120,7 +120,7 @@ def assert_close(
     """Raises AssertionError unless |actual - expected| <= atol + rtol * |expected| everywhere.
 
     They may be tensors, arrays, numbers, or sequences and mappings of those. The default
-    tolerances follow from the dtype. There is one layout, so that always matches.
+    tolerances follow from the dtype. A nested tensor matches only another.
     """
     if (rtol is None) != (atol is None):
         raise invalid("assert_close: give both rtol and atol, or neither")
