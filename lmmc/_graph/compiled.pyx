@@ -1,6 +1,7 @@
 """`lmmc.compile`: a function with a cache of its graphs."""
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.contextvars cimport get_value
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF
 from libc.stdint cimport int64_t
@@ -24,6 +25,7 @@ from types import MethodType
 
 from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops._framework.checks import as_int
+from lmmc._ops._framework.replays import SUPPLIER
 
 
 # A trace costs as much as many eager calls. So traces are rationed: after a first allowance, there
@@ -137,6 +139,7 @@ cdef bytes signatures_of(list tensors, bint has_options, bytes likely):
     try:
         words[0] = (<int64_t>thread_devices() << 12 | <int>chosen_float << 4 | thread_mode() << 2
                     | has_options)
+        words[0] |= <int64_t>(get_value(SUPPLIER) is not None) << 48  # inside a checkpoint
         for i in range(len(tensors)):
             words[0] |= (type(tensors[i]) is not Tensor and overrides_are_off()) << 1
         for i in range(len(tensors)):

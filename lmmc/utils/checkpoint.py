@@ -17,6 +17,7 @@ from typing import Any
 from lmmc import _ops
 from lmmc._arguments import as_count, as_list, check_callable, check_choice, check_flags
 from lmmc._errors import Error, invalid, wrong_type
+from lmmc._ops._framework.replays import SUPPLIER, supplying
 from lmmc._ops._framework.value_checks import require
 from lmmc._ops.grad_modes import enable_grad
 from lmmc._ops.random.generator import default_generator
@@ -32,11 +33,13 @@ from lmmc.autograd._saved import (
     savers_behind,
     summary_of,
 )
+from lmmc.compiler import disable
 
 __all__ = ["checkpoint", "checkpoint_sequential"]
 __dir__ = __all__.copy
 
 WORDS = {1: dtypes.int8, 2: dtypes.int16, 4: dtypes.int32}
+_untraced = disable(reason="a checkpoint keeps a layer's state from being updated twice")
 
 
 def _tensors_in(value: Any) -> list[Tensor]:
@@ -104,6 +107,7 @@ class _Region:
         self.function, self.args, self.kwargs = function, args, kwargs
         self.is_checked, self.contexts = is_checked, contexts
         self.detectors = list(map(change_detector, _tensors_in([args, kwargs])))
+        self.states: list[Tensor] = []  # as the first run found them, in its order
 
     def _record(self) -> tuple[Any, list[Any], list[Tensor]]:
         """The function's result, the nodes behind that which saved tensors, and its checksums."""
@@ -114,7 +118,15 @@ class _Region:
         return result, savers_behind(outputs, first), checksums
 
     def run(self) -> Any:
-        result, nodes, self.checksums = self._record()
+        outer = SUPPLIER.get()
+
+        def noted(state: Tensor) -> Tensor:
+            state = state if outer is None else outer(state)
+            self.states.append(state.detach().clone())
+            return state
+
+        with supplying(_untraced(noted)):
+            result, nodes, self.checksums = self._record()
         self.summaries = list(map(summary_of, nodes))
         self.slots = []
         for node in nodes:
@@ -128,7 +140,9 @@ class _Region:
                 "checkpoint: an argument has been modified by an in-place operation, so the "
                 "function cannot be run again for backward; give it a clone"
             )
-        with contextlib.ExitStack() as stack:
+        states = iter(self.states)
+        copied = _untraced(lambda state: next(states, state).detach().clone())
+        with contextlib.ExitStack() as stack, supplying(copied):
             for context in enable_grad, *self.contexts:
                 stack.enter_context(context())
             _, nodes, checksums = self._record()
@@ -174,7 +188,8 @@ def checkpoint(
 
     That raises if the second run differs from the first, unless `determinism_check` is "none".
     `context_fn` gives a context manager for each run. `use_reentrant`, `debug` and `early_stop`
-    are hints. In a compiled function, this is a plain call.
+    are hints. In a compiled function, this is a plain call. Batch, instance and spectral norms
+    update their state once. Any other side effect of the function happens in both runs.
     """
     op = "checkpoint"
     check_callable(op, function=function)

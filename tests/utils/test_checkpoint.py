@@ -1,6 +1,7 @@
 """A checkpoint gives the same gradients as a plain call, from less memory."""
 
 import contextlib
+import copy
 import dataclasses
 import gc
 from functools import partial
@@ -8,6 +9,7 @@ from functools import partial
 import pytest
 
 import lmmc
+from lmmc import nn
 from lmmc.nn.functional import dropout
 from lmmc.testing import assert_close
 from lmmc.utils.checkpoint import checkpoint, checkpoint_sequential
@@ -65,6 +67,37 @@ def test_gradients_and_random_numbers_are_unchanged(name):
         return loss, slopes, x.grad, w.grad, lmmc.rand(2)
 
     assert_close(outcome(checkpoint), outcome(plainly))
+
+
+class FunctionalNorm(nn.BatchNorm1d):
+    def forward(self, x):
+        return nn.functional.batch_norm(x, self.running_mean, self.running_var, training=True)
+
+
+STATEFUL = {
+    "batch norm": lambda: nn.BatchNorm1d(3),
+    "cumulative batch norm": lambda: nn.BatchNorm1d(3, momentum=None),
+    "functional batch norm": lambda: FunctionalNorm(3),
+    "instance norm": lambda: nn.InstanceNorm1d(3, track_running_stats=True),
+    "spectral norm": lambda: nn.utils.parametrizations.spectral_norm(nn.Linear(4, 4)),
+    "hooked spectral norm": lambda: nn.utils.spectral_norm(nn.Linear(4, 4)),
+}
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+@pytest.mark.parametrize("name", STATEFUL)
+def test_a_layers_state_is_updated_once(name, is_compiled):
+    def outcome(call, layer):
+        lmmc.manual_seed(0)
+        x = lmmc.randn(2, 3, 4, requires_grad=True)
+        run = lmmc.compile(layer) if is_compiled else layer
+        y = run(x + 0)  # which leaves a graph for the calls below to find
+        y = call(lambda y: call(run, run(y + 1).sin()).exp(), y)
+        call(run, y).sin().sum().backward()
+        return x.grad, layer.state_dict()
+
+    layer = STATEFUL[name]()
+    assert_close(outcome(checkpoint, copy.deepcopy(layer)), outcome(plainly, layer))
 
 
 @dataclasses.dataclass

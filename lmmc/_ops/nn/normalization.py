@@ -11,6 +11,7 @@ from lmmc._ops._framework.extreme_values import headroom
 from lmmc._ops._framework.outputs import deliver_all
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops._framework.registry import nn_and_top_function, nn_function
+from lmmc._ops._framework.replays import to_update
 from lmmc._ops.nn.layers import layer_norm
 from lmmc._tensor.tensor import Tensor
 
@@ -162,6 +163,7 @@ def batch_norm(
         raise invalid(f"{op}: eps must be positive, or outside training 0, not {eps}")
     if not training:
         return by_running_statistics(op, input, mean, variance, weight, bias, eps)
+    mean, variance = (each if each is None else to_update(each) for each in (mean, variance))
     axes = (0, *range(2, input.ndim))
     return by_own_statistics(op, input, axes, mean, variance, weight, bias, momentum, eps)
 
@@ -183,6 +185,7 @@ def instance_norm(
     momentum, eps = as_real(op, momentum), as_real(op, eps)
     if not use_input_stats:
         return by_running_statistics(op, input, mean, variance, weight, bias, eps)
+    mean, variance = (each if each is None else to_update(each) for each in (mean, variance))
     axes = tuple(range(2, input.ndim))
     return by_own_statistics(op, input, axes, mean, variance, weight, bias, momentum, eps)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import lmmc
 from lmmc._arguments import typechecked
+from lmmc._ops._framework.replays import to_update
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
 from lmmc.nn.modules._layer import (
@@ -95,6 +96,8 @@ class _BatchNorm(_NormBase):
         momentum, is_counted = self.momentum, self.training and count is not None
         if self.training and not self.track_running_stats:
             mean, var, is_counted = None, None, False
+        if is_counted:
+            count = to_update(count)
         if momentum is None:
             momentum = 1 / (int(count) + 1) if is_counted and not count.is_meta else 0.0
         uses_batch = self.training or mean is None

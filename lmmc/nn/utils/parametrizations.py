@@ -8,6 +8,7 @@ import lmmc
 from lmmc._arguments import typechecked
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
+from lmmc._ops._framework.replays import to_update
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn.modules.module import Module
 from lmmc.nn.utils._weights import weight_of
@@ -65,9 +66,10 @@ class _SpectralNorm(Module):
         iteration = self.iteration
         if weight.ndim == 1:
             return iteration.unit(weight)
+        u, v = to_update(self._u), to_update(self._v)
         if self.training:
-            iteration.advance(iteration.as_matrix(weight), self._u, self._v, iteration.count)
-        return iteration.normalized(weight, self._u, self._v)
+            iteration.advance(iteration.as_matrix(weight), u, v, iteration.count)
+        return iteration.normalized(weight, u, v)
 
     def right_inverse(self, value: Tensor) -> Tensor:
         return value

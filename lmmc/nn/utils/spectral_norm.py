@@ -8,6 +8,7 @@ import lmmc
 from lmmc._arguments import typechecked
 from lmmc._errors import invalid
 from lmmc._ops._framework.checks import as_axis
+from lmmc._ops._framework.replays import to_update
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
 from lmmc.nn.modules.module import Module
@@ -54,7 +55,7 @@ class SpectralNorm(WeightHook):
 
     def compute(self, module: Module, is_training: bool) -> Tensor:
         weight, u, v = self.parts(module)
-        iteration = self.iteration
+        iteration, u, v = self.iteration, to_update(u), to_update(v)
         iteration.advance(iteration.as_matrix(weight).mH, v, u, iteration.count * is_training)
         return iteration.normalized(weight, u, v)
 
