@@ -64,6 +64,12 @@ cdef class RemovableHandle:
     def __exit__(self, *failure):
         self.remove()
 
+    def __getstate__(self):  # so that a module that keeps its handles can be copied
+        return self.hooks, self.key
+
+    def __setstate__(self, state):
+        self.hooks, self.key = state
+
 
 cdef Leaf new_leaf(Tensor tensor):
     cdef Leaf leaf = started(Leaf.__new__(Leaf), "leaf", ())

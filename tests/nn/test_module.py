@@ -284,3 +284,14 @@ def test_backward_hooks_hold_through_writes_in_place():
         layer.register_full_backward_hook(lambda layer, *_: seen.append(layer))
     model(batch()).sum().backward()
     assert seen == [model[1], model[0]] and model[0].weight.grad.equal(expected)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copied_handle_removes_the_copys_hook(duplicate):
+    layer = nn.utils.spectral_norm(nn.Linear(2, 2))
+    layer.handle = layer.register_forward_hook(max)
+    twin = duplicate(layer)
+    twin.handle.remove()
+    nn.utils.remove_spectral_norm(twin)
+    assert not twin._forward_hooks and not twin._forward_pre_hooks
+    assert len(layer._forward_hooks) == len(layer._forward_pre_hooks) == 1

@@ -8,7 +8,16 @@ from typing import Any
 import lmmc
 from lmmc.nn.modules.module import Module
 
-OWN = {"__call__", "__deepcopy__", "__reduce_ex__", "_options", "_orig_mod", "_run", "forward"}
+OWN = {
+    "__call__",
+    "__copy__",
+    "__deepcopy__",
+    "__reduce_ex__",
+    "_options",
+    "_orig_mod",
+    "_run",
+    "forward",
+}
 # These give their module back, as in `model = model.to(device)`.
 CHAINED = set(
     """_apply apply bfloat16 cpu cuda double eval float half requires_grad_ share_memory to
@@ -59,6 +68,9 @@ class CompiledModule(Module):
 
     def __delattr__(self, name: str) -> None:
         delattr(self._orig_mod, name)
+
+    def __copy__(self) -> CompiledModule:
+        return CompiledModule(self._orig_mod, self._options)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return CompiledModule, (self._orig_mod, self._options)
