@@ -98,3 +98,9 @@ def test_module_db(torch, module_db, name, request):
             except Exception as failure:
                 failure.add_note(f"{sample.desc}, training={training}")
                 raise
+
+
+def test_layers_are_where_programs_and_pickles_look_for_them(torch):
+    for name in LAYERS:
+        theirs = getattr(torch.nn, name).__module__
+        assert getattr(lmmc.nn, name).__module__ == theirs.replace("torch", "lmmc")

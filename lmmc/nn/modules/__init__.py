@@ -4,20 +4,22 @@ from typing import TYPE_CHECKING
 
 from lmmc.nn.modules.activation import *  # noqa: F403
 from lmmc.nn.modules.adaptive import *  # noqa: F403
-from lmmc.nn.modules.attention import *  # noqa: F403
 from lmmc.nn.modules.batchnorm import *  # noqa: F403
+from lmmc.nn.modules.channelshuffle import *  # noqa: F403
 from lmmc.nn.modules.container import *  # noqa: F403
 from lmmc.nn.modules.conv import *  # noqa: F403
 from lmmc.nn.modules.distance import *  # noqa: F403
 from lmmc.nn.modules.dropout import *  # noqa: F403
+from lmmc.nn.modules.flatten import *  # noqa: F403
+from lmmc.nn.modules.fold import *  # noqa: F403
 from lmmc.nn.modules.instancenorm import *  # noqa: F403
 from lmmc.nn.modules.linear import *  # noqa: F403
 from lmmc.nn.modules.loss import *  # noqa: F403
 from lmmc.nn.modules.module import Module as Module
 from lmmc.nn.modules.normalization import *  # noqa: F403
 from lmmc.nn.modules.padding import *  # noqa: F403
+from lmmc.nn.modules.pixelshuffle import *  # noqa: F403
 from lmmc.nn.modules.pooling import *  # noqa: F403
-from lmmc.nn.modules.rearranging import *  # noqa: F403
 from lmmc.nn.modules.rnn import *  # noqa: F403
 from lmmc.nn.modules.sparse import *  # noqa: F403
 from lmmc.nn.modules.transformer import *  # noqa: F403

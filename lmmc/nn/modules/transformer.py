@@ -13,7 +13,7 @@ from lmmc._errors import invalid
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn import functional as F
 from lmmc.nn import init
-from lmmc.nn.modules.attention import MultiheadAttention
+from lmmc.nn.modules.activation import MultiheadAttention
 from lmmc.nn.modules.container import ModuleList
 from lmmc.nn.modules.dropout import Dropout
 from lmmc.nn.modules.linear import Linear
