@@ -88,6 +88,11 @@ LEAF, RESULT = Made(leaf, MATRIX.model), Made(lambda: leaf() * 1, MATRIX.model)
 TOTAL = Made(lambda: leaf().sum(), MATRIX.model.sum())
 DOUBLES = Made(lambda: VECTOR.model.double().requires_grad_(), VECTOR.model.double())
 WEIGHTS = Made(lambda: lmmc.quantize(lmmc.ones(3, 32), "int4"))
+NAMED = Made(lambda: MATRIX.make().rename("a", "b"))
+AFFINE = Made(lambda: lmmc.quantize_per_tensor(MATRIX.model, 0.125, 1, lmmc.qint8))
+CHANNELS = Made(
+    lambda: lmmc.quantize_per_channel(MATRIX.model, VECTOR.model, INDEX.model, 0, lmmc.qint8)
+)
 TRANSPOSED = Made(lambda: WEIGHTS.make().T)
 GENERATOR, STATE = Made(lmmc.Generator), tensor(lmmc.Generator().get_state())
 ARRAY = Made(lambda: np.ones((3, 3), "float32"))
@@ -210,6 +215,21 @@ CALLS = {
     "lmmc.randint": [call(1, 5, (2, 3), generator=GENERATOR), call(5, (2,))],
     "lmmc.randint_like": [call(INTEGERS, 1, 5), call(MATRIX, 5)],
     "lmmc.normal": [call(MATRIX, MATRIX), call(0.5, 2.0, (2, 3)), call(0.5, MATRIX)],
+    "lmmc.quantize_per_tensor": [call(MATRIX, 0.125, 1, lmmc.qint8)],
+    "lmmc.quantize_per_channel": [call(MATRIX, VECTOR, INDEX, 0, lmmc.qint32)],
+    **{
+        f"lmmc.{name}": [call(AFFINE)]
+        for name in ("dequantize", "int_repr", "q_scale", "q_zero_point")
+    },
+    **{
+        f"lmmc.q_per_channel_{name}": [call(CHANNELS)] for name in ("axis", "scales", "zero_points")
+    },
+    "Tensor.qscheme": [call(AFFINE)],
+    **{
+        f"Tensor.{name}": [call(NAMED, "a", ...)]
+        for name in ("align_to", "refine_names", "rename", "rename_")
+    },
+    "Tensor.align_as": [call(NAMED, NAMED)],
     "lmmc.rebuild_composite": [call(*Composite.__reduce__(WEIGHTS.make())[1])],
     "lmmc.rebuild_tensor": [call(*pickle.loads(pickle.dumps(MATRIX.model.__reduce_ex__(4)[1])))],
     "lmmc.save": [

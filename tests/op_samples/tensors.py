@@ -227,7 +227,7 @@ def _(make):
 
 @samples(*"""shape ndim itemsize nbytes size dim numel nelement element_size item tolist
          is_tensor is_floating_point is_complex is_signed is_nonzero is_cpu is_cuda is_meta
-         is_quantized
+         is_quantized is_mps is_xpu
          get_device""".split())  # fmt: skip
 def _(make):
     for shape in [(), (1, 1), (0,), (2, 3)]:

@@ -148,3 +148,34 @@ def test_a_fork_of_the_generator_is_undone():
     with lmmc.random.fork_rng(enabled=False):
         assert lmmc.rand(3).equal(first)
     assert not lmmc.rand(3).equal(first)
+
+
+def test_what_programs_ask_before_they_take_another_path():
+    x = lmmc.ones(1)
+    assert not (x.is_xpu or x.is_mps or lmmc.onnx.is_in_onnx_export())
+    with pytest.raises(lmmc._C._LinAlgError):
+        lmmc.linalg.solve(lmmc.zeros(1, 1), x)
+
+
+def test_the_choice_of_an_attention_kernel_is_a_hint():
+    from lmmc.nn.attention import SDPBackend, sdpa_kernel
+
+    def attend():
+        x = lmmc.arange(8.0).view(1, 2, 4).sin()
+        return lmmc.nn.functional.scaled_dot_product_attention(x, x, x)
+
+    expected = attend()
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.MATH], set_priority=True):
+        assert attend().equal(expected)
+    assert sdpa_kernel(SDPBackend.MATH)(attend)().equal(expected)
+    with pytest.raises(TypeError, match="sdpa_kernel: .*SDPBackend"):
+        sdpa_kernel("math")
+
+
+def test_data_parallel_calls_its_module_on_that_modules_device():
+    layer, x = lmmc.nn.Linear(2, 3), lmmc.ones(4, 2)
+    wrapped = lmmc.nn.DataParallel(layer, [0, 1])
+    assert list(wrapped.state_dict()) == ["module.weight", "module.bias"]
+    assert wrapped(x).equal(layer(x))
+    assert lmmc.nn.parallel.data_parallel(layer, x, range(2)).equal(layer(x))
+    assert wrapped.to("meta")(x).is_meta and wrapped(input=x).is_meta

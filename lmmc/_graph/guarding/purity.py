@@ -10,7 +10,8 @@ from types import FunctionType
 from typing import Any
 
 TRUSTED = {"lmmc", "numpy"}
-WATCHED = ("lmmc.nn.modules", "lmmc.nn.utils")  # these read and keep state, as users' code does
+# These read and keep state, as users' code does.
+WATCHED = ("lmmc.nn.modules", "lmmc.nn.parallel", "lmmc.nn.utils")
 PURE_MODULES = TRUSTED | set(
     """_abc _bisect _collections _functools _heapq _operator _sre _struct _typing builtins cmath
     collections functools itertools math operator re types typing unicodedata""".split()
