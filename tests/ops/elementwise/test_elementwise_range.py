@@ -109,3 +109,10 @@ def test_wide_integers_do_not_pass_through_float32(dtype, length):
             assert result.dtype is lmmc.float32
             np.testing.assert_allclose(result.numpy(), np.float32(values), 2**-23)
     assert origin.sub_(times[0]).tolist() == [-1] * length
+
+
+@pytest.mark.parametrize(("op", "factor"), [(lmmc.addcmul, 2.0**127), (lmmc.addcdiv, 2.0**-126)])
+def test_terms_of_a_broadcast_gradient_may_overflow_and_cancel(op, factor):
+    x = lmmc.zeros(1, requires_grad=True)
+    op(lmmc.zeros(2), x, lmmc.full((2,), factor), value=4).backward(lmmc.tensor([2, -1.875]))
+    assert x.grad.item() == max(factor, 1 / factor) / 2

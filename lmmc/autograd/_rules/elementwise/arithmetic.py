@@ -8,14 +8,23 @@ from lmmc import _ops
 from lmmc._ops._framework.precision import in_working_precision
 from lmmc._ops.elementwise.weighting import over, times
 from lmmc._tensor.tensor import Tensor
-from lmmc.autograd._rules._operands import by_powers, conj, divisor, flat_in, passed, precise, zero
+from lmmc.autograd._rules._operands import (
+    by_powers,
+    conj,
+    divisor,
+    flat_in,
+    is_finite,
+    passed,
+    precise,
+    zero,
+)
 from lmmc.autograd._rules.table import constant, gradient
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from lmmc.autograd._rules._operands import Operand
+    from lmmc.autograd._rules._operands import Ints, Operand
 
 constant("eq", "ne", "lt", "le", "gt", "ge", "isclose", "isclose_or_nan", "signbit")
 constant("isnan", "isinf", "isfinite", "isneginf", "isposinf", "isreal")
@@ -44,10 +53,19 @@ gradient("sub", passed, lambda grad: -grad)
 
 
 def by_factors(grad: Tensor, first: Operand, second: Operand) -> Tensor:
-    grad = precise(grad, grad)
     if isinstance(first, Tensor) or first != 1:
         grad = times(grad, conj(first))
     return times(grad, conj(second))
+
+
+def summed(terms_of: Callable[[Tensor], Tensor], grad: Tensor, shape: Ints) -> Tensor:
+    """Sums over broadcast axes, in a larger unit where terms overflow, since they may cancel."""
+    grad = precise(grad, grad)
+    total = terms_of(grad).sum_to_size(shape)
+    if total.shape == grad.shape or is_finite(total):
+        return total
+    unit = 2.0**32
+    return total.where(total.isfinite(), terms_of(grad / unit).sum_to_size(shape) * unit)
 
 
 def of_divisor(grad: Tensor, dividend: Operand, by: Tensor) -> Tensor:
@@ -74,14 +92,14 @@ gradient(
 gradient(
     "addcmul",
     passed,
-    lambda grad, c, d: by_factors(grad, d, c),
-    lambda grad, b, d: by_factors(grad, d, b),
+    lambda grad, c, d, b_shape: summed(lambda g: by_factors(g, d, c), grad, b_shape),
+    lambda grad, b, d, c_shape: summed(lambda g: by_factors(g, d, b), grad, c_shape),
 )
 gradient(
     "addcdiv",
     passed,
-    lambda grad, c, d: over(precise(grad, grad) * conj(d), conj(c)),
-    lambda grad, b, c, d: of_divisor(precise(grad, grad) * conj(d), b, c),
+    lambda grad, c, d, b_shape: summed(lambda g: over(g * conj(d), conj(c)), grad, b_shape),
+    lambda grad, b, c, d, c_shape: summed(lambda g: of_divisor(g * conj(d), b, c), grad, c_shape),
 )
 gradient(
     "lerp",
