@@ -1,14 +1,24 @@
 """`lmmc.amp` under its older names, which take no device."""
 
-from functools import partial
+from collections.abc import Callable
+from typing import Any
 
 from lmmc import amp
 from lmmc._tensor import dtypes
 
 __all__ = ["GradScaler", "autocast", "custom_bwd", "custom_fwd"]
 
-custom_fwd = partial(amp.custom_fwd, device_type="cuda")
-custom_bwd = partial(amp.custom_bwd, device_type="cuda")
+
+def custom_fwd(
+    fwd: Callable[..., Any] | None = None, *, cast_inputs: dtypes.dtype | None = None
+) -> Any:
+    """`lmmc.amp.custom_fwd`, for "cuda"."""
+    return amp.custom_fwd(fwd, device_type="cuda", cast_inputs=cast_inputs)
+
+
+def custom_bwd(bwd: Callable[..., Any]) -> Any:
+    """`lmmc.amp.custom_bwd`, for "cuda"."""
+    return amp.custom_bwd(bwd, device_type="cuda")
 
 
 class autocast(amp.autocast):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from interface import CHANGELOG, PACKAGE, PARTS, SNAPSHOTS
 from interface.c_door import symbol_versions
-from interface.python_door import public_modules
+from interface.python_door import is_borrowed, public_modules, public_names
 from interface.snapshots import compare, load
 
 import lmmc
@@ -46,10 +46,10 @@ def test_cython_has_every_name_that_c_has(current):
 
 def test_public_functions_and_classes_go_by_public_paths():
     """Tracebacks, help and pickles show these paths, and a pickle needs its own for ever."""
-    members = [getattr(module, name) for module in public_modules() for name in dir(module)
+    members = [getattr(module, name) for module in public_modules() for name in public_names(module)
                if not name.startswith("_")]  # fmt: skip
     members += [kind for kind in lmmc.Error.__subclasses__() if kind.__module__[:4] == "lmmc"]
-    for member in filter(callable, members):
+    for member in (each for each in members if callable(each) and not is_borrowed(each)):
         assert re.fullmatch(r"lmmc(\.[a-z]\w+)*", member.__module__), member
         assert pickle.loads(pickle.dumps(member)) is member
 

@@ -17,7 +17,13 @@ from .snapshots import Facts
 
 Found = Iterator[tuple[str, str]]
 
+FAMILIES = ("lmmc.nn.", "lmmc.optim.", "lmmc.utils.", "lmmc.distributions.")
 MODULE_DUNDERS = {"__version__", "__array_api_version__", "__array_namespace_info__"}
+# A module in lmmc.nn with no `__all__` offers these, and those that its package takes from it.
+ONLY_AT_HOME = """LazyModuleMixin NonDynamicallyQuantizableLinear
+    consume_prefix_in_state_dict_if_present register_module_forward_hook
+    register_module_forward_pre_hook register_module_full_backward_hook
+    register_module_full_backward_pre_hook""".split()
 # Other special methods are called by position alone, and it is enough that they exist.
 TAKE_KEYWORDS = {"__array__", "__array_namespace__", "__dlpack__"}
 # These are no operations, or come from the interpreter or Cython, and not alike in every version.
@@ -43,6 +49,8 @@ def signature(function: Any, is_method: bool = False) -> str:
         default = parameter.default
         if isinstance(default, type) and default is not parameter.empty:
             default = Text(path_of(default))
+        elif callable(default) and hasattr(default, "__name__") and default is not parameter.empty:
+            default = Text(default.__name__)  # its repr may hold an address
         parameters.append(parameter.replace(annotation=parameter.empty, default=default))
     if is_method and parameters[0].kind != inspect.Parameter.VAR_POSITIONAL:
         del parameters[0]
@@ -72,6 +80,12 @@ def members(path: str, kind: type) -> Found:
         yield f"{path} unpacks as", ", ".join(kind._fields)
 
 
+def is_public(kind: type) -> bool:
+    if not re.fullmatch(r"lmmc(\.[a-zA-Z]\w*)+", path_of(kind)):
+        return False
+    return kind.__name__ in public_names(sys.modules[kind.__module__])
+
+
 def class_facts(path: str, kind: type) -> Found:
     yield path, "class"
     for base in set(kind.__mro__) - {kind, Exception, BaseException, object}:
@@ -83,17 +97,40 @@ def class_facts(path: str, kind: type) -> Found:
     constructor = own_members(kind).get("__init__")
     if inspect.isfunction(constructor):
         yield f"{path}()", signature(constructor, True)
-    yield from members(path, kind)
+    inherited: set[tuple[str, str]] = set()
+    # Layers and their like have many members from a base, which are recorded once, with that.
+    for base in filter(is_public, kind.__mro__[1:] if path.startswith(FAMILIES) else ()):
+        yield f"{path} derives from {path_of(base)}", ""
+        inherited.update(members(path, base))
+    yield from (fact for fact in members(path, kind) if fact not in inherited)
+
+
+def public_names(module: types.ModuleType) -> list[str]:
+    """Without what it only imports, or shares with its neighbours."""
+    names = [name for name in dir(module) if not name.startswith("_") or name in MODULE_DUNDERS]
+    if hasattr(module, "__all__"):
+        return sorted({*module.__all__, *MODULE_DUNDERS.intersection(names)})
+    if not module.__name__.startswith("lmmc.nn."):
+        return names
+    offered = {*dir(sys.modules[module.__name__.rpartition(".")[0]]), *ONLY_AT_HOME}
+    homes = {name: getattr(getattr(module, name), "__module__", None) for name in names}
+    return [name for name in names if homes[name] == module.__name__ and name in offered]
+
+
+def is_borrowed(member: object) -> bool:
+    """Such as an annotation, or a function of `multiprocessing`. Each Python has its own."""
+    home = getattr(member, "__module__", None) or ""
+    return home.partition(".")[0] in ("multiprocessing", "types", "typing")
 
 
 def module_facts(module: types.ModuleType) -> Found:
     yield module.__name__, "module"
-    for name in dir(module):
-        if name.startswith("_") and name not in MODULE_DUNDERS:
-            continue
+    for name in public_names(module):
         path, member = f"{module.__name__}.{name}", getattr(module, name)
         if isinstance(member, types.ModuleType):
             yield path, "module"
+        elif is_borrowed(member):
+            yield path, "from Python"
         elif isinstance(member, type) and path == path_of(member):
             yield from class_facts(path, member)
         elif isinstance(member, type):

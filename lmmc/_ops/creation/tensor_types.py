@@ -50,6 +50,9 @@ def set_default_tensor_type(t: TensorType | str, /) -> None:
     _ops.set_default_device(example.device)
 
 
+set_default_tensor_type.__module__ = "lmmc"
+
+
 class BFloat16Tensor(metaclass=TensorType):
     """The bfloat16 tensors on the CPU. It takes sizes or data, as `Tensor` does."""
 
