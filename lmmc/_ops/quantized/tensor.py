@@ -185,7 +185,7 @@ class QuantizedTensor(Composite):
 
     @classmethod
     def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        """`matmul`, `linear` and `embedding` take it."""
+        """`matmul`, `linear`, `embedding` and `dequantize` take it."""
         if func not in OVERRIDES or not all(issubclass(kind, cls | Tensor) for kind in types):
             return NotImplemented
         return OVERRIDES[func](*args, **kwargs or {})
@@ -290,8 +290,13 @@ def embedding(
     return primitives.look_up(weight._layout, weight._codes, weight._scales, input)
 
 
+def dequantize(input: QuantizedTensor) -> Tensor:
+    return input.dequantize()
+
+
 # As entries, they refuse bad arguments as the ops that they stand for do.
 OVERRIDES: dict[Any, Any] = {
+    FUNCTIONS["lmmc"]["dequantize"]: checked(dequantize),
     FUNCTIONS["lmmc"]["matmul"]: checked(matmul),
     FUNCTIONS["lmmc.nn.functional"]["linear"]: checked(linear),
     FUNCTIONS["lmmc.nn.functional"]["embedding"]: checked(embedding),
