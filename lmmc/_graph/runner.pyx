@@ -114,7 +114,7 @@ cdef list run_from_python(const Executable *graph, list tensors, list result_typ
     cdef lmmc_status_t status
     cdef list failures = []
     cdef Caller caller = Caller(<PyObject *>failures, 0)
-    cdef list results = [new_tensor_of(kind) for kind in result_types]
+    cdef list results = [new_tensor_of(<type>kind) for kind in result_types]
     for tensor in tensors:
         if marks_of(live("graph", tensor)) & SYMBOLIC:
             watcher_for("graph", SYMBOLIC)  # which says where such a tensor belongs
