@@ -46,7 +46,7 @@ cdef tuple SEE_THE_DEFAULT = ("get_default_device", "set_default_device", "set_d
 # Autocast applies to the ops of these modules, and not inside them, but for those made of layers.
 cdef tuple OP_MODULES = ("lmmc", "lmmc.fft", "lmmc.linalg", "lmmc.nn.functional")
 cdef tuple MADE_OF_LAYERS = ("linear_cross_entropy", "multi_head_attention_forward")
-cdef dict FACTORY_HINTS = dict.fromkeys(("layout", "pin_memory"), NotImplemented)
+cdef dict FACTORY_HINTS = dict.fromkeys(("layout", "names", "pin_memory"), NotImplemented)
 cdef dict NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 cdef dict CHECKED_KINDS = {"Tensor": Tensor, "bool": bool, "bool | None": bool,
                            Tensor: Tensor, bool: bool, PyNumber_Or(bool, None): bool}

@@ -1,4 +1,4 @@
-"""`layout=` and `pin_memory=`, which every factory takes, and which change no value."""
+"""`layout=`, `names=` and `pin_memory=`, which every factory takes, and which change no value."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ def make_with_hints(
     /,
     *arguments: Any,
     layout: object = None,
+    names: object = None,
     pin_memory: object = None,
     **options: Any,
 ) -> Tensor:
@@ -34,4 +35,8 @@ def make_with_hints(
         gpus = gpu_module("gpu")
         if gpus.opened or gpus.accelerator_kind():
             result.data = result.detach().pin_memory()
+    if names is not None:
+        from lmmc._ops.named.tensor import name_result
+
+        return name_result(factory.__name__, result, names, (*arguments, options.get("obj")))
     return result
