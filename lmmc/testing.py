@@ -58,11 +58,12 @@ def _as_tensor(value: Any) -> lmmc.Tensor:
             return lmmc.tensor(value, dtype=kind)
     if not hasattr(value, "dtype"):
         raise wrong_type("assert_close", "tensors, arrays or numbers", value)
-    return lmmc.as_tensor(value)
+    return value if isinstance(value, lmmc.Tensor) else lmmc.as_tensor(value)
 
 
 def _describe_values(actual: lmmc.Tensor, expected: lmmc.Tensor, close: lmmc.Tensor) -> str:
     wide = lmmc.complex128 if actual.is_complex() else lmmc.float64
+    actual, expected, close = (x.rename(None) for x in (actual, expected, close))
     places = (~close).nonzero()
     ours, theirs = actual[~close], expected[~close]
     gaps = (ours.to(wide) - theirs.to(wide)).abs()
@@ -89,6 +90,7 @@ def _find_fault(
             return f"The {aspect}s differ: {ours} and {theirs}"
     if actual.is_meta or expected.is_meta:  # as in PyTorch, there is nothing more to compare
         return None
+    actual, expected = (x.dequantize() if x.is_quantized else x for x in (actual, expected))
     defaults = [_TOLERANCES.get(tensor.dtype, (0, 0)) for tensor in (actual, expected)]
     rtol, atol = tolerances or map(max, *defaults)
     common = lmmc.promote_types(actual.dtype, expected.dtype)

@@ -37,6 +37,7 @@ def inexact_outputs(func: Callable[..., Any], inputs: Sequence[Any]) -> list[Ten
 
 def as_reals(tensor: Tensor) -> Tensor:
     """A view with a last axis for the parts of a complex tensor."""
+    tensor = tensor.rename(None) if any(tensor.names) else tensor
     return _ops.view_as_real(tensor) if tensor.is_complex() else tensor
 
 
@@ -77,6 +78,8 @@ def disagreement(
     func: Callable[..., Any], inputs: tuple[Any, ...], eps: float, atol: float, rtol: float
 ) -> str | None:
     variables, outputs = needing_gradients(inputs), inexact_outputs(func, inputs)
+    if any(x.is_nested for x in (*variables, *outputs)):
+        raise invalid("gradcheck: func must take and give dense tensors; nest them inside it")
     # Outputs that need no gradient are passed over, unless all are so: they must then be constant.
     checked = [i for i, output in enumerate(outputs) if output.requires_grad]
     rows = [row for i in checked for row in analytical_rows(outputs[i], variables)]

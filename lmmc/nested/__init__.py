@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import lmmc
@@ -17,7 +18,15 @@ from lmmc._tensor.tensor import Tensor
 from lmmc.nested import _autograd, _elementwise, _layers, _reduce  # noqa: F401  (their rules)
 from lmmc.nested._ragged import Ragged
 from lmmc.nested._shape import runs_of
-from lmmc.nested._tensor import NestedTensor, between, nest, no_rule, ragged_axis, read_counts
+from lmmc.nested._tensor import (
+    NestedTensor,
+    between,
+    nest,
+    no_names,
+    no_rule,
+    ragged_axis,
+    read_counts,
+)
 
 if TYPE_CHECKING:
     from lmmc._typing import Device, DType, Number, Shape
@@ -39,8 +48,13 @@ def _check_layout(op: str, layout: object) -> None:
 
 
 def _check_dense(op: str, *tensors: Tensor) -> None:
-    if any(x.is_nested for x in tensors):
-        raise no_rule(op)
+    for x in tensors:
+        if x.is_nested:
+            raise no_rule(op)
+        if x.is_quantized:
+            raise invalid(f"{op}: a quantized tensor cannot be nested; call dequantize() first")
+        if any(x.names):
+            raise no_names(op)
 
 
 def _from_list(
@@ -54,7 +68,9 @@ def _from_list(
     if len(uneven) > 1:
         raise mismatch(f"{op}: only one axis may be ragged, but the tensors differ along {uneven}")
     axis = uneven[0] if uneven else 0
-    dtype, device = dtype or tensors[0].dtype, tensors[0].device if device is None else device
+    voters = [x for x in tensors if x.numel()] or tensors  # `[]` is float32 only by default
+    dtype = dtype or reduce(lmmc.promote_types, dict.fromkeys(x.dtype for x in voters))
+    device = tensors[0].device if device is None else device
     values = lmmc.cat([x.to(device=device, dtype=dtype) for x in tensors], axis)
     return nest(values, Ragged(x.shape[axis] for x in tensors), axis + 1)
 
@@ -95,6 +111,7 @@ def as_nested_tensor(
     if not isinstance(ts, Tensor):
         return _from_list(op, as_tensors(op, ts), dtype, device)
     if not isinstance(ts, NestedTensor):
+        _check_dense(op, ts)
         check_rank(op, ts, 2)
         ts = nest(ts.flatten(0, 1), Ragged([ts.shape[1]] * len(ts)), 1)
     return ts._with(ts._values.to(device=device, dtype=dtype))

@@ -7,28 +7,15 @@ from typing import Any
 import lmmc
 from lmmc._errors import invalid, wrong_type
 from lmmc._ops._framework.checks import as_axis
+from lmmc._ops.elementwise.listing import ELEMENTWISE
 from lmmc._tensor.tensor import Tensor
 from lmmc.nested._grouping import each_result
 from lmmc.nested._rules import method_rule, plain_rule, rule
-from lmmc.nested._tensor import NestedTensor, misfit, no_rule
+from lmmc.nested._tensor import NestedTensor, misfit, no_names, no_rule
 
-ELEMENTWISE = """abs acos acosh add addcdiv addcmul angle asin asinh atan atan2 atanh bitwise_and
-    bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil clamp clamp_max
-    clamp_min complex conj conj_physical copysign cos cosh deg2rad digamma div eq erf erfc erfinv
-    exp exp2 expm1 float_power floor floor_divide fmax fmin fmod frac frexp gcd ge gt heaviside
-    hypot i0 igamma igammac imag isclose isfinite isinf isnan isneginf isposinf isreal lcm ldexp le
-    lerp lgamma log log10 log1p log2 logaddexp logaddexp2 logical_and logical_not logical_or
-    logical_xor logit lt masked_fill maximum minimum mul mvlgamma nan_to_num ne neg nextafter polar
-    polygamma positive pow rad2deg real reciprocal remainder resolve_conj round rsqrt rsub sgn sign
-    signbit sin sinc sinh sqrt square sub tan tanh true_divide trunc where xlogy
-
-    celu elu gelu hardshrink hardsigmoid hardswish hardtanh leaky_relu logsigmoid mish relu relu6
-    rrelu selu sigmoid silu softplus softshrink softsign tanhshrink threshold alpha_dropout dropout
-
-    bernoulli cauchy copy exponential fill geometric log_normal normal random uniform zero
-
-    binary_cross_entropy binary_cross_entropy_with_logits huber_loss l1_loss mse_loss
-    smooth_l1_loss"""
+ALIKE = f"""{ELEMENTWISE} alpha_dropout bernoulli binary_cross_entropy
+    binary_cross_entropy_with_logits cauchy dropout exponential fill geometric huber_loss l1_loss
+    log_normal mse_loss random rrelu smooth_l1_loss uniform where zero"""
 
 
 def packed(op: str, operand: Any, model: NestedTensor) -> Any:
@@ -50,7 +37,7 @@ def packed(op: str, operand: Any, model: NestedTensor) -> Any:
     return rows.movedim(0, model._axis - 1)
 
 
-@plain_rule(" ".join(f"{name} {name}_" for name in ELEMENTWISE.split()))
+@plain_rule(" ".join(f"{name} {name}_" for name in ALIKE.split()))
 def elementwise(op: Any, /, *args: Any, **kwargs: Any) -> Any:
     name = op.__name__
     model = next((x for x in (*args, *kwargs.values()) if isinstance(x, NestedTensor)), None)
@@ -71,6 +58,10 @@ def elementwise(op: Any, /, *args: Any, **kwargs: Any) -> Any:
     requires_grad_ share_memory_ short to type type_as zeros_like"""
 )
 def conversion(op: Any, /, *args: Any, **kwargs: Any) -> Any:
+    if kwargs.pop("layout", None) not in (None, lmmc.jagged):
+        raise no_rule(op.__name__, "with another layout")
+    if kwargs.get("names") is not None:
+        raise no_names(op.__name__)
     result = query(op, *args, **kwargs)
     input = args[0] if args else kwargs["input"]
     is_nested = isinstance(input, NestedTensor) and isinstance(result, Tensor)
@@ -78,8 +69,8 @@ def conversion(op: Any, /, *args: Any, **kwargs: Any) -> Any:
 
 
 @plain_rule(
-    """data_ptr element_size get_device is_complex is_floating_point is_inference is_pinned
-    is_shared is_signed nelement new_empty new_full new_ones new_zeros numel result_type
+    """data_ptr element_size get_device has_names is_complex is_floating_point is_inference
+    is_pinned is_shared is_signed nelement new_empty new_full new_ones new_zeros numel result_type
     retain_grad"""
 )
 def query(op: Any, /, *args: Any, **kwargs: Any) -> Any:

@@ -28,10 +28,12 @@ def reduction(op: Any, input: NestedTensor, dim: Any, **options: Any) -> Any:
     if isinstance(dim, bool) and "unbiased" in options:  # as in `var(False)`
         dim, options["unbiased"] = None, dim
     axes = () if dim is None else as_axes(name, dim, input.ndim)
+    if name in ("all", "any") and dim is not None and not axes:  # which reduce nothing then
+        return input._with(op(input._values, dim=dim, **options))
     if not axes or {0, input._axis} <= {*axes}:
         inner = tuple(axis - 1 for axis in axes if axis) if axes else dim
         result = op(input._values, dim=inner, **options)
-        return each_result(lambda x: x[None] if keepdim else x, result)
+        return each_result(lambda x: x[None] if keepdim and x.ndim else x, result)
     if 0 in axes:
         raise no_rule(name, "along the batch axis without the ragged one")
     if input._axis in axes:

@@ -261,8 +261,9 @@ def set_item(op: Any, input: Tensor, index: Any, value: Any) -> None:
     items, place = written_out(input, index)
     if not isinstance(items[0], int) and (items[0].step not in (None, 1) or items[place] != ALL):
         raise no_rule("index", "in a write to part of the ragged axis, or with a step")
-    target = input[index]
-    target.copy_(value) if isinstance(value, Tensor) else target.fill_(value)
+    if not isinstance(value, Tensor):
+        value = lmmc.tensor(value, dtype=input.dtype, device=input.device)
+    input[index].copy_(value)
 
 
 @method_rule("to_padded_tensor")

@@ -55,6 +55,8 @@ class NestedTensor(Composite, Tensor):
             raise no_rule(func.__name__)
         if kwargs and kwargs.get("out") is not None:
             raise no_rule(func.__name__, "with out=")
+        if any(issubclass(kind, Composite) and kind._KIND == "named" for kind in types):
+            raise no_names(func.__name__)
         return RULES[func](func, *args, **kwargs or {})
 
     @property
@@ -125,6 +127,9 @@ class NestedTensor(Composite, Tensor):
         parts = ("..." if i is None else repr(self._sequence(i).detach()) for i in shown)
         body = "".join(f"\n{part}," for part in parts).replace("\n", "\n  ")
         return f"nested_tensor([{body}\n], {facts})"
+
+    def __copy__(self) -> NestedTensor:
+        return self._with(self._values.__copy__())
 
     def __format__(self, spec: str) -> str:
         return object.__format__(self, spec)
@@ -208,6 +213,11 @@ def between(op: str, offsets: list[int]) -> Ragged:
 def no_rule(op: str, how: str = "") -> Error:
     advice = "use values(), unbind() or to_padded_tensor() to get dense tensors"
     message = f"{op}: not defined for a nested tensor{how and ' '}{how}; {advice}"
+    return error(Status.NOT_IMPLEMENTED, message)
+
+
+def no_names(op: str) -> Error:
+    message = f"{op}: a nested tensor cannot hold names; drop them with rename(None)"
     return error(Status.NOT_IMPLEMENTED, message)
 
 

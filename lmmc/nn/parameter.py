@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import lmmc
 from lmmc._arguments import typechecked
 from lmmc._errors import invalid
+from lmmc._ops.io.formats.composites import Composite
 from lmmc._ops.io.pickling import as_instance
 from lmmc._tensor.tensor import Tensor
 from lmmc.overrides import DisableTorchFunctionSubclass
@@ -17,6 +18,13 @@ if TYPE_CHECKING:
 __all__ = ["Buffer", "Parameter", "UninitializedBuffer", "UninitializedParameter", "is_lazy"]
 
 
+def _leaf(cls: type[Tensor], data: Tensor | None) -> Any:
+    if isinstance(data, Composite):
+        advice = "pass what rename(None), values(), to_dense() or dequantize() gives"
+        raise invalid(f"{cls.__name__}: it cannot hold {data._PLURAL}; {advice}")
+    return as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+
+
 class Parameter(Tensor):
     """A tensor that a module learns. It shares the memory of `data`, and gives plain results."""
 
@@ -24,7 +32,7 @@ class Parameter(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
-        leaf = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+        leaf: Self = _leaf(cls, data)
         leaf.requires_grad = requires_grad
         return leaf
 
@@ -43,7 +51,7 @@ class Buffer(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Self:
-        leaf = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+        leaf: Self = _leaf(cls, data)
         leaf.requires_grad, leaf.persistent = data is not None and data.requires_grad, persistent
         return leaf
 

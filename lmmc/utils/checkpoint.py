@@ -20,6 +20,7 @@ from lmmc._errors import Error, invalid, wrong_type
 from lmmc._ops._framework.replays import SUPPLIER, supplying
 from lmmc._ops._framework.value_checks import require
 from lmmc._ops.grad_modes import enable_grad
+from lmmc._ops.named.tensor import unnamed
 from lmmc._ops.random.generator import default_generator
 from lmmc._tensor import dtypes
 from lmmc._tensor.dispatch.watching import is_tracing
@@ -43,11 +44,12 @@ _untraced = disable(reason="a checkpoint keeps a layer's state from being update
 
 
 def _tensors_in(value: Any) -> list[Tensor]:
-    """Inside containers and dataclasses too."""
+    """Plain ones, inside containers and dataclasses too. A quantized one never changes."""
     found, unvisited, seen = [], [value], set()
     while unvisited:
         if isinstance(value := unvisited.pop(), Tensor):
-            found.append(value)
+            if not value.is_quantized:
+                found.append(value.values() if value.is_nested else unnamed(value))
         elif id(value) not in seen:
             seen.add(id(value))
             if isinstance(value, list | tuple | Mapping):

@@ -182,3 +182,26 @@ def test_compile_takes_any_subclass_with_a_metaclass():
 
 def test_meta():
     assert (made("ab").to("meta") @ made("bc").to("meta")).sum("a").names == ("c",)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x, y: x.gather(0, y.long()),
+        lambda x, y: x.scatter_add_(0, x.long(), src=y),
+        lambda x, y: x.index_add("A", lmmc.arange(2), y),
+        lambda x, y: x.index_copy(0, lmmc.arange(2), y),
+        lambda x, y: x.bernoulli_(y.rename(A=None)),
+        lambda x, y: x.expand_as(y),
+    ],
+)
+def test_a_second_operand_must_line_up(call):
+    x = lmmc.ones(2, 2, names=("A", "B"))
+    assert call(x.clone(), x).names == ("A", "B")
+    with pytest.raises(lmmc.Error, match="meets|two places"):
+        call(x, x.t().clone())
+
+
+def test_an_index_may_have_its_own_name_along_dim():
+    x = lmmc.ones(2, 2, names=("A", "B"))
+    assert x.gather("A", x.long().rename(A="picks")).names == ("A", "B")

@@ -1,5 +1,7 @@
 """Making nested tensors, and what they refuse."""
 
+import copy
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,27 @@ def test_constructors():
     assert nested.masked_select(grid, grid % 2 == 0).tolist() == [[0, 2], [4]]
     padded = nested.to_padded_tensor(cut(values, [1, 3, 4]), -1, (3, 3))
     assert padded.tolist() == [[1, 2, -1], [3, -1, -1], [-1, -1, -1]]
+
+
+def test_every_sequence_with_elements_has_a_say_in_the_dtype():
+    assert nested.nested_tensor([[1], [2.5, 3]]).tolist() == [[1], [2.5, 3]]
+    assert nested.as_nested_tensor([lmmc.ones(1), lmmc.ones(2).double()]).dtype is lmmc.float64
+    assert nested.nested_tensor([[], [2**40 + 1]]).tolist() == [[], [2**40 + 1]]
+
+
+def test_a_shallow_copy_shares_only_memory():
+    x = batch(requires_grad=True)
+    copy.copy(x).requires_grad_(False).zero_()
+    assert x.requires_grad and not x.any()
+
+
+def test_arguments_mean_what_they_do_to_a_dense_tensor():
+    x = batch()
+    assert (x > 2).all(dim=()).equal(x > 2) and (x > 2).any((), True).equal(x > 2)
+    assert x.median(keepdim=True).shape == x.values().median(keepdim=True).shape
+    assert lmmc.ones_like(x, layout=x.layout).is_nested and not x.has_names()
+    x[0], x[2:] = [7, 8], np.float32([9, 10])
+    assert x.tolist() == [[[7, 8], [7, 8]], [], [[9, 10]]]
 
 
 def test_only_nested_tensor_drops_history():
@@ -168,6 +191,14 @@ ADVICE = r"use values\(\), unbind\(\) or to_padded_tensor\(\)"
         ("nested.narrow(v, 1, 1, 2)", "only 2 rows"),
         ("v.to_padded_tensor(0)", "expected a nested tensor"),
         ("x.to_padded_tensor(0, (3, 1, 2))", "cannot hold"),
+        ("x + v[0].rename('C')", r"rename\(None\)"),
+        ("v[0].rename('C') + x", r"rename\(None\)"),
+        ("cut(v.rename('L', 'C'), [0, 3])", "cannot hold names"),
+        ("nested.as_nested_tensor(v.rename('L', 'C'))", "cannot hold names"),
+        ("lmmc.ones_like(x, names=('L', 'C'))", "cannot hold names"),
+        ("lmmc.ones_like(x, layout=lmmc.strided)", "another layout"),
+        ("cut(lmmc.quantize_per_tensor(v, 1.0, 0, lmmc.qint8), [0, 3])", "dequantize"),
+        ("lmmc.autograd.gradcheck(lmmc.sin, x.requires_grad_())", "nest them inside"),
         ("x + x[::-1]", r"different lengths, \[2, 0, 1\] and \[1, 0, 2\]"),
         ("x + v", r"shapes \(3, j, 2\) and \(3, 2\) do not fit"),
         ("x + v.numpy()", "do not fit"),

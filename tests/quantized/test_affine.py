@@ -159,3 +159,15 @@ def test_printing():
 def test_refusals(call, kind, words):
     with refused(kind, words):
         call()
+
+
+def test_it_cannot_be_given_a_gradient_and_knows_its_attributes():
+    q = lmmc.quantize_per_tensor(lmmc.tensor([3.0]), 0.5, 1, lmmc.qint8)
+    q.requires_grad, q.grad = False, None
+    for name, value in ("requires_grad", True), ("grad", lmmc.ones(1)):
+        with pytest.raises(lmmc.Error, match="dequantize"):
+            setattr(q, name, value)
+    with pytest.raises(lmmc.Error, match="dequantize"):
+        q.to(lmmc.quint8)
+    assert q.readonly and q.real is q and int(q) == 3
+    assert not (q.is_symbolic or q.retains_grad or q.output_nr)

@@ -62,3 +62,11 @@ def test_damaged_parts_are_refused(change, words):
     changed = ({key: change.get(key, value) for key, value in each.items()} for each in given)
     with pytest.raises(lmmc.Error, match=words):
         lmmc.rebuild_composite(kind, *changed)
+
+
+@pytest.mark.parametrize(("scale", "zero"), [(1, 0), (True, 0), (1.0, True)])
+def test_parameters_of_the_wrong_kind_are_refused(scale, zero):
+    parts = {"scales": lmmc.tensor(scale), "zero_points": lmmc.tensor(zero)}
+    parts["codes"] = lmmc.ones(1, dtype=lmmc.int8)
+    with pytest.raises(lmmc.Error, match="scales must be floats"):
+        lmmc.rebuild_composite("affine", {"version": 1, "axis": None}, parts)

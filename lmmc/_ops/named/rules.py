@@ -10,6 +10,7 @@ from lmmc._enums import Status
 from lmmc._errors import error, invalid, mismatch
 from lmmc._ops._framework.checks import as_axes, as_axis, as_ints
 from lmmc._ops._framework.registry import FUNCTIONS, METHODS
+from lmmc._ops.elementwise.listing import ELEMENTWISE
 from lmmc._ops.named import axes
 from lmmc._tensor.tensor import Tensor
 
@@ -141,17 +142,7 @@ def compares(call: Call) -> None:
 
 
 @rule(
-    """abs acos acosh add addcdiv addcmul angle asin asinh atan atan2 atanh bitwise_and
-    bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil celu clamp
-    clamp_max clamp_min complex conj conj_physical copy copysign cos cosh deg2rad digamma div elu eq
-    erf erfc erfinv exp exp2 expm1 float_power floor floor_divide fmax fmin fmod frac frexp gcd ge
-    gelu gt hardshrink hardsigmoid hardswish hardtanh heaviside hypot i0 igamma igammac imag isclose
-    isfinite isinf isnan isneginf isposinf isreal layer_norm lcm ldexp le leaky_relu lerp lgamma log
-    log10 log1p log2 logaddexp logaddexp2 logical_and logical_not logical_or logical_xor logit
-    logsigmoid lt masked_fill maximum minimum mish mul mvlgamma nan_to_num ne neg nextafter normal
-    poisson polar polygamma positive pow rad2deg real reciprocal relu relu6 remainder resolve_conj
-    rms_norm round rsqrt rsub selu sgn sigmoid sign signbit silu sin sinc sinh softplus softshrink
-    softsign sqrt square sub tan tanh tanhshrink threshold true_divide trunc xlogy""",
+    f"""{ELEMENTWISE} bernoulli expand_as layer_norm poisson rms_norm""",
     in_place=True,
 )
 def unifies(call: Call) -> Names:
@@ -166,15 +157,24 @@ def chooses(call: Call) -> Names | None:
 
 
 @rule(
-    """argsort bernoulli bfloat16 bool broadcast_to byte cat cauchy cdouble cfloat char chunk clone
-    contiguous cpu cuda cummax cummin cumprod cumsum dequantize detach double dropout expand
-    expand_as exponential fill flip float gather geometric half index_add index_copy index_fill
-    index_select int log_normal log_softmax logcumsumexp long narrow normalize pad pin_memory random
-    repeat roll scatter scatter_add scatter_reduce short softmax softmin sort split split_with_sizes
-    tensor_split tile to topk tril triu type type_as uniform zero __reversed__""",
+    """__reversed__ argsort bfloat16 bool broadcast_to byte cat cauchy cdouble cfloat char chunk
+    clone contiguous cpu cuda cummax cummin cumprod cumsum dequantize detach double dropout expand
+    exponential fill flip float geometric half index_fill index_select int log_normal log_softmax
+    logcumsumexp long narrow normalize pad pin_memory random repeat roll short softmax softmin sort
+    split split_with_sizes tensor_split tile to topk tril triu type type_as uniform zero""",
     in_place=True,
 )
 def keeps(call: Call) -> Names:
+    return call.names
+
+
+@rule("gather index_add index_copy scatter scatter_add scatter_reduce", in_place=True)
+def pairs_other_axes(call: Call) -> Names:
+    """An index or a source lines up with the input, except along `dim`."""
+    axis = as_axis(call.op, call.get("dim"), len(call.names))
+    operands = map(names_of, tensors_in(*map(call.get, ("index", "src", "source"))))
+    alike = (names for names in operands if len(names) == len(call.names))
+    axes.unified(call.op, [call.names, *((*x[:axis], None, *x[axis + 1 :]) for x in alike if x)])
     return call.names
 
 

@@ -50,7 +50,7 @@ class NamedTensor(Composite, Tensor, metaclass=NamedClass):
     @classmethod
     def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         """Works out the result's names, and then runs the op on unnamed views."""
-        if func in RULES:
+        if func in RULES and not any(map(is_another_kind, types)):
             return run(Call(func, args, kwargs or {}))
         if func is METHODS["__array_ufunc__"]:  # which calls our op, as for `numpy.float32(2) * x`
             return func.__wrapped__(*args, **kwargs or {})
@@ -75,6 +75,11 @@ class NamedTensor(Composite, Tensor, metaclass=NamedClass):
         values = part("values")
         leaf = with_names(values.detach(), axes.fitting("names", facts["names"], values.ndim))
         return leaf.requires_grad_(values.requires_grad)
+
+
+def is_another_kind(cls: type) -> bool:
+    """Such as a nested tensor, which has no place for names."""
+    return issubclass(cls, Composite) and issubclass(cls, Tensor) and cls._KIND != "named"
 
 
 CLASSES: WeakValueDictionary[Names, NamedClass] = WeakValueDictionary()

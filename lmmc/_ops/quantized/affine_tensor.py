@@ -79,12 +79,23 @@ def of_codes(name: str) -> Any:
     return property(attrgetter(f"_codes.{name}"))
 
 
+def without_gradient(name: str, value: bool | None) -> Any:
+    def check(_: Tensor, given: object) -> None:
+        if given is not value:
+            raise refusal(name)
+
+    return property(lambda _: value, check)
+
+
 class AffineTensor(Composite, Tensor):
     """What `quantize_per_tensor` and `quantize_per_channel` give."""
 
     _KIND, _PLURAL, _VERSION, _FIELDS = "affine", "quantized tensors", 1, ("axis",)
-    data: Any = property(lambda self: self)
-    is_quantized, requires_grad, is_leaf, grad, grad_fn = True, False, True, None, None
+    data = real = property(lambda self: self)
+    imag = property(_ops.imag)
+    is_quantized, readonly, is_leaf, grad_fn = True, True, True, None
+    requires_grad, grad = without_gradient("requires_grad", False), without_gradient("grad", None)
+    retains_grad, output_nr, is_symbolic = False, 0, of_codes("is_symbolic")
     shape, ndim, itemsize, nbytes = map(of_codes, ("shape", "ndim", "itemsize", "nbytes"))
     device, is_cpu, is_cuda, is_meta = map(of_codes, ("device", "is_cpu", "is_cuda", "is_meta"))
 
@@ -109,7 +120,7 @@ class AffineTensor(Composite, Tensor):
             return args[0]._equals(args[1])
         if not (args and isinstance(args[0], cls)):
             raise refusal(op)
-        if op in ("item", "__bool__", "__float__"):
+        if op in ("item", "__bool__", "__float__", "__int__"):
             return func(args[0].dequantize(), *args[1:], **kwargs)
         codes, scales, zeros, axis = args[0]._parts()
         if op not in QUERIES + COPIES + VIEWS:
@@ -117,8 +128,9 @@ class AffineTensor(Composite, Tensor):
         if op in VIEWS and axis is not None:
             raise refusal(op, "a tensor that is quantized per channel")
         for value in (*args[1:], *kwargs.values()) if op in ("to", "view") else ():
-            if isinstance(value, dtypes.dtype | type) or (op == "to" and isinstance(value, Tensor)):
-                raise refusal(op, "a quantized tensor and another dtype")
+            is_dtype = isinstance(value, dtypes.dtype | qdtype | type)
+            if is_dtype or (op == "to" and isinstance(value, Tensor)):
+                raise refusal(op, "a quantized tensor and a dtype")
         result = func(codes, *args[1:], **kwargs)
         if op in QUERIES:
             return result
@@ -166,4 +178,6 @@ class AffineTensor(Composite, Tensor):
         if axis is not None and not 0 <= axis < codes.ndim:
             raise invalid(f"codes of shape {tuple(codes.shape)} have no axis {axis}")
         given = part("scales"), part("zero_points")
+        if not given[0].is_floating_point() or given[1].dtype is dtypes.bool:
+            raise invalid("the scales must be floats, and the zero points cannot be bools")
         return cls(codes, *checked_parameters(op, codes.shape, codes.dtype, *given, axis), axis)
