@@ -45,6 +45,8 @@ def _with_hooks(step: Callable[..., Any]) -> Callable[..., Any]:
         for hook in self._hooks_of("step_pre"):
             args, kwargs = hook(self, args, kwargs) or (args, kwargs)
         loss = step(*args, **kwargs)
+        if self._as_loaded is not None:
+            self._as_loaded = None
         for hook in self._hooks_of("step_post"):
             hook(self, args, kwargs)
         return loss
@@ -54,6 +56,9 @@ def _with_hooks(step: Callable[..., Any]) -> Callable[..., Any]:
 
 class Optimizer:
     """The base of optimizers. A subclass defines `step`, from `param_groups` and `state`."""
+
+    # From a load until the next step: what the groups had before a new scheduler changed them.
+    _as_loaded: list[Group] | None = None
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -163,6 +168,7 @@ class Optimizer:
             for old, new in zip(self.param_groups, groups, strict=True)
         ]
         self.__setstate__({"state": state, "param_groups": groups})
+        self._as_loaded = []
         for hook in self._hooks_of("load_state_dict_post"):
             hook(self)
 

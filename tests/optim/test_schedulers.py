@@ -154,3 +154,23 @@ def test_a_negative_metric_can_plateau():
 def test_refusals(text, message):
     with pytest.raises(ValueError, match=message):
         made(lmmc, text)
+
+
+@pytest.mark.parametrize("name", ["SGD", "Adam"])
+@pytest.mark.parametrize("text", SCHEDULES)
+def test_the_optimizer_may_be_loaded_before_the_scheduler_is_made(text, name):
+    first, optimizer = made(lmmc, text, name), optimizer_in(lmmc, name)
+    run(first, range(7))
+    optimizer.load_state_dict(first.optimizer.state_dict())
+    second = eval(text, vars(lr_scheduler) | {"o": optimizer})
+    second.load_state_dict(copy.deepcopy(first.state_dict()))
+    assert run(second, range(7, 12)) == run(first, range(7, 12))
+
+
+def test_loaded_rates_do_not_come_back_after_a_step():
+    optimizer = optimizer_in(lmmc)
+    optimizer.load_state_dict(optimizer.state_dict())
+    scheduler = lr_scheduler.ExponentialLR(optimizer, 0.5)
+    optimizer.step(), scheduler.step()
+    scheduler.load_state_dict(scheduler.state_dict())
+    assert optimizer.param_groups[0]["lr"] == 0.05

@@ -47,6 +47,11 @@ def attributes_of(function: object) -> dict[str, Any] | None:
     return None if is_function or not hasattr(function, "__dict__") else dict(vars(function))
 
 
+def scheduled_options(group: Group) -> Group:
+    momentum = {name: group[name] for name in ("momentum", "betas") if name in group}
+    return momentum | {"lr": float(group["lr"])}
+
+
 class LRScheduler:
     """The base of schedulers. A subclass defines `get_lr`, for the epoch `last_epoch`."""
 
@@ -64,6 +69,8 @@ class LRScheduler:
             elif "initial_lr" not in group:
                 raise invalid(f"{op}: to resume at last_epoch, each group needs its initial_lr")
         self.base_lrs = [float(group["initial_lr"]) for group in groups]
+        if optimizer._as_loaded == []:
+            optimizer._as_loaded = list(map(scheduled_options, groups))
         self._is_initial = True
         self.step()
         self._is_initial = False
@@ -108,7 +115,15 @@ class LRScheduler:
         return {name: value for name, value in vars(self).items() if name != "optimizer"}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        """Takes what `state_dict` gave. The rates themselves are in the optimizer's state."""
+        """Takes what `state_dict` gave. The rates themselves are in the optimizer's state.
+
+        If that was loaded before this scheduler was made, the constructor's step is undone.
+        """
+        if loaded := self.optimizer._as_loaded:
+            self._set_lrs(options["lr"] for options in loaded)
+            for group, options in zip(self.optimizer.param_groups, loaded, strict=False):
+                group |= options | {"lr": group["lr"]}
+            self.optimizer._as_loaded = []
         vars(self).update(state_dict)
 
 
