@@ -252,3 +252,23 @@ def test_workers_end_with_their_parent(tmp_path, method, end, status):
 def test_a_spawned_worker_that_cannot_start_is_an_error(tmp_path):
     done = run_script(tmp_path, "start('spawn')")
     assert "lmmc.Error: DataLoader: worker" in done.stderr and "__main__" in done.stderr
+
+
+def test_a_stop_iteration_in_worker_init_fn_is_an_error():
+    with pytest.raises(lmmc.Error, match="StopIteration"):
+        list(loader_of(int, worker_init_fn=lambda _: next(iter(()))))
+    gc.collect()
+
+
+def test_a_death_is_noticed_though_the_workers_end_is_held_elsewhere():
+    """As it is by a process that another thread forks while the worker starts."""
+    held = []
+
+    class Leaky(type(multiprocessing.get_context("fork"))):
+        def Process(self, args, **options):
+            held.append(os.dup(args[0].fileno()))
+            return super().Process(args=args, **options)
+
+    with pytest.raises(lmmc.Error, match="exited with status 3"):
+        list(loader_of(lambda _: os._exit(3), num_workers=1, multiprocessing_context=Leaky()))
+    os.close(*held)

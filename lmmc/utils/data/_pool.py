@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import multiprocessing
 import os
 import pickle
@@ -19,8 +20,6 @@ from lmmc._errors import Error
 from lmmc.utils.data._channel import Parcel, own, receive_file
 from lmmc.utils.data._fetch import Fetcher
 from lmmc.utils.data._worker import GRACE, NewEpoch, failed, work
-
-LONGEST_POLL = 2**31 - 1  # milliseconds
 
 
 def stop(owner: int, ends: list[Connection], processes: list[Any]) -> None:
@@ -106,9 +105,14 @@ class Pool:
         for descriptor, worker in workers.items():  # a hang-up is reported even if not asked for
             is_awaited = not in_order or worker == self.pending[0]
             watcher.register(descriptor, select.POLLIN if is_awaited else 0)
-        events = watcher.poll(min(timeout * 1000, LONGEST_POLL) or None)
-        if not events:
-            raise failed(f"no batch came within the timeout of {timeout} seconds")
+        deadline = time.monotonic() + (timeout or math.inf)
+        while not (events := watcher.poll(min(timeout or GRACE, GRACE) * 1000)):
+            # A process that another thread forked may hold a worker's end, and hide its death.
+            for worker, process in enumerate(self.processes):
+                if process.exitcode is not None:
+                    raise self._death_of(worker)
+            if time.monotonic() >= deadline:
+                raise failed(f"no batch came within the timeout of {timeout} seconds")
         for descriptor, event in events:
             if event != select.POLLIN:
                 raise self._death_of(workers[descriptor])

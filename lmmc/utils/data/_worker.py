@@ -58,7 +58,7 @@ class Failure:
             exception.add_note(f"DataLoader: {self.text}")
         except Exception:  # many classes cannot be pickled, or rebuilt from their `args`
             return failed(self.text)
-        return exception
+        return failed(self.text) if isinstance(exception, StopIteration) else exception
 
 
 info: WorkerInfo | None = None
