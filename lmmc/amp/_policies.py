@@ -5,6 +5,7 @@ of them, most of lmmc's promote by themselves.
 """
 
 from enum import Enum
+from itertools import combinations
 from typing import Any
 
 
@@ -37,10 +38,11 @@ ON_CPU = table(
     fft.ihfft fft.irfft fft.irfft2 fft.irfftn fft.rfft fft.rfft2 fft.rfftn fractional_max_pool2d
     fractional_max_pool3d geqrf grid_sample grid_sampler inverse linalg.cholesky linalg.cholesky_ex
     linalg.cond linalg.eig linalg.eigh linalg.eigvals linalg.eigvalsh linalg.householder_product
-    linalg.inv linalg.inv_ex linalg.lstsq linalg.matrix_rank linalg.qr linalg.solve linalg.svd
-    linalg.svdvals linalg.tensorinv linalg.tensorsolve lp_pool3d lu lu_solve max_pool3d max_unpool1d
-    max_unpool2d max_unpool3d nanquantile orgqr ormqr pad.reflect pad.replicate pinverse polar prod
-    qr quantile stft svd trace triangular_solve view_as_complex""",
+    linalg.inv linalg.inv_ex linalg.lstsq linalg.matrix_power linalg.matrix_rank linalg.qr
+    linalg.solve linalg.svd linalg.svdvals linalg.tensorinv linalg.tensorsolve lp_pool3d lu lu_solve
+    matrix_power max_pool3d max_unpool1d max_unpool2d max_unpool3d nanquantile orgqr ormqr
+    pad.reflect pad.replicate pinverse polar prod qr quantile stft svd trace triangular_solve
+    view_as_complex""",
     widest="index_copy",
 )
 ON_GPU = table(
@@ -55,11 +57,17 @@ POLICIES = {"cpu": ON_CPU, "cuda": ON_GPU, "opencl": ON_GPU}
 LISTED = ON_CPU.keys() | ON_GPU.keys()
 
 
-def contracts(equation: str) -> bool:
+def contracts(arguments: tuple[Any, ...]) -> bool:
     """Whether an einsum sums over an axis that two of its operands share."""
-    inputs, _, output = equation.partition("->")
-    letters = [letter for term in inputs.split(",") for letter in set(term) if letter.isalpha()]
-    return any(letters.count(letter) > 1 and letter not in output for letter in letters)
+    if isinstance(arguments[0], str):
+        inputs, _, output = arguments[0].partition("->")
+        axes: list[Any] = [x for term in inputs.split(",") for x in set(term) if x.isalpha()]
+        return any(axes.count(axis) > 1 and axis not in output for axis in axes)
+    terms = [
+        {x for x in term if type(x) is int} for term in arguments if type(term) in (list, tuple)
+    ]
+    kept = terms.pop() if terms and len(arguments) % 2 else set()
+    return any((a & b) - kept for a, b in combinations(terms, 2))
 
 
 def name_of(module: str, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> str:
@@ -69,6 +77,6 @@ def name_of(module: str, name: str, arguments: tuple[Any, ...], options: dict[st
     if name == "pad":
         mode = arguments[2] if len(arguments) > 2 else options.get("mode")
         return f"pad.{mode}" if isinstance(mode, str) else name
-    if name == "einsum" and arguments and isinstance(arguments[0], str):
-        return name if contracts(arguments[0]) else "einsum.outer"
+    if name == "einsum" and arguments:
+        return name if contracts(arguments) else "einsum.outer"
     return name

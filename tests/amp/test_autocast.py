@@ -187,3 +187,14 @@ def test_every_op_gives_pytorchs_dtype(torch, referee, dtype, pytestconfig):
         if not agree(row.name, form, call, True) and agree(row.name, form, call, False)
     }
     assert " ".join(sorted(differing)) == ""
+
+
+@pytest.mark.cpu_only
+def test_only_a_contraction_makes_einsum_narrow_and_a_power_can_invert():
+    x, _ = matrices()
+    with lmmc.autocast("cpu"):
+        assert lmmc.einsum(x, [0, 1], x, [0, 1], [0, 1]).equal(x * x)
+        assert lmmc.einsum(x, [..., 0], x, [..., 1]).dtype is float32
+        assert lmmc.einsum(x, [0, 1], x, [1, 2]).dtype is bfloat16
+        for power in lmmc.matrix_power, lmmc.linalg.matrix_power:
+            lmmc.testing.assert_close(power(x @ x, -1), (x @ x).float().inverse())
