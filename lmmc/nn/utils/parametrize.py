@@ -22,7 +22,7 @@ __all__ = [
 
 
 class _Thread(threading.local):
-    cache: dict[Module, Tensor] | None = None
+    cache: dict[tuple[Module, bool], Tensor] | None = None
 
 
 _THREAD = _Thread()
@@ -100,9 +100,12 @@ class ParametrizationList(ModuleList):
 def _computed(name: str) -> property:
     def compute(module: Module) -> Any:
         chain, cache = module.parametrizations[name], _THREAD.cache
-        if cache is not None and chain not in cache:
-            cache[chain] = chain()
-        return chain() if cache is None else cache[chain]
+        if cache is None:
+            return chain()
+        key = chain, lmmc.is_grad_enabled()  # a value from `no_grad` would cut the gradient
+        if key not in cache:
+            cache[key] = chain()
+        return cache[key]
 
     return property(compute, lambda module, x: module.parametrizations[name].right_inverse(x))
 

@@ -30,10 +30,17 @@ class Conversion:
             with lmmc.overrides.DisableTorchFunctionSubclass():
                 parameter.data = result
 
+    def moved(self, part: Any) -> Any:
+        """Quantized weights' codes and scales keep their dtypes, which `type` would change."""
+        if not isinstance(part, Tensor):
+            return part
+        result = self(part)
+        return result if result.dtype is part.dtype else part.to(result.device)
+
     def replace_buffer(self, buffer: Any) -> Any:
         if buffer not in self.buffers:
             if isinstance(buffer, QuantizedTensor):
-                parts: Any = [self(x) if isinstance(x, Tensor) else x for x in buffer._parts()]
+                parts: Any = list(map(self.moved, buffer._parts()))
                 self.buffers[buffer] = QuantizedTensor(*parts)
             else:
                 self.buffers[buffer] = self(buffer)

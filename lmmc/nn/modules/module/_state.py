@@ -15,7 +15,7 @@ from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._differentiator import RemovableHandle
 from lmmc.nn.modules.module._hooks import Hook, add_hook
 from lmmc.nn.modules.module._tree import Tree
-from lmmc.nn.parameter import Parameter, Uninitialized, is_lazy
+from lmmc.nn.parameter import Buffer, Parameter, Uninitialized, is_lazy
 
 EXTRA = "_extra_state"
 STATE_HOOKS = (
@@ -204,7 +204,7 @@ class Stateful(Tree):
                 hook(module, keys)
 
         ties = [(tensor, places) for tensor, places in holders(self).items() if len(places) > 1]
-        load(self, OrderedDict(state_dict), "")
+        load(self, OrderedDict(state_dict if assign else read_first(self, state_dict)), "")
         for tensor, places in ties:
             tie_again(tensor, places)
         for kind, names in zip(("Missing", "Unexpected"), keys, strict=True):
@@ -218,6 +218,21 @@ class Stateful(Tree):
 
 def without_module(hook: Hook, module: Tree, *args: Any) -> None:
     hook(*args)
+
+
+def read_first(root: Tree, state: Mapping[str, Any]) -> dict[str, Any]:
+    """With a copy of each of the module's tensors that goes to another name, as in a swap."""
+    names: dict[int, set[str]] = {}
+    for kind in "_parameters", "_buffers":
+        for name, tensor in root._named_tensors(kind, "", True, False):
+            if type(tensor) in (Tensor, Parameter, Buffer):
+                names.setdefault(tensor.data_ptr(), set()).add(name)
+
+    def is_moved(name: str, value: Any) -> bool:
+        is_plain = type(value) in (Tensor, Parameter, Buffer)
+        return is_plain and name not in names.get(value.data_ptr(), [name])
+
+    return {name: x.detach().clone() if is_moved(name, x) else x for name, x in state.items()}
 
 
 def holders(root: Tree) -> dict[Any, list[tuple[Any, str]]]:
