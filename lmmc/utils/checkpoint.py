@@ -43,13 +43,18 @@ WORDS = {1: dtypes.int8, 2: dtypes.int16, 4: dtypes.int32}
 _untraced = disable(reason="a checkpoint keeps a layer's state from being updated twice")
 
 
+def _plain(tensor: Any) -> list[Tensor]:
+    if tensor.is_quantized:  # which never changes, and has no gradient
+        return []
+    return [tensor.values() if tensor.is_nested else unnamed(tensor)]
+
+
 def _tensors_in(value: Any) -> list[Tensor]:
-    """Plain ones, inside containers and dataclasses too. A quantized one never changes."""
+    """Inside containers and dataclasses too."""
     found, unvisited, seen = [], [value], set()
     while unvisited:
         if isinstance(value := unvisited.pop(), Tensor):
-            if not value.is_quantized:
-                found.append(value.values() if value.is_nested else unnamed(value))
+            found += _plain(value)
         elif id(value) not in seen:
             seen.add(id(value))
             if isinstance(value, list | tuple | Mapping):

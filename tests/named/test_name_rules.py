@@ -205,3 +205,8 @@ def test_a_second_operand_must_line_up(call):
 def test_an_index_may_have_its_own_name_along_dim():
     x = lmmc.ones(2, 2, names=("A", "B"))
     assert x.gather("A", x.long().rename(A="picks")).names == ("A", "B")
+
+
+def test_all_and_any_of_no_axes_keep_the_names():
+    x = lmmc.ones(2, 3, names=("A", "B"))
+    assert x.all(dim=()).names == x.any([]).names == ("A", "B")

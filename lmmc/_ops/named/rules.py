@@ -193,6 +193,8 @@ def reduces(call: Call) -> Names:
     dims = call.get("dim", -1 if call.op in ("kthvalue", "mode") else None)
     if call.op in ("max", "min") and (isinstance(dims, Tensor) or "other" in call.options):
         return unifies(call)
+    if call.op in ("all", "any") and dims is not None and not as_ints(call.op, dims):
+        return call.names  # these two then reduce nothing
     is_whole = dims is None or isinstance(dims, bool) or (isinstance(dims, list) and not dims)
     if str(call.get("keepdim")) == "True":  # NumPy's too; the op refuses all but bools
         return () if is_whole and call.op.endswith("median") else call.names
