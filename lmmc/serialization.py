@@ -22,7 +22,7 @@ def _by_name(op: str, given: Iterable[_Global]) -> dict[str, Any]:
     named = {}
     for item in given:
         match item:
-            case (value, str(name)) if callable(value):
+            case tuple([value, str(name)]) if callable(value):
                 named[name] = value
             case _ if callable(item) and hasattr(item, "__qualname__"):
                 named[_name_of(item)] = item

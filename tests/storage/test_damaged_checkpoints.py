@@ -101,6 +101,7 @@ FILES = [
     *((zipped(pickled + b".", FOUR), message) for pickled, message in PICKLES),
     (zipped(tensor() + b".", {}), "lacks 'data/0'"),
     (zipped(b"N." + bytes(10**6), {}, zipfile.ZIP_DEFLATED), "compressed over 32"),
+    (zipped(b"N.", {}).replace(b"\0\0\x80\1", b"\x10\0\x80\1"), "marked as a folder"),
     (overlapping(), "more bytes than the archive has"),
     (zipped(b"N.", {"constants.pkl": b""}), "TorchScript"),
     (zipped(b"N.", {"version": b"99"}), "versions up to 10, not b'99'"),

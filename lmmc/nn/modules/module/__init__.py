@@ -56,9 +56,7 @@ class Module(Stateful):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_modules" in state and "_names" not in state:
-            message = (
-                f"{type(self).__name__}: PyTorch pickled it whole; save its state_dict() there"
-            )
+            message = f"{type(self).__name__}: PyTorch pickled it whole; load its state_dict()"
             raise error(Status.NOT_IMPLEMENTED, message)
         vars(self).update(state)
 

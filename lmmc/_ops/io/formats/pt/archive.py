@@ -21,6 +21,7 @@ END = struct.Struct("<4s4H2IH")
 SIZES, SIZES_AND_OFFSET = struct.Struct("<2H2Q"), struct.Struct("<2H3Q")  # zip64's extra fields
 ZIP64, IN_ZIP64 = 45, 2**32 - 1  # the version, and what stands for a number in those fields
 STORED_IN_1980 = 0, 0, 0, 33  # the flags, the method, the time and the date
+IS_FOLDER = 0x10  # among a member's attributes
 LATEST_VERSION = 10
 PICKLE_EXPANSION = 32  # a byte of a pickle can become an object of some hundred
 
@@ -136,6 +137,8 @@ class Archive:
     def member(self, name: str) -> zipfile.ZipInfo:
         if (member := self.members.get(f"{self.folder}/{name}")) is None:
             raise invalid(f"it seems to be a PyTorch checkpoint, but lacks {name!r}")
+        if member.external_attr & IS_FOLDER:
+            raise invalid(f"{name!r} is marked as a folder")
         check_member(member, self.end)
         return member
 

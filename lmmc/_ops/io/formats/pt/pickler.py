@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from lmmc import _errors
 from lmmc._enums import Status
 from lmmc._errors import error, invalid
 from lmmc._ops.inspection.storages import Storage, elements_of  # type: ignore[import-not-found]
@@ -21,6 +22,10 @@ from lmmc._tensor.tensor import Tensor
 
 # The pickler in C writes only names that it can import. This is the same one in Python.
 PYTHON_PICKLER: Any = pickle._Pickler
+
+
+class PicklingError(_errors.ValueError, pickle.PicklingError):
+    """An object, such as a lambda, has no name by which a pickle could find it."""
 
 
 class Call(NamedTuple):
@@ -153,6 +158,8 @@ def pickled(obj: object, module: Any, protocol: int) -> Callable[[], Iterator[tu
     pickler, filler = kind(protocol), kind(protocol)
     try:
         pickler.save(obj)  # unlike `dump`, this makes no frames, whose lengths the gaps would break
+    except pickle.PicklingError as cause:
+        raise error(Status.INVALID_ARGUMENT, f"save: {cause}", PicklingError) from None
     except RecursionError:
         raise invalid("save: the object is nested too deeply to pickle") from None
     makers = lay_out(pickler.views)
