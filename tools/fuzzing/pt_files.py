@@ -15,6 +15,7 @@ import lmmc
 from fuzzing import npz_files
 from fuzzing.files import damaged, outcome
 from fuzzing.inputs import bounds, draw_shape, draw_strides, near, rarely
+from lmmc._ops.io.formats.pt.names import LACKING, Global
 from lmmc._ops.io.formats.unsupported import Unsupported
 
 SUFFIX = ".pt"
@@ -174,7 +175,8 @@ def contents_of(value: Any, library: Any, depth: int = 0) -> Any:
         return type(value).__name__, [contents_of(item, library, depth + 1) for item in value]
     if type(value) is set:
         return sorted(repr(contents_of(item, library, depth + 1)) for item in value)
-    if isinstance(value, library.dtype | library.device):
+    is_lacking = type(value) is Global and value in LACKING  # such a dtype loads as its name
+    if is_lacking or isinstance(value, library.dtype | library.device):
         return str(value).rpartition(".")[2]
     is_data = isinstance(value, int | float | complex | str | bytes | bytearray | None)
     return repr(value) if is_data else "a storage or a name"
