@@ -59,11 +59,10 @@ def traced(function: CompiledFunction[..., Any], example: Any) -> tuple[Trace, s
     parts = [part for step in trace.steps for part, _ in step.with_operands()]
     refused = {part.name: None for part in parts if part.kind == "opaque"}
     refused |= {part.detail.name: None for part in parts if part.name == "kernel"}
-    if "rand" in refused:
-        raise invalid("save_graph: a file cannot hold rand; to turn off dropout, call model.eval()")
     if refused:
         raise invalid(
             f"save_graph: a file cannot hold the Python or the kernel behind {', '.join(refused)}"
+            + "; to turn off dropout, call model.eval()" * ("rand" in refused)
         )
     if any(view.buffer.device for view in views_of(trace)):
         raise invalid("save_graph: a saved graph runs on the cpu, so move the tensors there first")
