@@ -182,6 +182,12 @@ cdef class Custom(Operation):
         node.context, node.outputs = self.context._copy_for(node), [None] * len(self.outputs)
         return node
 
+    def __getattr__(self, name):
+        """Programs read a Function's `ctx` through `grad_fn`, since in PyTorch they are one."""
+        if name.startswith("_"):
+            raise AttributeError(f"the grad_fn of a Function has no attribute {name!r}")
+        return getattr(self.context, name)
+
     @property
     def _needs(self):
         return tuple([node is not None for node in self.inputs])

@@ -179,3 +179,16 @@ def test_data_parallel_calls_its_module_on_that_modules_device():
     assert wrapped(x).equal(layer(x))
     assert lmmc.nn.parallel.data_parallel(layer, x, range(2)).equal(layer(x))
     assert wrapped.to("meta")(x).is_meta and wrapped(input=x).is_meta
+
+
+def test_a_functions_context_can_be_read_through_grad_fn():
+    class Keeps(lmmc.autograd.Function):
+        @staticmethod
+        def forward(ctx, x):
+            ctx.save_for_backward(x)
+            ctx.note = "kept"
+            return x.clone()
+
+    x = lmmc.ones(1, requires_grad=True)
+    node = Keeps.apply(x).grad_fn
+    assert node.note == "kept" and node.saved_tensors[0] is x and not hasattr(node, "absent")
