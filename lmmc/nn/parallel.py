@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from lmmc._arguments import typechecked
+import lmmc
+from lmmc._arguments import check_kind, typechecked
 from lmmc._tensor.tensor import Tensor
 from lmmc.nn.modules.module import Module
 
@@ -41,7 +42,10 @@ class DataParallel(Module):
     ) -> None:
         super().__init__()
         self.module, self.output_device, self.dim = module, output_device, dim
-        self.device_ids = [] if device_ids is None else list(device_ids)
+        self.device_ids: list[Device] = []
+        for each in () if device_ids is None else device_ids:
+            check_kind("DataParallel", "device_ids", each, int | str | lmmc.device, "devices")
+            self.device_ids.append(each)
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
         state = next(chain(self.module.parameters(), self.module.buffers()), None)

@@ -29,7 +29,7 @@ VAST = re.compile(r"2\*\*|huge")
 # Python or NumPy gives these their arguments, or does the work, and so chooses the exception.
 NOT_OURS_TO_WORD = re.compile(
     r"\.__(\w*array\w*|buffer|get|exit|deepcopy|reduce_ex)__$"
-    r"|^Size\.|^(handle|ctx|storage)\.__init__|Ctx$"
+    r"|^Size\.|^(handle|ctx|storage)\.__init__|Ctx$|^handle\.__setstate__|\.data_parallel$"
 )
 # These may be anything, since they are ignored, or are only shown, or are taken as C would.
 TAKE_ANYTHING = {

@@ -201,6 +201,7 @@ CALLS = {
     "flat.__setitem__": [call(FLAT, key, 2) for key in (1, slice(1, 3), INDEX, [0, 1])],
     "flat.__getitem__": [call(FLAT, key) for key in (1, slice(1, 3), INDEX, [0, 1])],
     "device.__init__": [call(Made(lambda: lmmc.device("cpu")), "cpu", 0)],
+    "handle.__setstate__": [call(HANDLE, Made(lambda: ({}, 0)))],
     "handle.__init__": [call(HANDLE, "op", Made(dict), abs)],
     "lmmc.Kernel": [call("name", "(n)->()", Made(loop), backward=abs)],
     "lmmc.autocast": [call("cpu", lmmc.float16, True, True)],

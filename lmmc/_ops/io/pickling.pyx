@@ -225,6 +225,8 @@ cdef Tensor tied_copy(Tensor original, memo):
 def __deepcopy__(Tensor input not None, memo: dict[int, Any]) -> Tensor:
     """A copy of the elements, the gradient and the attributes. Views copied together stay tied."""
     from copy import deepcopy
+    if not isinstance(memo, dict):
+        raise wrong_type("deepcopy", "a dict as memo", memo)
     if not input.is_leaf:
         raise invalid("deepcopy: only a leaf can be copied; use clone(), or detach() first")
     result = memo[id(input)] = tied_copy(as_instance(detached(input), type(input)), memo)
