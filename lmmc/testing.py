@@ -25,17 +25,23 @@ def _is_sequence(value: Any) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, lmmc.Tensor) and value.is_nested
+
+
 def _pairs(actual: Any, expected: Any, path: str) -> Iterator[tuple[Any, Any, str]]:
     """The matching leaves of two nests of sequences and mappings, and the way to each."""
     if isinstance(actual, Mapping) and isinstance(expected, Mapping):
         keys, their_keys = list(actual), list(expected)
         if actual.keys() != expected.keys():
             raise AssertionError(f"The keys differ{_at(path)}: {keys} and {their_keys}")
-    elif _is_sequence(actual) and _is_sequence(expected):
+    elif all(map(_is_sequence, (actual, expected))) or all(map(_is_nested, (actual, expected))):
         keys = list(range(len(actual)))
         if len(actual) != len(expected):
             raise AssertionError(f"The lengths differ{_at(path)}: {len(keys)} and {len(expected)}")
     else:
+        if _is_nested(actual) or _is_nested(expected):
+            raise AssertionError(f"Only one is a nested tensor{_at(path)}")
         yield actual, expected, path
         return
     for key in keys:
@@ -52,11 +58,12 @@ def _as_tensor(value: Any) -> lmmc.Tensor:
             return lmmc.tensor(value, dtype=kind)
     if not hasattr(value, "dtype"):
         raise wrong_type("assert_close", "tensors, arrays or numbers", value)
-    return lmmc.as_tensor(value)
+    return value if isinstance(value, lmmc.Tensor) else lmmc.as_tensor(value)
 
 
 def _describe_values(actual: lmmc.Tensor, expected: lmmc.Tensor, close: lmmc.Tensor) -> str:
     wide = lmmc.complex128 if actual.is_complex() else lmmc.float64
+    actual, expected, close = (x.rename(None) for x in (actual, expected, close))
     places = (~close).nonzero()
     ours, theirs = actual[~close], expected[~close]
     gaps = (ours.to(wide) - theirs.to(wide)).abs()
@@ -83,6 +90,7 @@ def _find_fault(
             return f"The {aspect}s differ: {ours} and {theirs}"
     if actual.is_meta or expected.is_meta:  # as in PyTorch, there is nothing more to compare
         return None
+    actual, expected = (x.dequantize() if x.is_quantized else x for x in (actual, expected))
     defaults = [_TOLERANCES.get(tensor.dtype, (0, 0)) for tensor in (actual, expected)]
     rtol, atol = tolerances or map(max, *defaults)
     common = lmmc.promote_types(actual.dtype, expected.dtype)
@@ -114,7 +122,7 @@ def assert_close(
     """Raises AssertionError unless |actual - expected| <= atol + rtol * |expected| everywhere.
 
     They may be tensors, arrays, numbers, or sequences and mappings of those. The default
-    tolerances follow from the dtype. There is one layout, so that always matches.
+    tolerances follow from the dtype. A nested tensor matches only another.
     """
     if (rtol is None) != (atol is None):
         raise invalid("assert_close: give both rtol and atol, or neither")

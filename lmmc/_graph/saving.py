@@ -62,6 +62,7 @@ def traced(function: CompiledFunction[..., Any], example: Any) -> tuple[Trace, s
     if refused:
         raise invalid(
             f"save_graph: a file cannot hold the Python or the kernel behind {', '.join(refused)}"
+            + "; to turn off dropout, call model.eval()" * ("rand" in refused)
         )
     if any(view.buffer.device for view in views_of(trace)):
         raise invalid("save_graph: a saved graph runs on the cpu, so move the tensors there first")

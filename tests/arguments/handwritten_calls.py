@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import lmmc
+from lmmc._ops.io.formats.composites import Composite
 from lmmc.capi import Op
 
 from op_samples.table import call
@@ -87,6 +88,11 @@ LEAF, RESULT = Made(leaf, MATRIX.model), Made(lambda: leaf() * 1, MATRIX.model)
 TOTAL = Made(lambda: leaf().sum(), MATRIX.model.sum())
 DOUBLES = Made(lambda: VECTOR.model.double().requires_grad_(), VECTOR.model.double())
 WEIGHTS = Made(lambda: lmmc.quantize(lmmc.ones(3, 32), "int4"))
+NAMED = Made(lambda: MATRIX.make().rename("a", "b"))
+AFFINE = Made(lambda: lmmc.quantize_per_tensor(MATRIX.model, 0.125, 1, lmmc.qint8))
+CHANNELS = Made(
+    lambda: lmmc.quantize_per_channel(MATRIX.model, VECTOR.model, INDEX.model, 0, lmmc.qint8)
+)
 TRANSPOSED = Made(lambda: WEIGHTS.make().T)
 GENERATOR, STATE = Made(lmmc.Generator), tensor(lmmc.Generator().get_state())
 ARRAY = Made(lambda: np.ones((3, 3), "float32"))
@@ -161,13 +167,14 @@ BY_NAME = {
 
 ALWAYS_REFUSED = {
     "Tensor.__delitem__",
+    "Tensor.to_padded_tensor",
     "storage.__delitem__",
     "flat.__delitem__",
     "storage.__init__",
 }
 NEED_A_GPU = (
     "cuda.", "accelerator.", "Tensor.cuda", "Tensor.__cuda", "Tensor.pin_memory",
-    "Tensor.record_stream",
+    "Tensor.record_stream", "storage.cuda",
 )  # fmt: skip
 KEYS = [1, (1, slice(0, 2)), (None, ..., -1), INDEX, (1, INDEX), MASK, [0, 2], (INDEX, INDEX)]
 CALLS = {
@@ -194,6 +201,7 @@ CALLS = {
     "flat.__setitem__": [call(FLAT, key, 2) for key in (1, slice(1, 3), INDEX, [0, 1])],
     "flat.__getitem__": [call(FLAT, key) for key in (1, slice(1, 3), INDEX, [0, 1])],
     "device.__init__": [call(Made(lambda: lmmc.device("cpu")), "cpu", 0)],
+    "handle.__setstate__": [call(HANDLE, Made(lambda: ({}, 0)))],
     "handle.__init__": [call(HANDLE, "op", Made(dict), abs)],
     "lmmc.Kernel": [call("name", "(n)->()", Made(loop), backward=abs)],
     "lmmc.autocast": [call("cpu", lmmc.float16, True, True)],
@@ -208,12 +216,32 @@ CALLS = {
     "lmmc.randint": [call(1, 5, (2, 3), generator=GENERATOR), call(5, (2,))],
     "lmmc.randint_like": [call(INTEGERS, 1, 5), call(MATRIX, 5)],
     "lmmc.normal": [call(MATRIX, MATRIX), call(0.5, 2.0, (2, 3)), call(0.5, MATRIX)],
+    "lmmc.quantize_per_tensor": [call(MATRIX, 0.125, 1, lmmc.qint8)],
+    "lmmc.quantize_per_channel": [call(MATRIX, VECTOR, INDEX, 0, lmmc.qint32)],
+    **{
+        f"lmmc.{name}": [call(AFFINE)]
+        for name in ("dequantize", "int_repr", "q_scale", "q_zero_point")
+    },
+    **{
+        f"lmmc.q_per_channel_{name}": [call(CHANNELS)] for name in ("axis", "scales", "zero_points")
+    },
+    "Tensor.qscheme": [call(AFFINE)],
+    **{
+        f"Tensor.{name}": [call(NAMED, "a", ...)]
+        for name in ("align_to", "refine_names", "rename", "rename_")
+    },
+    "Tensor.align_as": [call(NAMED, NAMED)],
+    "lmmc.rebuild_composite": [call(*Composite.__reduce__(WEIGHTS.make())[1])],
     "lmmc.rebuild_tensor": [call(*pickle.loads(pickle.dumps(MATRIX.model.__reduce_ex__(4)[1])))],
     "lmmc.save": [
         call({"x": MATRIX, "w": WEIGHTS}, "x.safetensors", metadata={"a": "b"}),
         call(MATRIX, "x.npy"),
         call({"x": MATRIX}, "x.npz"),
+        call([MATRIX, WEIGHTS], "x.pt", pickle_protocol=4),
     ],
+    "lmmc.load": [call(Made(saved), "cpu")],
+    "serialization.add_safe_globals": [call([])],
+    "serialization.safe_globals": [call([abs])],
     "lmmc.QuantizedTensor": [
         call(*[tensor(x) if lmmc.is_tensor(x) else x for x in WEIGHTS.make().__reduce__()[1]])
     ],
@@ -248,6 +276,17 @@ for name, arguments in {
 for name in "jacobian hessian vjp jvp vhp hvp".split():
     CALLS[f"autograd.functional.{name}"] = [call(lmmc.sum, tensor([0.5]))]
 ALWAYS_REFUSED |= {"optim.lr_scheduler.LRScheduler"}
+NESTED, OFFSETS = Made(lambda: lmmc.nested.nested_tensor([[1.0, 2.0], [3.0]])), tensor([0, 1, 3])
+CALLS |= {
+    "nested.nested_tensor": [call([VECTOR, VECTOR])],
+    "nested.nested_tensor_from_jagged": [
+        call(VECTOR, OFFSETS),
+        call(VECTOR, OFFSETS, tensor([1, 1])),
+    ],
+    "nested.narrow": [call(MATRIX, 1, 0, 2), call(MATRIX, 1, ONE, ONE)],
+    "nested.masked_select": [call(VECTOR, MASK)],
+    "nested.to_padded_tensor": [call(NESTED, 0.0), call(NESTED, 0.0, (2, 3))],
+}
 CALLS |= {
     "optim.Optimizer": [call(PARAMETERS, Made(dict))],
     "optim.lr_scheduler.ChainedScheduler": [call([SCHEDULER], STEADY)],
@@ -282,6 +321,8 @@ CALLS |= {
     "nn.Transformer": [call(4, 2, 1, 1, 4)],
     "nn.TransformerDecoder": [call(BLOCK, 2, BLOCK)],
     "nn.TransformerEncoder": [call(BLOCK, 2, BLOCK)],
+    "nn.attention.sdpa_kernel": [call(lmmc.nn.attention.SDPBackend.MATH)],
+    "nn.parallel.data_parallel": [call(BLOCK, MATRIX)],
     "nn.init.calculate_gain": [call("leaky_relu", 0.5)],
     "nn.init.dirac_": [call(tensor(lmmc.ones(2, 2, 3)), 2)],
     "nn.utils.skip_init": [call(lmmc.nn.PReLU)],
