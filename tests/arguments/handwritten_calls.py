@@ -79,6 +79,11 @@ def saved():
     return "saved.safetensors"
 
 
+def saved_graph():
+    lmmc.save_graph(lmmc.neg, "graph.safetensors", [(MATRIX.model,)])
+    return "graph.safetensors"
+
+
 IDLE_LOOP = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: 0)
 MATRIX = tensor([[0.5, 0.25, 0.125], [0.25, 0.75, 0.375], [0.125, 0.375, 0.875]])
 INTEGERS = tensor([[2, 1, 1], [1, 2, 1], [1, 1, 2]])
@@ -105,6 +110,7 @@ SPECIMENS = {
     "Generator": [GENERATOR],
     "Graph": [Made(open_graph), Made(compiled_graph)],
     "compiled": [Made(lambda: lmmc.compile(lambda x: (x * 2 + 1).sum()))],
+    "LoadedGraph": [Made(lambda: lmmc.load_graph(saved_graph()))],
     "storage": [STORAGE],
     "rows": [Made(lambda: iter(MATRIX.make()))],
     "flat": [FLAT],
@@ -239,6 +245,9 @@ CALLS = {
         call({"x": MATRIX}, "x.npz"),
         call([MATRIX, WEIGHTS], "x.pt", pickle_protocol=4),
     ],
+    "lmmc.save_graph": [call(lmmc.neg, "x.safetensors", [(MATRIX,)], metadata={"a": "b"})],
+    "lmmc.load_graph": [call(Made(saved_graph))],
+    "LoadedGraph.__call__": [call(Made(lambda: lmmc.load_graph(saved_graph())), MATRIX)],
     "lmmc.load": [call(Made(saved), "cpu")],
     "serialization.add_safe_globals": [call([])],
     "serialization.safe_globals": [call([abs])],
