@@ -31,6 +31,7 @@ from lmmc._cpu.kernels cimport kernels
 from lmmc._cpu.loop.user_kernel cimport run_kernel
 from lmmc._cpu.matmul.matmul cimport run_product
 from lmmc._cpu.nn.attention cimport run_attention
+from lmmc._cpu.nn.channel_norm cimport run_channel_norm
 from lmmc._cpu.nn.lookup cimport run_embedding, run_nll
 from lmmc._cpu.nn.norm cimport run_norm
 from lmmc._cpu.quantized.coding cimport look_up_quantized, run_coding
@@ -78,6 +79,8 @@ cdef lmmc_status_t run_by_op(const Call *call, const lmmc_tensor_t *out) noexcep
         return run_ranking(call, out)
     if call.op in (LMMC_OP_LAYER_NORM, LMMC_OP_RMS_NORM):
         return run_norm(call, out)
+    if call.op in (LMMC_OP_CHANNEL_NORM, LMMC_OP_CHANNEL_NORM_BACKWARD):
+        return run_channel_norm(call, out)
     if call.op == LMMC_OP_ATTENTION:
         return run_attention(call, out)
     if call.op == LMMC_OP_EMBEDDING:

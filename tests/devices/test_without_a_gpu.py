@@ -109,9 +109,10 @@ def test_what_needs_a_gpu_refuses_a_tensor_on_the_cpu():
 
 
 def test_every_primitive_has_a_function_or_a_runner_for_the_gpus():
+    host_only = "kernel", "channel_norm", "channel_norm_backward"  # inference refuses a GPU
     for op in OPS:
         if op.family not in ("elementwise", "copy"):
-            assert op.name in runners.RUNNERS or op.family == "kernel"
+            assert op.name in runners.RUNNERS or op.name in host_only
             continue
         for name in kernel_types(op):
             assert source.definition_of(f"{op.name}_{source.TYPES[dtypes.BY_NAME[name.lower()]]}")

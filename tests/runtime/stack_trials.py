@@ -80,6 +80,7 @@ LARGE = {
         for rows in (1, SIDE)
     ],
     "layers": lambda x: (F.layer_norm(x, (SIDE,), x[0]), F.embedding(rows_of(x), x), F.gelu(x)),
+    "channel norms": lambda x: F.group_norm(x.half(), 1, x[0]),
     "attention": lambda x: F.scaled_dot_product_attention(x[None], x[None], x[None], x),
     "convolution": lambda x: F.conv2d(images(x), images(x)[..., :3, :3]),
     "pooling": lambda x: (F.max_pool2d(images(x), 2), F.avg_pool2d(images(x), 3)),

@@ -22,6 +22,7 @@ import lmmc.nn.functional as F
 from fuzzing.files import damaged
 from fuzzing.inputs import NUMPY_DTYPES, draw_shape, near, rarely
 from fuzzing.safetensors_files import WORDS, mistaken
+from lmmc._tensor.dispatch.attributes import both_results
 
 SUFFIX = ".safetensors"
 KEY = "lmmc.graph"
@@ -66,6 +67,17 @@ def tokens() -> Program:
     return function, (lmmc.tensor([3, 0, 4]),)
 
 
+def norms() -> Program:
+    weight = waves(4)
+
+    def function(x: Any) -> Any:
+        y, moments = both_results("channel_norm", x, weight, weight, eps=1e-5)
+        gradients = both_results("channel_norm_backward", x, weight, y, moments, eps=1e-5)
+        return gradients, F.group_norm(x.transpose(1, 2).half(), 3)
+
+    return function, (waves(2, 4, 9),)
+
+
 def arrays() -> Program:
     mask = lmmc.tensor([1, 0, 1])
 
@@ -81,7 +93,7 @@ def arrays() -> Program:
     return function, (waves(3, 4), lmmc.tensor([[0, 2], [1, 1]]))
 
 
-PROGRAMS = {program.__name__: program for program in (images, tokens, arrays)}
+PROGRAMS = {program.__name__: program for program in (images, tokens, norms, arrays)}
 
 
 @cache

@@ -6,13 +6,14 @@ from lmmc._core.backend cimport backend_of, run_on_cpu
 from lmmc._core.ops.call cimport Call, is_elementwise, start_call
 from lmmc._core.ops.facts cimport FAMILY_ELEMENTWISE, FAMILY_SCAN, OPS, op_facts_t
 from lmmc._core.ops.infer cimport infer, shape_of_extra
+from lmmc._core.ops.nn cimport is_channel_norm, set_channels_last_strides
 from lmmc._core.tensor.device cimport goes_to, refuse_devices
 from lmmc._core.tensor.dtypes cimport kind_of, name_of
 from lmmc._core.tensor.lifetime cimport allocate_on
 from lmmc._core.tensor.overlap cimport check_distinct_elements, coincides, may_overlap
 from lmmc._core.tensor.shape cimport (
-    broadcast_stride, can_broadcast, check_arguments, check_writable, has_shape, magnitude, numel,
-    shape_text,
+    broadcast_stride, can_broadcast, check_arguments, check_writable, has_shape, is_contiguous,
+    magnitude, numel, shape_text,
 )
 from lmmc._core.tensor.storage cimport mark_written
 from lmmc._runtime.error cimport dims_text, fail
@@ -52,6 +53,9 @@ cdef void follow_inputs(const Call *call, lmmc_tensor_t *out) noexcept nogil:
 cdef void order_like_inputs(const Call *call, lmmc_tensor_t *out) noexcept nogil:
     if call.keeps_order and call.ndim > 1 and is_elementwise(call.op) and not call.is_flat:
         follow_inputs(call, out)
+    elif (call.keeps_order and is_channel_norm(call.op) and call.inputs[0].strides[1] == 1
+          and not is_contiguous(call.inputs[0])):
+        set_channels_last_strides(out)
 
 
 cdef inline lmmc_status_t make_result(const Call *call, lmmc_tensor_t *out) noexcept nogil:

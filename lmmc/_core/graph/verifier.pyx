@@ -19,6 +19,7 @@ from lmmc._core.ops.concat cimport Join, infer_join, start_join
 from lmmc._core.ops.facts cimport FAMILY_REDUCTION, OPS
 from lmmc._core.ops.fusion cimport MOST_LINKS, can_be_link, takes_epilogue
 from lmmc._core.ops.infer cimport infer, shape_of_extra
+from lmmc._core.ops.nn cimport is_channel_norm, is_channels_last
 from lmmc._core.ops.selection cimport Selection
 from lmmc._core.tensor.device cimport DEVICE_META
 from lmmc._core.tensor.dtypes cimport real_dtype, size_of
@@ -106,7 +107,7 @@ cdef bint is_whole(const Verifier *verifier, int64_t place) noexcept nogil:
 cdef bint is_new(const Verifier *verifier, int64_t place, lmmc_dtype_t dtype) noexcept nogil:
     """As a result that an op allocates itself."""
     return (not buffer_of(verifier, place).has_values and verifier.views[place].dtype == dtype
-            and is_contiguous(&verifier.views[place]) and is_whole(verifier, place))
+            and is_whole(verifier, place))
 
 
 cdef lmmc_status_t verify_read(const Verifier *verifier, int64_t place) noexcept nogil:
@@ -163,8 +164,11 @@ cdef lmmc_status_t infer_step(const Verifier *verifier, const Step *step,
 cdef bint gives_both(const Verifier *verifier, const Call *call,
                      const int64_t *places) noexcept nogil:
     cdef int64_t dims[LMMC_MAX_RANK]
+    cdef const lmmc_tensor_t *first = &verifier.views[places[0]]
     return (is_new(verifier, places[0], call.result_dtype)
+            and (is_contiguous(first) or is_channel_norm(call.op) and is_channels_last(first))
             and is_new(verifier, places[1], shape_of_extra(call, dims))
+            and is_contiguous(&verifier.views[places[1]])
             and has_shape(&verifier.views[places[1]], call.ndim, dims)
             and buffer_of(verifier, places[0]) != buffer_of(verifier, places[1]))
 

@@ -29,6 +29,7 @@ static const attribute_field_t ATTRIBUTE_FIELDS[] = {
     {FAMILY_PRODUCT, "batch_axes", offsetof(attributes_t, product.batch_axes), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},
     {FAMILY_PRODUCT, "depth_axes", offsetof(attributes_t, product.depth_axes), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},
     {FAMILY_NN, "normalized_axes", offsetof(attributes_t, nn.normalized_axes), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},
+    {FAMILY_NN, "groups", offsetof(attributes_t, nn.groups), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},
     {FAMILY_NN, "eps", offsetof(attributes_t, nn.eps), sizeof(double), 1, INT64_MIN, INT64_MAX},
     {FAMILY_NN, "scale", offsetof(attributes_t, nn.scale), sizeof(double), 1, INT64_MIN, INT64_MAX},
     {FAMILY_NN, "padding_idx", offsetof(attributes_t, nn.padding_idx), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},

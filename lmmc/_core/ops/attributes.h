@@ -38,6 +38,7 @@ typedef struct {
 
 typedef struct {
     int64_t normalized_axes; /* how many of the last axes */
+    int64_t groups; /* of channels in each item, or 0 for each over the batch */
     double eps; /* is added to the variance */
     double scale; /* of the scores */
     int64_t padding_idx; /* the row that gets no gradient, or -1 */

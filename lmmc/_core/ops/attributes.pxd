@@ -31,6 +31,7 @@ cdef extern from "_core/ops/attributes.h" nogil:
 
     ctypedef struct nn_attributes_t:
         int64_t normalized_axes
+        int64_t groups
         double eps
         double scale
         int64_t padding_idx

@@ -9,7 +9,7 @@ from lmmc._core.ops.facts cimport (
 from lmmc._core.ops.gather_scatter cimport infer_gather
 from lmmc._core.ops.kernel cimport infer_kernel
 from lmmc._core.ops.matmul cimport infer_product
-from lmmc._core.ops.nn cimport infer_nn
+from lmmc._core.ops.nn cimport channel_table_shape, infer_nn, is_channel_norm
 from lmmc._core.ops.promotion cimport infer_dtypes
 from lmmc._core.ops.quantized cimport infer_quantized
 from lmmc._core.ops.reduce cimport infer_reduction, infer_scan
@@ -78,6 +78,9 @@ cdef lmmc_status_t infer(Call *call) noexcept nogil:
 
 cdef lmmc_dtype_t shape_of_extra(const Call *call, int64_t *dims) noexcept nogil:
     cdef int axis, dropped = 0
+    if is_channel_norm(call.op):
+        channel_table_shape(call, call.op == LMMC_OP_CHANNEL_NORM, dims)
+        return LMMC_FLOAT64
     if call.op == LMMC_OP_ATTENTION:
         dropped = 1
     elif OPS[<int>call.op].family == FAMILY_NN:

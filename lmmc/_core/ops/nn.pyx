@@ -1,6 +1,7 @@
 """The shapes of norms, attention, embeddings and losses."""
 from lmmc._core.ops.call cimport optional, saturating_product, set_shape
 from lmmc._core.ops.facts cimport OPS
+from lmmc._core.tensor.device cimport DEVICE_META
 from lmmc._core.tensor.dtypes cimport (
     KIND_BOOL, KIND_FLOAT, KIND_INTEGER, compute_dtype, kind_of, name_of, promote,
 )
@@ -17,15 +18,21 @@ cdef lmmc_status_t check_floating(const Call *call, int position, const char *ro
                 OPS[<int>call.op].name, role, name_of(call.inputs[position].dtype))
 
 
-cdef lmmc_status_t check_parameter(const Call *call, int position, const char *role) noexcept nogil:
-    cdef const lmmc_tensor_t *x = call.inputs[0]
-    cdef const lmmc_tensor_t *tensor = optional(call, position)
-    cdef int64_t axes = call.attrs.nn.normalized_axes
-    cdef const int64_t *dims = &x.dims[x.ndim - axes]
-    if tensor != NULL and not has_shape(tensor, axes, dims):
+cdef lmmc_status_t check_operand(const Call *call, int position, const char *role, int ndim,
+                                 const int64_t *dims) noexcept nogil:
+    """Refuses an operand that is not floating, or has another shape."""
+    if not has_shape(call.inputs[position], ndim, dims):
         return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: the %s must have shape %s, not %s",
-                    OPS[<int>call.op].name, role, dims_text(dims, axes), shape_text(tensor))
+                    OPS[<int>call.op].name, role, dims_text(dims, ndim),
+                    shape_text(call.inputs[position]))
     return check_floating(call, position, role)
+
+
+cdef lmmc_status_t check_parameter(const Call *call, int position, const char *role, int ndim,
+                                   const int64_t *dims) noexcept nogil:
+    if optional(call, position) == NULL:
+        return LMMC_STATUS_OK
+    return check_operand(call, position, role, ndim, dims)
 
 
 cdef lmmc_status_t infer_norm(Call *call) noexcept nogil:
@@ -37,8 +44,35 @@ cdef lmmc_status_t infer_norm(Call *call) noexcept nogil:
                     facts.name, axes, shape_text(x))
     set_shape(call, x.ndim, x.dims)
     call.work = saturating_product(numel(x), facts.cost)
-    cdef lmmc_status_t status = check_parameter(call, 1, "weight")
-    return status if status or call.op == LMMC_OP_RMS_NORM else check_parameter(call, 2, "bias")
+    cdef const int64_t *dims = &x.dims[x.ndim - axes]
+    cdef lmmc_status_t status = check_parameter(call, 1, "weight", axes, dims)
+    if status or call.op == LMMC_OP_RMS_NORM:
+        return status
+    return check_parameter(call, 2, "bias", axes, dims)
+
+
+cdef lmmc_status_t infer_channel_norm(Call *call) noexcept nogil:
+    """Its kernels rely on the range and the digits that float64 has to spare."""
+    cdef const op_facts_t *facts = &OPS[<int>call.op]
+    cdef const lmmc_tensor_t *x = call.inputs[0]
+    cdef int64_t groups = call.attrs.nn.groups
+    cdef int64_t table[LMMC_MAX_RANK]
+    if x.dtype == LMMC_FLOAT64 or call.device not in (LMMC_DEVICE_CPU, DEVICE_META):
+        return fail(LMMC_STATUS_NOT_IMPLEMENTED, "%s: not defined for float64, or on a GPU",
+                    facts.name)
+    if x.ndim < 2 or numel(x) == 0 or groups < 0 or x.dims[1] % max(groups, 1):
+        return fail(LMMC_STATUS_DIMENSION_MISMATCH, "%s: cannot normalise shape %s in %ld groups",
+                    facts.name, shape_text(x), groups)
+    set_shape(call, x.ndim, x.dims)
+    call.work = saturating_product(numel(x), facts.cost)
+    cdef lmmc_status_t status = check_parameter(call, 1, "weight", 1, &x.dims[1])
+    if call.op == LMMC_OP_CHANNEL_NORM:
+        return status or check_parameter(call, 2, "bias", 1, &x.dims[1])
+    if call.inputs[MOMENTS].dtype != LMMC_FLOAT64:
+        return fail(LMMC_STATUS_UNSUPPORTED_DTYPE, "%s: the moments must be float64", facts.name)
+    channel_table_shape(call, True, table)
+    return (status or check_operand(call, GRAD, "gradient", x.ndim, x.dims)
+            or check_operand(call, MOMENTS, "moments", x.ndim, table))
 
 
 cdef const char *infer_attention_shape(Call *call) noexcept nogil:
@@ -180,6 +214,8 @@ cdef lmmc_status_t infer_nn(Call *call, const op_facts_t *facts) noexcept nogil:
     call.result_dtype, call.is_flat = call.inputs[0].dtype, False
     if call.op == LMMC_OP_LAYER_NORM or call.op == LMMC_OP_RMS_NORM:
         status = infer_norm(call)
+    elif is_channel_norm(call.op):
+        status = infer_channel_norm(call)
     elif call.op == LMMC_OP_ATTENTION:
         status = infer_attention(call)
     else:

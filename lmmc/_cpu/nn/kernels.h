@@ -18,6 +18,16 @@ typedef struct {
     bool centres; /* about the mean, not about zero */
 } norm_rows_t;
 
+/* Each row has `channels` runs of `length` adjacent float32s, one after another. The arrays have an
+ * element for each channel. An offset is an element of x less its channel's centre. */
+typedef struct {
+    tile_t x, grad, out; /* `grad` may have null data; `out` may be exactly `x` */
+    int64_t rows, channels, length;
+    const double *centres;
+    double *sums, *products; /* of the gradient, or else of the offsets; of that times the offsets */
+    const double *slopes, *shifts, *gains; /* out = offset * slope + shift + grad * gain */
+} channel_block_t;
+
 /* A panel of queries meets `count` more keys. A panel is one query, or as many as the multiplier's
  * `panel_columns`. The dense arrays below have a column for each. */
 typedef struct {
@@ -45,6 +55,8 @@ typedef struct {
 
 typedef struct {
     void (*normalize[DTYPE_COUNT])(const norm_rows_t *rows);
+    void (*sum_channels)(const channel_block_t *block); /* adds to the sums and the products */
+    void (*map_channels)(const channel_block_t *block); /* writes `out` */
     const attender_t *attenders[DTYPE_COUNT];
 } layer_kernels_t;
 

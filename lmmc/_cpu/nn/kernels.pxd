@@ -16,6 +16,16 @@ cdef extern from "_cpu/kernels.h" nogil:
         double eps
         bint centres
 
+    ctypedef struct channel_block_t:
+        tile_t x, grad, out
+        int64_t rows, channels, length
+        const double *centres
+        double *sums
+        double *products
+        const double *slopes
+        const double *shifts
+        const double *gains
+
     ctypedef struct attention_step_t:
         const void *queries
         const void *mask
@@ -36,4 +46,6 @@ cdef extern from "_cpu/kernels.h" nogil:
     ctypedef void (*normalizer_t)(const norm_rows_t *rows) noexcept nogil
 
     normalizer_t normalizers "active_kernels->layer->normalize"[DTYPE_COUNT]
+    void sum_channels "active_kernels->layer->sum_channels"(const channel_block_t *block) noexcept
+    void map_channels "active_kernels->layer->map_channels"(const channel_block_t *block) noexcept
     const attender_t *attenders "active_kernels->layer->attenders"[DTYPE_COUNT]

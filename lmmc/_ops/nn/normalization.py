@@ -12,6 +12,8 @@ from lmmc._ops._framework.outputs import deliver_all
 from lmmc._ops._framework.precision import in_working_precision, working
 from lmmc._ops._framework.registry import nn_and_top_function, nn_function
 from lmmc._ops.nn.layers import layer_norm
+from lmmc._tensor.dispatch.attributes import both_results, primitive
+from lmmc._tensor.dtypes import float64
 from lmmc._tensor.tensor import Tensor
 
 
@@ -40,14 +42,25 @@ class Moments:
         spread = softened(self.spread, eps / self.unit**2)
         return spread * (1 - (self.rest / spread).square()).sqrt()
 
-    def update(self, op: str, mean: Tensor, variance: Tensor, momentum: float) -> None:
-        """Moves running statistics toward these, or toward their means over the batch."""
+    def mean_and_variance(self) -> tuple[Tensor, Tensor]:
         rest, spread = self.rest.detach() * self.unit, self.spread.detach() * self.unit
-        unbiased = (spread - rest) * (spread + rest) * (self.count / (self.count - 1))
-        running = mean.detach(), variance.detach()
-        pairs = zip(running, (self.centre + rest, unbiased), strict=True)
-        moved = [old.lerp(new.flatten(1).mean(0), momentum).to(old.dtype) for old, new in pairs]
-        deliver_all(op, tuple(moved), running)
+        return self.centre + rest, (spread - rest) * (spread + rest)
+
+
+def has_kernel(input: Tensor) -> bool:
+    """The primitive relies on float64 being quick, and wider than the input."""
+    return input.is_cpu and input.dtype is not float64 and input.numel() > 0
+
+
+def update(
+    op: str, running: tuple[Tensor, ...], found: tuple[Tensor, ...], count: int, momentum: float
+) -> None:
+    """Moves a running mean and variance toward those found, or their means over the items."""
+    moved = []
+    for old, new in zip(running, (found[0], found[1] * (count / (count - 1))), strict=True):
+        new = new.reshape(-1, len(old)).mean(0) if new.numel() > len(old) else new.flatten()
+        moved.append(old.lerp(new, momentum).to(old.dtype))
+    deliver_all(op, tuple(moved), running)
 
 
 def check_channels(op: str, input: Tensor, **vectors: Tensor | None) -> None:
@@ -108,26 +121,34 @@ def by_own_statistics(
 ) -> Tensor:
     if (mean is None) != (variance is None):
         raise invalid(f"{op}: running_mean and running_var must be given together")
-    if prod(input.shape[axis] for axis in axes) == 1:
+    if (count := prod(input.shape[axis] for axis in axes)) == 1:
         raise invalid(
             f"{op}: training needs more than 1 value per channel, but the input has the shape "
             f"{(*input.shape,)}"
         )
     if mean is None and 0 not in axes:
         return by_groups(input, input.shape[1], 1, weight, bias, eps)
-    moments = Moments(input, axes)
-    result = normalized(moments.offsets, moments.rest, moments.deviation(eps), weight, bias)
+    if has_kernel(input):
+        groups = 0 if 0 in axes else input.shape[1]
+        result, table = both_results("channel_norm", input, weight, bias, groups=groups, eps=eps)
+        found = table.unbind()
+    else:
+        moments = Moments(input, axes)
+        result = normalized(moments.offsets, moments.rest, moments.deviation(eps), weight, bias)
+        found = moments.mean_and_variance()
     if mean is not None and variance is not None and input.numel():
-        moments.update(op, mean, variance, momentum)
+        update(op, (mean.detach(), variance.detach()), found, count, momentum)
     return result.to(input.dtype)
 
 
 def by_groups(
     input: Tensor, groups: int, size: int, weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> Tensor:
+    if has_kernel(input):
+        return primitive("channel_norm", input, weight, bias, groups=groups, eps=eps)
     grouped = input.unflatten(1, (groups, size))
     is_learning = weight is not None and weight.requires_grad and _ops.is_grad_enabled()
-    # The kernel is quicker, but it is for rows, and a weight's gradient would save its result too.
+    # layer_norm is quicker, but it is for rows, and a weight's gradient would save its result too.
     if input.is_contiguous() and not is_learning:
         x = layer_norm(in_working_precision(grouped), grouped.shape[2:], eps=eps).flatten(1, 2)
         if weight is None and bias is None:

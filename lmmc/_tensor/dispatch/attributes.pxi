@@ -61,6 +61,8 @@ cdef int set_attribute(Call *call, int family, str name, value) except -1:
         call.attrs.product.depth_axes = value
     if family == FAMILY_NN and name == "normalized_axes":
         call.attrs.nn.normalized_axes = value
+    if family == FAMILY_NN and name == "groups":
+        call.attrs.nn.groups = value
     if family == FAMILY_NN and name == "eps":
         call.attrs.nn.eps = value
     if family == FAMILY_NN and name == "scale":

@@ -2,7 +2,7 @@
 from lmmc._core.ops.call cimport Absent, set_optional
 from lmmc._core.ops.facts cimport FAMILY_REDUCTION, OP_COUNT, OPS
 from lmmc._core.types cimport *
-from lmmc._tensor.dispatch.calls cimport dispatch, start
+from lmmc._tensor.dispatch.calls cimport dispatch, dispatch_for_both, start
 from lmmc._tensor.tensor cimport Tensor
 
 
@@ -25,8 +25,7 @@ cdef dict attributes_of(const Call *call):
     return values
 
 
-def primitive(name, *operands, **attributes):
-    """Dispatches an op of the table by its name. An operand may be None, if the op allows that."""
+cdef object dispatch_by_name(name, tuple operands, dict attributes, bint gives_both):
     cdef Call call
     cdef Absent absent
     cdef int i
@@ -36,4 +35,16 @@ def primitive(name, *operands, **attributes):
     for i in range(OPS[<int>call.op].arity):
         set_optional(&call, i, NULL if operands[i] is None else &(<Tensor?>operands[i]).descriptor,
                      &absent)
+    if gives_both:
+        return dispatch_for_both(&call, operands[0])
     return dispatch(&call, operands[0], None)
+
+
+def primitive(name, *operands, **attributes):
+    """Dispatches an op of the table by its name. An operand may be None, if the op allows that."""
+    return dispatch_by_name(name, operands, attributes, False)
+
+
+def both_results(name, *operands, **attributes):
+    """The same, for an op that has two results."""
+    return dispatch_by_name(name, operands, attributes, True)

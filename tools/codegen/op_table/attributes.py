@@ -44,6 +44,7 @@ ATTRIBUTES: dict[Family, list[Attribute]] = {
     ],
     "nn": [
         Attribute("normalized_axes", "int64_t", "how many of the last axes"),
+        Attribute("groups", "int64_t", "of channels in each item, or 0 for each over the batch"),
         Attribute("eps", "double", "is added to the variance"),
         Attribute("scale", "double", "of the scores"),
         Attribute("padding_idx", "int64_t", "the row that gets no gradient, or -1"),

@@ -17,10 +17,11 @@ from lmmc._ops.nn.attention import (
     ungrouped,
 )
 from lmmc._ops.nn.nll_loss import pick_losses, spread_losses
+from lmmc._tensor.dispatch.attributes import both_results
 from lmmc._tensor.tensor import Tensor
 from lmmc.autograd._rules._operands import is_finite, is_recorded
 from lmmc.autograd._rules._unused import where_used
-from lmmc.autograd._rules.table import gradient
+from lmmc.autograd._rules.table import gradient, no_gradient
 from lmmc.nn import functional as F
 
 TYPE_CHECKING = False
@@ -79,6 +80,39 @@ def norm_gradients(
         to_input = to_input.where(to_input.isfinite(), through_norm(grad / HEADROOM) * HEADROOM)
         to_input = where_used(to_input, grad.any(axes, True))
     return to_input, times(grad, normal) if needs[1] else None, grad
+
+
+def channel_norm(
+    grad: Tensor,
+    a: Tensor,
+    b: Optional,
+    moments: Tensor,
+    groups: int,
+    eps: float,
+    needs: tuple[bool, ...],
+) -> Gradients:
+    """Where the fused kernel will not do, each group is made a row of a layer norm."""
+    weight = given(b)
+    if not is_recorded(grad, a, a if weight is None else weight):
+        to_input, sums = both_results(
+            "channel_norm_backward", a, weight, grad, moments, groups=groups, eps=eps
+        )
+        if is_finite(sums) and (weight is None or is_finite(weight)):
+            to_bias, to_weight = sums.view(2, -1).unbind()
+            return to_input, to_weight, to_bias
+
+    def as_rows(x: Tensor) -> Tensor:
+        return x.unflatten(1, (groups, -1)) if groups else x.transpose(0, 1).unsqueeze(0)
+
+    def restored(x: Tensor) -> Tensor:
+        return x.flatten(1, 2) if groups else x.squeeze(0).transpose(0, 1)
+
+    rows, ones, others = as_rows(a), [1] * (a.ndim - 2), (0, *range(2, a.ndim))
+    scale = b if weight is None else as_rows(weight.view(1, -1, *ones))
+    deviation = (moments[1] + eps).sqrt().view(*rows.shape[:2], 1, *ones).to(working(a.dtype))
+    to_rows, *terms = norm_gradients(as_rows(grad), rows, scale, deviation, a.ndim - 1, eps, needs)
+    to_parameters = (x if x is None else restored(x).sum(others) for x in terms)
+    return to_rows if to_rows is None else restored(to_rows), *to_parameters
 
 
 def block_of(mask: Tensor, first: int, end: int, keys: int) -> Tensor:
@@ -193,6 +227,8 @@ def nll_spread(grad: Tensor, b: Tensor, c: Optional, ignore_index: int, reductio
 
 gradient("layer_norm", jointly=norm_gradients)
 gradient("rms_norm", jointly=partial(norm_gradients, centres=False))
+gradient("channel_norm", jointly=channel_norm)
+no_gradient("channel_norm_backward", reason="a gradient that is recorded does not use it")
 gradient("attention", jointly=attention)
 gradient("embedding", embedding)
 gradient("nll_loss", nll_loss)
