@@ -5,9 +5,9 @@
 #include "_cpu/kernels.h"
 #include "_cpu/simd/lanes.h"
 
-enum { WIDTH = LANES(f64), CHAINS = 4 };
+enum { WIDTH = LANES(f64), CHAINS = 4, ROWS = 4 };
 
-#define EACH_CHAIN(k) UNROLLED for (int k = 0; k < CHAINS; k++) if (k < chains)
+#define EACH_CHAIN(k) UNROLLED for (int k = 0; k < CHAINS; k++)
 #define EACH_ROW(row) for (int64_t row = 0; row < b->rows; row++)
 
 /* The element at `i` of a row. */
@@ -25,29 +25,28 @@ INLINE void sum_vector(const channel_block_t *b, bool has_grad, int64_t row, int
     *sum += term, *product = fma_f64(term, offset, *product);
 }
 
-INLINE void sum_across(const channel_block_t *b, bool has_grad, int64_t c, int chains) {
-    vf64 sums[CHAINS] = {0}, products[CHAINS] = {0};
-    EACH_ROW(row) EACH_CHAIN(k) {
-        int64_t i = c + k * WIDTH;
-        sum_vector(b, has_grad, row, i, load_f64(b->centres + i), &sums[k], &products[k]);
-    }
-    EACH_CHAIN(k) {
-        int64_t i = c + k * WIDTH;
-        store_f64(b->sums + i, load_f64(b->sums + i) + sums[k]);
-        store_f64(b->products + i, load_f64(b->products + i) + products[k]);
+/* A few rows at a time: going down whole columns would defeat the prefetcher. */
+INLINE void sum_across(const channel_block_t *b, bool has_grad, int64_t row, int rows,
+                       int64_t end) {
+    for (int64_t c = 0; c < end; c += WIDTH) {
+        vf64 sum = load_f64(b->sums + c), product = load_f64(b->products + c);
+        UNROLLED for (int k = 0; k < rows; k++)
+            sum_vector(b, has_grad, row + k, c, load_f64(b->centres + c), &sum, &product);
+        store_f64(b->sums + c, sum), store_f64(b->products + c, product);
     }
 }
 
 INLINE void sum_along(const channel_block_t *b, bool has_grad, int64_t c) {
-    const int chains = CHAINS;
     const vf64 centre = splat_f64(b->centres[c]);
     vf64 sums[CHAINS] = {0}, products[CHAINS] = {0};
     f64 sum = 0, product = 0;
     EACH_ROW(row) {
         int64_t i = c * b->length, end = i + b->length;
         for (; i + CHAINS * WIDTH <= end; i += CHAINS * WIDTH)
-            EACH_CHAIN(k) sum_vector(b, has_grad, row, i + k * WIDTH, centre, sums + k, products + k);
-        for (; i + WIDTH <= end; i += WIDTH) sum_vector(b, has_grad, row, i, centre, sums, products);
+            EACH_CHAIN(k)
+                sum_vector(b, has_grad, row, i + k * WIDTH, centre, sums + k, products + k);
+        for (; i + WIDTH <= end; i += WIDTH)
+            sum_vector(b, has_grad, row, i, centre, sums, products);
         for (; i < end; i++) sum_one(b, has_grad, row, i, centre[0], &sum, &product);
     }
     EACH_CHAIN(k) if (k) sums[0] += sums[k], products[0] += products[k];
@@ -56,9 +55,9 @@ INLINE void sum_along(const channel_block_t *b, bool has_grad, int64_t c) {
 }
 
 INLINE void sum_block(const channel_block_t *b, bool has_grad) {
-    int64_t c = 0, across = b->length == 1 ? b->channels : 0;
-    for (; c + CHAINS * WIDTH <= across; c += CHAINS * WIDTH) sum_across(b, has_grad, c, CHAINS);
-    for (; c + WIDTH <= across; c += WIDTH) sum_across(b, has_grad, c, 1);
+    int64_t row = 0, c = b->length == 1 ? b->channels / WIDTH * WIDTH : 0;
+    for (; row + ROWS <= b->rows; row += ROWS) sum_across(b, has_grad, row, ROWS, c);
+    for (; row < b->rows; row++) sum_across(b, has_grad, row, 1, c);
     for (; c < b->channels; c++) sum_along(b, has_grad, c);
 }
 
@@ -89,10 +88,12 @@ INLINE void map_vector(const channel_block_t *b, bool has_grad, int64_t row, int
     store_narrowed(ROW(f32, b->out, row) + i, mapped(map, has_grad, x, grad));
 }
 
-INLINE void map_across(const channel_block_t *b, bool has_grad, int64_t c, int chains) {
-    map_t maps[CHAINS];
-    EACH_CHAIN(k) maps[k] = map_of(b, has_grad, c + k * WIDTH, true);
-    EACH_ROW(row) EACH_CHAIN(k) map_vector(b, has_grad, row, c + k * WIDTH, maps[k]);
+INLINE void map_across(const channel_block_t *b, bool has_grad, int64_t row, int rows,
+                       int64_t end) {
+    for (int64_t c = 0; c < end; c += WIDTH) {
+        const map_t map = map_of(b, has_grad, c, true);
+        UNROLLED for (int k = 0; k < rows; k++) map_vector(b, has_grad, row + k, c, map);
+    }
 }
 
 INLINE void map_along(const channel_block_t *b, bool has_grad, int64_t c) {
@@ -109,9 +110,9 @@ INLINE void map_along(const channel_block_t *b, bool has_grad, int64_t c) {
 }
 
 INLINE void map_block(const channel_block_t *b, bool has_grad) {
-    int64_t c = 0, across = b->length == 1 ? b->channels : 0;
-    for (; c + CHAINS * WIDTH <= across; c += CHAINS * WIDTH) map_across(b, has_grad, c, CHAINS);
-    for (; c + WIDTH <= across; c += WIDTH) map_across(b, has_grad, c, 1);
+    int64_t row = 0, c = b->length == 1 ? b->channels / WIDTH * WIDTH : 0;
+    for (; row + ROWS <= b->rows; row += ROWS) map_across(b, has_grad, row, ROWS, c);
+    for (; row < b->rows; row++) map_across(b, has_grad, row, 1, c);
     for (; c < b->channels; c++) map_along(b, has_grad, c);
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     tile_t x, grad, out; /* `grad` may have null data; `out` may be exactly `x` */
     int64_t rows, channels, length;
     const double *centres;
-    double *sums, *products; /* of the gradient, or else of the offsets; of that times the offsets */
+    double *sums, *products; /* of grad, or else of the offsets; of that times the offsets */
     const double *slopes, *shifts, *gains; /* out = offset * slope + shift + grad * gain */
 } channel_block_t;
 
