@@ -54,6 +54,7 @@ def samples_of(torch, info, dtype):
     with warnings.catch_warnings(action="ignore"), pytest.MonkeyPatch.context() as patch:
         # PyTorch reseeds for each sample, and formats a stack trace for each kind of GPU it lacks.
         patch.setattr(torch, "manual_seed", torch.default_generator.manual_seed)
+        patch.setattr("inspect.stack", list)  # in which it looks for a test of its own, slowly
         torch.manual_seed(0)
         return list(info.sample_inputs("cpu", dtype))
 
