@@ -31,6 +31,7 @@
 #include "ranges.h"
 #include "runtime.h"
 #include "scan.h"
+#include "sparse.h"
 #include "statistics.h"
 #include "status.h"
 #include "tensor.h"

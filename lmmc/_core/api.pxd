@@ -387,6 +387,10 @@ cdef extern from "lmmc/lmmc.h":
             DLManagedTensorVersioned *managed, lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_tensor_from_dlpack_legacy(
             DLManagedTensor *managed, lmmc_tensor_t *out) noexcept nogil
+    lmmc_status_t lmmc_sparse_matmul(
+            const lmmc_tensor_t *offsets, const lmmc_tensor_t *indices, const lmmc_tensor_t *values,
+            int64_t columns, int transposed, const lmmc_tensor_t *x,
+            lmmc_tensor_t *out) noexcept nogil
     lmmc_status_t lmmc_tensor_nd_create(
             size_t ndim, const size_t *dims, lmmc_tensor_nd_t *out) noexcept nogil
     lmmc_status_t lmmc_tensor3_create(

@@ -33,3 +33,5 @@ cdef extern from "_core/ops/private_ids.h" nogil:
     const lmmc_op_t LMMC_OP_QUANTIZED_MATMUL
     const lmmc_op_t LMMC_OP_QUANTIZED_EMBEDDING
     const lmmc_op_t LMMC_OP_KERNEL
+    const lmmc_op_t LMMC_OP_SPARSE_MATMUL
+    const lmmc_op_t LMMC_OP_SAMPLED_MATMUL

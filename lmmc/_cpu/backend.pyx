@@ -7,7 +7,7 @@ from lmmc._core.execution.calls cimport execute_and_copy
 from lmmc._core.ops.call cimport WORK_BITS, Call, refuse_endless, start_call
 from lmmc._core.ops.facts cimport (
     FAMILY_COPY, FAMILY_ELEMENTWISE, FAMILY_GATHER, FAMILY_PRODUCT, FAMILY_REDUCTION, FAMILY_SCAN,
-    FAMILY_SORT, OPS, op_facts_t,
+    FAMILY_SORT, FAMILY_SPARSE, OPS, op_facts_t,
 )
 from lmmc._core.ops.infer cimport infer
 from lmmc._core.tensor.dtypes cimport KIND_INTEGER, kind_of
@@ -40,6 +40,7 @@ from lmmc._cpu.scan.scan cimport run_scan
 from lmmc._cpu.sort.bincount cimport run_bincount
 from lmmc._cpu.sort.rank cimport run_ranking
 from lmmc._cpu.sort.searchsorted cimport run_search
+from lmmc._cpu.sparse.matmul cimport run_sparse
 from lmmc._runtime.error cimport fail
 
 
@@ -76,6 +77,8 @@ cdef lmmc_status_t run_by_op(const Call *call, const lmmc_tensor_t *out) noexcep
         return run_bincount(call, out)
     if OPS[<int>call.op].family == FAMILY_SORT:
         return run_ranking(call, out)
+    if OPS[<int>call.op].family == FAMILY_SPARSE:
+        return run_sparse(call, out)
     if call.op in (LMMC_OP_LAYER_NORM, LMMC_OP_RMS_NORM):
         return run_norm(call, out)
     if call.op == LMMC_OP_ATTENTION:

@@ -24,6 +24,8 @@ extern const orderer_t KERNEL(orderer);
 extern const layer_kernels_t KERNEL(layer_kernels);
 extern const window_kernels_t KERNEL(window_kernels);
 extern const quantized_kernels_t KERNEL(quantized_kernels);
+extern const sparse_kernels_t KERNEL(sparse_kernels_f32), KERNEL(sparse_kernels_f64),
+    KERNEL(sparse_kernels_i64), KERNEL(sparse_kernels_c64), KERNEL(sparse_kernels_c128);
 loop_t KERNEL(variant_loop)(lmmc_op_t, lmmc_dtype_t, int);
 void KERNEL(multiply_few_rows)(const few_rows_t *);
 loop_t KERNEL(half_loop)(lmmc_op_t, lmmc_dtype_t, int);
@@ -55,6 +57,11 @@ const kernels_t KERNEL(kernels) = {
     .factorers[LMMC_FLOAT64] = &KERNEL(factorer_f64),
     .factorers[LMMC_COMPLEX64] = &KERNEL(factorer_c64),
     .factorers[LMMC_COMPLEX128] = &KERNEL(factorer_c128),
+    .sparse[LMMC_FLOAT32] = &KERNEL(sparse_kernels_f32),
+    .sparse[LMMC_FLOAT64] = &KERNEL(sparse_kernels_f64),
+    .sparse[LMMC_INT64] = &KERNEL(sparse_kernels_i64),
+    .sparse[LMMC_COMPLEX64] = &KERNEL(sparse_kernels_c64),
+    .sparse[LMMC_COMPLEX128] = &KERNEL(sparse_kernels_c128),
     .fft_tables[LMMC_FLOAT32] = &KERNEL(fft_table_f32),
     .fft_tables[LMMC_FLOAT64] = &KERNEL(fft_table_f64),
 #define ELEMENTWISE(op, dtype, name) .loops[op][dtype] = KERNEL(name),

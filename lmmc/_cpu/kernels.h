@@ -16,6 +16,7 @@
 #include "_cpu/reduce/reducer.h"
 #include "_cpu/scan/scanner.h"
 #include "_cpu/sort/kernels.h"
+#include "_cpu/sparse/kernels.h"
 #include "_runtime/isa.h"
 
 /* `count` adjacent elements of each operand. `out` may be exactly one of the inputs. */
@@ -43,6 +44,7 @@ typedef struct kernels {
     const layer_kernels_t *layer;
     const window_kernels_t *window;
     const quantized_kernels_t *quantized;
+    const sparse_kernels_t *sparse[DTYPE_COUNT];
     /* Adjacent elements. The two sides do not overlap. */
     void (*cast)(void *to, lmmc_dtype_t to_dtype, const void *from, lmmc_dtype_t from_dtype,
                  int64_t count);

@@ -7,7 +7,9 @@ from lmmc._core.api cimport *
 from lmmc._core.backend cimport Backend, backend_of
 from lmmc._core.ops.call cimport WORK_BITS, Call, is_elementwise, refuse_endless
 from lmmc._core.ops.concat cimport Join
-from lmmc._core.ops.facts cimport FAMILY_GATHER, FAMILY_NN, FAMILY_QUANTIZED, OPS, op_facts_t
+from lmmc._core.ops.facts cimport (
+    FAMILY_GATHER, FAMILY_NN, FAMILY_QUANTIZED, FAMILY_SPARSE, OPS, op_facts_t,
+)
 from lmmc._core.ops.fusion cimport Fusion
 from lmmc._core.ops.selection cimport Pick, Selection
 from lmmc._core.tensor.device cimport DEVICE_META, refuse_to_read
@@ -88,7 +90,7 @@ cdef int do_call(const Call *call, const lmmc_tensor_t *out) except -1:
     else:
         inputs = [None if call.numbers >> i & 1 and facts.family != FAMILY_GATHER
                   else private_tensor(call.inputs[i]) for i in range(facts.arity)]
-        reads_as_given = facts.family in (FAMILY_GATHER, FAMILY_NN, FAMILY_QUANTIZED)
+        reads_as_given = facts.family in (FAMILY_GATHER, FAMILY_NN, FAMILY_QUANTIZED, FAMILY_SPARSE)
         run_by_name(facts.name.decode(),
                     dtype_object(call.kernel_dtype if reads_as_given else call.input_dtypes[0]),
                     [private_tensor(&out[i]) for i in range(call.result_count)], inputs,

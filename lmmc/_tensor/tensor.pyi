@@ -489,10 +489,10 @@ class Tensor:
         """Whether it is on a CUDA device."""
     @property
     def layout(self) -> Any:
-        """`lmmc.strided`, since every tensor is dense."""
+        """How its elements are stored: `lmmc.strided`, unless it is sparse."""
     @property
     def is_sparse(self) -> builtins.bool:
-        """False, since every tensor is dense."""
+        """Whether its layout is `lmmc.sparse_coo`."""
     @property
     def is_nested(self) -> builtins.bool:
         """False, since every tensor has one size for each axis."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 HEADERS = (
     "status dtype dims tensor element view op_ids ops statistics scan contract index gather join "
     "order nn conv ranges random linalg fft io quantized kernel graph iter memory runtime exchange "
-    "float64 version"
+    "sparse float64 version"
 ).split()
 FUNCTION = re.compile(r"LMMC_API ([\w *]+?)(\w+)\(([^)]*)\);")
 TYPE = re.compile(

@@ -58,5 +58,7 @@ static const attribute_field_t ATTRIBUTE_FIELDS[] = {
     {FAMILY_KERNEL, "inputs", offsetof(attributes_t, kernel.inputs), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},
     {FAMILY_KERNEL, "axis", offsetof(attributes_t, kernel.axis), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},
     {FAMILY_KERNEL, "is_elementwise", offsetof(attributes_t, kernel.is_elementwise), sizeof(bool), 1, 0, 1},
+    {FAMILY_SPARSE, "columns", offsetof(attributes_t, sparse.columns), sizeof(int64_t), 1, INT64_MIN, INT64_MAX},
+    {FAMILY_SPARSE, "transposed", offsetof(attributes_t, sparse.transposed), sizeof(bool), 1, 0, 1},
     {0},
 };

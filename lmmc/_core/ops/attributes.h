@@ -78,6 +78,11 @@ typedef struct {
     bool is_elementwise; /* inference finds that it names no axis */
 } kernel_attributes_t;
 
+typedef struct {
+    int64_t columns; /* of the matrix whose rows are compressed */
+    bool transposed; /* the product is with that matrix's transpose */
+} sparse_attributes_t;
+
 typedef union {
     reduction_attributes_t reduction;
     scan_attributes_t scan;
@@ -88,6 +93,7 @@ typedef union {
     conv_attributes_t conv;
     quantized_attributes_t quantized;
     kernel_attributes_t kernel;
+    sparse_attributes_t sparse;
 } attributes_t;
 
 #endif

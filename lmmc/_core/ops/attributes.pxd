@@ -67,6 +67,10 @@ cdef extern from "_core/ops/attributes.h" nogil:
         int64_t axis
         bint is_elementwise
 
+    ctypedef struct sparse_attributes_t:
+        int64_t columns
+        bint transposed
+
     ctypedef union attributes_t:
         reduction_attributes_t reduction
         scan_attributes_t scan
@@ -77,3 +81,4 @@ cdef extern from "_core/ops/attributes.h" nogil:
         conv_attributes_t conv
         quantized_attributes_t quantized
         kernel_attributes_t kernel
+        sparse_attributes_t sparse

@@ -17,7 +17,8 @@ typedef enum {
     FAMILY_NN,
     FAMILY_CONV,
     FAMILY_QUANTIZED,
-    FAMILY_KERNEL
+    FAMILY_KERNEL,
+    FAMILY_SPARSE
 } family_t;
 
 /* How the result's dtype follows from the promoted dtype of the inputs. */

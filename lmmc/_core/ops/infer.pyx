@@ -4,7 +4,8 @@ from lmmc._core.ops.conv cimport infer_conv
 from lmmc._core.ops.elementwise cimport infer_broadcast
 from lmmc._core.ops.facts cimport (
     FAMILY_CONV, FAMILY_COPY, FAMILY_ELEMENTWISE, FAMILY_GATHER, FAMILY_KERNEL, FAMILY_NN,
-    FAMILY_PRODUCT, FAMILY_QUANTIZED, FAMILY_REDUCTION, FAMILY_SCAN, FAMILY_SORT, OPS, op_facts_t,
+    FAMILY_PRODUCT, FAMILY_QUANTIZED, FAMILY_REDUCTION, FAMILY_SCAN, FAMILY_SORT, FAMILY_SPARSE,
+    OPS, op_facts_t,
 )
 from lmmc._core.ops.gather_scatter cimport infer_gather
 from lmmc._core.ops.kernel cimport infer_kernel
@@ -14,6 +15,7 @@ from lmmc._core.ops.promotion cimport infer_dtypes
 from lmmc._core.ops.quantized cimport infer_quantized
 from lmmc._core.ops.reduce cimport infer_reduction, infer_scan
 from lmmc._core.ops.sort cimport infer_sort
+from lmmc._core.ops.sparse cimport infer_sparse
 from lmmc._core.tensor.device cimport goes_to, refuse_devices
 from lmmc._core.tensor.dtypes cimport is_float8, name_of
 from lmmc._core.tensor.shape cimport is_valid, refuse_tensor
@@ -40,6 +42,8 @@ cdef inline lmmc_status_t infer_by_family(Call *call, const op_facts_t *facts) n
         return infer_quantized(call, facts)
     if facts.family == FAMILY_KERNEL:
         return infer_kernel(call, facts)
+    if facts.family == FAMILY_SPARSE:
+        return infer_sparse(call, facts)
     return infer_sort(call, facts)
 
 

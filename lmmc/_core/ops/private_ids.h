@@ -34,5 +34,7 @@
 #define LMMC_OP_QUANTIZED_MATMUL ((lmmc_op_t)193)
 #define LMMC_OP_QUANTIZED_EMBEDDING ((lmmc_op_t)194)
 #define LMMC_OP_KERNEL ((lmmc_op_t)197)
+#define LMMC_OP_SPARSE_MATMUL ((lmmc_op_t)198)
+#define LMMC_OP_SAMPLED_MATMUL ((lmmc_op_t)199)
 
 #endif

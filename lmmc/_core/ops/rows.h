@@ -1,7 +1,7 @@
 /* Written by tools/generate. Do not edit. */
 #include "private_ids.h"
 
-enum { OP_COUNT = 198 };
+enum { OP_COUNT = 200 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0, "", "result"},
@@ -201,4 +201,6 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_MUL_OR_ZERO] = {"mul_or_zero", FAMILY_ELEMENTWISE, 2, RULE_FLOAT, KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0, "", "result"},
     [LMMC_OP_DIV_OR_ZERO] = {"div_or_zero", FAMILY_ELEMENTWISE, 2, RULE_FLOAT, KIND_FLOAT | KIND_COMPLEX, 2, 0, 0, 0, 0, 0, "", "result"},
     [LMMC_OP_KERNEL] = {"kernel", FAMILY_KERNEL, 4, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 8, 0, 0, 0, 0, 0, "address inputs axis", "result"},
+    [LMMC_OP_SPARSE_MATMUL] = {"sparse_matmul", FAMILY_SPARSE, 4, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0, "columns transposed", "result"},
+    [LMMC_OP_SAMPLED_MATMUL] = {"sampled_matmul", FAMILY_SPARSE, 4, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0, "", "result"},
 };

@@ -190,13 +190,13 @@ def is_cuda(Tensor input not None) -> bool:
 
 @attribute
 def layout(Tensor input not None) -> Any:
-    """`lmmc.strided`, since every tensor is dense."""
+    """How its elements are stored: `lmmc.strided`, unless it is sparse."""
     return strided
 
 
 @attribute
 def is_sparse(Tensor input not None) -> bool:
-    """False, since every tensor is dense."""
+    """Whether its layout is `lmmc.sparse_coo`."""
     return False
 
 

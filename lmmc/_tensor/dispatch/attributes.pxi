@@ -1,7 +1,7 @@
 # Written by tools/generate. Do not edit.
 from lmmc._core.ops.facts cimport (
         FAMILY_REDUCTION, FAMILY_SCAN, FAMILY_GATHER, FAMILY_SORT, FAMILY_PRODUCT, FAMILY_NN,
-        FAMILY_CONV, FAMILY_QUANTIZED, FAMILY_KERNEL)
+        FAMILY_CONV, FAMILY_QUANTIZED, FAMILY_KERNEL, FAMILY_SPARSE)
 
 
 cdef dict family_attributes(const Call *call):
@@ -23,6 +23,8 @@ cdef dict family_attributes(const Call *call):
         return call.attrs.quantized
     if OPS[<int>call.op].family == FAMILY_KERNEL:
         return call.attrs.kernel
+    if OPS[<int>call.op].family == FAMILY_SPARSE:
+        return call.attrs.sparse
     return {}
 
 
@@ -119,4 +121,8 @@ cdef int set_attribute(Call *call, int family, str name, value) except -1:
         call.attrs.kernel.axis = value
     if family == FAMILY_KERNEL and name == "is_elementwise":
         call.attrs.kernel.is_elementwise = value
+    if family == FAMILY_SPARSE and name == "columns":
+        call.attrs.sparse.columns = value
+    if family == FAMILY_SPARSE and name == "transposed":
+        call.attrs.sparse.transposed = value
     return 0

@@ -14,13 +14,14 @@ from . import (
     reduce,
     scans,
     sorting,
+    sparse,
     transcendental,
 )
 from .row import Op as Op
 
 FAMILIES = (
     arithmetic, conv, indexing, kernel, nn, products, quantized, reduce, scans, sorting,
-    transcendental,
+    sparse, transcendental,
 )
 OPS = sorted((op for family in FAMILIES for op in family.ROWS), key=lambda op: op.id)
 assert [op.id for op in OPS] == list(range(1, len(OPS) + 1)), "ids must run on from 1"

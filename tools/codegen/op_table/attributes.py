@@ -81,4 +81,8 @@ ATTRIBUTES: dict[Family, list[Attribute]] = {
         Attribute("axis", "int64_t", "where each operand's one named axis is"),
         Attribute("is_elementwise", "bool", "inference finds that it names no axis"),
     ],
+    "sparse": [
+        Attribute("columns", "int64_t", "of the matrix whose rows are compressed"),
+        Attribute("transposed", "bool", "the product is with that matrix's transpose"),
+    ],
 }

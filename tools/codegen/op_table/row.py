@@ -5,7 +5,7 @@ from typing import Literal
 
 Family = Literal[
     "elementwise", "reduction", "product", "copy", "scan", "gather", "sort",
-    "nn", "conv", "quantized", "kernel",
+    "nn", "conv", "quantized", "kernel", "sparse",
 ]
 Rule = Literal[
     "same", "float", "real", "compare", "select", "widen", "index",
