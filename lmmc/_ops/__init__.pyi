@@ -289,6 +289,8 @@ def load(path: File, *, mmap: builtins.bool = False) -> Any:
     """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
 def load_metadata(path: File) -> dict[str, str]:
     """The metadata of a .safetensors file or a sharded checkpoint. The other formats have none."""
+def rebuild_composite(kind: str, facts: dict[str, Any], parts: dict[str, Tensor]) -> Any:
+    """What a pickle calls for a tensor that is made of dense parts, such as a sparse one."""
 def cholesky(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The older `linalg.cholesky`."""
 def cholesky_solve(input: Tensor, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:

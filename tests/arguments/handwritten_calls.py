@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import lmmc
+from lmmc._ops.io.formats.composites import Composite
 from lmmc.capi import Op
 
 from op_samples.table import call
@@ -208,6 +209,7 @@ CALLS = {
     "lmmc.randint": [call(1, 5, (2, 3), generator=GENERATOR), call(5, (2,))],
     "lmmc.randint_like": [call(INTEGERS, 1, 5), call(MATRIX, 5)],
     "lmmc.normal": [call(MATRIX, MATRIX), call(0.5, 2.0, (2, 3)), call(0.5, MATRIX)],
+    "lmmc.rebuild_composite": [call(*Composite.__reduce__(WEIGHTS.make())[1])],
     "lmmc.rebuild_tensor": [call(*pickle.loads(pickle.dumps(MATRIX.model.__reduce_ex__(4)[1])))],
     "lmmc.save": [
         call({"x": MATRIX, "w": WEIGHTS}, "x.safetensors", metadata={"a": "b"}),

@@ -276,6 +276,7 @@ IMPORTED_ON_USE: dict[str, list[tuple[str, ...]]] = {
         ("function.final", "save"),
         ("function", "load"),
         ("function", "load_metadata"),
+        ("function.final", "rebuild_composite"),
     ],
     "lmmc._ops.io.sharing": [
         ("method", "is_shared"),

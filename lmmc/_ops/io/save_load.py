@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from lmmc._errors import invalid
 from lmmc._ops._framework.registry import function
 from lmmc._ops.grad_modes import no_grad
 
@@ -44,3 +45,13 @@ def load_metadata(path: File) -> dict[str, str]:
     from lmmc._ops.io.formats import reader
 
     return reader.load_metadata(path)
+
+
+@function.final
+def rebuild_composite(kind: str, facts: dict[str, Any], parts: dict[str, Tensor]) -> Any:
+    """What a pickle calls for a tensor that is made of dense parts, such as a sparse one."""
+    from lmmc._ops.io.formats.composites import KINDS, rebuilt
+
+    if not (isinstance(kind, str) and kind in KINDS and isinstance(parts, dict)):
+        raise invalid(f"rebuild_composite: needs one of {', '.join(KINDS)}, and a dict of parts")
+    return rebuilt(kind, facts, parts.get)

@@ -8,6 +8,7 @@ from lmmc._errors import Error, error, invalid, mismatch, wrong_type
 from lmmc._ops._framework.checks import as_axis, as_int, as_ints, check_rank
 from lmmc._ops._framework.outputs import deliver
 from lmmc._ops._framework.registry import FUNCTIONS, checked, function
+from lmmc._ops.io.formats.composites import Composite
 from lmmc._ops.nn.layers import padding_row
 from lmmc._ops.quantized import primitives
 from lmmc._tensor import device as devices
@@ -17,6 +18,7 @@ from lmmc._tensor.tensor import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from lmmc._typing import Device, Module, Shape
@@ -46,7 +48,7 @@ def by_rows(packed: Tensor, rows: int, item_size: int) -> Tensor:
     return _ops.cat([whole.flatten(0, 1), narrow]).flatten(1)
 
 
-class QuantizedTensor:
+class QuantizedTensor(Composite):
     """Weights that `quantize` made, for `linear`, `matmul` and `embedding`. They never change.
 
     The constructor takes the parts as a file or a pickle holds them.
@@ -55,6 +57,8 @@ class QuantizedTensor:
     __module__ = "lmmc"
     __slots__ = ("__weakref__", "_codes", "_format", "_layout", "_scales", "_shape", "_transposed")
     __array_ufunc__ = None  # or NumPy would take this for one element
+    _KIND, _PLURAL, _VERSION = "quantized", "quantized weights", VERSION
+    _FIELDS = ("format", "shape", "group_size", "transposed")
     is_quantized = True
 
     def __init__(
@@ -206,6 +210,15 @@ class QuantizedTensor:
         """The constructor's arguments."""
         facts = VERSION, self._format, tuple(self._shape), self.group_size
         return *facts, self._codes, self._scales, self._transposed
+
+    def _taken_apart(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        facts = self._format, tuple(self._shape), self.group_size, self._transposed
+        parts = {"codes": self._codes, "scales": self._scales}
+        return dict(zip(self._FIELDS, facts, strict=True)), parts
+
+    @classmethod
+    def _put_together(cls, facts: dict[str, Any], part: Callable[[str], Tensor]) -> QuantizedTensor:
+        return cls(VERSION, codes=part("codes"), scales=part("scales"), **facts)
 
     def _arranged(self, matrix: Tensor, columns: int) -> Tensor:
         arranged = matrix.view(*self._shape[:-1], columns)

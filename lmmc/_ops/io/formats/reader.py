@@ -7,7 +7,7 @@ from typing import Any
 
 from lmmc._errors import Error, error, invalid
 from lmmc._ops.interop.exchange import mark_read_only  # type: ignore[import-not-found]
-from lmmc._ops.io.formats import quantized, safetensors, shards
+from lmmc._ops.io.formats import composites, safetensors, shards
 from lmmc._ops.io.formats.streams import (
     LONE,
     Source,
@@ -94,7 +94,7 @@ def read_file(source: Source, format: str) -> dict[str, Any]:
                 mark_read_only(entry if isinstance(entry, Tensor) else entry.raw)
             else:
                 entry.flags.writeable = False
-    return quantized.put_together(entries, metadata)
+    return composites.put_together(entries, metadata)
 
 
 def read_shards(index: shards.Index, mapped: bool) -> dict[str, Any]:
@@ -109,7 +109,7 @@ def read_shards(index: shards.Index, mapped: bool) -> dict[str, Any]:
                     raise invalid(f"another shard has {name!r} too, and the index lists neither")
                 found[name] = entry
     for name, shard in index.shard_of.items():
-        if name not in found and not quantized.is_part(name, found):
+        if name not in found and not composites.is_part(name, found):
             raise invalid(f"{name!r} is not in its shard, {shard.name!r}")
     return {name: found[name] for name in index.shard_of if name in found} | found
 
@@ -124,8 +124,7 @@ def load(path: object, mapped: bool) -> Any:
 
 def metadata_of(source: Source, format: str) -> dict[str, str]:
     metadata = safetensors.read_header(source)[1] if format == "safetensors" else {}
-    metadata.pop(quantized.KEY, None)
-    return metadata
+    return {key: text for key, text in metadata.items() if key not in composites.KEYS}
 
 
 def load_metadata(path: object) -> dict[str, str]:

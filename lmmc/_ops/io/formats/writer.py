@@ -9,7 +9,8 @@ from lmmc import _ops
 from lmmc._enums import Status
 from lmmc._errors import error, invalid, wrong_type
 from lmmc._ops._framework.precision import NOT_IN_NUMPY
-from lmmc._ops.io.formats import npy, npz, quantized, safetensors
+from lmmc._ops.io.formats import composites, npy, npz, safetensors
+from lmmc._ops.io.formats.composites import Composite
 from lmmc._ops.io.formats.files import write_file
 from lmmc._ops.io.formats.streams import (
     FORMATS,
@@ -21,7 +22,6 @@ from lmmc._ops.io.formats.streams import (
     name_of,
 )
 from lmmc._ops.io.formats.unsupported import Unsupported
-from lmmc._ops.quantized.tensor import QuantizedTensor
 from lmmc._tensor import dtypes
 from lmmc._tensor.tensor import Tensor
 
@@ -45,7 +45,7 @@ def check_metadata(op: str, metadata: object, reserved: tuple[str, ...]) -> None
 
 def as_entry(name: str, value: object) -> Any:
     check_text("save", name, "name")
-    if isinstance(value, Tensor | QuantizedTensor | Unsupported):
+    if isinstance(value, Tensor | Composite | Unsupported):
         return value
     if type(value) is not numpy.ndarray:  # a subclass may mean more than its elements
         raise wrong_type("save", f"a Tensor for {name!r}", value)
@@ -56,7 +56,7 @@ def as_entry(name: str, value: object) -> Any:
 
 
 def entries_of(obj: object) -> dict[str, Any]:
-    if isinstance(obj, Tensor | QuantizedTensor):
+    if isinstance(obj, Tensor | Composite):
         return {LONE: obj}
     if not isinstance(obj, Mapping):
         raise wrong_type("save", "a Tensor or a dict of them", obj)
@@ -70,7 +70,7 @@ def formats_for(entry: Any) -> tuple[str, ...]:
         return (entry.format,)
     if isinstance(entry, numpy.ndarray):
         return ("npz",)
-    if isinstance(entry, QuantizedTensor) or entry.dtype in NOT_IN_NUMPY:
+    if isinstance(entry, Composite) or entry.dtype in NOT_IN_NUMPY:
         return ("safetensors",)
     return ("npz", "npy") if entry.dtype is dtypes.complex128 else FORMATS
 
@@ -98,12 +98,12 @@ def check_holds(format: str, entries: dict[str, Any], metadata: object) -> None:
         raise invalid("save: .npy holds one tensor; use .npz or .safetensors for a dict")
     for entry in entries.values():
         if format not in (able := formats_for(entry)):
-            held = "quantized weights" if isinstance(entry, QuantizedTensor) else entry.dtype
+            held = entry._PLURAL if isinstance(entry, Composite) else entry.dtype
             message = f"save: .{format} cannot hold {held}; .{able[0]} can"
             raise error(Status.UNSUPPORTED_DTYPE, message)
     if metadata is not None and format != "safetensors":
         raise invalid(f"save: .{format} cannot hold metadata; .safetensors can")
-    check_metadata("save", metadata, (quantized.KEY,))
+    check_metadata("save", metadata, tuple(composites.KEYS))
 
 
 def save(obj: object, target: object, metadata: Mapping[str, str] | None, format: object) -> None:
@@ -113,7 +113,7 @@ def save(obj: object, target: object, metadata: Mapping[str, str] | None, format
     entries = entries_of(obj)
     format = choose_format(target, format, entries)
     check_holds(format, entries, metadata)
-    entries, metadata = quantized.taken_apart(entries, metadata)
+    entries, metadata = composites.taken_apart(entries, metadata)
 
     def write(file: Any) -> None:
         if format == "npy":
