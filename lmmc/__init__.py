@@ -15,6 +15,11 @@ from lmmc._tensor.attributes import contiguous_format as contiguous_format
 from lmmc._tensor.attributes import layout as layout
 from lmmc._tensor.attributes import memory_format as memory_format
 from lmmc._tensor.attributes import preserve_format as preserve_format
+from lmmc._tensor.attributes import sparse_bsc as sparse_bsc
+from lmmc._tensor.attributes import sparse_bsr as sparse_bsr
+from lmmc._tensor.attributes import sparse_coo as sparse_coo
+from lmmc._tensor.attributes import sparse_csc as sparse_csc
+from lmmc._tensor.attributes import sparse_csr as sparse_csr
 from lmmc._tensor.attributes import strided as strided
 from lmmc._tensor.device import device as device
 from lmmc._tensor.dtypes import *  # noqa: F403
@@ -55,6 +60,7 @@ if TYPE_CHECKING:
     from lmmc import overrides as overrides
     from lmmc import random as random
     from lmmc import return_types as return_types
+    from lmmc import sparse as sparse
     from lmmc import special as special
     from lmmc import testing as testing
     from lmmc import types as types
@@ -91,8 +97,8 @@ del TYPE_CHECKING
 
 # What would make `import lmmc` slow is imported on first use.
 _SUBMODULES = """accelerator amp array_api autograd backends capi compiler cuda distributed
-    distributions errors jit multiprocessing nn optim overrides random return_types special testing
-    types utils""".split()
+    distributions errors jit multiprocessing nn optim overrides random return_types sparse special
+    testing types utils""".split()
 _HOMES = {
     "Generator": "_ops.random.generator",
     "default_generator": "_ops.random.generator",

@@ -52,7 +52,16 @@ def _as_tensor(value: Any) -> lmmc.Tensor:
             return lmmc.tensor(value, dtype=kind)
     if not hasattr(value, "dtype"):
         raise wrong_type("assert_close", "tensors, arrays or numbers", value)
-    return lmmc.as_tensor(value)
+    return value if isinstance(value, lmmc.Tensor) else lmmc.as_tensor(value)
+
+
+def _stored_values(actual: lmmc.Tensor, expected: lmmc.Tensor) -> list[lmmc.Tensor]:
+    """Of two sparse tensors, at each position that either stores. Others are compared densely."""
+    if lmmc.strided in (actual.layout, expected.layout):
+        return [actual.to_dense(), expected.to_dense()]
+    pair = [x.to_sparse(x.ndim) for x in (actual, expected)]
+    either = pair[0].bool() + pair[1].bool()
+    return [x.sparse_mask(either).values() for x in pair]
 
 
 def _describe_values(actual: lmmc.Tensor, expected: lmmc.Tensor, close: lmmc.Tensor) -> str:
@@ -88,6 +97,8 @@ def _find_fault(
     common = lmmc.promote_types(actual.dtype, expected.dtype)
     device = actual.device if actual.device == expected.device else "cpu"
     actual, expected = actual.to(device, common), expected.to(device, common)
+    if actual.layout.name.startswith("sparse") or expected.layout.name.startswith("sparse"):
+        actual, expected = _stored_values(actual, expected)
     close = lmmc.isclose(actual, expected, rtol, atol, equal_nan)
     if rtol == atol == 0:  # large integers that differ can round to the same float
         close &= (actual == expected) | actual.isnan()
@@ -114,12 +125,13 @@ def assert_close(
     """Raises AssertionError unless |actual - expected| <= atol + rtol * |expected| everywhere.
 
     They may be tensors, arrays, numbers, or sequences and mappings of those. The default
-    tolerances follow from the dtype. There is one layout, so that always matches.
+    tolerances follow from the dtype. Sparse tensors are compared by what they stand for.
     """
     if (rtol is None) != (atol is None):
         raise invalid("assert_close: give both rtol and atol, or neither")
     tolerances = None if rtol is None or atol is None else (rtol, atol)
     wanted = {"shape": True, "device": check_device, "dtype": check_dtype, "stride": check_stride}
+    wanted["layout"] = check_layout
     aspects = [aspect for aspect, is_wanted in wanted.items() if is_wanted]
     try:
         for ours, theirs, path in _pairs(actual, expected, ""):

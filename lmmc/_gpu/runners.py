@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from lmmc._gpu.kernels import conv, index, matmul, nn, quantized, reduce, scan, sort
+from lmmc._gpu.kernels import conv, index, matmul, nn, quantized, reduce, scan, sort, sparse
 from lmmc._gpu.kernels.call import Call
 from lmmc._tensor.dtypes import dtype as DType
 from lmmc._tensor.tensor import Tensor
 
 RUNNERS: dict[str, Callable[..., None]] = {
     op: runner
-    for module in (conv, index, matmul, nn, quantized, reduce, scan, sort)
+    for module in (conv, index, matmul, nn, quantized, reduce, scan, sort, sparse)
     for ops, runner in module.RUNNERS.items()
     for op in ops.split()
 }

@@ -71,6 +71,22 @@ def linspace(start: Any, end: Any, steps: builtins.int, *, out: Tensor | None = 
     """`steps` evenly spaced numbers from `start` to `end`, both included."""
 def logspace(start: Any, end: Any, steps: builtins.int, base: builtins.float = 10.0, *, out: Tensor | None = None, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
     """`base` to the powers in `linspace(start, end, steps)`, worked out in double precision."""
+def sparse_coo_tensor(indices: Any = None, values: Any = None, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False, check_invariants: builtins.bool | None = None, is_coalesced: builtins.bool | None = None) -> Tensor:
+    """A sparse tensor with each value at one column of the indices. Those that meet add up."""
+def sparse_compressed_tensor(compressed_indices: Any, plain_indices: Any, values: Any, size: Shape | None = None, *, dtype: DType | None = None, layout: Any = None, device: Device | None = None, requires_grad: builtins.bool = False, check_invariants: builtins.bool | None = None) -> Tensor:
+    """A sparse tensor in the layout CSR, CSC, BSR or BSC."""
+def sparse_csr_tensor(crow_indices: Any, col_indices: Any, values: Any, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False, check_invariants: builtins.bool | None = None) -> Tensor:
+    """A sparse tensor from where each row's values start, and the column of each value."""
+def sparse_csc_tensor(ccol_indices: Any, row_indices: Any, values: Any, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False, check_invariants: builtins.bool | None = None) -> Tensor:
+    """A sparse tensor from where each column's values start, and the row of each value."""
+def sparse_bsr_tensor(crow_indices: Any, col_indices: Any, values: Any, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False, check_invariants: builtins.bool | None = None) -> Tensor:
+    """As `sparse_csr_tensor`, but each value is a dense block."""
+def sparse_bsc_tensor(ccol_indices: Any, row_indices: Any, values: Any, size: Shape | None = None, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False, check_invariants: builtins.bool | None = None) -> Tensor:
+    """As `sparse_csc_tensor`, but each value is a dense block."""
+def smm(input: Tensor, mat2: Tensor) -> Tensor:
+    """A sparse matrix times a dense one, as a COO tensor."""
+def sspaddmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+    """`beta * input + alpha * smm(mat1, mat2)`, for a sparse input."""
 def get_default_device() -> _device:
     """Where this thread's factories make tensors, if they are given no device."""
 def set_default_device(device: Device | None, /) -> None:
@@ -285,8 +301,8 @@ def rebuild_tensor(version: builtins.int, dtype: str, shape: Shape, axes: Shape,
     """What a pickle calls: `data` holds the elements, with `axes` nested outermost first."""
 def save(obj: Tensor | QuantizedTensor | Mapping[str, Tensor | QuantizedTensor | Array], path: File, *, metadata: Mapping[str, str] | None = None, format: str | None = None) -> None:
     """Writes a tensor, or a dict of them, to a path or an open file: npy, npz or safetensors."""
-def load(path: File, *, mmap: builtins.bool = False) -> Any:
-    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
+def load(path: File, *, mmap: builtins.bool = False, sparse: builtins.bool = True) -> Any:
+    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only. A .npz from scipy.sparse gives a sparse tensor, or with `sparse=False` the dict of its arrays."""
 def load_metadata(path: File) -> dict[str, str]:
     """The metadata of a .safetensors file or a sharded checkpoint. The other formats have none."""
 def rebuild_composite(kind: str, facts: dict[str, Any], parts: dict[str, Tensor]) -> Any:

@@ -65,10 +65,15 @@ channels_last_3d = memory_format.channels_last_3d
 
 
 class layout(enum.Enum):
-    """How elements are stored. Every tensor is dense, with a stride for each axis."""
+    """How elements are stored: with a stride for each axis, or sparsely."""
 
     __module__ = "lmmc"
     strided = 0
+    sparse_coo = 1
+    sparse_csr = 2
+    sparse_csc = 3
+    sparse_bsr = 4
+    sparse_bsc = 5
 
     def __repr__(self) -> str:
         return f"lmmc.{self.name}"
@@ -77,3 +82,8 @@ class layout(enum.Enum):
 
 
 strided = layout.strided
+sparse_coo = layout.sparse_coo
+sparse_csr = layout.sparse_csr
+sparse_csc = layout.sparse_csc
+sparse_bsr = layout.sparse_bsr
+sparse_bsc = layout.sparse_bsc

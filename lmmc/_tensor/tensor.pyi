@@ -155,6 +155,52 @@ class Tensor:
         """`lmmc.full`, in this tensor's dtype by default."""
     def new_empty_strided(self, size: Shape, stride: Shape, *, dtype: DType | None = None, device: Device | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """`lmmc.empty_strided`, in this tensor's dtype by default."""
+    def to_sparse(self, sparse_dim: builtins.int | None = None, *, layout: Any = None, blocksize: Shape | None = None, dense_dim: builtins.int | None = None) -> Tensor:
+        """The elements that are not zero, in a sparse layout: by default COO."""
+    def to_sparse_coo(self) -> Tensor:
+        """The tensor as a list of coordinates and values."""
+    def to_sparse_csr(self, dense_dim: builtins.int | None = None) -> Tensor:
+        """The tensor in compressed sparse rows."""
+    def to_sparse_csc(self, dense_dim: builtins.int | None = None) -> Tensor:
+        """The tensor in compressed sparse columns."""
+    def to_sparse_bsr(self, blocksize: Shape, dense_dim: builtins.int | None = None) -> Tensor:
+        """The tensor in compressed sparse rows of dense blocks."""
+    def to_sparse_bsc(self, blocksize: Shape, dense_dim: builtins.int | None = None) -> Tensor:
+        """The tensor in compressed sparse columns of dense blocks."""
+    def to_dense(self, dtype: DType | None = None, *, masked_grad: builtins.bool | None = True) -> Tensor:
+        """A sparse tensor with its zeros written out. A dense one is given back."""
+    def sparse_dim(self) -> builtins.int:
+        """How many axes the indices of a sparse tensor span: 0 for a dense one."""
+    def dense_dim(self) -> builtins.int:
+        """How many of the last axes each stored value spans: all those of a dense tensor."""
+    def smm(self, mat2: Tensor) -> Tensor:
+        """A sparse matrix times a dense one, as a COO tensor."""
+    def sspaddmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`beta * input + alpha * smm(mat1, mat2)`, for a sparse input."""
+    def sparse_mask(self, mask: Tensor) -> Tensor:
+        """The elements at the positions that a sparse mask stores, in its layout."""
+    def coalesce(self) -> Tensor:
+        """A sparse tensor with its positions in order, and the values at each one added up."""
+    def is_coalesced(self) -> builtins.bool:
+        """Whether a sparse tensor's positions are known to be in order, and not to repeat."""
+    def indices(self) -> Tensor:
+        """A copy of a coalesced COO tensor's positions, with a row for each sparse axis."""
+    def values(self) -> Tensor:
+        """A view of what a sparse tensor stores. A COO tensor must be coalesced."""
+    def crow_indices(self) -> Tensor:
+        """Where each row of a CSR or BSR tensor starts among its values, and where the last ends."""
+    def col_indices(self) -> Tensor:
+        """The column of each value of a CSR or BSR tensor."""
+    def ccol_indices(self) -> Tensor:
+        """Where each column of a CSC or BSC tensor starts among its values, and where the last ends."""
+    def row_indices(self) -> Tensor:
+        """The row of each value of a CSC or BSC tensor."""
+    def sparse_resize_(self, size: Shape, sparse_dim: builtins.int, dense_dim: builtins.int) -> Tensor:
+        """Gives a COO tensor another shape. If it stores anything, it can only grow."""
+    def sparse_resize_and_clear_(self, size: Shape, sparse_dim: builtins.int, dense_dim: builtins.int) -> Tensor:
+        """Gives a COO tensor another shape, and drops what it stores."""
+    def resize_as_sparse_(self, the_template: Tensor) -> Tensor:
+        """Gives a sparse tensor the shape of another, of the same layout."""
     def cuda(self, device: Device | None = None, non_blocking: builtins.bool = False, *, memory_format: memory_format | None = None) -> Tensor:
         """`to` a CUDA device: the given one, or else the current one."""
     def pin_memory(self, device: Device | None = None) -> Tensor:
@@ -493,6 +539,9 @@ class Tensor:
     @property
     def is_sparse(self) -> builtins.bool:
         """Whether its layout is `lmmc.sparse_coo`."""
+    @property
+    def is_sparse_csr(self) -> builtins.bool:
+        """Whether its layout is `lmmc.sparse_csr`."""
     @property
     def is_nested(self) -> builtins.bool:
         """False, since every tensor has one size for each axis."""

@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 __all__ = ["Buffer", "Parameter", "UninitializedBuffer", "UninitializedParameter", "is_lazy"]
 
 
+def leaf_over(data: Tensor | None, cls: type[Tensor]) -> Any:
+    if data is not None and data.layout is not lmmc.strided:
+        way = "keep its values in one, or use register_buffer"
+        raise invalid(f"{cls.__name__}: cannot hold a {data.layout.name} tensor; {way}")
+    return as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+
+
 class Parameter(Tensor):
     """A tensor that a module learns. It shares the memory of `data`, and gives plain results."""
 
@@ -24,7 +31,7 @@ class Parameter(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
-        leaf = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+        leaf = leaf_over(data, cls)
         leaf.requires_grad = requires_grad
         return leaf
 
@@ -43,7 +50,7 @@ class Buffer(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Self:
-        leaf = as_instance(lmmc.empty(0) if data is None else data.detach(), cls)
+        leaf = leaf_over(data, cls)
         leaf.requires_grad, leaf.persistent = data is not None and data.requires_grad, persistent
         return leaf
 

@@ -271,6 +271,36 @@ CALLS |= {
 }
 CALLS["QuantizedTensor.__init__"] = [call(WEIGHTS, *CALLS["lmmc.QuantizedTensor"][0].arguments)]
 
+COO, CSR, CSC = (
+    Made(lambda layout=layout: MATRIX.make().to_sparse(layout=layout))
+    for layout in (lmmc.sparse_coo, lmmc.sparse_csr, lmmc.sparse_csc)
+)
+OFFSETS, BLOCKS = tensor([0, 1, 3]), tensor(lmmc.ones(3, 1, 2))
+for name, values in {"csr": VECTOR, "csc": VECTOR, "bsr": BLOCKS, "bsc": BLOCKS}.items():
+    CALLS[f"lmmc.sparse_{name}_tensor"] = [call(OFFSETS, INDEX, values)]
+for name in "coalesce is_coalesced indices values".split():
+    CALLS[f"Tensor.{name}"] = [call(COO)]
+for name, matrix in {"crow": CSR, "col": CSR, "ccol": CSC, "row": CSC}.items():
+    CALLS[f"Tensor.{name}_indices"] = [call(matrix)]
+CALLS |= {
+    "lmmc.sparse_coo_tensor": [call(INTEGERS, VECTOR, (3, 3, 3)), call([[0, 2]], [1.0, 2.0])],
+    "lmmc.sparse_compressed_tensor": [call(OFFSETS, INDEX, VECTOR, (2, 3), layout=lmmc.sparse_csr)],
+    "lmmc.smm": [call(COO, MATRIX)],
+    "lmmc.sspaddmm": [call(COO, COO, MATRIX, beta=2, alpha=0.5)],
+    "Tensor.sparse_mask": [call(MATRIX, COO), call(COO, CSR)],
+    "Tensor.sparse_resize_": [call(COO, (4, 4), 2, 0)],
+    "Tensor.sparse_resize_and_clear_": [call(COO, (4, 4), 1, 1)],
+    "Tensor.resize_as_sparse_": [call(COO, COO), call(CSR, CSR)],
+    "sparse.addmm": [call(MATRIX, CSR, MATRIX, beta=2, alpha=0.5)],
+    "sparse.from_scipy": [call(Made(lambda: lmmc.sparse.to_scipy(CSR.make())))],
+    "sparse.log_softmax": [call(COO, 1)],
+    "sparse.mm": [call(CSR, MATRIX, "mean"), call(COO, MATRIX)],
+    "sparse.sampled_addmm": [call(CSR, MATRIX, MATRIX, beta=2, alpha=0.5)],
+    "sparse.softmax": [call(COO, 1)],
+    "sparse.sum": [call(COO, (0,), lmmc.float64)],
+    "sparse.to_scipy": [call(CSR), call(COO)],
+}
+
 LINEAR, BLOCK = Made(lambda: lmmc.nn.Linear(2, 2)), Made(lmmc.nn.Identity)
 PARAMETRIZED = Made(lambda: lmmc.nn.utils.parametrizations.orthogonal(LINEAR.make()))
 PACKED = Made(lambda: lmmc.nn.utils.rnn.pack_sequence([VECTOR.make()]))

@@ -27,6 +27,15 @@ tested_apart(
     "devices/test_without_a_gpu.py",
     "cuda pin_memory is_pinned record_stream get_default_device set_default_device",
 )
+tested_apart(
+    "sparse/test_layouts.py",
+    """sparse_coo_tensor sparse_compressed_tensor sparse_csr_tensor sparse_csc_tensor
+    sparse_bsr_tensor sparse_bsc_tensor to_sparse to_sparse_coo to_sparse_csr to_sparse_csc
+    to_sparse_bsr to_sparse_bsc to_dense sparse_dim dense_dim coalesce is_coalesced indices values
+    crow_indices col_indices ccol_indices row_indices is_sparse_csr sparse_resize_
+    sparse_resize_and_clear_ resize_as_sparse_""",
+)
+tested_apart("sparse/test_against_dense.py", "sparse_mask smm sspaddmm")
 tested_apart("tensor/test_default_dtype.py", "set_default_dtype")
 tested_apart(
     "porting/test_small_names.py",

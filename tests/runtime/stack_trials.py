@@ -79,6 +79,7 @@ LARGE = {
         for weights in (lmmc.quantize(x.detach(), format) for format in ("int8", "int4"))
         for rows in (1, SIDE)
     ],
+    "sparse": lambda x: (x.to_sparse_csr() @ x, x.to_sparse_csc() @ x),
     "layers": lambda x: (F.layer_norm(x, (SIDE,), x[0]), F.embedding(rows_of(x), x), F.gelu(x)),
     "attention": lambda x: F.scaled_dot_product_attention(x[None], x[None], x[None], x),
     "convolution": lambda x: F.conv2d(images(x), images(x)[..., :3, :3]),

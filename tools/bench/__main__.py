@@ -15,6 +15,7 @@ from . import (
     model_rows,
     program_rows,
     quantized_rows,
+    sparse_rows,
     training_rows,
 )
 from .harness import Row, duration, print_cells
@@ -39,4 +40,5 @@ if is_wanted("first compiled call"):
     target = verdict("under 5 ms", extra < 5e-3)
     print_cells("first compiled call, over a later one", duration(extra), "", "", target, "")
 
+table("Sparse products", sparse_rows.rows())
 table("Whole programs", program_rows.rows())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 import torch
 
 import lmmc
@@ -22,7 +23,9 @@ LIBRARIES: dict[str, tuple[Any, Callable[[Any], Any]]] = {
     "lmmc": (lmmc, lmmc.tensor),
     "numpy": (np, np.array),
     "torch": (torch, torch.tensor),
+    "scipy": (scipy.sparse, np.array),
 }
+DENSE_LIBRARIES = ("lmmc", "numpy", "torch")
 
 
 @dataclass
@@ -62,7 +65,7 @@ def as_array(value: Any) -> Any:
 
 
 def prepare(row: Row) -> dict[str, timeit.Timer]:
-    statements = dict.fromkeys(LIBRARIES, row.code) if isinstance(row.code, str) else row.code
+    statements = dict.fromkeys(DENSE_LIBRARIES, row.code) if isinstance(row.code, str) else row.code
     inputs = row.inputs()
     timers, results = {}, {}
     for contender, statement in statements.items():

@@ -12,7 +12,8 @@ cdef lmmc_status_t refuse_tensor(const char *op, const lmmc_tensor_t *tensor) no
         return refuse_null(op)
     if tensor.data == NULL:
         return fail(LMMC_STATUS_INVALID_ARGUMENT,
-                    "%s: the tensor was destroyed, or never initialised", op)
+                    "%s: the tensor was destroyed, or never initialised; if it is sparse, call "
+                    "to_dense() first", op)
     return fail(LMMC_STATUS_INVALID_ARGUMENT,
                 "%s: the descriptor is corrupt (dtype %d, rank %d, device %d)",
                 op, tensor.dtype, tensor.ndim, tensor.device)

@@ -17,7 +17,9 @@ def coordinates(op: str, offsets: Tensor, indices: Tensor, columns: int) -> tupl
     checks.locate(_ops.stack([offsets[0], offsets[-1] - count]), 1, 1, False)
     elements = _ops.arange(count, device=offsets.device)
     rows = _ops.searchsorted(offsets.long(), elements, right=True) - 1
-    return checks.locate(rows, len(offsets) - 1, 1, False), checks.locate(indices, columns, 1, False)
+    return checks.locate(rows, len(offsets) - 1, 1, False), checks.locate(
+        indices, columns, 1, False
+    )
 
 
 def as_matrix(x: Tensor) -> Tensor:

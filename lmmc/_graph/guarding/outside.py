@@ -190,6 +190,9 @@ class Outside:
             self.read_special_methods(value)
         elif isinstance(value, Tensor):
             self.storages.add(storage_address(value))
+            if is_trusted(type(value)):  # such as a sparse one, whose parts may be replaced
+                for name in getattr(value, "__slots__", ()):
+                    self.attribute(value, name)
         elif isinstance(value, tuple):
             for position in range(length(value)):
                 self.read_fixed(Source.POSITION, value, position)

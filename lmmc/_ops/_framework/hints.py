@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lmmc._errors import invalid, wrong_type
+from lmmc._errors import wrong_type
 from lmmc._tensor.attributes import strided
 from lmmc._tensor.device import gpu_module
 from lmmc._tensor.dispatch.watching import is_tracing
@@ -25,7 +25,9 @@ def make_with_hints(
 ) -> Tensor:
     """Pinning only speeds a copy to a GPU, so without one it is left out."""
     if layout is not None and layout is not strided:
-        raise invalid(f"{factory.__name__}: the only layout is lmmc.strided")
+        from lmmc._ops.creation.sparse import in_layout
+
+        factory = in_layout(factory, layout)
     if not isinstance(pin_memory, bool | None):
         raise wrong_type(factory.__name__, "a bool as pin_memory", pin_memory)
     result = factory(*arguments, **options)

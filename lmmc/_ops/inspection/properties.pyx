@@ -201,6 +201,12 @@ def is_sparse(Tensor input not None) -> bool:
 
 
 @attribute
+def is_sparse_csr(Tensor input not None) -> bool:
+    """Whether its layout is `lmmc.sparse_csr`."""
+    return False
+
+
+@attribute
 def is_nested(Tensor input not None) -> bool:
     """False, since every tensor has one size for each axis."""
     return False

@@ -32,11 +32,14 @@ def save(
 
 
 @function
-def load(path: File, *, mmap: bool = False) -> Any:
-    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only."""
+def load(path: File, *, mmap: bool = False, sparse: bool = True) -> Any:
+    """The tensor, or dict of them, in a file or a checkpoint's folder. `mmap` maps it read-only.
+
+    A .npz from scipy.sparse gives a sparse tensor, or with `sparse=False` the dict of its arrays.
+    """
     from lmmc._ops.io.formats import reader
 
-    return reader.load(path, mmap)
+    return reader.load(path, mmap, sparse)
 
 
 @function

@@ -12,6 +12,7 @@ from typing import Any
 
 from lmmc import _ops
 from lmmc._errors import invalid, wrong_type
+from lmmc._ops.io.formats.composites import Composite
 from lmmc._ops.io.pickling import as_instance
 from lmmc._ops.io.sharing import anonymous_file  # type: ignore[import-not-found]
 from lmmc._tensor import dtypes
@@ -103,7 +104,8 @@ def reduce_segment(segment: Segment) -> Any:
 
 def reducer_override(pickler: reduction.ForkingPickler, obj: Any) -> Any:
     """Pickle's hook for every object. A registered reducer would not serve subclasses."""
-    if issubclass(type(obj), Tensor) and (segment := segment_of(obj)) is not None:
+    is_dense = issubclass(type(obj), Tensor) and not issubclass(type(obj), Composite)
+    if is_dense and (segment := segment_of(obj)) is not None:
         return reduce_tensor(obj, segment)
     return former_override(pickler, obj) if former_override else NotImplemented
 

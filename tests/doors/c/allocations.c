@@ -199,6 +199,18 @@ TEST_IN_BOTH_LAYOUTS(quantized_weights) {
     lmmc_quantized_destroy(&weights);
 }
 
+TEST_IN_BOTH_LAYOUTS(sparse_products) {
+    const lmmc_tensor_t *x = square();
+    lmmc_tensor_t offsets, indices, values;
+    int64_t size = x->dims[0];
+    OK(lmmc_tensor_wrap(LMMC_INT32, LMMC_DIMS(2), NULL, (int32_t[]){0, 2}, 0, &offsets));
+    OK(lmmc_tensor_wrap(LMMC_INT64, LMMC_DIMS(2), NULL, (int64_t[]){0, 1}, 0, &indices));
+    OK(lmmc_tensor_wrap(LMMC_INT8, LMMC_DIMS(2), NULL, (int8_t[]){3, 4}, 0, &values));
+    SURVIVES_MAKING(lmmc_sparse_matmul, &offsets, &indices, &values, size, false, x);
+    x = watched(counting(x->dtype, LMMC_DIMS(1, 5)));
+    SURVIVES_MAKING(lmmc_sparse_matmul, &offsets, &indices, &values, size, true, x);
+}
+
 TEST_IN_BOTH_LAYOUTS(ranges_and_numbers) {
     const lmmc_tensor_t *x = square();
     SURVIVES_MAKING(lmmc_arange, x->dtype, 0, 9, 1);

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # Each kind's module and class. A file chooses among these, and can import nothing else.
 KINDS = {
     "quantized": ("lmmc._ops.quantized.tensor", "QuantizedTensor"),
+    "sparse": ("lmmc.sparse._tensor", "SparseTensor"),
 }
 KEYS = {f"lmmc.{kind}": kind for kind in KINDS}
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from lmmc._errors import Error, error, invalid
+from lmmc._ops.creation.sparse import sparse_module
 from lmmc._ops.interop.exchange import mark_read_only  # type: ignore[import-not-found]
 from lmmc._ops.io.formats import composites, safetensors, shards
 from lmmc._ops.io.formats.streams import (
@@ -34,6 +35,10 @@ IMPOSTORS = {
     "a gzip file (pass it through `gzip.open`)": rb"\x1f\x8b\x08",
     "a pickle or a PyTorch checkpoint": rb"\x80(\x02[\x8a}\]c]|[\x04\x05]\x95)",
 }
+SCIPY_INDICES = {
+    "bsr": ["indptr indices"], "coo": ["row col", "coords"], "csc": ["indptr indices"],
+    "csr": ["indptr indices"], "dia": ["offsets"],
+}  # fmt: skip
 
 
 def first_match(patterns: dict[str, bytes], start: bytes) -> str | None:
@@ -114,11 +119,26 @@ def read_shards(index: shards.Index, mapped: bool) -> dict[str, Any]:
     return {name: found[name] for name in index.shard_of if name in found} | found
 
 
-def load(path: object, mapped: bool) -> Any:
+def is_from_scipy(named: dict[str, Any]) -> bool:
+    """Whether these are just the arrays that `scipy.sparse.save_npz` writes."""
+    format = named.get("format")
+    if (
+        getattr(getattr(format, "dtype", None), "kind", "") not in ("S", "U")
+        or named["format"].ndim
+    ):
+        return False
+    name = named["format"].item()
+    choices = SCIPY_INDICES.get(name.decode("latin-1") if isinstance(name, bytes) else name, [])
+    return set(named) - {"_is_array"} in [set(f"format shape data {x}".split()) for x in choices]
+
+
+def load(path: object, mapped: bool, finds_sparse: bool) -> Any:
     with opened(path, mapped) as (source, format):
         if format == "index":
             return read_shards(shards.read_index(source), mapped)
         named = read_file(source, format)
+        if finds_sparse and format == "npz" and is_from_scipy(named):
+            return sparse_module("scipy").from_npz(named)
     return named[LONE] if list(named) == [LONE] else named
 
 
