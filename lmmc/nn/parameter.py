@@ -31,7 +31,7 @@ class Parameter(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
-        leaf = leaf_over(data, cls)
+        leaf: Self = leaf_over(data, cls)
         leaf.requires_grad = requires_grad
         return leaf
 
@@ -50,7 +50,7 @@ class Buffer(Tensor):
 
     @typechecked
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Self:
-        leaf = leaf_over(data, cls)
+        leaf: Self = leaf_over(data, cls)
         leaf.requires_grad, leaf.persistent = data is not None and data.requires_grad, persistent
         return leaf
 

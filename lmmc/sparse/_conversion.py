@@ -142,7 +142,7 @@ def coalesce(input: SparseTensor) -> SparseTensor:
 
 @implements("sparse_mask")
 def sparse_mask(input: Tensor, mask: Tensor) -> SparseTensor:
-    pattern = without_repeats(sparse_operand("sparse_mask", mask).detach())
+    pattern = without_repeats(sparse_operand("sparse_mask", mask))
     if input.shape != mask.shape:
         raise mismatch(f"shape {tuple(input.shape)} differs from the mask's, {tuple(mask.shape)}")
     values = values_at(input, pattern)

@@ -30,7 +30,7 @@ def in_place(name: str, compute: Callable[..., Any]) -> None:
     def update(input: Tensor, *arguments: Any, **options: Any) -> Tensor:
         if not isinstance(input, SparseTensor):
             return into_dense(name, input, *arguments, **options)
-        result = compute(input, *arguments, **options)
+        result = compute(*map(unaffected, (input, *arguments)), **options)
         if not isinstance(result, SparseTensor):
             raise no_sparse_form(f"{name}_", "a sparse target and a dense result")
         if result.shape != input.shape:
@@ -40,6 +40,12 @@ def in_place(name: str, compute: Callable[..., Any]) -> None:
             return input._become(result.to(input.dtype))
         input._stored.copy_(result._stored)
         return input
+
+
+def unaffected(x: Any) -> Any:
+    """An operand that `backward` can still use after the write."""
+    is_recorded = isinstance(x, SparseTensor) and lmmc.is_grad_enabled()
+    return x._with_values(x._stored.clone()) if is_recorded else x
 
 
 def check_can_store(dtype: lmmc.dtype, target: Tensor) -> None:
@@ -72,7 +78,7 @@ def value_by_value(name: str) -> None:
             if op(lmmc.zeros((), dtype=input.dtype, device="cpu"), *arguments, **options):
                 raise no_sparse_form(name, "a sparse tensor where zero does not stay zero")
         x = input if name in LINEAR and is_inexact(input) else without_repeats(input)
-        return x._with_values(op(x._stored, *arguments, **options))  # type: ignore[no-any-return]
+        return x._with_values(op(x._stored, *arguments, **options))
 
     if f"{name}_" in METHODS:
         in_place(name, mapped)

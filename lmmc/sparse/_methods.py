@@ -28,7 +28,7 @@ ASKED_OF_VALUES = """element_size get_device is_complex is_conj is_floating_poin
 CASTS = "bfloat16 bool byte cdouble cfloat char cpu cuda double float half int long short to"
 # Their dense definitions serve as they are.
 SHARED = """to_sparse to_sparse_coo to_sparse_csr to_sparse_csc to_sparse_bsr to_sparse_bsc smm
-    sspaddmm"""
+    sspaddmm __array_ufunc__"""
 
 
 def ask_values(name: str) -> None:
@@ -85,6 +85,7 @@ implements("numel", "nelement")(lambda input: input.shape.numel())
 implements("dense_dim")(lambda input: input._dense_dim)
 implements("sparse_dim")(lambda input: input.ndim - input._batch_dim - input._dense_dim)
 implements("is_coalesced")(lambda input: input._is_coalesced)
+implements("is_contiguous")(lambda input, memory_format=None: False)
 implements("is_same_size")(lambda input, other: input.shape == other.shape)
 implements("type_as")(lambda input, other: input.to(other))
 implements("__sizeof__")(lambda input: object.__sizeof__(input) + input.nbytes)
@@ -127,15 +128,10 @@ def clone(input: SparseTensor, *, memory_format: Any = None) -> SparseTensor:
 
 @implements("zeros_like", "empty_like")
 def zeros_like(
-    input: SparseTensor,
-    *,
-    dtype: Any = None,
-    device: Any = None,
-    memory_format: Any = None,
-    requires_grad: bool = False,
-    layout: Any = None,
+    input: SparseTensor, *, layout: Any = None, memory_format: Any = None, **options: Any
 ) -> Tensor:
-    model = input._stored.new_empty(0, dtype=dtype, device=device)
+    model = lmmc.empty_like(input._stored.new_empty(0), memory_format=memory_format, **options)
+    requires_grad = model.requires_grad
     if layout is lmmc.strided:
         return model.new_zeros(input.shape, requires_grad=requires_grad)
     result = empty_coo(input.shape, input.ndim - input._dense_dim, model)

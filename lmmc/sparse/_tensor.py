@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import lmmc
 from lmmc._enums import Status
 from lmmc._errors import Error, error, invalid, wrong_type
 from lmmc._ops._framework.entry import Entry
-from lmmc._ops._framework.registry import FUNCTIONS, METHODS
+from lmmc._ops._framework.registry import FUNCTIONS
 from lmmc._ops.io.formats.composites import Composite
 from lmmc._tensor.attributes import Size, sparse_bsc, sparse_bsr, sparse_coo, sparse_csr
 from lmmc._tensor.attributes import layout as Layout
 from lmmc._tensor.dispatch.watching import current_tracer
 from lmmc._tensor.tensor import Tensor
-
-if TYPE_CHECKING:
-    from lmmc._typing import DType
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,7 +24,7 @@ OVERRIDES: dict[Any, Callable[..., Any]] = {}
 
 
 def op_named(name: str) -> Any:
-    found = METHODS.get(name) or FUNCTIONS["lmmc"].get(name) or getattr(Tensor, name, None)
+    found = getattr(Tensor, name, None) or FUNCTIONS["lmmc"][name]
     return found.fget if isinstance(found, property) else found
 
 
@@ -35,9 +32,12 @@ def implements(*ops: str | Callable[..., Any]) -> Callable[[Function], Function]
     """Makes a function the sparse form of these ops. It refuses bad arguments as they do."""
 
     def register(target: Function) -> Function:
-        for op in (op_named(op) if isinstance(op, str) else op for op in ops):
+        for given in ops:
+            op = op_named(given) if isinstance(given, str) else given
             OVERRIDES[op] = entry = Entry(op.__name__, "lmmc", target.__module__)
             entry.bind(target)
+            if given in FUNCTIONS["lmmc"]:  # a few, such as `norm`, differ from their methods
+                OVERRIDES[FUNCTIONS["lmmc"][given]] = entry
         return target
 
     return register
@@ -93,6 +93,7 @@ class SparseTensor(Composite, Tensor):
     is_symbolic, is_quantized = of_values("is_symbolic"), of_values("is_quantized")
     grad_fn, is_leaf, output_nr = of_values("grad_fn"), of_values("is_leaf"), of_values("output_nr")
     retains_grad = of_values("retains_grad")
+    real, imag = property(lmmc.real), property(lmmc.imag)
 
     @property
     def shape(self) -> Size:
@@ -103,7 +104,7 @@ class SparseTensor(Composite, Tensor):
         return len(self._shape)
 
     @property
-    def dtype(self) -> DType:
+    def dtype(self) -> lmmc.dtype:
         return self._stored.dtype
 
     @property
@@ -147,7 +148,7 @@ class SparseTensor(Composite, Tensor):
         return self._with_values(self._stored.data)
 
     @data.setter
-    def data(self, data: Tensor) -> None:
+    def data(self, data: object) -> None:
         with lmmc.no_grad():
             self._become(sparse_operand("data", data).detach())
 

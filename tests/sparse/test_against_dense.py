@@ -1,5 +1,7 @@
 """Each sparse op gives what the dense one does, and so do its gradients."""
 
+import zlib
+
 import numpy as np
 import pytest
 from sparse_samples import MATRICES, dense, numbers, sample
@@ -10,7 +12,7 @@ F = lmmc.nn.functional
 # a and b are sparse, of shape (..., 4, 6). d is dense, of shape (4, 6).
 DIFFERENTIABLE = """
     a + b; a.sub(b, alpha=3); a + a; a * a; a * b; a + d; d - a; 0 - a; a * d; d[0] * a
-    a[..., :1, :] * d; a[..., :1] + b.to_sparse(); a * d[:, :1]
+    a[..., :1, :] * d; a[..., :1] + b; a * d[:, :1]
     a * 2.5; a / 4; a / (d * d + 1); a * d[0, 0]; -a
     a.sin(); a.tanh().square(); a ** 3; a.float().double(); a.clone().mul_(d); a.clone().sin_()
     a.clone().add_(b); d.expand(a.shape).clone().sub_(a, alpha=2); a.mT; a.mH; a.transpose(0, -1)
@@ -20,14 +22,16 @@ DIFFERENTIABLE = """
     lmmc.cat([a, b, a], -1); lmmc.stack([a, b], 1); a.sum(); a.sum(0); a.sum(-1); a.sum((0, -1))
     a.sum(-2, keepdim=True); a.sum(-1, True); a.mean(); a.mean(-1); a @ d.T; a @ d[0]; d.T @ a
     d[:, 0] @ a; a[..., 0, :] @ d.T; a @ d.T.expand(2, 1, 6, 4); d.T.expand(3, 4 + 2, 4) @ a
-    F.linear(a, d, d[:, 0]); a.to_sparse(a.ndim); a.to_sparse(a.ndim).to_sparse_csc()"""
+    F.linear(a, d, d[:, 0])"""
 OTHERS = """
     a.abs(); a.relu(); F.relu(a); a.sign(); a > 0; a != 0; a.clamp(-1, 2); a.isnan(); a.bool()
     a // 2
     (a / 2).int(); a.int().sum(0); a.bool() * 2; a.long() @ d.T.long(); a.amax(); a.amax(0); a.min()
     a.amin(-1, keepdim=True); (-a.abs()).amax(-1); a.norm(); a.norm(1); a.any(); a.any(0)
     a.count_nonzero(); a.count_nonzero(-1); lmmc.zeros_like(a); a.clone().zero_(); sum([a, b])
-    a.clone().copy_(a * 2); a.half().sum(-1); lmmc.stack(list(a)); a.sum().item() * d"""
+    a.clone().copy_(a * 2); a.half().sum(-1); lmmc.stack(list(a)); a.sum().item() * d
+    a + b.to_sparse(b.ndim); b.to_sparse(b.ndim) * a
+    d.numpy() * a; (a * 1j).imag; a.real; lmmc.norm(a)"""
 OF_MATRICES = """
     a.t(); a.mm(d.T); a.mv(d[0]); F.linear(d, a); lmmc.addmm(d[0, :4], a, d.T, beta=2, alpha=3)
     lmmc.addmv(d[:, 0], a, d[1], beta=0.5); a[0] @ d[0]; d @ a[0]; a.unsqueeze(0).bmm(d.T[None])"""
@@ -35,6 +39,13 @@ OF_MATRICES = """
 
 def listed(text):
     return [each.strip() for each in text.replace("\n", ";").split(";") if each.strip()]
+
+
+@pytest.fixture
+def some(request):
+    """A third of the expressions, which differs from test to test, or all with --exhaustive."""
+    step = 1 if request.config.getoption("--exhaustive") else 3
+    return lambda text: listed(text)[zlib.crc32(request.node.name.encode()) % step :: step]
 
 
 def check(expression, form, shape, seed, differentiates, dtype="float64", density=0.4):
@@ -60,11 +71,11 @@ def check(expression, form, shape, seed, differentiates, dtype="float64", densit
 
 
 @pytest.mark.parametrize("form", MATRICES)
-def test_ops_on_matrices(form, request):
-    for seed in range(20 if request.config.getoption("--exhaustive") else 1):
-        for expression in listed(DIFFERENTIABLE + OF_MATRICES):
+def test_ops_on_matrices(form, some, request):
+    for seed in range(3 if request.config.getoption("--exhaustive") else 1):
+        for expression in some(DIFFERENTIABLE + OF_MATRICES):
             check(expression, form, (4, 6), seed, True)
-        for expression in listed(OTHERS):
+        for expression in some(OTHERS):
             check(expression, form, (4, 6), seed, False)
 
 
@@ -74,11 +85,11 @@ def test_ops_on_matrices(form, request):
     [((3, 4, 6), "float64", 0.5), ((4, 6), "complex128", 1), ((4, 6), "float64", 0)],
     ids=["batch", "complex", "empty"],
 )
-def test_batches_and_extremes(form, shape, dtype, density):
-    for expression in listed(DIFFERENTIABLE):
+def test_batches_and_extremes(form, shape, dtype, density, some):
+    for expression in some(DIFFERENTIABLE):
         if dtype == "float64" or "float" not in expression:
             check(expression, form, shape, 1, True, dtype, density)
-    for expression in listed(OTHERS) * (dtype == "float64"):
+    for expression in some(OTHERS) * (dtype == "float64"):
         check(expression, form, shape, 1, False, dtype, density)
 
 

@@ -5,7 +5,7 @@
 
 enum {
     PANEL = 8,     /* vectors of a row of the result that stay in registers */
-    LONG_ROW = 32, /* from which several running totals repay their branches */
+    BLOCK = 256,   /* elements, whose products with a vector are taken in one go */
     LOOKAHEAD = 8, /* elements, for whose dense rows the cache is asked early */
     CACHE_LINE = 64
 };
@@ -20,6 +20,10 @@ enum {
 #define READ_STOP(stop, row, least, most)                                                          \
     int64_t stop = read_position(p->offsets, (row) + 1, is_wide);                                  \
     if (UNLIKELY(stop < (least) || stop > (most))) return false
+#define READ_PIECE_STOP(stop, this_row, least, end)                                                \
+    int64_t stop = (end).element;                                                                  \
+    if ((this_row) < (end).row) stop = read_position(p->offsets, (this_row) + 1, is_wide);         \
+    if (UNLIKELY(stop < (least) || stop > (end).element)) return false
 
 #define product_f32(a, b) ((a) * (b))
 #define product_f64(a, b) ((a) * (b))
@@ -37,6 +41,7 @@ typedef c128 vector_c128;
 #define LOAD(from, count)                                                                          \
     ((count) == STEP ? OWN(load)(from) : OWN(load_first)(from, count, (V){0}))
 #define STORE(to, count, x) ((count) == STEP ? OWN(store)(to, x) : OWN(store_first)(to, count, x))
+#define FIRST(x, count) OWN(select)(OWN(first_lanes)(count), x, (V){0})
 #define SPLAT(x) OWN(splat)(x)
 #define MULTIPLY_ADD(a, b, c) OWN(fma)(a, b, c)
 #define TOTAL(x) OWN(fold)(x, 1)[0]
@@ -51,11 +56,13 @@ typedef c128 vector_c128;
 
 #undef LOAD
 #undef STORE
+#undef FIRST
 #undef SPLAT
 #undef MULTIPLY_ADD
 #undef TOTAL
 #define LOAD(from, count) ((void)(count), *(from))
 #define STORE(to, count, x) (*(to) = (x))
+#define FIRST(x, count) ((count) > 0 ? (x) : 0)
 #define SPLAT(x) (x)
 #define MULTIPLY_ADD(a, b, c) (OWN(product)(a, b) + (c))
 #define TOTAL(x) (x)

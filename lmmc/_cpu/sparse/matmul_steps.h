@@ -2,30 +2,48 @@
  *
  * The steps take `is_wide` as a constant, and a copy of the product, which no store can alias. */
 
-/* The elements from `at` to `stop`, times a dense vector. */
-INLINE bool OWN(row_by_vector)(const sparse_product_t *p, bool is_wide, int64_t at, int64_t stop,
-                               T *out) {
-    const T *values = p->values, *dense = p->dense;
-    T total = 0;
-    if (UNLIKELY(stop - at >= LONG_ROW)) {
-        T totals[4] = {0};
-        for (; at + 4 <= stop; at += 4) {
-            UNROLLED for (int i = 0; i < 4; i++) {
-                READ_COLUMN(column, at + i);
-                totals[i] += OWN(product)(values[at + i], dense[column]);
-            }
-        }
-        total = (totals[0] + totals[1]) + (totals[2] + totals[3]);
+/* The products of some elements with a dense vector. No row's end interrupts this loop. */
+INLINE bool OWN(take_products)(const sparse_product_t *p, bool is_wide, int64_t at, int64_t count,
+                               T *products) {
+    const T *values = (const T *)p->values + at, *dense = p->dense;
+    int64_t i = 0;
+    _Pragma("GCC unroll 4") for (; i < count; i++) {
+        READ_COLUMN(column, at + i);
+        products[i] = dense[column];
     }
-    for (; at < stop; at++) {
-        READ_COLUMN(column, at);
-        total += OWN(product)(values[at], dense[column]);
-    }
-    *out = total;
+    for (i = 0; i < count; i++) products[i] = OWN(product)(values[i], products[i]);
     return true;
 }
 
-/* The same, times some `vectors` of `lanes` columns each, from column `first` on. */
+/* It takes two vectors at a time, so that short rows of any length cost one step each. */
+INLINE T OWN(add_up)(const T *terms, int64_t count) {
+    V total = {0};
+    for (; count > 2 * STEP; count -= 2 * STEP, terms += 2 * STEP)
+        total += LOAD(terms, STEP) + LOAD(terms + STEP, STEP);
+    total += FIRST(LOAD(terms, STEP), count) + FIRST(LOAD(terms + STEP, STEP), count - STEP);
+    return TOTAL(total);
+}
+
+INLINE bool OWN(by_vector)(const sparse_product_t *p, bool is_wide, sparse_cursor_t begin,
+                           sparse_cursor_t end, T *carry) {
+    T products[BLOCK + 2 * STEP] = {0};
+    int64_t at = begin.element, first = at, last = at; /* `products` is of those between */
+    for (int64_t row = begin.row; row <= end.row; row++) {
+        READ_PIECE_STOP(stop, row, at, end);
+        T total = 0;
+        while (UNLIKELY(stop > last)) {
+            total += OWN(add_up)(products + (at - first), last - at);
+            first = at = last, last = end.element - at < BLOCK ? end.element : at + BLOCK;
+            if (!OWN(take_products)(p, is_wide, first, last - first, products)) return false;
+        }
+        total += OWN(add_up)(products + (at - first), stop - at);
+        *(row < end.row ? (T *)p->out + row : carry) = total;
+        at = stop;
+    }
+    return true;
+}
+
+/* The elements from `at` to `stop`, times `vectors` of `lanes` columns each, from `first` on. */
 INLINE bool OWN(row_by_panel)(const sparse_product_t *p, bool is_wide, int64_t at, int64_t stop,
                               T *out, int64_t first, int vectors, int64_t lanes) {
     const T *values = p->values, *dense = (const T *)p->dense + first;
@@ -63,31 +81,21 @@ INLINE bool OWN(row_by_matrix)(const sparse_product_t *p, bool is_wide, int64_t 
            OWN(row_by_panel)(p, is_wide, at, stop, out, first, 1, p->width - first);
 }
 
-INLINE bool OWN(multiply_rows)(const sparse_product_t *p, bool is_wide, bool is_vector,
-                               sparse_cursor_t begin, sparse_cursor_t end, T *carry) {
-    int64_t at = begin.element;
-    for (int64_t row = begin.row; row <= end.row; row++) {
-        int64_t next = end.element;
-        T *out = carry;
-        if (__builtin_expect(row < end.row, 1)) {
-            READ_STOP(stop, row, at, end.element);
-            next = stop, out = (T *)p->out + (is_vector ? row : row * p->width);
-        }
-        if (!(is_vector ? OWN(row_by_vector)(p, is_wide, at, next, out)
-                        : OWN(row_by_matrix)(p, is_wide, at, next, out)))
-            return false;
-        at = next;
-    }
-    return true;
-}
-
 static bool OWN(multiply)(const sparse_product_t *product, const sparse_cursor_t *piece,
                           void *carry) {
-    sparse_product_t p = *product;
-    if (p.width == 1)
-        return p.is_wide ? OWN(multiply_rows)(&p, true, true, piece[0], piece[1], carry)
-                         : OWN(multiply_rows)(&p, false, true, piece[0], piece[1], carry);
-    return OWN(multiply_rows)(&p, p.is_wide, false, piece[0], piece[1], carry);
+    const sparse_product_t copy = *product, *p = &copy;
+    sparse_cursor_t begin = piece[0], end = piece[1];
+    bool is_wide = p->is_wide;
+    if (p->width == 1)
+        return is_wide ? OWN(by_vector)(p, true, begin, end, carry)
+                       : OWN(by_vector)(p, false, begin, end, carry);
+    for (int64_t row = begin.row, at = begin.element; row <= end.row; row++) {
+        READ_PIECE_STOP(stop, row, at, end);
+        T *out = row < end.row ? (T *)p->out + row * p->width : carry;
+        if (!OWN(row_by_matrix)(p, is_wide, at, stop, out)) return false;
+        at = stop;
+    }
+    return true;
 }
 
 INLINE T OWN(dot)(const T *a, const T *b, int64_t width) {
@@ -107,10 +115,11 @@ static bool OWN(sample)(const sparse_product_t *product, const sparse_cursor_t *
     bool is_wide = p->is_wide;
     int64_t at = piece[0].element;
     for (int64_t row = piece[0].row; row <= piece[1].row && row < p->rows; row++) {
-        READ_STOP(stop, row, at, row < piece[1].row ? piece[1].element : p->count);
-        for (; at < stop && at < piece[1].element; at++) {
+        READ_PIECE_STOP(stop, row, at, piece[1]);
+        for (; at < stop; at++) {
             READ_COLUMN(column, at);
-            ((T *)p->out)[at] = OWN(dot)(left + row * p->width, right + column * p->width, p->width);
+            ((T *)p->out)[at] =
+                OWN(dot)(left + row * p->width, right + column * p->width, p->width);
         }
     }
     return at == piece[1].element;

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import wraps
 
 from lmmc import _ops
-from lmmc._errors import Error, invalid, mismatch
+from lmmc._errors import Error, invalid, mismatch, wrong_type
 from lmmc._ops._framework.checks import as_ints
 from lmmc._ops._framework.registry import function, function_and_method, method
 from lmmc._tensor.attributes import layout as Layout
@@ -46,6 +46,9 @@ def in_layout(factory: Any, layout: object) -> Any:
     @wraps(factory, updated=())
     def make(*arguments: Any, **options: Any) -> Any:
         if name == "sparse_compressed_tensor":
+            for flag in "requires_grad", "check_invariants":  # as the entry would
+                if not isinstance(options.get(flag), bool | None):
+                    raise wrong_type(name, f"a bool as {flag}", options[flag])
             return factory.run_unwatched(arguments, options | {"layout": layout})
         if name.startswith("sparse"):
             return factory(*arguments, **options)
