@@ -92,7 +92,7 @@ class SparseTensor(Composite, Tensor):
     is_cpu, is_cuda, is_meta = of_values("is_cpu"), of_values("is_cuda"), of_values("is_meta")
     is_symbolic, is_quantized = of_values("is_symbolic"), of_values("is_quantized")
     grad_fn, is_leaf, output_nr = of_values("grad_fn"), of_values("is_leaf"), of_values("output_nr")
-    retains_grad = of_values("retains_grad")
+    retains_grad, is_nested = of_values("retains_grad"), of_values("is_nested")
     real, imag = property(lmmc.real), property(lmmc.imag)
 
     @property

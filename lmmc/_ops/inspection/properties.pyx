@@ -191,24 +191,28 @@ def is_cuda(Tensor input not None) -> bool:
 @attribute
 def layout(Tensor input not None) -> Any:
     """How its elements are stored: `lmmc.strided`, unless it is sparse."""
+    live("layout", input)
     return strided
 
 
 @attribute
 def is_sparse(Tensor input not None) -> bool:
     """Whether its layout is `lmmc.sparse_coo`."""
+    live("is_sparse", input)
     return False
 
 
 @attribute
 def is_sparse_csr(Tensor input not None) -> bool:
     """Whether its layout is `lmmc.sparse_csr`."""
+    live("is_sparse_csr", input)
     return False
 
 
 @attribute
 def is_nested(Tensor input not None) -> bool:
     """False, since every tensor has one size for each axis."""
+    live("is_nested", input)
     return False
 
 
