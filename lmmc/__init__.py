@@ -16,6 +16,11 @@ from lmmc._tensor.attributes import jagged as jagged
 from lmmc._tensor.attributes import layout as layout
 from lmmc._tensor.attributes import memory_format as memory_format
 from lmmc._tensor.attributes import preserve_format as preserve_format
+from lmmc._tensor.attributes import sparse_bsc as sparse_bsc
+from lmmc._tensor.attributes import sparse_bsr as sparse_bsr
+from lmmc._tensor.attributes import sparse_coo as sparse_coo
+from lmmc._tensor.attributes import sparse_csc as sparse_csc
+from lmmc._tensor.attributes import sparse_csr as sparse_csr
 from lmmc._tensor.attributes import strided as strided
 from lmmc._tensor.device import device as device
 from lmmc._tensor.dtypes import *  # noqa: F403
@@ -59,6 +64,7 @@ if TYPE_CHECKING:
     from lmmc import random as random
     from lmmc import return_types as return_types
     from lmmc import serialization as serialization
+    from lmmc import sparse as sparse
     from lmmc import special as special
     from lmmc import testing as testing
     from lmmc import types as types
@@ -105,7 +111,7 @@ del TYPE_CHECKING
 # What would make `import lmmc` slow is imported on first use.
 _SUBMODULES = """_C accelerator amp array_api autograd backends capi compiler cuda distributed
     distributions errors jit multiprocessing nested nn onnx optim overrides random return_types
-    serialization special testing types utils""".split()
+    serialization sparse special testing types utils""".split()
 _HOMES = {
     "Generator": "_ops.random.generator",
     "default_generator": "_ops.random.generator",

@@ -61,6 +61,15 @@ def _as_tensor(value: Any) -> lmmc.Tensor:
     return value if isinstance(value, lmmc.Tensor) else lmmc.as_tensor(value)
 
 
+def _stored_values(actual: lmmc.Tensor, expected: lmmc.Tensor) -> list[lmmc.Tensor]:
+    """Of two sparse tensors, at each position that either stores. Others are compared densely."""
+    if lmmc.strided in (actual.layout, expected.layout):
+        return [actual.to_dense(), expected.to_dense()]
+    pair = [x.to_sparse(x.ndim) for x in (actual, expected)]
+    either = pair[0].bool() + pair[1].bool()
+    return [x.sparse_mask(either).values() for x in pair]
+
+
 def _describe_values(actual: lmmc.Tensor, expected: lmmc.Tensor, close: lmmc.Tensor) -> str:
     wide = lmmc.complex128 if actual.is_complex() else lmmc.float64
     actual, expected, close = (x.rename(None) for x in (actual, expected, close))
@@ -96,6 +105,8 @@ def _find_fault(
     common = lmmc.promote_types(actual.dtype, expected.dtype)
     device = actual.device if actual.device == expected.device else "cpu"
     actual, expected = actual.to(device, common), expected.to(device, common)
+    if actual.layout.name.startswith("sparse") or expected.layout.name.startswith("sparse"):
+        actual, expected = _stored_values(actual, expected)
     close = lmmc.isclose(actual, expected, rtol, atol, equal_nan)
     if rtol == atol == 0:  # large integers that differ can round to the same float
         close &= (actual == expected) | actual.isnan()
@@ -122,12 +133,14 @@ def assert_close(
     """Raises AssertionError unless |actual - expected| <= atol + rtol * |expected| everywhere.
 
     They may be tensors, arrays, numbers, or sequences and mappings of those. The default
-    tolerances follow from the dtype. A nested tensor matches only another.
+    tolerances follow from the dtype. Sparse tensors are compared by what they stand for, and a
+    nested tensor matches only another.
     """
     if (rtol is None) != (atol is None):
         raise invalid("assert_close: give both rtol and atol, or neither")
     tolerances = None if rtol is None or atol is None else (rtol, atol)
     wanted = {"shape": True, "device": check_device, "dtype": check_dtype, "stride": check_stride}
+    wanted["layout"] = check_layout
     aspects = [aspect for aspect, is_wanted in wanted.items() if is_wanted]
     try:
         for ours, theirs, path in _pairs(actual, expected, ""):

@@ -36,5 +36,7 @@
 #define LMMC_OP_KERNEL ((lmmc_op_t)197)
 #define LMMC_OP_CHANNEL_NORM ((lmmc_op_t)198)
 #define LMMC_OP_CHANNEL_NORM_BACKWARD ((lmmc_op_t)199)
+#define LMMC_OP_SPARSE_MATMUL ((lmmc_op_t)200)
+#define LMMC_OP_SAMPLED_MATMUL ((lmmc_op_t)201)
 
 #endif

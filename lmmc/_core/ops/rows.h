@@ -1,7 +1,7 @@
 /* Written by tools/generate. Do not edit. */
 #include "private_ids.h"
 
-enum { OP_COUNT = 200 };
+enum { OP_COUNT = 202 };
 
 static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_COPY] = {"copy", FAMILY_COPY, 1, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0, "", "result"},
@@ -203,4 +203,6 @@ static const op_facts_t OPS[OP_COUNT] = {
     [LMMC_OP_KERNEL] = {"kernel", FAMILY_KERNEL, 4, RULE_SAME, KIND_BOOL | KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 8, 0, 0, 0, 0, 0, "address inputs axis", "result"},
     [LMMC_OP_CHANNEL_NORM] = {"channel_norm", FAMILY_NN, 3, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0, "groups eps", "result moments"},
     [LMMC_OP_CHANNEL_NORM_BACKWARD] = {"channel_norm_backward", FAMILY_NN, 4, RULE_SAME, KIND_FLOAT, 2, 0, 0, 0, 0, 0, "groups eps", "result to_parameters"},
+    [LMMC_OP_SPARSE_MATMUL] = {"sparse_matmul", FAMILY_SPARSE, 4, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0, "columns transposed", "result"},
+    [LMMC_OP_SAMPLED_MATMUL] = {"sampled_matmul", FAMILY_SPARSE, 4, RULE_SAME, KIND_INTEGER | KIND_FLOAT | KIND_COMPLEX, 1, 0, 0, 0, 0, 0, "", "result"},
 };

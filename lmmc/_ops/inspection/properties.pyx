@@ -202,19 +202,29 @@ def is_xpu(Tensor input not None) -> bool:
 
 @attribute
 def layout(Tensor input not None) -> Any:
-    """`lmmc.strided`, since every tensor is dense."""
+    """How its elements are stored: `lmmc.strided`, unless it is sparse or nested."""
+    live("layout", input)
     return strided
 
 
 @attribute
 def is_sparse(Tensor input not None) -> bool:
-    """False, since every tensor is dense."""
+    """Whether its layout is `lmmc.sparse_coo`."""
+    live("is_sparse", input)
+    return False
+
+
+@attribute
+def is_sparse_csr(Tensor input not None) -> bool:
+    """Whether its layout is `lmmc.sparse_csr`."""
+    live("is_sparse_csr", input)
     return False
 
 
 @attribute
 def is_nested(Tensor input not None) -> bool:
     """Whether it has a ragged axis. See `lmmc.nested`."""
+    live("is_nested", input)
     return False
 
 

@@ -54,6 +54,7 @@ def load(
     *,
     weights_only: bool | None = True,
     mmap: bool | None = False,
+    sparse: bool = True,
     encoding: str = "utf-8",
     errors: str = "strict",
     f: File | None = None,
@@ -61,12 +62,13 @@ def load(
     """What a file or a checkpoint's folder holds. `mmap` maps it read-only.
 
     `weights_only=False` lets a PyTorch checkpoint hold any object, and so run any code.
+    A .npz from scipy.sparse gives a sparse tensor, or with `sparse=False` the dict of its arrays.
     """
     from lmmc._ops.io.formats import options, reader
 
     is_wary = weights_only is None or bool(weights_only)
     chosen = options.Options(map_location, pickle_module, is_wary, bool(mmap), encoding, errors)
-    return reader.load(either("load", path, f), chosen)
+    return reader.load(either("load", path, f), chosen, sparse)
 
 
 @function

@@ -22,6 +22,7 @@ KINDS = {
     "named": ("lmmc._ops.named.tensor", "NamedTensor"),
     "nested": ("lmmc.nested._tensor", "NestedTensor"),
     "quantized": ("lmmc._ops.quantized.tensor", "QuantizedTensor"),
+    "sparse": ("lmmc.sparse._tensor", "SparseTensor"),
 }
 KEYS = {f"lmmc.{kind}": kind for kind in KINDS}
 

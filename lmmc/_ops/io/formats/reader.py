@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from lmmc._errors import Error, error, invalid
+from lmmc._ops.creation.sparse import sparse_module
 from lmmc._ops.io.formats import composites, safetensors, shards
 from lmmc._ops.io.formats.options import Options
 from lmmc._ops.io.formats.streams import (
@@ -37,6 +38,10 @@ IMPOSTORS = {
     "a gzip file (pass it through `gzip.open`)": rb"\x1f\x8b\x08",
     "a plain pickle": rb"\x80(\x02[\x8a}\]c]|[\x04\x05]\x95)",
 }
+SCIPY_INDICES = {
+    "bsr": ["indptr indices"], "coo": ["row col", "coords"], "csc": ["indptr indices"],
+    "csr": ["indptr indices"], "dia": ["offsets"],
+}  # fmt: skip
 
 
 def first_match(patterns: dict[str, bytes], start: bytes) -> str | None:
@@ -138,7 +143,20 @@ def read_shards(index: shards.Index, options: Options) -> dict[str, Any]:
     return {name: found[name] for name in index.shard_of if name in found} | found
 
 
-def load(path: object, options: Options) -> Any:
+def is_from_scipy(named: dict[str, Any]) -> bool:
+    """Whether these are just the arrays that `scipy.sparse.save_npz` writes."""
+    format = named.get("format")
+    if (
+        getattr(getattr(format, "dtype", None), "kind", "") not in ("S", "U")
+        or named["format"].ndim
+    ):
+        return False
+    name = named["format"].item()
+    choices = SCIPY_INDICES.get(name.decode("latin-1") if isinstance(name, bytes) else name, [])
+    return set(named) - {"_is_array"} in [set(f"format shape data {x}".split()) for x in choices]
+
+
+def load(path: object, options: Options, finds_sparse: bool) -> Any:
     with opened(path, options.mmap) as (source, format):
         if format == "index":
             result = read_shards(shards.read_index(source), options)
@@ -147,6 +165,8 @@ def load(path: object, options: Options) -> Any:
         else:
             named = read_file(source, format, options)
             result = named[LONE] if list(named) == [LONE] else named
+            if finds_sparse and format == "npz" and is_from_scipy(named):
+                result = sparse_module("scipy").from_npz(named)
     if options.warning:
         warnings.warn(f"load: {options.warning}", stacklevel=3)
     return result
