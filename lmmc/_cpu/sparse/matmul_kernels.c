@@ -6,6 +6,7 @@
 enum {
     PANEL = 8,     /* vectors of a row of the result that stay in registers */
     BLOCK = 256,   /* elements, whose products with a vector are taken in one go */
+    RUN = 8,       /* of those, between two requests for the next block's memory */
     LOOKAHEAD = 8, /* elements, for whose dense rows the cache is asked early */
     CACHE_LINE = 64
 };

@@ -6,12 +6,20 @@
 INLINE bool OWN(take_products)(const sparse_product_t *p, bool is_wide, int64_t at, int64_t count,
                                T *products) {
     const T *values = (const T *)p->values + at, *dense = p->dense;
+    size_t index_size = is_wide ? sizeof(int64_t) : sizeof(int32_t);
     int64_t i = 0;
-    _Pragma("GCC unroll 4") for (; i < count; i++) {
-        READ_COLUMN(column, at + i);
-        products[i] = dense[column];
+    for (; i + RUN <= count; i += RUN) {
+        __builtin_prefetch((const void *)((uintptr_t)p->indices + (at + i + BLOCK) * index_size));
+        __builtin_prefetch((const void *)((uintptr_t)values + (i + BLOCK) * sizeof(T)));
+        UNROLLED for (int j = 0; j < RUN; j++) {
+            READ_COLUMN(column, at + i + j);
+            products[i + j] = OWN(product)(values[i + j], dense[column]);
+        }
     }
-    for (i = 0; i < count; i++) products[i] = OWN(product)(values[i], products[i]);
+    for (; i < count; i++) {
+        READ_COLUMN(column, at + i);
+        products[i] = OWN(product)(values[i], dense[column]);
+    }
     return true;
 }
 
