@@ -65,7 +65,7 @@ channels_last_3d = memory_format.channels_last_3d
 
 
 class layout(enum.Enum):
-    """How elements are stored: with a stride for each axis, sparsely, or as sequences end to end."""
+    """How elements are stored: by strides, sparsely, or as sequences end to end."""
 
     __module__ = "lmmc"
     strided = 0

@@ -16,7 +16,7 @@ INTRODUCTION = """\
 |---|---|
 | native | a kernel or a view in the engine |
 | composite | a few lines over other ops |
-| delegated | a call of NumPy, SciPy or a whole routine of the engine, which a graph cannot look into |
+| delegated | NumPy, SciPy or a whole routine of the engine, which a graph cannot look into |
 
 Where the last column says "In place", there is also a method with `_` after each name."""
 

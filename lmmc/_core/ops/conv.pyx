@@ -158,7 +158,7 @@ cdef lmmc_status_t check_images(const Call *call, bint has_windows) noexcept nog
                                                       and x.dims[x.ndim - 1]):
         return fail(LMMC_STATUS_DIMENSION_MISMATCH, "shape %s has an empty spatial axis",
                     shape_text(x))
-    if not AVERAGE <= call.attrs.conv.method <= LINEAR_BETWEEN_CORNERS:
+    if not <int>AVERAGE <= call.attrs.conv.method <= <int>LINEAR_BETWEEN_CORNERS:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "%d is no way to resample",
                     call.attrs.conv.method)
     return check_window(call, 0, has_windows) or check_window(call, 1, has_windows)

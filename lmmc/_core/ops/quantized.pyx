@@ -19,7 +19,8 @@ cdef enum:
 cdef lmmc_status_t check_layout(const char *op,
                                 const quantized_attributes_t *layout) noexcept nogil:
     cdef int64_t rows = layout.rows, columns = layout.columns
-    if not LMMC_QUANTIZED_INT8 <= layout.format <= LMMC_QUANTIZED_FP4:
+    # Without the casts, Cython would compare it as the enum, which has no negative values.
+    if not <int>LMMC_QUANTIZED_INT8 <= layout.format <= <int>LMMC_QUANTIZED_FP4:
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "%s: %ld is not a quantized format", op,
                     layout.format)
     if layout.group_size < 1:
