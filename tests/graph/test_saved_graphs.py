@@ -285,11 +285,14 @@ def test_settings_that_python_never_gives(path):
         one_step(path, "max_pool", settings | {"dilation": [1, 1]}, X[:1, :1], X[:1, :1])
 
 
-@pytest.mark.parametrize("choice", [-2**31, -4, -1, 99])
-@pytest.mark.parametrize(("op", "setting", "words"), [
-    ("resample", "method", "is no way to resample"),
-    ("choose_scales", "format", "is not a quantized format"),
-])
+@pytest.mark.parametrize("choice", [-(2**31), -4, -1, 99])
+@pytest.mark.parametrize(
+    ("op", "setting", "words"),
+    [
+        ("resample", "method", "is no way to resample"),
+        ("choose_scales", "format", "is not a quantized format"),
+    ],
+)
 def test_a_choice_outside_its_list_is_refused(op, setting, words, choice, path):
     with pytest.raises(ValueError, match=words):
         one_step(path, op, {setting: choice}, X, X)

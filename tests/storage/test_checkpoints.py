@@ -112,6 +112,23 @@ def test_any_object_of_pytorchs_loads_without_it(tmp_path, torch, is_zip):
     subprocess.run([sys.executable, "-c", script, tmp_path / "a.pt"], check=True)
 
 
+@pytest.mark.parametrize("code", ["?", "i1", ">i2", "u8", "f2", ">f4", "f8", "c16"])
+def test_numpys_numbers_are_plain_data(code, torch):
+    table = np.arange(600).reshape(20, 30).astype(code)
+    values = [table, table.T, table[:0], table[1, 1], table[1, 1, ...]]
+    *loaded, dtype = lmmc.load(saved([*values, table.dtype], torch))
+    assert dtype == table.dtype
+    for ours, value in zip(loaded, values, strict=True):
+        assert type(ours) is type(value) and ours.dtype.str[1:] == value.dtype.str[1:]
+        assert np.array_equal(ours, value)
+
+
+@pytest.mark.parametrize("dtype", [object, "U2", "M8[s]", [("a", "f4")]])
+def test_numpys_other_dtypes_need_trust(dtype, torch):
+    with pytest.raises(pickle.UnpicklingError, match="not of numbers"):
+        lmmc.load(saved([np.zeros(2, dtype)], torch))
+
+
 def test_loading_imports_neither_numpy_nor_pytorch(tmp_path):
     lmmc.save(everything(lmmc), tmp_path / "a.pt")
     script = (

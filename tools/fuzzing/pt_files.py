@@ -11,6 +11,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import numpy as np
+
 import lmmc
 from fuzzing import npz_files
 from fuzzing.files import damaged, outcome
@@ -26,6 +28,7 @@ UNTYPED = {"uint16": 2, "uint64": 8, "float8_e5m2": 1, "float8_e8m0fnu": 1}
 DATA = [
     None, True, -1, 2**70, 0.5, 1j, "é", b"\xff", bytearray(b"a"), (), {1, (2, "a")},
     Counter("aab"), OrderedDict(a=[1]), {(1, 2): 3},
+    np.arange(6, dtype=">i2").reshape(2, 3).T, np.float32(1.5),
 ]  # fmt: skip
 WORDS = [
     *(bytes([code]) for code in b"()]}NRQbsuaet01.\x81\x85\x86\x87\x88\x8f\x90\x91\x92\x93\x94"),
@@ -178,6 +181,8 @@ def contents_of(value: Any, library: Any, depth: int = 0) -> Any:
     is_lacking = type(value) is Global and value in LACKING  # such a dtype loads as its name
     if is_lacking or isinstance(value, library.dtype | library.device):
         return str(value).rpartition(".")[2]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.shape, value.dtype.str, value.tobytes()
     is_data = isinstance(value, int | float | complex | str | bytes | bytearray | None)
     return repr(value) if is_data else "a storage or a name"
 

@@ -14,7 +14,8 @@ from lmmc._ops.inspection.storages import Storage  # type: ignore[import-not-fou
 from lmmc._ops.io.formats.options import SAFE_GLOBALS, SAFE_IN_BLOCK, Options
 from lmmc._ops.io.formats.pt import names
 from lmmc._ops.io.formats.pt.names import DTYPE_OF, LACKING, Global
-from lmmc._ops.io.formats.pt.unpickler import Unpickler, check_attributes, refusal, set_state
+from lmmc._ops.io.formats.pt.refusals import check_attributes, refusal
+from lmmc._ops.io.formats.pt.unpickler import Unpickler, set_state
 from lmmc._ops.io.formats.streams import MAX_RANK
 from lmmc._ops.io.formats.unsupported import Unsupported, unsupported
 from lmmc._ops.io.pickling import as_instance

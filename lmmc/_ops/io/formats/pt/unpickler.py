@@ -10,10 +10,10 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from lmmc import _errors
-from lmmc._enums import Status
-from lmmc._errors import Error, error, invalid
+from lmmc._errors import Error, invalid
+from lmmc._ops.io.formats.pt import arrays
 from lmmc._ops.io.formats.pt.names import ENCODE, Global, in_lmmc, modern
+from lmmc._ops.io.formats.pt.refusals import check_attributes, refusal
 
 # The memo lets a few bytes stand for a large object, so each copy or hash of one is charged for.
 FREE_STEPS, STEPS_PER_BYTE, BYTES_PER_STEP = 2**14, 16, 16
@@ -42,27 +42,6 @@ PLAIN: dict[Any, list[tuple[type, ...]]] = {
     bytes: [()], bytearray: [(), (bytes,)], complex: [(float, float)],
 }  # fmt: skip
 PLAIN_BY_NAME = {Global(kind.__module__, kind.__name__): kind for kind in PLAIN}
-
-
-class UnpicklingError(_errors.ValueError, pickle.UnpicklingError):
-    """A pickle asks for more than tensors and plain data."""
-
-
-def refusal(action: str, remedy: str = "") -> Error:
-    message = (
-        f"it {action}, and only tensors and plain data load by default. If you trust the file, "
-        f"pass weights_only=False, which lets it run any code{remedy}"
-    )
-    return error(Status.INVALID_ARGUMENT, message, UnpicklingError)
-
-
-def check_attributes(kind: type, state: Any) -> None:
-    """None may hide a method, or be special: NumPy takes an address from `__array_interface__`."""
-    if type(state) is not dict or not all(type(name) is str for name in state):
-        raise refusal(f"gives a {kind.__name__} a state other than attributes")
-    for name in state:
-        if name.startswith("__") or callable(getattr(kind, name, None)):
-            raise refusal(f"sets the attribute {name[:80]!r} of a {kind.__name__}")
 
 
 def encode(text: str, codec: str) -> bytes:
@@ -248,7 +227,7 @@ class Unpickler(Interpreter):
         super().__init__(file, end, **decoding)
         self.named = {**PLAIN_BY_NAME, ENCODE: encode, **functions}
         self.find_value, self.trusted = find_value, trusted
-        self.function_ids = set(map(id, self.named.values()))
+        self.function_ids = set(map(id, (*self.named.values(), *arrays.FUNCTIONS.values())))
         self.trusted_ids = set(map(id, trusted.values()))
         self.steps = 0
         self.keys_by_hash: dict[int, set[Any]] = {}
@@ -297,6 +276,7 @@ class Unpickler(Interpreter):
             self.find_value(wanted),
             self.trusted.get(f"{in_lmmc(wanted.module)}.{wanted.name}"),
             self.trusted.get(str(wanted)),
+            wanted if wanted == arrays.ARRAY else arrays.FUNCTIONS.get(wanted),
         ):
             if found is not None:
                 return found
@@ -332,8 +312,11 @@ class Unpickler(Interpreter):
         return kind.__new__(kind, *arguments, **options)
 
     def build(self, target: Any, state: Any) -> None:
-        self.check_kind(target, (OrderedDict,), "sets the state of")
         self.weigh(state, 1)
+        if arrays.is_numpys(target) and id(type(target)) not in self.trusted_ids:
+            arrays.set_state(target, state)
+            return
+        self.check_kind(target, (OrderedDict,), "sets the state of")
         if type(target) is OrderedDict:
             check_attributes(OrderedDict, state)
         set_state(target, state)
