@@ -9,7 +9,7 @@ import lmmc
 from lmmc._errors import mismatch, wrong_type
 from lmmc._tensor.dispatch.watching import current_tracer
 from lmmc._tensor.tensor import Tensor
-from lmmc.sparse._coordinates import as_coo, distinct, for_values, keys_of, values_at
+from lmmc.sparse._coordinates import once_each, values_at
 from lmmc.sparse._tensor import SparseTensor, implements
 
 
@@ -17,15 +17,7 @@ def as_gradient(x: Tensor, grad: Tensor | None) -> Tensor | None:
     """Each value at a repeated position has the whole gradient, so only the first one keeps it."""
     if grad is None or not isinstance(x, SparseTensor):
         return grad
-    if not x._is_coalesced:
-        at = as_coo(x._with_values(grad))
-        keys, groups = distinct(keys_of(at))
-        order = lmmc.arange(len(groups), device=x.device)
-        firsts = keys.scatter_reduce(0, groups, order, "amin", include_self=False)
-        is_first = firsts[groups] == order
-        if len(keys) < len(groups):
-            grad = at._stored.where(for_values(is_first, at._stored), 0).view(grad.shape)
-    return x._with_values(grad)
+    return x._with_values(once_each(x, grad))
 
 
 def gradient_of_values(x: Tensor, grad: Tensor | None) -> Tensor | None:
@@ -81,7 +73,7 @@ def grad(outputs: Any, inputs: Any, grad_outputs: Any = None, *others: Any, **op
 
 @implements("detach")
 def detach(input: SparseTensor) -> SparseTensor:
-    return input._with_values(input._stored.detach())
+    return input._alias(input._stored.detach())
 
 
 @implements("detach_")

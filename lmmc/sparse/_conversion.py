@@ -8,7 +8,7 @@ from typing import Any
 import lmmc
 from lmmc._errors import invalid, mismatch, wrong_type
 from lmmc._ops._framework.checks import as_int, as_ints
-from lmmc._ops._framework.value_checks import require
+from lmmc._ops._framework.value_checks import has_values, require
 from lmmc._tensor.attributes import layout as Layout
 from lmmc._tensor.attributes import sparse_coo
 from lmmc._tensor.tensor import Tensor
@@ -42,8 +42,10 @@ def from_dense(x: Tensor, sparse_dim: int) -> SparseTensor:
     return coo(x.shape, positions, slices[is_stored], True)
 
 
-def compressed(x: SparseTensor, layout: Layout, blocksize: tuple[int, ...]) -> SparseTensor:
-    """From COO, whose last two sparse axes are the rows and the columns."""
+def compressed(
+    x: SparseTensor, layout: Layout, blocksize: tuple[int, ...], may_stay: bool = False
+) -> SparseTensor:
+    """From COO, whose last two sparse axes are the matrix. An uneven batch `may_stay` in COO."""
     *batches, rows, columns = x._positions
     *batch, height, width = x.shape[: len(x._positions)]
     values, block = x._stored, blocksize if layout in BLOCKED else ()
@@ -66,8 +68,11 @@ def compressed(x: SparseTensor, layout: Layout, blocksize: tuple[int, ...]) -> S
     if batch:
         first = count_to(prod(batch), lines)[:, None]
         offsets = offsets[first * height + count_to(height + 1, lines)] - first * count
+        is_even = (offsets[:, -1] == count).all()
+        if may_stay and has_values(is_even) and not is_even:
+            return x
         message = f"each matrix of a {layout.name} batch must store as many elements; use COO"
-        require((offsets[:, -1] == count).all(), invalid(message))
+        require(is_even, invalid(message))
     positions = offsets.view(*batch, height + 1), columns.reshape(*batch, count)
     values = values.reshape(*batch, count, *block, *values.shape[1:])
     return assemble(layout, x.shape, positions, values, True)
@@ -80,7 +85,7 @@ def like(x: SparseTensor, model: SparseTensor) -> SparseTensor:
         return x
     if x.shape[sparse_dim - 2] % block[0] or x.shape[sparse_dim - 1] % block[1]:
         return x
-    return compressed(x, model._layout, block)
+    return compressed(x, model._layout, block, may_stay=True)
 
 
 def without_repeats(x: SparseTensor) -> SparseTensor:

@@ -119,6 +119,20 @@ def for_values(flags: Tensor, values: Tensor) -> Tensor:
     return flags.view(len(flags), *[1] * (values.ndim - 1))
 
 
+def once_each(x: SparseTensor, values: Tensor) -> Tensor:
+    """Values arranged as x's are, with zero wherever a position has come before."""
+    if x._is_coalesced:
+        return values
+    at = as_coo(x._with_values(values))
+    keys, groups = distinct(keys_of(at))
+    if len(keys) == len(groups):
+        return values
+    order = count_to(len(groups), x)
+    firsts = keys.scatter_reduce(0, groups, order, "amin", include_self=False)
+    is_first = for_values(firsts[groups] == order, at._stored)
+    return at._stored.where(is_first, values.new_zeros(())).reshape(values.shape)
+
+
 def look_up(source: SparseTensor, at: SparseTensor) -> tuple[Tensor, Tensor]:
     """The source's values at a COO tensor's positions, and whether it stores each of them.
 

@@ -12,10 +12,10 @@ from lmmc._ops._framework.checks import broadcasts
 from lmmc._ops._framework.registry import FUNCTIONS, METHODS
 from lmmc._tensor.tensor import Tensor
 from lmmc.sparse._conversion import like, to_dense, without_repeats
-from lmmc.sparse._coordinates import as_coo, coalesced, kept, look_up, values_at
+from lmmc.sparse._coordinates import as_coo, coalesced, kept, look_up, once_each, values_at
 from lmmc.sparse._methods import is_inexact
-from lmmc.sparse._shape import alike, broadcast_to, together
-from lmmc.sparse._tensor import SparseTensor, implements, no_sparse_form, op_named
+from lmmc.sparse._shape import alike, broadcast_to, picked, replaced, together, with_ndim
+from lmmc.sparse._tensor import SparseTensor, coo, implements, no_sparse_form, op_named
 
 # These go value by value even where a position repeats.
 LINEAR = "conj conj_physical deg2rad imag neg positive rad2deg real resolve_conj".split()
@@ -36,10 +36,13 @@ def in_place(name: str, compute: Callable[..., Any]) -> None:
         if result.shape != input.shape:
             raise mismatch(f"shape {tuple(result.shape)} does not fit {tuple(input.shape)}")
         check_can_store(result.dtype, input)
-        if not result._has_positions_of(input):
+        if result._has_positions_of(input):
+            input._stored.copy_(result._stored)
+        elif name in ("add", "sub"):  # no other op stores at a new position
             return input._become(result.to(input.dtype))
-        input._stored.copy_(result._stored)
-        return input
+        else:
+            input._stored.copy_(once_each(input, values_at(result, input)))
+        return input._written()
 
 
 def unaffected(x: Any) -> Any:
@@ -59,7 +62,8 @@ def into_dense(name: str, input: Tensor, other: Any = None, **options: Any) -> T
     """`dense += sparse` touches only the stored positions."""
     if name not in ("add", "sub") or not isinstance(other, SparseTensor):
         raise no_sparse_form(f"{name}_", "a dense target")
-    x = as_coo(broadcast_to(summable(other, input), input.shape))
+    x = summable(summable(other, input), options.get("alpha", True))
+    x = as_coo(broadcast_to(x, input.shape))
     terms = op_named(name)(input.new_zeros(()), x._stored, **options)
     check_can_store(terms.dtype, input)
     if not x._positions:
@@ -93,7 +97,7 @@ def summable(x: SparseTensor, other: Any) -> SparseTensor:
 
 def as_operand(value: Any) -> Any:
     """An ndarray is a dense tensor. Numbers are left for the op to check."""
-    is_array = not isinstance(value, Tensor) and getattr(value, "ndim", 0) > 0
+    is_array = not isinstance(value, Tensor) and hasattr(value, "__dlpack__")
     return lmmc.as_tensor(value) if is_array else value
 
 
@@ -111,6 +115,8 @@ def additive(name: str) -> None:
     @implements(name)
     def combined(input: Any, other: Any, *, alpha: Any = 1) -> Tensor:
         a, b = as_operand(input), as_operand(other)
+        if isinstance(alpha, float | complex):  # which can widen the dtype
+            a, b = (summable(x, alpha) if isinstance(x, SparseTensor) else x for x in (a, b))
         if isinstance(a, SparseTensor) and isinstance(b, SparseTensor):
             x, y = widened(a, b), widened(b, a)
             if x._has_positions_of(y):
@@ -134,21 +140,36 @@ def factors(other: Any, x: SparseTensor) -> Any:
     return values_at(other, x) if isinstance(other, Tensor) and other.ndim else other
 
 
+def overlap(a: SparseTensor, b: SparseTensor) -> SparseTensor:
+    """The product in COO. Neither is broadcast to where the other stores nothing."""
+    shape = lmmc.broadcast_shapes(a.shape, b.shape)
+    x, y = map(coalesced, alike([with_ndim(each, len(shape)) for each in (a, b)]))
+    if x.shape != shape and (y.shape == shape or x._nnz() > y._nnz()):
+        x, y = y, x
+    for axis, wanted in enumerate(y._positions):
+        if x.shape[axis] != shape[axis]:
+            used = wanted.unique()
+            x = picked(x, axis, lmmc.zeros_like(used))
+            positions = replaced(x._positions, axis, used[x._positions[axis]])
+            x = coalesced(coo(replaced(x.shape, axis, shape[axis]), positions, x._stored))
+    pairs = zip(x._positions, y.shape, strict=False)
+    at = [each if size != 1 else lmmc.zeros_like(each) for each, size in pairs]
+    found, is_stored = look_up(y, coo(y.shape, at, x._stored))
+    x = kept(x, is_stored)
+    return coo(shape, x._positions, x._stored * found[is_stored], True)
+
+
 @implements("mul")
 def mul(input: Any, other: Any) -> SparseTensor:
     a, b = as_operand(input), as_operand(other)
     if not isinstance(a, SparseTensor):
         a, b = b, a
-    x = widened(a, b)
     if not isinstance(b, SparseTensor):
+        x = widened(a, b)
         return x._with_values(x._stored * factors(b, x))
-    y = widened(b, a)
-    if x._has_positions_of(y) and x._is_coalesced:
-        return x._with_values(x._stored * y._stored)
-    x, y = map(coalesced, alike([x, y]))
-    found, is_stored = look_up(y, x)
-    x = kept(x, is_stored)
-    return like(x._with_values(x._stored * found[is_stored]), a)
+    if b._has_positions_of(a) and b._is_coalesced:
+        return b._with_values(a._stored * b._stored)
+    return like(overlap(a, b), a)
 
 
 @implements("div")

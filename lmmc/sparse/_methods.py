@@ -37,12 +37,16 @@ def ask_values(name: str) -> None:
         return op_named(name)(sparse_operand(name, input)._stored, *arguments, **options)
 
 
+def as_model(argument: Any) -> Any:
+    return argument._stored if isinstance(argument, SparseTensor) else argument
+
+
 def cast(name: str) -> None:
     @implements(name)
     def converted(input: Tensor, *arguments: Any, **options: Any) -> Tensor:
         def apply(x: Tensor) -> Tensor:
-            given = [each._stored if isinstance(each, SparseTensor) else each for each in arguments]
-            return op_named(name)(x, *given, **options)  # type: ignore[no-any-return]
+            named = {key: as_model(each) for key, each in options.items()}
+            return op_named(name)(x, *map(as_model, arguments), **named)  # type: ignore[no-any-return]
 
         if not isinstance(input, SparseTensor):
             return apply(input)
@@ -142,7 +146,8 @@ def zeros_like(
 
 @implements("zero_")
 def zero_(input: SparseTensor) -> SparseTensor:
-    return input._become(zeros_like(input))
+    input._stored.zero_()  # for the tensors that share them
+    return input._written() if input.requires_grad else input._become(zeros_like(input))
 
 
 @implements("copy_")
@@ -153,7 +158,7 @@ def copy_(input: Tensor, src: Tensor, non_blocking: bool = False) -> Tensor:
         raise mismatch(f"needs {input._layout.name} of shape {tuple(input.shape)}")
     if input._has_positions_of(src):
         input._stored.copy_(src._stored)
-        return input
+        return input._written()
     return input._become(src.to(input).clone())
 
 

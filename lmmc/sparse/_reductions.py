@@ -99,7 +99,8 @@ def count_nonzero(input: Tensor, dim: Any = None) -> Tensor:
 
 @implements("any")
 def any_of(input: Tensor, dim: Any = None, keepdim: bool = False) -> Tensor:
-    return input.bool().sum(dim, keepdim).bool()
+    found = input.bool().sum(dim, keepdim).bool()
+    return found.byte() if input.dtype is lmmc.uint8 else found  # as for a dense tensor
 
 
 def extreme(op: str) -> None:

@@ -20,6 +20,7 @@ from lmmc.sparse._construction import (
     from_indices,
 )
 from lmmc.sparse._coordinates import count_to, kept, with_sparse_dim
+from lmmc.sparse._methods import clone
 from lmmc.sparse._tensor import SparseTensor, coo, sparse_operand
 
 LAYOUTS = {"csr": sparse_csr, "csc": sparse_csc, "bsr": sparse_bsr}
@@ -65,9 +66,14 @@ def from_npz(arrays: Mapping[str, Any]) -> SparseTensor:
     return from_arrays(format.decode() if isinstance(format, bytes) else format, shape, arrays)
 
 
+def shareable(x: SparseTensor) -> SparseTensor:
+    """SciPy sorts rows in place at will, which would scramble any tensor with those indices."""
+    return x if x._is_coalesced else clone(x)
+
+
 @checked
 def from_scipy(array: Any) -> Tensor:
-    """A SciPy sparse array or matrix as a tensor. COO, CSR, CSC and BSR share its memory."""
+    """A SciPy sparse array or matrix as a tensor. It shares COO, and sorted CSR, CSC and BSR."""
     scipy = sys.modules.get("scipy.sparse")
     if scipy is None or not scipy.issparse(array):
         raise wrong_type("from_scipy", "a SciPy sparse array", array)
@@ -78,16 +84,17 @@ def from_scipy(array: Any) -> Tensor:
     array = array if array.format in LAYOUTS else array.tocsr()
     count = array.indptr[-1]  # the arrays may have room to spare
     parts = {"indptr": array.indptr, "indices": array.indices[:count], "data": array.data[:count]}
-    return from_arrays(array.format, array.shape, parts)
+    return shareable(from_arrays(array.format, array.shape, parts))
 
 
 @checked
 def to_scipy(input: Tensor) -> Any:
-    """A SciPy sparse array. It shares the memory, if SciPy has the layout."""
+    """A SciPy sparse array. It shares the memory, if SciPy has the layout and need not sort it."""
     x, scipy = sparse_operand("to_scipy", input), library("to_scipy", "scipy.sparse")
     if x.ndim == 0:
         raise mismatch("SciPy has no 0-d sparse array")
     if x.ndim == 2 and x._layout in LAYOUTS.values():
+        x = shareable(x)
         make = getattr(scipy, x._layout.name.removeprefix("sparse_") + "_array")
         parts = x._stored, x._positions[1], x._positions[0]
         return make(tuple(part.numpy() for part in parts), shape=tuple(x.shape))

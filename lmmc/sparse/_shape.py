@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import accumulate
+from numbers import Integral
+from types import EllipsisType
 from typing import Any
 
 import lmmc
@@ -124,6 +126,8 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> SparseTensor:
 
 def sliced(x: SparseTensor, axis: int, wanted: range) -> SparseTensor:
     """Of a COO tensor. The range's length costs nothing."""
+    if len(wanted) < 2:  # then the step may be beyond int64
+        wanted = range(wanted.start, wanted.start + len(wanted))
     shape = replaced(x.shape, axis, len(wanted))
     if axis >= len(x._positions):
         index = wanted.start + wanted.step * count_to(len(wanted), x)
@@ -170,9 +174,9 @@ def select(input: SparseTensor, dim: int, index: int) -> Tensor:
 @implements("__getitem__")
 def get_item(input: Tensor, index: Any) -> Tensor:
     keys = list(index) if isinstance(index, tuple) else [index]
-    are_plain = [key is ... or type(key) in (int, slice) for key in keys]
+    are_plain = [isinstance(key, Integral | slice | EllipsisType) for key in keys]
     ellipses = [place for place, key in enumerate(keys) if key is ...]
-    if not (isinstance(input, SparseTensor) and all(are_plain)):
+    if not (isinstance(input, SparseTensor) and all(are_plain)) or bool in map(type, keys):
         raise no_sparse_form("index", "a sparse tensor but by ints and slices, or index_select")
     if len(ellipses) > 1 or len(keys) - len(ellipses) > input.ndim:
         raise error(Status.INDEX_OUT_OF_BOUNDS, f"index: too many for {input.ndim} axes")
@@ -182,8 +186,8 @@ def get_item(input: Tensor, index: Any) -> Tensor:
     for axis, key in reversed(list(enumerate(keys))):
         if not isinstance(x, SparseTensor):
             x = x[(slice(None),) * axis + (key,)]
-        elif isinstance(key, int):
-            x = select(x, axis, key)
+        elif isinstance(key, Integral):
+            x = select(x, axis, int(key))
         elif key != slice(None):
             lmmc.empty(0, device="meta")[key]  # which refuses a bad slice
             part = sliced(as_coo(x), axis, range(x.shape[axis])[key])
@@ -196,6 +200,11 @@ def rows(input: SparseTensor) -> Iterator[Tensor]:
     return (select(input, 0, row) for row in range(len(input)))
 
 
+def with_ndim(x: SparseTensor, ndim: int) -> SparseTensor:
+    """In COO, with leading axes of size 1."""
+    return as_coo(x) if x.ndim >= ndim else with_ndim(unsqueeze(x, 0), ndim)
+
+
 @implements("broadcast_to")
 def broadcast_to(input: SparseTensor, size: Any) -> SparseTensor:
     shape = as_ints("broadcast_to", size)
@@ -203,9 +212,7 @@ def broadcast_to(input: SparseTensor, size: Any) -> SparseTensor:
         raise mismatch(f"shape {tuple(input.shape)} does not broadcast to {shape}")
     if shape == input.shape:
         return input
-    x = as_coo(input)
-    while x.ndim < len(shape):
-        x = unsqueeze(x, 0)
+    x = with_ndim(input, len(shape))
     for axis, length in enumerate(shape):
         if x.shape[axis] != length:
             x = picked(x, axis, x._stored.new_zeros(length, dtype=lmmc.int64))

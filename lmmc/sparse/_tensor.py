@@ -64,7 +64,7 @@ class SparseTensor(Composite, Tensor):
     Its history and its gradient are those of its values.
     """
 
-    __slots__ = ("_is_coalesced", "_layout", "_positions", "_shape", "_stored")
+    __slots__ = ("_is_coalesced", "_layout", "_origin", "_positions", "_shape", "_stored")
     _KIND, _PLURAL, _VERSION = "sparse", "sparse tensors", 1
     _FIELDS = ("layout", "shape", "is_coalesced")
 
@@ -74,6 +74,9 @@ class SparseTensor(Composite, Tensor):
     _positions: tuple[Tensor, ...]
     _stored: Tensor  # the values
     _is_coalesced: bool  # the positions are in the layout's order, and none repeats
+    _origin: (
+        SparseTensor | None
+    )  # for `x.grad`, the gradient of x's values, which writes must reach
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         raise invalid("SparseTensor: make one with sparse_coo_tensor, to_sparse or their kin")
@@ -135,7 +138,11 @@ class SparseTensor(Composite, Tensor):
     def grad(self) -> Tensor | None:
         from lmmc.sparse._autograd import as_gradient
 
-        return as_gradient(self, self._stored.grad)
+        held = self._stored.grad
+        grad = as_gradient(self, held)
+        if held is not None and isinstance(grad, SparseTensor):
+            grad._origin = self._with_values(held.detach())
+        return grad
 
     @grad.setter
     def grad(self, grad: Tensor | None) -> None:
@@ -145,7 +152,7 @@ class SparseTensor(Composite, Tensor):
 
     @property
     def data(self) -> Tensor:
-        return self._with_values(self._stored.data)
+        return self._alias(self._stored.data)
 
     @data.setter
     def data(self, data: object) -> None:
@@ -194,6 +201,19 @@ class SparseTensor(Composite, Tensor):
     def _with_values(self, values: Tensor) -> SparseTensor:
         return assemble(self._layout, self._shape, self._positions, values, self._is_coalesced)
 
+    def _alias(self, values: Tensor) -> SparseTensor:
+        result = self._with_values(values)
+        result._origin = self._origin
+        return result
+
+    def _written(self) -> SparseTensor:
+        """Ends every in-place op."""
+        from lmmc.sparse._coordinates import values_at
+
+        if self._origin is not None and self._origin.shape == self._shape:
+            self._origin._stored.copy_(values_at(self.detach(), self._origin))
+        return self
+
     def _has_positions_of(self, other: SparseTensor) -> bool:
         """Whether both hold the very same index tensors, with the same meaning."""
         return (
@@ -208,7 +228,7 @@ class SparseTensor(Composite, Tensor):
         if (tracer := current_tracer()) is not None:
             tracer.note_altered(self)
         values, grad = other._stored, self.grad if self.is_leaf else None
-        if self.requires_grad and not values.requires_grad:  # under no_grad
+        if self.requires_grad and not lmmc.is_grad_enabled():
             if not self.is_leaf:
                 raise invalid("the positions of a result that needs a gradient cannot change")
             values = values.detach().requires_grad_()
@@ -218,7 +238,7 @@ class SparseTensor(Composite, Tensor):
         self._stored, self._is_coalesced = values, other._is_coalesced
         if grad is not None and values.requires_grad and grad.shape == self._shape:
             self.grad = grad.to(values)
-        return self
+        return self._written()
 
     def _taken_apart(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         facts = self._layout.name, tuple(self._shape), self._is_coalesced
@@ -246,6 +266,7 @@ def assemble(
     result = Tensor.__new__(SparseTensor)
     result._layout, result._shape, result._positions = layout, Size(shape), tuple(positions)
     result._stored, result._is_coalesced = values, is_coalesced
+    result._origin = None
     return result
 
 
@@ -259,4 +280,5 @@ def coo(
 def check_size(shape: Sequence[int]) -> None:
     """Every element must have an int64 as its rank in row-major order."""
     if min(shape, default=0) < 0 or Size(filter(None, shape)).numel() >= 2**63 or len(shape) > 16:
-        raise invalid(f"a sparse tensor cannot have shape {tuple(shape)}")
+        limits = "at most 16 sizes, none negative, whose product is under 2**63"
+        raise invalid(f"a sparse tensor cannot have shape {tuple(shape)}: it needs {limits}")

@@ -22,7 +22,9 @@ DIFFERENTIABLE = """
     lmmc.cat([a, b, a], -1); lmmc.stack([a, b], 1); a.sum(); a.sum(0); a.sum(-1); a.sum((0, -1))
     a.sum(-2, keepdim=True); a.sum(-1, True); a.mean(); a.mean(-1); a @ d.T; a @ d[0]; d.T @ a
     d[:, 0] @ a; a[..., 0, :] @ d.T; a @ d.T.expand(2, 1, 6, 4); d.T.expand(3, 4 + 2, 4) @ a
-    F.linear(a, d, d[:, 0])"""
+    F.linear(a, d, d[:, 0]); a * b[..., :1]; a.sum(-2).unsqueeze(-2) * b
+    a[..., :1] * b[..., :1, :]
+    a.clone().mul_(b); (a * 2).zero_() + b"""
 OTHERS = """
     a.abs(); a.relu(); F.relu(a); a.sign(); a > 0; a != 0; a.clamp(-1, 2); a.isnan(); a.bool()
     a // 2
@@ -150,6 +152,45 @@ def test_a_sparse_leaf_learns():
         a.add_(a.T)
 
 
+@pytest.mark.parametrize("form", ["coo", "repeats", "unsorted", "bsc"])
+@pytest.mark.parametrize("write", ["zero_()", "mul_(2)", "clamp_(-1, 1)"])
+def test_writes_reach_what_is_shared(form, write):
+    a, _ = sample(np.random.default_rng(0), form)
+    (a.requires_grad_() @ lmmc.arange(6.0).double()).sum().backward()
+    for view in "a.grad", "a.grad.data", "a.data", "a.detach().T":
+        owner = "a.grad" if "grad" in view else "a"
+        expected = eval(f"{owner}.detach().to_dense().{write}")
+        eval(f"{view}.{write}")
+        np.testing.assert_array_equal(dense(eval(owner)), expected, view)
+
+
+def test_an_uneven_batch_becomes_coo():
+    left, right = np.array([np.eye(2)] * 2), np.array([np.eye(2), 1 - np.eye(2)])
+    a, b = (lmmc.tensor(x).to_sparse_csr() for x in (left, right))
+    repeats = lmmc.sparse_csr_tensor([[0, 2]] * 2, [[0, 0], [0, 1]], [[1.0, 2.0], [3.0, 4.0]])
+    cases = (a + b, left + right), (a * b, left * right), (repeats**2, [[[9, 0]], [[9, 16]]])
+    for result, expected in cases:
+        assert result.layout is lmmc.sparse_coo
+        np.testing.assert_array_equal(dense(result), expected)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    listed("""a.add(a, alpha=0.5); a[np.int64(0)]; a[:: 10**30]; a * np.array(2.0); a.byte().any()
+    a.to(a.float()); (a * lmmc.ones((), requires_grad=True)).copy_(a)"""),
+)
+def test_rarer_arguments(expression):
+    a = lmmc.sparse_coo_tensor([[0, 0, 1]], [True, True, False])
+    ours, theirs = (eval(expression, globals(), {"a": x}) for x in (a, a.to_dense()))
+    np.testing.assert_array_equal(dense(ours), dense(theirs), strict=True)
+
+
+def test_a_sparse_keyword_is_refused_like_a_dense_one():
+    a = lmmc.ones(1).to_sparse()
+    with pytest.raises(lmmc.Error, match="keyword"):
+        a.to(other=a)
+
+
 def test_what_is_not_stored_has_no_effect():
     a, x = lmmc.tensor([[2.0, 0.0]]).to_sparse_csr(), lmmc.tensor([3.0, lmmc.nan])
     assert (a @ x).tolist() == [6] and dense(a * x).tolist() == [[6, 0]]
@@ -164,6 +205,7 @@ def test_work_follows_the_stored_elements():
     index = lmmc.tensor([3, 3])
     results = [a + a.T, a * a, a.sin(), a.sum(0), a.amax(1), a[3], a[1::2], lmmc.cat([a, a])]
     results += [a.index_select(0, index), lmmc.sparse.softmax(a, 1), a * lmmc.ones(1).expand(n, n)]
+    results += [a.sum(1, True) * a, a.sum(1, True) * a.sum(0)]
     assert max(x._nnz() for x in results) == 4 and "nnz=2" in repr(a)
     sum(x.sum() for x in results).backward()
     assert a.grad._nnz() == 2

@@ -92,3 +92,12 @@ def test_scipys_files_load(format, kind, tmp_path):
     assert arrays["shape"].tolist() == [2, 4]
     lmmc.save(arrays | {"more": lmmc.ones(1)}, tmp_path / "b.npz")
     assert isinstance(lmmc.load(tmp_path / "b.npz"), dict)
+
+
+def test_scipy_sorting_its_rows_changes_no_tensor():
+    given = scipy.sparse.csr_array(([1.0, 2, 3], [2, 0, 1], [0, 3]))
+    a = lmmc.sparse.from_scipy(given)
+    doubled = a * 2
+    given.sort_indices()
+    lmmc.sparse.to_scipy(a * 3).sort_indices()
+    assert dense(a).tolist() == [[2, 3, 1]] and dense(doubled).tolist() == [[4, 6, 2]]
