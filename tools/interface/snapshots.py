@@ -100,7 +100,8 @@ def upgrade_steps(changelog: str) -> str:
 def unexplained(breaks: list[str], steps: str) -> list[str]:
     """A step names a break in backticks. One that names a broken class covers its members."""
     broken = {line.split()[0] for line in breaks}
-    named = broken & set(re.findall(r"`([\w.]+)", steps))
+    mentions = re.findall(r"`([\w.]+)(\(\))?", steps)  # a constructor's name ends in ()
+    named = broken & {name + end for name, call in mentions for end in ("", call)}
     return [
         f"{line}: give its upgrade step in CHANGELOG.md"
         for line in breaks
