@@ -7,6 +7,7 @@ import pytest
 import lmmc
 from lmmc._ops.runtime import switch_isa
 
+os.environ["SCIPY_ARRAY_API"] = "1"  # SciPy reads it once, when it is first imported
 pytest.register_assert_rewrite("referee", "gradient_referee")
 
 

@@ -178,7 +178,7 @@ def save_graph(
         raise wrong_type("save_graph", "a function", function)
     if (target := as_path(path)) is None:
         raise wrong_type("save_graph", "a path", path)
-    if not isinstance(examples, list | tuple) or not examples:
+    if not isinstance(examples, list | tuple) or not (examples := tuple(examples)):
         raise wrong_type("save_graph", "a list of examples, such as [(x,)]", examples)
     check_metadata("save_graph", metadata, (GRAPH_KEY, NESTING_KEY))
 

@@ -36,7 +36,8 @@ class NestedTensor(Composite, Tensor):
     _ragged: Ragged
     _axis: int
 
-    is_nested, is_sparse, is_quantized, layout = True, False, False, jagged
+    is_nested, layout = True, jagged
+    is_sparse = is_sparse_csr = is_quantized = False
     dtype, device, itemsize, nbytes = map(of_values, ("dtype", "device", "itemsize", "nbytes"))
     is_cpu, is_cuda, is_meta = map(of_values, ("is_cpu", "is_cuda", "is_meta"))
     readonly, is_symbolic = map(of_values, ("readonly", "is_symbolic"))

@@ -67,7 +67,7 @@ def softshrink(input: Tensor, lambd: builtins.float = 0.5, *, out: Tensor | None
     """The input, moved toward zero by up to `lambd`."""
 def tanhshrink(input: Tensor) -> Tensor:
     """input - tanh(input)."""
-def threshold(input: Tensor, threshold: builtins.float, value: builtins.float, inplace: builtins.bool = False) -> Tensor:
+def threshold(input: Tensor, threshold: builtins.float, value: builtins.float, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The value where input <= threshold, and the input elsewhere."""
 def threshold_(input: Tensor, threshold: builtins.float, value: builtins.float) -> Tensor:
     """`threshold`, in place."""

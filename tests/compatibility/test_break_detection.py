@@ -94,6 +94,7 @@ def test_breaks_and_additions_in_python(current, monkeypatch):
     before = current("python")
     rebased = type("OverflowError", (OverflowError,), {"__module__": "lmmc.errors"})
     monkeypatch.delattr(lmmc.linalg, "inv")
+    monkeypatch.setattr(lmmc.linalg, "__all__", sorted({*lmmc.linalg.__all__} - {"inv"}))
     monkeypatch.delattr(lmmc.Size, "__radd__")
     monkeypatch.setattr(lmmc, "double", lmmc.float32)
     monkeypatch.setattr(lmmc.testing, "assert_close", lambda expected, actual: None)

@@ -138,6 +138,7 @@ def test_check_raises_the_matching_exception(user, status):
         Status.ALLOCATION_FAILED: MemoryError,
         Status.DIVISION_BY_ZERO: ZeroDivisionError,
         Status.INDEX_OUT_OF_BOUNDS: IndexError,
+        Status.IO_ERROR: OSError,
         Status.NOT_IMPLEMENTED: NotImplementedError,
         Status.OUT_OF_RANGE: OverflowError,
         Status.UNSUPPORTED_DTYPE: TypeError,

@@ -19,7 +19,7 @@ from samples import tensor_of
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
 # These are about the Python object, not its elements.
-STILL_ANSWER = {"base", "cpu", "device", "is_tensor", "owns_data"}
+STILL_ANSWER = {"base", "cpu", "device", "is_mps", "is_tensor", "is_xpu", "owns_data"}
 NAMES = [name for name in dir(lmmc.Tensor) if not name.startswith("_") and name not in STILL_ANSWER]
 ARITHMETIC = "add sub mul truediv floordiv mod pow and or xor lshift rshift matmul".split()
 COMPARISONS = "eq ne lt le gt ge".split()

@@ -126,7 +126,7 @@ def test_pytorchs_samples(torch):
         ("ones(3).values()", "needs a sparse tensor"),
         ("ones(3).to_sparse().index_select(0, tensor([3]))", "out of bounds"),
         ("ones(2, 3).to_sparse() @ ones(2)", r"shapes \(2, 3\) and \(2,\)"),
-        ("nn.Parameter(ones(3).to_sparse())", "cannot hold a sparse_coo"),
+        ("nn.Parameter(ones(3).to_sparse())", "cannot hold sparse tensors"),
     ],
 )
 def test_refusals(expression, words):

@@ -19,6 +19,16 @@ def dense(dtype=lmmc.float32):
     return lmmc.arange(6, dtype=dtype).view(2, 3)
 
 
+@pytest.mark.parametrize(
+    "make", [*KINDS.values(), lmmc.Tensor.to_sparse, lmmc.Tensor.to_sparse_csr]
+)
+def test_each_says_what_it_is(make):
+    x, names = make(dense()), [name for name in dir(lmmc.Tensor) if name.startswith("is_")]
+    flags = [getattr(x, name) for name in names if not callable(getattr(lmmc.Tensor, name))]
+    assert {type(flag) for flag in flags} == {bool}
+    assert x.is_nested == (x.layout is lmmc.jagged) and x.is_sparse == (x.layout is lmmc.sparse_coo)
+
+
 class Hollow(lmmc.Tensor):
     def __init__(self):
         pass

@@ -93,7 +93,17 @@ def arrays() -> Program:
     return function, (waves(3, 4), lmmc.tensor([[0, 2], [1, 1]]))
 
 
-PROGRAMS = {program.__name__: program for program in (images, tokens, norms, arrays)}
+def sparse() -> Program:
+    matrix = waves(3, 4).relu().to_sparse_csr()
+
+    def function(x: Any, y: Any) -> Any:
+        sampled = lmmc.sparse.sampled_addmm(matrix, y, x.T).values()
+        return matrix @ x, matrix @ x[:, 0], matrix.T @ y, matrix.T @ y[:, 0], sampled
+
+    return function, (waves(4, 9), waves(3, 9))
+
+
+PROGRAMS = {program.__name__: program for program in (images, tokens, norms, sparse, arrays)}
 
 
 @cache

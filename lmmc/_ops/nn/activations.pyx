@@ -276,9 +276,11 @@ def tanhshrink(Tensor input not None) -> Tensor:
 
 @nn_and_top_function
 def threshold(Tensor input not None, threshold: float, value: float,
-              inplace: bool = False) -> Tensor:
+              inplace: bool = False, *, Tensor out: Tensor | None = None) -> Tensor:
     """The value where input <= threshold, and the input elsewhere."""
-    return thresholded(input, threshold, value, target(input, inplace))
+    if inplace and out is not None:
+        raise invalid("threshold: give inplace or out, not both")
+    return thresholded(input, threshold, value, input if inplace else out)
 
 
 @nn_and_top_function

@@ -72,13 +72,18 @@ def as_scores(name: str, mask: Tensor, query: Tensor, *shapes: tuple[int, ...]) 
     return mask
 
 
+def mask_shapes(query: Tensor, keys: int) -> list[tuple[int, ...]]:
+    batch, heads, queries, _ = query.shape
+    return [(queries, keys), (batch * heads, queries, keys)]
+
+
 def joint_mask(
     query: Tensor, keys: int, mask: Tensor | None, padding: Tensor | None, is_batched: bool
 ) -> Tensor | None:
     """Both masks as one, which broadcasts against (batch, heads, queries, keys)."""
-    batch, heads, queries, _ = query.shape
+    batch, heads = query.shape[:2]
     if mask is not None:
-        mask = as_scores("attn_mask", mask, query, (queries, keys), (batch * heads, queries, keys))
+        mask = as_scores("attn_mask", mask, query, *mask_shapes(query, keys))
         mask = mask.unflatten(0, (batch, heads)) if mask.ndim == 3 else mask
     if padding is None:
         return mask
@@ -156,7 +161,9 @@ def multi_head_attention_forward(
     added = (bias_k is not None) + bool(add_zero_attn)  # keys, which no mask hides
     keys = k.shape[2] - added
     if is_causal and key_padding_mask is None and not (need_weights or added):
-        attn_mask = None  # which is promised to be causal
+        if attn_mask is not None:  # which is promised to be causal
+            of_shape("attn_mask", attn_mask, *mask_shapes(q, keys))
+        attn_mask = None
     elif is_causal:
         if attn_mask is None:
             attn_mask = q.new_ones(q.shape[2], keys, dtype=dtypes.bool).triu(1)

@@ -97,6 +97,8 @@ class AffineTensor(Composite, Tensor):
     requires_grad, grad = without_gradient("requires_grad", False), without_gradient("grad", None)
     retains_grad, output_nr, is_symbolic = False, 0, of_codes("is_symbolic")
     shape, ndim, itemsize, nbytes = map(of_codes, ("shape", "ndim", "itemsize", "nbytes"))
+    layout, is_nested = map(of_codes, ("layout", "is_nested"))
+    is_sparse, is_sparse_csr = map(of_codes, ("is_sparse", "is_sparse_csr"))
     device, is_cpu, is_cuda, is_meta = map(of_codes, ("device", "is_cpu", "is_cuda", "is_meta"))
 
     def __init__(self, codes: Tensor, scales: Tensor, zeros: Tensor, axis: int | None) -> None:
