@@ -19,9 +19,8 @@ cdef enum:
 cdef lmmc_status_t list_powers(lmmc_dtype_t dtype, powers_t powers,
                                lmmc_tensor_t *out) noexcept nogil:
     powers.shift = (ilogb(powers.order) + 1) // 2
-    cdef Storage *scratch = storage_new("fft",
-                                        ((1LL << powers.shift) + (powers.order >> powers.shift)
-                                                + 1) * sizeof(lmmc_complex_t), False)
+    cdef int64_t roots = (1LL << powers.shift) + (powers.order >> powers.shift) + 1
+    cdef Storage *scratch = storage_new("fft", roots * sizeof(lmmc_complex_t), False)
     if scratch == NULL:
         return LMMC_STATUS_ALLOCATION_FAILED
     cdef lmmc_status_t status = allocate("fft", dtype, LMMC_DIMS(powers.rows, powers.columns),

@@ -77,8 +77,9 @@ def dropout3d(
 
 def saturated(op: str, input: Tensor, axes: int, p: float, training: bool, inplace: bool) -> Tensor:
     if (p := as_chance(op, p)) in (0, 1) or not training:
-        return dropped(op, input, axes, p, training, inplace)
+        return dropped(op, input, min(axes, input.ndim), p, training, inplace)
     check_floating(op, input)
+    check_rank(op, input, axes)
     x = _ops.where(fractions(input, axes) < p, SELU_FLOOR, in_working_precision(input))
     result = (x - SELU_FLOOR * p) / sqrt((1 - p) * (1 + p * SELU_FLOOR**2))
     return write_back(op, input, result) if inplace else result.to(input.dtype)
@@ -97,7 +98,6 @@ def feature_alpha_dropout(
     input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False
 ) -> Tensor:
     """`alpha_dropout` of whole channels, which are axis 1."""
-    check_rank("feature_alpha_dropout", input, 2 if training and p else 0)
     return saturated("feature_alpha_dropout", input, 2, p, training, inplace)
 
 

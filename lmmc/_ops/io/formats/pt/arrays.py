@@ -13,6 +13,7 @@ from lmmc._ops.io.formats.pt.refusals import refusal
 from lmmc._ops.io.formats.streams import MAX_RANK
 
 ARRAY = Global("numpy", "ndarray")
+MODULES = "numpy.core.multiarray", "numpy._core.multiarray"  # before NumPy 2, and since
 CODES = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
 NO_FIELDS = None, None, None, -1, -1, 0
 
@@ -54,24 +55,26 @@ def is_numpys(target: Any) -> bool:
 def set_state(target: Any, state: Any) -> None:
     import numpy as np
 
+    checked: tuple[Any, ...]
     match target, state:
         case np.dtype(), (3, "<" | ">" | "|" as order, None, None, None, -1, -1, 0) if (
             not target.isbuiltin and target.str[1:] in CODES
         ):
-            target.__setstate__((3, order, *NO_FIELDS))
+            checked = 3, order, *NO_FIELDS
         case np.ndarray(), (1, tuple(shape), dtype, bool(is_column_major), data) if len(
             shape
         ) <= MAX_RANK and all(type(n) is int and 0 <= n < 2**63 for n in shape):
             dtype = checked_dtype(dtype, data, math.prod(shape))
             np.broadcast_to(np.empty((), dtype), shape)  # refuses a shape that overflows
             # The array may keep these bytes as its memory.
-            target.__setstate__((1, shape, dtype, is_column_major, bytes(memoryview(data))))
+            checked = 1, shape, dtype, is_column_major, bytes(memoryview(data))
         case _:
             raise invalid("a NumPy value has a state that NumPy does not write")
+    type(target).__setstate__(target, checked)
 
 
-FUNCTIONS: dict[Global, Callable[..., Any]] = {Global("numpy", "dtype"): make_dtype} | {
-    Global(f"numpy.{core}.multiarray", name): function
-    for core in ("core", "_core")
-    for name, function in {"_reconstruct": make_array, "scalar": make_scalar}.items()
+FUNCTIONS: dict[Global, Callable[..., Any]] = {
+    Global("numpy", "dtype"): make_dtype,
+    **{Global(module, "_reconstruct"): make_array for module in MODULES},
+    **{Global(module, "scalar"): make_scalar for module in MODULES},
 }
