@@ -1,5 +1,6 @@
 """`save_graph` and `load_graph`. A saved graph must give the bits of the eager function."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -296,6 +297,26 @@ def test_settings_that_python_never_gives(path):
 def test_a_choice_outside_its_list_is_refused(op, setting, words, choice, path):
     with pytest.raises(ValueError, match=words):
         one_step(path, op, {setting: choice}, X, X)
+
+
+@pytest.mark.parametrize("name", graph_files.PROGRAMS)
+def test_each_setting_at_its_extremes(name, path):
+    from codegen.op_table import OPS
+
+    (graph,) = json.loads(graph_files.original.__wrapped__(name)[1]["lmmc.graph"])["graphs"]
+    steps = {step[1]: step for step in graph["steps"] if step[0] == "call"}
+    extremes = [sign * 2**bits - (sign > 0) for bits in (1, 31, 32, 62, 63) for sign in (1, -1)]
+    verdicts = set()
+    for op in (op for op in OPS if op.name in steps):
+        one = graph_files.alone(steps[op.name], graph)
+        settings, results = one["steps"][0][4], json.dumps(["list", [None] * len(one["outputs"])])
+        for key, value in itertools.product(op.attributes.split(), extremes):
+            is_pair = isinstance(settings.get(key), list)
+            one["steps"][0][4] = settings | {key: [value] * 2 if is_pair else value}
+            fields = {"version": 1, "graphs": [one]}
+            path.write_bytes(graph_files.file_of({}, {"lmmc.graph.results": results}, fields))
+            verdicts.add(graph_files.check(path))
+    assert verdicts == {False, True}
 
 
 def test_other_files_are_refused(path):

@@ -77,7 +77,7 @@ cdef lmmc_status_t load_graph(const lmmc_file_t *file, Json text, int64_t *allow
     out[0], program[0], loaded.memory = &loaded.graph, extent.program, memory
     loaded.graph.release, loaded.graph.owner = release, loaded
     set_header(&loaded.map, map.begin, <lmmc_storage_t *>map, LMMC_UINT8, 0, 0)
-    status = (lmmc_tensor_retain(&loaded.map) or parse_graph(text, file, program, buffers)
+    status = (lmmc_tensor_retain(&loaded.map) or parse_graph(&extent, file, program, buffers)
               or verify_graph(program, buffers, extent.buffer_count, map.end - map.begin,
                               &loaded.graph.budget))
     if status:

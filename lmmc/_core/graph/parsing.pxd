@@ -25,15 +25,16 @@ ctypedef struct Buffer:
     bint has_values
 
 
-# How many of each a graph has. The program's counts stand in the first.
+# Where a graph's lists are, and how long. The program's counts stand in the first.
 ctypedef struct Extent:
     Program program
     int64_t buffer_count, text_bytes
+    Json buffers, views, inputs, outputs, steps
 
 
 cdef extern nogil:
     # `allowance` is how many more entries the file's tables may have.
     lmmc_status_t measure_graph(Json graph, int64_t *allowance, Extent *out) noexcept
     # The program has its counts, and is otherwise zeros, as the buffers are.
-    lmmc_status_t parse_graph(Json graph, const lmmc_file_t *file, Program *program,
+    lmmc_status_t parse_graph(const Extent *graph, const lmmc_file_t *file, Program *program,
                               Buffer *buffers) noexcept

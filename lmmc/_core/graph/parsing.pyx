@@ -11,7 +11,7 @@ from lmmc._core.graph.program cimport (
 )
 from lmmc._core.io.json cimport (
     is_array, is_null, is_object, json_count, json_first, json_integer, json_integers, json_is,
-    json_item, json_member, json_next, json_text,
+    json_item, json_items, json_member, json_next, json_text,
 )
 from lmmc._core.io.loading cimport locate_tensor
 from lmmc._core.ops.facts cimport OP_COUNT, OPS
@@ -32,6 +32,7 @@ cdef extern from "_core/ops/attribute_fields.h" nogil:
 
 cdef enum:
     LONGEST_NAME = 64
+    VIEW_FIELDS = 5
 
 # The fields of a step.
 cdef enum:
@@ -99,15 +100,17 @@ cdef lmmc_status_t read_buffer(Parser *parser, Json row, int64_t position) noexc
 
 cdef lmmc_status_t read_view(Parser *parser, Json row, int64_t position) noexcept nogil:
     cdef Place *place = <Place *>&places_of(parser.program)[position]
-    cdef int64_t ndim = json_integers(json_item(row, 3), place.dims, LMMC_MAX_RANK)
-    place.dtype, place.ndim = dtype_named(json_item(row, 2)), ndim
-    if not is_between(json_item(row, 0), 0, parser.buffer_count - 1, &place.buffer):
+    cdef Json fields[VIEW_FIELDS]
+    json_items(row, fields, VIEW_FIELDS)
+    cdef int64_t ndim = json_integers(fields[3], place.dims, LMMC_MAX_RANK)
+    place.dtype, place.ndim = dtype_named(fields[2]), ndim
+    if not is_between(fields[0], 0, parser.buffer_count - 1, &place.buffer):
         return refuse("buffer")
-    if not is_between(json_item(row, 1), 0, LARGEST_BUFFER, &place.offset):
+    if not is_between(fields[1], 0, LARGEST_BUFFER, &place.offset):
         return refuse("offset")
     if not 0 <= ndim <= LMMC_MAX_RANK:
         return refuse("shape")
-    if json_integers(json_item(row, 4), place.strides, LMMC_MAX_RANK) != ndim:
+    if json_integers(fields[4], place.strides, LMMC_MAX_RANK) != ndim:
         return refuse("list of strides")
     return LMMC_STATUS_OK if place.dtype else refuse("dtype")
 
@@ -205,18 +208,19 @@ cdef lmmc_status_t read_number(Step *step, Json number, int64_t position) noexce
 cdef lmmc_status_t read_step(Parser *parser, Json row, int64_t position) noexcept nogil:
     cdef Step *step = <Step *>&steps_of(parser.program)[position]
     cdef char *name = <char *>text_of(parser.program) + parser.text
-    cdef Json operand = json_first(json_item(row, OPERANDS))
+    cdef Json fields[STEP_FIELDS]
+    json_items(row, fields, STEP_FIELDS)
+    cdef Json operand = json_first(fields[OPERANDS])
     cdef int64_t i, joined
     step.text, step.first = parser.text, parser.operands
-    step.count = json_count(json_item(row, OPERANDS))
-    parser.text += max(json_text(json_item(row, NAME), name, INT32_MAX), 0) + 1
+    step.count = json_count(fields[OPERANDS])
+    parser.text += max(json_text(fields[NAME], name, INT32_MAX), 0) + 1
     parser.operands += step.count
-    if not is_between(json_item(row, JOINED), 0, parser.program.step_count - position - 1, &joined):
+    if not is_between(fields[JOINED], 0, parser.program.step_count - position - 1, &joined):
         return refuse("count of fused steps")
     step.fused = joined
     cdef int64_t *places = <int64_t *>operands_of(parser.program) + step.first
-    cdef lmmc_status_t status = read_settings(step, json_item(row, KIND), name,
-                                              json_item(row, SETTINGS))
+    cdef lmmc_status_t status = read_settings(step, fields[KIND], name, fields[SETTINGS])
     for i in range(step.count):
         places[i] = NO_PLACE
         if not (is_null(operand) and step.kind in (STEP_GATHER, STEP_SCATTER) and i >= 2):
@@ -226,9 +230,9 @@ cdef lmmc_status_t read_step(Parser *parser, Json row, int64_t position) noexcep
     return status
 
 
-cdef lmmc_status_t read_table(Parser *parser, Json graph, const char *name,
+cdef lmmc_status_t read_table(Parser *parser, Json table, const char *name,
                               row_reader_t read_row) noexcept nogil:
-    cdef Json row = json_first(json_member(graph, name))
+    cdef Json row = json_first(table)
     cdef lmmc_status_t status = LMMC_STATUS_OK
     cdef int64_t position = 0
     while row != NULL and not status:
@@ -237,22 +241,22 @@ cdef lmmc_status_t read_table(Parser *parser, Json graph, const char *name,
     return status
 
 
-cdef lmmc_status_t parse_graph(Json graph, const lmmc_file_t *file, Program *program,
+cdef lmmc_status_t parse_graph(const Extent *graph, const lmmc_file_t *file, Program *program,
                                Buffer *buffers) noexcept nogil:
-    cdef Parser parser = Parser(file, program, buffers, json_count(json_member(graph, "buffers")),
-                                0, 0)
-    return (read_table(&parser, graph, "buffers", read_buffer)
-            or read_table(&parser, graph, "views", read_view)
-            or read_table(&parser, graph, "inputs", read_input)
-            or read_table(&parser, graph, "outputs", read_output)
-            or read_table(&parser, graph, "steps", read_step))
+    cdef Parser parser = Parser(file, program, buffers, graph.buffer_count, 0, 0)
+    return (read_table(&parser, graph.buffers, "buffers", read_buffer)
+            or read_table(&parser, graph.views, "views", read_view)
+            or read_table(&parser, graph.inputs, "inputs", read_input)
+            or read_table(&parser, graph.outputs, "outputs", read_output)
+            or read_table(&parser, graph.steps, "steps", read_step))
 
 
-cdef lmmc_status_t count_rows(Json graph, const char *name, int64_t fields,
+cdef lmmc_status_t find_table(Json graph, const char *name, int64_t fields, Json *table,
                               int64_t *count) noexcept nogil:
-    """Each must have some fields, so that junk claims little memory."""
-    cdef Json table = json_member(graph, name), row = json_first(table)
-    if not is_array(table):
+    """Each row must have some fields, so that junk claims little memory."""
+    table[0] = json_member(graph, name)
+    cdef Json row = json_first(table[0])
+    if not is_array(table[0]):
         return fail(LMMC_STATUS_INVALID_ARGUMENT, "it has no list of %s", name)
     while row != NULL:
         if fields and json_item(row, fields - 1) == NULL:
@@ -263,22 +267,25 @@ cdef lmmc_status_t count_rows(Json graph, const char *name, int64_t fields,
 
 cdef lmmc_status_t measure_graph(Json graph, int64_t *allowance, Extent *out) noexcept nogil:
     cdef Program *counts = &out.program
+    cdef Json fields[STEP_FIELDS]
     cdef char nothing
-    cdef lmmc_status_t status = (count_rows(graph, "buffers", 2, &out.buffer_count)
-                                 or count_rows(graph, "views", 5, &counts.place_count)
-                                 or count_rows(graph, "inputs", 0, &counts.input_count)
-                                 or count_rows(graph, "outputs", 0, &counts.output_count)
-                                 or count_rows(graph, "steps", STEP_FIELDS, &counts.step_count))
+    cdef lmmc_status_t status = (
+        find_table(graph, "buffers", 2, &out.buffers, &out.buffer_count)
+        or find_table(graph, "views", VIEW_FIELDS, &out.views, &counts.place_count)
+        or find_table(graph, "inputs", 0, &out.inputs, &counts.input_count)
+        or find_table(graph, "outputs", 0, &out.outputs, &counts.output_count)
+        or find_table(graph, "steps", STEP_FIELDS, &out.steps, &counts.step_count))
     if status:
         return status
-    cdef Json row = json_first(json_member(graph, "steps"))
+    cdef Json row = json_first(out.steps)
     while row != NULL:
-        if not (is_array(json_item(row, OPERANDS)) and is_object(json_item(row, SETTINGS))):
+        json_items(row, fields, STEP_FIELDS)
+        if not (is_array(fields[OPERANDS]) and is_object(fields[SETTINGS])):
             return fail(LMMC_STATUS_INVALID_ARGUMENT, "a step lacks its operands or its settings")
-        counts.operand_count += json_count(json_item(row, OPERANDS))
-        out.text_bytes += max(json_text(json_item(row, NAME), &nothing, 1), 0) + 1
+        counts.operand_count += json_count(fields[OPERANDS])
+        out.text_bytes += max(json_text(fields[NAME], &nothing, 1), 0) + 1
         row = json_next(row)
-    row = json_first(json_member(graph, "buffers"))
+    row = json_first(out.buffers)
     while row != NULL:
         counts.made_count += buffer_kind(json_item(row, 0)) == RESULT
         row = json_next(row)

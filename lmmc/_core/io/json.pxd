@@ -16,6 +16,7 @@ cdef extern nogil:
     Json json_next "lmmc_private_json_next"(Json item) noexcept
     int64_t json_count(Json container) noexcept
     Json json_item(Json array, int64_t position) noexcept
+    void json_items(Json array, Json *out, int count) noexcept  # the first ones, in one pass
     Json json_member(Json object, const char *key) noexcept
     # Writes a string and a NUL, cut to fit the room. It gives the whole length, or -1 for any other
     # value, which reads as empty.

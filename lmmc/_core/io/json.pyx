@@ -191,6 +191,12 @@ cdef Json json_item(Json array, int64_t position) noexcept nogil:
     return item
 
 
+cdef void json_items(Json array, Json *out, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        out[i] = json_next(out[i - 1]) if i else json_item(array, 0)
+
+
 cdef Json json_member(Json object, const char *key) noexcept nogil:
     cdef Json item = json_first(object) if is_object(object) else NULL
     while item != NULL and not json_is(item, key):
@@ -223,6 +229,8 @@ cdef int64_t json_text(Json value, char *room, int64_t size) noexcept nogil:
 
 cdef bint json_is(Json value, const char *word) noexcept nogil:
     cdef char room[LONGEST_WORD]
+    if not is_string(value) or value[1] not in (word[0], c"\\", c'"'):  # as most are, at once
+        return False
     return json_text(value, room, sizeof(room)) == <int64_t>strlen(word) and not strcmp(room, word)
 
 

@@ -74,7 +74,6 @@ cdef lmmc_status_t infer_contraction(Call *call) noexcept nogil:
     cdef int64_t depth[LMMC_MAX_RANK]
     cdef int64_t batch_axes = call.attrs.product.batch_axes
     cdef int64_t depth_axes = call.attrs.product.depth_axes
-    cdef int64_t axis, rank = a.ndim + b.ndim - batch_axes - 2 * depth_axes
     cdef bint fits = (0 <= batch_axes < LMMC_MAX_RANK
                       and 0 <= depth_axes <= min(a.ndim, b.ndim) - batch_axes)
     if fits:
@@ -85,6 +84,7 @@ cdef lmmc_status_t infer_contraction(Call *call) noexcept nogil:
         return fail(LMMC_STATUS_DIMENSION_MISMATCH,
                     "contract: shapes %s and %s do not share %ld batch and %ld summed axes",
                     shape_text(a), shape_text(b), batch_axes, depth_axes)
+    cdef int64_t axis, rank = a.ndim + b.ndim - batch_axes - 2 * depth_axes
     if rank > LMMC_MAX_RANK:
         return fail(LMMC_STATUS_INVALID_ARGUMENT,
                     "contract: the result's rank of %ld is above the limit of %d",
