@@ -157,7 +157,6 @@ def test_an_empty_batch():
     assert x.unbind() == () and x.amax(1).shape == (0, 2) and x.softmax(1).shape == x.shape
 
 
-@pytest.mark.unsanitized
 def test_nothing_is_padded():
     lengths = [100_000] + [1] * 20_000  # which would be 8 GB
     x = cut(lmmc.ones(sum(lengths)), lengths=lengths).requires_grad_()
