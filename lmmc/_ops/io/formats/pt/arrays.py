@@ -9,7 +9,7 @@ from typing import Any
 
 from lmmc._errors import invalid
 from lmmc._ops.io.formats.pt.names import Global
-from lmmc._ops.io.formats.pt.refusals import refusal
+from lmmc._ops.io.formats.pt.refusals import are_sizes, refusal
 from lmmc._ops.io.formats.streams import MAX_RANK
 
 ARRAY = Global("numpy", "ndarray")
@@ -61,9 +61,9 @@ def set_state(target: Any, state: Any) -> None:
             not target.isbuiltin and target.str[1:] in CODES
         ):
             checked = 3, order, *NO_FIELDS
-        case np.ndarray(), (1, tuple(shape), dtype, bool(is_column_major), data) if len(
-            shape
-        ) <= MAX_RANK and all(type(n) is int and 0 <= n < 2**63 for n in shape):
+        case np.ndarray(), (1, shape, dtype, bool(is_column_major), data) if (
+            are_sizes(shape) and len(shape) <= MAX_RANK
+        ):
             dtype = checked_dtype(dtype, data, math.prod(shape))
             np.broadcast_to(np.empty((), dtype), shape)  # refuses a shape that overflows
             # The array may keep these bytes as its memory.

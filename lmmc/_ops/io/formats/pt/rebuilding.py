@@ -14,7 +14,7 @@ from lmmc._ops.inspection.storages import Storage  # type: ignore[import-not-fou
 from lmmc._ops.io.formats.options import SAFE_GLOBALS, SAFE_IN_BLOCK, Options
 from lmmc._ops.io.formats.pt import names
 from lmmc._ops.io.formats.pt.names import DTYPE_OF, LACKING, Global
-from lmmc._ops.io.formats.pt.refusals import check_attributes, refusal
+from lmmc._ops.io.formats.pt.refusals import are_sizes, check_attributes, refusal
 from lmmc._ops.io.formats.pt.unpickler import Unpickler, set_state
 from lmmc._ops.io.formats.streams import MAX_RANK
 from lmmc._ops.io.formats.unsupported import Unsupported, unsupported
@@ -52,10 +52,6 @@ class Container(Protocol):
 
     def read(self, key: str) -> Tensor:
         """A storage's bytes, which may be mapped at any address."""
-
-
-def are_sizes(values: Any) -> bool:
-    return isinstance(values, tuple) and all(type(n) is int and 0 <= n < 2**63 for n in values)
 
 
 def parse_reference(reference: Any) -> tuple[str, Global, str, int]:

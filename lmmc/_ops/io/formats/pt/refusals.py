@@ -20,6 +20,10 @@ def refusal(action: str, remedy: str = "") -> Error:
     return error(Status.INVALID_ARGUMENT, message, UnpicklingError)
 
 
+def are_sizes(values: Any) -> bool:
+    return isinstance(values, tuple) and all(type(n) is int and 0 <= n < 2**63 for n in values)
+
+
 def check_attributes(kind: type, state: Any) -> None:
     """None may hide a method, or be special: NumPy takes an address from `__array_interface__`."""
     if type(state) is not dict or not all(type(name) is str for name in state):
